@@ -1,0 +1,3 @@
+from pinecall_tui.cli.main import run
+
+run()

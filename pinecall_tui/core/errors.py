@@ -1,0 +1,38 @@
+"""Errors that a person reads. Each carries one sentence: the cause, then the next step."""
+
+
+class Problem(Exception):
+    """Something could not be done. The app shows the sentence; a verb prints it and exits 2."""
+
+
+class NotSignedIn(Problem):
+    """No key was found anywhere."""
+
+
+class GatewayProblem(Problem):
+    """A request did not get the answer that it asked for."""
+
+
+class Unreachable(GatewayProblem):
+    """No usable answer came. A write may have arrived all the same; later may be better."""
+
+    def __init__(self, sentence: str, *, retry_after: float | None = None) -> None:
+        super().__init__(sentence)
+        self.retry_after = retry_after
+
+
+class Refused(GatewayProblem):
+    """The gateway answered no. Asking again unchanged will not help."""
+
+    def __init__(self, sentence: str, *, status: int, detail: str = "") -> None:
+        super().__init__(sentence)
+        self.status = status
+        self.detail = detail
+
+
+class KeyRefused(Refused):
+    """The key opens nothing: it is revoked, mistyped or another gateway's."""
+
+
+class StoreProblem(Problem):
+    """The local files could not be read or written."""

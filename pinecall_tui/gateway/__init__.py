@@ -1,0 +1,1 @@
+"""The typed client of the gateway, and the only place that knows a route."""

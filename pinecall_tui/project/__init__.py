@@ -1,0 +1,1 @@
+"""The user's repository: its agents and their goldens."""

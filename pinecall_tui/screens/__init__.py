@@ -1,0 +1,1 @@
+"""One module per screen: each arranges widgets and calls the harness."""

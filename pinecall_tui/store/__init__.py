@@ -1,0 +1,1 @@
+"""The two SQLite files: the gateway's data, and ours."""

@@ -1,0 +1,1 @@
+"""From the gateway to the store, and from the outbox to the gateway."""
