@@ -1,0 +1,167 @@
+"""A call's log, read as the moments and verdicts that a person follows."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from pinecall_tui.core.text import Json, as_words, compact
+
+CALLER = "caller"
+AGENT = "agent"
+TOOL = "tool"
+EVENT = "event"
+RECALLED = "recalled"
+ERROR = "error"
+NOTE = "note"
+
+BROKEN = "broken"
+HELD = "held"
+
+
+@dataclass(frozen=True)
+class Moment:
+    """One line of a transcript. A tool's call and its result are one moment."""
+
+    seq: int
+    kind: str
+    text: str
+    speech_id: str | None = None
+    result: str | None = None
+    has_failed: bool = False
+    data: Json = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
+class Judgment:
+    judge: str
+    verdict: str
+    reason: str
+    seqs: tuple[int, ...]
+    answer: str | None = None
+
+    @classmethod
+    def from_wire(cls, wire: Json) -> "Judgment":
+        answer = wire.get("choice") or wire.get("score")
+        return cls(
+            judge=str(wire.get("name")),
+            verdict=str(wire.get("verdict")),
+            reason=wire.get("reason") or "",
+            seqs=tuple((wire.get("evidence") or {}).get("seqs") or ()),
+            answer=None if answer is None else str(answer),
+        )
+
+
+@dataclass(frozen=True)
+class Call:
+    """A log as far as it was read, or the reason why this key cannot read it."""
+
+    id: str
+    env: str
+    entries: list[Json] = field(default_factory=list, repr=False)
+    unreadable: str | None = None
+
+    def last(self, entry_type: str) -> Json | None:
+        """The data of the newest entry of a type: a call that is judged again has two scores."""
+        found = (e for e in reversed(self.entries) if e.get("type") == entry_type)
+        return next((entry.get("data") or {} for entry in found), None)
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        return moments_of(self.entries)
+
+    @cached_property
+    def judgments(self) -> list[Judgment]:
+        score = self.last("call.score") or {}
+        return [Judgment.from_wire(one) for one in score.get("judges") or ()]
+
+    def cited(self, judges: Iterable[str] | None = None) -> frozenset[int]:
+        """The moments that these judges point at; by default, the judges that broke."""
+        if judges is None:
+            judges = [one.judge for one in self.judgments if one.verdict == BROKEN]
+        named = set(judges)
+        seqs = {seq for one in self.judgments if one.judge in named for seq in one.seqs}
+        # A judge sees a tool under the agent's turn that followed it, and cites that turn.
+        speeches = {m.speech_id for m in self.moments if m.seq in seqs and m.kind == AGENT}
+        tools = (m for m in self.moments if m.kind == TOOL and m.speech_id)
+        return frozenset(seqs | {m.seq for m in tools if m.speech_id in speeches})
+
+
+def moments_of(entries: Iterable[Json]) -> list[Moment]:
+    """Entries of a type that we do not know are passed over."""
+    moments: list[Moment] = []
+    open_tools: dict[Any, int] = {}
+    for entry in entries:
+        kind, data = entry.get("type"), entry.get("data") or {}
+        if kind == "tool.result" and (at := open_tools.pop(data.get("call_id"), None)) is not None:
+            moments[at] = _with_result(moments[at], data)
+            continue
+        if kind == "tool.call":
+            open_tools[data.get("call_id")] = len(moments)
+        for who, text in _said_in(str(kind), data):
+            moments.append(
+                Moment(entry.get("seq") or 0, who, text, data.get("speech_id"), data=data)
+            )
+    return moments
+
+
+def _with_result(tool: Moment, data: Json) -> Moment:
+    error = data.get("error")
+    result = as_words(error) if error else compact(data.get("output"))
+    return replace(tool, result=result, has_failed=bool(error))
+
+
+def _said_in(entry_type: str, data: Json) -> Iterator[tuple[str, str]]:
+    match entry_type:
+        case "turn.user":
+            yield CALLER, data.get("text") or ""
+        case "turn.agent":
+            yield AGENT, data.get("text") or ""
+        case "tool.call":
+            yield TOOL, signature(data.get("name"), data.get("arguments"))
+        case "event.received":
+            yield EVENT, signature(data.get("name"), data.get("data"))
+        case "memory.ops":
+            recalls = (op for op in data.get("ops") or () if op.get("op") == "recall")
+            yield from ((RECALLED, f["text"]) for op in recalls for f in op.get("facts") or ())
+        case "error":
+            yield ERROR, as_words(data.get("message") or data.get("code"))
+        case "supervisor.said" | "supervisor.whispered":
+            yield NOTE, f"a supervisor {entry_type.partition('.')[2]}: {data.get('text')}"
+        case "call.transferred":
+            yield NOTE, f"transferred to {data.get('to')}"
+
+
+def signature(name: object, arguments: object) -> str:
+    """`book(slot="10:30")`."""
+    if not isinstance(arguments, dict):
+        return f"{name}({compact(arguments) if arguments else ''})"
+    return f"{name}({', '.join(f'{key}={compact(value)}' for key, value in arguments.items())})"
+
+
+@dataclass(frozen=True)
+class CallRow:
+    """A call as the gateway lists it."""
+
+    id: str
+    env: str
+    agent: str
+    started_at: float
+    is_live: bool
+    has_broken: bool
+    reason: str
+    wire: Json = field(repr=False)
+
+    @classmethod
+    def from_wire(cls, wire: Json, env: str) -> "CallRow":
+        score = wire.get("score") or {}
+        return cls(
+            id=wire["call"],
+            env=env,
+            agent=wire["agent"],
+            started_at=wire.get("started_at") or 0.0,
+            is_live=bool(wire.get("live")),
+            has_broken=score.get("passed") is False,
+            reason=score.get("reason") or "",
+            wire=wire,
+        )

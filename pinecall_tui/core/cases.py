@@ -1,0 +1,135 @@
+"""Cases and their groups. `wire` keeps all that the gateway sent, unknown fields included."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pinecall_tui.core.text import Json
+
+PENDING = "pending"
+APPROVED = "approved"
+DISMISSED = "dismissed"
+STATUSES = (PENDING, APPROVED, DISMISSED)
+STATUS_NAMES = {PENDING: "Waiting", APPROVED: "Nightly", DISMISSED: "Dismissed"}
+DEFAULT_CAP = 50
+GROUP_PREFIX = "grp_"
+
+
+@dataclass(frozen=True)
+class Broke:
+    judge: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    agent: str
+    name: str
+    status: str
+    golden: Json
+    broke: tuple[Broke, ...]
+    group: str | None
+    source: str
+    source_call: str | None
+    source_env: str
+    persona: str | None
+    held_out: bool
+    kept_in_repo: bool
+    decided_by: str | None
+    created_at: float
+    wire: Json = field(repr=False)
+
+    @classmethod
+    def from_wire(cls, wire: Json) -> "Case":
+        return cls(
+            id=wire["id"],
+            agent=wire["agent"],
+            name=wire["name"],
+            status=wire["status"],
+            golden=wire["golden"],
+            broke=tuple(Broke(b["judge"], b.get("reason") or "") for b in wire.get("broke") or ()),
+            group=wire.get("group"),
+            source=wire.get("source") or "call",
+            source_call=wire.get("source_call"),
+            source_env=wire["source_env"],
+            persona=wire.get("persona"),
+            held_out=bool(wire.get("held_out")),
+            kept_in_repo=bool(wire.get("kept_in_repo")),
+            decided_by=wire.get("decided_by"),
+            created_at=wire["created_at"],
+            wire=wire,
+        )
+
+    @property
+    def judges(self) -> tuple[str, ...]:
+        return tuple(broke.judge for broke in self.broke)
+
+    @property
+    def lines(self) -> list[str]:
+        """What the caller said."""
+        return [turn["say"] for turn in self.golden.get("turns") or () if turn.get("say")]
+
+    @property
+    def opening_line(self) -> str:
+        return next(iter(self.lines), self.name)
+
+    @property
+    def checks_nothing(self) -> bool:
+        return checks_nothing(self.golden)
+
+
+def checks_nothing(golden: Json) -> bool:
+    """Such a golden runs green whatever the agent does."""
+    has_steps = any(turn.get("then") for turn in golden.get("turns") or ())
+    return not has_steps and not any((golden.get("expect") or {}).values())
+
+
+@dataclass(frozen=True)
+class Inbox:
+    """One reply of the gateway's list of cases."""
+
+    cases: list[Case]
+    pending: int
+    cap: int
+
+
+@dataclass(frozen=True)
+class Proposal:
+    cause: str
+    kind: str
+    where: str
+    change: Any
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Group:
+    id: str
+    agent: str
+    judge: str
+    cause: str
+    status: str
+    since: float
+    size: int
+    simulations: int
+    proposal: Proposal | None
+    wire: Json = field(repr=False)
+
+    @classmethod
+    def from_wire(cls, wire: Json) -> "Group":
+        said = wire.get("proposal")
+        proposal = said and Proposal(
+            said["cause"], said["kind"], said["where"], said.get("change"), said["confidence"]
+        )
+        return cls(
+            id=wire["id"],
+            agent=wire["agent"],
+            judge=wire["judge"],
+            cause=wire["cause"],
+            status=wire["status"],
+            since=wire["since"],
+            size=wire["cases"],
+            simulations=wire.get("simulations") or 0,
+            proposal=proposal or None,
+            wire=wire,
+        )

@@ -1,0 +1,77 @@
+"""The user's config file. Every key has a default, so the file may be absent."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any
+
+from pinecall_tui.core import paths
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import read_text
+from pinecall_tui.core.text import suggestion
+
+MOST_UNDO_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Config:
+    theme: str = "pinecall-dark"
+    undo_seconds: float = 5.0
+    prefetch_calls: bool = True
+    keys: Mapping[str, str] = field(default_factory=dict)
+    # Not a key of the file: what was passed over while reading it.
+    warnings: tuple[str, ...] = ()
+
+
+_KINDS: dict[type, tuple[tuple[type, ...], str]] = {
+    str: ((str,), "text in quotes"),
+    float: ((int, float), "a number"),
+    bool: ((bool,), "true or false"),
+    dict: ((dict,), "a table"),
+}
+
+
+def load_config() -> Config:
+    path = paths.config_file()
+    if not path.exists():
+        return Config()
+    written = _read_toml(path)
+    defaults = Config()
+    known = [one.name for one in fields(Config) if one.name != "warnings"]
+    for name in known:
+        allowed, wording = _KINDS[type(getattr(defaults, name))]
+        if name in written and type(written[name]) not in allowed:
+            raise Problem(f"{path}: {name} must be {wording}. Correct it, or remove the line.")
+    config = Config(
+        **{name: written[name] for name in known if name in written},
+        warnings=tuple(_unknown(path, name, known) for name in written if name not in known),
+    )
+    if not 0 <= config.undo_seconds <= MOST_UNDO_SECONDS:
+        raise Problem(f"{path}: undo_seconds must be from 0 to {MOST_UNDO_SECONDS}. Correct it.")
+    return replace(config, keys=_flatten_keys(path, config.keys))
+
+
+def _read_toml(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    try:
+        return tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise Problem(f"{path} is not valid TOML: {error}. Correct it there.") from None
+
+
+def _flatten_keys(path: Path, table: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
+    """TOML reads an unquoted `cases.approve` as a table in a table; both spellings mean one id."""
+    keys: dict[str, str] = {}
+    for name, value in table.items():
+        if isinstance(value, dict):
+            keys |= _flatten_keys(path, value, f"{prefix}{name}.")
+        elif isinstance(value, str) and value.strip():
+            keys[prefix + name] = value.strip()
+        else:
+            raise Problem(f'{path}: keys.{prefix}{name} must name a key in quotes, such as "x".')
+    return keys
+
+
+def _unknown(path: Path, name: str, known: list[str]) -> str:
+    return f"{path}: {name} is not a setting, and is ignored.{suggestion(name, known)}"

@@ -1,0 +1,167 @@
+"""The gateway and the key, found where the official CLI finds them."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pinecall_tui.core.errors import NotSignedIn, Problem
+from pinecall_tui.core.files import json_text, make_private_folder, read_json, read_text, write_text
+from pinecall_tui.core.text import Json
+
+DEFAULT_URL = "https://cloud.pinecall.io"
+
+
+@dataclass(frozen=True)
+class Credentials:
+    url: str
+    key: str = field(repr=False)
+    # Where the key was found, in words for a person.
+    source: str
+    # Set when a project wants another org than the key's: the key must be exchanged first.
+    wanted_org: str | None = None
+
+
+def find_credentials(start: Path | None = None) -> Credentials:
+    """The first place that holds a key also decides the gateway."""
+    start = start or Path.cwd()
+    found = (
+        _from_variable("PINECALL_KEY")
+        or _from_dotenv(start)
+        or _from_project(start)
+        or _from_last_sign_in()
+        or _from_variable("PINECALL_API_KEY")
+    )
+    if found is None:
+        raise NotSignedIn(
+            "No key was found. Run `pinecall-tui login`, set PINECALL_KEY, "
+            "or try `pinecall-tui demo`, which needs no account."
+        )
+    if not (found.key.isascii() and found.key.isprintable()) or " " in found.key:
+        raise Problem(
+            f"The key from {found.source} holds a space or a character that no key has. "
+            "Copy it again, with no comment on its line."
+        )
+    return found
+
+
+def checked_url(url: str) -> str:
+    url = url.strip().rstrip("/")
+    scheme, _, rest = url.partition("://")
+    if scheme.lower() not in ("http", "https") or not rest or len(url.split()) > 1:
+        raise Problem(f"{url!r} is not a gateway's address. Write it like {DEFAULT_URL}.")
+    return url
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def _from_variable(name: str) -> Credentials | None:
+    if not (key := _variable(name)):
+        return None
+    return Credentials(checked_url(_variable("PINECALL_URL") or DEFAULT_URL), key, name)
+
+
+def _nearest(name: str, start: Path) -> Path | None:
+    # os.path: it answers False for a folder that we may not enter, where pathlib raises.
+    candidates = (folder / name for folder in (start, *start.parents))
+    return next((path for path in candidates if os.path.isfile(path)), None)  # noqa: PTH113
+
+
+def read_dotenv(path: Path) -> dict[str, str]:
+    """`NAME=value` lines, with no inline comments and no interpolation; the last one wins."""
+    values = {}
+    # Another program's lines share this file: their encoding must not hide ours.
+    for line in read_text(path, errors="replace").split("\n"):
+        name, equals, value = line.strip().removeprefix("export ").partition("=")
+        value = value.strip()
+        if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
+            value = value[1:-1]
+        if equals and not name.startswith("#"):
+            values[name.strip()] = value
+    return values
+
+
+def _from_dotenv(start: Path) -> Credentials | None:
+    path = _nearest(".env", start)
+    values = read_dotenv(path) if path else {}
+    if not (key := values.get("PINECALL_KEY", "").strip()):
+        return None
+    url = _variable("PINECALL_URL") or values.get("PINECALL_URL") or DEFAULT_URL
+    return Credentials(checked_url(url), key, str(path))
+
+
+def read_project_link(start: Path) -> tuple[Path, str, str] | None:
+    """The nearest pinecall.json, with its gateway and org."""
+    if (path := _nearest("pinecall.json", start)) is None:
+        return None
+    match read_json(path):
+        case {"gateway": str(url), "org": str(org), **others} if not others:
+            return path, checked_url(url), org.strip()
+    raise Problem(f'{path} must hold exactly {{"gateway": URL, "org": SLUG}}. Correct it.')
+
+
+def _from_project(start: Path) -> Credentials | None:
+    if (link := read_project_link(start)) is None:
+        return None
+    path, url, org = link
+    sign_in, source = _sign_in_at(url), f"{session_file()}, for {path}"
+    own = _text(sign_in, "key")
+    if key := (own if sign_in.get("org") == org else _text(_table(sign_in, "orgs"), org)):
+        return Credentials(url, key, source)
+    if own:
+        return Credentials(url, own, source, wanted_org=org)
+    raise NotSignedIn(f"{path} names {url}, where you are not signed in. Run `pinecall-tui login`.")
+
+
+def _from_last_sign_in() -> Credentials | None:
+    url = _text(_read_session(), "last")
+    key = _text(_sign_in_at(url), "key")
+    return Credentials(checked_url(url), key, str(session_file())) if key else None
+
+
+def session_file() -> Path:
+    return Path(_variable("PINECALL_HOME") or Path.home() / ".pinecall") / "session.json"
+
+
+def _read_session() -> Json:
+    try:
+        session = read_json(session_file())
+    except Problem:
+        return {}
+    return session if isinstance(session, dict) else {}
+
+
+def _table(owner: Json, name: str) -> Json:
+    value = owner.get(name)
+    return value if isinstance(value, dict) else {}
+
+
+def _text(owner: Json, name: str) -> str:
+    value = owner.get(name)
+    return value.strip() if isinstance(value, str) else ""
+
+
+def _sign_in_at(url: str) -> Json:
+    return _table(_table(_read_session(), "gateways"), url)
+
+
+def save_sign_in(url: str, key: str, org: str) -> None:
+    """A new sign-in drops the keys that the old one had for other orgs."""
+    kept = {name: value for name, value in _sign_in_at(url).items() if name != "orgs"}
+    _write_session(url, kept | {"key": key, "org": org}, last=url)
+
+
+def save_org_key(url: str, org: str, key: str) -> None:
+    sign_in = _sign_in_at(url)
+    _write_session(url, sign_in | {"orgs": _table(sign_in, "orgs") | {org: key}})
+
+
+def _write_session(url: str, sign_in: Json, **others: str) -> None:
+    session, path = _read_session(), session_file()
+    session |= {"gateways": _table(session, "gateways") | {url: sign_in}, **others}
+    try:
+        make_private_folder(path.parent)
+    except OSError as error:
+        raise Problem(f"{path.parent} cannot be made: {error.strerror}.") from None
+    write_text(path, json_text(session), mode=0o600)

@@ -1,0 +1,61 @@
+"""What is typed into search: words and filters, with case and accents folded away."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from pinecall_tui.core.cases import APPROVED, PENDING, STATUSES
+
+FILTERS = ("judge", "agent", "source", "env", "status")
+_STATUS_WORDS = {"waiting": PENDING, "nightly": APPROVED} | {one: one for one in STATUSES}
+_TERM = re.compile(r'(?:([a-z]+):)?(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
+_NOT_A_WORD = re.compile(r"[^a-z0-9]+")
+# Scripts written without spaces: each character is a token, and a word is a run of them.
+_UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\U00020000-\U0003ffff]"
+)
+_NO_DECOMPOSITION = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ـ": ""}
+)
+
+
+def fold(text: str) -> str:
+    """Tokens parted by single spaces. Both the index and the query pass through here."""
+    if text.isascii():
+        return _NOT_A_WORD.sub(" ", text.lower()).strip()
+    plain = unicodedata.normalize("NFKD", text).casefold().translate(_NO_DECOMPOSITION)
+    return " ".join("".join(map(_fold_character, plain)).split())
+
+
+def _fold_character(character: str) -> str:
+    category = unicodedata.category(character)
+    if category in ("Mn", "Me", "Cf", "Sk"):
+        return ""
+    if category == "So" or (category[0] == "L" and _UNSPACED.match(character)):
+        return f" {character} "
+    return character if category[0] in "LNM" else " "
+
+
+@dataclass(frozen=True)
+class Query:
+    """Every term must match, each as the start of a word or of a run of words."""
+
+    words: tuple[str, ...] = ()
+    filters: tuple[tuple[str, str], ...] = ()
+    statuses: tuple[str, ...] | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.words or self.filters or self.statuses is not None)
+
+
+def parse_query(typed: str) -> Query:
+    words, filters, statuses = [], [], None
+    for term in _TERM.finditer(typed):
+        name, value = (term[1] or "").lower(), fold(term[2] or term[3] or "")
+        if name not in FILTERS:
+            words.append(fold(term[0]))
+        elif name == "status" and value:
+            statuses = tuple({to for word, to in _STATUS_WORDS.items() if word.startswith(value)})
+        elif value:
+            filters.append((name, value))
+    return Query(tuple(filter(None, words)), tuple(filters), statuses)

@@ -1,0 +1,90 @@
+"""Calls and their logs. Each is read in its own environment, and the gateway audits the read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from pinecall_tui.core.calls import Call, CallRow
+from pinecall_tui.core.errors import Refused
+from pinecall_tui.core.identity import SANDBOX
+from pinecall_tui.core.text import Json
+from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.gateway.route import Route, Wire
+
+MOST_A_PAGE = 200
+_ENTRIES_A_PAGE = 500
+
+
+class Entry(Wire):
+    seq: int
+    type: str
+    data: dict[str, Any] | None = None
+
+
+class LogPage(Wire):
+    entries: list[Entry]
+    live: bool = False
+
+
+class Score(Wire):
+    passed: bool | None = None
+    reason: str | None = None
+
+
+class SessionRow(Wire):
+    call: str
+    agent: str
+    live: bool = False
+    started_at: float | None = None
+    score: Score | None = None
+
+
+class SessionPage(Wire):
+    calls: list[SessionRow]
+    total: int | None = None
+    next: str | None = None
+
+
+LOG = Route("GET", "/v1/calls/{call}/events", LogPage, query=("after", "limit"))
+STATE = Route("GET", "/v1/calls/{call}/state")
+SESSIONS = Route(
+    "GET", "/v1/sessions", SessionPage, query=("agent", "limit", "before", "channel", "q")
+)
+
+
+@dataclass(frozen=True)
+class CallPage:
+    rows: list[CallRow]
+    total: int | None
+    next: str | None
+
+
+def read_call(gateway: Gateway, call: str) -> Call:
+    """The whole log so far. 404 for a call that is erased, unknown or in another's corner."""
+    entries: list[Json] = []
+    while page := gateway.ask(
+        LOG, call=call, after=entries[-1]["seq"] if entries else 0, limit=_ENTRIES_A_PAGE
+    ):
+        entries += page["entries"]
+        if len(page["entries"]) < _ENTRIES_A_PAGE:
+            break
+    if not entries:
+        # An erased call reads as a live one with no entries; only its state says 404.
+        gateway.ask(STATE, call=call)
+    return Call(call, gateway.env or SANDBOX, entries)
+
+
+def exists(gateway: Gateway, call: str) -> bool:
+    try:
+        gateway.ask(STATE, call=call)
+    except Refused as refusal:
+        if refusal.status != 404:
+            raise
+        return False
+    return True
+
+
+def list_calls(gateway: Gateway, *, limit: int = MOST_A_PAGE, **filters: str | None) -> CallPage:
+    """Newest first, of this key's corner alone."""
+    reply = gateway.ask(SESSIONS, limit=limit, **filters)
+    rows = [CallRow.from_wire(wire, gateway.env or SANDBOX) for wire in reply["calls"]]
+    return CallPage(rows, reply.get("total"), reply.get("next"))

@@ -1,0 +1,164 @@
+"""Cases and groups. They are the org's, the same under either environment."""
+
+from typing import Any
+
+from pinecall_tui.core.cases import DEFAULT_CAP, DISMISSED, Case, Group, Inbox
+from pinecall_tui.core.text import Json
+from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.gateway.route import Route, Wire
+
+MODEL_TIMEOUT_S = 180.0
+
+
+class BrokeOn(Wire):
+    judge: str
+    reason: str | None = None
+
+
+class GoldenTurn(Wire):
+    say: str | None = None
+
+
+class Golden(Wire):
+    turns: list[GoldenTurn] = []
+    expect: dict[str, Any] | None = None
+
+
+class CaseRow(Wire):
+    id: str
+    agent: str
+    name: str
+    status: str
+    golden: Golden
+    source_env: str
+    created_at: float
+    broke: list[BrokeOn] = []
+    group: str | None = None
+    source: str | None = None
+    source_call: str | None = None
+    persona: str | None = None
+    held_out: bool = False
+    kept_in_repo: bool = False
+    decided_by: str | None = None
+
+
+class CaseList(Wire):
+    cases: list[CaseRow]
+    pending: int
+    pending_at_most: int = DEFAULT_CAP
+
+
+class ProposalRow(Wire):
+    cause: str
+    kind: str
+    where: str
+    confidence: float
+    change: Any = None
+
+
+class GroupRow(Wire):
+    id: str
+    agent: str
+    judge: str
+    cause: str
+    status: str
+    since: float
+    cases: int
+    simulations: int = 0
+    proposal: ProposalRow | None = None
+
+
+class GroupList(Wire):
+    groups: list[GroupRow]
+
+
+class GroupWhole(Wire):
+    group: GroupRow
+    cases: list[CaseRow]
+
+
+class MadePersona(Wire):
+    name: str
+
+
+class MadePersonas(Wire):
+    personas: list[MadePersona]
+
+
+_CASE, _GROUP = "/v1/evals/cases/{id}", "/v1/evals/groups/{id}"
+_CHANGES = ("status", "judge_was_wrong", "note")
+LIST = Route("GET", "/v1/evals/cases", CaseList, query=("agent", "status"))
+LIST_WHOLE = Route("GET", "/v1/evals/cases", CaseList, query=("agent", "status"), timeout_s=120)
+CHANGE = Route("PATCH", _CASE, CaseRow, body=(*_CHANGES, "held_out", "kept_in_repo"))
+KEEP = Route("POST", "/v1/evals/cases", CaseRow, body=("call", "name", "held_out"))
+WRITE = Route("PUT", "/v1/agents/{slug}/cases/{name}", CaseRow, body=("golden", "held_out"))
+FORGET = Route("DELETE", _CASE)
+GROUPS = Route("GET", "/v1/evals/groups", GroupList, query=("agent",))
+GROUP = Route("GET", _GROUP, GroupWhole)
+CHANGE_GROUP = Route("PATCH", _GROUP, GroupRow, body=_CHANGES)
+PROPOSE = Route("POST", f"{_GROUP}/propose", GroupRow, timeout_s=MODEL_TIMEOUT_S)
+PERSONA = Route("POST", f"{_GROUP}/persona", MadePersonas, timeout_s=MODEL_TIMEOUT_S)
+
+
+def list_cases(gateway: Gateway, *, agent: str | None = None, status: str | None = None) -> Inbox:
+    """Unpaged: any list but the pending one can run to megabytes."""
+    reply = gateway.ask(LIST if status == "pending" else LIST_WHOLE, agent=agent, status=status)
+    cases = [Case.from_wire(wire) for wire in reply["cases"]]
+    return Inbox(cases, reply["pending"], reply.get("pending_at_most", DEFAULT_CAP))
+
+
+def set_status(gateway: Gateway, case_id: str, status: str) -> Case:
+    """There is no precondition: the last writer wins. 409 when the case already has it."""
+    return Case.from_wire(gateway.ask(CHANGE, id=case_id, status=status))
+
+
+def call_judge_wrong(gateway: Gateway, case_id: str, judge: str, note: str | None = None) -> Case:
+    """Dismiss and label. The gateway must be in the environment of the case's call."""
+    reply = gateway.ask(CHANGE, id=case_id, status=DISMISSED, judge_was_wrong=judge, note=note)
+    return Case.from_wire(reply)
+
+
+def mark_kept_in_repo(gateway: Gateway, case_id: str) -> Case:
+    return Case.from_wire(gateway.ask(CHANGE, id=case_id, kept_in_repo=True))
+
+
+def keep_call(gateway: Gateway, call: str, name: str, *, held_out: bool = False) -> Case:
+    """The gateway must be in the call's environment. The case is born approved."""
+    return Case.from_wire(gateway.ask(KEEP, call=call, name=name, held_out=held_out))
+
+
+def write_case(gateway: Gateway, agent: str, golden: Json, *, held_out: bool = False) -> Case:
+    reply = gateway.ask(WRITE, slug=agent, name=golden["name"], golden=golden, held_out=held_out)
+    return Case.from_wire(reply)
+
+
+def forget_case(gateway: Gateway, case_id: str) -> None:
+    gateway.ask(FORGET, id=case_id)
+
+
+def list_groups(gateway: Gateway, *, agent: str | None = None) -> list[Group]:
+    return [Group.from_wire(wire) for wire in gateway.ask(GROUPS, agent=agent)["groups"]]
+
+
+def read_group(gateway: Gateway, group_id: str) -> tuple[Group, list[Case]]:
+    reply = gateway.ask(GROUP, id=group_id)
+    return Group.from_wire(reply["group"]), [Case.from_wire(wire) for wire in reply["cases"]]
+
+
+def call_group_wrong(gateway: Gateway, group_id: str, note: str | None = None) -> Group:
+    """Dismisses whatever waits in it at that moment, and labels every call of it."""
+    reply = gateway.ask(
+        CHANGE_GROUP, id=group_id, status=DISMISSED, judge_was_wrong=True, note=note
+    )
+    return Group.from_wire(reply)
+
+
+def propose(gateway: Gateway, group_id: str) -> Group:
+    """Costs an eval each time."""
+    return Group.from_wire(gateway.ask(PROPOSE, id=group_id))
+
+
+def make_persona(gateway: Gateway, group_id: str) -> Json:
+    """Costs an eval each time; the persona is saved."""
+    reply: Json = gateway.ask(PERSONA, id=group_id)
+    return reply

@@ -1,0 +1,146 @@
+"""One connection to one gateway. It blocks, and may be shared between threads."""
+
+import contextlib
+import copy
+import ipaddress
+import json
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+import httpx
+from pydantic import ValidationError
+
+from pinecall_tui import __version__
+from pinecall_tui.core.errors import GatewayProblem, Problem
+from pinecall_tui.gateway import refusals
+from pinecall_tui.gateway.route import Route
+
+TIMEOUT_S = 15.0
+CONNECT_TIMEOUT_S = 5.0
+
+
+class Gateway:
+    def __init__(self, url: str, key: str | None = None, env: str | None = None) -> None:
+        """With no `env`, a person acts in the sandbox and a server's token in its own."""
+        self.url = url
+        self.env = env
+        self._key = key
+        self._http = _open_http(url)
+
+    def in_env(self, env: str | None) -> "Gateway":
+        """The same connection, acting in another environment."""
+        other = copy.copy(self)
+        other.env = env
+        return other
+
+    def close(self) -> None:
+        self._http.close()
+
+    @property
+    def headers(self) -> dict[str, str]:
+        wanted = {"Authorization": self._key and f"Bearer {self._key}", "pinecall-env": self.env}
+        return {name: value for name, value in wanted.items() if value}
+
+    def ask(self, route: Route, /, **values: Any) -> Any:
+        """The reply as JSON, None when it is empty. A value of None is not sent."""
+        with self.open(route, values) as response:
+            response.read()
+        if response.status_code == 204:
+            return None
+        try:
+            reply = response.json()
+        except ValueError:
+            raise refusals.not_the_gateway(response, self.url) from None
+        if route.reply is not None:
+            try:
+                route.reply.model_validate(reply)
+            except ValidationError as error:
+                raise _misshapen(route, error) from None
+        return reply
+
+    @contextlib.contextmanager
+    def open(
+        self, route: Route, values: dict[str, Any], headers: dict[str, str] | None = None
+    ) -> Iterator[httpx.Response]:
+        """An accepted request whose body is still to be read."""
+        request = self._build(route, values, headers or {})
+        try:
+            with contextlib.closing(self._http.send(request, stream=True)) as response:
+                if not response.is_success:
+                    response.read()
+                    raise refusals.problem_of_response(response, self.url)
+                yield response
+        except httpx.HTTPError as error:
+            raise refusals.problem_of_error(error, self.url) from None
+
+    def _build(
+        self, route: Route, values: dict[str, Any], headers: dict[str, str]
+    ) -> httpx.Request:
+        given = {name: value for name, value in values.items() if value is not None}
+        path = route.path
+        for name in [name for name in given if f"{{{name}}}" in path]:
+            path = path.replace(f"{{{name}}}", _segment(str(given.pop(name))))
+        if undeclared := given.keys() - {*route.query, *route.body}:
+            raise TypeError(f"{route.method} {route.path} does not declare {sorted(undeclared)}")
+        body = {name: given[name] for name in route.body if name in given}
+        return self._http.build_request(
+            route.method,
+            self.url + path,
+            params={name: given[name] for name in route.query if name in given},
+            content=json.dumps(body) if route.body else None,
+            headers=self.headers
+            | headers
+            | ({"Content-Type": "application/json"} if route.body else {}),
+            timeout=httpx.Timeout(route.timeout_s or TIMEOUT_S, connect=CONNECT_TIMEOUT_S),
+        )
+
+
+def _segment(name: str) -> str:
+    # The gateway decodes %2F before it routes, so such a name would reach another route.
+    if "/" in name or name in ("", ".", ".."):
+        raise Problem(
+            f"{name!r} cannot be sent: the gateway takes no name that is empty, only dots, "
+            "or holds a slash. Use another name."
+        )
+    return quote(name, safe="", errors="replace")
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _open_http(url: str) -> httpx.Client:
+    try:
+        httpx.URL(url)
+        # No proxy can reach this machine's loopback, and plain HTTP needs no certificates,
+        # which take longer to load than a request takes.
+        is_local = is_loopback(url) and url.startswith("http:")
+        return httpx.Client(
+            headers={"User-Agent": f"pinecall-tui/{__version__}"},
+            mounts={"all://localhost": None, "all://127.0.0.1": None, "all://[::1]": None},
+            trust_env=not is_local,
+            verify=not is_local,
+        )
+    except OSError as error:
+        raise Problem(
+            f"The certificates cannot be loaded: {error}. Check SSL_CERT_FILE and SSL_CERT_DIR."
+        ) from None
+    except (ValueError, ImportError, httpx.InvalidURL):
+        raise Problem(
+            "The gateway's address or the proxy's cannot be used. "
+            "Check PINECALL_URL, HTTPS_PROXY and ALL_PROXY: each starts with http:// or https://."
+        ) from None
+
+
+def _misshapen(route: Route, error: ValidationError) -> GatewayProblem:
+    fault = error.errors()[0]
+    place = ".".join(map(str, fault["loc"])) or "the reply"
+    return GatewayProblem(
+        f"The reply to {route.method} {route.path} cannot be read ({place}: {fault['msg']}). "
+        "Check the address, or upgrade pinecall-tui."
+    )

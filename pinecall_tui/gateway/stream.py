@@ -1,0 +1,72 @@
+"""Server-sent events: the org's feed, and any log that is followed live."""
+
+import contextlib
+import json
+import socket
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from pinecall_tui.core.errors import Unreachable
+from pinecall_tui.core.text import Json
+from pinecall_tui.gateway import refusals
+from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.gateway.route import Route
+
+# The gateway pings after 25 s of quiet, so a longer silence is a dead link.
+SILENCE_S = 60.0
+FEED = Route("GET", "/v1/events", query=("types",), timeout_s=SILENCE_S)
+OPENED: Json = {"type": "stream.opened", "data": {}}
+
+
+class Stream:
+    """One connection's entries, led by OPENED. Another thread may `close` it."""
+
+    def __init__(self, gateway: Gateway, route: Route, /, **values: Any) -> None:
+        self._gateway, self._route, self._values = gateway, route, values
+        self._socket: socket.socket | None = None
+        self.is_closed = False
+
+    def __iter__(self) -> Iterator[Json]:
+        accept = {"Accept": "text/event-stream"}
+        try:
+            with self._gateway.open(self._route, self._values, accept) as response:
+                if response.status_code == 204:
+                    return
+                if "event-stream" not in response.headers.get("content-type", ""):
+                    raise refusals.not_the_gateway(response, self._gateway.url)
+                self._socket = response.extensions["network_stream"].get_extra_info("socket")
+                if not self.is_closed:
+                    yield OPENED
+                    yield from entries_of(response.iter_bytes())
+        except Unreachable:
+            if not self.is_closed:
+                raise
+        finally:
+            self._socket = None
+
+    def close(self) -> None:
+        self.is_closed = True
+        if (held := self._socket) is not None:
+            # Closing would not wake the thread that is blocked in a read; a shutdown does.
+            with contextlib.suppress(OSError):
+                held.shutdown(socket.SHUT_RDWR)
+
+
+def entries_of(chunks: Iterable[bytes]) -> Iterator[Json]:
+    """Lines are cut as bytes: as text, a caller's U+2028 would end one."""
+    rest, data = b"", list[bytes]()
+    for chunk in chunks:
+        *lines, rest = (rest + chunk).split(b"\n")
+        for line in lines:
+            if line.startswith(b"data:"):
+                data.append(line[5:])
+            elif not line.strip() and data:
+                frame, data = b"\n".join(data), []
+                with contextlib.suppress(ValueError):
+                    if isinstance(entry := json.loads(frame), dict):
+                        yield entry
+
+
+def open_feed(gateway: Gateway, types: Iterable[str]) -> Stream:
+    """It cannot resume, and says nothing of cases: take it as a hint to read again."""
+    return Stream(gateway, FEED, types=",".join(types))
