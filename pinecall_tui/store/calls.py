@@ -1,0 +1,31 @@
+"""Reading calls from the cache."""
+
+import json
+
+from pinecall_tui.core.calls import Call
+from pinecall_tui.core.cases import PENDING
+from pinecall_tui.store.files import Store
+
+
+def cached_call(store: Store, call_id: str | None) -> Call | None:
+    """None when it was never asked for; `unreadable` is set when the gateway said no."""
+    rows = store.cache.rows("select env, entries, unreadable from calls where id = ?", [call_id])
+    if not rows or call_id is None:
+        return None
+    env, entries, unreadable = rows[0]
+    return Call(call_id, env, json.loads(entries), unreadable)
+
+
+def has_call(store: Store, call_id: str) -> bool:
+    return bool(store.cache.rows("select 1 from calls where id = ?", [call_id]))
+
+
+def unread_waiting_calls(store: Store) -> list[tuple[str, str]]:
+    """The call and environment of each waiting case whose call was never asked for."""
+    rows = store.cache.rows(
+        "select source_call, json_extract(body, '$.source_env') from cases"
+        " where status = ? and source_call is not null"
+        " and not exists (select 1 from calls where calls.id = source_call) order by seq desc",
+        [PENDING],
+    )
+    return [(call, env) for call, env in rows]

@@ -1,0 +1,27 @@
+"""Reading the gateway's replies that are cached whole, each under a kind and a key."""
+
+import json
+from typing import Any
+
+from pinecall_tui.store.files import Store
+
+# Kinds that sync keeps by itself.
+CAP = "cap"
+MEMBERS = "members"
+AGENTS = "agents"
+NOT_KEPT = "not-kept"
+
+# Names for `Store.fetched_at`.
+WAITING_LIST = "waiting cases"
+WHOLE_LIST = "all cases"
+
+
+def document(store: Store, kind: str, key: str = "") -> Any:
+    """None when it was never read. `store.fetched_at(kind, key)` is its age."""
+    body = store.cache.value("select body from documents where kind = ? and key = ?", [kind, key])
+    return None if body is None else json.loads(body)
+
+
+def documents(store: Store, kind: str) -> dict[str, Any]:
+    rows = store.cache.rows("select key, body from documents where kind = ? order by key", [kind])
+    return {key: json.loads(body) for key, body in rows}

@@ -1,0 +1,96 @@
+"""The store of one person, in one org, on one gateway."""
+
+import contextlib
+import hashlib
+import json
+from pathlib import Path
+
+from pinecall_tui.core import paths
+from pinecall_tui.core.credentials import Credentials
+from pinecall_tui.core.errors import Problem, StoreProblem
+from pinecall_tui.core.files import make_private_folder, read_json, write_text
+from pinecall_tui.core.identity import Identity
+from pinecall_tui.core.text import Json, slug_of
+from pinecall_tui.store.database import Database
+
+CACHE_VERSION = 1
+STATE_VERSION = 1
+
+
+class Store:
+    def __init__(self, cache_folder: Path, data_folder: Path) -> None:
+        self.cache = Database(cache_folder / "cache.db", CACHE_VERSION, is_disposable=True)
+        self.state = Database(data_folder / "state.db", STATE_VERSION, is_disposable=False)
+        self.cache_folder = cache_folder
+        self.data_folder = data_folder
+
+    @classmethod
+    def of(cls, url: str, identity: Identity) -> "Store":
+        name = f"{slug_of(identity.slug)}-{_digest(url, identity.org, identity.actor)}"
+        return cls(paths.cache_folder() / "orgs" / name, paths.data_folder() / "orgs" / name)
+
+    def prepare(self) -> None:
+        """Build or migrate whatever is not current. Only then is SQLModel imported."""
+        self.prepare_state()
+        if not self.cache.is_ready:
+            from pinecall_tui.store import migrations
+
+            migrations.rebuild_cache(self)
+
+    def prepare_state(self) -> None:
+        found = self.state.found_version()
+        if found > STATE_VERSION:
+            raise StoreProblem(
+                f"{self.state.path} is from a newer pinecall-tui (format {found}; this one reads "
+                f"{STATE_VERSION}), and was left as it is. Upgrade pinecall-tui."
+            )
+        if found < STATE_VERSION:
+            from pinecall_tui.store import migrations
+
+            migrations.migrate_state(self)
+
+    def close(self) -> None:
+        self.cache.close()
+        self.state.close()
+
+    # When something was last read is a file's date, so that a sync that finds nothing new
+    # writes nothing to the cache.
+    @property
+    def marks_folder(self) -> Path:
+        return self.data_folder / "fetched"
+
+    def mark_fetched(self, *name: str) -> None:
+        with contextlib.suppress(OSError):
+            make_private_folder(self.marks_folder)
+            (self.marks_folder / _digest(*name)).touch(mode=0o600)
+
+    def fetched_at(self, *name: str) -> float | None:
+        try:
+            return (self.marks_folder / _digest(*name)).stat().st_mtime
+        except OSError:
+            return None
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:24]
+
+
+def _identity_file(credentials: Credentials) -> Path:
+    return paths.data_folder() / "identities" / f"{_digest(credentials.url, credentials.key)}.json"
+
+
+def recall_identity(credentials: Credentials) -> Identity | None:
+    """Who this key was when it was last seen, so that its store is found offline."""
+    try:
+        return Identity.from_wire(read_json(_identity_file(credentials)))
+    except (Problem, KeyError, TypeError):
+        return None
+
+
+def remember_identity(credentials: Credentials, wire: Json) -> Identity:
+    identity = Identity.from_wire(wire)
+    if identity != recall_identity(credentials):
+        # A verb that needs no store still works where nothing can be written.
+        with contextlib.suppress(Problem):
+            write_text(_identity_file(credentials), json.dumps(wire), mode=0o600)
+    return identity

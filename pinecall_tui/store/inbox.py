@@ -1,0 +1,170 @@
+"""Reading cases and groups from the cache, as the gateway last told them."""
+
+import json
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from pinecall_tui.core.cases import PENDING, Case, Group
+from pinecall_tui.core.query import Query
+from pinecall_tui.store.files import Store
+
+# A list is an array of `seq`, newest first: 50,000 cases take 400 kB, and rows are read as shown.
+Seqs = Sequence[int]
+_IN = "in (select value from json_each(?))"
+
+
+def _cases(rows: list[Any]) -> list[Case]:
+    return [Case.from_wire(json.loads(row[0])) for row in rows]
+
+
+def _and_agent(agent: str | None) -> tuple[str, list[object]]:
+    return (" and cases.agent = ?", [agent]) if agent else ("", [])
+
+
+def seqs_with_status(store: Store, status: str, agent: str | None = None) -> Seqs:
+    scope, values = _and_agent(agent)
+    # One string rather than 50,000 rows: several times quicker to bring into Python.
+    joined = store.cache.value(
+        f"select json_group_array(seq) from cases where status = ?{scope}", [status, *values]
+    )
+    return array("q", sorted(json.loads(joined or "[]"), reverse=True))
+
+
+def matching_seqs(
+    store: Store,
+    query: Query,
+    *,
+    status: str | None = None,
+    agent: str | None = None,
+    limit: int = -1,
+) -> Seqs:
+    """The newest cases that match the query's words and filters."""
+    terms = _terms_of(query) + ([f"status: {_phrase(status)}"] if status else [])
+    scope, values = _and_agent(agent)
+    sql = f"select seq from cases where true{scope} order by seq desc limit ?"
+    if terms:
+        join = " cross join cases on seq = case_words.rowid" if agent else ""
+        sql = (
+            f"select case_words.rowid from case_words{join} where case_words match ?{scope}"
+            " order by case_words.rowid desc limit ?"
+        )
+        values.insert(0, " AND ".join(terms))
+    return array("q", (row[0] for row in store.cache.rows(sql, [*values, limit])))
+
+
+def is_match(store: Store, query: Query, seq: int) -> bool:
+    terms = " AND ".join(_terms_of(query))
+    sql = "select 1 from case_words where case_words match ? and rowid = ?"
+    return not terms or bool(store.cache.rows(sql, (terms, seq)))
+
+
+def _terms_of(query: Query) -> list[str]:
+    named = [*(("words", word) for word in query.words), *query.filters]
+    return [f"{column}: {_phrase(value)} *" for column, value in named]
+
+
+def _phrase(tokens: str) -> str:
+    return '"' + tokens.replace('"', " ") + '"'
+
+
+def search_cases(store: Store, query: Query, agent: str | None = None) -> list[Case]:
+    """Every match, newest first."""
+    seqs = matching_seqs(store, query, agent=agent)
+    found = cases_at(store, seqs)
+    ordered = (found[seq] for seq in seqs if seq in found)
+    return [case for case in ordered if query.statuses is None or case.status in query.statuses]
+
+
+def cases_at(store: Store, seqs: Iterable[int]) -> dict[int, Case]:
+    rows = store.cache.rows(
+        f"select body, seq from cases where seq {_IN}", [json.dumps(list(seqs))]
+    )
+    return dict(zip((row[1] for row in rows), _cases(rows), strict=True))
+
+
+def places_of(store: Store, ids: Iterable[str]) -> dict[str, tuple[int, str, str]]:
+    """The seq, status and agent of each of these cases that is cached."""
+    sql = f"select id, seq, status, agent from cases where id {_IN}"
+    return {row[0]: row[1:] for row in store.cache.rows(sql, [json.dumps(list(ids))])}
+
+
+def case_by_id(store: Store, case_id: str) -> Case | None:
+    return next(
+        iter(_cases(store.cache.rows("select body from cases where id = ?", [case_id]))), None
+    )
+
+
+def cases_named(store: Store, name: str, agent: str | None = None) -> list[Case]:
+    scope, values = _and_agent(agent)
+    stored = name.encode(errors="replace").decode()
+    return _cases(
+        store.cache.rows(f"select body from cases where name = ?{scope}", [stored, *values])
+    )
+
+
+def case_of_call(store: Store, call: str) -> Case | None:
+    rows = store.cache.rows("select body from cases where source_call = ? limit 1", [call])
+    return next(iter(_cases(rows)), None)
+
+
+def all_cases(store: Store, *, status: str | None = None, agent: str | None = None) -> list[Case]:
+    """In the gateway's order: by agent, the waiting first, newest first."""
+    return [Case.from_wire(wire) for wire in all_wires(store, status=status, agent=agent)]
+
+
+def all_wires(store: Store, *, status: str | None = None, agent: str | None = None) -> list[Any]:
+    scope, values = _and_agent(agent)
+    if status:
+        scope, values = f"{scope} and status = ?", [*values, status]
+    sql = f"select body from cases where true{scope} order by agent, status != ?, seq desc"
+    bodies = ",".join(row[0] for row in store.cache.rows(sql, [*values, PENDING]))
+    wires: list[Any] = json.loads(f"[{bodies}]")
+    return wires
+
+
+def tallies(store: Store) -> dict[tuple[str, str], int]:
+    """How many cases each status and agent has."""
+    rows = store.cache.rows("select status, agent, count(*) from cases group by status, agent")
+    return {(status, agent): number for status, agent, number in rows}
+
+
+def cases_of_group(store: Store, group_id: str, *, limit: int = -1) -> list[Case]:
+    """The waiting first, newest first."""
+    sql = "select body from cases where group_id = ? order by status != ?, seq desc limit ?"
+    return _cases(store.cache.rows(sql, [group_id, PENDING, limit]))
+
+
+def waiting_by_group(store: Store) -> dict[str, set[str]]:
+    sql = "select group_id, id from cases where status = ? and group_id is not null"
+    waiting: dict[str, set[str]] = {}
+    for group_id, case_id in store.cache.rows(sql, [PENDING]):
+        waiting.setdefault(group_id, set()).add(case_id)
+    return waiting
+
+
+def all_groups(store: Store, agent: str | None = None) -> list[Group]:
+    """The open ones first, newest first."""
+    sql = "select body from groups where ?1 is null or agent = ?1 order by status != ?2, since desc"
+    return [Group.from_wire(json.loads(row[0])) for row in store.cache.rows(sql, [agent, PENDING])]
+
+
+def group_by_id(store: Store, group_id: str) -> Group | None:
+    body = store.cache.value("select body from groups where id = ?", [group_id])
+    return Group.from_wire(json.loads(body)) if body else None
+
+
+def bodies_of(store: Store, ids: Iterable[str]) -> dict[str, str]:
+    """Cases as they are stored, for telling which have changed."""
+    return dict(
+        store.cache.rows(f"select id, body from cases where id {_IN}", [json.dumps(list(ids))])
+    )
+
+
+def ids_with_status(store: Store, status: str | None = None) -> set[str]:
+    sql = "select id from cases" + (" where status = ?" if status else "")
+    return {row[0] for row in store.cache.rows(sql, [status] if status else [])}
+
+
+def group_bodies(store: Store) -> dict[str, str]:
+    return dict(store.cache.rows("select id, body from groups"))

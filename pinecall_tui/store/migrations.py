@@ -1,0 +1,58 @@
+"""Bringing the files to this release: the cache is built anew, the state is carried over."""
+
+import contextlib
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from pinecall_tui.store.database import Database
+from pinecall_tui.store.engine import locked, writing
+from pinecall_tui.store.files import Store
+from pinecall_tui.store.tables import SEARCH_INDEX, CacheTable, StateTable
+
+# The step under N takes format N to N + 1. A table that is merely new needs no step.
+STATE_STEPS: dict[int, Callable[[Connection], None]] = {}
+
+
+def migrate_state(store: Store) -> None:
+    state = store.state
+    with state.explained(is_write=True), locked(state.path.with_name("schema.lock")):
+        if (found := state.found_version()) >= state.version:
+            return
+        _create_file(state)
+        with writing(state) as session:
+            connection = session.connection()
+            for version in range(found or state.version, state.version):
+                if step := STATE_STEPS.get(version):
+                    step(connection)
+            StateTable.metadata.create_all(connection)
+            connection.exec_driver_sql(f"pragma user_version = {state.version}")
+
+
+def rebuild_cache(store: Store) -> None:
+    cache = store.cache
+    with cache.explained(is_write=True), locked(cache.path.with_name("schema.lock")):
+        if cache.is_ready:
+            return
+        cache.close()
+        shutil.rmtree(store.marks_folder, ignore_errors=True)
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{cache.path}{suffix}").unlink(missing_ok=True)
+        _create_file(cache)
+        with writing(cache) as session:
+            connection = session.connection()
+            CacheTable.metadata.create_all(connection)
+            connection.exec_driver_sql(SEARCH_INDEX)
+            connection.exec_driver_sql(f"pragma user_version = {cache.version}")
+        cache.is_damaged = False
+
+
+def _create_file(database: Database) -> None:
+    # SQLite gives the log files the mode of the main one. Opening a file that exists would
+    # drop this process's locks on it when it is closed.
+    if not database.path.exists():
+        database.path.touch(mode=0o600)
+    with contextlib.closing(database.connect()) as connection:
+        connection.execute("pragma journal_mode = wal")

@@ -1,0 +1,83 @@
+"""Decisions that the gateway does not have yet, in the order they were made."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from pinecall_tui.core.decisions import SENDING, WAITING, Decision, Verdict
+from pinecall_tui.store.files import Store
+
+_COLUMNS = (
+    "case_id, agent, env, group_id, seen_status, seen_by, status, wrong_judges, note, not_before,"
+    " state, found_status, found_by, problem"
+)
+
+
+def _row_of(one: Decision) -> tuple[object, ...]:
+    verdict = one.verdict
+    return (
+        *(one.case_id, one.agent, one.env, one.group, one.seen_status, one.seen_by),
+        *(verdict.status, json.dumps(verdict.wrong_judges), verdict.note),
+        *(one.not_before, one.state, one.found_status, one.found_by, one.problem),
+    )
+
+
+def _decision_of(row: Any) -> Decision:
+    case_id, agent, env, group, seen_status, seen_by, status, judges, note, *rest = row
+    verdict = Verdict(status, tuple(json.loads(judges)), note)
+    return Decision(case_id, agent, env, group, seen_status, seen_by, verdict, *rest)
+
+
+def decisions(store: Store) -> list[Decision]:
+    rows = store.state.rows(f"select {_COLUMNS}, id from outbox order by id")
+    return [_decision_of(row) for row in rows]
+
+
+def add(store: Store, made: Iterable[Decision]) -> list[Decision]:
+    """On disk when this returns. A new decision settles the case's old conflict or refusal."""
+    store.prepare_state()
+    insert = f"insert into outbox ({_COLUMNS}) values ({', '.join('?' * len(_COLUMNS.split()))})"
+    added = []
+    with store.state.transaction() as connection:
+        for one in made:
+            connection.execute(
+                "delete from outbox where case_id = ? and state not in (?, ?)",
+                (one.case_id, WAITING, SENDING),
+            )
+            added.append(replace(one, id=connection.execute(insert, _row_of(one)).lastrowid or 0))
+    return added
+
+
+def withdraw(store: Store, ids: Iterable[int]) -> set[int]:
+    """Remove those that are not on their way, and say which these were."""
+    delete = "delete from outbox where id = ? and state != ?"
+    with store.state.transaction() as connection:
+        return {one for one in ids if connection.execute(delete, (one, SENDING)).rowcount}
+
+
+def claim(store: Store, decision: Decision) -> bool:
+    """Mark it as on its way. False when it was taken back first."""
+    with store.state.transaction() as connection:
+        update = "update outbox set state = ? where id = ? and state in (?, ?)"
+        return bool(connection.execute(update, (SENDING, decision.id, WAITING, SENDING)).rowcount)
+
+
+def settle(store: Store, decision: Decision) -> None:
+    """Write the state that it ended in, and why."""
+    with store.state.transaction() as connection:
+        connection.execute(
+            "update outbox set state = ?, found_status = ?, found_by = ?, problem = ? where id = ?",
+            (
+                decision.state,
+                decision.found_status,
+                decision.found_by,
+                decision.problem,
+                decision.id,
+            ),
+        )
+
+
+def remove(store: Store, decision: Decision) -> None:
+    with store.state.transaction() as connection:
+        connection.execute("delete from outbox where id = ?", (decision.id,))

@@ -1,0 +1,92 @@
+"""The schema of both files.
+
+A change to a cache table raises CACHE_VERSION. A change to a state table raises STATE_VERSION
+and adds a step to `migrations.STATE_STEPS`.
+"""
+
+from sqlalchemy import Index, MetaData
+from sqlmodel import Field, SQLModel
+
+
+class CacheTable(SQLModel):
+    metadata = MetaData()
+
+
+class StateTable(SQLModel):
+    metadata = MetaData()
+
+
+class CaseRecord(CacheTable, table=True):
+    __tablename__ = "cases"
+    __table_args__ = (Index("cases_by_status_and_agent", "status", "agent"),)
+
+    # The moment of its birth in microseconds, so that every index is in order of age.
+    seq: int = Field(primary_key=True)
+    id: str = Field(unique=True)
+    agent: str
+    name: str = Field(index=True)
+    status: str = Field(index=True)
+    group_id: str | None = Field(index=True)
+    source_call: str | None = Field(index=True)
+    body: str
+    # A reply that was asked for before this moment is older than the row, and may not replace it.
+    written_at: float
+
+
+class GroupRecord(CacheTable, table=True):
+    __tablename__ = "groups"
+
+    id: str = Field(primary_key=True)
+    agent: str
+    status: str
+    since: float
+    body: str
+    written_at: float
+
+
+class CallRecord(CacheTable, table=True):
+    __tablename__ = "calls"
+
+    id: str = Field(primary_key=True)
+    env: str
+    entries: str
+    unreadable: str | None
+
+
+class DocumentRecord(CacheTable, table=True):
+    """A reply that is only ever read whole."""
+
+    __tablename__ = "documents"
+
+    kind: str = Field(primary_key=True)
+    key: str = Field(primary_key=True)
+    body: str
+
+
+# Text is folded before it gets here, so the plainest tokenizer serves every script.
+SEARCH_INDEX = """
+create virtual table case_words using fts5(
+    words, status, judge, agent, source, env, tokenize = ascii, prefix = '1 2 3', columnsize = 0
+)"""
+
+
+class OutboxRecord(StateTable, table=True):
+    __tablename__ = "outbox"
+    # An id is never used twice, so an undo cannot take back a later decision.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: int | None = Field(default=None, primary_key=True)
+    case_id: str
+    agent: str
+    env: str
+    group_id: str | None
+    seen_status: str
+    seen_by: str | None
+    status: str
+    wrong_judges: str
+    note: str | None
+    not_before: float
+    state: str
+    found_status: str | None
+    found_by: str | None
+    problem: str | None

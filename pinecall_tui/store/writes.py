@@ -1,0 +1,218 @@
+"""Sync's writes to the cache. Each compares first, and says whether anything changed."""
+
+import itertools
+import json
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from sqlalchemy import delete, insert, text
+from sqlmodel import Session, col, select
+
+from pinecall_tui.core.calls import Call
+from pinecall_tui.core.cases import Case, Group
+from pinecall_tui.core.query import fold
+from pinecall_tui.store import calls, documents, inbox
+from pinecall_tui.store.engine import writing
+from pinecall_tui.store.files import Store
+from pinecall_tui.store.tables import CallRecord, CaseRecord, DocumentRecord, GroupRecord
+
+T = TypeVar("T")
+# Short transactions, so that a long sync never holds up another writer.
+_ROWS_A_WRITE = 500
+_INDEX = text(
+    "insert or replace into case_words (rowid, words, status, judge, agent, source, env)"
+    " values (:seq, :words, :status, :judge, :agent, :source, :env)"
+)
+
+
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(itertools.islice(rest, _ROWS_A_WRITE)):
+        yield batch
+
+
+def _body(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))
+
+
+def _is_newer(written_at: float, asked_at: float) -> bool:
+    """A row dated in the future is from before the clock was set back, and protects nothing."""
+    return asked_at < written_at <= time.time()
+
+
+def save_cases(store: Store, cases: Sequence[Case], asked_at: float) -> bool:
+    """`asked_at` is when the request went out: a row written since then is left alone."""
+    has_changed = False
+    for batch in _batches(cases):
+        stored = inbox.bodies_of(store, (case.id for case in batch))
+        if changed := [case for case in batch if stored.get(case.id) != _body(case.wire)]:
+            _write_cases(store, changed, asked_at)
+            has_changed = True
+    return has_changed
+
+
+def _write_cases(store: Store, cases: list[Case], asked_at: float) -> None:
+    with writing(store.cache) as session:
+        places = select(CaseRecord.id, CaseRecord.seq, CaseRecord.written_at)
+        rows = session.exec(places.where(col(CaseRecord.id).in_([case.id for case in cases])))
+        known = {case_id: (seq, written_at) for case_id, seq, written_at in rows}
+        seqs = _free_seqs(session, [case for case in cases if case.id not in known])
+        seqs |= {one: seq for one, (seq, at) in known.items() if not _is_newer(at, asked_at)}
+        if placed := [(seqs[case.id], case) for case in cases if case.id in seqs]:
+            records = [_record_of(seq, case) for seq, case in placed]
+            session.connection().execute(insert(CaseRecord).prefix_with("or replace"), records)
+            _index(session, placed)
+
+
+def _free_seqs(session: Session, cases: list[Case]) -> dict[str, int]:
+    """Two cases born in one microsecond take neighbouring numbers."""
+    seqs: dict[str, int] = {}
+    floor, connection = -1, session.connection()
+    for case in sorted(cases, key=lambda one: one.created_at):
+        seq = max(int(case.created_at * 1_000_000), floor + 1)
+        while connection.exec_driver_sql("select 1 from cases where seq = ?", (seq,)).first():
+            seq += 1
+        seqs[case.id] = floor = seq
+    return seqs
+
+
+def _record_of(seq: int, case: Case) -> dict[str, object]:
+    return {
+        "seq": seq,
+        "id": case.id,
+        "agent": case.agent,
+        "name": case.name.encode(errors="replace").decode(),
+        "status": case.status,
+        "group_id": case.group,
+        "source_call": case.source_call,
+        "body": _body(case.wire),
+        "written_at": time.time(),
+    }
+
+
+def _index(session: Session, placed: list[tuple[int, Case]]) -> None:
+    wanted = col(CallRecord.id).in_([case.source_call for _, case in placed])
+    logs: dict[str | None, Call] = {
+        record.id: Call(record.id, record.env, json.loads(record.entries))
+        for record in session.exec(select(CallRecord).where(wanted))
+    }
+    rows = [{"seq": seq, **_words_of(case, logs.get(case.source_call))} for seq, case in placed]
+    session.connection().execute(_INDEX, rows)
+
+
+def _words_of(case: Case, call: Call | None) -> dict[str, str]:
+    words = [case.name, case.persona or "", *case.judges, *(broke.reason for broke in case.broke)]
+    words += [*case.lines, *(case.golden.get("memory") or ())]
+    for moment in call.moments if call else ():
+        words += [moment.text, moment.result or ""]
+    columns = {
+        "words": " ".join(dict.fromkeys(words)),
+        "status": case.status,
+        "judge": " ".join(case.judges),
+        "agent": case.agent,
+        "source": case.source,
+        "env": case.source_env,
+    }
+    return {name: fold(value) for name, value in columns.items()}
+
+
+def save_call(store: Store, call: Call) -> bool:
+    if calls.cached_call(store, call.id) == call:
+        return False
+    with writing(store.cache) as session:
+        entries = _body(call.entries)
+        session.merge(
+            CallRecord(id=call.id, env=call.env, entries=entries, unreadable=call.unreadable)
+        )
+        born = session.exec(select(CaseRecord).where(CaseRecord.source_call == call.id))
+        if placed := [(one.seq, Case.from_wire(json.loads(one.body))) for one in born]:
+            _index(session, placed)
+    return True
+
+
+def save_groups(store: Store, groups: Sequence[Group], asked_at: float, *, is_all: bool) -> bool:
+    stored = inbox.group_bodies(store)
+    changed = {group.id: group for group in groups if stored.get(group.id) != _body(group.wire)}
+    gone = stored.keys() - {group.id for group in groups} if is_all else set()
+    if not changed and not gone:
+        return False
+    with writing(store.cache) as session:
+        for group_id in [*changed, *gone]:
+            old = session.get(GroupRecord, group_id)
+            if old and _is_newer(old.written_at, asked_at):
+                continue
+            if group := changed.get(group_id):
+                session.merge(_group_record(group))
+            elif old:
+                session.delete(old)
+    return True
+
+
+def _group_record(group: Group) -> GroupRecord:
+    return GroupRecord(
+        id=group.id,
+        agent=group.agent,
+        status=group.status,
+        since=group.since,
+        body=_body(group.wire),
+        written_at=time.time(),
+    )
+
+
+def save_document(store: Store, kind: str, key: str, value: object) -> bool:
+    has_changed: bool = documents.document(store, kind, key) != value
+    if has_changed:
+        with writing(store.cache) as session:
+            session.merge(DocumentRecord(kind=kind, key=key, body=_body(value)))
+    store.mark_fetched(kind, key)
+    return has_changed
+
+
+def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> list[str]:
+    """Drop cases that the gateway no longer has, and say which calls they came from."""
+    source_calls, has_erased = [], False
+    for batch in _batches(ids):
+        with writing(store.cache) as session:
+            for record in session.exec(
+                select(CaseRecord).where(col(CaseRecord.id).in_(batch))
+            ).all():
+                if not _is_newer(record.written_at, asked_at):
+                    session.delete(record)
+                    unindex = "delete from case_words where rowid = ?"
+                    session.connection().exec_driver_sql(unindex, (record.seq,))
+                    source_calls += [record.source_call] if record.source_call else []
+                    has_erased = True
+            session.connection().execute(
+                delete(CallRecord).where(col(CallRecord.id).in_(source_calls[-_ROWS_A_WRITE:]))
+            )
+    if has_erased:
+        scrub(store)
+    return source_calls
+
+
+def erase_calls(store: Store, ids: Iterable[str]) -> bool:
+    cached = [one for one in ids if calls.has_call(store, one)]
+    for batch in _batches(cached):
+        with writing(store.cache) as session:
+            session.connection().execute(delete(CallRecord).where(col(CallRecord.id).in_(batch)))
+    if cached:
+        scrub(store)
+    return bool(cached)
+
+
+def forget_unreadable(store: Store) -> None:
+    """A key's access has changed, so what it was refused is asked for again."""
+    with writing(store.cache) as session:
+        session.connection().execute(
+            delete(CallRecord).where(col(CallRecord.unreadable).is_not(None))
+        )
+
+
+def scrub(store: Store) -> None:
+    """Deleted words live on in the index's old segments and in the log, until both are redone."""
+    with writing(store.cache) as session:
+        session.connection().execute(
+            text("insert into case_words (case_words) values ('optimize')")
+        )
+    store.cache.rows("pragma wal_checkpoint(truncate)")

@@ -1,0 +1,42 @@
+"""One whole pass: the `sync` verb, and the child process that reads the whole list for the app."""
+
+from dataclasses import dataclass
+
+from pinecall_tui.core.cases import DEFAULT_CAP, PENDING
+from pinecall_tui.store import documents, inbox, outbox
+from pinecall_tui.sync import pull
+from pinecall_tui.sync.flush import Flushed, Flusher, seconds_until_due
+from pinecall_tui.sync.link import Link
+
+_LOCK_WAIT_S = 20
+
+
+@dataclass(frozen=True)
+class Report:
+    cases: int
+    waiting: int
+    calls_read: int
+    has_changed: bool
+    flushed: Flushed
+    # Decisions that are still inside an open app's undo delay.
+    unsent: int
+
+
+def sync_once(link: Link) -> Report:
+    link.store.prepare()
+    flushed = Flusher(link).flush(lambda one: not seconds_until_due(one), wait_s=_LOCK_WAIT_S)
+    has_changed = pull.pull_whole_list(link)
+    has_changed |= pull.pull_groups(link)
+    has_changed |= pull.unless_refused(lambda: pull.pull_directory(link))
+    cap = documents.document(link.store, documents.CAP) or DEFAULT_CAP
+    has_changed |= pull.unless_refused(lambda: pull.pull_not_kept(link, cap))
+    read = [pull.pull_call(link, call, env) for call, env in pull.unread_calls(link)]
+    tallies = inbox.tallies(link.store)
+    return Report(
+        cases=sum(tallies.values()),
+        waiting=sum(number for (status, _), number in tallies.items() if status == PENDING),
+        calls_read=sum(call.unreadable is None for call in read),
+        has_changed=has_changed or bool(read),
+        flushed=flushed,
+        unsent=sum(one.is_unsent for one in outbox.decisions(link.store)),
+    )

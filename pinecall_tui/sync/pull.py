@@ -1,0 +1,176 @@
+"""From the gateway to the cache. Each step says whether it changed anything."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from pinecall_tui.core.calls import Call
+from pinecall_tui.core.cases import PENDING, Case, Group, Inbox
+from pinecall_tui.core.errors import KeyRefused, Refused
+from pinecall_tui.gateway import accounts, calls, cases
+from pinecall_tui.store import calls as stored_calls
+from pinecall_tui.store import documents, inbox, writes
+from pinecall_tui.sync.link import Link
+
+# Past this size a group is no cheaper to read than the whole list.
+_LARGE_GROUP = 500
+NOT_YOURS = "The call is in a colleague's sandbox corner, or has been erased."
+
+
+@dataclass(frozen=True)
+class Polled:
+    inbox: Inbox
+    has_changed: bool
+    # A case left the waiting list, and only the whole list can say where it went.
+    needs_whole_list: bool
+
+
+def pull_waiting(link: Link) -> Polled:
+    asked_at = time.time()
+    waiting = cases.list_cases(link.gateway, status=PENDING)
+    has_changed = writes.save_cases(link.store, waiting.cases, asked_at)
+    if documents.document(link.store, documents.CAP) != waiting.cap:
+        has_changed |= writes.save_document(link.store, documents.CAP, "", waiting.cap)
+    left = inbox.ids_with_status(link.store, PENDING) - {case.id for case in waiting.cases}
+    groups = {case.group for one in left if (case := inbox.case_by_id(link.store, one))}
+    small = {one for one in groups if one and not _is_large(link, one)}
+    for group_id in small:
+        has_changed |= pull_group(link, group_id)
+    return Polled(waiting, has_changed, needs_whole_list=small != groups)
+
+
+def _is_large(link: Link, group_id: str) -> bool:
+    group = inbox.group_by_id(link.store, group_id)
+    return group is not None and group.size > _LARGE_GROUP
+
+
+def pull_group(link: Link, group_id: str) -> bool:
+    """A case that its group no longer has was forgotten or erased."""
+    asked_at = time.time()
+    try:
+        group, members = cases.read_group(link.gateway, group_id)
+    except Refused as refusal:
+        if refusal.status != 404:
+            raise
+        group, members = None, []
+    gone = {case.id for case in inbox.cases_of_group(link.store, group_id)}
+    gone -= {case.id for case in members}
+    has_changed = writes.save_cases(link.store, members, asked_at)
+    has_changed |= writes.save_groups(link.store, [group] if group else [], asked_at, is_all=False)
+    return erase_cases(link, gone, asked_at) or has_changed
+
+
+def pull_whole_list(link: Link) -> bool:
+    """Megabytes for a large org: the app leaves this to a child process."""
+    asked_at = time.time()
+    whole = cases.list_cases(link.gateway)
+    gone = inbox.ids_with_status(link.store) - {case.id for case in whole.cases}
+    has_changed = writes.save_cases(link.store, whole.cases, asked_at)
+    has_changed |= writes.save_document(link.store, documents.CAP, "", whole.cap)
+    has_changed |= erase_cases(link, gone, asked_at)
+    link.store.mark_fetched(documents.WHOLE_LIST)
+    link.store.mark_fetched(documents.WAITING_LIST)
+    return has_changed
+
+
+def erase_cases(link: Link, ids: set[str], asked_at: float) -> bool:
+    if ids:
+        writes.erase_cases(link.store, ids, asked_at)
+    return bool(ids)
+
+
+def pull_groups(link: Link) -> bool:
+    asked_at = time.time()
+    return writes.save_groups(link.store, cases.list_groups(link.gateway), asked_at, is_all=True)
+
+
+def record_cases(link: Link, replies: Iterable[Case]) -> None:
+    """Keep what a write answered, so that the screens need not wait for the next poll."""
+    link.store.prepare()
+    writes.save_cases(link.store, list(replies), time.time())
+
+
+def record_group(link: Link, reply: Group) -> None:
+    link.store.prepare()
+    writes.save_groups(link.store, [reply], time.time(), is_all=False)
+
+
+def pull_call(link: Link, call_id: str, env: str) -> Call:
+    """The call, or the reason why this key cannot read it. Either is cached."""
+    call = Call(call_id, env, unreadable=link.identity.barred_from(env))
+    if not call.unreadable:
+        try:
+            call = calls.read_call(link.gateway.in_env(env), call_id)
+        except KeyRefused:
+            raise
+        except Refused as refusal:
+            call = Call(
+                call_id, env, unreadable=NOT_YOURS if refusal.status == 404 else str(refusal)
+            )
+            writes.erase_calls(link.store, [call_id])
+    writes.save_call(link.store, call)
+    return call
+
+
+def unread_calls(link: Link) -> list[tuple[str, str]]:
+    """What is still missing for the inbox to be read offline."""
+    if not link.config.prefetch_calls:
+        return []
+    not_kept = [
+        (row["call"], env)
+        for env, rows in documents.documents(link.store, documents.NOT_KEPT).items()
+        for row in rows
+        if not stored_calls.has_call(link.store, row["call"])
+    ]
+    return stored_calls.unread_waiting_calls(link.store) + not_kept
+
+
+def pull_not_kept(link: Link, cap: int) -> bool:
+    """At the cap the gateway drops broken calls. Find those, and drop the ones since erased."""
+    tallies = inbox.tallies(link.store)
+    full = {agent for (status, agent), n in tallies.items() if status == PENDING and n >= cap}
+    has_changed = False
+    for env in link.identity.environments:
+        known = documents.document(link.store, documents.NOT_KEPT, env) or []
+        if not (full or known):
+            continue
+        gateway = link.gateway.in_env(env)
+        found = {
+            row.id: row.wire
+            for agent in sorted(full)
+            for row in calls.list_calls(gateway, agent=agent).rows
+            if row.has_broken
+        }
+        rows = {row["call"]: row for row in known} | found
+        unkept = [one for one in rows if inbox.case_of_call(link.store, one) is None]
+        erased = [one for one in unkept if one not in found and not calls.exists(gateway, one)]
+        kept = [rows[one] for one in unkept if one not in erased][-calls.MOST_A_PAGE :]
+        has_changed |= writes.save_document(link.store, documents.NOT_KEPT, env, kept)
+        writes.erase_calls(link.store, erased)
+    return has_changed
+
+
+def pull_directory(link: Link) -> bool:
+    """Colleagues' names, where the key may read them, and the agents that are held."""
+    has_changed = False
+    if not link.identity.lacks("team"):
+        names = accounts.member_names(link.gateway)
+        has_changed |= writes.save_document(link.store, documents.MEMBERS, "", names)
+    for env in link.identity.environments:
+        held = accounts.held_agents(link.gateway.in_env(env))
+        # An agent that nobody holds right now still has its cases and settings.
+        known = documents.document(link.store, documents.AGENTS, env) or []
+        has_changed |= writes.save_document(
+            link.store, documents.AGENTS, env, sorted({*known, *held})
+        )
+    return has_changed
+
+
+def unless_refused(step: Callable[[], bool]) -> bool:
+    """For what is good to have: a role that may not read it goes without."""
+    try:
+        return step()
+    except KeyRefused:
+        raise
+    except Refused:
+        return False
