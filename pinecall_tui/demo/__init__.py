@@ -1,1 +1,1 @@
-"""The real gateway on loopback, with a scripted model, an agent and calls."""
+"""The demo: the real gateway on loopback, with a scripted model, two agents and their calls."""

@@ -1,0 +1,42 @@
+"""The template's agents, held on the real SDK for whichever keys ask."""
+
+import asyncio
+import functools
+from pathlib import Path
+from typing import Any
+
+import pinecall
+from pinecall.serve._loading import Served, load_served
+
+TEMPLATE = Path(__file__).resolve().parent.parent / "template"
+
+
+@functools.cache
+def _load_agent(slug: str) -> Any:
+    return load_served(Served(TEMPLATE / "agents" / slug / "agent.py", slug))
+
+
+class HeldAgents:
+    """To the gateway, each one is a process of its own."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+        self._held: dict[str, Any] = {}
+
+    async def hold(self, key: str, agent: str, env: str) -> str:
+        """The id of the app that now holds the agent."""
+        held = await pinecall.hold(_load_agent(agent), url=self._url, api_key=key, env=env)
+        app = str(held.mounted[0].agent.app)
+        self._held[app] = held
+        return app
+
+    async def release(self, app: str) -> None:
+        await self._held.pop(app).close()
+
+    async def release_all(self) -> None:
+        await asyncio.gather(*map(self.release, list(self._held)))
+
+    def send_event(self, call: str, name: str, data: dict[str, Any]) -> None:
+        """Tell a live call of something that happened in the clinic's backend."""
+        live = (one for held in self._held.values() for one in held.mounted[0].agent.calls.live)
+        {one.id: one for one in live}[call].event(name, data)

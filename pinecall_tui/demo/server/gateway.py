@@ -1,0 +1,76 @@
+"""The real gateway, unchanged. Its operator verbs run first, in this process, to share an import."""
+
+import asyncio
+import io
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import asyncpg
+from pinecall_runtime.cli import main
+
+PRICES = {"desk-hasty": 1, "desk-careful": 3, "umpire": 1, "actor": 1}
+
+
+def describe_providers(url: str) -> dict[str, Any]:
+    """The gateway's catalogue of models, every one of them the scripted server at `url`."""
+    stages = {"llm": "desk-hasty", "stt": "silent", "tts": "silent"}
+    return {
+        "defaults": {stage: {"vendor": "openai", "model": name} for stage, name in stages.items()},
+        "offered": {"llm/openai": ["desk-hasty", "desk-careful"]},
+        "tuning": {f"{stage}/openai": {"options": {"base_url": url}} for stage in stages},
+        "rates": {name: {"input": usd, "output": 5 * usd} for name, usd in PRICES.items()},
+        "judge": {"llm": {"vendor": "openai", "model": "umpire"}, "ceiling_usd": 1},
+        "caller": {"llm": {"vendor": "openai", "model": "actor"}, "ceiling_usd": 1},
+        "embedding": {"vendor": "openai", "url": url, "model": "hashed", "shape": "embeddings"},
+    }
+
+
+def run_verb(*words: str) -> None:
+    try:
+        main(words)
+    except SystemExit as ending:
+        if ending.code:
+            raise
+
+
+async def execute_when_up(statement: str, *values: str) -> None:
+    """Postgres starts beside us. If it fails to, the supervisor ends this wait."""
+    while True:
+        try:
+            database = await asyncpg.connect(os.environ["DATABASE_URL"])
+        except (OSError, asyncpg.CannotConnectNowError):
+            await asyncio.sleep(0.05)
+        else:
+            await database.execute(statement, *values)
+            await database.close()
+            return
+
+
+def provision(model_url: str) -> None:
+    asyncio.run(execute_when_up("create extension vector; create extension pg_textsearch"))
+    run_verb("migrate", "up")
+    # The catalogue and its key must exist before the gateway starts: it picks its embedder once.
+    catalogue = Path("providers.json")
+    catalogue.write_text(json.dumps(describe_providers(model_url)))
+    run_verb("providers", "seed", str(catalogue))
+    catalogue.unlink()
+    sys.stdin = io.StringIO("scripted\n")
+    run_verb("box", "keys", "set", "openai")
+
+
+def follow_model(model_url: str) -> None:
+    """The scripted model moves when its port has been taken."""
+    statement = r"""
+        update box_settings
+        set value = regexp_replace(value::text, 'http://127\.0\.0\.1:\d+/v1', $1, 'g')::jsonb
+    """
+    asyncio.run(execute_when_up(statement, model_url))
+
+
+if __name__ == "__main__":
+    prepare = provision if "--first-start" in sys.argv else follow_model
+    prepare(os.environ["OPENAI_BASE_URL"])
+    run_verb("gateway")

@@ -1,0 +1,107 @@
+"""The fixtures of every test. Their code is in `tests/support`."""
+
+import os
+import re
+from contextlib import closing
+
+import pytest
+
+from pinecall_tui.demo import folders
+from tests.support.command import run_command
+from tests.support.gateway import open_gateway
+from tests.support.model import Model
+from tests.support.org import Org, fill_with_varied_cases
+from tests.support.proxy import Proxy
+
+INHERITED = re.compile(
+    r"(PINECALL|OPENAI|ANTHROPIC|LIVEKIT)_.*|.*_API_KEY|(HTTPS?|ALL|NO|WSS?)_PROXY|(NO|FORCE)_COLOR",
+    re.IGNORECASE,
+)
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, monkeypatch):
+    """Scratch homes, an empty working folder, and none of the developer's keys or proxies."""
+    scratch = tmp_path_factory.mktemp("isolated")
+    gateway_home = folders.gateway_home()
+    for name in filter(INHERITED.fullmatch, list(os.environ)):
+        monkeypatch.delenv(name)
+    monkeypatch.setenv(folders.GATEWAY_HOME_VARIABLE, str(gateway_home))
+    monkeypatch.setenv("PINECALL_TUI_HOME", str(scratch / "tui"))
+    monkeypatch.setenv("PINECALL_HOME", str(scratch / "pinecall"))
+    (scratch / "work").mkdir()
+    monkeypatch.chdir(scratch / "work")
+
+
+@pytest.fixture(scope="session")
+def gateway():
+    with open_gateway() as running:
+        yield running
+
+
+@pytest.fixture
+def org(gateway):
+    """A new org, for a test that writes."""
+    made = Org(gateway)
+    yield made
+    made.release_all()
+
+
+@pytest.fixture(scope="session")
+def shared_org(gateway):
+    """An org to read and never write. Its waiting cases, newest first:
+
+    grounded; consent; promises (with an opening state, recalled facts and a backend event);
+    grounded in Spanish; two judges; disclosed (from the sandbox); grounded, simulated;
+    billing's grounded. One more is approved (promises), and one dismissed (never-stumped).
+
+    In a test that also has an `org`, routes that name an agent answer for that one only.
+    """
+    made = Org(gateway)
+    fill_with_varied_cases(made)
+    made.release_all()
+    return made
+
+
+@pytest.fixture(autouse=True)
+def _give_agents_to_shared_org(request):
+    if "shared_org" not in request.fixturenames or "org" in request.fixturenames:
+        yield
+        return
+    shared = request.getfixturevalue("shared_org")
+    shared.gateway.control("give_agents", org=shared.id)
+    yield
+    shared.release_all()
+
+
+@pytest.fixture
+def model(gateway):
+    """Knobs for this test alone: `model.fail("judge")`, `model.delay(2, "diagnosis")`."""
+    knobs = Model(gateway)
+    yield knobs
+    knobs.restore()
+
+
+@pytest.fixture
+def proxy(gateway):
+    with closing(Proxy(gateway.url)) as running:
+        yield running
+
+
+@pytest.fixture
+def cli(request, monkeypatch, capsys):
+    """`cli("cases", "--json")`, as the admin of the test's `org` or `shared_org`, if it has one."""
+
+    def run(*argv, key=None, url=None):
+        named = [name for name in ("org", "shared_org") if name in request.fixturenames]
+        if named:
+            default = request.getfixturevalue(named[0])
+            key, url = key or default.admin, url or default.url
+        assert url or not key, "a key with no address would be sent to the public gateway"
+        with monkeypatch.context() as patch:
+            for name, value in {"PINECALL_KEY": key, "PINECALL_URL": url}.items():
+                if value:
+                    patch.setenv(name, value)
+            return run_command(argv, capsys)
+
+    return run

@@ -1,0 +1,1 @@
+"""What the tests share: the real gateway, its orgs, and a proxy for faults in the network."""
