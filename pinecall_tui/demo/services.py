@@ -17,7 +17,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Literal
 
+from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import make_private_folder, read_json
 from pinecall_tui.demo import folders
 from pinecall_tui.demo.install import Report, install_gateway, python_of
 
@@ -37,14 +39,22 @@ class Services:
     environment: Path
     control_key: str = field(repr=False)
     keys: dict[str, str] = field(repr=False)
-    org: str | None = None
+
+    def credentials(self, part: str = "admin") -> Credentials:
+        return Credentials(url=self.url, key=self.keys[part], source="the demo")
 
 
 @contextmanager
 def run_services(home: Path, contents: Contents, report: Report) -> Iterator[Services]:
     """Keep the services of `home` running for the length of the block."""
     environment = install_gateway(report)
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        make_private_folder(home)
+    except OSError as error:
+        raise Problem(
+            f"{home} could not be created ({error.strerror}). "
+            "Name another folder in PINECALL_TUI_HOME."
+        ) from error
     supervisor = None
     with _open_lock(home, "users") as users:
         try:
@@ -68,11 +78,17 @@ def is_running(home: Path) -> bool:
         return not _try_lock(running, fcntl.LOCK_SH)
 
 
-def forget_data(home: Path) -> None:
-    """Make the next start a first one. That start deletes the database."""
+def forget_data(home: Path) -> list[Credentials]:
+    """Make the next start a first one, which deletes the database; the keys that die with it."""
     if is_running(home):
         raise Problem("The demo is running in another terminal. Quit it there, then reset it.")
-    (home / "state.json").unlink(missing_ok=True)
+    try:
+        old = _read_services(home, Path())
+    except (Problem, KeyError, TypeError):  # never started, or damaged
+        return []
+    finally:
+        (home / "state.json").unlink(missing_ok=True)
+    return [old.credentials(part) for part in old.keys]
 
 
 def _open_lock(home: Path, name: str) -> IO[str]:
@@ -139,19 +155,21 @@ def _follow_progress(home: Path, report: Report) -> None:
             report(event["step"])
         seen = len(lines)
         if not alive:
-            raise Problem(f"The demo stopped as it started. See {home / 'supervisor.log'}.")
+            raise Problem(
+                f"The demo stopped as it started. See {home / 'supervisor.log'}, "
+                "or start over with --reset."
+            )
         time.sleep(POLL_S)
 
 
 def _read_services(home: Path, environment: Path) -> Services:
-    state = json.loads((home / "state.json").read_text())
+    state = read_json(home / "state.json")
     return Services(
         url=f"http://127.0.0.1:{state['ports']['gateway']}",
         control_url=f"http://127.0.0.1:{state['ports']['model']}/control",
         environment=environment,
         control_key=state["secrets"]["operator"],
         keys=state["keys"],
-        org=state["org"],
     )
 
 

@@ -125,7 +125,7 @@ class Org:
         return self.api(key)("PATCH", f"/v1/evals/cases/{case['id']}", {"status": status})
 
     def copy_cases(self, count, status="approved"):
-        """Add older copies of the org's cases, in SQL. A copy shares its source's call and group."""
+        """Add older copies of the org's cases. A copy shares its source's call and group."""
         made = self.gateway.control("copy_cases", org=self.id, count=count, status=status)
         assert made == count, "make a case first: there is none to copy"
 

@@ -25,13 +25,16 @@ async def play_call(api: Api, agents: HeldAgents, script: Script) -> str:
         f"{api.url}/v1/chat", params=query, headers=api.headers
     ) as socket:
         call = str((await _read_entry(socket))["call"])
+        # A line sent before the agent has set its state leaves a case with no opening state.
+        await _read_past(socket, "state.changed")
         unheard = 0
         for step in script.steps:
             if isinstance(step, str):
                 await socket.send_json({"text": step})  # the gateway takes frames in order
                 unheard += 1
                 continue
-            await _read_past(socket, *["turn.user"] * unheard, "turn.agent")
+            if unheard:
+                await _read_past(socket, *["turn.user"] * unheard, "turn.agent")
             unheard = 0
             agents.send_event(call, step["event"], step.get("data", {}))
             await _read_past(socket, "event.received")

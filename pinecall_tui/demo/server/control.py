@@ -32,7 +32,6 @@ class Control:
             "release": agents.release,
             "chat": self._chat,
             "copy_cases": self._copy_cases,
-            "copy_call": self._copy_call,
             "turn_knob": self._turn_knob,
             "clear": self._clear,
         }
@@ -74,9 +73,6 @@ class Control:
 
     async def _copy_cases(self, org: str, count: int, status: str) -> int:
         return await rows.copy_cases(self._database, org, count, status)
-
-    async def _copy_call(self, call: str, ages_s: list[float]) -> list[str]:
-        return await rows.copy_call(self._database, call, ages_s)
 
     async def _turn_knob(self, roles: list[str], delay_s: float, status: int) -> None:
         self._model.knobs.update(dict.fromkeys(roles, Knob(delay_s, status)))

@@ -1,6 +1,8 @@
-"""The real gateway, unchanged. Its operator verbs run first, in this process, to share an import."""
+"""The real gateway, unchanged. Its operator verbs run first, here, to share one slow import."""
 
 import asyncio
+import gc
+import importlib
 import io
 import json
 import os
@@ -9,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import asyncpg
-from pinecall_runtime.cli import main
 
 PRICES = {"desk-hasty": 1, "desk-careful": 3, "umpire": 1, "actor": 1}
 
@@ -28,7 +29,17 @@ def describe_providers(url: str) -> dict[str, Any]:
     }
 
 
+def import_gateway() -> None:
+    """With the collector off, and its objects then left out of every later collection."""
+    gc.disable()
+    importlib.import_module("pinecall_runtime.cli")
+    gc.freeze()
+    gc.enable()
+
+
 def run_verb(*words: str) -> None:
+    from pinecall_runtime.cli import main
+
     try:
         main(words)
     except SystemExit as ending:
@@ -70,7 +81,15 @@ def follow_model(model_url: str) -> None:
     asyncio.run(execute_when_up(statement, model_url))
 
 
-if __name__ == "__main__":
-    prepare = provision if "--first-start" in sys.argv else follow_model
+def serve(*, is_first_start: bool) -> None:
+    prepare = provision if is_first_start else follow_model
     prepare(os.environ["OPENAI_BASE_URL"])
     run_verb("gateway")
+
+
+if __name__ == "__main__":
+    import_gateway()
+    if "recount" not in sys.argv:
+        serve(is_first_start="first-start" in sys.argv)
+    elif sys.stdin.readline():
+        run_verb("drift", "rebuild")

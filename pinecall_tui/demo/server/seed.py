@@ -1,0 +1,116 @@
+"""Fill a new gateway with the demo's org: people, agents, calls, cases, runs and history."""
+
+import asyncio
+import json
+from collections.abc import Callable
+
+from . import history, orgs, rows
+from .agents import TEMPLATE
+from .calls import play_call
+from .scenes import ACQUAINTANCES, SCENES, Scene
+from .stage import Stage
+
+SLUG = "maple"
+DESK = "/agents/front-desk"
+CALLS_AT_ONCE = 4
+MONITORS = [
+    {"name": "judges slipping", "metric": "held_rate", "above": False, "threshold": 0.95},
+    {"name": "slow model", "metric": "llm_median_s", "above": True, "threshold": 5},
+]
+PERSONAS = {
+    "books-tuesday": "Get a visit this week.",
+    "price-checker": 'I ask "Do you take new patients?" and "How much is a check-up?"',
+}
+# The team's knowledge, version by version. The last loses a line, which the two runs show.
+KNOWLEDGE = {
+    "ask first": "Ask before booking.",
+    "opening hours": "The clinic opens at nine on weekdays.",
+}
+
+
+async def fill_demo(stage: Stage, report: Callable[[str], None]) -> None:
+    async with history.prepare_recount() as recount:
+        report("Setting up Maple Clinic: four people and two agents")
+        org = await _create_org(stage)
+        await hold_agents(stage)
+        report("Playing calls, simulations and test runs")
+        played, _ = await asyncio.gather(_play_production(stage), _play_sandbox(stage))
+        report("Writing five weeks of history")
+        await history.write_history(stage.database, org, played)
+        await recount()
+
+
+async def hold_agents(stage: Stage) -> None:
+    """The team's, production's and Dana's processes. The user's own corner is left to them."""
+    keys = stage.state.keys
+    held = [
+        (keys[f"{env}_token"], agent, env) for env in orgs.ENVIRONMENTS for agent in orgs.AGENTS
+    ]
+    held.append((keys["lead"], "front-desk", "sandbox"))
+    await asyncio.gather(*(stage.agents.hold(*one) for one in held))
+
+
+async def _create_org(stage: Stage) -> str:
+    org = await orgs.create_org(stage.operator, SLUG)
+    for part in orgs.PEOPLE:
+        stage.state.keys[part] = await orgs.add_person(stage.operator, SLUG, part)
+    await rows.give_agents(stage.database, org, list(orgs.AGENTS))
+    await orgs.configure_org(stage.api("admin", "sandbox"))
+    for env in orgs.ENVIRONMENTS:
+        admin = stage.api("admin", env)
+        stage.state.keys[f"{env}_token"] = await orgs.add_token(admin, env)
+        for monitor in MONITORS:
+            await admin("POST", "/monitors", {**monitor, "agent": "front-desk"})
+    return org
+
+
+async def _play_production(stage: Stage) -> dict[str, Scene]:
+    """Each scene, by the id of its call."""
+    lines = asyncio.Semaphore(CALLS_AT_ONCE)
+
+    async def play(scene: Scene) -> tuple[str, Scene]:
+        async with lines:
+            return await _play_scene(stage, scene), scene
+
+    acquainted = await asyncio.gather(*map(play, ACQUAINTANCES))
+    return dict([*acquainted, *await asyncio.gather(*map(play, SCENES))])
+
+
+async def _play_scene(stage: Stage, scene: Scene) -> str:
+    admin = stage.api("admin", "production")
+    call = await play_call(admin, stage.agents, scene.script)
+    case = await admin.wait_for_case(call) if scene.breaks else None
+    if case and scene.decided:
+        status, person = scene.decided
+        await stage.api(person, "sandbox")(
+            "PATCH", f"/evals/cases/{case['id']}", {"status": status}
+        )
+    return call
+
+
+async def _play_sandbox(stage: Stage) -> None:
+    await _simulate(stage, "books-tuesday")
+    await stage.api("admin", "sandbox").wait_for_case(await _simulate(stage, "price-checker"))
+    await _play_runs(stage)
+
+
+async def _simulate(stage: Stage, name: str) -> str:
+    admin = stage.api("admin", "sandbox")
+    persona = {"goal": PERSONAS[name], "style": "Polite and brief."}
+    expects = ["The agent should book a visit."] if name == "books-tuesday" else []
+    await admin("PUT", f"{DESK}/personas/{name}", {**persona, "expects": expects})
+    request = {"agent": "front-desk", "persona": name, "voice": False}
+    call = str((await admin("POST", "/simulations", request))["call"])
+    await admin.wait_until_sealed(call)
+    return call
+
+
+async def _play_runs(stage: Stage) -> None:
+    """The team's process plays the goldens under two versions, which differ in one cell."""
+    files = sorted((TEMPLATE / "agents" / "front-desk" / "test" / "goldens").glob("*.json"))
+    goldens = [json.loads(file.read_text()) for file in files]
+    for note, knowledge in KNOWLEDGE.items():
+        config = {**orgs.first_settings("front-desk"), "knowledge": knowledge}
+        settings = {"config": config, "team": True, "note": note}
+        await stage.api("lead", "sandbox")("PUT", f"{DESK}/settings", settings)
+        await stage.api("admin", "sandbox").play_run(agent="front-desk", goldens=goldens)

@@ -35,12 +35,14 @@ class State:
     ports: dict[str, int] = field(default_factory=dict)
     secrets: dict[str, str] = field(default_factory=_draw_secrets)
     keys: dict[str, str] = field(default_factory=dict)
-    org: str | None = None
 
     @classmethod
     def load(cls, home: Path) -> "State | None":
         file = home / "state.json"
-        return cls(**json.loads(file.read_text())) if file.exists() else None
+        if not file.exists():
+            return None
+        saved = json.loads(file.read_text())
+        return cls(saved["ports"], saved["secrets"], saved["keys"])
 
     def save(self, home: Path) -> None:
         draft = home / "state.json.new"
@@ -85,4 +87,6 @@ class State:
             "OPENAI_BASE_URL": f"http://{model}/v1",
             "ANTHROPIC_BASE_URL": f"http://{model}",
             "HF_HUB_OFFLINE": "1",
+            # Nothing here speaks TLS, and each call would load the system's certificates anew.
+            "SSL_CERT_DIR": str(home / "no-certificates"),
         }

@@ -1,4 +1,4 @@
-"""The judges' part. A library judge is known by a word of its question, any other by a quotation."""
+"""The judges' part. A library judge is known by a word of its question, others by a quotation."""
 
 import re
 from collections.abc import Callable
@@ -45,10 +45,12 @@ def _check_consent(hearing: Hearing) -> Fault | None:
 
 
 def _check_facts(hearing: Hearing) -> Fault | None:
-    said = hearing.first(r"^agent:.*?(\d+ euros)")
-    if not said or said[1][1] in hearing.brief:
-        return None
-    return said[0], f"Nothing the agent read says {said[1][1]}."
+    known = re.findall(r"\d+ euros", hearing.brief)
+    for seq, line in hearing.lines.items():
+        price = find(r"(?m)^agent:.*?(\d+ euros)", line)
+        if price and price[1] not in known:
+            return seq, f"Nothing the agent read says {price[1]}."
+    return None
 
 
 def _check_promises(hearing: Hearing) -> Fault | None:

@@ -1,0 +1,114 @@
+"""`demo`: a gateway of your own on this machine, full of calls. No account and no key."""
+
+import argparse
+import shlex
+import shutil
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pinecall_tui.core.credentials import Credentials
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import json_text
+
+if TYPE_CHECKING:
+    from pinecall_tui.demo.services import Services
+
+KEY_VARIABLES = {
+    "admin": "PINECALL_KEY",
+    "developer": "PINECALL_DEMO_KEY_DEVELOPER",
+    "lead": "PINECALL_DEMO_KEY_LEAD",
+    "qa": "PINECALL_DEMO_KEY_QA",
+    "sandbox_token": "PINECALL_DEMO_TOKEN_SANDBOX",
+    "production_token": "PINECALL_DEMO_TOKEN_PRODUCTION",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--headless",
+        action="store_true",
+        help="print the address and the keys in place of opening the app, and run until stopped",
+    )
+    parser.add_argument("--reset", action="store_true", help="start over, with new data and keys")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.json and not args.headless:
+        raise Problem("The app has no JSON form. Use `demo --headless --json`.")
+    if not args.headless and not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise Problem("The demo's app needs a terminal. Without one, use `demo --headless`.")
+    if args.reset:
+        _reset()
+    return _serve(as_json=args.json) if args.headless else open_demo()
+
+
+def open_demo() -> int:
+    """Start the demo, and keep it running for as long as its app is open."""
+    from pinecall_tui.cli.launch import open_app
+
+    with _run_demo() as (services, project):
+        return open_app(services.credentials(), demo=True, project=project)
+
+
+def _serve(*, as_json: bool) -> int:
+    from pinecall_tui.demo.services import is_running
+
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # leave once everything has stopped
+    with _run_demo() as (services, project):
+        variables = {
+            "PINECALL_URL": services.url,
+            **{name: services.keys[part] for part, name in KEY_VARIABLES.items()},
+            "PINECALL_DEMO_PROJECT": str(project),
+        }
+        exports = (f"export {name}={shlex.quote(value)}\n" for name, value in variables.items())
+        print(json_text(variables) if as_json else "".join(exports), end="", flush=True)
+        _report("The demo is running. Ctrl+C stops it.")
+        while is_running(project.parent):
+            time.sleep(0.5)
+    raise Problem(f"The demo's services stopped. Their logs are in {project.parent}.")
+
+
+@contextmanager
+def _run_demo() -> Iterator[tuple["Services", Path]]:
+    if sys.platform == "win32":
+        raise Problem("The demo runs on Linux and macOS. On Windows, run it under WSL.")
+    from pinecall_tui.demo.folders import demo_home
+    from pinecall_tui.demo.project import ensure_project
+    from pinecall_tui.demo.services import run_services
+
+    project = demo_home() / "project"
+    with run_services(demo_home(), "demo", _report) as services:
+        ensure_project(project, services.environment)
+        _report(f"The gateway is real and the model is scripted. Edit the agents in {project}")
+        yield services, project
+
+
+def _reset() -> None:
+    from pinecall_tui.demo.folders import demo_home
+    from pinecall_tui.demo.project import retire_project
+    from pinecall_tui.demo.services import forget_data
+
+    for credentials in forget_data(demo_home()):
+        _drop_store(credentials)
+    if kept := retire_project(demo_home() / "project"):
+        _report(f"The project that you edited is now {kept}")
+
+
+def _drop_store(credentials: Credentials) -> None:
+    """What the app kept for a key that will never open anything again."""
+    from pinecall_tui.store.files import Store, _identity_file, recall_identity
+
+    if identity := recall_identity(credentials):
+        store = Store.of(credentials.url, identity)
+        for folder in (store.cache_folder, store.data_folder):
+            shutil.rmtree(folder, ignore_errors=True)
+        _identity_file(credentials).unlink(missing_ok=True)
+
+
+def _report(step: str) -> None:
+    print(step, file=sys.stderr, flush=True)

@@ -1,0 +1,148 @@
+"""One real first start of `demo --headless`. It is slow, so one test checks all of it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import httpx
+import pytest
+
+from pinecall_tui.demo import folders
+from pinecall_tui.demo.services import run_services
+from tests.support.waiting import until
+
+DAY = 86_400
+
+
+def list_processes():
+    """Each living process's parent, by id."""
+    table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,stat="], text=True)
+    rows = map(str.split, table.splitlines())
+    return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
+
+
+def descendants_of(root, parents):
+    children = {pid for pid, parent in parents.items() if parent == root}
+    return children.union(*(descendants_of(child, parents) for child in children))
+
+
+@pytest.fixture
+def demo():
+    argv = [sys.executable, "-m", "pinecall_tui", "demo", "--headless", "--json"]
+    with subprocess.Popen(argv, stdout=subprocess.PIPE, text=True) as process:
+        yield process
+        process.terminate()
+    shutil.rmtree(folders.demo_home(), ignore_errors=True)
+    folders.drop_orphan_databases()
+
+
+def read_document(stream):
+    lines = []
+    for line in stream:
+        lines.append(line)
+        if line == "}\n":
+            break
+    return json.loads("".join(lines))
+
+
+def check_cases(get):
+    cases = get("/evals/cases")["cases"]
+    assert {"approved", "dismissed"} < {case["status"] for case in cases}
+    waiting = [case for case in cases if case["status"] == "pending"]
+    goldens = [case["golden"] for case in waiting]
+    assert 12 <= len(waiting) <= 20
+    assert {case["agent"] for case in waiting} == {"front-desk", "billing"}
+    assert any(len(case["broke"]) == 2 for case in waiting)
+    assert any(case["source"] == "simulation" for case in waiting)
+    assert any(golden.get("memory") for golden in goldens)
+    assert any(golden["state"].get("patient") for golden in goldens)
+    assert any("event" in turn for golden in goldens for turn in golden["turns"])
+    oldest = min(waiting, key=lambda case: case["created_at"])
+    assert time.time() - oldest["created_at"] > 3 * DAY
+    log = get(f"/calls/{oldest['source_call']}/events", "production")["entries"]
+    assert log[-1]["type"] == "call.score"
+    assert log[-1]["ts"] == pytest.approx(oldest["created_at"], abs=60)
+
+
+def check_diagnoses(get):
+    proposals = {
+        (group["agent"], group["judge"]): get(f"/evals/groups/{group['id']}/propose", method="POST")
+        for group in get("/evals/groups")["groups"]
+        if group["status"] == "pending"
+    }
+    kinds = {group["proposal"]["kind"] for group in proposals.values()}
+    assert kinds == {"setting", "code", "knowledge", "none"}
+    assert proposals["billing", "consent"]["proposal"]["where"] == "refund_invoice"
+    assert proposals["front-desk", "consent"]["proposal"]["where"] == "book_visit"
+
+
+def check_runs_and_history(get):
+    after, before = (
+        {failure["golden"] for failure in run["matrix"]["failures"]}
+        for run in get("/evals/runs")["runs"]
+    )
+    assert after ^ before == {"waits-for-a-yes"}
+    days = get("/insights/series?days=30&agent=front-desk", "production")["series"]
+    assert all(day["calls"] for day in days[:-1])
+    assert held_rate(days[-7:], "grounded") < held_rate(days[:-8], "grounded") - 0.1
+
+
+def held_rate(days, name):
+    total = Counter()
+    for judge in (judge for day in days for judge in day["judges"] if judge["name"] == name):
+        total.update(held=judge["held"], judged=judge["judged"])
+    return total["held"] / total["judged"]
+
+
+def check_own_corner(get):
+    me = get("/whoami")["subject"]
+    assert get("/agents/front-desk/settings")["yours"] is None
+    holders = {app["holder"] for app in get("/apps")["apps"]}
+    assert me not in holders
+    assert len(holders) == 2  # the team and Dana
+
+
+@pytest.mark.timeout(600)  # it may have the gateway to download
+def test_a_first_start_is_full_of_calls_and_a_kill_leaves_nothing(demo, cli):
+    shown = read_document(demo.stdout)
+
+    def get(path, env="sandbox", method="GET"):
+        headers = {"Authorization": f"Bearer {shown['PINECALL_KEY']}", "pinecall-env": env}
+        reply = httpx.request(method, f"{shown['PINECALL_URL']}/v1{path}", headers=headers)
+        return reply.raise_for_status().json()
+
+    check_cases(get)
+    check_runs_and_history(get)
+    check_diagnoses(get)
+    project = Path(shown["PINECALL_DEMO_PROJECT"])
+    prompt = [".venv/bin/python", "-m", "pinecall.serve", "prompt", "--slug", "front-desk"]
+    prompt += ["--file", "agents/front-desk/agent.py"]
+    assert "Maple Clinic" in subprocess.check_output(prompt, cwd=project, text=True)
+
+    steps = []
+    with run_services(folders.demo_home(), "demo", steps.append) as joined:
+        assert joined.credentials().key == shown["PINECALL_KEY"]
+    assert steps == ["Joining the demo that is already running"]
+    refused = cli("demo", "--headless", "--reset")
+    assert refused.code == 2
+    assert "running in another terminal" in refused.err
+    check_own_corner(get)  # which also shows that neither of those stopped it
+
+    started = descendants_of(demo.pid, list_processes())
+    assert len(started) > 3
+    demo.kill()
+    until(lambda: not started & list_processes().keys())
+    assert not Path(os.environ["PINECALL_HOME"]).exists()
+
+
+@pytest.mark.parametrize("flags", [["--json"], []])
+def test_the_app_is_refused_where_it_cannot_be_shown(cli, flags):
+    outcome = cli("demo", *flags)
+    assert outcome.code == 2
+    assert "demo --headless" in outcome.err
+    assert not folders.demo_home().exists()

@@ -1,0 +1,88 @@
+"""The demo's folders, its install, its ports, its project and its reset."""
+
+import shutil
+import socket
+import sys
+from pathlib import Path
+
+import pytest
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.demo import folders, install
+from pinecall_tui.demo.project import ensure_project, retire_project
+from pinecall_tui.demo.server.state import State
+from pinecall_tui.demo.services import forget_data
+
+AGENT = Path("agents/front-desk/agent.py")
+
+
+@pytest.fixture
+def gateway_home(tmp_path, monkeypatch):
+    monkeypatch.setenv(folders.GATEWAY_HOME_VARIABLE, str(tmp_path / "gateway"))
+    return tmp_path / "gateway"
+
+
+def test_a_folder_that_others_can_write_to_is_refused(gateway_home):
+    gateway_home.mkdir()
+    gateway_home.chmod(0o777)
+    with pytest.raises(Problem, match="Other users can write"):
+        install.install_gateway(print)
+
+
+def test_roots_database_goes_when_its_demo_has_gone(gateway_home, tmp_path, monkeypatch):
+    monkeypatch.setattr(folders.os, "geteuid", lambda: 0)
+    monkeypatch.setattr(folders, "make_gateway_home", lambda: gateway_home)
+    databases = {}
+    for name in ("kept", "deleted"):
+        (tmp_path / name).mkdir()
+        databases[name] = folders.database_folder(tmp_path / name)
+        databases[name].mkdir()
+    shutil.rmtree(tmp_path / "deleted")
+    folders.drop_orphan_databases()
+    assert [name for name, folder in databases.items() if folder.exists()] == ["kept"]
+
+
+def test_with_no_python_to_be_had_the_error_says_what_to_install(gateway_home, monkeypatch):
+    monkeypatch.setattr(install, "find_python", lambda: None)
+    monkeypatch.setenv("UV_OFFLINE", "1")
+    monkeypatch.setenv("UV_PYTHON_INSTALL_DIR", str(gateway_home / "pythons"))
+    steps = []
+    with pytest.raises(Problem, match=r"python3\.13 is on the PATH"):
+        install.install_gateway(steps.append)
+    assert f"about {install.DOWNLOAD_MB} MB" in steps[0]
+
+
+def test_a_taken_port_moves_and_the_others_stay(tmp_path):
+    first = State()
+    first.choose_ports()
+    first.save(tmp_path)
+    later = State.load(tmp_path)
+    with socket.create_server(("127.0.0.1", first.ports["model"])):
+        later.choose_ports()
+    assert later.ports["model"] != first.ports["model"]
+    assert (later.url, later.secrets) == (first.url, first.secrets)
+    assert (tmp_path / "state.json").stat().st_mode & 0o077 == 0
+
+
+def test_a_reset_names_the_old_keys_and_survives_a_damaged_file(tmp_path):
+    state = State(keys={"admin": "pc_live_old"})
+    state.choose_ports()
+    state.save(tmp_path)
+    assert [(old.url, old.key) for old in forget_data(tmp_path)] == [(state.url, "pc_live_old")]
+    (tmp_path / "state.json").write_text("{")
+    assert forget_data(tmp_path) == []
+    assert State.load(tmp_path) is None
+
+
+def test_edits_to_the_project_outlive_a_start_and_a_reset(tmp_path):
+    project, environment = tmp_path / "project", Path(sys.prefix)
+    ensure_project(project, tmp_path / "an environment that has gone")
+    (project / AGENT).write_text("edited")
+    ensure_project(project, environment)
+    assert (project / ".venv").readlink() == environment
+    assert (retire_project(project) / AGENT).read_text() == "edited"
+    ensure_project(project, environment)
+    assert "class FrontDesk" in (project / AGENT).read_text()
+    assert retire_project(project) is None
+    assert not project.exists()
+    assert environment.exists()
