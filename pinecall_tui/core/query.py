@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pinecall_tui.core.cases import APPROVED, PENDING, STATUSES
 
-FILTERS = ("judge", "agent", "source", "env", "status")
+FILTERS = ("judge", "agent", "source", "env", "group", "status")
 _STATUS_WORDS = {"waiting": PENDING, "nightly": APPROVED} | {one: one for one in STATUSES}
 _TERM = re.compile(r'(?:([a-z]+):)?(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
 _NOT_A_WORD = re.compile(r"[^a-z0-9]+")

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from pinecall_tui.core.cases import DEFAULT_CAP
 from pinecall_tui.store.files import Store
 
 # Kinds that sync keeps by itself.
@@ -25,3 +26,8 @@ def document(store: Store, kind: str, key: str = "") -> Any:
 def documents(store: Store, kind: str) -> dict[str, Any]:
     rows = store.cache.rows("select key, body from documents where kind = ? order by key", [kind])
     return {key: json.loads(body) for key, body in rows}
+
+
+def waiting_cap(store: Store) -> int:
+    """How many cases may wait for each agent before the gateway stops keeping them."""
+    return int(document(store, CAP) or DEFAULT_CAP)

@@ -66,7 +66,8 @@ class DocumentRecord(CacheTable, table=True):
 # Text is folded before it gets here, so the plainest tokenizer serves every script.
 SEARCH_INDEX = """
 create virtual table case_words using fts5(
-    words, status, judge, agent, source, env, tokenize = ascii, prefix = '1 2 3', columnsize = 0
+    words, status, judge, agent, source, env, "group",
+    tokenize = ascii, prefix = '1 2 3', columnsize = 0
 )"""
 
 

@@ -21,8 +21,8 @@ T = TypeVar("T")
 # Short transactions, so that a long sync never holds up another writer.
 _ROWS_A_WRITE = 500
 _INDEX = text(
-    "insert or replace into case_words (rowid, words, status, judge, agent, source, env)"
-    " values (:seq, :words, :status, :judge, :agent, :source, :env)"
+    'insert or replace into case_words (rowid, words, status, judge, agent, source, env, "group")'
+    " values (:seq, :words, :status, :judge, :agent, :source, :env, :group)"
 )
 
 
@@ -113,6 +113,7 @@ def _words_of(case: Case, call: Call | None) -> dict[str, str]:
         "agent": case.agent,
         "source": case.source,
         "env": case.source_env,
+        "group": case.group or "",
     }
     return {name: fold(value) for name, value in columns.items()}
 

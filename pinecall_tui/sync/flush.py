@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from pinecall_tui.core.cases import PENDING, Case
 from pinecall_tui.core.config import MOST_UNDO_SECONDS
@@ -13,22 +13,11 @@ from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.store import outbox, writes
 from pinecall_tui.store.engine import locked
 from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.news import Flushed
 
 # One re-read serves the decisions that follow it within this time.
 _FRESH_S = 0.5
 GONE = "The case is no longer on the gateway: it was forgotten, or its call was erased."
-
-
-@dataclass
-class Flushed:
-    sent: list[Decision] = field(default_factory=list)
-    # A colleague had already decided the same, so there was nothing to send.
-    agreed: list[Decision] = field(default_factory=list)
-    conflicts: list[Decision] = field(default_factory=list)
-    refused: list[Decision] = field(default_factory=list)
-
-    def __bool__(self) -> bool:
-        return bool(self.sent or self.agreed or self.conflicts or self.refused)
 
 
 def seconds_until_due(decision: Decision) -> float:
@@ -53,7 +42,7 @@ class Flusher:
 
     def __init__(self, link: Link) -> None:
         self.link = link
-        self.result = Flushed()
+        self.result = Flushed([], [], [], [])
         self._lists: dict[tuple[str | None, ...], tuple[float, dict[str, Case]]] = {}
 
     def flush(self, is_due: Callable[[Decision], bool], *, wait_s: float = 0) -> Flushed:

@@ -1,12 +1,13 @@
-"""One whole pass: the `sync` verb, and the child process that reads the whole list for the app."""
+"""One whole pass: the outbox goes out, then everything is read."""
 
 from dataclasses import dataclass
 
-from pinecall_tui.core.cases import DEFAULT_CAP, PENDING
-from pinecall_tui.store import documents, inbox, outbox
+from pinecall_tui.core.cases import PENDING
+from pinecall_tui.store import inbox, outbox
 from pinecall_tui.sync import pull
-from pinecall_tui.sync.flush import Flushed, Flusher, seconds_until_due
+from pinecall_tui.sync.flush import Flusher, seconds_until_due
 from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.news import Flushed
 
 _LOCK_WAIT_S = 20
 
@@ -28,8 +29,7 @@ def sync_once(link: Link) -> Report:
     has_changed = pull.pull_whole_list(link)
     has_changed |= pull.pull_groups(link)
     has_changed |= pull.unless_refused(lambda: pull.pull_directory(link))
-    cap = documents.document(link.store, documents.CAP) or DEFAULT_CAP
-    has_changed |= pull.unless_refused(lambda: pull.pull_not_kept(link, cap))
+    has_changed |= pull.unless_refused(lambda: pull.pull_not_kept(link))
     read = [pull.pull_call(link, call, env) for call, env in pull.unread_calls(link)]
     tallies = inbox.tallies(link.store)
     return Report(

@@ -125,9 +125,9 @@ def unread_calls(link: Link) -> list[tuple[str, str]]:
     return stored_calls.unread_waiting_calls(link.store) + not_kept
 
 
-def pull_not_kept(link: Link, cap: int) -> bool:
+def pull_not_kept(link: Link) -> bool:
     """At the cap the gateway drops broken calls. Find those, and drop the ones since erased."""
-    tallies = inbox.tallies(link.store)
+    tallies, cap = inbox.tallies(link.store), documents.waiting_cap(link.store)
     full = {agent for (status, agent), n in tallies.items() if status == PENDING and n >= cap}
     has_changed = False
     for env in link.identity.environments:

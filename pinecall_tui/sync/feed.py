@@ -1,0 +1,41 @@
+"""Following one environment's feed, for as long as it is wanted."""
+
+from collections.abc import Callable
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json
+from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.gateway.stream import Stream, open_feed
+
+TYPES = (
+    "judge.broke",
+    "call.started",
+    "call.score",
+    "run.changed",
+    "agent.registered",
+    "agent.detached",
+)
+_RECONNECT_S = 5.0
+
+
+class Feed:
+    def __init__(self, gateway: Gateway, hear: Callable[[Json], None]) -> None:
+        self._gateway, self._hear = gateway, hear
+        self._stream: Stream | None = None
+        self._is_closed = False
+
+    def follow(self) -> float:
+        """Read until the stream ends, and say when to connect again."""
+        self._stream = open_feed(self._gateway, TYPES)
+        try:
+            for entry in () if self._is_closed else self._stream:
+                self._hear(entry)
+        except Problem as problem:
+            # The polls say whether we are online: the feed stays open even with no database.
+            return getattr(problem, "retry_after", None) or _RECONNECT_S
+        return 1.0
+
+    def close(self) -> None:
+        self._is_closed = True
+        if self._stream:
+            self._stream.close()

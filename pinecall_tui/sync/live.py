@@ -1,0 +1,248 @@
+"""Sync while the app is open: it polls, wakes on the feed, sends decisions and reconnects."""
+
+import contextlib
+import functools
+import subprocess
+import threading
+import time
+from collections.abc import Callable
+
+from pinecall_tui.core.errors import KeyRefused, Problem, StoreProblem, Unreachable
+from pinecall_tui.core.text import Json
+from pinecall_tui.store import documents, outbox
+from pinecall_tui.sync import news, pull, whole_list
+from pinecall_tui.sync.feed import Feed
+from pinecall_tui.sync.flush import Flusher, seconds_until_due
+from pinecall_tui.sync.lane import Lane
+from pinecall_tui.sync.link import Link
+
+POLL_S = 1.0
+UNUSED_AFTER_S = 15 * 60
+UNUSED_POLL_S = 5.0
+QUIT_FLUSH_S = 2.0
+_IDENTITY_S = 60.0
+_RETRY_S = 5.0
+_CALLS_A_TURN = 4
+_SMALL_LIST_S, _LARGE_LIST_S = 30.0, 600.0
+
+Step = Callable[[Link], bool]
+
+
+class LiveSync:
+    def __init__(
+        self, link: Link, identify: Callable[[], Link], tell: Callable[[news.News], None]
+    ) -> None:
+        self.link = link
+        self.status = news.Status()
+        self._identify, self._tell = identify, tell
+        self._identified_at = -_IDENTITY_S
+        self._used_at = time.monotonic()
+        self._answered_at = link.store.fetched_at(documents.WAITING_LIST)
+        self._quiet_until = 0.0
+        self._failures = 0
+        self._stamps: tuple[object, ...] = ()
+        self._is_list_stale = False
+        self._is_stopped = False
+        self._child: subprocess.Popen[str] | None = None
+        self._feeds: dict[str, Feed] = {}
+        self._lanes: list[Lane] = []
+        self._polls, self._sends = self._lane("polls"), self._lane("sends")
+        self._reads, self._bulk = self._lane("reads"), self._lane("bulk")
+
+    def start(self) -> None:
+        self._polls.add("waiting", self._poll)
+        self._sends.add("outbox", self._guarded(self._send_due))
+        self.keep_fresh("groups", pull.pull_groups, 10)
+        self.keep_fresh("directory", pull.pull_directory, 300)
+        self.keep_fresh("not kept", pull.pull_not_kept, 60)
+        self._reads.add("calls", self._guarded(self._read_waiting_calls))
+        self._bulk.add("whole list", self._guarded(self._read_whole_list))
+
+    def keep_fresh(self, name: str, step: Step, every_s: float | None) -> None:
+        """Run a step now, then every so often or when nudged, until `drop`."""
+
+        def work() -> float | None:
+            self._report(pull.unless_refused(lambda: step(self.link)))
+            return every_s
+
+        self._reads.add(name, self._guarded(work))
+
+    def drop(self, name: str) -> None:
+        self._reads.remove(name)
+
+    def nudge(self, name: str, *, after_s: float = 0) -> None:
+        for lane in (self._polls, self._sends, self._reads, self._bulk):
+            lane.nudge(name, after_s=after_s)
+
+    def note_use(self) -> None:
+        self._used_at = time.monotonic()
+
+    def stop(self, last_decision: int = 0) -> None:
+        """Send this app's decisions without their undo delay, for two seconds at most."""
+        self._is_stopped = True
+        for lane in self._lanes:
+            lane.stop()
+        for feed in list(self._feeds.values()):
+            feed.close()
+        if self._child:
+            self._child.kill()
+
+        def send() -> None:
+            with contextlib.suppress(Problem):
+                Flusher(self.link).flush(
+                    lambda one: one.id <= last_decision or not seconds_until_due(one),
+                    wait_s=QUIT_FLUSH_S,
+                )
+
+        if self._is_online:
+            self.link.store.mark_fetched(documents.WAITING_LIST)
+        sender = threading.Thread(target=send, daemon=True)
+        sender.start()
+        sender.join(QUIT_FLUSH_S)
+
+    def _lane(self, name: str) -> Lane:
+        lane = Lane(f"sync {name}", lambda error: self._tell(news.Crashed(error)))
+        self._lanes.append(lane)
+        lane.thread.start()
+        return lane
+
+    @property
+    def _is_online(self) -> bool:
+        return self.status.state in (news.LIVE, news.SYNCING) and self._stamps != ()
+
+    def _guarded(self, work: Callable[[], float | None]) -> Callable[[], float | None]:
+        """Offline, a chore sleeps until the poll that succeeds wakes it."""
+
+        def guarded() -> float | None:
+            if not self._is_online:
+                return None
+            try:
+                return work()
+            except Problem as problem:
+                return max(_RETRY_S, self._note_retry_after(problem))
+
+        return guarded
+
+    def _note_retry_after(self, problem: Problem) -> float:
+        wait = (problem.retry_after or 0.0) if isinstance(problem, Unreachable) else 0.0
+        self._quiet_until = max(self._quiet_until, time.monotonic() + wait)
+        return wait
+
+    def _report(self, has_changed: bool) -> None:
+        if has_changed:
+            self._tell(news.StoreChanged())
+
+    def _set_status(self, status: news.Status) -> None:
+        if status != self.status:
+            self.status = status
+            self._tell(status)
+
+    def _poll(self) -> float:
+        if (quiet := self._quiet_until - time.monotonic()) > 0:
+            return quiet
+        began = time.monotonic()
+        try:
+            self._read_waiting()
+        except Problem as problem:
+            self._failures += 1
+            self._identified_at = -_IDENTITY_S
+            self._set_status(news.Status(_state_of(problem), self._answered_at, str(problem)))
+            backoff = min(0.5 * 2 ** min(self._failures - 1, 4), _RETRY_S)
+            return max(backoff, self._note_retry_after(problem))
+        self._failures = 0
+        every = POLL_S if began - self._used_at < UNUSED_AFTER_S else UNUSED_POLL_S
+        return max(every - (time.monotonic() - began), every / 2)
+
+    def _read_waiting(self) -> None:
+        store = self.link.store
+        is_fresh_start = not self._is_online or not store.cache.is_ready
+        store.prepare()
+        if time.monotonic() - self._identified_at >= _IDENTITY_S:
+            self._refresh_identity()
+        polled = pull.pull_waiting(self.link)
+        self._answered_at = time.time()
+        # The stamps also catch what another instance, or a verb, has written.
+        stamps, self._stamps = self._stamps, (store.cache.stamp(), store.state.stamp())
+        self._report(stamps != self._stamps)
+        if is_fresh_start:
+            is_first = store.fetched_at(documents.WHOLE_LIST) is None
+            self._set_status(news.Status(news.SYNCING if is_first else news.LIVE))
+            for lane in self._lanes:
+                if lane is not self._polls:
+                    lane.nudge()
+        elif stamps[1:] != self._stamps[1:]:
+            self.nudge("outbox")
+        if polled.has_changed:
+            for name in ("groups", "not kept", "calls"):
+                self.nudge(name)
+        if polled.needs_whole_list and not self._is_list_stale:
+            self._is_list_stale = True
+            self.nudge("whole list")
+
+    def _refresh_identity(self) -> None:
+        before, self.link = self.link.identity, self._identify()
+        self._identified_at = time.monotonic()
+        self.link.store.mark_fetched(documents.WAITING_LIST)
+        if before != self.link.identity:
+            self._report(True)
+            self.nudge("calls")
+        for env in set(self.link.identity.environments) - self._feeds.keys():
+            if not self._is_stopped:
+                feed = Feed(self.link.gateway.in_env(env), functools.partial(self._hear, env))
+                self._feeds[env] = feed
+                self._lane(f"{env} feed").add("feed", feed.follow)
+
+    def _hear(self, env: str, entry: Json) -> None:
+        if entry.get("type") == "judge.broke":
+            # The event comes a moment before its case, and at the cap no case comes.
+            self.nudge("waiting", after_s=0.3)
+            self.nudge("not kept", after_s=1.5)
+        elif entry.get("type") == "agent.registered":
+            self.nudge("directory", after_s=1)
+        self._tell(news.Heard(env, entry))
+
+    def _send_due(self) -> float | None:
+        flusher = Flusher(self.link)
+        try:
+            flusher.flush(lambda one: not seconds_until_due(one) and not self._is_stopped)
+        finally:
+            if flusher.result:
+                self._tell(flusher.result)
+                self.nudge("groups")
+        first = next((one for one in outbox.decisions(self.link.store) if one.is_unsent), None)
+        # Due and still here means that another instance holds the lock.
+        return None if first is None else seconds_until_due(first) or POLL_S
+
+    def _read_waiting_calls(self) -> float:
+        """A few at a time, so that what the user is waiting for gets its turn."""
+        unread = pull.unread_calls(self.link)[:_CALLS_A_TURN]
+        for call, env in unread:
+            pull.pull_call(self.link, call, env)
+        self._report(bool(unread))
+        return 0.0 if unread else 30.0
+
+    def _read_whole_list(self) -> float:
+        store = self.link.store
+        self._report(pull.pull_groups(self.link))
+        if not whole_list.is_large(store):
+            self._report(pull.pull_whole_list(self.link))
+            return self._after_whole_list(_SMALL_LIST_S)
+        age = time.time() - (store.fetched_at(documents.WHOLE_LIST) or 0)
+        if 0 <= age < _LARGE_LIST_S and not self._is_list_stale:
+            return _LARGE_LIST_S - age
+        self._set_status(news.Status(news.SYNCING))
+        self._child = whole_list.start_child()
+        self._report(whole_list.finish_child(self._child, self.link))
+        return self._after_whole_list(_LARGE_LIST_S)
+
+    def _after_whole_list(self, again_s: float) -> float:
+        self._is_list_stale = False
+        if self._is_online:
+            self._set_status(news.Status(news.LIVE))
+        return again_s
+
+
+def _state_of(problem: Problem) -> str:
+    if isinstance(problem, KeyRefused):
+        return news.KEY_REFUSED
+    return news.CANNOT_STORE if isinstance(problem, StoreProblem) else news.OFFLINE

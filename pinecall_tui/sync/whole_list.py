@@ -1,0 +1,65 @@
+"""The whole list of cases. A large one is read by a child process, which takes the cost in
+memory and in parsing away with it."""
+
+import dataclasses
+import json
+import os
+import subprocess
+import sys
+
+from pinecall_tui.core.config import Config
+from pinecall_tui.core.credentials import Credentials
+from pinecall_tui.core.errors import Problem, Unreachable
+from pinecall_tui.core.identity import Identity
+from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.store import inbox
+from pinecall_tui.store.files import Store
+from pinecall_tui.sync import pull
+from pinecall_tui.sync.link import Link
+
+LARGE = 500
+
+
+def is_large(store: Store) -> bool:
+    in_groups = sum(group.size for group in inbox.all_groups(store))
+    return max(in_groups, sum(inbox.tallies(store).values())) > LARGE
+
+
+def start_child() -> "subprocess.Popen[str]":
+    return subprocess.Popen(
+        # -P: a folder of the user's project must not stand in for one of our imports.
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    )
+
+
+def finish_child(child: "subprocess.Popen[str]", link: Link) -> bool:
+    """The key goes by pipe, where no other process can read it."""
+    asked = [link.credentials.url, link.credentials.key, dataclasses.asdict(link.identity)]
+    try:
+        answer = json.loads(child.communicate(json.dumps(asked))[0])
+    except ValueError:
+        raise Unreachable("Reading all cases was cut short. It will be tried again.") from None
+    if "problem" in answer:
+        raise Unreachable(answer["problem"])
+    return bool(answer["has_changed"])
+
+
+def _serve_parent() -> None:
+    if sys.platform != "win32":
+        os.nice(10)
+    url, key, who = json.load(sys.stdin)
+    identity = Identity(**who)
+    store = Store.of(url, identity)
+    link = Link(Credentials(url, key, "the app"), Gateway(url, key), store, identity, Config())
+    try:
+        print(json.dumps({"has_changed": pull.pull_whole_list(link)}))
+    except Problem as problem:
+        print(json.dumps({"problem": str(problem)}))
+
+
+if __name__ == "__main__":
+    _serve_parent()
