@@ -1,0 +1,196 @@
+"""The one place where verbs print. Results go to stdout, and all the rest to stderr."""
+
+import argparse
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import TextIO
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import clean, one_line
+from pinecall_tui.views.lines import Line, Role, Span, fit, line, spans_of, width_of
+
+_COLOURS: dict[Role, str] = {
+    "strong": "1",
+    "muted": "2",
+    "good": "32",
+    "bad": "31",
+    "warn": "33",
+    "accent": "36",
+    "caller": "34",
+    "agent": "32",
+    "tool": "35",
+    "key": "1;36",
+}
+# JSON escapes the C0 controls itself. These would also command a terminal, or not encode.
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_ERASE_LINE = "\r\x1b[K"
+_GAP = "  "
+_NARROWEST = 12
+_is_progress_shown = False
+
+Cell = str | Span
+
+
+def answer(args: argparse.Namespace, document: object, lines: Callable[[], Iterable[Line]]) -> int:
+    """A verb's result in the form that was asked for, and exit code 0."""
+    if args.json:
+        print_json(document)
+    else:
+        print_lines(lines())
+    return 0
+
+
+def print_json(document: object) -> None:
+    is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
+    text = json.dumps(document, indent=2, ensure_ascii=not is_unicode)
+    _write(sys.stdout, _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
+
+
+def print_text(text: str) -> None:
+    """A document that is meant to be piped or pasted: cleaned, but neither wrapped nor coloured."""
+    _write(sys.stdout, clean(text))
+
+
+def print_lines(lines: Iterable[Line], stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    width, is_coloured = _width_of(stream), _takes_colour(stream)
+    rows = (row for one in lines for row in _rows_of(one, width))
+    _write(stream, "".join(_painted(row, is_coloured) + "\n" for row in rows))
+
+
+def note(words: str) -> None:
+    print_lines([line((words, "muted"))], sys.stderr)
+
+
+def warn(words: str) -> None:
+    print_lines([line(words, gutter=[("! ", "warn")])], sys.stderr)
+
+
+def print_problem(sentence: str) -> None:
+    spans: list[Span] = [("error: ", "bad"), (one_line(sentence), "plain")]
+    _write(sys.stderr, _painted(spans, _takes_colour(sys.stderr)) + "\n")
+
+
+def done(*parts: Cell) -> Line:
+    return line(*parts, gutter=[("✓ ", "good")])
+
+
+def next_step(words: str, command: str) -> Line:
+    return line((f"{words}: ", "muted"), (command, "accent"))
+
+
+def progress(words: str) -> None:
+    """One line on a terminal's stderr, which whatever is printed next replaces."""
+    global _is_progress_shown  # noqa: PLW0603
+    if width := _width_of(sys.stderr):
+        _write(sys.stderr, fit(f"{words}…", width - 1).rstrip())
+        _is_progress_shown = True
+
+
+def end_progress() -> None:
+    global _is_progress_shown  # noqa: PLW0603
+    if _is_progress_shown:
+        _is_progress_shown = False
+        _write(sys.stderr, _ERASE_LINE)
+
+
+def confirm(args: argparse.Namespace, question: str) -> None:
+    """Return only on a yes. The question names what will be done."""
+    if args.yes:
+        return
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        raise Problem(f"{question} There is no terminal to ask on: add --yes to go ahead.")
+    _write(sys.stderr, f"{clean(question)} [y/N] ")
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise Problem("Nothing was changed.")
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> list[Line]:
+    """Straight columns. On a terminal the last is cut to fit; the others are never cut."""
+    body = [[(one_line(text), role) for text, role in spans_of(row)] for row in rows]
+    heading: list[Span] = [(text.upper(), "muted") for text in headings]
+    cells = [heading, *body]
+    widths = [max(width_of(text) for text, _ in column) for column in zip(*cells, strict=True)]
+    if screen := _width_of(sys.stdout):
+        room = screen - sum(widths[:-1]) - len(_GAP) * (len(widths) - 1)
+        if room < _NARROWEST:
+            return _stacked(cells, widths, screen)
+        widths[-1] = min(widths[-1], room)
+    return [_table_row(row, widths) for row in cells]
+
+
+def _stacked(cells: list[list[Span]], widths: list[int], screen: int) -> list[Line]:
+    """For a window too narrow for the last column: it goes under its row."""
+    lines = [_table_row(cells[0][:-1], widths[:-1])]
+    for *first, (last, _) in cells[1:]:
+        lines.append(_table_row(first, widths[:-1]))
+        lines += [Line(gutter=((_GAP + fit(last, screen - len(_GAP)), "muted"),))] * bool(last)
+    return lines
+
+
+def _table_row(row: list[Span], widths: list[int]) -> Line:
+    # All of it is gutter, which is never wrapped.
+    cells = zip(row, widths, strict=True)
+    return Line(gutter=tuple((fit(text, width) + _GAP, role) for (text, role), width in cells))
+
+
+def _rows_of(one: Line, screen: int | None) -> list[list[Span]]:
+    """What follows a line break, or does not fit, hangs under the text."""
+    gutter = [(clean(text).replace("\n", " "), role) for text, role in one.gutter]
+    indent = sum(width_of(text) for text, _ in gutter)
+    room = max(screen - indent, _NARROWEST) if screen else sys.maxsize
+    rows, used = [gutter], 0
+    for text, role in one.spans:
+        for word in re.findall(r"\n| +|[^ \n]+", clean(text)):
+            is_over = used and word.strip() and used + width_of(word) > room
+            if word == "\n" or is_over:
+                rows.append([(" " * indent, "plain")])
+                used = 0
+            if word != "\n":
+                _extend(rows[-1], word, role)
+                used += width_of(word)
+    return rows
+
+
+def _extend(row: list[Span], word: str, role: Role) -> None:
+    if row and row[-1][1] == role:
+        word = row.pop()[0] + word
+    row.append((word, role))
+
+
+def _painted(row: list[Span], is_coloured: bool) -> str:
+    while row and not row[-1][0].strip():
+        row = row[:-1]
+    row = [*row[:-1], *((text.rstrip(), role) for text, role in row[-1:])]
+    return "".join(
+        f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if is_coloured and role in _COLOURS else text
+        for text, role in row
+    )
+
+
+def _is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _takes_colour(stream: TextIO) -> bool:
+    return _is_terminal(stream) and "NO_COLOR" not in os.environ
+
+
+def _width_of(stream: TextIO) -> int | None:
+    """None for a pipe or a file, where nothing is wrapped or cut."""
+    if not _is_terminal(stream):
+        return None
+    try:
+        return os.get_terminal_size(stream.fileno()).columns or 80
+    except OSError:
+        return 80
+
+
+def _write(stream: TextIO, text: str) -> None:
+    end_progress()
+    encoding = stream.encoding or "utf-8"
+    stream.write(text.encode(encoding, "replace").decode(encoding))
+    stream.flush()

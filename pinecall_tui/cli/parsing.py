@@ -1,0 +1,72 @@
+"""What the verbs' parsers share: flags that stand anywhere, and sub-verbs with a default."""
+
+import argparse
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from pinecall_tui.core.errors import Problem
+
+if TYPE_CHECKING:
+    from pinecall_tui.harness.session import Session
+
+Action = Callable[[argparse.Namespace, "Session"], int]
+
+_SWITCHES = {
+    "--json": "print one JSON document and nothing else",
+    "--prod": "act in production, not the sandbox",
+    "--offline": "answer from the cache, without the gateway",
+    "--yes": "do not ask before an erasure or a write to production",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a later flag shares it.
+        super().__init__(**options | {"allow_abbrev": False})
+
+    def error(self, message: str) -> NoReturn:
+        raise Problem(f"{message}. See `{self.prog} --help`.")
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        default = self.get_default("default_sub_verb")
+        if default and (not args or (args[0].startswith("-") and args[0] not in ("-h", "--help"))):
+            args = [default, *args]
+        return super().parse_known_args(args, namespace)
+
+
+def describe_shared_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("anywhere on the line")
+    unset = argparse.SUPPRESS
+    group.add_argument("--agent", metavar="SLUG", default=unset, help="only this agent")
+    for flag, words in _SWITCHES.items():
+        group.add_argument(flag, action="store_true", default=unset, help=words)
+
+
+def take_shared_flags(argv: list[str]) -> tuple[argparse.Namespace, list[str]]:
+    """Their values, and the line without them. What follows `--` is never a flag."""
+    end = argv.index("--") if "--" in argv else len(argv)
+    parser = Parser(prog="pinecall-tui", add_help=False)
+    describe_shared_flags(parser)
+    unset = argparse.Namespace(agent=None, **{flag[2:]: False for flag in _SWITCHES})
+    shared, rest = parser.parse_known_args(argv[:end], unset)
+    if shared.agent is not None and (not shared.agent or {"/", "\\", "."} & set(shared.agent)):
+        raise Problem(f"--agent takes a slug, such as front-desk, not {shared.agent!r}.")
+    return shared, rest + argv[end:]
+
+
+class SubVerbs:
+    """The second word of a command. The verb's `run` is then `connect.run_sub_verb`."""
+
+    def __init__(self, parser: argparse.ArgumentParser, *, default: str) -> None:
+        parser.set_defaults(default_sub_verb=default)
+        self._choices = parser.add_subparsers(
+            dest="sub_verb", title=f"sub-verbs (default: {default})", metavar="SUB-VERB"
+        )
+
+    def add(
+        self, name: str, words: str, action: Action, *, works_offline: bool = False
+    ) -> argparse.ArgumentParser:
+        parser = self._choices.add_parser(name, help=words, description=words)
+        describe_shared_flags(parser)
+        parser.set_defaults(action=action, works_offline=works_offline)
+        return parser

@@ -1,0 +1,120 @@
+"""A group's buttons. Each costs money or changes the agent, so none is queued or retried."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from pinecall_tui.core.cases import Group, Proposal
+from pinecall_tui.core.errors import GatewayProblem, Problem, Refused
+from pinecall_tui.core.identity import SANDBOX
+from pinecall_tui.core.settings import TEAM, YOURS, Settings, Version
+from pinecall_tui.core.text import Json
+from pinecall_tui.harness.session import Session
+from pinecall_tui.views.diagnosis import SETTING, next_step_of
+
+KNOWLEDGE_KNOB = "knowledge"
+
+
+@dataclass(frozen=True)
+class ApplyPlan:
+    """What the user is shown, and so exactly what is written."""
+
+    group_id: str
+    agent: str
+    where: str
+    # The value in effect, which may be the team's. None when the knob is not set.
+    before: Any
+    after: Any
+    # The knowledge with the change added to it; None when `after` drops none of it.
+    appended: str | None
+    corner: str
+    version: Version
+
+    def value(self, *, append: bool) -> Any:
+        return self.appended if append and self.appended is not None else self.after
+
+
+def diagnose(session: Session, group: Group) -> Group:
+    """Costs one eval, and replaces the group's earlier diagnosis."""
+    from pinecall_tui.gateway import cases
+
+    diagnosed = cases.propose(session.gateway, group.id)
+    # A machine that only runs verbs has no cache, and is not given one.
+    if session.store.cache.is_ready:
+        from pinecall_tui.sync.pull import record_group
+
+        record_group(session.link, diagnosed)
+    return diagnosed
+
+
+def make_persona(session: Session, group: Group) -> Json:
+    """Costs one eval. The gateway saves the persona, over any of the same name."""
+    from pinecall_tui.gateway import cases
+
+    made = cases.make_persona(session.gateway, group.id)
+    if session.store.cache.is_ready:
+        from pinecall_tui.sync.pull import pull_group
+
+        with suppress(GatewayProblem):  # paid for and saved: a failed refresh must not hide that
+            pull_group(session.link, group.id)
+    return made
+
+
+def plan_apply(session: Session, group: Group) -> ApplyPlan:
+    """Reads the settings and writes nothing."""
+    from pinecall_tui.gateway.settings import read_settings
+
+    proposal = _proposed_setting(group)
+    identity = session.identify()
+    if reason := identity.lacks("pipeline", "words") or identity.barred_from(SANDBOX):
+        raise Problem(f"The setting cannot be applied. {reason}")
+    settings = read_settings(session.home_gateway.in_env(SANDBOX), group.agent)
+    if proposal.where in settings.fixed:
+        raise Problem(
+            f"{group.agent} fixes {proposal.where} in its code, so no setting can change it. "
+            "Change it there: the brief has the value."
+        )
+    corner = TEAM if identity.is_token else YOURS
+    before = settings.in_effect(corner).get(proposal.where)
+    return ApplyPlan(
+        group_id=group.id,
+        agent=group.agent,
+        where=proposal.where,
+        before=before,
+        after=proposal.change,
+        appended=_appended(before, proposal.change) if proposal.where == KNOWLEDGE_KNOB else None,
+        corner=corner,
+        version=settings.corner(corner),
+    )
+
+
+def _proposed_setting(group: Group) -> Proposal:
+    if group.proposal is None or group.proposal.kind != SETTING:
+        found = f"a diagnosis of kind {group.proposal.kind}" if group.proposal else "no diagnosis"
+        raise Problem(f"There is no setting to apply: the group has {found}. {next_step_of(group)}")
+    return group.proposal
+
+
+def _appended(before: object, change: object) -> str | None:
+    if not (isinstance(before, str) and isinstance(change, str)) or before.strip() in change:
+        return None
+    # Applied twice, a change is not added twice.
+    is_there = f"\n{change.strip()}\n" in f"\n{before.strip()}\n"
+    return before if is_there else f"{before.rstrip()}\n{change.strip()}"
+
+
+def apply(session: Session, plan: ApplyPlan, *, append: bool) -> Settings:
+    """The corner's other knobs stay. It is the sandbox's, whatever environment is in view."""
+    from pinecall_tui.gateway.settings import write_settings
+
+    config = plan.version.config | {plan.where: plan.value(append=append)}
+    over = Version(plan.version.number, config, note=f"case {plan.group_id}")
+    try:
+        return write_settings(session.home_gateway.in_env(SANDBOX), plan.agent, plan.corner, over)
+    except Refused as refusal:
+        if refusal.status == 409 and "this corner is at" in refusal.detail:
+            raise Problem(
+                f"Your corner has moved since v{plan.version.number} was read, and nothing was "
+                "written. Apply again to see the change against what is there now."
+            ) from None
+        raise

@@ -1,0 +1,32 @@
+"""Two texts, line against line. A mark says what changed, so that colour is not needed."""
+
+import difflib
+import json
+
+from pinecall_tui.views.lines import Line, line
+
+
+def diff_lines(before: str, after: str) -> list[Line]:
+    """Every line of both: `-` for one that goes, `+` for one that comes."""
+    old, new = before.splitlines(), after.splitlines()
+    lines = []
+    for kind, old_from, old_to, new_from, new_to in difflib.SequenceMatcher(
+        None, old, new
+    ).get_opcodes():
+        if kind == "equal":
+            lines += [line((text, "muted"), gutter=["  "]) for text in old[old_from:old_to]]
+            continue
+        lines += [line((text, "bad"), gutter=[("- ", "bad")]) for text in old[old_from:old_to]]
+        lines += [line((text, "good"), gutter=[("+ ", "good")]) for text in new[new_from:new_to]]
+    return lines
+
+
+def value_diff_lines(before: object, after: object) -> list[Line]:
+    """For settings, whose values are any JSON. None is a value that is not set."""
+    return diff_lines(_text_of(before), _text_of(after))
+
+
+def _text_of(value: object) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, indent=2, ensure_ascii=False, sort_keys=True)
