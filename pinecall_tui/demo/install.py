@@ -13,8 +13,8 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.demo import folders
 
 PINS = Path(__file__).with_name("gateway.lock")
-DOWNLOAD_MB = 230
-INSTALLED_MB = 750
+DOWNLOAD_MB = 320
+INSTALLED_MB = 760
 PYTHON_DOWNLOAD_MB = 35
 IS_PYTHON_313 = "import sys; sys.exit(sys.version_info[:2] != (3, 13))"
 

@@ -102,7 +102,7 @@ def held_rate(days, name):
 def check_own_corner(get):
     me = get("/whoami")["subject"]
     assert get("/agents/front-desk/settings")["yours"] is None
-    holders = {app["holder"] for app in get("/apps")["apps"]}
+    holders = {(app["holder"] or {}).get("holder") for app in get("/apps")["apps"]}
     assert me not in holders
     assert len(holders) == 2  # the team and Dana
 

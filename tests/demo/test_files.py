@@ -2,6 +2,7 @@
 
 import shutil
 import socket
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.demo import folders, install
 from pinecall_tui.demo.project import ensure_project, retire_project
 from pinecall_tui.demo.server.state import State
-from pinecall_tui.demo.services import forget_data
+from pinecall_tui.demo.services import SERVER, forget_data
 
 AGENT = Path("agents/front-desk/agent.py")
 
@@ -86,3 +87,19 @@ def test_edits_to_the_project_outlive_a_start_and_a_reset(tmp_path):
     assert retire_project(project) is None
     assert not project.exists()
     assert environment.exists()
+
+
+def test_a_start_ends_what_a_killed_supervisor_left_and_nothing_else(tmp_path):
+    script = """if True:
+        import json, pathlib, subprocess, psutil
+        from server.processes import Processes
+        ours, stranger = (subprocess.Popen(["cat"], stdin=subprocess.PIPE) for _ in range(2))
+        record = {ours.pid: psutil.Process(ours.pid).create_time(), stranger.pid: 1.0}
+        pathlib.Path("processes.json").write_text(json.dumps(record))
+        Processes(pathlib.Path()).end_leftovers()
+        print(psutil.pid_exists(ours.pid), psutil.pid_exists(stranger.pid))
+    """
+    (tmp_path / "server").symlink_to(SERVER)
+    python = install.python_of(install.install_gateway(print))
+    alive = subprocess.check_output([python, "-c", script], cwd=tmp_path, text=True)
+    assert alive.split() == ["False", "True"]
