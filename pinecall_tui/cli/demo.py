@@ -101,13 +101,13 @@ def _reset() -> None:
 
 def _drop_store(credentials: Credentials) -> None:
     """What the app kept for a key that will never open anything again."""
-    from pinecall_tui.store.files import Store, _identity_file, recall_identity
+    from pinecall_tui.store.files import Store, identity_file, recall_identity
 
     if identity := recall_identity(credentials):
         store = Store.of(credentials.url, identity)
         for folder in (store.cache_folder, store.data_folder):
             shutil.rmtree(folder, ignore_errors=True)
-        _identity_file(credentials).unlink(missing_ok=True)
+        identity_file(credentials).unlink(missing_ok=True)
 
 
 def _report(step: str) -> None:

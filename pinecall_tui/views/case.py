@@ -33,11 +33,10 @@ def case_lines(view: CaseView, *, with_excerpts: bool = False) -> list[Line]:
         reasons.append(reason_line(broke))
         if with_excerpts and call:
             reasons += excerpt(call, [broke.judge])
+    reasons += _demands(case)
     if case.persona:
-        reasons.append(line((f"simulated by {case.persona}", "accent"), gutter=["  "]))
-    if with_excerpts:
-        return paragraphs(reasons, _demands(case), _conversation(view), _facts(view))
-    return paragraphs(reasons, _conversation(view), _demands(case), _facts(view))
+        reasons.append(line((f"simulated by {case.persona}", "muted"), gutter=["  "]))
+    return paragraphs(reasons, _conversation(view), _facts(view))
 
 
 def reason_line(broke: Broke) -> Line:
@@ -55,15 +54,17 @@ def _conversation(view: CaseView) -> list[Line]:
 
 def _demands(case: Case) -> list[Line]:
     if case.checks_nothing:
-        words = "This case forbids nothing: played as it is, it holds whatever the agent does."
+        words = "This case forbids nothing: as stored, it holds whatever the agent does."
         return [line((words, "warn"), gutter=[("! ", "warn")])]
-    return [line("; ".join(demands_of(case.golden)), gutter=[("From now on: ", "accent")])]
+    return [line("; ".join(demands_of(case.golden)), gutter=[("  From now on: ", "accent")])]
 
 
 def _facts(view: CaseView) -> list[Line]:
     case, golden = view.case, view.case.golden
     lines = []
-    if state := golden.get("state"):
+    # An agent's defaults are mostly empty, and say nothing of this call.
+    state = {k: v for k, v in (golden.get("state") or {}).items() if v not in (None, "", [], {})}
+    if state:
         lines.append(labelled("opens in", ", ".join(f"{k}={compact(v)}" for k, v in state.items())))
     told = (
         {moment.text for moment in view.call.moments if moment.kind == RECALLED}

@@ -1,0 +1,14 @@
+"""`make bench`: prints the table of docs/performance.md."""
+
+import argparse
+
+from benchmarks.bench import open_bench
+from benchmarks.inbox import measure_inbox
+
+parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
+parser.add_argument("--rounds", type=int, default=7, help="each beside the floor (7)")
+args = parser.parse_args()
+
+with open_bench(args.rounds) as bench:
+    print("| Measured | Ours | Floor | Ratio | Target |\n|---|---|---|---|---|")
+    measure_inbox(bench, 5_000)

@@ -1,0 +1,188 @@
+"""The Textual app: its screens, its palette, and the way a key reaches an action."""
+
+import asyncio
+import functools
+import signal
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from textual import events
+from textual.app import App
+from textual.command import Provider
+from textual.dom import DOMNode
+from textual.theme import BUILTIN_THEMES
+from textual.widget import AwaitMount
+
+from pinecall_tui.core.config import Config
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import suggestion
+from pinecall_tui.harness.session import Session
+from pinecall_tui.screens.frame import Frame, is_typing
+from pinecall_tui.screens.opening import Opening
+from pinecall_tui.screens.places import PLACES
+from pinecall_tui.screens.shell import Shell, warn
+from pinecall_tui.screens.too_small import TooSmall, is_too_small
+from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.paint import THEMES
+
+HOME = "cases"
+INTERRUPTED = 130
+
+
+def _key_commands() -> type[Provider]:
+    from pinecall_tui.screens.help import KeyCommands
+
+    return KeyCommands
+
+
+class HarnessApp(App[str], inherit_bindings=False):
+    """It ends with the name of what should be opened next, if anything."""
+
+    TITLE = "pinecall-tui"
+    AUTO_FOCUS = None
+    COMMANDS = {_key_commands}
+    CSS = "Toast { width: 70; max-width: 90%; } ToastRack { margin-bottom: 2; }"
+    BINDINGS = [
+        bind("app.palette", "ctrl+p", "Find any action by name", action="command_palette"),
+        bind("app.theme", "ctrl+t", "Switch between light and dark", action="flip_theme"),
+        bind("app.quit", "q,ctrl+q", "Quit"),
+        bind("app.interrupt", "ctrl+c", "Quit, with exit code 130"),
+    ]
+
+    def __init__(self, opening: Opening, config: Config) -> None:
+        known = opening.session if opening.session and opening.session.known_identity else None
+        if known:
+            # Straight to the inbox, without a blank screen built first.
+            self.DEFAULT_MODE = HOME  # type: ignore[misc]
+        super().__init__()
+        self.opening, self.config = opening, config
+        self.shell: Shell | None = None
+        self._opened_on_inbox = known is not None
+        self.crash: Exception | None = None
+        self.animation_level = "none"
+        themes = [theme.name for theme in THEMES] + list(BUILTIN_THEMES)
+        if config.theme not in themes:
+            hint = suggestion(config.theme, themes) or " Try pinecall-dark or pinecall-light."
+            raise Problem(f"The config's theme, {config.theme!r}, does not exist.{hint}")
+        for theme in THEMES:
+            self.register_theme(theme)
+        self.theme = config.theme
+        self.set_keymap(config.keys)
+        if known:
+            self._prepare(known)
+
+    def _prepare(self, session: Session) -> None:
+        identity, opening = session.identity, self.opening
+        if identity.is_token:
+            session.env = identity.env
+        shell = self.shell = Shell(self, session, is_demo=opening.is_demo, project=opening.project)
+        for place in PLACES:
+            self.add_mode(place.name, functools.partial(shell.place, place.name))
+        shell.place(HOME).awaited = opening.case
+
+    def on_mount(self) -> None:
+        if sys.platform != "win32" and not self.is_headless:
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                leave = functools.partial(self.exit, return_code=128 + number)
+                asyncio.get_running_loop().add_signal_handler(number, leave)
+        if self.shell is None:
+            from pinecall_tui.screens.welcome import Welcome
+
+            self.push_screen(Welcome(self.opening, self._enter))
+
+    def _enter(self, session: Session) -> None:
+        self._prepare(session)
+        self.switch_mode(HOME)
+        self.call_after_refresh(self._begin)
+
+    def on_ready(self) -> None:
+        self._check_size()
+        if self._opened_on_inbox:
+            self._begin()
+
+    def _begin(self) -> None:
+        """What can wait until the first frame is out."""
+        assert self.shell
+        shell = self.shell
+        shell.start_sync()
+        self.set_interval(30, shell.reload_soon)
+        warnings = list(self.config.warnings)
+        if self.config.keys:
+            from pinecall_tui.screens.keymap import keymap_warnings
+
+            warnings += keymap_warnings(self.config.keys)
+        if barred := shell.session.identity.barred_from(shell.session.env):
+            warnings.append(barred)
+        if warnings:
+            warn(self, "\n".join(warnings))
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key) and not event.is_forwarded and await self._take(event):
+            return
+        await super().on_event(event)
+
+    async def _take(self, key: events.Key) -> bool:
+        """Finish a key's action before the next key is looked at.
+
+        Textual queues keys at the focused widget, so the `a` of a fast `/ab` would approve.
+        """
+        if self.shell:
+            self.shell.note_use()
+        self.app_focus = True
+        screen = self.screen
+        if is_typing(screen):
+            return False
+        if take_key := getattr(screen, "take_key", None):
+            try:
+                if take_key(key):
+                    return True
+            except Problem as problem:
+                warn(self, str(problem))
+                return True
+        if (active := screen.active_bindings.get(key.key)) and active.binding.id:
+            await self.run_action(active.binding.action, active.node)
+            return True
+        if key.key == "ctrl+c":
+            self.action_interrupt()
+        # A key that means nothing now must not be kept for whatever opens next.
+        return isinstance(screen, Frame) and key.is_printable
+
+    async def run_action(
+        self,
+        action: Any,
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        """The one place where an action's refusal is shown."""
+        try:
+            if isinstance(default_namespace, Frame) and (why := default_namespace.why_not(action)):
+                raise Problem(why)
+            is_done = await super().run_action(action, default_namespace, namespaces)
+        except Problem as problem:
+            warn(self, str(problem))
+            return True
+        if not self.screen.is_mounted:
+            await AwaitMount(self.screen, [self.screen])
+        return is_done
+
+    def on_resize(self) -> None:
+        self.call_later(self._check_size)
+
+    def _check_size(self) -> None:
+        if is_too_small(self.size) and self.screen_stack and not isinstance(self.screen, TooSmall):
+            self.push_screen(TooSmall())
+
+    def action_flip_theme(self) -> None:
+        self.theme = THEMES[self.current_theme.dark].name
+
+    def action_interrupt(self) -> None:
+        self.exit(return_code=INTERRUPTED)
+
+    def _handle_exception(self, error: Exception) -> None:
+        self.crash = self.crash or error
+        super()._handle_exception(error)
+
+    def _fatal_error(self) -> None:
+        """Textual's own report prints local variables, which hold callers' words."""
+        self.panic()

@@ -1,0 +1,70 @@
+"""`pinecall-tui` with no verb: the app."""
+
+import argparse
+import gc
+import sys
+from pathlib import Path
+
+from pinecall_tui.core.config import load_config
+from pinecall_tui.core.credentials import Credentials
+from pinecall_tui.core.errors import NotSignedIn, Problem
+from pinecall_tui.core.identity import PRODUCTION, SANDBOX
+from pinecall_tui.core.text import count
+from pinecall_tui.harness.session import Session
+from pinecall_tui.screens.opening import OPEN_THE_DEMO, Opening
+from pinecall_tui.store import outbox
+
+# Sync's threads then hand over to a key press within a millisecond rather than five.
+_SWITCH_INTERVAL_S = 0.001
+
+
+def launch(args: argparse.Namespace) -> int:
+    env = PRODUCTION if args.prod else SANDBOX
+    try:
+        session = Session.open(env=env, agent=args.agent)
+    except NotSignedIn:
+        session = None
+    return _run(Opening(session, env, args.agent, args.case))
+
+
+def open_app(credentials: Credentials, *, demo: bool, project: Path) -> int:
+    session = Session.open(credentials=credentials)
+    session.identify()
+    return _run(Opening(session, is_demo=demo, project=project))
+
+
+def _run(opening: Opening) -> int:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise Problem(
+            "The app needs a terminal. For scripts, `pinecall-tui --help` lists the verbs."
+        )
+    # Importing makes many objects and no garbage: collecting meanwhile only delays the frame.
+    gc.disable()
+    from pinecall_tui.app import HarnessApp
+
+    gc.freeze()
+    gc.enable()
+    sys.setswitchinterval(_SWITCH_INTERVAL_S)
+    app = HarnessApp(opening, opening.session.config if opening.session else load_config())
+    try:
+        next_to_open = app.run()
+    finally:
+        if app.shell:
+            app.shell.stop()
+    if isinstance(app.crash, Problem):
+        raise app.crash
+    if app.crash:
+        from pinecall_tui.core.crash import crash_problem
+
+        raise crash_problem(app.crash)
+    if next_to_open == OPEN_THE_DEMO:
+        from pinecall_tui.cli.demo import open_demo
+
+        return open_demo()
+    if app.shell and (left := outbox.decisions(app.shell.store)):
+        print(
+            f"{count(len(left), 'decision')} not on the gateway yet. "
+            "The next start, or `pinecall-tui sync`, takes it from here.",
+            file=sys.stderr,
+        )
+    return app.return_code or 0

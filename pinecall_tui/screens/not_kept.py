@@ -1,0 +1,77 @@
+"""The Cases screen's fourth tab: broken calls that came while the inbox was full."""
+
+from pinecall_tui.core.calls import BROKEN, CALLER, CallRow
+from pinecall_tui.core.text import age, slug_of
+from pinecall_tui.screens.previews import readable_call, why_not_fetched
+from pinecall_tui.screens.shell import Shell
+from pinecall_tui.store.calls import cached_call
+from pinecall_tui.views.lines import Span, fit, line, paragraphs
+from pinecall_tui.views.transcript import excerpt, transcript_lines, verdict_line
+from pinecall_tui.widgets.page import Page
+from pinecall_tui.widgets.rows import RowList
+
+_WHY = "The inbox was full, so this call has no case. K keeps it, straight into the nightly."
+
+
+class NotKept:
+    def __init__(self, shell: Shell, rows: RowList, page: Page) -> None:
+        self._shell, self._rows, self._page = shell, rows, page
+        self.calls: list[CallRow] = []
+
+    @property
+    def call(self) -> CallRow | None:
+        return self.calls[self._rows.cursor] if self._rows.cursor < len(self.calls) else None
+
+    def show(self, calls: list[CallRow]) -> None:
+        held, ids = self.call, [call.id for call in calls]
+        self.calls = calls
+        cursor = ids.index(held.id) if held and held.id in ids else None
+        empty = [line(("No broken call that you can read is without a case.", "muted"))]
+        self._rows.show(len(calls), self._row, cursor=cursor, empty=empty)
+        self._preview()
+
+    def _row(self, index: int, width: int) -> list[Span]:
+        call = self.calls[index]
+        return [
+            ("✗ ", "bad"),
+            (fit(call.reason, width - 7), "plain"),
+            (f"{age(call.started_at):>5}", "muted"),
+        ]
+
+    def _preview(self) -> None:
+        row = self.call
+        self._page.set_title(row.id if row else "")
+        if row is None:
+            self._page.show([])
+            return
+        why = [line((_WHY, "warn"))]
+        if (call := readable_call(self._shell, row.id, row.env)) is None:
+            self._page.show(
+                paragraphs([line(row.reason)], why, [line((why_not_fetched(self._shell), "muted"))])
+            )
+            return
+        reasons = [verdict_line(one) for one in call.judgments if one.verdict == BROKEN]
+        rest = paragraphs(transcript_lines(call.moments, call.cited()), why)
+        self._page.show(
+            paragraphs(reasons, rest), row.id, fallback=paragraphs(reasons + excerpt(call), rest)
+        )
+
+
+def keep_as_case(shell: Shell, call_id: str, env: str) -> None:
+    """Named as the gateway names its own: by the judge, the first words and the call."""
+    call = cached_call(shell.store, call_id)
+    broke = next((one.judge for one in call.judgments if one.verdict == BROKEN), "") if call else ""
+    said = next((one.text for one in call.moments if one.kind == CALLER), "") if call else ""
+    name = "-".join(filter(None, (broke or "kept", slug_of(said, 4), call_id[-6:])))
+
+    def keep() -> None:
+        from pinecall_tui.gateway.cases import keep_call
+        from pinecall_tui.sync.pull import record_cases
+
+        record_cases(
+            shell.session.link, [keep_call(shell.session.gateway.in_env(env), call_id, name)]
+        )
+
+    shell.work(
+        f"Keeping {name}", keep, lambda _: shell.say(f"Kept in the nightly as {name}.", "good")
+    )

@@ -1,0 +1,20 @@
+"""What the app was asked to open on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pinecall_tui.core.identity import SANDBOX
+from pinecall_tui.harness.session import Session
+
+OPEN_THE_DEMO = "demo"
+
+
+@dataclass(frozen=True)
+class Opening:
+    # None when no key was found.
+    session: Session | None
+    env: str = SANDBOX
+    agent: str | None = None
+    case: str | None = None
+    is_demo: bool = False
+    project: Path | None = None

@@ -1,0 +1,20 @@
+"""The screens that a digit opens. Each is imported when it is first opened."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Address:
+    key: str
+    # Its module in this package, whose class is `<Title>Screen`.
+    name: str
+
+    @property
+    def title(self) -> str:
+        return self.name.capitalize()
+
+
+PLACES = (
+    Address("1", "cases"),
+    Address("2", "groups"),
+)

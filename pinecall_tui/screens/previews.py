@@ -1,0 +1,54 @@
+"""A case in a page, wherever one is previewed."""
+
+from collections.abc import Sequence
+
+from pinecall_tui.core.calls import Call
+from pinecall_tui.core.cases import Case
+from pinecall_tui.harness.triage import why_unreadable
+from pinecall_tui.screens.deciding import decision_notice
+from pinecall_tui.screens.shell import Shell
+from pinecall_tui.store.calls import cached_call
+from pinecall_tui.sync import news
+from pinecall_tui.sync.link import Link
+from pinecall_tui.views.case import CaseView, case_lines
+from pinecall_tui.views.lines import Line
+from pinecall_tui.widgets.page import Page
+
+
+def fetch_call(shell: Shell, call_id: str, env: str) -> None:
+    """Only the latest wish is kept, so running down a list does not read every call in it."""
+
+    def read(link: Link) -> bool:
+        from pinecall_tui.store.calls import has_call
+        from pinecall_tui.sync.pull import pull_call
+
+        return not has_call(link.store, call_id) and bool(pull_call(link, call_id, env))
+
+    shell.keep_fresh("the call in view", read)
+
+
+def readable_call(shell: Shell, call_id: str | None, env: str) -> Call | None:
+    call = cached_call(shell.store, call_id)
+    if call is None and call_id and shell.session.config.prefetch_calls:
+        fetch_call(shell, call_id, env)
+    return None if call is None or call.unreadable else call
+
+
+def why_not_fetched(shell: Shell) -> str:
+    if shell.status.problem and shell.status.state != news.SYNCING:
+        return "The call is not in the cache, and will be fetched when the gateway is back."
+    if not shell.session.config.prefetch_calls:
+        return "Enter fetches the call, which the gateway records as read by you."
+    return "The call is on its way."
+
+
+def show_case(shell: Shell, page: Page, case: Case, notices: Sequence[Line] = ()) -> None:
+    call = readable_call(shell, case.source_call, case.source_env)
+    why = None
+    if call is None and case.source_call:
+        why = why_unreadable(shell.session, case) or why_not_fetched(shell)
+    if decision := shell.desk.decision_on(case.id):
+        notices = [decision_notice(shell, decision)]
+    view = CaseView(case, call, why, shell.session.name_of, notices)
+    page.set_title(case.name)
+    page.show(case_lines(view), case.id, fallback=case_lines(view, with_excerpts=True))

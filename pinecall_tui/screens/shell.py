@@ -1,0 +1,256 @@
+"""What every screen shares: the session, the inbox, live sync, work in the background."""
+
+import contextlib
+import functools
+import importlib
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, runtime_checkable
+
+from textual.app import App
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import clean, count
+from pinecall_tui.harness.desk import Desk
+from pinecall_tui.harness.session import Session
+from pinecall_tui.harness.sitting import Sitting
+from pinecall_tui.sync import news
+from pinecall_tui.sync.link import Link
+from pinecall_tui.views.lines import Role, Span
+
+if TYPE_CHECKING:
+    from pinecall_tui.sync.live import LiveSync
+
+T = TypeVar("T")
+_MESSAGE_S = 12
+
+
+@runtime_checkable
+class Listener(Protocol):
+    def reload(self) -> None: ...
+
+    def paint_bars(self) -> None: ...
+
+
+def post(app: App[Any], action: Callable[[], object]) -> None:
+    """From any thread: run this on the app's own, and show a Problem that it raises."""
+    with contextlib.suppress(RuntimeError):
+        app.call_later(attempt, app, action)
+
+
+def attempt(app: App[Any], action: Callable[[], object]) -> None:
+    try:
+        action()
+    except Problem as problem:
+        warn(app, str(problem))
+
+
+def warn(app: App[Any], sentence: str) -> None:
+    app.clear_notifications()
+    app.notify(clean(sentence), severity="warning", timeout=8, markup=False)
+
+
+def _throw(error: Exception) -> None:
+    raise error
+
+
+def in_thread(
+    app: App[Any],
+    work: Callable[[], T],
+    then: Callable[[T], object],
+    otherwise: Callable[[Exception], object] = _throw,
+) -> None:
+    """A daemon rather than a Textual worker, which would hold up quitting while it waits."""
+
+    def run() -> None:
+        try:
+            post(app, functools.partial(then, work()))
+        except Exception as error:
+            post(app, functools.partial(otherwise, error))
+
+    threading.Thread(target=run, daemon=True).start()
+
+
+class Shell:
+    def __init__(
+        self, app: App[Any], session: Session, *, is_demo: bool, project: Path | None
+    ) -> None:
+        self.app, self.session, self.store = app, session, session.store
+        self.is_demo = is_demo
+        # The demo's project; otherwise the one in the working directory is used.
+        self.project = project or Path.cwd()
+        self.store.prepare_state()
+        self.desk = Desk(session)
+        self.sitting = Sitting(self.desk)
+        self.status = news.Status()
+        self.message: Span | None = None
+        # What is being done in the background, in words.
+        self.tasks: list[str] = []
+        self.hearers: list[Callable[[news.Heard], object]] = []
+        self._sync: LiveSync | None = None
+        self._until_sync: list[Callable[[LiveSync], object]] = []
+        self._is_reload_posted = False
+        self._at_stop: list[Callable[[], object]] = []
+        self._places: dict[str, Any] = {}
+
+    def start_sync(self) -> None:
+        """Its imports take longer than the whole first frame, so they happen off this thread."""
+
+        def build() -> "LiveSync":
+            from pinecall_tui.sync.live import LiveSync
+
+            return LiveSync(self.session.link, self._identify, self._hear)
+
+        def begin(sync: "LiveSync") -> None:
+            self._sync = sync
+            sync.start()
+            for action in self._until_sync:
+                action(sync)
+
+        in_thread(self.app, build, begin)
+
+    def _identify(self) -> Link:
+        self.session.identify()
+        return self.session.link
+
+    def with_sync(self, action: Callable[["LiveSync"], object]) -> None:
+        if self._sync:
+            action(self._sync)
+        else:
+            self._until_sync.append(action)
+
+    def keep_fresh(
+        self, name: str, step: Callable[[Link], bool], every_s: float | None = None
+    ) -> None:
+        """Have sync run a step that says whether it changed the cache; offline, it waits."""
+        self.with_sync(lambda sync: sync.keep_fresh(name, step, every_s))
+
+    def note_use(self) -> None:
+        if self._sync:
+            self._sync.note_use()
+
+    def at_stop(self, action: Callable[[], object]) -> None:
+        """For what must not outlive the app, such as a process."""
+        self._at_stop.append(action)
+
+    def stop(self) -> None:
+        """Blocks for as long as the last decisions may take."""
+        if self._sync is None and self.sitting.last_id:
+            from pinecall_tui.sync.live import LiveSync
+
+            self._sync = LiveSync(self.session.link, self._identify, self._hear)
+        if self._sync:
+            self._sync.stop(self.sitting.last_id)
+        while self._at_stop:
+            self._at_stop.pop()()
+
+    def place(self, name: str) -> Any:
+        """The one screen of that name."""
+        if name not in self._places:
+            module = importlib.import_module(f"{__package__}.{name}")
+            self._places[name] = getattr(module, f"{name.capitalize()}Screen")(self)
+        return self._places[name]
+
+    def go(self, name: str) -> Any:
+        self.app.switch_mode(name)
+        place = self.place(name)
+        if place.is_mounted:
+            place.catch_up()
+        return place
+
+    def reload(self) -> None:
+        self._is_reload_posted = False
+        self.desk.refresh()
+        for screen in self.app.screen_stack:
+            if isinstance(screen, Listener) and screen.is_mounted:
+                screen.reload()
+        self.paint_bars()
+
+    def paint_bars(self) -> None:
+        for screen in self.app.screen_stack:
+            if isinstance(screen, Listener) and screen.is_mounted:
+                screen.paint_bars()
+
+    def decided(self) -> None:
+        """The outbox has changed."""
+        self.with_sync(lambda sync: sync.nudge("outbox"))
+        self.reload()
+
+    def say(self, words: str, role: Role = "plain") -> None:
+        """One line above the footer, for a while."""
+        said = self.message = (words, role)
+
+        def fade() -> None:
+            if self.message is said:
+                self.message = None
+                self.paint_bars()
+
+        self.app.set_timer(_MESSAGE_S, fade)
+        self.paint_bars()
+
+    def copy(self, text: str, what: str) -> None:
+        from pinecall_tui.harness.clipboard import copy_locally
+
+        # OSC 52 reaches the terminal's clipboard over SSH; tmux and some terminals need more.
+        text = clean(text)
+        self.app.copy_to_clipboard(text)
+        in_thread(self.app, lambda: copy_locally(text), lambda _: None)
+        self.say(f"Copied {what}.", "good")
+
+    def work(self, doing: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        """Do something slow, with its name in view meanwhile; never twice at once."""
+        if doing in self.tasks:
+            raise Problem(f"{doing} is already under way.")
+        self.tasks.append(doing)
+        self.paint_bars()
+
+        def finish(outcome: Callable[[], object]) -> None:
+            self.tasks.remove(doing)
+            self.reload()
+            outcome()
+
+        in_thread(
+            self.app,
+            work,
+            lambda result: finish(lambda: then(result)),
+            lambda error: finish(lambda: _throw(error)),
+        )
+
+    def _hear(self, told: news.News) -> None:
+        """Called on sync's threads."""
+        if not isinstance(told, news.StoreChanged):
+            post(self.app, lambda: self._take(told))
+        else:
+            self.reload_soon()
+
+    def reload_soon(self) -> None:
+        """From any thread; many calls make one reload."""
+        if not self._is_reload_posted:
+            self._is_reload_posted = True
+            post(self.app, self.reload)
+
+    def _take(self, told: news.News) -> None:
+        match told:
+            case news.Status():
+                self.status = told
+                self.reload()
+            case news.Flushed():
+                self.reload()
+                self._tell_of(told)
+            case news.Heard():
+                for hear in self.hearers:
+                    hear(told)
+            case news.Crashed(error):
+                raise error
+
+    def _tell_of(self, flushed: news.Flushed) -> None:
+        if flushed.conflicts:
+            who = self.session.name_of(flushed.conflicts[0].found_by)
+            cases = count(len(flushed.conflicts), "case")
+            self.say(f"{cases} decided first by {who}: that stands. U to overrule.", "warn")
+        elif flushed.refused:
+            self.say(f"{count(len(flushed.refused), 'decision')} refused. U says why.", "bad")
+        elif flushed.agreed:
+            agreed = flushed.agreed[0]
+            self.say(f"Already {agreed.verdict.words} by {self.session.name_of(agreed.found_by)}.")

@@ -1,0 +1,68 @@
+"""Buttons that each show their key. A click presses that key, so both do the same."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import ItemGrid
+from textual.content import Content
+from textual.widgets import Button
+
+
+@dataclass(frozen=True)
+class Choice:
+    key: str
+    key_display: str
+    label: str
+    is_next_step: bool = False
+    is_available: bool = True
+
+
+class KeyButton(Button, can_focus=False):
+    key = ""
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        event.stop()
+        self.app.post_message(events.Key(self.key, None))
+
+
+class Buttons(ItemGrid):
+    DEFAULT_CSS = """
+    Buttons { height: auto; grid-gutter: 0 1; grid-rows: 1; padding: 0 1; }
+    Buttons KeyButton {
+        width: 1fr; text-align: left; content-align: left middle;
+        text-wrap: nowrap; text-overflow: ellipsis; text-style: none !important;
+    }
+    Buttons KeyButton.-plain { background: $panel !important; }
+    Buttons KeyButton.-plain:hover { background: $primary 30% !important; }
+    Buttons KeyButton.-unavailable { color: $foreground 45% !important; }
+    """
+
+    def __init__(self, choices: Sequence[Choice], *, width: int) -> None:
+        super().__init__(min_column_width=width)
+        self._choices = choices
+        self._buttons = [KeyButton(compact=True) for _ in choices]
+        self._dress()
+
+    def compose(self) -> ComposeResult:
+        yield from self._buttons
+
+    def show(self, choices: Sequence[Choice]) -> None:
+        if choices != self._choices:
+            self._choices = choices
+            self._dress()
+
+    def _dress(self) -> None:
+        # One that is not available still takes a click, to say why.
+        for button, choice in zip(self._buttons, self._choices, strict=True):
+            button.key = choice.key
+            is_suggested = choice.is_next_step and choice.is_available
+            is_lit = choice.is_available and not is_suggested
+            key = (choice.key_display, "bold $primary" if is_lit else "bold")
+            button.label = Content.assemble(
+                key, " ", (choice.label, "bold" if is_suggested else "")
+            )
+            button.variant = "primary" if is_suggested else "default"
+            button.set_class(not is_suggested, "-plain")
+            button.set_class(not choice.is_available, "-unavailable")

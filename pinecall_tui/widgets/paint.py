@@ -1,0 +1,148 @@
+"""From roles to colours, and from lines to rows of cells. All text is cleaned here."""
+
+import functools
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual.app import App
+from textual.color import Color
+from textual.theme import Theme
+
+from pinecall_tui.core.text import clean
+from pinecall_tui.views.lines import Line, Role, Span
+
+Ground = Literal["base", "cursor", "resting", "cited", "bar", "danger"]
+
+THEMES = (
+    Theme(
+        "pinecall-dark",
+        primary="#5fc9a0",
+        secondary="#7ab8f5",
+        accent="#c9a7f7",
+        warning="#f0c062",
+        error="#ff8080",
+        success="#86d681",
+        foreground="#dde3e0",
+        background="#121715",
+        surface="#1a211e",
+        panel="#232d29",
+    ),
+    Theme(
+        "pinecall-light",
+        primary="#0b7553",
+        secondary="#1760b0",
+        accent="#7540b8",
+        warning="#8f5c00",
+        error="#bd2530",
+        success="#24752a",
+        foreground="#1d2622",
+        background="#fbfcfa",
+        surface="#f0f3ef",
+        panel="#e1e8e2",
+        dark=False,
+    ),
+)
+
+_INKS: dict[Role, str] = {
+    "good": "success",
+    "bad": "error",
+    "warn": "warning",
+    "accent": "primary",
+    "key": "primary",
+    "caller": "secondary",
+    "agent": "primary",
+    "tool": "accent",
+}
+_WORD = re.compile(r"[^ \n]+| +|\n")
+
+
+class Palette:
+    def __init__(self, variables: dict[str, str]) -> None:
+        self._colours = {
+            name: Color.parse(variables[name])
+            for name in ("foreground", "background", "panel", *_INKS.values())
+        }
+        self.style = functools.cache(self._style)
+
+    def _style(self, role: Role, ground: Ground = "base") -> Style:
+        colours = self._colours
+        paper, ink = colours["background"], colours[_INKS.get(role, "foreground")]
+        is_bold = role in ("strong", "key")
+        if ground == "danger":
+            return Style(color="#ffffff", bgcolor="#a31522", bold=role != "muted")
+        if paper.ansi is not None:
+            # A terminal's own colours cannot be mixed.
+            is_lit = ground in ("cursor", "bar")
+            return Style(color=ink.rich_color, bold=is_bold, dim=role == "muted", reverse=is_lit)
+        if role == "muted":
+            ink = ink.blend(paper, 0.38)
+        paper = {
+            "cursor": paper.blend(colours["primary"], 0.2),
+            "resting": paper.blend(colours["foreground"], 0.08),
+            "cited": paper.blend(colours["error"], 0.12),
+            "bar": colours["panel"],
+        }.get(ground, paper)
+        return Style(color=ink.rich_color, bgcolor=paper.rich_color, bold=is_bold)
+
+    def row(self, spans: Iterable[Span], width: int, ground: Ground = "base") -> list[Segment]:
+        """Exactly `width` cells: padded, or cut with an ellipsis."""
+        segments, left = [], width
+        for raw, role in spans:
+            text = clean(raw).replace("\n", " ")
+            if (cells := cell_len(text)) > left:
+                text, cells = (set_cell_size(text, left - 1) + "…" if left > 0 else ""), left
+            if text:
+                segments.append(Segment(text, self.style(role, ground)))
+            left -= cells
+        if left > 0:
+            segments.append(Segment(" " * left, self.style("plain", ground)))
+        return segments
+
+
+_palettes: dict[str, Palette] = {}
+
+
+def palette_of(app: App[object]) -> Palette:
+    if app.theme not in _palettes:
+        _palettes[app.theme] = Palette(app.current_theme.to_color_system().generate())
+    return _palettes[app.theme]
+
+
+def cells_of(spans: Iterable[Span]) -> int:
+    return sum(cell_len(clean(text)) for text, _ in spans)
+
+
+def wrap(line: Line, width: int) -> list[list[Span]]:
+    """The rows of a line, broken between words where that is possible."""
+    indent = min(cells_of(line.gutter), width // 2)
+    room = max(width - indent, 2)
+    spans: list[Span] = [(clean(text), role) for text, role in line.spans]
+    whole = "".join(text for text, _ in spans)
+    if "\n" not in whole and cell_len(whole) <= room:
+        return [[*line.gutter, *spans]]
+    first, *rest = _break_rows(spans, room)
+    return [[*line.gutter, *first], *([(" " * indent, "plain"), *row] for row in rest)]
+
+
+def _break_rows(spans: list[Span], room: int) -> list[list[Span]]:
+    rows: list[list[Span]] = [[]]
+    used = 0
+    for text, role in spans:
+        for word in _WORD.findall(text):
+            for piece in chop_cells(word, room) if cell_len(word) > room else (word,):
+                cells = cell_len(piece)
+                if piece == "\n" or used + cells > room:
+                    rows.append([])
+                    used = 0
+                    if piece.isspace():
+                        continue
+                row = rows[-1]
+                if row and row[-1][1] == role:
+                    piece = row.pop()[0] + piece  # noqa: PLW2901
+                row.append((piece, role))
+                used += cells
+    return rows

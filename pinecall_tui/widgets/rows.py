@@ -1,0 +1,116 @@
+"""A list with a cursor. It asks for each row as it is drawn, so its length costs nothing."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from rich.segment import Segment
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+
+from pinecall_tui.views.lines import Line, Span
+from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.page import rows_of
+from pinecall_tui.widgets.paint import Ground, Palette
+from pinecall_tui.widgets.pane import Pane
+
+# Given a row's index and the width that it has.
+RowPainter = Callable[[int, int], Sequence[Span]]
+_CONTEXT_ROWS = 2
+
+
+class RowList(Pane):
+    BINDINGS = [bind("list.open", "enter", "Open the row")]
+
+    @dataclass
+    class Opened(Message):
+        rows: "RowList"
+        index: int
+
+    def __init__(
+        self,
+        on_move: Callable[[], None] | None = None,
+        *,
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        """`on_move` is called at once, unlike a message: the next key must find its work done."""
+        super().__init__(id=id, classes=classes)
+        self.cursor = 0
+        self._on_move = on_move
+        self._count = 0
+        self._painter: RowPainter = lambda index, width: ()
+        self._empty: Sequence[Line] = ()
+        self._drawn: dict[int, Sequence[Span]] = {}
+
+    def show(
+        self,
+        count: int,
+        painter: RowPainter,
+        *,
+        cursor: int | None = None,
+        empty: Sequence[Line] = (),
+    ) -> None:
+        """`empty` says how to fill a list that has no rows."""
+        before = (self._count, self._empty, self.cursor, self._drawn)
+        self._count, self._painter, self._empty = count, painter, empty
+        self._place(self.cursor if cursor is None else cursor)
+        self._drawn = {index: painter(index, self.inner_width - 2) for index in self.in_view}
+        if before != (count, empty, self.cursor, self._drawn):
+            self.refresh()
+
+    @property
+    def row_count(self) -> int:
+        return self._count
+
+    @property
+    def in_view(self) -> range:
+        return range(self.top, min(self.top + self.inner_height, self._count))
+
+    def move_by(self, rows: int) -> None:
+        before = self.cursor
+        self._place(before + rows)
+        if self.cursor != before:
+            ys = (at - self.top + self.edge for at in (before, self.cursor))
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in ys))
+            if self._on_move:
+                self._on_move()
+
+    def _place(self, cursor: int) -> None:
+        self.cursor = max(min(cursor, self._count - 1), 0)
+        if height := self.inner_height:
+            context = min(_CONTEXT_ROWS, (height - 1) // 2)
+            top = min(self.top, self.cursor - context)
+            self.scroll_to_row(max(top, self.cursor + context - height + 1))
+
+    def on_resize(self) -> None:
+        self._drawn = {}
+        self.refresh()
+        self._place(self.cursor)
+
+    def action_open(self) -> None:
+        if self._count:
+            self.post_message(self.Opened(self, self.cursor))
+
+    def click_row(self, index: int, event: events.Click) -> None:
+        if event.chain > 1:
+            self.action_open()
+        else:
+            self.move_by(index - self.cursor)
+
+    def paint_row(self, index: int, width: int, palette: Palette) -> list[Segment]:
+        if not self._count:
+            rows = rows_of(self._empty, width - 2)
+            return palette.row(
+                [(" ", "plain"), *rows[index][0]] if index < len(rows) else (), width
+            )
+        if index >= self._count:
+            return palette.row((), width)
+        ground: Ground = "base"
+        if index == self.cursor:
+            ground = "cursor" if self.has_focus else "resting"
+        mark: Span = ("▌" if index == self.cursor else " ", "accent")
+        if index not in self._drawn:
+            self._drawn = {at: row for at, row in self._drawn.items() if at in self.in_view}
+            self._drawn[index] = self._painter(index, width - 2)
+        return palette.row([mark, *self._drawn[index]], width, ground)

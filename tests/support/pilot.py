@@ -1,0 +1,98 @@
+"""The app under Textual's pilot, read as a user reads it: by the words on the screen."""
+
+import asyncio
+import re
+import time
+from contextlib import asynccontextmanager, closing
+
+from pinecall_tui.app import HarnessApp
+from pinecall_tui.core.config import Config
+from pinecall_tui.core.credentials import Credentials
+from pinecall_tui.harness.session import Session
+from pinecall_tui.screens.opening import Opening
+
+# What differs from run to run, in ids, names and the org's slug.
+RANDOM = re.compile(r"(?<=[-_])[0-9a-f]{6,}(?![a-z])|(?<=_)[0-9a-f]+(?=…)")
+
+
+class User:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    @property
+    def shell(self):
+        return self.app.shell
+
+    @property
+    def rows(self):
+        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+
+    @property
+    def screen(self):
+        return "\n".join(row.rstrip() for row in self.rows)
+
+    @property
+    def words(self):
+        """The screen with its frames and line breaks taken out."""
+        return " ".join(re.sub("[│┃─╭╮╰╯]", " ", self.screen).split())
+
+    @property
+    def cursor_row(self):
+        return next((row for row in self.rows if "▌" in row[:3]), "").split("│")[1:2][0]
+
+    def still(self):
+        """The screen for a snapshot."""
+        return RANDOM.sub(lambda found: "0" * len(found[0]), self.screen)
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+
+    async def type(self, text):
+        await self.pilot.press(*text)
+
+    async def click(self, words):
+        await self.until(lambda: words in self.screen)
+        y, row = next((y, row) for y, row in enumerate(self.rows) if words in row)
+        await self.pilot.click(offset=(row.index(words) + 1, y))
+
+    async def until(self, condition, seconds=20):
+        deadline = time.monotonic() + seconds
+        while not (found := condition()):
+            assert self.app.crash is None
+            assert time.monotonic() < deadline, f"still waiting, with the screen at:\n{self.screen}"
+            await asyncio.sleep(0.03)
+        return found
+
+    async def sees(self, *phrases, seconds=20):
+        await self.until(lambda: all(phrase in self.words for phrase in phrases), seconds)
+
+    async def sees_no(self, phrase):
+        await self.until(lambda: phrase not in self.words)
+
+    async def has_sent_everything(self):
+        await self.until(lambda: not any(one.is_unsent for one in self.shell.desk.decisions))
+
+
+@asynccontextmanager
+async def run_app(opening, config=None, size=(130, 36)):
+    app = HarnessApp(opening, config or Config())
+    try:
+        async with app.run_test(size=size, notifications=True) as pilot:
+            yield User(app, pilot)
+    finally:
+        if app.shell:
+            app.shell.stop()
+
+
+@asynccontextmanager
+async def open_app(
+    org, *, key=None, url=None, size=(130, 36), config=None, ready="● live", **opening
+):
+    """`config` has the file's keys; decisions wait for no undo unless it says so."""
+    config = Config(**{"undo_seconds": 0, **(config or {})})
+    credentials = Credentials(url or org.url, key or org.admin, "the test")
+    session = Session(credentials, config, opening.get("env", "sandbox"), opening.get("agent"))
+    with closing(session):
+        async with run_app(Opening(session, **opening), config, size) as user:
+            await user.sees(ready)
+            yield user
