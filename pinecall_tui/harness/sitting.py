@@ -49,8 +49,9 @@ class Sitting:
         not_before = time.time() + self.desk.session.config.undo_seconds
         made = []
         for case in seen:
-            now = self.desk.case_by_id(case.id)
-            if now is None or (now.status == verdict.status and not verdict.wrong_judges):
+            # The cache may be gone for a moment. If the case is, the flusher will say so.
+            now = self.desk.case_by_id(case.id) or case
+            if now.status == verdict.status and not verdict.wrong_judges:
                 continue
             decision = Decision(
                 case.id,

@@ -76,8 +76,18 @@ def decide_group_now(session: Session, group_id: str, verdict: Verdict) -> Group
             for case in waiting
         ):
             return call_whole_group_wrong(session, group_id, seen, verdict.note)
-    decided = [decide_now(session, case, verdict) for case in waiting]
+    decided = [now for case in waiting if (now := _decide_unless_done(session, case, verdict))]
     return GroupOutcome(cases.read_group(session.gateway, group_id)[0], decided, others)
+
+
+def _decide_unless_done(session: Session, case: Case, verdict: Verdict) -> Case | None:
+    """A colleague who has just decided the same does not stop the rest of the group."""
+    try:
+        return decide_now(session, case, verdict)
+    except Refused as refusal:
+        if refusal.status != 409:
+            raise
+        return None
 
 
 def call_whole_group_wrong(

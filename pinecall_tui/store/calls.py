@@ -1,7 +1,5 @@
 """Reading calls from the cache."""
 
-import json
-
 from pinecall_tui.core.calls import Call
 from pinecall_tui.core.cases import PENDING
 from pinecall_tui.store.files import Store
@@ -13,7 +11,7 @@ def cached_call(store: Store, call_id: str | None) -> Call | None:
     if not rows or call_id is None:
         return None
     env, entries, unreadable = rows[0]
-    return Call(call_id, env, json.loads(entries), unreadable)
+    return Call(call_id, env, store.cache.parsed(entries) or [], unreadable)
 
 
 def has_call(store: Store, call_id: str) -> bool:
@@ -23,7 +21,7 @@ def has_call(store: Store, call_id: str) -> bool:
 def unread_waiting_calls(store: Store) -> list[tuple[str, str]]:
     """The call and environment of each waiting case whose call was never asked for."""
     rows = store.cache.rows(
-        "select source_call, json_extract(body, '$.source_env') from cases"
+        "select distinct source_call, json_extract(body, '$.source_env') from cases"
         " where status = ? and source_call is not null"
         " and not exists (select 1 from calls where calls.id = source_call) order by seq desc",
         [PENDING],

@@ -1,6 +1,8 @@
 """One SQLite file, through plain sqlite3: quick to import, so reads never wait for SQLModel."""
 
 import contextlib
+import itertools
+import json
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -10,7 +12,10 @@ from typing import Any
 from pinecall_tui.core.errors import StoreProblem
 
 BUSY_TIMEOUT_S = 10.0
+_LEFT_DAMAGED = "is damaged, and was left as it is. Move it away to start a new one."
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# `data_version` counts from the start on each connection, so a stamp also names its connection.
+_OPENINGS = itertools.count()
 
 
 class Database:
@@ -44,7 +49,7 @@ class Database:
         if getattr(self._local, "inode", None) != inode:
             self.close()
             self._local.held = _Held(self.connect())
-            self._local.inode = inode
+            self._local.inode, self._local.opening = inode, next(_OPENINGS)
         held: _Held = self._local.held
         return held.connection
 
@@ -73,9 +78,19 @@ class Database:
         rows = self.rows(sql, parameters)
         return rows[0][0] if rows else None
 
+    def parsed(self, text: str | None) -> Any:
+        """Stored JSON, or None. SQLite does not notice damage inside a value."""
+        try:
+            return None if text is None else json.loads(text)
+        except ValueError:
+            if not self.is_disposable:
+                raise StoreProblem(f"{self.path} {_LEFT_DAMAGED}") from None
+            self.is_damaged = True
+            return None
+
     def stamp(self) -> tuple[object, ...]:
         """Changes when another connection has written. Compare it within one thread."""
-        return (self.value("pragma data_version"), getattr(self._local, "inode", None))
+        return (self.value("pragma data_version"), getattr(self._local, "opening", None))
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -97,7 +112,7 @@ class Database:
                 "Check its folder, or set PINECALL_TUI_HOME to another."
             ) from None
         except sqlite3.Error as error:
-            code = (getattr(error, "sqlite_errorcode", None) or sqlite3.SQLITE_ERROR) & 0xFF
+            code = _code_of(error)
             if code in (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT):
                 raise
             if code in _DAMAGE and self.is_disposable:
@@ -110,12 +125,19 @@ class Database:
         if code in _DAMAGE and self.is_disposable:
             return "is damaged. The next sync builds it again."
         if code in _DAMAGE:
-            return "is damaged, and was left as it is. Move it away to start a new one."
+            return _LEFT_DAMAGED
         if code == sqlite3.SQLITE_FULL:
             return "cannot be written: the disk is full. Free some space, then try again."
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             return "is locked by another program. Close that one, then try again."
         return f"cannot be used: {error}. Check its permissions and the disk's free space."
+
+
+def _code_of(error: sqlite3.Error) -> int:
+    if code := getattr(error, "sqlite_errorcode", None):
+        return int(code) & 0xFF
+    # Python's own complaint, with no code: a stored text is not UTF-8.
+    return sqlite3.SQLITE_CORRUPT if "decode" in str(error) else sqlite3.SQLITE_ERROR
 
 
 class _Held:

@@ -1,6 +1,5 @@
 """Reading the gateway's replies that are cached whole, each under a kind and a key."""
 
-import json
 from typing import Any
 
 from pinecall_tui.core.cases import DEFAULT_CAP
@@ -11,6 +10,8 @@ CAP = "cap"
 MEMBERS = "members"
 AGENTS = "agents"
 NOT_KEPT = "not-kept"
+# When a case or a call left, by its id: a reply that was asked for earlier may not bring it back.
+ERASED = "erased"
 
 # Names for `Store.fetched_at`.
 WAITING_LIST = "waiting cases"
@@ -20,12 +21,12 @@ WHOLE_LIST = "all cases"
 def document(store: Store, kind: str, key: str = "") -> Any:
     """None when it was never read. `store.fetched_at(kind, key)` is its age."""
     body = store.cache.value("select body from documents where kind = ? and key = ?", [kind, key])
-    return None if body is None else json.loads(body)
+    return store.cache.parsed(body)
 
 
 def documents(store: Store, kind: str) -> dict[str, Any]:
     rows = store.cache.rows("select key, body from documents where kind = ? order by key", [kind])
-    return {key: json.loads(body) for key, body in rows}
+    return {key: value for key, body in rows if (value := store.cache.parsed(body)) is not None}
 
 
 def waiting_cap(store: Store) -> int:

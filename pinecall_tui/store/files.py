@@ -39,12 +39,12 @@ class Store:
 
     def prepare_state(self) -> None:
         found = self.state.found_version()
-        if found > STATE_VERSION:
+        if found > self.state.version:
             raise StoreProblem(
                 f"{self.state.path} is from a newer pinecall-tui (format {found}; this one reads "
-                f"{STATE_VERSION}), and was left as it is. Upgrade pinecall-tui."
+                f"{self.state.version}), and was left as it is. Upgrade pinecall-tui."
             )
-        if found < STATE_VERSION:
+        if found < self.state.version:
             from pinecall_tui.store import migrations
 
             migrations.migrate_state(self)
@@ -75,14 +75,14 @@ def _digest(*parts: str) -> str:
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:24]
 
 
-def _identity_file(credentials: Credentials) -> Path:
+def identity_file(credentials: Credentials) -> Path:
     return paths.data_folder() / "identities" / f"{_digest(credentials.url, credentials.key)}.json"
 
 
 def recall_identity(credentials: Credentials) -> Identity | None:
     """Who this key was when it was last seen, so that its store is found offline."""
     try:
-        return Identity.from_wire(read_json(_identity_file(credentials)))
+        return Identity.from_wire(read_json(identity_file(credentials)))
     except (Problem, KeyError, TypeError):
         return None
 
@@ -92,5 +92,5 @@ def remember_identity(credentials: Credentials, wire: Json) -> Identity:
     if identity != recall_identity(credentials):
         # A verb that needs no store still works where nothing can be written.
         with contextlib.suppress(Problem):
-            write_text(_identity_file(credentials), json.dumps(wire), mode=0o600)
+            write_text(identity_file(credentials), json.dumps(wire), mode=0o600)
     return identity

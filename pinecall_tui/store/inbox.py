@@ -14,8 +14,14 @@ Seqs = Sequence[int]
 _IN = "in (select value from json_each(?))"
 
 
-def _cases(rows: list[Any]) -> list[Case]:
-    return [Case.from_wire(json.loads(row[0])) for row in rows]
+def _wires(store: Store, sql: str, parameters: Sequence[object]) -> list[Any]:
+    bodies = ",".join(row[0] for row in store.cache.rows(sql, parameters))
+    return store.cache.parsed(f"[{bodies}]") or []
+
+
+def _cases(store: Store, clause: str, *parameters: object) -> list[Case]:
+    wires = _wires(store, f"select body from cases where {clause}", parameters)
+    return [Case.from_wire(wire) for wire in wires]
 
 
 def _and_agent(agent: str | None) -> tuple[str, list[object]]:
@@ -77,10 +83,8 @@ def search_cases(store: Store, query: Query, agent: str | None = None) -> list[C
 
 
 def cases_at(store: Store, seqs: Iterable[int]) -> dict[int, Case]:
-    rows = store.cache.rows(
-        f"select body, seq from cases where seq {_IN}", [json.dumps(list(seqs))]
-    )
-    return dict(zip((row[1] for row in rows), _cases(rows), strict=True))
+    sql = f"select '[' || seq || ',' || body || ']' from cases where seq {_IN}"
+    return {seq: Case.from_wire(wire) for seq, wire in _wires(store, sql, [json.dumps(list(seqs))])}
 
 
 def places_of(store: Store, ids: Iterable[str]) -> dict[str, tuple[int, str, str]]:
@@ -90,22 +94,17 @@ def places_of(store: Store, ids: Iterable[str]) -> dict[str, tuple[int, str, str
 
 
 def case_by_id(store: Store, case_id: str) -> Case | None:
-    return next(
-        iter(_cases(store.cache.rows("select body from cases where id = ?", [case_id]))), None
-    )
+    return next(iter(_cases(store, "id = ?", case_id)), None)
 
 
 def cases_named(store: Store, name: str, agent: str | None = None) -> list[Case]:
     scope, values = _and_agent(agent)
     stored = name.encode(errors="replace").decode()
-    return _cases(
-        store.cache.rows(f"select body from cases where name = ?{scope}", [stored, *values])
-    )
+    return _cases(store, f"name = ?{scope}", stored, *values)
 
 
 def case_of_call(store: Store, call: str) -> Case | None:
-    rows = store.cache.rows("select body from cases where source_call = ? limit 1", [call])
-    return next(iter(_cases(rows)), None)
+    return next(iter(_cases(store, "source_call = ? limit 1", call)), None)
 
 
 def all_cases(store: Store, *, status: str | None = None, agent: str | None = None) -> list[Case]:
@@ -118,9 +117,7 @@ def all_wires(store: Store, *, status: str | None = None, agent: str | None = No
     if status:
         scope, values = f"{scope} and status = ?", [*values, status]
     sql = f"select body from cases where true{scope} order by agent, status != ?, seq desc"
-    bodies = ",".join(row[0] for row in store.cache.rows(sql, [*values, PENDING]))
-    wires: list[Any] = json.loads(f"[{bodies}]")
-    return wires
+    return _wires(store, sql, [*values, PENDING])
 
 
 def tallies(store: Store) -> dict[tuple[str, str], int]:
@@ -131,8 +128,8 @@ def tallies(store: Store) -> dict[tuple[str, str], int]:
 
 def cases_of_group(store: Store, group_id: str, *, limit: int = -1) -> list[Case]:
     """The waiting first, newest first."""
-    sql = "select body from cases where group_id = ? order by status != ?, seq desc limit ?"
-    return _cases(store.cache.rows(sql, [group_id, PENDING, limit]))
+    clause = "group_id = ? order by status != ?, seq desc limit ?"
+    return _cases(store, clause, group_id, PENDING, limit)
 
 
 def waiting_by_group(store: Store) -> dict[str, set[str]]:
@@ -146,12 +143,12 @@ def waiting_by_group(store: Store) -> dict[str, set[str]]:
 def all_groups(store: Store, agent: str | None = None) -> list[Group]:
     """The open ones first, newest first."""
     sql = "select body from groups where ?1 is null or agent = ?1 order by status != ?2, since desc"
-    return [Group.from_wire(json.loads(row[0])) for row in store.cache.rows(sql, [agent, PENDING])]
+    return [Group.from_wire(wire) for wire in _wires(store, sql, [agent, PENDING])]
 
 
 def group_by_id(store: Store, group_id: str) -> Group | None:
-    body = store.cache.value("select body from groups where id = ?", [group_id])
-    return Group.from_wire(json.loads(body)) if body else None
+    wires = _wires(store, "select body from groups where id = ?", [group_id])
+    return Group.from_wire(wires[0]) if wires else None
 
 
 def bodies_of(store: Store, ids: Iterable[str]) -> dict[str, str]:

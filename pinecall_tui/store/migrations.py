@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from pinecall_tui.store.database import Database
-from pinecall_tui.store.engine import locked, writing
+from pinecall_tui.store.engine import locked, writing_schema
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.tables import SEARCH_INDEX, CacheTable, StateTable
 
@@ -22,7 +22,7 @@ def migrate_state(store: Store) -> None:
         if (found := state.found_version()) >= state.version:
             return
         _create_file(state)
-        with writing(state) as session:
+        with writing_schema(state) as session:
             connection = session.connection()
             for version in range(found or state.version, state.version):
                 if step := STATE_STEPS.get(version):
@@ -41,7 +41,7 @@ def rebuild_cache(store: Store) -> None:
         for suffix in ("", "-wal", "-shm"):
             Path(f"{cache.path}{suffix}").unlink(missing_ok=True)
         _create_file(cache)
-        with writing(cache) as session:
+        with writing_schema(cache) as session:
             connection = session.connection()
             CacheTable.metadata.create_all(connection)
             connection.exec_driver_sql(SEARCH_INDEX)

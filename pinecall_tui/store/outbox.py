@@ -30,6 +30,8 @@ def _decision_of(row: Any) -> Decision:
 
 
 def decisions(store: Store) -> list[Decision]:
+    if 0 < store.state.found_version() < store.state.version:
+        store.prepare_state()
     rows = store.state.rows(f"select {_COLUMNS}, id from outbox order by id")
     return [_decision_of(row) for row in rows]
 
@@ -51,6 +53,7 @@ def add(store: Store, made: Iterable[Decision]) -> list[Decision]:
 
 def withdraw(store: Store, ids: Iterable[int]) -> set[int]:
     """Remove those that are not on their way, and say which these were."""
+    store.prepare_state()
     delete = "delete from outbox where id = ? and state != ?"
     with store.state.transaction() as connection:
         return {one for one in ids if connection.execute(delete, (one, SENDING)).rowcount}

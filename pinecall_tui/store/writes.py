@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
@@ -12,6 +13,7 @@ from sqlmodel import Session, col, select
 from pinecall_tui.core.calls import Call
 from pinecall_tui.core.cases import Case, Group
 from pinecall_tui.core.query import fold
+from pinecall_tui.core.text import as_words
 from pinecall_tui.store import calls, documents, inbox
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
@@ -24,6 +26,7 @@ _INDEX = text(
     'insert or replace into case_words (rowid, words, status, judge, agent, source, env, "group")'
     " values (:seq, :words, :status, :judge, :agent, :source, :env, :group)"
 )
+_UNINDEX = text("delete from case_words where rowid = :seq")
 
 
 def _batches(items: Iterable[T]) -> Iterator[list[T]]:
@@ -54,6 +57,8 @@ def save_cases(store: Store, cases: Sequence[Case], asked_at: float) -> bool:
 
 def _write_cases(store: Store, cases: list[Case], asked_at: float) -> None:
     with writing(store.cache) as session:
+        erased = _erased_since(session, [case.id for case in cases], asked_at)
+        cases = [case for case in cases if case.id not in erased]
         places = select(CaseRecord.id, CaseRecord.seq, CaseRecord.written_at)
         rows = session.exec(places.where(col(CaseRecord.id).in_([case.id for case in cases])))
         known = {case_id: (seq, written_at) for case_id, seq, written_at in rows}
@@ -62,7 +67,7 @@ def _write_cases(store: Store, cases: list[Case], asked_at: float) -> None:
         if placed := [(seqs[case.id], case) for case in cases if case.id in seqs]:
             records = [_record_of(seq, case) for seq, case in placed]
             session.connection().execute(insert(CaseRecord).prefix_with("or replace"), records)
-            _index(session, placed)
+            _index(store, session, placed)
 
 
 def _free_seqs(session: Session, cases: list[Case]) -> dict[str, int]:
@@ -91,10 +96,10 @@ def _record_of(seq: int, case: Case) -> dict[str, object]:
     }
 
 
-def _index(session: Session, placed: list[tuple[int, Case]]) -> None:
+def _index(store: Store, session: Session, placed: list[tuple[int, Case]]) -> None:
     wanted = col(CallRecord.id).in_([case.source_call for _, case in placed])
     logs: dict[str | None, Call] = {
-        record.id: Call(record.id, record.env, json.loads(record.entries))
+        record.id: Call(record.id, record.env, store.cache.parsed(record.entries) or [])
         for record in session.exec(select(CallRecord).where(wanted))
     }
     rows = [{"seq": seq, **_words_of(case, logs.get(case.source_call))} for seq, case in placed]
@@ -107,7 +112,7 @@ def _words_of(case: Case, call: Call | None) -> dict[str, str]:
     for moment in call.moments if call else ():
         words += [moment.text, moment.result or ""]
     columns = {
-        "words": " ".join(dict.fromkeys(words)),
+        "words": " ".join(dict.fromkeys(map(as_words, words))),
         "status": case.status,
         "judge": " ".join(case.judges),
         "agent": case.agent,
@@ -118,18 +123,25 @@ def _words_of(case: Case, call: Call | None) -> dict[str, str]:
     return {name: fold(value) for name, value in columns.items()}
 
 
-def save_call(store: Store, call: Call) -> bool:
+def save_call(store: Store, call: Call, asked_at: float = math.inf) -> bool:
     if calls.cached_call(store, call.id) == call:
         return False
     with writing(store.cache) as session:
+        if _erased_since(session, [call.id], asked_at):
+            return False
         entries = _body(call.entries)
         session.merge(
             CallRecord(id=call.id, env=call.env, entries=entries, unreadable=call.unreadable)
         )
-        born = session.exec(select(CaseRecord).where(CaseRecord.source_call == call.id))
-        if placed := [(one.seq, Case.from_wire(json.loads(one.body))) for one in born]:
-            _index(session, placed)
+        _index_cases_of(store, session, [call.id])
     return True
+
+
+def _index_cases_of(store: Store, session: Session, call_ids: list[str]) -> None:
+    born = session.exec(select(CaseRecord).where(col(CaseRecord.source_call).in_(call_ids)))
+    wires = [(record.seq, store.cache.parsed(record.body)) for record in born]
+    if placed := [(seq, Case.from_wire(wire)) for seq, wire in wires if wire]:
+        _index(store, session, placed)
 
 
 def save_groups(store: Store, groups: Sequence[Group], asked_at: float, *, is_all: bool) -> bool:
@@ -171,35 +183,55 @@ def save_document(store: Store, kind: str, key: str, value: object) -> bool:
 
 
 def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> list[str]:
-    """Drop cases that the gateway no longer has, and say which calls they came from."""
-    source_calls, has_erased = [], False
+    """Drop cases that the gateway no longer has, and say which calls went with them."""
+    erased_calls, has_erased = [], False
     for batch in _batches(ids):
         with writing(store.cache) as session:
-            for record in session.exec(
-                select(CaseRecord).where(col(CaseRecord.id).in_(batch))
-            ).all():
-                if not _is_newer(record.written_at, asked_at):
-                    session.delete(record)
-                    unindex = "delete from case_words where rowid = ?"
-                    session.connection().exec_driver_sql(unindex, (record.seq,))
-                    source_calls += [record.source_call] if record.source_call else []
-                    has_erased = True
-            session.connection().execute(
-                delete(CallRecord).where(col(CallRecord.id).in_(source_calls[-_ROWS_A_WRITE:]))
+            found = session.exec(select(CaseRecord).where(col(CaseRecord.id).in_(batch)))
+            gone = [record for record in found if not _is_newer(record.written_at, asked_at)]
+            for record in gone:
+                session.delete(record)
+                session.connection().execute(_UNINDEX, {"seq": record.seq})
+            sources = {record.source_call for record in gone if record.source_call}
+            still_used = select(CaseRecord.source_call).where(
+                col(CaseRecord.source_call).in_(sources)
             )
+            orphans = sorted(sources.difference(session.exec(still_used)))
+            _note_erased(session, [record.id for record in gone])
+            _delete_calls(session, orphans)
+        erased_calls += orphans
+        has_erased |= bool(gone)
     if has_erased:
         scrub(store)
-    return source_calls
+    return erased_calls
 
 
 def erase_calls(store: Store, ids: Iterable[str]) -> bool:
     cached = [one for one in ids if calls.has_call(store, one)]
     for batch in _batches(cached):
         with writing(store.cache) as session:
-            session.connection().execute(delete(CallRecord).where(col(CallRecord.id).in_(batch)))
+            _delete_calls(session, batch)
+            _index_cases_of(store, session, batch)
     if cached:
         scrub(store)
     return bool(cached)
+
+
+def _delete_calls(session: Session, ids: list[str]) -> None:
+    session.connection().execute(delete(CallRecord).where(col(CallRecord.id).in_(ids)))
+    _note_erased(session, ids)
+
+
+def _note_erased(session: Session, ids: list[str]) -> None:
+    if rows := [{"kind": documents.ERASED, "key": one, "body": _body(time.time())} for one in ids]:
+        session.connection().execute(insert(DocumentRecord).prefix_with("or replace"), rows)
+
+
+def _erased_since(session: Session, ids: list[str], asked_at: float) -> set[str]:
+    notes = select(DocumentRecord).where(
+        DocumentRecord.kind == documents.ERASED, col(DocumentRecord.key).in_(ids)
+    )
+    return {note.key for note in session.exec(notes) if _is_newer(float(note.body), asked_at)}
 
 
 def forget_unreadable(store: Store) -> None:

@@ -114,12 +114,15 @@ class LiveSync:
         """Offline, a chore sleeps until the poll that succeeds wakes it."""
 
         def guarded() -> float | None:
-            if not self._is_online:
+            if not self._is_online or time.monotonic() < self._quiet_until:
                 return None
             try:
                 return work()
             except Problem as problem:
-                return max(_RETRY_S, self._note_retry_after(problem))
+                if wait := self._note_retry_after(problem):
+                    # Polls stop for that long too, so the status may not go on saying live.
+                    self._set_status(news.Status(news.OFFLINE, self._answered_at, str(problem)))
+                return max(_RETRY_S, wait)
 
         return guarded
 
@@ -157,15 +160,19 @@ class LiveSync:
         store = self.link.store
         is_fresh_start = not self._is_online or not store.cache.is_ready
         store.prepare()
-        if time.monotonic() - self._identified_at >= _IDENTITY_S:
+        is_first = store.fetched_at(documents.WHOLE_LIST) is None
+        # Another thread or program may have built the cache again between two polls.
+        is_fresh_start |= is_first and self.status.state == news.LIVE
+        if is_due := time.monotonic() - self._identified_at >= _IDENTITY_S:
             self._refresh_identity()
         polled = pull.pull_waiting(self.link)
         self._answered_at = time.time()
+        if is_due:
+            store.mark_fetched(documents.WAITING_LIST)
         # The stamps also catch what another instance, or a verb, has written.
         stamps, self._stamps = self._stamps, (store.cache.stamp(), store.state.stamp())
         self._report(stamps != self._stamps)
         if is_fresh_start:
-            is_first = store.fetched_at(documents.WHOLE_LIST) is None
             self._set_status(news.Status(news.SYNCING if is_first else news.LIVE))
             for lane in self._lanes:
                 if lane is not self._polls:
@@ -182,7 +189,6 @@ class LiveSync:
     def _refresh_identity(self) -> None:
         before, self.link = self.link.identity, self._identify()
         self._identified_at = time.monotonic()
-        self.link.store.mark_fetched(documents.WAITING_LIST)
         if before != self.link.identity:
             self._report(True)
             self.nudge("calls")
@@ -229,9 +235,11 @@ class LiveSync:
             return self._after_whole_list(_SMALL_LIST_S)
         age = time.time() - (store.fetched_at(documents.WHOLE_LIST) or 0)
         if 0 <= age < _LARGE_LIST_S and not self._is_list_stale:
-            return _LARGE_LIST_S - age
+            return self._after_whole_list(_LARGE_LIST_S - age)
         self._set_status(news.Status(news.SYNCING))
         self._child = whole_list.start_child()
+        if self._is_stopped:
+            self._child.kill()
         self._report(whole_list.finish_child(self._child, self.link))
         return self._after_whole_list(_LARGE_LIST_S)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from pinecall_tui.core.cases import PENDING
+from pinecall_tui.core.errors import StoreProblem
 from pinecall_tui.store import inbox, outbox
 from pinecall_tui.sync import pull
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
@@ -24,8 +25,20 @@ class Report:
 
 
 def sync_once(link: Link) -> Report:
+    flusher = Flusher(link)
+    # Damage deep in the cache shows only when that part is touched: then it is built again.
+    try:
+        report = _pass(link, flusher)
+    except StoreProblem:
+        if not link.store.cache.is_damaged:
+            raise
+        return _pass(link, flusher)
+    return _pass(link, flusher) if link.store.cache.is_damaged else report
+
+
+def _pass(link: Link, flusher: Flusher) -> Report:
     link.store.prepare()
-    flushed = Flusher(link).flush(lambda one: not seconds_until_due(one), wait_s=_LOCK_WAIT_S)
+    flushed = flusher.flush(lambda one: not seconds_until_due(one), wait_s=_LOCK_WAIT_S)
     has_changed = pull.pull_whole_list(link)
     has_changed |= pull.pull_groups(link)
     has_changed |= pull.unless_refused(lambda: pull.pull_directory(link))

@@ -97,6 +97,7 @@ def record_group(link: Link, reply: Group) -> None:
 
 def pull_call(link: Link, call_id: str, env: str) -> Call:
     """The call, or the reason why this key cannot read it. Either is cached."""
+    asked_at = time.time()
     call = Call(call_id, env, unreadable=link.identity.barred_from(env))
     if not call.unreadable:
         try:
@@ -108,7 +109,7 @@ def pull_call(link: Link, call_id: str, env: str) -> Call:
                 call_id, env, unreadable=NOT_YOURS if refusal.status == 404 else str(refusal)
             )
             writes.erase_calls(link.store, [call_id])
-    writes.save_call(link.store, call)
+    writes.save_call(link.store, call, time.time() if call.unreadable else asked_at)
     return call
 
 
@@ -146,7 +147,9 @@ def pull_not_kept(link: Link) -> bool:
         erased = [one for one in unkept if one not in found and not calls.exists(gateway, one)]
         kept = [rows[one] for one in unkept if one not in erased][-calls.MOST_A_PAGE :]
         has_changed |= writes.save_document(link.store, documents.NOT_KEPT, env, kept)
-        writes.erase_calls(link.store, erased)
+        # The rows themselves quote the call, whether or not its log was read.
+        if erased and not writes.erase_calls(link.store, erased):
+            writes.scrub(link.store)
     return has_changed
 
 

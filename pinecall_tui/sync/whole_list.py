@@ -18,6 +18,7 @@ from pinecall_tui.sync import pull
 from pinecall_tui.sync.link import Link
 
 LARGE = 500
+NICENESS = 10
 
 
 def is_large(store: Store) -> bool:
@@ -28,7 +29,7 @@ def is_large(store: Store) -> bool:
 def start_child() -> "subprocess.Popen[str]":
     return subprocess.Popen(
         # -P: a folder of the user's project must not stand in for one of our imports.
-        [sys.executable, "-P", "-m", __name__],
+        [sys.executable, "-P", "-m", __name__, str(NICENESS)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -44,13 +45,13 @@ def finish_child(child: "subprocess.Popen[str]", link: Link) -> bool:
     except ValueError:
         raise Unreachable("Reading all cases was cut short. It will be tried again.") from None
     if "problem" in answer:
-        raise Unreachable(answer["problem"])
+        raise Unreachable(answer["problem"], retry_after=answer["retry_after"])
     return bool(answer["has_changed"])
 
 
 def _serve_parent() -> None:
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(int(sys.argv[1]))
     url, key, who = json.load(sys.stdin)
     identity = Identity(**who)
     store = Store.of(url, identity)
@@ -58,7 +59,8 @@ def _serve_parent() -> None:
     try:
         print(json.dumps({"has_changed": pull.pull_whole_list(link)}))
     except Problem as problem:
-        print(json.dumps({"problem": str(problem)}))
+        wait = problem.retry_after if isinstance(problem, Unreachable) else None
+        print(json.dumps({"problem": str(problem), "retry_after": wait}))
 
 
 if __name__ == "__main__":

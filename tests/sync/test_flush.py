@@ -1,0 +1,131 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING
+from pinecall_tui.core.decisions import CONFLICT, REFUSED, WAITING, Verdict
+from pinecall_tui.core.errors import KeyRefused, Unreachable
+from pinecall_tui.harness.desk import Desk
+from pinecall_tui.harness.sitting import Sitting
+from pinecall_tui.store import outbox
+from pinecall_tui.sync.flush import GONE, Flusher
+from tests.support.desks import decide, flush_due, session_at, synced_sitting
+
+APPROVE, DISMISS = Verdict(APPROVED), Verdict(DISMISSED)
+JUDGE_WRONG = Verdict(DISMISSED, ("grounded",), "It is on the price list.")
+
+
+def waiting_cases(org, number):
+    org.case()
+    org.copy_cases(number - 1, PENDING)
+    return org.cases(PENDING)
+
+
+def patches(proxy):
+    return [path for method, path in proxy.requests if method == "PATCH"]
+
+
+def status_of(org, case):
+    return next(one["status"] for one in org.cases() if one["id"] == case["id"])
+
+
+def labels(org):
+    judges = org.api(env="production")("GET", "/v1/evals/calibration")["judges"]
+    return sum(judge["labelled"] for judge in judges)
+
+
+def test_a_decision_waits_for_undo_and_a_later_undo_reopens(org, proxy):
+    case = org.case()
+    sitting = synced_sitting(proxy.url, org.admin, undo_seconds=300)
+    decide(sitting, case, JUDGE_WRONG)
+    assert not flush_due(sitting)
+    assert sitting.undo().withdrawn
+    flusher = Flusher(sitting.desk.session.link)
+    assert not flusher.flush(lambda _: True)
+    assert patches(proxy) == []
+
+    decide(sitting, case, JUDGE_WRONG)
+    flusher.flush(lambda _: True)
+    assert status_of(org, case) == DISMISSED
+    assert sitting.undo().reversed
+    assert flush_due(sitting).sent
+    assert (status_of(org, case), labels(org)) == (PENDING, 1)
+    assert sitting.desk.case_by_id(case["id"]).status == PENDING
+
+
+def test_decisions_outlast_no_network_a_refused_key_and_a_restart_and_arrive_once(org, proxy):
+    cases = waiting_cases(org, 4)
+    sitting = synced_sitting(proxy.url, org.admin)
+    proxy.go_offline()
+    for case in cases:
+        decide(sitting, case, APPROVE)
+    with pytest.raises(Unreachable):
+        flush_due(sitting)
+    proxy.go_online()
+    proxy.answer(401, {"detail": "this key opens nothing here"}, times=1)
+    with pytest.raises(KeyRefused):
+        flush_due(sitting)
+    assert [one.state for one in outbox.decisions(sitting.desk.store)] == [WAITING] * 4
+    sitting.desk.session.close()
+
+    flushers = [Flusher(session_at(proxy.url, org.admin).link) for _ in range(2)]
+    with ThreadPoolExecutor() as pool:
+        results = list(pool.map(lambda one: one.flush(lambda _: True, wait_s=20), flushers))
+    assert sum(len(result.sent) for result in results) == 4
+    assert patches(proxy) == [f"/v1/evals/cases/{case['id']}" for case in cases]
+    assert len(org.cases(APPROVED)) == 4
+
+
+def test_a_lost_reply_is_success_unless_a_colleague_has_reopened_since(org, proxy):
+    cases = waiting_cases(org, 3)
+    sitting = synced_sitting(proxy.url, org.admin)
+
+    def lose(case, verdict):
+        decide(sitting, case, verdict)
+        proxy.lose_reply("PATCH", case["id"])
+        with pytest.raises(Unreachable):
+            flush_due(sitting)
+
+    lose(cases[0], APPROVE)
+    assert len(flush_due(sitting).sent) == len(patches(proxy)) == 1
+    lose(cases[1], JUDGE_WRONG)
+    assert len(flush_due(sitting).sent) == labels(org) == 1
+    assert sitting.desk.decisions == []
+    lose(cases[2], APPROVE)
+    org.decide(cases[2], PENDING, org.qa)
+    assert flush_due(sitting).conflicts
+    assert [status_of(org, case) for case in cases] == [APPROVED, DISMISSED, PENDING]
+
+
+def test_a_colleague_who_decided_first_stands_until_overruled(org):
+    opposed, agreed = waiting_cases(org, 2)
+    sitting = synced_sitting(org.url, org.admin)
+    decide(sitting, opposed, APPROVE)
+    decide(sitting, agreed, APPROVE)
+    colleague = org.decide(opposed, DISMISSED, org.qa)["decided_by"]
+    org.decide(agreed, APPROVED, org.qa)
+    flushed = flush_due(sitting)
+    assert (len(flushed.conflicts), len(flushed.agreed), flushed.sent) == (1, 1, [])
+    (conflict,) = sitting.desk.decisions
+    assert (conflict.state, conflict.found_by) == (CONFLICT, colleague)
+    assert sitting.desk.case_by_id(opposed["id"]).status == status_of(org, opposed) == DISMISSED
+
+    sitting.retry(conflict)
+    assert flush_due(sitting).sent
+    assert (status_of(org, opposed), sitting.desk.decisions) == (APPROVED, [])
+
+
+def test_refusals_are_kept_and_do_not_block_a_chain_of_decisions(org):
+    barred, forgotten, chained = waiting_cases(org, 3)
+    sitting = synced_sitting(org.url, org.developer)
+    decide(sitting, barred, JUDGE_WRONG)
+    decide(sitting, forgotten, APPROVE)
+    for status in (APPROVED, DISMISSED, PENDING, APPROVED):
+        decide(sitting, chained, Verdict(status))
+    org.api()("DELETE", f"/v1/evals/cases/{forgotten['id']}")
+    assert len(flush_due(sitting).sent) == 4
+    assert (status_of(org, barred), status_of(org, chained)) == (PENDING, APPROVED)
+    first, second = Sitting(Desk(sitting.desk.session)).desk.decisions
+    assert (first.state, second.state, second.problem) == (REFUSED, REFUSED, GONE)
+    assert "no production access" in first.problem
+    assert sitting.tally == {APPROVED: 1}

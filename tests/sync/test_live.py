@@ -1,0 +1,138 @@
+import shutil
+import time
+
+import pytest
+
+from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING
+from pinecall_tui.core.decisions import Verdict
+from pinecall_tui.harness.desk import Desk
+from pinecall_tui.harness.sitting import Sitting
+from pinecall_tui.store import calls, inbox
+from pinecall_tui.sync import live, news, whole_list
+from tests.support.desks import decide, session_at
+from tests.support.waiting import until
+
+
+@pytest.fixture
+def start(monkeypatch):
+    """`start(url, key)`: a session, its running sync, and the list of what that has told."""
+    monkeypatch.setattr(live, "POLL_S", 0.1)
+    running, told = [], []
+
+    def start_sync(url, key, **config):
+        session = session_at(url, key, **config)
+
+        def identify():
+            session.identify()
+            return session.link
+
+        sync = live.LiveSync(session.link, identify, told.append)
+        running.append(sync)
+        sync.start()
+        return session, sync, told
+
+    yield start_sync
+    for sync in running:
+        sync.stop()
+    assert [one for one in told if isinstance(one, news.Crashed)] == []
+
+
+def until_state(sync, state):
+    return until(lambda: (status := sync.status).state == state and status)
+
+
+def test_cases_arrive_with_no_feed_and_decisions_go_out_after_an_outage(org, proxy, start):
+    session, sync, told = start(proxy.url, org.developer)
+    until_state(sync, news.LIVE)
+    case = org.case()
+    until(lambda: inbox.case_by_id(session.store, case["id"]))
+    assert not [one for one in told if isinstance(one, news.Heard) and one.env == "production"]
+
+    before = time.time()
+    proxy.go_offline()
+    status = until_state(sync, news.OFFLINE)
+    assert before - 30 < status.since <= time.time()
+    assert "127.0.0.1" in status.problem
+    decide(Sitting(Desk(session)), case, Verdict(APPROVED))
+    proxy.go_online()
+    until(lambda: any(isinstance(one, news.Flushed) and one.sent for one in told))
+    assert len(org.cases(APPROVED)) == 1
+    assert until_state(sync, news.LIVE).since is None
+
+
+@pytest.mark.parametrize("path", ["status=pending", "/evals/groups"])
+def test_a_429_quiets_every_chore_for_as_long_as_it_asks_and_says_so(
+    shared_org, proxy, start, path
+):
+    _, sync, _ = start(proxy.url, shared_org.admin, prefetch_calls=False)
+    until_state(sync, news.LIVE)
+    proxy.answer(429, {"detail": "slow"}, headers={"Retry-After": "600"}, path_part=path, times=1)
+    sync.nudge("groups")
+    assert "600 s" in until_state(sync, news.OFFLINE).problem
+    assert sync._poll() > 500
+    assert sync._guarded(lambda: pytest.fail("a chore ran"))() is None
+
+
+def test_a_large_list_is_read_by_a_child_that_then_ends(org, start, monkeypatch):
+    children, start_child = [], whole_list.start_child
+    monkeypatch.setattr(
+        whole_list, "start_child", lambda: children.append(start_child()) or children[-1]
+    )
+    # The child yields to every other process, which on a busy machine would outlast the test.
+    monkeypatch.setattr(whole_list, "NICENESS", 0)
+    org.case()
+    org.copy_cases(whole_list.LARGE)
+    session, sync, _ = start(org.url, org.admin)
+    until(lambda: sync.status.state == news.LIVE, 60)
+    assert sum(inbox.tallies(session.store).values()) == whole_list.LARGE + 1
+    assert [child.returncode for child in children] == [0]
+
+    shutil.rmtree(session.store.cache_folder)
+    until(lambda: len(children) == 2)
+    sync.stop()
+    until(lambda: children[1].returncode)
+
+
+def test_stop_sends_what_this_app_has_waiting(org, start):
+    case = org.case()
+    session, sync, _ = start(org.url, org.admin, undo_seconds=300)
+    until_state(sync, news.LIVE)
+    sitting = Sitting(Desk(session))
+    decide(sitting, case, Verdict(DISMISSED))
+    assert org.cases(DISMISSED) == []
+    sync.stop(sitting.last_id)
+    assert until(lambda: org.cases(DISMISSED))
+
+
+def test_a_newer_gateway_and_a_cache_spoilt_under_it_are_not_fatal(shared_org, proxy, start):
+    def add_fields(reply):
+        for case in reply["cases"]:
+            case["mood"] = {"is": "new"}
+
+    def add_entry(reply):
+        reply["entries"].insert(0, {"seq": 0, "type": "turn.hologram", "data": {"x": 1}})
+
+    proxy.rewrite("/evals/cases", add_fields)
+    proxy.rewrite("/events?after", add_entry)
+    session, _, _ = start(proxy.url, shared_org.admin)
+    store = session.store
+
+    def is_whole():
+        waiting = inbox.all_cases(store, status=PENDING)
+        has_calls = all(calls.has_call(store, case.source_call) for case in waiting)
+        return has_calls and len(inbox.all_cases(store)) == 10
+
+    until(is_whole)
+    case = inbox.all_cases(store, status=PENDING)[0]
+    assert case.wire["mood"] == {"is": "new"}
+    assert calls.cached_call(store, case.source_call).moments
+
+    garbage = store.cache_folder / "garbage"
+    garbage.write_bytes(b"not a database" * 500)
+    store.cache.rows("pragma wal_checkpoint(truncate)")
+    garbage.replace(store.cache.path)
+    until(is_whole)
+    # Built again by someone else, so that the poll never finds it missing.
+    store.cache.is_damaged = True
+    store.prepare()
+    until(is_whole)
