@@ -29,6 +29,7 @@ _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]
 _ERASE_LINE = "\r\x1b[K"
 _GAP = "  "
 _NARROWEST = 12
+_NARROWEST_COLUMN = 20
 _is_progress_shown = False
 
 Cell = str | Span
@@ -108,27 +109,27 @@ def confirm(args: argparse.Namespace, question: str) -> None:
         raise Problem("Nothing was changed.")
 
 
-def table(headings: Sequence[str], rows: Iterable[Sequence[Cell]]) -> list[Line]:
-    """Straight columns. On a terminal the last is cut to fit; the others are never cut."""
-    body = [[(one_line(text), role) for text, role in spans_of(row)] for row in rows]
+def table(headings: Sequence[str], rows: Iterable[Sequence[Cell] | Line]) -> list[Line]:
+    """Straight columns, with any Line set between them. Only the last column is ever cut."""
     heading: list[Span] = [(text.upper(), "muted") for text in headings]
-    cells = [heading, *body]
-    widths = [max(width_of(text) for text, _ in column) for column in zip(*cells, strict=True)]
-    if screen := _width_of(sys.stdout):
-        room = screen - sum(widths[:-1]) - len(_GAP) * (len(widths) - 1)
-        if room < _NARROWEST:
-            return _stacked(cells, widths, screen)
-        widths[-1] = min(widths[-1], room)
-    return [_table_row(row, widths) for row in cells]
-
-
-def _stacked(cells: list[list[Span]], widths: list[int], screen: int) -> list[Line]:
-    """For a window too narrow for the last column: it goes under its row."""
-    lines = [_table_row(cells[0][:-1], widths[:-1])]
-    for *first, (last, _) in cells[1:]:
-        lines.append(_table_row(first, widths[:-1]))
-        lines += [Line(gutter=((_GAP + fit(last, screen - len(_GAP)), "muted"),))] * bool(last)
+    body = [row if isinstance(row, Line) else _cleaned(row) for row in [heading, *rows]]
+    columns = zip(*(row for row in body if not isinstance(row, Line)), strict=True)
+    widths = [max(width_of(text) for text, _ in column) for column in columns]
+    screen = _width_of(sys.stdout) or sys.maxsize
+    room = screen - sum(widths[:-1]) - len(_GAP) * (len(widths) - 1)
+    is_stacked = room < min(widths[-1], _NARROWEST_COLUMN)
+    widths[-1] = 0 if is_stacked else min(widths[-1], room)
+    lines = []
+    for at, row in enumerate(body):
+        lines.append(row if isinstance(row, Line) else _table_row(row, widths))
+        # In a narrow window, the last cell goes under its row.
+        if is_stacked and at and not isinstance(row, Line) and row[-1][0]:
+            lines.append(Line(gutter=((_GAP + fit(row[-1][0], screen - len(_GAP)), "muted"),)))
     return lines
+
+
+def _cleaned(row: Sequence[Cell]) -> list[Span]:
+    return [(one_line(text), role) for text, role in spans_of(row)]
 
 
 def _table_row(row: list[Span], widths: list[int]) -> Line:

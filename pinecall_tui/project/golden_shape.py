@@ -1,0 +1,152 @@
+"""What the gateway takes as a golden, checked here so that a fault has a file and a field."""
+
+from datetime import date
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json, listed, suggestion
+
+MOST_TURNS = 40
+_STEP_KINDS = ("tool", "no_tool", "reply", "end", "nothing_else")
+_WANTED = {
+    "list_type": "must be a list, in [ ]",
+    "string_type": "must be text, in quotes",
+    "dict_type": "must be an object, in { }",
+    "model_type": "must be an object, in { }",
+    "bool_type": "must be true or false",
+    "int_type": "must be a whole number",
+    "string_too_short": "must not be empty",
+    "missing": "is missing",
+}
+
+
+def _check_day(text: str) -> str:
+    try:
+        if date.fromisoformat(text).isoformat() == text:
+            return text
+    except ValueError:
+        pass
+    raise ValueError("must be a date, written like 2026-03-31")
+
+
+Words = Annotated[str, Field(min_length=1)]
+Milliseconds = Annotated[int, Field(gt=0)]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
+
+
+class Phrases(Shape):
+    says: list[str] = []
+    says_any: list[str] = []
+    never: list[str] = Field([], alias="not")
+
+
+class Reply(Phrases):
+    intent: Words | None = None
+    within_ms: Milliseconds | None = None
+
+
+class Step(Shape):
+    tool: str | None = None
+    args: Json | None = None
+    within_ms: Milliseconds | None = None
+    no_tool: str | None = None
+    reply: Reply | None = None
+    end: Literal["caller", "agent", "supervisor", "platform"] | None = None
+    nothing_else: Literal[True] | None = None
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        kinds = [kind for kind in _STEP_KINDS if kind in self.model_fields_set]
+        if len(kinds) != 1 or getattr(self, kinds[0]) is None:
+            raise ValueError(f"must have exactly one of {listed(_STEP_KINDS, 'or')}")
+        if self.tool is None and len(self.model_fields_set) > 1:
+            raise ValueError("takes args and within_ms only beside tool")
+        return self
+
+
+class Event(Shape):
+    name: str
+    data: Json = {}
+
+
+class Turn(Shape):
+    say: Words | None = None
+    event: Event | None = None
+    then: list[Step] = []
+
+    @model_validator(mode="after")
+    def _has_one_input(self) -> Self:
+        if (self.say is None) == (self.event is None):
+            raise ValueError("must have either say or event")
+        if self.event and self.then:
+            raise ValueError("is an event, which takes no then: move it to the next say")
+        return self
+
+
+class Expect(Phrases):
+    tools: list[str] = []
+    not_tools: list[str] = []
+    judges: list[str] = []
+    grounded: bool = False
+    form_of_address: Literal["tu", "usted"] | None = Field(None, alias="register")
+
+
+class Opening(Shape):
+    name: Words
+    state: Json = {}
+    memory: list[str] = []
+    today: Annotated[str, AfterValidator(_check_day)] | None = None
+    promoted_from: str | None = None
+
+
+class Golden(Opening):
+    turns: list[Turn] = Field([], max_length=MOST_TURNS)
+    expect: Expect = Field(default_factory=lambda: Expect.model_validate({}))
+
+
+class OlderEvent(Event):
+    after_turn: Annotated[int, Field(ge=0)] = 0
+
+
+class OlderTurns(Shape):
+    input: list[Words] = []
+    events: list[OlderEvent] = []
+
+
+_HOLDERS: dict[str, type[Shape]] = {
+    "turns": Turn,
+    "then": Step,
+    "reply": Reply,
+    "event": Event,
+    "events": OlderEvent,
+    "expect": Expect,
+}
+
+
+def check_shape(shape: type[Shape], value: Any, where: str) -> None:
+    try:
+        shape.model_validate(value)
+    except ValidationError as error:
+        # A misspelt field explains the missing one beside it.
+        fault = min(error.errors(), key=lambda one: one["type"] != "extra_forbidden")
+        path = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in fault["loc"])
+        raise Problem(f"{where}: {path[1:] or 'the golden'} {_explain(fault)}") from None
+
+
+def _explain(fault: ErrorDetails) -> str:
+    if fault["type"] == "extra_forbidden":
+        *owners, name = (part for part in fault["loc"] if isinstance(part, str))
+        fields = (_HOLDERS[owners[-1]] if owners else Golden).model_fields
+        known = [field.alias or own for own, field in fields.items()]
+        hint = suggestion(name, known) or f" Remove it; the fields here are {listed(known)}."
+        return f"is not a field.{hint}"
+    if fault["type"] == "too_long":
+        return f"has more than the limit of {MOST_TURNS}. Split the golden."
+    said = fault["msg"].removeprefix("Value error, ").replace("Input should", "must")
+    return f"{_WANTED.get(fault['type'], said)}. Correct it."

@@ -1,0 +1,88 @@
+"""Where a project keeps its agents and their tests, in each layout that has been in use."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from pinecall_tui.core.errors import Problem
+
+# The first that a folder holds is the agent's class.
+AGENT_FILES = ("agent.tsx", "agent.ts", "agent.rb", "agent.py")
+# These lie among the goldens, and are tests of recall and retrieval.
+NOT_GOLDENS = ("memory.json", "docs.json")
+_UNSAFE = re.compile(r"[^\w .#-]+")
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+_MOST_NAME_BYTES = 200
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+
+    @classmethod
+    def around(cls, start: Path) -> "Project":
+        """The nearest folder, up to the repository's top, with agents or goldens; else `start`."""
+        for folder in (start, *start.parents):
+            project = cls(folder)
+            is_an_agents_own = folder.parent.name == "agents" and cls(folder.parent.parent).agents()
+            if not is_an_agents_own and (project.agents() or project._has_older_tests()):
+                return project
+            if _exists(folder / ".git"):
+                break
+        return cls(start)
+
+    def agents(self) -> list[str]:
+        folders = _children(self.root / "agents")
+        return [one.name for one in folders if any(_exists(one / name) for name in AGENT_FILES)]
+
+    def agent_file(self, slug: str) -> Path | None:
+        folder = self.root / "agents" / _checked_slug(slug)
+        return next((folder / name for name in AGENT_FILES if _exists(folder / name)), None)
+
+    def test_folders(self, slug: str) -> list[Path]:
+        """Where this agent's tests may be, the newest layout first."""
+        folders = [self.root / "agents" / _checked_slug(slug) / "test", self.root / "test" / slug]
+        # The oldest layout names no agent, so it belongs to a project's only one.
+        return [*folders, self.root / "test"] if len(self.agents()) <= 1 else folders
+
+    def goldens_folder(self, slug: str) -> Path:
+        """The one that the agent has, else where the project's other agents keep theirs."""
+        folders = [folder / "goldens" for folder in self.test_folders(slug)]
+        newest, by_slug = folders[:2]
+        if found := next(filter(_exists, folders), None):
+            return found
+        is_older = _exists(by_slug.parent) or self._has_tests_by_slug()
+        return by_slug if is_older and not _exists(newest.parent) else newest
+
+    def _has_tests_by_slug(self) -> bool:
+        return any(_exists(one / "goldens") for one in _children(self.root / "test"))
+
+    def _has_older_tests(self) -> bool:
+        return _exists(self.root / "test" / "goldens") or self._has_tests_by_slug()
+
+
+def safe_file_name(name: str) -> str:
+    """A free-text name as one file name, less its suffix, that any system takes."""
+    stem = _UNSAFE.sub("-", name).encode()[:_MOST_NAME_BYTES].decode(errors="ignore").strip(" .-")
+    is_reserved = f"{stem.lower()}.json" in NOT_GOLDENS or _DEVICE.fullmatch(stem)
+    return f"case-{stem}" if is_reserved else stem or "case"
+
+
+def _checked_slug(slug: str) -> str:
+    if not re.fullmatch(r"\w[\w-]*", slug):
+        raise Problem(f"{slug!r} cannot be an agent's folder. Name the folder yourself.")
+    return slug
+
+
+def _exists(path: Path) -> bool:
+    try:
+        return path.exists()
+    except OSError:
+        return False
+
+
+def _children(folder: Path) -> list[Path]:
+    try:
+        return sorted(folder.iterdir())
+    except OSError:
+        return []
