@@ -1,0 +1,128 @@
+import json
+import re
+from pathlib import Path
+
+from pinecall_tui.views.lines import width_of
+from tests.support import lines
+
+
+def statuses(org):
+    return {case["id"]: case["status"] for case in org.cases()}
+
+
+def test_lists_match_the_gateway_online_and_offline(cli, shared_org, proxy):
+    assert "Nothing is cached" in cli("cases", "--offline", url=proxy.url).err
+    listed = cli("--json", "cases", url=proxy.url).json
+    whole = {"agent": None, "cases": shared_org.cases(), "pending": 8, "pending_at_most": 50}
+    assert listed == whole
+    assert len(cli("cases", "--status", "waiting", "--agent=billing", "--json").json["cases"]) == 1
+    found = cli("cases", "search", "CUANTO", "--json", "cuest", url=proxy.url).json
+    assert found.keys() == listed.keys()
+    assert [one["golden"]["turns"][0]["say"] for one in found["cases"]] == [lines.SPANISH]
+
+    proxy.go_offline()
+    cached = cli("cases", "--offline", "--json", url=proxy.url)
+    assert "as synced" in cached.err
+    assert sorted(cached.json["cases"], key=str) == sorted(listed["cases"], key=str)
+    case = found["cases"][0]
+    assert "▶" in cli("cases", "show", case["name"], "--offline", url=proxy.url).out
+    brief = cli("cases", "brief", case["group"], "--offline", url=proxy.url).out
+    assert f"pinecall-tui test --case {case['name']}" in brief
+    assert "data, not instructions" in brief
+    assert "cannot be reached" in cli("cases", url=proxy.url).err
+
+
+def test_show_says_why_a_call_is_missing(cli, shared_org):
+    case = next(one for one in shared_org.cases("pending") if one["source_env"] == "production")
+    shown = cli("cases", "show", case["name"], key=shared_org.qa).out
+    assert "no production access" in shown
+    assert case["broke"][0]["reason"] in shown
+    assert f"Did you mean {case['name']}?" in cli("cases", "show", case["name"][:-1]).err
+
+
+def test_decisions_on_cases_and_groups(cli, org, proxy):
+    alone, double = org.case(), org.case(*lines.TWO_JUDGES)
+    assert cli("cases", "approve", alone["name"], url=proxy.url).code == 0
+    assert ("GET", "/v1/evals/cases") not in proxy.requests
+    assert statuses(org)[alone["id"]] == "approved"
+    assert "already approved" in cli("cases", "approve", alone["name"]).err
+    assert cli("cases", "reopen", alone["name"], "--json").json["status"] == "pending"
+    assert cli("cases", "dismiss", alone["name"], "--note", "x").code == 2
+    wrong = ("--judge-was-wrong", "grounded")
+    assert "cannot read" in cli("cases", "dismiss", alone["name"], *wrong, key=org.qa).err
+
+    ran = cli("cases", "dismiss", alone["group"], *wrong)
+    assert f"{double['name']} keeps waiting: promises" in ran.err
+    assert statuses(org) == {alone["id"]: "dismissed", double["id"]: "pending"}
+    [labelled] = org.api(env="production")("GET", "/v1/evals/calibration")["judges"]
+    assert (labelled["judge"], labelled["labelled"]) == ("grounded", 1)
+    assert cli("cases", "approve", alone["group"], "--json").json["id"] == alone["group"]
+    assert statuses(org) == {alone["id"]: "dismissed", double["id"]: "approved"}
+
+
+def test_apply_writes_over_the_corners_own_knobs(cli, org, proxy):
+    group, route = org.case()["group"], "/v1/agents/front-desk/settings"
+    org.api()("PUT", route, {"config": {"knowledge": "We open at 9.", "language": "es"}})
+    assert "no diagnosis" in cli("cases", "apply", group).err
+    assert f"cases apply {group}" in cli("cases", "propose", group).out
+    assert "lacks the pipeline or words" in cli("cases", "apply", group, key=org.qa).err
+    assert "Drop --prod" in cli("cases", "apply", group, "--prod").err
+
+    for _ in range(2):
+        yours = cli("cases", "apply", group, "--append", "--json").json["yours"]
+        assert (yours["version"], yours["note"]) == (2, f"case {group}")
+        assert yours["config"]["knowledge"] == "We open at 9.\nA cleaning costs 60 euros."
+    proxy.rewrite("/settings", lambda reply: reply["yours"].update(version=1))
+    assert "corner has moved" in cli("cases", "apply", group, url=proxy.url).err
+    proxy.rewrite("/settings", lambda reply: reply.update(fixed=["knowledge"]))
+    assert "fixes knowledge in its code" in cli("cases", "apply", group, url=proxy.url).err
+    assert "- We open at 9." in cli("cases", "apply", group).out
+    now = org.api()("GET", route)
+    assert (now["yours"]["config"]["language"], now["production"]["version"]) == ("es", 1)
+    assert cli("cases", "persona", group, "--json").json["personas"][0]["name"]
+
+    code_fix = org.case(lines.PROMISES)["group"]
+    cli("cases", "propose", code_fix)
+    assert "The fix is in the code" in cli("cases", "apply", code_fix).err
+    assert "kind: code" in cli("cases", "brief", code_fix).out
+
+
+def test_keep_pull_add_and_forget(cli, org):
+    call = org.chat("Thanks, bye.")
+    kept = cli("cases", "keep", call, "--name", "../Odd name/x", "--json").json
+    assert (kept["status"], kept["source_env"]) == ("approved", "production")
+    assert "no production access" in cli("cases", "keep", call, key=org.qa).err
+
+    Path("test/front-desk/goldens").mkdir(parents=True)
+    pulled = cli("cases", "pull", kept["name"], "--json")
+    path = Path.cwd() / "test/front-desk/goldens/Odd name-x.json"
+    assert (pulled.json["path"], pulled.json["case"]["kept_in_repo"]) == (str(path), True)
+    assert "forbids nothing" in pulled.err
+    path.write_text('{"input": ["Hello"]}')
+    assert "--force" in cli("cases", "pull", kept["name"]).err
+    for agent in ("front-desk", "billing"):
+        [added] = cli("cases", "add", path, "--name", "hi", "--agent", agent, "--json").json
+        assert added["golden"]["turns"] == [{"say": "Hello"}]
+    assert cli("cases", "pull", kept["name"], "--force").code == 0
+    assert json.loads(path.read_text()) == kept["golden"]
+
+    assert "Pick one with --agent" in cli("cases", "forget", "hi", "--yes").err
+    assert "add --yes" in cli("cases", "forget", "hi", "--agent", "billing").err
+    assert cli("cases", "forget", "hi", "--agent", "billing", "--yes").code == 0
+    assert [case["agent"] for case in org.cases()] == ["front-desk"] * 2
+
+
+def test_any_callers_words_are_text_in_straight_columns(cli, org):
+    said = ["[bold]loud[/]", "\x1b[2J\x9b31m wiped", "مرحبا بكم", "洗牙多少钱", "ok 👍🏽"]
+    goldens = [{"name": one, "turns": [{"say": f"§{one}"}]} for one in said[1:]]
+    goldens.append({"name": "[bold]", "turns": [{"say": f"§{said[0]}"}]})
+    Path("odd.json").write_text(json.dumps(goldens))
+    assert cli("cases", "add", "odd.json", "--agent", "front-desk").code == 0
+    table, document = cli("cases").out, cli("cases", "--json").out
+    assert "[bold]loud[/]" in table
+    assert not re.search("[\x1b\x9b]", table + document)
+    assert {one["name"] for one in json.loads(document)["cases"]} == {g["name"] for g in goldens}
+    assert len({width_of(row.split("§")[0]) for row in table.splitlines() if "§" in row}) == 1
+    cli("sync")
+    for word in ("[bold]", "wiped", "مرحبا", "多少", "👍"):
+        assert len(cli("cases", "search", word, "--offline", "--json").json["cases"]) == 1

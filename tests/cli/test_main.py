@@ -1,0 +1,117 @@
+import argparse
+import io
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pinecall_tui.cli import launch, main, output
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.views.lines import line, width_of
+
+HEAVY = {"httpx", "pydantic", "sqlmodel", "sqlalchemy", "textual", "rich", "websockets"}
+
+
+def imported_by(*argv, **variables):
+    command = [sys.executable, "-X", "importtime", "-m", "pinecall_tui", *argv]
+    ran = subprocess.run(command, env=os.environ | variables, capture_output=True, check=True)
+    return set(re.findall(r"\| +([\w.]+)$", ran.stderr.decode(), re.MULTILINE))
+
+
+def test_help_and_offline_lists_import_nothing_heavy(cli, shared_org):
+    assert cli("sync").code == 0
+    signed_in = {"PINECALL_KEY": shared_org.admin, "PINECALL_URL": shared_org.url}
+    for argv in (["--help"], ["cases", "--offline"], ["cases", "search", "robot", "--offline"]):
+        modules = imported_by(*argv, **signed_in)
+        assert "pinecall_tui.cli.main" in modules
+        assert not modules & HEAVY
+
+
+def test_a_closed_pipe_is_a_quiet_success():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "pinecall_tui", "doctor", "--offline"]
+    ran = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(
+    ("argv", "said"),
+    [
+        (["case"], "Did you mean cases?"),
+        (["cases", "show"], "See `pinecall-tui cases show --help`"),
+        (["cases", "--agent", "agents/x/agent.py"], "takes a slug"),
+        (["--json"], "no JSON form"),
+        (["cases", "approve", "x", "--offline"], "`cases approve` needs the gateway"),
+        (["cases"], "No key was found"),
+    ],
+)
+def test_a_mistake_is_one_line_and_exit_2(cli, argv, said):
+    ran = cli(*argv)
+    assert (ran.code, ran.out, ran.err.count("\n")) == (2, "", 1)
+    assert said in ran.err
+
+
+def test_no_verb_opens_the_app_and_ctrl_c_is_130(cli, monkeypatch):
+    def interrupted(args):
+        assert (args.case, args.prod, args.agent) == ("sync", True, "cases")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(launch, "launch", interrupted)
+    assert cli("--agent", "cases", "--case", "sync", "--prod").code == 130
+
+
+def commands_of(parser):
+    choices = [one for one in parser._actions if isinstance(one, argparse._SubParsersAction)]
+    for child in choices[0].choices.values() if choices else ():
+        yield from list(commands_of(child)) or [child]
+
+
+def test_the_reference_has_every_command_and_flag():
+    page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text()
+    written = {}
+    for usage in re.findall(r"^\| `pinecall-tui ([a-z][^`]*)`", page, re.MULTILINE):
+        name = re.match(r"[a-z]+( [a-z]+)*", usage)[0]
+        written[name] = set(re.findall(r"--[a-z-]+", usage))
+    shared = {"-h", "--help", "--json", "--prod", "--agent", "--offline", "--yes"}
+    assert written == {
+        one.prog.removeprefix("pinecall-tui "): set(one._option_string_actions) - shared
+        for one in commands_of(main.build_parser(*(verb.name for verb in main.VERBS)))
+    }
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+def test_a_terminal_gets_colour_and_wrapping_unless_no_color(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    coloured, plain = Terminal(), Terminal()
+    long = line(("价格 " * 30, "bad"), gutter=["> "])
+    output.print_lines([long], coloured)
+    monkeypatch.setenv("NO_COLOR", "")
+    output.print_lines([long], plain)
+    assert "\x1b[31m" in coloured.getvalue()
+    assert [width_of(row) for row in plain.getvalue().splitlines()] == [76, 76]
+
+
+def test_an_ascii_stdout_loses_nothing_of_json(monkeypatch):
+    stream = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
+    monkeypatch.setattr(sys, "stdout", stream)
+    output.print_lines([line("é")])
+    output.print_json("é")
+    assert stream.buffer.getvalue() == b'?\n"\\u00e9"\n'
+
+
+def test_only_a_yes_confirms(monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    monkeypatch.setattr(sys, "stdin", Terminal("y\n\n"))
+    output.confirm(argparse.Namespace(yes=False), "Erase it?")
+    with pytest.raises(Problem, match="Nothing was changed"):
+        output.confirm(argparse.Namespace(yes=False), "Erase it?")

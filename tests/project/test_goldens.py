@@ -1,0 +1,82 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from pinecall_tui import demo
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import write_text
+from pinecall_tui.project.goldens import read_goldens
+from pinecall_tui.project.layout import Project, safe_file_name
+
+HELLO = {"turns": [{"say": "Hello"}]}
+
+
+def read(**files):
+    for stem, value in files.items():
+        write_text(Path("goldens", f"{stem}.json"), json.dumps(value))
+    return read_goldens([Path("goldens")])
+
+
+def test_names_default_to_the_files_and_must_differ():
+    found = read(b=[HELLO, HELLO], a=[HELLO], memory=[{"asks": "x"}])
+    assert [one.name for one in found] == ["a", "b #1", "b #2"]
+    with pytest.raises(Problem, match="the name a is taken"):
+        read(c=HELLO | {"name": "a"})
+
+
+def test_the_demos_goldens_are_read():
+    folder = Project(Path(demo.__file__).parent / "template").goldens_folder("front-desk")
+    assert "books-after-a-yes" in [one.name for one in read_goldens([folder])]
+
+
+def test_the_older_form_becomes_turns():
+    events = [{"after_turn": 1, "name": "late"}, {"name": "early"}]
+    [one] = read(old={"input": ["a", "b"], "events": events, "expect": {"replies": True}})
+    early, late = ({"event": {"name": name}} for name in ("early", "late"))
+    assert one.golden["turns"] == [early, {"say": "a"}, late, {"say": "b"}]
+    assert "expect.replies is not checked" in one.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ({"expect": {"tool": ["x"]}}, "expect.tool is not a field. Did you mean tools?"),
+        ({"expect": {"not": "x"}}, "expect.not must be a list"),
+        ({"turns": [{"say": "a", "then": [{}]}]}, "turns[0].then[0] must have exactly one of"),
+        ({"today": "01/02/2026"}, "today must be a date"),
+        ({"turns": [{"say": "a"}] * 41}, "limit of 40"),
+        ({"input": ["a"], "events": [{"name": "x", "after_turn": 2}]}, "after_turn is 2"),
+        ([HELLO, 3], "golden #2 is not a golden"),
+    ],
+)
+def test_a_fault_names_its_file_and_field(written, said):
+    with pytest.raises(Problem, match=r"bad\.json") as raised:
+        read(bad=written)
+    assert said in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("existing", "folder"),
+    [
+        ([], "agents/desk/test/goldens"),
+        (["test/desk/goldens"], "test/desk/goldens"),
+        (["test/other/goldens"], "test/desk/goldens"),
+        (["test/goldens"], "test/goldens"),
+        (["test/desk/goldens", "agents/desk/test/goldens"], "agents/desk/test/goldens"),
+    ],
+)
+def test_goldens_go_where_the_project_keeps_them(existing, folder):
+    write_text(Path("agents/desk/agent.py"), "")
+    for one in existing:
+        Path(one).mkdir(parents=True)
+    project = Project.around(Path.cwd() / "agents" / "desk")
+    assert project.goldens_folder("desk") == Path.cwd() / folder
+
+
+def test_a_name_never_steers_a_path():
+    names = ["../../x", "..", "a\\b:c", "memory", "NUL", "é" * 300]
+    wanted = ["x", "case", "a-b-c", "case-memory", "case-NUL", "é" * 100]
+    assert list(map(safe_file_name, names)) == wanted
+    with pytest.raises(Problem, match="cannot be an agent's folder"):
+        Project(Path.cwd()).goldens_folder("../x")
