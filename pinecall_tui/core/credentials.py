@@ -96,7 +96,7 @@ def read_project_link(start: Path) -> tuple[Path, str, str] | None:
     if (path := _nearest("pinecall.json", start)) is None:
         return None
     match read_json(path):
-        case {"gateway": str(url), "org": str(org), **others} if not others:
+        case {"gateway": str(url), "org": str(org), **others} if org.strip() and not others:
             return path, checked_url(url), org.strip()
     raise Problem(f'{path} must hold exactly {{"gateway": URL, "org": SLUG}}. Correct it.')
 

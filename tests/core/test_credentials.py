@@ -44,3 +44,10 @@ def test_a_bad_key_is_refused_without_being_shown():
     with pytest.raises(Problem, match="no comment") as raised:
         found()
     assert "secret" not in str(raised.value)
+
+
+def test_a_project_with_an_empty_org_does_not_borrow_the_sign_ins():
+    credentials.save_sign_in("http://project.test", "own", "maple")
+    Path("pinecall.json").write_text('{"gateway": "http://project.test", "org": ""}')
+    with pytest.raises(Problem, match="must hold exactly"):
+        found()
