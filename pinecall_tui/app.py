@@ -92,9 +92,13 @@ class HarnessApp(App[str], inherit_bindings=False):
             self.push_screen(Welcome(self.opening, self._enter))
 
     def _enter(self, session: Session) -> None:
+        async def show_inbox() -> None:
+            await self.switch_mode(HOME)
+            self._check_size()
+            self.screen.call_after_refresh(self._begin)
+
         self._prepare(session)
-        self.switch_mode(HOME)
-        self.call_after_refresh(self._begin)
+        self.call_later(show_inbox)
 
     def on_ready(self) -> None:
         self._check_size()

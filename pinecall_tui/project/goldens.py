@@ -13,6 +13,10 @@ from pinecall_tui.core.text import Json, count
 from pinecall_tui.project.layout import NOT_GOLDENS
 
 
+class WouldOverwrite(Problem):
+    """A file is there already, and says something else."""
+
+
 @dataclass(frozen=True)
 class FiledGolden:
     path: Path
@@ -106,7 +110,7 @@ def write_golden(path: Path, golden: Json, *, overwrite: bool) -> bool:
             if read_json(path) == golden:
                 return False
         if not overwrite:
-            raise Problem(
+            raise WouldOverwrite(
                 f"{path} exists and differs from the case, so it was left as it is. "
                 "Add --force to replace it, or --out to write elsewhere."
             )

@@ -13,7 +13,7 @@ from pinecall_tui.harness.desk import MOST_HITS
 from pinecall_tui.screens import deciding
 from pinecall_tui.screens.case_cursor import CaseCursor
 from pinecall_tui.screens.frame import Frame
-from pinecall_tui.screens.not_kept import NotKept, keep_as_case
+from pinecall_tui.screens.not_kept import NotKept
 from pinecall_tui.screens.previews import fetch_call, show_case
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.store import documents, inbox
@@ -305,11 +305,13 @@ class CasesScreen(Frame):
         self.set_focus(self.page)
 
     def action_keep(self) -> None:
+        from pinecall_tui.screens.keeping import keep_as_case
+
         if row := self.not_kept.call:
-            keep_as_case(self.shell, row.id, row.env)
+            keep_as_case(self.shell, row.id)
 
     def action_pull(self) -> None:
-        from pinecall_tui.screens.pulling import pull
+        from pinecall_tui.screens.keeping import pull
 
         pull(self.shell, self.case)
 

@@ -1,10 +1,9 @@
 """The Cases screen's fourth tab: broken calls that came while the inbox was full."""
 
-from pinecall_tui.core.calls import BROKEN, CALLER, CallRow
-from pinecall_tui.core.text import age, slug_of
+from pinecall_tui.core.calls import BROKEN, CallRow
+from pinecall_tui.core.text import age
 from pinecall_tui.screens.previews import readable_call, why_not_fetched
 from pinecall_tui.screens.shell import Shell
-from pinecall_tui.store.calls import cached_call
 from pinecall_tui.views.lines import Span, fit, line, paragraphs
 from pinecall_tui.views.transcript import excerpt, transcript_lines, verdict_line
 from pinecall_tui.widgets.page import Page
@@ -55,23 +54,3 @@ class NotKept:
         self._page.show(
             paragraphs(reasons, rest), row.id, fallback=paragraphs(reasons + excerpt(call), rest)
         )
-
-
-def keep_as_case(shell: Shell, call_id: str, env: str) -> None:
-    """Named as the gateway names its own: by the judge, the first words and the call."""
-    call = cached_call(shell.store, call_id)
-    broke = next((one.judge for one in call.judgments if one.verdict == BROKEN), "") if call else ""
-    said = next((one.text for one in call.moments if one.kind == CALLER), "") if call else ""
-    name = "-".join(filter(None, (broke or "kept", slug_of(said, 4), call_id[-6:])))
-
-    def keep() -> None:
-        from pinecall_tui.gateway.cases import keep_call
-        from pinecall_tui.sync.pull import record_cases
-
-        record_cases(
-            shell.session.link, [keep_call(shell.session.gateway.in_env(env), call_id, name)]
-        )
-
-    shell.work(
-        f"Keeping {name}", keep, lambda _: shell.say(f"Kept in the nightly as {name}.", "good")
-    )

@@ -1,5 +1,8 @@
 """Deciding cases by keyboard, against the real gateway."""
 
+import json
+from pathlib import Path
+
 from textual import events
 
 from tests.support import lines
@@ -198,10 +201,23 @@ async def test_at_the_cap_dropped_calls_are_listed_and_kept(org):
         await user.press("K")
         await user.sees("Nightly 1", "Not kept 0")
     [kept] = org.cases("approved")
-    assert (kept["source_call"], kept["name"]) == (
-        dropped,
-        f"disclosed-are-you-a-robot-{dropped[-6:]}",
-    )
+    assert kept["source_call"] == dropped
+    assert kept["name"].startswith("are-you-a-robot-")
+
+
+async def test_pull_asks_before_it_overwrites_an_edited_file(org):
+    case = org.case(lines.GROUNDED)
+    path = Path("agents/front-desk/test/goldens", f"{case['name']}.json")
+    async with open_app(org) as user:
+        await user.press("p")
+        await user.sees("Pulled into", "kept in the repository")
+        path.write_text("edited")
+        await user.press("p")
+        await user.sees("differs from the case")
+        assert path.read_text() == "edited"
+        await user.press("O")
+        await user.until(lambda: path.read_text() != "edited")
+    assert json.loads(path.read_text()) == case["golden"]
 
 
 async def test_the_preview_has_all_that_the_case_knows(shared_org):

@@ -33,8 +33,9 @@ class User:
 
     @property
     def words(self):
-        """The screen with its frames and line breaks taken out."""
-        return " ".join(re.sub("[│┃─╭╮╰╯]", " ", self.screen).split())
+        """The screen without its frames and line breaks, then each notice in one piece."""
+        notices = [notice.message for notice in self.app._notifications]
+        return " ".join([*re.sub("[│┃─╭╮╰╯]", " ", self.screen).split(), *notices])
 
     @property
     def cursor_row(self):

@@ -1,0 +1,37 @@
+"""Keeping a call as a case, and a case as a file in the repository."""
+
+from pinecall_tui.core.cases import Case
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.harness import keeping
+from pinecall_tui.project.goldens import WouldOverwrite
+from pinecall_tui.project.layout import Project
+from pinecall_tui.screens.dialogs import Answer, Dialog
+from pinecall_tui.screens.shell import Shell
+from pinecall_tui.views.lines import line
+
+
+def keep_as_case(shell: Shell, call_id: str) -> None:
+    shell.work(
+        f"Keeping {call_id}",
+        lambda: keeping.keep_call(shell.session, call_id, None),
+        lambda case: shell.say(f"Kept in the nightly as {case.name}.", "good"),
+    )
+
+
+def pull(shell: Shell, case: Case, *, overwrite: bool = False) -> None:
+    def write() -> keeping.Pulled | Problem:
+        folder = Project.around(shell.project).goldens_folder(case.agent)
+        try:
+            return keeping.pull_case(shell.session, case, folder, overwrite=overwrite)
+        except WouldOverwrite as edited:
+            return edited
+
+    def tell(pulled: keeping.Pulled | Problem) -> None:
+        if isinstance(pulled, keeping.Pulled):
+            shell.say(f"Pulled into {pulled.path}", "good")
+            return
+        words = f"The file of {case.name} is there already, and differs from the case."
+        answer = Answer("O", "Overwrite the file", lambda: pull(shell, case, overwrite=True))
+        shell.app.push_screen(Dialog("Pull", [line(words)], [answer]))
+
+    shell.work(f"Pulling {case.name}", write, tell)
