@@ -81,7 +81,12 @@ def decide_group_now(session: Session, group_id: str, verdict: Verdict) -> Group
 
 
 def _decide_unless_done(session: Session, case: Case, verdict: Verdict) -> Case | None:
-    """A colleague who has just decided the same does not stop the rest of the group."""
+    """Re-read first: what a colleague has decided meanwhile stands."""
+    from pinecall_tui.gateway import cases
+
+    waiting = cases.list_cases(session.gateway, agent=case.agent, status=PENDING).cases
+    if case.id not in {one.id for one in waiting}:
+        return None
     try:
         return decide_now(session, case, verdict)
     except Refused as refusal:

@@ -5,6 +5,7 @@ import functools
 import subprocess
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
 
 from pinecall_tui.core.errors import KeyRefused, Problem, StoreProblem, Unreachable
@@ -40,6 +41,7 @@ class LiveSync:
         self._answered_at = link.store.fetched_at(documents.WAITING_LIST)
         self._quiet_until = 0.0
         self._failures = 0
+        self._tries: Counter[str] = Counter()
         self._stamps: tuple[object, ...] = ()
         self._is_list_stale = False
         self._is_stopped = False
@@ -221,10 +223,13 @@ class LiveSync:
 
     def _read_waiting_calls(self) -> float:
         """A few at a time, so that what the user is waiting for gets its turn."""
-        unread = pull.unread_calls(self.link)[:_CALLS_A_TURN]
-        for call, env in unread:
+        unread = pull.unread_calls(self.link)
+        # Those that failed go last, so that one bad call does not hold up the others.
+        for call, env in sorted(unread, key=lambda one: self._tries[one[0]])[:_CALLS_A_TURN]:
+            self._tries[call] += 1
             pull.pull_call(self.link, call, env)
-        self._report(bool(unread))
+            del self._tries[call]
+            self._report(True)
         return 0.0 if unread else 30.0
 
     def _read_whole_list(self) -> float:

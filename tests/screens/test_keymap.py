@@ -11,7 +11,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "keys.md"
 INTRO = """# Keys
 
 `?` lists the keys that apply where you are, and `ctrl+p` finds any of them by name. To rebind one,
-put its id under `[keys]` in the [config file](configuration.md). Ids do not change between releases.
+put its id under `[keys]` in the [config file](configuration.md). An id never changes.
 """
 SHARED = {
     "app": "Everywhere",
