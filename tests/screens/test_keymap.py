@@ -5,6 +5,7 @@ from pathlib import Path
 
 from textual.keys import key_to_character
 
+import pinecall_tui.app  # noqa: F401  (it declares keys too)
 from pinecall_tui.screens.keymap import all_bindings
 
 PAGE = Path(__file__).parents[2] / "docs" / "keys.md"
