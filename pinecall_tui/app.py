@@ -136,7 +136,7 @@ class HarnessApp(App[str], inherit_bindings=False):
         self.app_focus = True
         screen = self.screen
         if is_typing(screen):
-            return False
+            return await self._type(key)
         if take_key := getattr(screen, "take_key", None):
             try:
                 if take_key(key):
@@ -151,6 +151,16 @@ class HarnessApp(App[str], inherit_bindings=False):
             self.action_interrupt()
         # A key that means nothing now must not be kept for whatever opens next.
         return isinstance(screen, Frame) and key.is_printable
+
+    async def _type(self, key: events.Key) -> bool:
+        """In order too: queued, a letter would overtake the backspace or enter before it."""
+        if (type_character := getattr(self.focused, "type_character", None)) is None:
+            return False
+        if key.is_printable:
+            type_character(key.character)
+        elif active := self.screen.active_bindings.get(key.key):
+            await self.run_action(active.binding.action, active.node)
+        return True
 
     async def run_action(
         self,

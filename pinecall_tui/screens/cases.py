@@ -9,6 +9,7 @@ from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING, STATUS_NAMES, 
 from pinecall_tui.core.decisions import PAST_TENSE, Verdict
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.query import Query, parse_query
+from pinecall_tui.core.text import count
 from pinecall_tui.harness.desk import MOST_HITS
 from pinecall_tui.screens import deciding
 from pinecall_tui.screens.case_cursor import CaseCursor
@@ -57,12 +58,14 @@ class CasesScreen(Frame):
         super().__init__(shell)
         self.desk = shell.desk
         self.cursor = CaseCursor(shell.desk)
-        self.rows = RowList(self._moved, id="cases", classes="list")
+        self.rows = RowList(self._moved, self._opened, id="cases", classes="list")
         self.page = Page(id="preview", classes="detail")
         self.not_kept = NotKept(shell, self.rows, self.page)
         self.filter = Query()
         # The name of a case to open on, as soon as the cache has it.
         self.awaited: str | None = None
+        # The search that the Groups screen opened us with: esc on it goes back there.
+        self._came_for: str | None = None
         self._has_fourth_tab = self._has_many_agents = False
 
     def compose_panes(self) -> ComposeResult:
@@ -106,7 +109,8 @@ class CasesScreen(Frame):
         self.paint_bars()
 
     def searched(self) -> None:
-        self.filter = parse_query(self.search_text)
+        # A mark that a search hides would be decided unseen.
+        self.filter, self.cursor.marked = parse_query(self.search_text), {}
         self._land(None if self.filter else self.cursor.seq)
 
     def scope_changed(self) -> None:
@@ -127,7 +131,8 @@ class CasesScreen(Frame):
 
     def show_group(self, group_id: str, status: str) -> None:
         self.show_tab(STATUSES.index(status) if status in STATUSES else 0)
-        self.call_later(self.show_search, f"group:{group_id}")
+        self.set_search(f"group:{group_id}")
+        self._came_for = self.search_text
 
     def _open_awaited(self, name: str) -> None:
         if found := inbox.cases_named(self.shell.store, name, self.session.agent):
@@ -185,6 +190,8 @@ class CasesScreen(Frame):
         )
 
     def standing_message(self) -> Span | None:
+        if marked := len(self.cursor.marked):
+            return (f"The next decision takes the {count(marked, 'marked case')}.", "warn")
         if agent := self._full_agent():
             return (
                 f"! {agent} is at the cap of {self.desk.cap}: new broken calls are not kept.",
@@ -271,13 +278,22 @@ class CasesScreen(Frame):
         ask_about_cases(self.shell, self.cursor.targets, self._decide)
 
     def action_undo(self) -> None:
-        self.reveal(deciding.undo(self.shell).case_id)
+        undone = deciding.undo(self.shell)
+        case = self.desk.case_by_id(undone.case_id)
+        if case and case.status == undone.seen_status:
+            self.cursor.marked = {}
+            self.reveal(case.id)
         self.shell.decided()
 
     def action_mark(self) -> None:
         self.cursor.toggle_mark()
         self.rows.move_by(1)
+        self._marks_changed()
+
+    def _marks_changed(self) -> None:
+        self.shell.message = None
         self._paint()
+        self.paint_bars()
 
     def action_mark_all(self) -> None:
         cursor = self.cursor
@@ -288,16 +304,19 @@ class CasesScreen(Frame):
                 else self.desk.case_in(cursor.seqs, index)
             ):
                 cursor.marked[cursor.seqs[index]] = case
-        self._paint()
+        self._marks_changed()
 
     def action_back(self) -> None:
         if self.cursor.marked and self.focused is self.rows:
             self.cursor.marked = {}
-            self._paint()
+            self._marks_changed()
+        elif self.search_text == self._came_for and self.focused is self.rows:
+            self.clear_search()
+            self.shell.go("groups")
         else:
             super().action_back()
 
-    def on_row_list_opened(self) -> None:
+    def _opened(self) -> None:
         if self.status is None and (row := self.not_kept.call):
             fetch_call(self.shell, row.id, row.env)
         elif (case := self.cursor.seen) and case.source_call:

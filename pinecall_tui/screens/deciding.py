@@ -6,7 +6,7 @@ from pinecall_tui.core.cases import DISMISSED, STATUS_NAMES, Case
 from pinecall_tui.core.decisions import CONFLICT, PAST_TENSE, Decision, Verdict
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.screens.shell import Shell
-from pinecall_tui.views.lines import Line, line
+from pinecall_tui.views.lines import Line, fit, line
 
 
 def decide(shell: Shell, seen: Sequence[Case], verdict: Verdict, *, also: str = "") -> None:
@@ -20,7 +20,11 @@ def decide(shell: Shell, seen: Sequence[Case], verdict: Verdict, *, also: str = 
     elif not made:
         shell.say(f"Nothing to do: already {PAST_TENSE[verdict.status]}, or gone. {also}")
     else:
-        what = f"“{seen[0].opening_line[:32]}”" if len(seen) == 1 else count(len(made), "case")
+        what = (
+            f"“{fit(seen[0].opening_line, 30).rstrip()}”"
+            if len(seen) == 1
+            else count(len(made), "case")
+        )
         shell.say(f"{what} {verdict.words}. {also + ' ' if also else ''}u undoes it.", "good")
 
 
@@ -28,6 +32,13 @@ def undo(shell: Shell) -> Decision:
     """The first of the decisions taken back, for putting the cursor on."""
     undone = shell.sitting.undo()
     first = (undone.withdrawn + undone.reversed)[0]
+    now = shell.desk.case_by_id(first.case_id)
+    if not undone.reversed and now and now.status != first.seen_status:
+        theirs = (
+            f"{PAST_TENSE.get(now.status, now.status)} by {shell.session.name_of(now.decided_by)}"
+        )
+        shell.say(f"Yours is withdrawn. The case stays {theirs}.")
+        return first
     if not undone.reversed:
         shell.say(f"Undone: {count(len(undone.withdrawn), 'decision')}, never sent.", "good")
         return first
@@ -40,7 +51,8 @@ def undo(shell: Shell) -> Decision:
 
 def decision_notice(shell: Shell, decision: Decision) -> Line:
     """Where a decision stands, for the top of a case's preview."""
-    wanted = decision.verdict.words
+    note = decision.verdict.note
+    wanted = decision.verdict.words + (f", noting “{note}”" if note else "")
     if decision.is_unsent:
         return line((f"You {wanted}; not sent yet.", "warn"), gutter=[("↑ ", "warn")])
     if decision.state == CONFLICT:

@@ -11,10 +11,8 @@ from textual.binding import Binding
 from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Input
 
 from pinecall_tui.core.text import one_line
-from pinecall_tui.screens.shell import attempt
 from pinecall_tui.views.lines import Line, Span
 from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.buttons import Buttons, Choice
@@ -89,6 +87,8 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self.fit()
+        for field in self.query(Field):
+            field.submitted, field.stepped = self.submit, self.step
         if focusable := self.query("Field") or self.query("RowList") or self.query("Page"):
             self.set_focus(focusable.first())
 
@@ -112,9 +112,13 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
     def answer_for(self, key: str) -> Answer | None:
         return next((one for one in self.answers if one.key == key), None)
 
-    def on_input_submitted(self, submitted: Input.Submitted) -> None:
+    def submit(self) -> None:
         if answer := self.answer_for("enter"):
-            attempt(self.app, lambda: self.finish(answer.then))
+            self.finish(answer.then)
+
+    def step(self, rows: int) -> None:
+        """Up or down was pressed in a field."""
+        (self.focus_next if rows > 0 else self.focus_previous)("Field")
 
     def take_key(self, event: events.Key) -> bool:
         if (answer := self.answer_for(event.key)) is None:
@@ -149,7 +153,7 @@ class Picker(Dialog, Generic[T]):
         super().__init__(
             title, lines, [Answer("enter", verb, lambda: then(options[self.rows.cursor][0]))]
         )
-        self.rows = RowList()
+        self.rows = RowList(on_open=self.submit)
         self.rows.show(len(options), lambda index, _: options[index][1], cursor=cursor)
         self._note = Field(hint=note_hint) if note_hint else None
 
@@ -162,11 +166,8 @@ class Picker(Dialog, Generic[T]):
         if self._note:
             yield self._note
 
-    def on_row_list_opened(self) -> None:
-        attempt(self.app, lambda: self.finish(self.answers[0].then))
-
-    def on_field_stepped(self, stepped: Field.Stepped) -> None:
-        self.rows.move_by(stepped.rows)
+    def step(self, rows: int) -> None:
+        self.rows.move_by(rows)
 
 
 @dataclass(frozen=True)
@@ -209,6 +210,3 @@ class Form(Dialog):
         if self._check and then is self.answers[0].then:
             self._check(self.values)
         super().finish(then)
-
-    def on_field_stepped(self, stepped: Field.Stepped) -> None:
-        (self.focus_next if stepped.rows > 0 else self.focus_previous)("Field")

@@ -89,7 +89,7 @@ def show_brief(shell: Shell, group: Group) -> None:
 
     def save() -> None:
         write_text(shell.project / path, brief, mode=0o600)
-        shell.say(f"Saved as {shell.project / path}", "good")
+        shell.say(f"Saved as {shell.short(shell.project / path)}", "good")
 
     shell.copy(brief, "the brief")
     lines = [

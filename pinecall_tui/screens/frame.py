@@ -219,11 +219,17 @@ class Frame(Screen[None], inherit_bindings=False):
     async def action_search(self) -> None:
         self.set_focus(await self.show_search(self.search_text))
 
+    def set_search(self, text: str) -> None:
+        """It filters at once; the field that shows it follows."""
+        self._search_for(text)
+        self.call_later(lambda: self.show_search(self.search_text))
+
     async def show_search(self, text: str) -> "Field":
         from pinecall_tui.widgets.field import Field
 
         if self._field is None:
             self._field = Field(hint=self.SEARCH_HINT or "", id="search")
+            self._field.submitted, self._field.stepped = self._keep_search, self._step_in_search
             await self.mount(self._field, before=self._bars["message"])
         self._field.display = True
         self._field.value = text
@@ -235,15 +241,16 @@ class Frame(Screen[None], inherit_bindings=False):
         if self._field and changed.control is self._field:
             self._search_for(self._field.value)
 
-    def on_input_submitted(self, submitted: Message) -> None:
-        if self._field and submitted.control is self._field:
+    def _keep_search(self) -> None:
+        if self._field:
             self._search_for(self._field.value)
             self._field.display = bool(self.search_text.strip())
             self.set_focus(self.first_pane)
 
-    def on_field_stepped(self, stepped: "Field.Stepped") -> None:
-        if isinstance(pane := self.first_pane, Pane):
-            pane.move_by(stepped.rows)
+    def _step_in_search(self, rows: int) -> None:
+        if self._field and isinstance(pane := self.first_pane, Pane):
+            self._search_for(self._field.value)
+            pane.move_by(rows)
 
     def _search_for(self, text: str) -> None:
         if text != self.search_text:

@@ -59,7 +59,7 @@ class GroupsScreen(Frame):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
-        self.rows = RowList(self._moved, id="groups", classes="list")
+        self.rows = RowList(self._moved, self._opened, id="groups", classes="list")
         self.page = Page(id="group")
         self.buttons = Buttons(self._choices({}), width=25)
         self.groups: list[Group] = []
@@ -112,7 +112,7 @@ class GroupsScreen(Frame):
             for group in inbox.all_groups(self.shell.store, self.session.agent)
             if all(word in fold(f"{group.judge} {group.agent} {group.cause}") for word in words)
         ]
-        found.sort(key=lambda group: -group.since)
+        found.sort(key=lambda group: (-group.size * (not self.tab), -group.since))
         self.groups = [
             g for g in found if (g.id in self._waiting) != bool(self.tab) or g.id == stay_on
         ]
@@ -237,6 +237,6 @@ class GroupsScreen(Frame):
     def action_copy(self) -> None:
         self.shell.copy(self.group.id, "the group's id")
 
-    def on_row_list_opened(self) -> None:
+    def _opened(self) -> None:
         group = self.group
         self.shell.go("cases").show_group(group.id, PENDING if self._seen else group.status)

@@ -105,7 +105,7 @@ def _pick_judge(
             for j in judges
         ]
     else:
-        words = "The case is dismissed."
+        words = f"“{seen[0].opening_line}” is dismissed."
         options = [((broke.judge,), _option(broke.judge, broke.reason)) for broke in seen[0].broke]
         if len(judges) > 1:
             options.append((tuple(judges), _option("all of them", listed(judges))))

@@ -153,6 +153,8 @@ class Shell:
         return self._places[name]
 
     def go(self, name: str) -> Any:
+        while len(self.app.screen_stack) > 1:
+            self.app.pop_screen()
         self.app.switch_mode(name)
         place = self.place(name)
         if place.is_mounted:
@@ -188,6 +190,12 @@ class Shell:
 
         self.app.set_timer(_MESSAGE_S, fade)
         self.paint_bars()
+
+    def short(self, path: Path) -> str:
+        """A path for one line: from the project's top, when it is inside."""
+        if not path.is_relative_to(self.project):
+            return str(path)
+        return f"{path.relative_to(self.project)}{' in the demo project' * self.is_demo}"
 
     def copy(self, text: str, what: str) -> None:
         from pinecall_tui.harness.clipboard import copy_locally

@@ -5,7 +5,7 @@ from pinecall_tui.core.decisions import PAST_TENSE
 from pinecall_tui.core.text import age
 from pinecall_tui.views.lines import Line, Span, fit, line
 
-_AGENT_FROM = 58
+_AGENT_FROM = 48
 _AGENT_WIDTH = 11
 _AGE_WIDTH = 4
 
@@ -14,7 +14,7 @@ def case_row(
     case: Case, width: int, mark: Span, *, with_agent: bool = False, in_tab: str | None = None
 ) -> list[Span]:
     """A case whose status is not its tab's shows that status in place of its judge."""
-    judge_width = 18 if width >= 96 else 14 if width >= _AGENT_FROM else 10
+    judge_width = 18 if width >= 96 else 14 if width >= 64 else 10
     more = f"+{len(case.judges) - 1}" if len(case.judges) > 1 else ""
     judge: Span = (
         fit(

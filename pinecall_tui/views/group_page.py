@@ -8,7 +8,7 @@ from pinecall_tui.core.text import ago
 from pinecall_tui.views.diagnosis import diagnosis_lines, size_words
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
 
-_AGENT_FROM = 58
+_AGENT_FROM = 48
 
 
 def group_row(group: Group, number: int, width: int, *, with_agent: bool) -> list[Span]:

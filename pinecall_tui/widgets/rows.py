@@ -1,12 +1,10 @@
 """A list with a cursor. It asks for each row as it is drawn, so its length costs nothing."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 from rich.segment import Segment
 from textual import events
 from textual.geometry import Region
-from textual.message import Message
 
 from pinecall_tui.views.lines import Line, Span
 from pinecall_tui.widgets.keys import bind
@@ -22,22 +20,18 @@ _CONTEXT_ROWS = 2
 class RowList(Pane):
     BINDINGS = [bind("list.open", "enter", "Open the row")]
 
-    @dataclass
-    class Opened(Message):
-        rows: "RowList"
-        index: int
-
     def __init__(
         self,
-        on_move: Callable[[], None] | None = None,
+        on_move: Callable[[], object] | None = None,
+        on_open: Callable[[], object] | None = None,
         *,
         id: str | None = None,
         classes: str | None = None,
     ) -> None:
-        """`on_move` is called at once, unlike a message: the next key must find its work done."""
+        """Both are called at once, unlike a message: the next key must find their work done."""
         super().__init__(id=id, classes=classes)
-        self.cursor = 0
-        self._on_move = on_move
+        self._cursor = 0
+        self._moved, self._opened = on_move, on_open
         self._count = 0
         self._painter: RowPainter = lambda index, width: ()
         self._empty: Sequence[Line] = ()
@@ -52,12 +46,23 @@ class RowList(Pane):
         empty: Sequence[Line] = (),
     ) -> None:
         """`empty` says how to fill a list that has no rows."""
-        before = (self._count, self._empty, self.cursor, self._drawn)
+        before = (self._count, self._empty, self._drawn)
         self._count, self._painter, self._empty = count, painter, empty
         self._place(self.cursor if cursor is None else cursor)
         self._drawn = {index: painter(index, self.inner_width - 2) for index in self.in_view}
-        if before != (count, empty, self.cursor, self._drawn):
+        if before != (count, empty, self._drawn):
             self.refresh()
+
+    @property
+    def cursor(self) -> int:
+        return self._cursor
+
+    @cursor.setter
+    def cursor(self, index: int) -> None:
+        if index != self._cursor:
+            ys = (at - self.top + self.edge for at in (self._cursor, index))
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in ys))
+            self._cursor = index
 
     @property
     def row_count(self) -> int:
@@ -70,11 +75,8 @@ class RowList(Pane):
     def move_by(self, rows: int) -> None:
         before = self.cursor
         self._place(before + rows)
-        if self.cursor != before:
-            ys = (at - self.top + self.edge for at in (before, self.cursor))
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in ys))
-            if self._on_move:
-                self._on_move()
+        if self.cursor != before and self._moved:
+            self._moved()
 
     def _place(self, cursor: int) -> None:
         self.cursor = max(min(cursor, self._count - 1), 0)
@@ -89,12 +91,12 @@ class RowList(Pane):
         self._place(self.cursor)
 
     def action_open(self) -> None:
-        if self._count:
-            self.post_message(self.Opened(self, self.cursor))
+        if self._count and self._opened:
+            self._opened()
 
     def click_row(self, index: int, event: events.Click) -> None:
         if event.chain > 1:
-            self.action_open()
+            self.call_later(self.app.run_action, "open", self)
         else:
             self.move_by(index - self.cursor)
 

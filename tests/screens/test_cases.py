@@ -3,8 +3,6 @@
 import json
 from pathlib import Path
 
-from textual import events
-
 from tests.support import lines
 from tests.support.pilot import open_app
 
@@ -72,12 +70,31 @@ async def test_marks_decide_many_and_one_undo_takes_all_back(org):
     assert set(statuses(org).values()) == {"dismissed"}
 
 
+async def test_keys_in_a_burst_act_in_order_and_on_what_is_shown(org):
+    for said in (lines.PROMISES, lines.GROUNDED, lines.SPANISH):
+        org.case(said)
+    async with open_app(org, config=PATIENT) as user:
+        user.burst("w", *"bad", "enter", "u", "j", "w", *"odd", "enter")
+        await user.sees("1 unsent")
+        await user.until(lambda: [one.verdict.note for one in user.shell.desk.decisions] == ["odd"])
+
+        user.burst("u", "space", "space", *"/tomorrow", "enter", "d")
+        await user.sees("“Could you call me tomorrow?” dismissed")
+
+        user.burst("u", "escape", "2", "enter", "a")
+        await user.sees("“¿Cuánto cuesta una limpieza?” approved", "group:grp_")
+        user.burst("u", "escape")
+        await user.sees("[2 Groups]")
+        user.burst("1", "U", "1", "G")
+        await user.sees("Waiting 3/50")
+        await user.click("Waiting 3/50")
+        await user.until(lambda: lines.SPANISH in user.cursor_row)
+
+
 async def test_typing_never_decides_however_fast(shared_org):
     async with open_app(shared_org, config=PATIENT) as user:
         await user.sees("Waiting 8")
-        for character in "/cuanto ":
-            key = {"/": "slash", " ": "space"}.get(character, character)
-            user.app.post_message(events.Key(key, character))
+        user.burst(*"/cuantx", "backspace", "o", " ")
         await user.sees("Waiting 1", lines.SPANISH)
         await user.type("adwu q")
         await user.sees("Nothing here matches")

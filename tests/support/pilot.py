@@ -5,6 +5,8 @@ import re
 import time
 from contextlib import asynccontextmanager, closing
 
+from textual import events
+
 from pinecall_tui.app import HarnessApp
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
@@ -47,6 +49,12 @@ class User:
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
+
+    def burst(self, *keys):
+        """All at once, as a slow link delivers them."""
+        for key in keys:
+            name = {"/": "slash", " ": "space"}.get(key, key)
+            self.app.post_message(events.Key(name, key if len(key) == 1 else None))
 
     async def type(self, text):
         await self.pilot.press(*text)
