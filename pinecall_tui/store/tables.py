@@ -91,3 +91,18 @@ class OutboxRecord(StateTable, table=True):
     found_status: str | None
     found_by: str | None
     problem: str | None
+
+
+class RunPartRecord(StateTable, table=True):
+    """One run of the gateway's. A suite that was split has several, under its first one's id."""
+
+    __tablename__ = "run_parts"
+
+    id: str = Field(primary_key=True)
+    run_id: str = Field(index=True)
+    env: str
+    agent: str
+    started_at: float = Field(index=True)
+    ask: str | None
+    body: str
+    latencies: str
