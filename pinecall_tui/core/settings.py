@@ -27,6 +27,15 @@ class Version:
         config = {name: value for name, value in wire["config"].items() if value is not None}
         return cls(wire["version"], config, wire["author"], wire.get("note") or "", wire["set_at"])
 
+    def to_wire(self) -> Json:
+        return {
+            "version": self.number,
+            "author": self.author,
+            "note": self.note or None,
+            "set_at": self.set_at,
+            "config": self.config,
+        }
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -48,3 +57,7 @@ class Settings:
         """What a call in that corner runs on: yours falls back on the team's, knob by knob."""
         inherited = self.team.config if name == YOURS else {}
         return inherited | self.corner(name).config
+
+
+def differing_knobs(one: Json, other: Json) -> list[str]:
+    return sorted(name for name in one.keys() | other.keys() if one.get(name) != other.get(name))

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from pinecall_tui.core.settings import TEAM, Settings, Version
+from pinecall_tui.core.identity import SANDBOX, Identity
+from pinecall_tui.core.settings import PRODUCTION, TEAM, YOURS, Settings, Version
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
 
@@ -22,8 +23,15 @@ class SettingsReply(Wire):
     fixed: list[str] = []
 
 
+class HistoryReply(Wire):
+    rows: list[SettingsRow]
+
+
+MOST_VERSIONS = 200
+
 _SETTINGS = "/v1/agents/{slug}/settings"
 READ = Route("GET", _SETTINGS, SettingsReply)
+HISTORY = Route("GET", f"{_SETTINGS}/history", HistoryReply, query=("team", "limit"))
 # Naming a model or a voice has the gateway try the vendor inside the request.
 WRITE = Route(
     "PUT", _SETTINGS, SettingsReply, body=("config", "if_version", "note", "team"), timeout_s=60
@@ -32,6 +40,21 @@ WRITE = Route(
 
 def read_settings(gateway: Gateway, agent: str) -> Settings:
     return Settings.from_wire(gateway.ask(READ, slug=agent))
+
+
+def read_corners(gateway: Gateway, agent: str, identity: Identity) -> Settings:
+    """The sandbox's view, which has all three. A production server's token sees only its own."""
+    if not identity.barred_from(SANDBOX):
+        return read_settings(gateway.in_env(SANDBOX), agent)
+    # Under production, the gateway also calls production's corner the team's.
+    return Settings.from_wire(read_settings(gateway.in_env(PRODUCTION), agent).wire | {TEAM: None})
+
+
+def read_history(gateway: Gateway, agent: str, corner: str) -> list[Version]:
+    """Newest first. The corner decides the environment, whichever the gateway was given."""
+    there = gateway.in_env(PRODUCTION if corner == PRODUCTION else SANDBOX)
+    reply = there.ask(HISTORY, slug=agent, team=corner != YOURS, limit=MOST_VERSIONS)
+    return [Version.from_wire(row) for row in reply["rows"]]
 
 
 def write_settings(gateway: Gateway, agent: str, corner: str, over: Version) -> Settings:

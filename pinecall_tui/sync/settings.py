@@ -1,0 +1,26 @@
+"""An agent's settings and their versions, from the gateway to the store."""
+
+from pinecall_tui.core.identity import SANDBOX
+from pinecall_tui.core.settings import CORNERS, PRODUCTION, Settings
+from pinecall_tui.gateway.settings import read_corners, read_history
+from pinecall_tui.store import settings as stored
+from pinecall_tui.store.writes import save_document
+from pinecall_tui.sync.link import Link
+
+
+def pull_settings(link: Link, agent: str) -> bool:
+    """The three corners, and the versions of each that has moved. One request when none has."""
+    settings = read_corners(link.gateway, agent, link.identity)
+    changes = [_pull_history(link, agent, corner, settings) for corner in CORNERS]
+    return save_document(link.store, stored.SETTINGS, agent, settings.wire) or any(changes)
+
+
+def _pull_history(link: Link, agent: str, corner: str, settings: Settings) -> bool:
+    newest, known = settings.corner(corner), stored.cached_history(link.store, agent, corner)
+    if known[:1] == ([newest] if newest.number else []):
+        return False
+    # Without access to production, a key still sees its newest version.
+    is_barred = link.identity.barred_from(PRODUCTION if corner == PRODUCTION else SANDBOX)
+    versions = [newest] if is_barred else read_history(link.gateway, agent, corner)
+    rows = [version.to_wire() for version in versions]
+    return save_document(link.store, stored.HISTORY, stored.history_key(agent, corner), rows)
