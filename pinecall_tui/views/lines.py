@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from pinecall_tui.core.text import one_line
+from pinecall_tui.core.text import clean, one_line
 
 Role = Literal[
     "plain", "strong", "muted", "good", "bad", "warn", "accent", "caller", "agent", "tool", "key"
@@ -45,6 +45,11 @@ def paragraphs(*blocks: Iterable[Line]) -> list[Line]:
     for block in map(list, blocks):
         joined += [BLANK, *block] if joined and block else block
     return joined
+
+
+def plain_text(lines: Iterable[Line]) -> str:
+    """For a reader that is not a terminal."""
+    return clean("\n".join("".join(t for t, _ in (*one.gutter, *one.spans)) for one in lines))
 
 
 def width_of(text: str) -> int:
