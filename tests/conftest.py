@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from pinecall_tui.demo import folders
+from pinecall_tui.demo.project import ensure_project
 from tests.support.command import run_command
 from tests.support.gateway import open_gateway
 from tests.support.model import Model
@@ -80,6 +81,15 @@ def model(gateway):
     knobs = Model(gateway)
     yield knobs
     knobs.restore()
+
+
+@pytest.fixture
+def project(gateway, isolated, tmp_path, monkeypatch):
+    """A copy of the demo's project, with the SDK in its `.venv`, as the working folder."""
+    folder = tmp_path / "project"
+    ensure_project(folder, gateway.environment)
+    monkeypatch.chdir(folder)
+    return folder
 
 
 @pytest.fixture

@@ -20,6 +20,7 @@ from pinecall_tui.sync.link import Link
 from pinecall_tui.views.lines import Role, Span
 
 if TYPE_CHECKING:
+    from pinecall_tui.screens.held_agents import HeldAgents
     from pinecall_tui.sync.live import LiveSync
 
 T = TypeVar("T")
@@ -88,6 +89,8 @@ class Shell:
         # What is being done in the background, in words.
         self.tasks: list[str] = []
         self.hearers: list[Callable[[news.Heard], object]] = []
+        # Made on first use, by `held_agents.agents_of`.
+        self.held_agents: HeldAgents | None = None
         self._sync: LiveSync | None = None
         self._until_sync: list[Callable[[LiveSync], object]] = []
         self._is_reload_posted = False

@@ -1,0 +1,69 @@
+"""The command line that serves an agent's class, in each language that has an SDK."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import read_json
+
+_NODE_SUFFIXES = (".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs")
+_NODE_SDK = "@pinecall/agents"
+
+
+def serve_command(
+    root: Path, file: Path, slug: str, *, inspect: str | None = None, takes_calls: bool = False
+) -> list[str]:
+    """`inspect` is Node's flag whole (`--inspect-brk=9230`), its address alone, or empty."""
+    if file.suffix in _NODE_SUFFIXES:
+        runner = _node(root, inspect)
+    elif file.suffix not in (".py", ".rb"):
+        raise Problem(f"{file} is not Python, TypeScript or Ruby. Name the agent's class file.")
+    elif inspect is not None:
+        raise Problem(f"--inspect is Node's, and {file.name} does not run on Node. Drop the flag.")
+    else:
+        runner = _python(root) if file.suffix == ".py" else _ruby(root)
+    console = [] if takes_calls else ["--console"]
+    return [*runner, "start", "--file", str(file), "--slug", slug, *console, "--events"]
+
+
+def awaits_debugger(command: Sequence[str]) -> bool:
+    return any(word.startswith(("--inspect-brk", "--inspect-wait")) for word in command)
+
+
+def _python(root: Path) -> list[str]:
+    own = root / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    return [str(own) if own.exists() else "python3", "-m", "pinecall.serve"]
+
+
+def _ruby(root: Path) -> list[str]:
+    bundler = ["bundle", "exec"] if (root / "Gemfile").exists() else []
+    return [*bundler, "ruby", "-r", "pinecall", "-e", "exit Pinecall::Serve.main(ARGV)", "--"]
+
+
+def _node(root: Path, inspect: str | None) -> list[str]:
+    entry, flags = _node_entry(root), []
+    if inspect is not None:
+        is_whole = inspect.startswith("--inspect")
+        flags.append(inspect if is_whole else f"--inspect={inspect}".removesuffix("="))
+    if entry.suffix == ".ts":
+        flags += ["--import", "tsx"]
+    return ["node", *flags, str(entry)]
+
+
+def _node_entry(root: Path) -> Path:
+    """The `./serve` export of the nearest installed SDK."""
+    places = (one / "node_modules" / _NODE_SDK / "package.json" for one in (root, *root.parents))
+    if (manifest := next(filter(os.path.isfile, places), None)) is None:
+        raise Problem(f"{_NODE_SDK} is not installed in {root}. Install the project's packages.")
+    match read_json(manifest):
+        case {"exports": {"./serve": export}} if target := _export_target(export):
+            return manifest.parent / target
+    raise Problem(f"The {_NODE_SDK} in {manifest.parent} has no ./serve export. Upgrade it.")
+
+
+def _export_target(export: object) -> str | None:
+    if not isinstance(export, dict):
+        return export if isinstance(export, str) else None
+    for_node = (value for name, value in export.items() if name in ("node", "import", "default"))
+    return next(filter(None, map(_export_target, for_node)), None)

@@ -1,0 +1,217 @@
+"""One process that serves an agent: its start, its output, and an end that leaves nothing."""
+
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import threading
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json, clean, one_line
+from pinecall_tui.project.agent_command import awaits_debugger
+
+MOST_LINES = 2000
+_MOST_LINE_CHARS = 2000
+_MOST_READ_CHARS = 1 << 20
+_READY_S = 60.0
+_DRAIN_S = 3
+# The SDK leaves when its stdin closes, but not while it hangs, and it leaves its children. This
+# shell's stdin closes when we die, however we die, and it then ends the agent's whole group.
+_SWEEP = 'read _; kill -TERM "-$1" && sleep "$2" && kill -KILL "-$1"'
+
+
+@dataclass(frozen=True)
+class Launch:
+    slug: str
+    command: Sequence[str]
+    folder: Path
+    # Laid over our own environment. The key travels here, never on the command line.
+    variables: Mapping[str, str] = field(repr=False)
+
+
+class Output:
+    """The newest lines that an agent's processes printed, cleaned."""
+
+    def __init__(self) -> None:
+        self._lines: deque[str] = deque(maxlen=MOST_LINES)
+        self._lock = threading.Lock()
+        # Called with each line, on the thread that read it.
+        self.hearers: list[Callable[[str], object]] = []
+
+    def add(self, text: str) -> None:
+        text = clean(text)[:_MOST_LINE_CHARS]
+        with self._lock:
+            self._lines.append(text)
+        for hear in list(self.hearers):
+            hear(text)
+
+    @property
+    def lines(self) -> list[str]:
+        with self._lock:
+            return list(self._lines)
+
+
+class AgentProcess:
+    """Making one starts it. Whoever makes one calls `stop`, whatever happens."""
+
+    def __init__(
+        self, launch: Launch, output: Output, on_exit: Callable[[], object] = lambda: None
+    ) -> None:
+        self._launch, self._output, self._on_exit = launch, output, on_exit
+        # A reconnection to the gateway gives a new id.
+        self.app: str | None = None
+        self._is_configured = False
+        self._refusal: str | None = None
+        self._complaints: deque[str] = deque(maxlen=50)
+        self._settled = threading.Event()
+        self._ended = threading.Event()
+        self._process = _spawn(launch)
+        self._sweeper = _spawn_sweeper(self._process.pid)
+        self._readers = [
+            _in_thread(lambda: _read_lines(self._process.stdout, self._take_stdout)),
+            _in_thread(lambda: _read_lines(self._process.stderr, self._take_stderr)),
+        ]
+        _in_thread(self._await_exit)
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def is_running(self) -> bool:
+        return self._process.poll() is None
+
+    def await_ready(self, seconds: float = _READY_S) -> None:
+        """Until the gateway has registered and configured it; else a Problem of one sentence."""
+        is_settled = self._settled.wait(None if awaits_debugger(self._launch.command) else seconds)
+        if self.app and self._is_configured and self.is_running:
+            return
+        why = self._refusal or self._last_words()
+        if not is_settled:
+            stage = "configured by" if self.app else "registered with"
+            why = f"it was not {stage} the gateway in {seconds:g} s" + (f" ({why})" if why else "")
+        why = why or f"it exited with code {self._process.returncode} and said nothing"
+        raise Problem(f"{self._launch.slug} did not start: {one_line(why)[:400].rstrip('.')}.")
+
+    def stop(self) -> None:
+        """It gets a moment to drain. A second Ctrl+C cuts that short, and still ends it."""
+        if self._ended.is_set():
+            return
+        try:
+            self._signal(is_final=False)
+            self._ended.wait(_DRAIN_S)
+        finally:
+            if not self._ended.is_set():
+                self._signal(is_final=True)
+                self._ended.wait(_DRAIN_S)
+
+    def _signal(self, *, is_final: bool) -> None:
+        with contextlib.suppress(OSError):
+            if os.name == "posix":
+                os.killpg(self.pid, signal.SIGKILL if is_final else signal.SIGTERM)
+            elif is_final:
+                self._process.kill()
+        if self._process.stdin:
+            self._process.stdin.close()
+
+    def _await_exit(self) -> None:
+        self._process.wait()
+        self._signal(is_final=True)
+        if self._sweeper:
+            self._sweeper.kill()
+            self._sweeper.communicate()
+        for reader in self._readers:
+            reader.join(1)
+        self._ended.set()
+        self._settled.set()
+        self._on_exit()
+
+    def _take_stderr(self, text: str) -> None:
+        if text.strip():
+            self._complaints.append(text.strip())
+        self._output.add(text)
+
+    def _take_stdout(self, text: str) -> None:
+        if (entry := _entry_in(text)) is None:
+            self._output.add(text)
+            return
+        kind, data = entry["type"], entry["data"]
+        self._output.add(f"· {kind} {json.dumps(data, ensure_ascii=False)[:200]}")
+        if kind == "agent.registered":
+            self.app = data.get("app")
+        elif kind == "agent.configured":
+            self._is_configured = True
+        elif kind == "error" and not self._is_configured:
+            self._refusal = str(data.get("message") or "the gateway refused it")
+        if self._refusal or (self.app and self._is_configured):
+            self._settled.set()
+
+    def _last_words(self) -> str:
+        """An SDK says one sentence; a runtime that crashes wraps its error in a trace."""
+        said = list(self._complaints)
+        errors = (one for one in reversed(said) if "Error" in one and not one.startswith("at "))
+        why = next(errors, said[-1] if said else "")
+        if "No module named 'pinecall'" in why or why.endswith("No module named pinecall"):
+            return f"{self._launch.command[0]} has no pinecall package. Install it in .venv"
+        return why.replace(f"{self._launch.folder}{os.sep}", "")
+
+
+def _entry_in(text: str) -> Json | None:
+    """The SDK's events are mixed with whatever the agent prints."""
+    with contextlib.suppress(ValueError, RecursionError):
+        match json.loads(text):
+            case {"type": str(), "agent": _, "data": dict()} as entry:
+                return dict(entry)
+    return None
+
+
+def _spawn(launch: Launch) -> "subprocess.Popen[str]":
+    try:
+        return subprocess.Popen(
+            launch.command,
+            cwd=launch.folder,
+            env={**os.environ, "PYTHONUNBUFFERED": "1", **launch.variables},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise Problem(
+            f"{launch.slug} did not start: {launch.command[0]} cannot be run ({error.strerror}). "
+            "Install it, or hold the agent yourself and play with --attach."
+        ) from None
+
+
+def _spawn_sweeper(group: int) -> "subprocess.Popen[bytes] | None":
+    if os.name != "posix":
+        return None
+    return subprocess.Popen(
+        ["/bin/sh", "-c", _SWEEP, "sweep", str(group), str(_DRAIN_S)],
+        env={"PATH": os.defpath},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+
+
+def _read_lines(stream: IO[str] | None, take: Callable[[str], object]) -> None:
+    assert stream
+    with stream:
+        while text := stream.readline(_MOST_READ_CHARS):
+            take(text.rstrip("\n"))
+
+
+def _in_thread(work: Callable[[], object]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread

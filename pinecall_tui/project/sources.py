@@ -1,0 +1,79 @@
+"""Which files are an agent's code and which its goldens, and whether they have changed."""
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from pinecall_tui.project.layout import Project
+
+CODE_SUFFIXES = frozenset(
+    [
+        ".ts",
+        ".tsx",
+        ".mts",
+        ".cts",
+        ".js",
+        ".jsx",
+        ".mjs",
+        ".cjs",
+        ".rb",
+        ".erb",
+        ".py",
+        ".jinja",
+        ".j2",
+        ".json",
+        ".yaml",
+        ".yml",
+        ".md",
+    ]
+)
+_NOT_CODE = frozenset(
+    ["node_modules", "dist", "test", "docs", "venv", "__pycache__", "vendor", "logs", "reports"]
+)
+# Hidden files, and the locks and drafts of editors.
+_SCRATCH = (".", "#", "~")
+
+# Each file, with when it was written and its size.
+Stamps = dict[Path, tuple[int, int]]
+
+
+def code_folders(project: Project, agent: str, file: Path | None = None) -> list[Path]:
+    return [file.parent if file else project.root / "agents" / agent, project.root / "lib"]
+
+
+def code_stamps(folders: Iterable[Path]) -> Stamps:
+    return _stamps(file for folder in folders for file in _code_in(folder))
+
+
+def golden_stamps(paths: Iterable[Path]) -> Stamps:
+    """Of files, and of what folders hold at their top."""
+    return _stamps(file for path in paths for file in _goldens_at(path))
+
+
+def changed_files(before: Stamps, after: Stamps) -> set[Path]:
+    return {path for path, _ in before.items() ^ after.items()}
+
+
+def _code_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [one for one in folders if one not in _NOT_CODE and one[0] != "."]
+        files = (Path(parent, name) for name in names if not name.startswith(_SCRATCH))
+        yield from (file for file in files if file.suffix in CODE_SUFFIXES)
+
+
+def _goldens_at(path: Path) -> list[Path]:
+    try:
+        children = list(path.iterdir())
+    except OSError:
+        return [path]
+    return [one for one in children if one.suffix == ".json" and not one.name.startswith(_SCRATCH)]
+
+
+def _stamps(files: Iterable[Path]) -> Stamps:
+    stamps = {}
+    for file in files:
+        with contextlib.suppress(OSError):
+            facts = file.stat()
+            stamps[file] = (facts.st_mtime_ns, facts.st_size)
+    return stamps

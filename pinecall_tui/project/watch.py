@@ -1,0 +1,103 @@
+"""Following an agent's code and goldens as they are saved."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from pinecall_tui.project import sources
+from pinecall_tui.project.layout import AGENT_FILES, Project
+
+_STEP_S = 0.05
+# A save is often several writes: a rename, a formatter, "save all".
+_QUIET_S = 0.15
+# For what no event tells of: a folder made since we began, or a mount that sends none.
+_LOOK_ANYWAY_S = 2.0
+_CLASS_SUFFIXES = {Path(name).suffix for name in AGENT_FILES}
+
+
+@dataclass(frozen=True)
+class Change:
+    has_code: bool
+    paths: tuple[Path, ...]
+
+
+@contextlib.contextmanager
+def watch_project(
+    project: Project,
+    agent: str,
+    extra_paths: Iterable[Path] = (),
+    stop: threading.Event | None = None,
+    *,
+    ignored: Iterable[Path] = (),
+) -> Iterator[Iterator[Change]]:
+    """Each Change is all that was saved since the one before, or since entering.
+
+    `extra_paths` are golden files and folders, or a class file. `ignored` are the files that the
+    caller writes. The iterator ends when `stop` is set.
+    """
+    extras = [path.absolute() for path in extra_paths]
+    file = next((path for path in extras if path.suffix in _CLASS_SUFFIXES), None)
+    goldens = [folder / "goldens" for folder in project.test_folders(agent)]
+    watch = _Watch(
+        sources.code_folders(project, agent, file),
+        goldens + [path for path in extras if path != file],
+        {path.resolve() for path in ignored},
+    )
+    listener = threading.Thread(target=watch.listen, daemon=True)
+    listener.start()
+    try:
+        yield watch.changes(stop or threading.Event())
+    finally:
+        watch.closed.set()
+        listener.join()
+
+
+class _Watch:
+    """Events only wake it: what changed is read from the files, so none is lost or doubled."""
+
+    def __init__(self, code: list[Path], goldens: list[Path], ignored: set[Path]) -> None:
+        self._code, self._goldens, self._ignored = code, goldens, ignored
+        self._woken = threading.Event()
+        self.closed = threading.Event()
+        self._seen = self._look()
+
+    def _look(self) -> tuple[sources.Stamps, sources.Stamps]:
+        code, goldens = sources.code_stamps(self._code), sources.golden_stamps(self._goldens)
+        return {path: stamp for path, stamp in code.items() if path not in goldens}, goldens
+
+    def listen(self) -> None:
+        import watchfiles
+
+        folders = {path.parent for stamps in self._seen for path in stamps}
+        # With no events, such as past the system's limit on watches, we still look by the clock.
+        with contextlib.suppress(OSError, RuntimeError):
+            for _ in watchfiles.watch(
+                *folders, watch_filter=None, recursive=False, stop_event=self.closed, debounce=200
+            ):
+                self._woken.set()
+
+    def changes(self, stop: threading.Event) -> Iterator[Change]:
+        while not (stop.is_set() or self.closed.is_set()):
+            if change := self._take_change(stop):
+                yield change
+                continue
+            deadline = time.monotonic() + _LOOK_ANYWAY_S
+            while not (self._woken.is_set() or stop.wait(_STEP_S) or time.monotonic() > deadline):
+                pass
+
+    def _take_change(self, stop: threading.Event) -> Change | None:
+        self._woken.clear()
+        before, now = self._seen, self._seen
+        while (again := self._look()) != now:
+            now = again
+            if stop.wait(_QUIET_S):
+                return None
+        self._seen = now
+        code, goldens = (
+            [one for one in sources.changed_files(old, new) if one.resolve() not in self._ignored]
+            for old, new in zip(before, now, strict=True)
+        )
+        return Change(bool(code), tuple(sorted(code + goldens))) if code or goldens else None

@@ -1,0 +1,114 @@
+"""The agents that the app holds, from the project that it was opened in."""
+
+import copy
+import threading
+from collections.abc import Callable
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.runs import RUNNING, Holder
+from pinecall_tui.core.settings import YOURS
+from pinecall_tui.harness.holding import HeldAgent, find_holder
+from pinecall_tui.harness.session import Session
+from pinecall_tui.project.layout import Project
+from pinecall_tui.screens.dialogs import Answer, Dialog
+from pinecall_tui.screens.shell import Shell, post
+from pinecall_tui.store.runs import list_runs
+from pinecall_tui.views.lines import Line, line
+
+_MAKING = threading.Lock()
+_RUN_POLL_S = 0.3
+
+
+def agents_of(shell: Shell) -> "HeldAgents":
+    with _MAKING:
+        if shell.held_agents is None:
+            shell.held_agents = HeldAgents(shell)
+        return shell.held_agents
+
+
+def session_in(session: Session, env: str) -> Session:
+    """The same connection, kept in one environment wherever the app turns meanwhile."""
+    pinned = copy.copy(session)
+    pinned.env, pinned.store, pinned.home_gateway = env, session.store, session.home_gateway
+    return pinned
+
+
+class HeldAgents:
+    """Where a method takes `env`, the default is the environment in view."""
+
+    def __init__(self, shell: Shell) -> None:
+        self._shell = shell
+        self.project = Project.around(shell.project)
+        # By agent and environment. Replaced whole, so that the app's thread reads it unlocked.
+        self.held: dict[tuple[str, str], HeldAgent] = {}
+        self._turns: dict[tuple[str, str], threading.Lock] = {}
+        self._lock = threading.Lock()
+        self._stopped = threading.Event()
+        shell.at_stop(self._stop)
+
+    def in_project(self, agent: str) -> bool:
+        return agent in self.project.agents()
+
+    def holder_for(self, agent: str, env: str | None = None) -> Holder:
+        """Blocks. The project's agent is started, or restarted if its code has changed."""
+        session = session_in(self._shell.session, env or self._shell.session.env)
+        if not self.in_project(agent):
+            return find_holder(session, agent)
+        with self._turns.setdefault((agent, session.env), threading.Lock()):
+            held = self._held(session, agent)
+            if not held.is_current:
+                self._await_runs_on(held)
+                held.restart()
+            return held.holder
+
+    def with_holder(
+        self, agent: str, then: Callable[[Holder], object], env: str | None = None
+    ) -> None:
+        """For a key press. A process that is not our own is named before anything is played."""
+        shell, env = self._shell, env or self._shell.session.env
+
+        def found(holder: Holder) -> None:
+            if holder.is_local:
+                then(holder)
+                return
+            answer = Answer("enter", "Play", lambda: then(holder))
+            shell.app.push_screen(Dialog("Who will answer", _holder_lines(agent, holder), [answer]))
+
+        doing = f"Starting {agent}" if self.in_project(agent) else f"Finding who holds {agent}"
+        shell.work(doing, lambda: self.holder_for(agent, env), found)
+
+    def _held(self, session: Session, agent: str) -> HeldAgent:
+        with self._lock:
+            if self._stopped.is_set():
+                raise Problem("The app is closing.")
+            if (key := (agent, session.env)) not in self.held:
+                held = HeldAgent(session, self.project, agent)
+                held.on_change = lambda: post(self._shell.app, self._shell.paint_bars)
+                self.held = self.held | {key: held}
+            return self.held[key]
+
+    def _await_runs_on(self, held: HeldAgent) -> None:
+        """A restart would fail the run that the old process is answering."""
+        while held.is_running and not self._stopped.is_set():
+            newest = next(iter(list_runs(self._shell.store, held.env, held.agent, limit=1)), None)
+            is_ours = newest and newest.ask and newest.ask.holder.app == held.holder.app
+            if not (newest and is_ours and newest.status == RUNNING):
+                return
+            self._stopped.wait(_RUN_POLL_S)
+
+    def _stop(self) -> None:
+        with self._lock:
+            self._stopped.set()
+        for held in self.held.values():
+            held.stop()
+
+
+def _holder_lines(agent: str, holder: Holder) -> list[Line]:
+    lines = [line((f"{agent} is held by ", "plain"), (holder.words, "strong"), (".", "plain"))]
+    if holder.corner != YOURS:
+        warning = (
+            "It plays its own code and settings: no change of yours is tested. "
+            "To play yours, open pinecall-tui in the agent's project."
+        )
+        lines.append(line((warning, "warn"), gutter=[("! ", "warn")]))
+    return lines
