@@ -1,0 +1,78 @@
+"""What "before the fix" means: the preceding settings version, or runs that were recorded."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import dropwhile, takewhile
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.identity import SANDBOX
+from pinecall_tui.core.proof import NOT_RECORDED, Result
+from pinecall_tui.core.runs import DECLARED, Run
+from pinecall_tui.core.settings import YOURS, Version
+from pinecall_tui.harness.session import Session
+from pinecall_tui.store.runs import list_runs
+
+BASELINE_NOTE = "baseline: the team's settings alone, for proving a fix"
+_MOST_RUNS = 500
+
+
+def save_baseline(session: Session, agent: str, over: int) -> int:
+    """A run cannot name an empty corner, but it can name a version that sets nothing."""
+    return _save(session, agent, Version(over, {}, note=BASELINE_NOTE)).number
+
+
+def put_baseline_under(session: Session, agent: str, only: Version) -> Version:
+    """For a corner with one version: a baseline, then that version again."""
+    baseline = save_baseline(session, agent, only.number)
+    try:
+        return _save(session, agent, replace(only, number=baseline))
+    except Problem as problem:
+        raise Problem(
+            f"{problem} Your corner may be left at v{baseline}, which sets nothing. Your settings "
+            f"are in v{only.number}: go back to it in Settings."
+        ) from None
+
+
+def _save(session: Session, agent: str, over: Version) -> Version:
+    from pinecall_tui.gateway.settings import write_settings
+
+    return write_settings(session.home_gateway.in_env(SANDBOX), agent, YOURS, over).yours
+
+
+class Record:
+    """The agent's runs that this machine has kept. Only its own model's column counts."""
+
+    def __init__(self, runs: Sequence[Run]) -> None:
+        self._runs = [run for run in runs if not (run.ask and run.ask.is_spoken)]
+
+    @classmethod
+    def of(cls, session: Session, agent: str) -> "Record":
+        return cls(list_runs(session.store, SANDBOX, agent, limit=_MOST_RUNS))
+
+    def _measured(self, golden: str) -> list[tuple[float, Result]]:
+        """Newest first."""
+        having = (run for run in self._runs if (golden, DECLARED) in run.cells)
+        found = ((run.started_at, Result.of(run, golden)) for run in having)
+        return [(at, result) for at, result in found if result.is_measured]
+
+    def _red_spell(self, golden: str) -> list[tuple[float, Result]]:
+        """Its last unbroken series of red runs, newest first."""
+        from_last_red = dropwhile(lambda one: one[1].has_held, self._measured(golden))
+        return list(takewhile(lambda one: one[1].has_broken, from_last_red))
+
+    def last_red(self, golden: str) -> Result:
+        spell = self._red_spell(golden)
+        return spell[0][1] if spell else Result(NOT_RECORDED)
+
+    def before_fixing(self, golden: str, cases: Sequence[str]) -> Result:
+        """How a golden stood before the work on these cases, of which one has a red run.
+
+        Its newest run will not do: an earlier try at the fix may be what broke it there.
+        """
+        red_at = [at for case in cases for at, _ in self._red_spell(case)]
+        measured = self._measured(golden)
+        since = [one for one in measured if one[0] >= min(red_at)]
+        telling = since + measured[len(since) :][:1]
+        held = (result for _, result in telling if result.has_held)
+        broken = (result for at, result in telling if at <= max(red_at))
+        return next(held, None) or next(broken, Result(NOT_RECORDED))
