@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.text import Json
 
 YOURS = "yours"
 TEAM = "team"
 PRODUCTION = "production"
 CORNERS = (YOURS, TEAM, PRODUCTION)
+CORNER_NAMES = {YOURS: "your corner", TEAM: "the team's corner", PRODUCTION: "production"}
+# `fixed` names what the agent's code declares, and one declaration can cover several knobs.
+_DECLARED_AS = {"tts": "voice", "temperature": "llm", "end": "stt", "bases": "docs"}
 
 
 @dataclass(frozen=True)
@@ -55,9 +59,66 @@ class Settings:
 
     def in_effect(self, name: str) -> Json:
         """What a call in that corner runs on: yours falls back on the team's, knob by knob."""
-        inherited = self.team.config if name == YOURS else {}
-        return inherited | self.corner(name).config
+        return self.effect_of(name, self.corner(name).config)
+
+    def effect_of(self, name: str, config: Json) -> Json:
+        """What would be in effect if that corner held this config."""
+        return (self.team.config if name == YOURS else {}) | config
+
+    def fixes(self, knob: str) -> bool:
+        """Whether the agent's code sets it, so that no corner can."""
+        family = knob if knob == "llm_timeout_s" else knob.partition("_")[0]
+        return bool({knob, _DECLARED_AS.get(family, family)} & set(self.fixed))
+
+
+def environment_of(corner: str) -> str:
+    return PRODUCTION if corner == PRODUCTION else SANDBOX
 
 
 def differing_knobs(one: Json, other: Json) -> list[str]:
     return sorted(name for name in one.keys() | other.keys() if one.get(name) != other.get(name))
+
+
+@dataclass(frozen=True)
+class Corner:
+    """One corner as it was read. A change to it is written only if it still stands so."""
+
+    agent: str
+    name: str
+    settings: Settings
+
+    @property
+    def version(self) -> Version:
+        return self.settings.corner(self.name)
+
+    @property
+    def in_effect(self) -> Json:
+        return self.settings.in_effect(self.name)
+
+    @property
+    def title(self) -> str:
+        return CORNER_NAMES[self.name]
+
+    def changed(self, knobs: Json, note: str = "") -> "Change":
+        """Its other knobs stay. None takes a knob out."""
+        return self.replaced(self.version.config | knobs, note)
+
+    def replaced(self, config: Json, note: str = "") -> "Change":
+        return Change(self, {knob: one for knob, one in config.items() if one is not None}, note)
+
+
+@dataclass(frozen=True)
+class Change:
+    """What the user is shown, and so exactly what is written."""
+
+    corner: Corner
+    config: Json
+    note: str
+
+    @property
+    def knobs(self) -> list[str]:
+        return differing_knobs(self.corner.version.config, self.config)
+
+    @property
+    def in_effect(self) -> Json:
+        return self.corner.settings.effect_of(self.corner.name, self.config)

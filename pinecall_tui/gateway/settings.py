@@ -3,7 +3,7 @@
 from typing import Any
 
 from pinecall_tui.core.identity import SANDBOX, Identity
-from pinecall_tui.core.settings import PRODUCTION, TEAM, YOURS, Settings, Version
+from pinecall_tui.core.settings import PRODUCTION, TEAM, YOURS, Settings, Version, environment_of
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
 
@@ -52,19 +52,19 @@ def read_corners(gateway: Gateway, agent: str, identity: Identity) -> Settings:
 
 def read_history(gateway: Gateway, agent: str, corner: str) -> list[Version]:
     """Newest first. The corner decides the environment, whichever the gateway was given."""
-    there = gateway.in_env(PRODUCTION if corner == PRODUCTION else SANDBOX)
+    there = gateway.in_env(environment_of(corner))
     reply = there.ask(HISTORY, slug=agent, team=corner != YOURS, limit=MOST_VERSIONS)
     return [Version.from_wire(row) for row in reply["rows"]]
 
 
 def write_settings(gateway: Gateway, agent: str, corner: str, over: Version) -> Settings:
     """Write `over.config` with its note, if the corner still stands at `over.number`; else 409."""
-    reply = gateway.ask(
+    reply = gateway.in_env(environment_of(corner)).ask(
         WRITE,
         slug=agent,
         config=over.config,
         if_version=over.number,
         note=over.note or None,
-        team=corner == TEAM,
+        team=corner != YOURS,
     )
     return Settings.from_wire(reply)

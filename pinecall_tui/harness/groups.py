@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from pinecall_tui.core.cases import Group, Proposal
-from pinecall_tui.core.errors import GatewayProblem, Problem, Refused
+from pinecall_tui.core.errors import GatewayProblem, Problem
 from pinecall_tui.core.identity import SANDBOX
-from pinecall_tui.core.settings import TEAM, YOURS, Settings, Version
+from pinecall_tui.core.settings import TEAM, YOURS, Corner, Settings, Version
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness.session import Session
+from pinecall_tui.harness.settings import read_settings, write
 from pinecall_tui.views.diagnosis import SETTING, next_step_of
 
 KNOWLEDGE_KNOB = "knowledge"
@@ -28,7 +29,11 @@ class ApplyPlan:
     # The knowledge with the change added to it; None when `after` drops none of it.
     appended: str | None
     corner: str
-    version: Version
+    settings: Settings
+
+    @property
+    def version(self) -> Version:
+        return self.settings.corner(self.corner)
 
     def value(self, *, append: bool) -> Any:
         return self.appended if append and self.appended is not None else self.after
@@ -62,14 +67,12 @@ def make_persona(session: Session, group: Group) -> Json:
 
 def plan_apply(session: Session, group: Group) -> ApplyPlan:
     """Reads the settings and writes nothing."""
-    from pinecall_tui.gateway.settings import read_settings
-
     proposal = _proposed_setting(group)
     identity = session.identify()
     if reason := identity.lacks("pipeline", "words") or identity.barred_from(SANDBOX):
         raise Problem(f"The setting cannot be applied. {reason}")
-    settings = read_settings(session.home_gateway.in_env(SANDBOX), group.agent)
-    if proposal.where in settings.fixed:
+    settings = read_settings(session, group.agent)
+    if settings.fixes(proposal.where):
         raise Problem(
             f"{group.agent} fixes {proposal.where} in its code, so no setting can change it. "
             "Change it there: the brief has the value."
@@ -82,9 +85,11 @@ def plan_apply(session: Session, group: Group) -> ApplyPlan:
         where=proposal.where,
         before=before,
         after=proposal.change,
-        appended=_appended(before, proposal.change) if proposal.where == KNOWLEDGE_KNOB else None,
+        appended=with_words_added(before, proposal.change)
+        if proposal.where == KNOWLEDGE_KNOB
+        else None,
         corner=corner,
-        version=settings.corner(corner),
+        settings=settings,
     )
 
 
@@ -95,7 +100,7 @@ def _proposed_setting(group: Group) -> Proposal:
     return group.proposal
 
 
-def _appended(before: object, change: object) -> str | None:
+def with_words_added(before: object, change: object) -> str | None:
     if not (isinstance(before, str) and isinstance(change, str)) or before.strip() in change:
         return None
     # Applied twice, a change is not added twice.
@@ -105,16 +110,6 @@ def _appended(before: object, change: object) -> str | None:
 
 def apply(session: Session, plan: ApplyPlan, *, append: bool) -> Settings:
     """The corner's other knobs stay. It is the sandbox's, whatever environment is in view."""
-    from pinecall_tui.gateway.settings import write_settings
-
-    config = plan.version.config | {plan.where: plan.value(append=append)}
-    over = Version(plan.version.number, config, note=f"case {plan.group_id}")
-    try:
-        return write_settings(session.home_gateway.in_env(SANDBOX), plan.agent, plan.corner, over)
-    except Refused as refusal:
-        if refusal.status == 409 and "this corner is at" in refusal.detail:
-            raise Problem(
-                f"Your corner has moved since v{plan.version.number} was read, and nothing was "
-                "written. Apply again to see the change against what is there now."
-            ) from None
-        raise
+    corner = Corner(plan.agent, plan.corner, plan.settings)
+    change = corner.changed({plan.where: plan.value(append=append)}, f"case {plan.group_id}")
+    return write(session, change).settings

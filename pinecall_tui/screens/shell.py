@@ -86,6 +86,8 @@ class Shell:
         self.sitting = Sitting(self.desk)
         self.status = news.Status()
         self.message: Span | None = None
+        # For screens that show one agent, while all are in view.
+        self.chosen_agent: str | None = None
         # What is being done in the background, in words.
         self.tasks: list[str] = []
         self.hearers: list[Callable[[news.Heard], object]] = []

@@ -1,7 +1,6 @@
 """An agent's settings and their versions, from the gateway to the store."""
 
-from pinecall_tui.core.identity import SANDBOX
-from pinecall_tui.core.settings import CORNERS, PRODUCTION, Settings
+from pinecall_tui.core.settings import CORNERS, Settings, environment_of
 from pinecall_tui.gateway.settings import read_corners, read_history
 from pinecall_tui.store import settings as stored
 from pinecall_tui.store.writes import save_document
@@ -20,7 +19,7 @@ def _pull_history(link: Link, agent: str, corner: str, settings: Settings) -> bo
     if known[:1] == ([newest] if newest.number else []):
         return False
     # Without access to production, a key still sees its newest version.
-    is_barred = link.identity.barred_from(PRODUCTION if corner == PRODUCTION else SANDBOX)
+    is_barred = link.identity.barred_from(environment_of(corner))
     versions = [newest] if is_barred else read_history(link.gateway, agent, corner)
     rows = [version.to_wire() for version in versions]
     return save_document(link.store, stored.HISTORY, stored.history_key(agent, corner), rows)

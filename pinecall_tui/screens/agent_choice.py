@@ -1,0 +1,44 @@
+"""Which agent a screen of one agent shows, while all of them are in view."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.screens.dialogs import Picker
+from pinecall_tui.screens.shell import Shell
+from pinecall_tui.store import inbox
+from pinecall_tui.views.lines import Span, line
+
+NO_AGENT = [
+    line(("No agent is known yet.", "strong")),
+    line(("Start one, or open the app with --agent SLUG.", "muted")),
+]
+
+
+def chosen_agent(shell: Shell) -> str | None:
+    """The one in view, or the user's choice. Until there is one, that with the most cases."""
+    if not (shell.session.agent or shell.chosen_agent):
+        cases: Counter[str] = Counter()
+        for (_, agent), number in inbox.tallies(shell.store).items():
+            cases[agent] += number
+        shell.chosen_agent = max(shell.session.known_agents(), key=cases.__getitem__, default=None)
+    return shell.session.agent or shell.chosen_agent
+
+
+def can_choose_agent(shell: Shell) -> bool:
+    return shell.session.agent is None and len(shell.session.known_agents()) > 1
+
+
+def ask_for_agent(shell: Shell, then: Callable[[], object]) -> None:
+    """The choice holds on every such screen, and leaves the lists of all agents as they are."""
+    agents, now = shell.session.known_agents(), chosen_agent(shell)
+    if not agents:
+        raise Problem("No agent is known yet. Start one, or open the app with --agent SLUG.")
+
+    def choose(agent: str) -> None:
+        shell.chosen_agent = agent
+        then()
+
+    options: list[tuple[str, list[Span]]] = [(agent, [(agent, "plain")]) for agent in agents]
+    cursor = agents.index(now) if now in agents else 0
+    shell.app.push_screen(Picker("Which agent?", options, choose, cursor=cursor))

@@ -1,0 +1,71 @@
+"""Changing a corner: what takes effect is shown, and written on a yes."""
+
+from collections.abc import Callable
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.settings import CORNER_NAMES, PRODUCTION, TEAM, YOURS, Change, Corner
+from pinecall_tui.harness import settings
+from pinecall_tui.screens.dialogs import Answer, Dialog
+from pinecall_tui.screens.shell import Shell
+from pinecall_tui.views.lines import line, paragraphs
+from pinecall_tui.views.settings import change_heading, change_lines
+
+_WHO_HEARS = {
+    YOURS: line(("Only your own sandbox calls change.", "muted")),
+    TEAM: line(("CI and your colleagues run on this. Production is not touched.", "muted")),
+    PRODUCTION: line(("Real callers get this from their next call.", "bad")),
+}
+
+
+def ask_to_push(shell: Shell, agent: str, target: str = TEAM, *, source: str = YOURS) -> None:
+    """Lay the source's own knobs over the target's."""
+    if reason := settings.why_not_write(shell.session, target):
+        raise Problem(reason)
+    title = f"Push {CORNER_NAMES[source]} to {CORNER_NAMES[target]}?"
+    shell.work(
+        f"Reading the settings of {agent}",
+        lambda: settings.plan_push(settings.read_corner(shell.session, agent, target), source),
+        lambda change: ask_to_write(shell, title, change, verb="Push"),
+    )
+
+
+def ask_to_write(
+    shell: Shell,
+    title: str,
+    change: Change,
+    *,
+    verb: str = "Save",
+    then: Callable[[], object] | None = None,
+) -> None:
+    """Production takes `y`, so that an Enter typed ahead cannot reach it."""
+    settings.check(shell.session, change)
+    corner = change.corner
+    heading = [*change_heading(change, shell.session.name_of), _WHO_HEARS[corner.name]]
+    key, label = ("y", f"{verb} in production") if corner.name == PRODUCTION else ("enter", verb)
+    answer = Answer(key, label, then or (lambda: write(shell, change)))
+    shell.app.push_screen(Dialog(title, paragraphs(heading, change_lines(change)), [answer]))
+
+
+def write(
+    shell: Shell,
+    change: Change,
+    *,
+    saved: Callable[[], object] = lambda: None,
+    refused: Callable[[Problem], object] | None = None,
+) -> None:
+    def attempt() -> Corner | Problem:
+        try:
+            return settings.write(shell.session, change)
+        except Problem as problem:
+            return problem
+
+    def finish(outcome: Corner | Problem) -> None:
+        if isinstance(outcome, Corner):
+            saved()
+            shell.say(f"Saved as v{outcome.version.number} of {outcome.title}.", "good")
+        elif refused:
+            refused(outcome)
+        else:
+            raise outcome
+
+    shell.work(f"Saving {change.corner.title} of {change.corner.agent}", attempt, finish)

@@ -1,0 +1,136 @@
+"""Settings as text: a knob in a few words, a row of the three corners, and what a change does."""
+
+from collections.abc import Callable
+
+from pinecall_tui.core.knobs import FIELDS, KNOBS, name_of, texts_of
+from pinecall_tui.core.settings import CORNERS, YOURS, Change, Settings, Version, differing_knobs
+from pinecall_tui.core.text import Json, ago, as_words, count, listed
+from pinecall_tui.views.diff import diff_lines
+from pinecall_tui.views.lines import Line, Span, line, paragraphs
+
+LEGEND = "≠ differs  ↳ from the team's  ◆ fixed in code"
+_CONTEXT_LINES = 2
+
+
+def knob_text(knob: str, config: Json) -> str:
+    """The whole value, with a line for each field of a nested knob."""
+    if (value := config.get(knob)) is None:
+        return ""
+    fields = [field for field in FIELDS if field.knob == knob]
+    rows = [
+        f"{field.flag} {text}" if field.inner else text
+        for field in fields
+        for text in texts_of(field, config)
+    ]
+    return "\n".join(rows) + " min" * (knob == "max_duration_s" and value > 0) or as_words(value)
+
+
+def _summary(knob: str, config: Json) -> str:
+    value = config[knob]
+    if knob == "memory":
+        return " · ".join(f"{name} {len(value.get(name, ()))}" for name in ("remember", "forget"))
+    if knob == "bases":
+        return ", ".join(str(one.get("base")) for one in value) or "none"
+    return " · ".join(filter(str.strip, knob_text(knob, config).splitlines()))
+
+
+def knobs_in_use(settings: Settings) -> list[str]:
+    """Those that a corner or the code sets, a newer gateway's included."""
+    used = {knob for corner in CORNERS for knob in settings.corner(corner).config}
+    known = [knob for knob in KNOBS if knob in used or knob in settings.fixed]
+    return known + sorted(used.difference(KNOBS))
+
+
+def knob_label(settings: Settings, knob: str) -> Span:
+    if settings.fixes(knob):
+        return (f"◆ {name_of(knob)}", "accent")
+    first, *others = (settings.in_effect(corner).get(knob) for corner in CORNERS)
+    if any(other != first for other in others):
+        return (f"≠ {name_of(knob)}", "warn")
+    return (f"· {name_of(knob)}", "muted" if first is None else "plain")
+
+
+def knob_cell(settings: Settings, corner: str, knob: str) -> Span:
+    if settings.fixes(knob):
+        return ("in the code", "muted")
+    if knob not in (config := settings.in_effect(corner)):
+        return ("-", "muted")
+    if knob not in settings.corner(corner).config:
+        return (f"↳ {_summary(knob, config)}", "muted")
+    return (_summary(knob, config), "plain")
+
+
+def corner_label(corner: str, version: Version) -> str:
+    return f"{corner} v{version.number}" if version.number else corner
+
+
+def version_words(version: Version, name_of_member: Callable[[str], str]) -> str:
+    if not version.number:
+        return "nothing is set"
+    words = [f"v{version.number}", name_of_member(version.author), ago(version.set_at)]
+    return " · ".join(filter(None, [*words, version.note]))
+
+
+def text_diff_lines(before: str, after: str) -> list[Line]:
+    """Only the changed lines and their neighbours, so that a long text cannot hide the change."""
+    lines = diff_lines(before, after)
+    changed = {at for at, one in enumerate(lines) if one.gutter[0][0].strip()}
+    near = {at + step for at in changed for step in range(-_CONTEXT_LINES, _CONTEXT_LINES + 1)}
+    gap = line(("…", "muted"), gutter=["  "])
+    return [
+        one if at in near else gap
+        for at, one in enumerate(lines)
+        if at in near or at == 0 or at - 1 in near
+    ]
+
+
+def config_diff_lines(before: Json, after: Json) -> list[Line]:
+    return paragraphs(*(_knob_diff(knob, before, after) for knob in differing_knobs(before, after)))
+
+
+def _knob_diff(knob: str, before: Json, after: Json) -> list[Line]:
+    state = " is no longer set" if knob not in after else " was not set" * (knob not in before)
+    try:
+        old, new = knob_text(knob, before), knob_text(knob, after)
+    except (AttributeError, TypeError):  # a pushed file's value, which the gateway is yet to judge
+        old = new = ""
+    if old.splitlines() == new.splitlines():
+        old, new = (as_words([one[knob]])[1:-1] if knob in one else "" for one in (before, after))
+    return [line((name_of(knob), "strong"), (state, "muted")), *text_diff_lines(old, new)]
+
+
+def change_lines(change: Change) -> list[Line]:
+    """What a call in that corner would run on, against what it runs on now."""
+    return config_diff_lines(change.corner.in_effect, change.in_effect) or [
+        line(("What is in effect stays the same: the team's corner has the same values.", "muted"))
+    ]
+
+
+def change_heading(change: Change, name_of_member: Callable[[str], str]) -> list[Line]:
+    corner = change.corner
+    return [
+        line((corner.agent, "strong"), f": what changes in {corner.title}"),
+        line((f"now {version_words(corner.version, name_of_member)}", "muted")),
+    ]
+
+
+def knob_page(settings: Settings, corner: str, knob: str) -> list[Line]:
+    """One corner's whole value, then how each other corner differs from it."""
+    if settings.fixes(knob):
+        return [line("The agent's code sets this, and wins over every corner. Change it there.")]
+    config = settings.in_effect(corner)
+    blocks = []
+    for other in CORNERS:
+        theirs = settings.in_effect(other)
+        if theirs.get(knob) != config.get(knob):
+            changes = text_diff_lines(knob_text(knob, theirs), knob_text(knob, config))
+            blocks.append([line((f"From {other} to {corner}", "accent")), *changes])
+    if knob not in config:
+        purposes = [field.purpose for field in FIELDS if field.knob == knob]
+        about = f" It sets {listed(purposes)}." if len(purposes) > 1 else ""
+        return paragraphs([line((f"Not set: the default applies.{about}", "muted"))], *blocks)
+    is_inherited = corner == YOURS and knob not in settings.yours.config
+    rows = knob_text(knob, config).splitlines()
+    lead = "Follows the team's" if is_inherited else f"In effect, {count(len(rows), 'line')}"
+    whole = [line((lead, "accent"))] if is_inherited or blocks else []
+    return paragraphs(*blocks, [*whole, *map(line, rows)])
