@@ -34,7 +34,10 @@ def pull(args: argparse.Namespace, session: Session) -> int:
     state = "written" if pulled.was_written else "up to date"
     said = output.done((shown, "accent"), f" is {state}; the nightly leaves the case to it")
     output.answer(args, {"path": str(path.absolute()), "case": pulled.case.wire}, lambda: [said])
-    warn_if_empty(case)
+    if pulled.is_repaired:
+        output.warn(f"{case.name} was repaired. {keeping.REPAIRED_IN_FILE}")
+    else:
+        warn_if_empty(case)
     return 0
 
 

@@ -62,6 +62,11 @@ def print_lines(lines: Iterable[Line], stream: TextIO | None = None) -> None:
     _write(stream, "".join(_painted(row, is_coloured) + "\n" for row in rows))
 
 
+def screen_width() -> int | None:
+    """None when stdout is not a terminal."""
+    return _width_of(sys.stdout)
+
+
 def note(words: str) -> None:
     print_lines([line((words, "muted"))], sys.stderr)
 
@@ -104,9 +109,16 @@ def confirm(args: argparse.Namespace, question: str) -> None:
         return
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
         raise Problem(f"{question} There is no terminal to ask on: add --yes to go ahead.")
-    _write(sys.stderr, f"{clean(question)} [y/N] ")
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+    if not is_answered_yes(question):
         raise Problem("Nothing was changed.")
+
+
+def is_answered_yes(question: str) -> bool:
+    """For an offer. With no terminal to ask on, the answer is no."""
+    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+        return False
+    _write(sys.stderr, f"{clean(question)} [y/N] ")
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Cell] | Line]) -> list[Line]:

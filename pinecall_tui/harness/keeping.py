@@ -10,8 +10,11 @@ from pinecall_tui.core.errors import GatewayProblem, Problem, Refused
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.text import Json, listed, slug_of
 from pinecall_tui.harness.session import Session
+from pinecall_tui.harness.suite import of_case
 from pinecall_tui.project.goldens import write_golden
 from pinecall_tui.project.layout import Project, safe_file_name
+
+REPAIRED_IN_FILE = "The gateway keeps it without its consent check, so the file was given one."
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class Pulled:
     case: Case
     # False when the file said the same already.
     was_written: bool
+    # The file checks what the case on the gateway does not.
+    is_repaired: bool = False
 
 
 def find_call(session: Session, call_id: str) -> Call:
@@ -65,12 +70,13 @@ def pull_case(
 
     folder = folder or Project.around(Path.cwd()).goldens_folder(case.agent)
     path = folder / f"{safe_file_name(case.name)}.json"
-    was_written = write_golden(path, case.golden, overwrite=overwrite)
+    playable = of_case(session, case)
+    was_written = write_golden(path, playable.golden, overwrite=overwrite)
     try:
         marked = cases.mark_kept_in_repo(session.gateway, case.id)
     except GatewayProblem as problem:
         raise Problem(f"{path} is written, but the case is not marked as kept. {problem}") from None
-    return Pulled(path, _cached(session, marked), was_written)
+    return Pulled(path, _cached(session, marked), was_written, playable.is_repaired)
 
 
 def forget_case(session: Session, case: Case) -> None:

@@ -15,8 +15,9 @@ from pinecall_tui.harness.session import Session
 from pinecall_tui.harness.suite import Playable
 
 _POLL_S = 2.0
-# Each read is of the whole run, so a burst of changes makes one.
-_COALESCE_S = 0.1
+_STEP_S = 0.05
+# Each read is of the whole run, so the larger it has grown, the more changes make one read.
+_COALESCE_S_A_CALL = 0.05
 _GIVE_UP_OFFLINE_S = 90.0
 
 Progress = Callable[[Run], object]
@@ -146,7 +147,7 @@ class _Follower:
         # The app may turn to the other environment while this goes on.
         self.env, self._gateway, self._link = session.env, session.gateway, session.link
         self._progress, self._stop = progress, stop or threading.Event()
-        self._changed = threading.Event()
+        self._changed, self._finished = threading.Event(), threading.Event()
         self._feed = open_feed(self._gateway, ["run.changed"])
 
     def __enter__(self) -> "_Follower":
@@ -158,14 +159,18 @@ class _Follower:
 
     def _listen(self) -> None:
         with contextlib.suppress(Problem):
-            for _ in self._feed:
-                self._changed.set()
+            for entry in self._feed:
+                has_finished = (entry.get("data") or {}).get("finished")
+                (self._finished if has_finished else self._changed).set()
 
-    def _await_change(self) -> None:
-        deadline = time.monotonic() + _POLL_S
-        while not self._stop.wait(_COALESCE_S):
-            if self._changed.is_set() or time.monotonic() > deadline:
+    def _await_change(self, coalesce_s: float = _POLL_S) -> None:
+        """A run's end is never kept waiting."""
+        since = time.monotonic()
+        while not self._stop.wait(_STEP_S):
+            patience = min(coalesce_s, _POLL_S) if self._changed.is_set() else _POLL_S
+            if self._finished.is_set() or time.monotonic() - since > patience:
                 self._changed.clear()
+                self._finished.clear()
                 return
         raise StoppedFollowing("Stopped following. The gateway plays the run to its end.")
 
@@ -193,7 +198,7 @@ class _Follower:
         while True:
             try:
                 if _is_going(run):
-                    self._await_change()
+                    self._await_change(_COALESCE_S_A_CALL * len(run.parts[-1].get("calls") or ()))
                     now = read_run(self._gateway, run.parts[-1]["id"])
                     run = replace(run, parts=(*run.parts[:-1], now))
                 run = with_calls_read(self._link, run)

@@ -35,6 +35,12 @@ class Project:
         folders = _children(self.root / "agents")
         return [one.name for one in folders if any(_exists(one / name) for name in AGENT_FILES)]
 
+    def tested_agents(self) -> list[str]:
+        """Those with goldens here, whether or not their code is."""
+        newest = [one for one in _children(self.root / "agents") if _exists(one / "test/goldens")]
+        older = [one for one in _children(self.root / "test") if _exists(one / "goldens")]
+        return sorted({one.name for one in newest + older})
+
     def agent_file(self, slug: str) -> Path | None:
         folder = self.root / "agents" / _checked_slug(slug)
         return next((folder / name for name in AGENT_FILES if _exists(folder / name)), None)

@@ -28,7 +28,8 @@ def pull(shell: Shell, case: Case, *, overwrite: bool = False) -> None:
 
     def tell(pulled: keeping.Pulled | Problem) -> None:
         if isinstance(pulled, keeping.Pulled):
-            shell.say(f"Pulled into {shell.short(pulled.path)}", "good")
+            verb = "Repaired with a consent check, and pulled" if pulled.is_repaired else "Pulled"
+            shell.say(f"{verb} into {shell.short(pulled.path)}", "good")
             return
         words = f"The file of {case.name} is there already, and differs from the case."
         answer = Answer("O", "Overwrite the file", lambda: pull(shell, case, overwrite=True))

@@ -1,0 +1,76 @@
+"""`test`: its flags, and which of listing, playing once and watching they ask for."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+_AMBIENCES = ("television", "cafe", "office", "street")
+_MOST_REPEATS = 100
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(
+        "what to play (default: the files and the nightly)"
+    ).add_argument
+    add("paths", nargs="*", metavar="PATH", help="a golden's file, folder or name")
+    add("--files", action="store_true", help="the project's goldens")
+    add("--dataset", action="store_true", help="the nightly: the approved cases")
+    add("--case", action="append", default=[], metavar="CASE", help="a case, of any status")
+    add("--grep", default="", metavar="TEXT", help="only names that hold this")
+    add("--list", action="store_true", help="check the files and name them; play nothing")
+
+    add = parser.add_argument_group("how").add_argument
+    add(
+        "--models",
+        "--model",
+        action="append",
+        default=[],
+        metavar="A,B",
+        help="haiku, sonnet, opus or provider/model (default: the agent's own)",
+    )
+    add("--version", type=_within(int, 1, 2**31 - 1), metavar="N", help="of the settings")
+    add("--repeat", type=_within(int, 1, _MOST_REPEATS), default=1, metavar="N", help="plays each")
+    add("--watch", action="store_true", help="play again when code or a golden is saved")
+    add("--wait", action="store_true", help="queue behind a run that is going")
+
+    add = parser.add_argument_group("on whose process (default: the project's agent)").add_argument
+    add("--file", type=Path, help="the agent's class file")
+    add("--attach", action="store_true", help="the one that holds the agent already")
+    add("--team", action="store_true", help="the team's, with its settings, as CI would")
+    add("--inspect", action="store_const", const="--inspect", help="open Node's debugger")
+    add(
+        "--inspect-brk",
+        action="store_const",
+        const="--inspect-brk",
+        dest="inspect",
+        help="the same, paused at the start",
+    )
+
+    add = parser.add_argument_group("out loud").add_argument
+    add("--voice", action="store_true", help="play the files on a spoken line")
+    add("--background-noise", type=_within(float, 0, 60), metavar="DB", help="under the caller")
+    add("--ambience", choices=_AMBIENCES, help="which noise")
+    add("--packet-loss", type=_within(float, 0, 100), metavar="PERCENT", help="of the caller's")
+
+    add = parser.add_argument_group("reports").add_argument
+    add("--junit", type=Path, metavar="FILE", help="JUnit XML, for CI")
+    add("--markdown", type=Path, metavar="FILE", help="Markdown, for a pull request")
+
+
+def _within(kind: type[float] | type[int], least: int, most: int) -> Callable[[str], float]:
+    def number(typed: str) -> float:
+        if not least <= (value := kind(typed)) <= most:
+            raise argparse.ArgumentTypeError(f"it takes {least} to {most}, not {typed}")
+        return value
+
+    return number
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.list:
+        from pinecall_tui.cli.test_list import list_suites
+
+        return list_suites(args)
+    from pinecall_tui.cli.test_rounds import play_rounds
+
+    return play_rounds(args)

@@ -1,0 +1,93 @@
+"""What the flags of `test` ask for, checked against each other and against the project."""
+
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.models import expand_model
+from pinecall_tui.core.text import Json, listed
+from pinecall_tui.harness.choosing import Choice
+from pinecall_tui.project.layout import Project
+
+
+@dataclass(frozen=True)
+class Request:
+    project: Project
+    # Empty when neither the project nor a flag names one.
+    agents: list[str]
+    choice: Choice
+    models: list[str]
+    # As `playing.Plan` takes it.
+    line: Json
+    # A flag or a path picks among the tests, so an agent may well have none.
+    is_narrowed: bool
+
+
+def request_of(args: argparse.Namespace) -> Request:
+    if (args.attach or args.team) and (args.file or args.inspect):
+        raise Problem(
+            "--file and --inspect are for an agent that is started here, and --attach and --team "
+            "for one that is held already. Drop one of them."
+        )
+    project, agents = _project_and_agents(args)
+    models = [expand_model(name) for typed in args.models for name in typed.split(",")]
+    is_narrowed = bool(args.paths or args.case or args.grep or args.dataset)
+    choice = _choice_of(args)
+    return Request(
+        project, agents, choice, list(dict.fromkeys(models)), _line_of(args), is_narrowed
+    )
+
+
+def _project_and_agents(args: argparse.Namespace) -> tuple[Project, list[str]]:
+    if args.file:
+        return _of_class_file(args.file, args.agent)
+    project = Project.around(Path.cwd())
+    own = project.agents()
+    if args.agent and own and args.agent not in own and not (args.attach or args.team):
+        raise Problem(
+            f"This project has {listed(own)}, and no {args.agent}. "
+            "Add --attach to play an agent that is held elsewhere."
+        )
+    return project, [args.agent] if args.agent else own
+
+
+def _of_class_file(file: Path, agent: str | None) -> tuple[Project, list[str]]:
+    if not file.is_file():
+        raise Problem(f"{file} is not a file. --file names the agent's class file.")
+    folder = file.resolve().parent
+    if agent not in (None, folder.name):
+        raise Problem(f"{file} is the class of {folder.name}, not of {agent}. Drop --agent.")
+    return Project(folder.parent.parent), [folder.name]
+
+
+def _choice_of(args: argparse.Namespace) -> Choice:
+    bars_cases = args.prod or args.voice
+    if bars_cases and (args.case or args.dataset):
+        flag = "--prod" if args.prod else "--voice"
+        raise Problem(f"Cases are played only in writing, in the sandbox. Drop {flag}.")
+    is_bare = not (args.paths or args.files or args.dataset or args.case)
+    return Choice(
+        paths=args.paths,
+        cases=args.case,
+        has_files=bool(is_bare or args.files or args.paths),
+        has_nightly=args.dataset or (is_bare and not bars_cases),
+        grep=args.grep,
+    )
+
+
+def _line_of(args: argparse.Namespace) -> Json:
+    spoilers = {
+        "interferer_db": args.background_noise,
+        "ambience": args.ambience,
+        "packet_loss": None if args.packet_loss is None else args.packet_loss / 100,
+    }
+    given = {name: value for name, value in spoilers.items() if value is not None}
+    if given and not args.voice:
+        raise Problem("Noise and packet loss need a spoken line. Add --voice.")
+    return {"voice": True, **given} if args.voice else {}
+
+
+def shown_path(path: Path) -> str:
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
