@@ -17,4 +17,5 @@ class Address:
 PLACES = (
     Address("1", "cases"),
     Address("2", "groups"),
+    Address("3", "goldens"),
 )

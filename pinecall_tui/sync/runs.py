@@ -14,20 +14,19 @@ from pinecall_tui.sync.link import Link
 from pinecall_tui.sync.pull import pull_call
 
 LATENCIES = ("e2e_latency", "llm_node_ttft", "tts_node_ttfb")
-RUN_LIST = "runs"
 _FIRST_LISTED = 50
 
 
 def pull_runs(link: Link, env: str) -> bool:
     """Those that started since the newest we have, and those that were still going."""
     gateway, known = link.gateway.in_env(env), stored.list_runs(link.store, env, limit=10)
-    is_first = link.store.fetched_at(RUN_LIST, env) is None
+    is_first = link.store.fetched_at(stored.RUN_LIST, env) is None
     since = None if is_first or not known else known[-1].started_at
     parts = runs.list_runs(gateway, since=since, limit=_FIRST_LISTED)
     going = {part["id"] for run in known if run.status == RUNNING for part in run.parts}
     parts += [runs.read_run(gateway, one) for one in going - {part["id"] for part in parts}]
     changes = [run_writes.save_run(link.store, Run(env, (part,))) for part in parts]
-    link.store.mark_fetched(RUN_LIST, env)
+    link.store.mark_fetched(stored.RUN_LIST, env)
     return any(changes)
 
 

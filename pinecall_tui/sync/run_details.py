@@ -1,0 +1,28 @@
+"""What is read of a run only once somebody looks at it."""
+
+from dataclasses import replace
+
+from pinecall_tui.core.runs import Run
+from pinecall_tui.gateway.runs import read_run
+from pinecall_tui.store.run_writes import save_run
+from pinecall_tui.store.runs import run_by_id
+from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.runs import with_calls_read
+
+# A few at a time, so that sync's other reads get their turn.
+_CALLS_A_TURN = 8
+
+
+def pull_run(link: Link, env: str, part_id: str) -> bool:
+    """Whole, with what its models were asked."""
+    return save_run(link.store, Run(env, (read_run(link.gateway.in_env(env), part_id),)))
+
+
+def pull_some_latencies(link: Link, run_id: str) -> bool:
+    """False once there are no more to read."""
+    if (run := run_by_id(link.store, run_id)) is None:
+        return False
+    read = with_calls_read(link, run, most=_CALLS_A_TURN)
+    # The run may have moved on while its calls were read.
+    now = run_by_id(link.store, run_id) or run
+    return read is not run and save_run(link.store, replace(now, latencies=read.latencies))
