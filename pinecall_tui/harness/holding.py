@@ -63,7 +63,7 @@ def _holder_of(session: Session, app: Json) -> Holder:
 
 
 class HeldAgent:
-    """The project's agent as a process of ours. `restart` also starts it; any thread may stop it."""
+    """The project's agent in a process of ours. `restart` starts it; any thread may stop it."""
 
     def __init__(
         self,
@@ -183,9 +183,7 @@ def _class_file(project: Project, agent: str, file: Path | None) -> Path:
         raise Problem(f"{file} is not a file. Name the agent's class file.")
     if found := file or project.agent_file(agent):
         return found.absolute()
-    has = (
-        f"It has {listed(project.agents())}." if project.agents() else "Run this from its project."
-    )
+    has = f"It has {listed(project.agents())}." if project.agents() else "Run this in its project."
     raise Problem(f"{project.root} has no agents/{agent}/agent.py, .ts, .tsx or .rb. {has}")
 
 

@@ -2,32 +2,13 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pinecall_tui.project.layout import Project
 
-CODE_SUFFIXES = frozenset(
-    [
-        ".ts",
-        ".tsx",
-        ".mts",
-        ".cts",
-        ".js",
-        ".jsx",
-        ".mjs",
-        ".cjs",
-        ".rb",
-        ".erb",
-        ".py",
-        ".jinja",
-        ".j2",
-        ".json",
-        ".yaml",
-        ".yml",
-        ".md",
-    ]
-)
+_CODE = re.compile(r"\.([mc]?[tj]s|[tj]sx|e?rb|py|jinja|j2|json|ya?ml|md)")
 _NOT_CODE = frozenset(
     ["node_modules", "dist", "test", "docs", "venv", "__pycache__", "vendor", "logs", "reports"]
 )
@@ -59,7 +40,7 @@ def _code_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = [one for one in folders if one not in _NOT_CODE and one[0] != "."]
         files = (Path(parent, name) for name in names if not name.startswith(_SCRATCH))
-        yield from (file for file in files if file.suffix in CODE_SUFFIXES)
+        yield from (file for file in files if _CODE.fullmatch(file.suffix))
 
 
 def _goldens_at(path: Path) -> list[Path]:

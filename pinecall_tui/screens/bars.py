@@ -35,6 +35,9 @@ def health_items(shell: Shell, key_of: KeyOf) -> list[Item]:
     unsent = sum(one.is_unsent for one in shell.desk.decisions)
     stopped = len(shell.desk.decisions) - unsent
     items = [Item((("scripted model  ", "warn"),))] if shell.is_demo else []
+    is_roomy = shell.app.size.width >= _ROOMY
+    if shell.held_agents and (held := shell.held_agents.status_spans(is_named=is_roomy)):
+        items.append(Item(held, key_of("app.agent-output")))
     items.append(Item((_health(shell.status), (" ", "plain"))))
     if unsent:
         items.append(Item(((f" {unsent} unsent ", "warn"),), key_of("app.outbox")))

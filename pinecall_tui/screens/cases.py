@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING, STATUS_NAMES, STATUSES, Case
 from pinecall_tui.core.decisions import PAST_TENSE, Verdict
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.query import Query, parse_query
 from pinecall_tui.core.text import count
 from pinecall_tui.harness.desk import MOST_HITS
@@ -16,6 +17,7 @@ from pinecall_tui.screens.case_cursor import CaseCursor
 from pinecall_tui.screens.frame import Frame
 from pinecall_tui.screens.not_kept import NotKept
 from pinecall_tui.screens.previews import fetch_call, show_case
+from pinecall_tui.screens.replays import Replays
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.store import documents, inbox
 from pinecall_tui.sync import news
@@ -43,6 +45,8 @@ class CasesScreen(Frame):
         bind(
             "cases.judge-was-wrong", "w", "Dismiss: the judge was wrong", footer="judge was wrong"
         ),
+        bind("cases.run", "r", "Run it: play the case again", footer="run it", action="run_case"),
+        bind("cases.replay", "D", "The call beside its replay", footer="diff"),
         bind("cases.reopen", "o", "Open it again", footer="reopen"),
         bind("cases.keep", "K", "Keep this call as a case", footer="keep as a case"),
         bind("cases.undo", "u", "Undo the last decision", footer="undo"),
@@ -61,6 +65,7 @@ class CasesScreen(Frame):
         self.rows = RowList(self._moved, self._opened, id="cases", classes="list")
         self.page = Page(id="preview", classes="detail")
         self.not_kept = NotKept(shell, self.rows, self.page)
+        self.replays = Replays(shell, self._replays_changed)
         self.filter = Query()
         # The name of a case to open on, as soon as the cache has it.
         self.awaited: str | None = None
@@ -80,7 +85,15 @@ class CasesScreen(Frame):
     def tab_count(self) -> int:
         return len(STATUSES) + self._has_fourth_tab
 
+    def _replays_changed(self) -> None:
+        self._paint()
+        self.paint_bars()
+
+    def on_screen_resume(self) -> None:
+        self.replays.check_settings()
+
     def reload(self) -> None:
+        self.replays.refresh()
         if self.awaited:
             self._open_awaited(self.awaited)
         if self.status:
@@ -209,7 +222,9 @@ class CasesScreen(Frame):
             mark = ("●", "warn")
         elif decision:
             mark = ("↑", "warn") if decision.is_unsent else ("!", "bad")
-        return case_row(case, width, mark, with_agent=self._has_many_agents, in_tab=self.status)
+        width -= self.replays.mark_width
+        row = case_row(case, width, mark, with_agent=self._has_many_agents, in_tab=self.status)
+        return self.replays.marked(case, row)
 
     def _preview(self) -> None:
         cursor = self.cursor
@@ -224,17 +239,20 @@ class CasesScreen(Frame):
             did = PAST_TENSE.get(case.status, case.status)
             who = self.session.name_of(case.decided_by)
             notices.append(line((f"Just {did} by {who}.", "warn"), gutter=[("! ", "warn")]))
-        show_case(self.shell, self.page, case, notices)
+        show_case(self.shell, self.page, case, notices, self.replays.lines(case))
 
     def applies(self, action: str) -> bool:
         if action == "keep":
             return self.status is None
+        if action == "replay":
+            return bool(self.status and self.cursor.seen and self.case.id in self.replays.by_case)
         if action in _WANTED:
             return self.status not in (None, _WANTED[action])
         return self.status is not None or action not in (
             "mark",
             "mark_all",
             "pull",
+            "run_case",
             "copy",
             "copy_command",
         )
@@ -244,6 +262,10 @@ class CasesScreen(Frame):
             return "There is nothing to undo."
         if action in (*_WANTED, "mark", "pull", "copy", "copy_command") and not self.cursor.targets:
             return "There is no case here."
+        if action == "run_case":
+            identity = self.session.identity
+            barred = identity.barred_from(SANDBOX) or identity.lacks("evals")
+            return barred if self.cursor.seen else "There is no case here."
         return None
 
     @property
@@ -333,6 +355,16 @@ class CasesScreen(Frame):
         from pinecall_tui.screens.keeping import pull
 
         pull(self.shell, self.case)
+
+    def action_run_case(self) -> None:
+        from pinecall_tui.screens.run_case import run_case
+
+        run_case(self.shell, self.case)
+
+    def action_replay(self) -> None:
+        from pinecall_tui.screens.diffs import show_replay
+
+        show_replay(self.shell, self.case, self.replays.by_case[self.case.id].run)
 
     def action_copy(self) -> None:
         self.shell.copy(self.case.name, "the case's name")

@@ -68,6 +68,7 @@ class Frame(Screen[None], inherit_bindings=False):
         bind("app.previous-tab", "left_square_bracket", "Previous tab", action="tab(-1)"),
         bind("app.scope", "at", "Switch agent and environment"),
         bind("app.outbox", "U", "Unsent, conflicting and refused decisions"),
+        bind("app.agent-output", "L", "Output of the agent that the app holds"),
         bind("app.help", "question_mark", "Help", footer="help"),
         *(
             bind(f"go.{one.name}", one.key, f"Go to {one.title}", action=f"go('{one.name}')")
@@ -266,6 +267,11 @@ class Frame(Screen[None], inherit_bindings=False):
         from pinecall_tui.screens.outbox import OutboxScreen
 
         self.app.push_screen(OutboxScreen(self.shell))
+
+    def action_agent_output(self) -> None:
+        from pinecall_tui.screens.agent_output import AgentOutputScreen
+
+        self.app.push_screen(AgentOutputScreen(self.shell))
 
     def action_help(self) -> None:
         from pinecall_tui.screens.help import help_dialog

@@ -5,18 +5,29 @@ import threading
 from collections.abc import Callable
 
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.runs import RUNNING, Holder
 from pinecall_tui.core.settings import YOURS
+from pinecall_tui.harness import holding
 from pinecall_tui.harness.holding import HeldAgent, find_holder
 from pinecall_tui.harness.session import Session
 from pinecall_tui.project.layout import Project
 from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.shell import Shell, post
 from pinecall_tui.store.runs import list_runs
-from pinecall_tui.views.lines import Line, line
+from pinecall_tui.views.lines import Line, Span, line
 
 _MAKING = threading.Lock()
 _RUN_POLL_S = 0.3
+# The state that most needs the user's eye is first.
+_MARKS: dict[str, Span] = {
+    holding.FAILED: ("✗", "bad"),
+    holding.EXITED: ("✗", "bad"),
+    holding.STALE: ("!", "warn"),
+    holding.STARTING: ("◌", "accent"),
+    holding.READY: ("▶", "good"),
+    holding.STOPPED: ("○", "muted"),
+}
 
 
 def agents_of(shell: Shell) -> "HeldAgents":
@@ -33,6 +44,16 @@ def session_in(session: Session, env: str) -> Session:
     return pinned
 
 
+def held_name(held: HeldAgent) -> str:
+    return held.agent if held.env == SANDBOX else f"{held.agent} in {held.env}"
+
+
+def state_span(held: HeldAgent, name: str = "") -> Span:
+    state = held.state
+    mark, role = _MARKS[state]
+    return (" ".join(filter(None, (mark, name, state))), role)
+
+
 class HeldAgents:
     """Where a method takes `env`, the default is the environment in view."""
 
@@ -43,20 +64,20 @@ class HeldAgents:
         self.held: dict[tuple[str, str], HeldAgent] = {}
         self._turns: dict[tuple[str, str], threading.Lock] = {}
         self._lock = threading.Lock()
-        self._stopped = threading.Event()
+        self.stopped = threading.Event()
         shell.at_stop(self._stop)
 
     def in_project(self, agent: str) -> bool:
         return agent in self.project.agents()
 
-    def holder_for(self, agent: str, env: str | None = None) -> Holder:
+    def holder_for(self, agent: str, env: str | None = None, *, afresh: bool = False) -> Holder:
         """Blocks. The project's agent is started, or restarted if its code has changed."""
         session = session_in(self._shell.session, env or self._shell.session.env)
         if not self.in_project(agent):
             return find_holder(session, agent)
         with self._turns.setdefault((agent, session.env), threading.Lock()):
             held = self._held(session, agent)
-            if not held.is_current:
+            if afresh or not held.is_current:
                 self._await_runs_on(held)
                 held.restart()
             return held.holder
@@ -77,9 +98,22 @@ class HeldAgents:
         doing = f"Starting {agent}" if self.in_project(agent) else f"Finding who holds {agent}"
         shell.work(doing, lambda: self.holder_for(agent, env), found)
 
+    def most_telling(self) -> HeldAgent | None:
+        return min(self.held.values(), key=lambda one: list(_MARKS).index(one.state), default=None)
+
+    def status_spans(self, *, is_named: bool) -> tuple[Span, ...]:
+        """For the status bar: one agent's state, and how many others there are."""
+        if (held := self.most_telling()) is None:
+            return ()
+        others = f" +{len(self.held) - 1}" * (len(self.held) > 1)
+        return (
+            state_span(held, held_name(held) if is_named else "agent"),
+            (f"{others}  ", "muted"),
+        )
+
     def _held(self, session: Session, agent: str) -> HeldAgent:
         with self._lock:
-            if self._stopped.is_set():
+            if self.stopped.is_set():
                 raise Problem("The app is closing.")
             if (key := (agent, session.env)) not in self.held:
                 held = HeldAgent(session, self.project, agent)
@@ -89,16 +123,16 @@ class HeldAgents:
 
     def _await_runs_on(self, held: HeldAgent) -> None:
         """A restart would fail the run that the old process is answering."""
-        while held.is_running and not self._stopped.is_set():
+        while held.is_running and not self.stopped.is_set():
             newest = next(iter(list_runs(self._shell.store, held.env, held.agent, limit=1)), None)
             is_ours = newest and newest.ask and newest.ask.holder.app == held.holder.app
             if not (newest and is_ours and newest.status == RUNNING):
                 return
-            self._stopped.wait(_RUN_POLL_S)
+            self.stopped.wait(_RUN_POLL_S)
 
     def _stop(self) -> None:
         with self._lock:
-            self._stopped.set()
+            self.stopped.set()
         for held in self.held.values():
             held.stop()
 

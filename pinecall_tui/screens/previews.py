@@ -42,13 +42,15 @@ def why_not_fetched(shell: Shell) -> str:
     return "The call is on its way."
 
 
-def show_case(shell: Shell, page: Page, case: Case, notices: Sequence[Line] = ()) -> None:
+def show_case(
+    shell: Shell, page: Page, case: Case, notices: Sequence[Line] = (), replay: Sequence[Line] = ()
+) -> None:
     call = readable_call(shell, case.source_call, case.source_env)
     why = None
     if call is None and case.source_call:
         why = why_unreadable(shell.session, case) or why_not_fetched(shell)
     if decision := shell.desk.decision_on(case.id):
         notices = [decision_notice(shell, decision)]
-    view = CaseView(case, call, why, shell.session.name_of, notices)
+    view = CaseView(case, call, why, shell.session.name_of, notices, replay)
     page.set_title(case.name)
     page.show(case_lines(view), case.id, fallback=case_lines(view, with_excerpts=True))

@@ -7,6 +7,7 @@ from pinecall_tui.core.calls import RECALLED, Call
 from pinecall_tui.core.cases import PENDING, Broke, Case
 from pinecall_tui.core.decisions import PAST_TENSE
 from pinecall_tui.core.text import ago, compact
+from pinecall_tui.views.fix_places import fix_lines
 from pinecall_tui.views.golden import demands_of, moments_of_golden
 from pinecall_tui.views.lines import Line, labelled, line, paragraphs
 from pinecall_tui.views.transcript import excerpt, transcript_lines
@@ -23,6 +24,8 @@ class CaseView:
     name_of: Callable[[str], str] = str
     # What the reader must know before anything else, such as an unsent decision.
     notices: Sequence[Line] = ()
+    # What became of it when it was last played.
+    replay: Sequence[Line] = ()
 
 
 def case_lines(view: CaseView, *, with_excerpts: bool = False) -> list[Line]:
@@ -36,7 +39,7 @@ def case_lines(view: CaseView, *, with_excerpts: bool = False) -> list[Line]:
     reasons += _demands(case)
     if case.persona:
         reasons.append(line((f"simulated by {case.persona}", "muted"), gutter=["  "]))
-    return paragraphs(reasons, _conversation(view), _facts(view))
+    return paragraphs(view.replay, reasons, _conversation(view), fix_lines(case), _facts(view))
 
 
 def reason_line(broke: Broke) -> Line:
@@ -55,6 +58,8 @@ def _conversation(view: CaseView) -> list[Line]:
 def _demands(case: Case) -> list[Line]:
     if case.checks_nothing:
         words = "This case forbids nothing: as stored, it holds whatever the agent does."
+        if "consent" in case.judges:
+            words += " It is repaired when it is played or pulled here."
         return [line((words, "warn"), gutter=[("! ", "warn")])]
     return [line("; ".join(demands_of(case.golden)), gutter=[("  From now on: ", "accent")])]
 

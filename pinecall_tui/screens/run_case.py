@@ -1,0 +1,93 @@
+"""`r` on a case: who answers, on which version of the settings, and what came of it."""
+
+from dataclasses import dataclass
+
+from pinecall_tui.core.cases import Case
+from pinecall_tui.core.identity import SANDBOX
+from pinecall_tui.core.replays import Replay
+from pinecall_tui.core.runs import Holder, Run
+from pinecall_tui.core.settings import YOURS, Version
+from pinecall_tui.core.text import age, one_line
+from pinecall_tui.harness import suite
+from pinecall_tui.harness.playing import Plan, RunInTheWay, play
+from pinecall_tui.screens.dialogs import Answer, Dialog, Picker
+from pinecall_tui.screens.held_agents import agents_of, session_in
+from pinecall_tui.screens.shell import Shell
+from pinecall_tui.views.lines import Span, line
+from pinecall_tui.views.runs import cell_span
+
+
+def run_case(shell: Shell, case: Case) -> None:
+    """Cases play in the sandbox, whichever environment is in view."""
+    agents_of(shell).with_holder(
+        case.agent, lambda holder: _CaseRun(shell, case, holder).choose_version(), SANDBOX
+    )
+
+
+@dataclass(frozen=True)
+class _CaseRun:
+    shell: Shell
+    case: Case
+    holder: Holder
+
+    def choose_version(self) -> None:
+        session, agent = self.shell.session, self.case.agent
+        if self.holder.corner != YOURS or session.identity.lacks("pipeline", "words"):
+            self._play(None)
+            return
+
+        def read() -> list[Version]:
+            from pinecall_tui.gateway.settings import read_history
+
+            return read_history(session.home_gateway, agent, YOURS)
+
+        self.shell.work(f"Reading your settings of {agent}", read, self._pick)
+
+    def _pick(self, versions: list[Version]) -> None:
+        if not versions:
+            self._play(None)
+            return
+        options = [
+            (one.number, _version_row(one, is_newest=one is versions[0])) for one in versions
+        ]
+        lead = line((self.case.name, "strong"), f" plays on {self.holder.words}.")
+        self.shell.app.push_screen(
+            Picker(
+                "Run it on which of your settings?", options, self._play, lines=[lead], verb="Run"
+            )
+        )
+
+    def _play(self, version: int | None, *, waits: bool = False) -> None:
+        shell, case, agents = self.shell, self.case, agents_of(self.shell)
+        session = session_in(shell.session, SANDBOX)
+
+        def work() -> Run | RunInTheWay:
+            # The code may have been saved while a dialog was open.
+            holder = agents.holder_for(case.agent, SANDBOX) if self.holder.is_local else self.holder
+            plan = Plan(
+                case.agent, [suite.of_case(session, case)], holder, (), version, waits=waits
+            )
+            try:
+                return play(session, plan, lambda _: shell.reload_soon(), agents.stopped)
+            except RunInTheWay as other:
+                return other
+
+        doing = f"{'Waiting to play' if waits else 'Playing'} {case.name}"
+        shell.work(doing, work, lambda result: self._tell(result, version))
+
+    def _tell(self, result: Run | RunInTheWay, version: int | None) -> None:
+        if isinstance(result, RunInTheWay):
+            wait = Answer("enter", "Wait, then play", lambda: self._play(version, waits=True))
+            self.shell.app.push_screen(Dialog("Another run is going", [line(str(result))], [wait]))
+            return
+        words, role = cell_span(Replay(result, self.case.name).cell)
+        self.shell.say(f"{words}: {self.case.name}", role)
+
+
+def _version_row(version: Version, *, is_newest: bool) -> list[Span]:
+    return [
+        (f"v{version.number:<4}", "strong"),
+        (f"{'in use' if is_newest else '':<7}", "good"),
+        (f"{age(version.set_at):>4}  ", "muted"),
+        (one_line(version.note), "plain") if version.note else ("no note", "muted"),
+    ]

@@ -1,0 +1,54 @@
+"""What became of a case when it was played again."""
+
+from pinecall_tui.core import runs
+from pinecall_tui.core.replays import Replay
+from pinecall_tui.core.settings import TEAM, YOURS, Settings, Version
+from pinecall_tui.core.text import ago, listed
+from pinecall_tui.views.lines import Line, Span, line
+from pinecall_tui.views.runs import cell_span, outcome_mark, played_on
+
+_WHOSE = {YOURS: "yours", TEAM: "the team's"}
+_MEANINGS = {
+    runs.UNCHECKED: "It was played, but the case has nothing to hold the agent to.",
+    runs.OUTAGE: "The model failed, which says nothing of the agent. Play it again.",
+    runs.NO_VERDICT: "The judge gave no verdict, which says nothing of the agent.",
+}
+
+
+def replay_mark(replay: Replay, settings: Settings | None) -> Span:
+    """Two cells. A `~` says that there are newer settings than those that it played on."""
+    mark, role = outcome_mark(replay.cell.outcome)
+    return (f"{mark}~", "muted") if replay.newer_settings(settings) else (f"{mark} ", role)
+
+
+def replay_lines(replay: Replay, settings: Settings | None) -> list[Line]:
+    cell, run = replay.cell, replay.run
+    words, role = cell_span(cell)
+    mark, _, outcome = words.partition(" ")
+    model = "" if cell.model == runs.DECLARED else f" by {cell.model}"
+    where: Span = (f"  {ago(run.started_at)}{model} {played_on(run)}", "muted")
+    lines = [line((f"Replay: {outcome}", role), where, gutter=[(f"{mark} ", role)])]
+    lines += [line(detail, gutter=["  "]) for detail in _details(replay)]
+    if newer := replay.newer_settings(settings):
+        lines.append(line((_newer_words(run, newer), "warn"), gutter=[("~ ", "warn")]))
+    return lines
+
+
+def _details(replay: Replay) -> list[Span]:
+    cell, details = replay.cell, list[Span]()
+    if meaning := _MEANINGS.get(cell.outcome):
+        details.append((meaning, "warn"))
+    if cell.outcome == runs.NOT_PLAYED and replay.run.error:
+        details.append((replay.run.error, "warn"))
+    scores = cell.telling_play.scores if cell.telling_play else ()
+    details += [(f"{one.metric}: {one.reason}", "plain") for one in scores if not one.has_passed]
+    if replay.is_repaired:
+        details.append(("Played repaired: held to the consent judge.", "muted"))
+    return details
+
+
+def _newer_words(run: runs.Run, newer: dict[str, Version]) -> str:
+    now = listed([f"{_WHOSE[corner]} are at v{one.number}" for corner, one in newer.items()])
+    if any(version.set_at > run.started_at for version in newer.values()):
+        return f"The settings have changed since: {now}."
+    return f"That is an older version: {now}."

@@ -1,0 +1,89 @@
+"""`r` on a case, and the agent that the app holds for it."""
+
+from tests.support import lines
+from tests.support.pilot import open_app
+
+SETTINGS = "/v1/agents/front-desk/settings"
+
+
+def save_settings(org, knowledge, note):
+    org.api()("PUT", SETTINGS, {"config": {"knowledge": knowledge}, "note": note})
+
+
+async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project, snapshot):
+    org.case(lines.CONSENT)
+    file = project / "agents/front-desk/agent.py"
+    code = file.read_text()
+    async with open_app(org, env="production") as user:
+        await user.sees("repaired when it is played or pulled here", "fix in code: the docstring")
+        await user.press("L")
+        await user.sees("The app holds no agent yet")
+        assert user.still().split("\n")[2:6] == snapshot(name="no output")
+        await user.press("escape", "r")
+        await user.sees("Replay: broken", "your process on this machine", "Played repaired")
+        await user.sees("▶ front-desk ready", "✗ broken: consent-")
+        assert "✗ consent" in user.cursor_row
+
+        file.write_text(code + "\ndef (")
+        await user.press("r")
+        await user.sees("did not load: SyntaxError", "! front-desk on older code")
+        await user.press("L")
+        await user.sees("· starting front-desk", "r restart")
+        assert "SyntaxError" in user.screen
+
+        file.write_text(code.replace("It cannot be undone.", "Ask before booking."))
+        await user.press("r")
+        await user.sees("front-desk is ready.")
+        await user.press("escape", "r")
+        await user.sees("Replay: held", "✓ held: consent-")
+        assert "✓ consent" in user.cursor_row
+        await user.press("D")
+        await user.sees_no("Nightly")
+        [held] = user.shell.held_agents.held.values()
+    assert not held.is_running
+    assert len(org.api()("GET", "/v1/evals/runs")["runs"]) == 2
+
+    save_settings(org, "Open on Mondays.", "hours")
+    async with open_app(org) as user:
+        await user.sees("Replay: held", "The settings have changed since: yours are at v1.")
+        assert "✓~consent" in user.cursor_row
+
+
+async def test_elsewhere_the_holder_is_named_and_a_version_picked(org, model):
+    org.case(lines.GROUNDED)
+    save_settings(org, "Open on Mondays.", "hours [only]")
+    save_settings(org, "A cleaning costs 60 euros.", "the price")
+    async with open_app(org) as user:
+        await user.press("r")
+        await user.sees("Nobody holds front-desk in sandbox")
+
+        team = org.hold()
+        model.delay(1, "agent")
+        golden = {"name": "theirs", "turns": [{"say": "Hello"}]}
+        await user.press("r")
+        await user.sees("held by the team's process", "no change of yours is tested")
+        org.api()(
+            "POST", "/v1/evals/run", {"agent": "front-desk", "goldens": [golden], "app": team}
+        )
+        await user.press("enter")
+        await user.sees("Another run is going")
+        model.restore()
+        await user.press("enter")
+        await user.sees("✗ broken: grounded-", "Replay: broken", "the team's settings v1")
+
+        org.hold(org.admin)
+
+        async def run_on(*keys):
+            await user.press("r")
+            await user.sees("held by your process")
+            assert "no change of yours" not in user.words
+            await user.press("enter")
+            await user.sees("v2 in use", "the price", "hours [only]")
+            await user.press(*keys, "enter")
+            await user.until(lambda: not user.shell.tasks)
+
+        await run_on("j")
+        await user.sees("Replay: broken", "your settings v1", "older version: yours are at v2")
+        await run_on()
+        await user.sees("Replay: held", "your settings v2")
+        assert "✓ grounded" in user.cursor_row
