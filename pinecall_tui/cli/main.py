@@ -26,6 +26,7 @@ VERBS = (
     Verb("cases", "list, search, decide and pull the calls that a judge broke", "cases"),
     Verb("prove", "show that a fix works, and that it breaks nothing else", "prove"),
     Verb("test", "play the goldens and the nightly against an agent", "test"),
+    Verb("agent", "read, change, compare and push an agent's settings", "agent"),
     Verb("sync", "send waiting decisions, and bring the cache up to date", "sync"),
     Verb("login", "sign in to a gateway through the browser", "login"),
     Verb("doctor", "check the address, key, role and cache, and name each fix", "doctor"),

@@ -183,7 +183,10 @@ class Proof:
     @property
     def next_step(self) -> str:
         if self.exit_code == 0:
-            return "Approve the proven cases, and hand the fix to the team."
+            handing = (
+                "hand the setting to the team" if self.fix == IN_SETTINGS else "commit the fix"
+            )
+            return f"Approve the proven cases, and {handing}."
         if self.fixed.word == NO:
             return "Read why it still breaks, change the fix, and prove it again."
         if self.regressions:

@@ -1,42 +1,38 @@
 """What "before the fix" means: the preceding settings version, or runs that were recorded."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import dropwhile, takewhile
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.proof import NOT_RECORDED, Result
 from pinecall_tui.core.runs import DECLARED, Run
-from pinecall_tui.core.settings import YOURS, Version
+from pinecall_tui.core.settings import Corner
 from pinecall_tui.harness.session import Session
+from pinecall_tui.harness.settings import Moved, write
 from pinecall_tui.store.runs import list_runs
 
 BASELINE_NOTE = "baseline: the team's settings alone, for proving a fix"
 _MOST_RUNS = 500
 
 
-def save_baseline(session: Session, agent: str, over: int) -> int:
+def save_baseline(session: Session, corner: Corner) -> Corner:
     """A run cannot name an empty corner, but it can name a version that sets nothing."""
-    return _save(session, agent, Version(over, {}, note=BASELINE_NOTE)).number
+    return write(session, corner.replaced({}, BASELINE_NOTE))
 
 
-def put_baseline_under(session: Session, agent: str, only: Version) -> Version:
+def put_baseline_under(session: Session, corner: Corner) -> Corner:
     """For a corner with one version: a baseline, then that version again."""
-    baseline = save_baseline(session, agent, only.number)
+    only = corner.version
     try:
-        return _save(session, agent, replace(only, number=baseline))
+        return write(session, save_baseline(session, corner).replaced(only.config, only.note))
+    except Moved:
+        raise
     except Problem as problem:
         raise Problem(
-            f"{problem} Your corner may be left at v{baseline}, which sets nothing. Your settings "
+            f"{problem} Your corner may be left at a baseline that sets nothing. Your settings "
             f"are in v{only.number}: go back to it in Settings."
         ) from None
-
-
-def _save(session: Session, agent: str, over: Version) -> Version:
-    from pinecall_tui.gateway.settings import write_settings
-
-    return write_settings(session.home_gateway.in_env(SANDBOX), agent, YOURS, over).yours
 
 
 class Record:

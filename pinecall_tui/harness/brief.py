@@ -46,7 +46,7 @@ def write_brief(session: Session, group: Group) -> str:
         parts += _evidence(case, cached_call(session.store, case.source_call))
     if group.size > MOST_SHOWN:
         parts.append(f"The group has {count(group.size - MOST_SHOWN, 'more case')}.")
-    return "\n\n".join([*parts, *_proof(cases)]) + "\n"
+    return "\n\n".join([*parts, *_proof(group, cases)]) + "\n"
 
 
 def _diagnosis(group: Group) -> list[str]:
@@ -80,7 +80,7 @@ def _evidence(case: Case, call: Call | None) -> list[str]:
     return [f"### {_code(case.name)}", _fenced(quoted)]
 
 
-def _proof(cases: list[Case]) -> list[str]:
+def _proof(group: Group, cases: list[Case]) -> list[str]:
     commands = (
         f"pinecall-tui test --case {shlex.quote(one_line(case.name))} "
         f"--agent {shlex.quote(one_line(case.agent))}"
@@ -88,8 +88,13 @@ def _proof(cases: list[Case]) -> list[str]:
     )
     parts = [
         "## Prove the fix",
-        "Play each case before the change to see it break, and after it to see it hold (exit 0).",
-        _fenced(commands, "sh"),
+        "Before you change anything, record how things stand. Each case should break (exit 1).",
+        _fenced(
+            [f"pinecall-tui test --agent {shlex.quote(one_line(group.agent))}", *commands], "sh"
+        ),
+        "After the change, prove it. Exit 0 means that the fault was reproduced, that it is fixed, "
+        "and that nothing else broke.",
+        _fenced([f"pinecall-tui prove {shlex.quote(one_line(group.id))}"], "sh"),
     ]
     if empty := [_code(case.name) for case in cases if case.checks_nothing]:
         parts.append(

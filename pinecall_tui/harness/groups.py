@@ -9,6 +9,7 @@ from pinecall_tui.core.errors import GatewayProblem, Problem
 from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.settings import TEAM, YOURS, Corner, Settings, Version
 from pinecall_tui.core.text import Json
+from pinecall_tui.harness.before import save_baseline
 from pinecall_tui.harness.session import Session
 from pinecall_tui.harness.settings import read_settings, write
 from pinecall_tui.views.diagnosis import SETTING, next_step_of
@@ -111,5 +112,7 @@ def with_words_added(before: object, change: object) -> str | None:
 def apply(session: Session, plan: ApplyPlan, *, append: bool) -> Settings:
     """The corner's other knobs stay. It is the sandbox's, whatever environment is in view."""
     corner = Corner(plan.agent, plan.corner, plan.settings)
+    if corner.name == YOURS and corner.version.number == 0:
+        corner = save_baseline(session, corner)
     change = corner.changed({plan.where: plan.value(append=append)}, f"case {plan.group_id}")
     return write(session, change).settings

@@ -15,8 +15,10 @@ from pinecall_tui.harness.before import BASELINE_NOTE, Record, put_baseline_unde
 from pinecall_tui.harness.cases import find_case, find_group, is_group_id
 from pinecall_tui.harness.playing import Plan, play
 from pinecall_tui.harness.session import Session
+from pinecall_tui.harness.settings import read_corner
 from pinecall_tui.harness.suite import Playable
 from pinecall_tui.project.layout import Project
+from pinecall_tui.store.settings import cached_settings
 from pinecall_tui.views.diagnosis import CODE, SETTING
 from pinecall_tui.views.runs import run_span
 
@@ -46,6 +48,12 @@ def why_not_prove(session: Session) -> str | None:
     if session.identity.is_token:
         return "A server's token has no corner of its own. Prove the fix with a person's key."
     return session.identity.lacks("pipeline", "words")
+
+
+def is_applied(session: Session, group: Group) -> bool:
+    """By the cache: the user's newest version came from this group."""
+    settings = cached_settings(session.store, group.agent)
+    return settings is not None and group.id in settings.yours.note
 
 
 def find_subject(session: Session, name: str) -> Subject:
@@ -84,17 +92,19 @@ class _Prover:
     def __init__(
         self, session: Session, subject: Subject, holder: Holder, progress: Progress
     ) -> None:
-        from pinecall_tui.gateway.settings import read_settings
-
         self._session, self._subject = session, subject
         self._holder, self._progress = holder, progress
         self._cases = [suite.of_case(session, case) for case in subject.cases]
-        self._newest = read_settings(session.gateway, subject.agent).yours
+        self._corner = read_corner(session, subject.agent, YOURS)
         self._record = Record.of(session, subject.agent)
         self._reds = {one.name: self._record.last_red(one.name) for one in self._cases}
         self._notes = [
             f"{one.name} is {suite.REPAIR_NOTICE}" for one in self._cases if one.is_repaired
         ]
+
+    @property
+    def _newest(self) -> Version:
+        return self._corner.version
 
     def prove(self, project: Project | None) -> Proof:
         # Read first, so that a bad file is named before anything is spent.
@@ -152,7 +162,7 @@ class _Prover:
 
     def _ensure_preceding_version(self) -> None:
         if self._newest.number == 1:
-            self._newest = put_baseline_under(self._session, self._subject.agent, self._newest)
+            self._corner = put_baseline_under(self._session, self._corner)
             self._notes.append(
                 "Your corner had only v1, so two versions were saved: v2 sets nothing, and v3 is "
                 "v1 again. Your settings in effect are the same."

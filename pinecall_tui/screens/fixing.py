@@ -11,7 +11,7 @@ from pinecall_tui.harness import groups
 from pinecall_tui.harness.brief import write_brief
 from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.shell import Shell
-from pinecall_tui.views.diagnosis import SETTING, next_step_of
+from pinecall_tui.views.diagnosis import KNOWLEDGE, SETTING, next_step_of
 from pinecall_tui.views.diff import value_diff_lines
 from pinecall_tui.views.lines import line, paragraphs
 
@@ -34,12 +34,17 @@ def diagnose(shell: Shell, group: Group) -> None:
 
 
 def why_not_apply(shell: Shell, group: Group) -> str | None:
-    if group.proposal is None or group.proposal.kind != SETTING:
+    if group.proposal is None or group.proposal.kind not in (SETTING, KNOWLEDGE):
         return f"There is no setting to apply. {next_step_of(group)}"
     return shell.session.identity.lacks("pipeline", "words")
 
 
 def ask_to_apply(shell: Shell, group: Group) -> None:
+    if group.proposal and group.proposal.kind == KNOWLEDGE:
+        from pinecall_tui.screens.knowledge import ask_to_add_words
+
+        ask_to_add_words(shell, group)
+        return
     shell.work(
         f"Reading the settings of {group.agent}",
         lambda: groups.plan_apply(shell.session, group),
@@ -56,7 +61,7 @@ def _apply_dialog(shell: Shell, plan: groups.ApplyPlan) -> Dialog:
     def done(settings: Settings) -> None:
         number = settings.corner(plan.corner).number
         words = "was already there, in" if number == plan.version.number else "is saved as"
-        shell.say(f"The new {plan.where} {words} v{number} of {corner}.", "good")
+        shell.say(f"The new {plan.where} {words} v{number} of {corner}. v proves it.", "good")
 
     corner = "your sandbox corner" if plan.corner == YOURS else "the team's sandbox corner"
     lead = [

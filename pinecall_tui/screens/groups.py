@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -11,6 +12,7 @@ from pinecall_tui.core.decisions import Verdict
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.query import fold
 from pinecall_tui.core.text import count
+from pinecall_tui.harness.proving import is_applied, why_not_prove
 from pinecall_tui.screens import deciding, fixing
 from pinecall_tui.screens.case_cursor import GLANCE_S
 from pinecall_tui.screens.frame import Frame, declared_bindings
@@ -25,10 +27,14 @@ from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.rows import RowList
 
+if TYPE_CHECKING:
+    from pinecall_tui.screens.proving import Attempt
+
 _MOST_LISTED = 100
 _BUTTONS = {
     "diagnose": "Diagnose (1 eval)",
     "apply": "Apply the setting",
+    "prove": "Prove the fix",
     "brief": "Open in your assistant",
     "persona": "Make a persona",
     "approve": "Approve all",
@@ -45,6 +51,8 @@ class GroupsScreen(Frame):
         bind("groups.dismiss", "d", "Dismiss all that wait", footer="dismiss", action="discard"),
         bind("groups.undo", "u", "Undo the last decision", footer="undo"),
         bind("groups.apply", "s", "Apply the setting to your sandbox corner", footer="apply"),
+        bind("groups.prove", "v", "Prove the fix: play before and after it", footer="prove"),
+        bind("groups.push", "P", "Hand your settings to the team", footer="push"),
         bind("groups.brief", "b", "Write a brief for your coding assistant", footer="brief"),
         bind(
             "groups.judge-was-wrong",
@@ -68,6 +76,7 @@ class GroupsScreen(Frame):
         self._seen: dict[str, tuple[Case, float]] = {}
         self._seen_in: str | None = None
         self._has_many_agents = False
+        self._attempts: dict[str, Attempt] = {}
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -167,8 +176,7 @@ class GroupsScreen(Frame):
             self.buttons.show(self._choices(keys))
 
     def _choices(self, keys: dict[str, tuple[str, str]]) -> list[Choice]:
-        proposal = self.group_or_none.proposal if keys and self.group_or_none else None
-        next_step = _NEXT_ACTIONS.get(proposal.kind, "brief") if proposal else "diagnose"
+        next_step = self._next_action(self.group) if keys and self.group_or_none else "diagnose"
         return [
             Choice(
                 *keys.get(action, ("", "")),
@@ -179,17 +187,27 @@ class GroupsScreen(Frame):
             for action, label in _BUTTONS.items()
         ]
 
+    def _next_action(self, group: Group) -> str:
+        attempt = self._attempts.get(group.id)
+        if attempt and attempt.is_read and attempt.proof and attempt.proof.exit_code == 0:
+            return "approve"
+        if (attempt and not attempt.is_read) or is_applied(self.session, group):
+            return "prove"
+        return _NEXT_ACTIONS.get(group.proposal.kind, "brief") if group.proposal else "diagnose"
+
     def why_not(self, action: str) -> str | None:
         group = self.group_or_none
         if action == "undo":
             return None if self.shell.sitting.can_undo else "There is nothing to undo."
-        if action not in (*_BUTTONS, "discard", "copy"):
+        if action not in (*_BUTTONS, "discard", "copy", "push"):
             return None
         if group is None:
             return "There is no group here."
         if action in _DECISIONS and not self._seen:
             return "No case of this group is waiting."
-        return fixing.why_not_apply(self.shell, group) if action == "apply" else None
+        if action == "apply":
+            return fixing.why_not_apply(self.shell, group)
+        return why_not_prove(self.session) if action == "prove" else None
 
     def _read_cases(self) -> list[Case]:
         """A case that joined a moment ago has not been seen, and keeps waiting."""
@@ -227,6 +245,22 @@ class GroupsScreen(Frame):
 
     def action_apply(self) -> None:
         fixing.ask_to_apply(self.shell, self.group)
+
+    def action_prove(self) -> None:
+        """A proof that is playing, or has not been read, is shown rather than paid for again."""
+        from pinecall_tui.screens.proving import Attempt, ProofScreen
+
+        attempt = self._attempts.get(self.group.id)
+        if attempt is None or attempt.is_read:
+            attempt = self._attempts[self.group.id] = Attempt(self.group)
+            attempt.start(self.shell)
+        self.shell.message = None
+        self.app.push_screen(ProofScreen(self.shell, attempt))
+
+    def action_push(self) -> None:
+        from pinecall_tui.screens.pushing import ask_to_push
+
+        ask_to_push(self.shell, self.group.agent)
 
     def action_brief(self) -> None:
         fixing.show_brief(self.shell, self.group)

@@ -10,7 +10,7 @@ KNOWLEDGE = "knowledge"
 NO_FAULT = "none"
 
 _NEXT_STEPS = {
-    SETTING: "Apply the setting to your sandbox corner, then play the cases again.",
+    SETTING: "Apply the setting to your sandbox corner, then prove the fix.",
     CODE: "The fix is in the code: give the brief to your assistant, or make it yourself.",
     KNOWLEDGE: "The agent lacks a fact: add it to its knowledge, or give your assistant the brief.",
     NO_FAULT: "These calls show no fault of the agent's: dismiss them as the judge's mistake.",

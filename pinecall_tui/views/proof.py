@@ -1,7 +1,9 @@
 """A proof as three answers, each over its evidence."""
 
+import shlex
 from collections.abc import Sequence
 
+from pinecall_tui.core.cases import PENDING
 from pinecall_tui.core.proof import IN_SETTINGS, NO, UNKNOWN, YES, Answer, Proof, Result, Trial
 from pinecall_tui.core.text import ago, count
 from pinecall_tui.views.lines import Line, Role, Span, fit, labelled, line, paragraphs
@@ -44,6 +46,19 @@ def proof_lines(proof: Proof) -> list[Line]:
             _labelled("next", (proof.next_step, "accent")),
         ],
     )
+
+
+def command_lines(proof: Proof) -> list[Line]:
+    """What follows a proof, for a shell."""
+    if proof.exit_code:
+        return []
+    agent = f"--agent {shlex.quote(proof.agent)}"
+    waiting = [case.name for case in proof.proven_cases if case.status == PENDING]
+    is_all = len(proof.proven_cases) == len(proof.cases)
+    names = [proof.subject] if waiting and is_all else waiting
+    commands = [f"cases approve {shlex.quote(name)} {agent}" for name in names]
+    commands += [f"agent push --team {agent}"] * (proof.fix == IN_SETTINGS)
+    return [_labelled("", (f"pinecall-tui {command}", "key")) for command in commands]
 
 
 def _labelled(label: str, *parts: str | Span) -> Line:

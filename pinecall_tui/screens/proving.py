@@ -1,0 +1,188 @@
+"""`v` on a group: its proof while it plays, then its answers and the keys that follow from them."""
+
+from dataclasses import dataclass, field
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from pinecall_tui.core.cases import APPROVED, PENDING, Case, Group
+from pinecall_tui.core.decisions import Verdict
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.identity import SANDBOX
+from pinecall_tui.core.proof import Proof
+from pinecall_tui.core.text import count
+from pinecall_tui.harness.proving import prove, why_not_prove
+from pinecall_tui.screens import deciding
+from pinecall_tui.screens.dialogs import Answer, Dialog
+from pinecall_tui.screens.frame import Frame, declared_bindings
+from pinecall_tui.screens.held_agents import agents_of, session_in
+from pinecall_tui.screens.shell import Shell
+from pinecall_tui.views.lines import Line, Span, line, paragraphs
+from pinecall_tui.views.proof import proof_lines, verdict_span
+from pinecall_tui.widgets.buttons import Buttons, Choice
+from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.page import Page
+
+_BUTTONS = {"approve": "Approve the proven", "push": "Hand to the team", "again": "Prove again"}
+
+
+@dataclass
+class Attempt:
+    """One proof of a group. It goes on when its screen is closed."""
+
+    group: Group
+    # The latest words of each stage so far.
+    stages: dict[str, str] = field(default_factory=dict)
+    proof: Proof | None = None
+    problem: str | None = None
+    is_read: bool = False
+
+    @property
+    def is_running(self) -> bool:
+        return self.proof is None and self.problem is None
+
+    @property
+    def state(self) -> Span:
+        if self.proof:
+            return verdict_span(self.proof)
+        return ("? Could not be proven", "warn") if self.problem else ("◌ Proving", "accent")
+
+    def start(self, shell: Shell) -> None:
+        group, agents = self.group, agents_of(shell)
+        session = session_in(shell.session, SANDBOX)
+
+        def note(words: str) -> None:
+            self.stages = self.stages | {words.partition(":")[0]: words}
+            shell.reload_soon()
+
+        def work() -> Proof | Problem:
+            try:
+                note(f"Getting a process of yours for {group.agent}")
+                holder = agents.holder_for(group.agent, SANDBOX)
+                return prove(session, group.id, holder, agents.project, note)
+            except Problem as problem:
+                return problem
+
+        def finish(result: Proof | Problem) -> None:
+            self.proof = result if isinstance(result, Proof) else None
+            self.problem = None if self.proof else str(result)
+            shell.reload()
+            if not self.is_read:
+                words, role = self.state
+                shell.say(
+                    f"{words}: {group.judge} on {group.agent}. v on its group shows why.", role
+                )
+
+        self.stages, self.proof, self.problem, self.is_read = {}, None, None, False
+        shell.work(f"Proving {group.id}", work, finish)
+
+
+class ProofScreen(Frame):
+    BINDINGS = [
+        bind("proof.approve", "a", "Approve the cases that were proven", footer="approve"),
+        bind("proof.push", "P", "Hand the fix to the team", footer="push"),
+        bind("proof.again", "v", "Prove it again", footer="prove again"),
+        bind("proof.undo", "u", "Undo the last decision", footer="undo"),
+        bind("proof.close", "escape", "Back; a proof plays on", footer="back", action="back"),
+    ]
+
+    def __init__(self, shell: Shell, attempt: Attempt) -> None:
+        super().__init__(shell)
+        self.attempt = attempt
+        self.page = Page(id="proof")
+        self.buttons = Buttons(self._choices({}), width=22)
+
+    def compose_panes(self) -> ComposeResult:
+        yield Vertical(self.page, self.buttons, classes="detail")
+
+    def reload(self) -> None:
+        group = self.attempt.group
+        self.attempt.is_read = not self.attempt.is_running
+        self.page.set_title(f"Proof · {group.judge} · {group.agent}")
+        self.page.show(self._lines(), self.attempt.is_running)
+        self.paint_bars()
+
+    def _lines(self) -> list[Line]:
+        attempt = self.attempt
+        if attempt.proof:
+            return proof_lines(attempt.proof)
+        if attempt.problem:
+            return paragraphs([line(attempt.state)], [line(attempt.problem)])
+        stages = list(attempt.stages.values())
+        return paragraphs(
+            [line(attempt.state)],
+            [
+                *(line((words, "muted"), gutter=["  "]) for words in stages[:-1]),
+                *(line(f"{words}…", gutter=["  "]) for words in stages[-1:]),
+            ],
+            [line(("You can leave: it plays on, and says when it is done.", "muted"))],
+        )
+
+    def paint_bars(self) -> None:
+        super().paint_bars()
+        own = (one.binding for one in declared_bindings(self) if one.node is self)
+        if keys := {one.action: (one.key, self.app.get_key_display(one)) for one in own}:
+            self.buttons.show(self._choices(keys))
+
+    def _choices(self, keys: dict[str, tuple[str, str]]) -> list[Choice]:
+        suggested = ("approve" if self._waiting else "push") if self._is_proven else "again"
+        return [
+            Choice(
+                *keys.get(action, ("", "")),
+                label,
+                action == suggested,
+                bool(keys) and not self.why_not(action),
+            )
+            for action, label in _BUTTONS.items()
+        ]
+
+    @property
+    def _is_proven(self) -> bool:
+        return self.attempt.proof is not None and self.attempt.proof.exit_code == 0
+
+    @property
+    def _waiting(self) -> list[Case]:
+        """The proven cases that nobody has decided since."""
+        proven = self.attempt.proof.proven_cases if self.attempt.proof else []
+        now = (self.shell.desk.case_by_id(case.id) for case in proven)
+        return [case for case in now if case and case.status == PENDING]
+
+    def why_not(self, action: str) -> str | None:
+        if action == "undo":
+            return None if self.shell.sitting.can_undo else "There is nothing to undo."
+        if action not in _BUTTONS:
+            return None
+        if self.attempt.is_running:
+            return "The proof is still playing."
+        if action == "approve":
+            return None if self._waiting else "No case that was proven is waiting."
+        if action == "push" and self.attempt.proof and not self.attempt.proof.version:
+            return "The fix is in the code: commit it. Your corner has no setting to hand over."
+        return why_not_prove(self.session) if action == "again" else None
+
+    def action_approve(self) -> None:
+        proven = self._waiting
+        left = len(self.shell.desk.waiting_by_group().get(self.attempt.group.id, ())) - len(proven)
+        also = f"{count(left, 'other')} not proven, and still waiting." if left > 0 else ""
+        deciding.decide(self.shell, proven, Verdict(APPROVED), also=also)
+        self.shell.decided()
+
+    def action_undo(self) -> None:
+        deciding.undo(self.shell)
+        self.shell.decided()
+
+    def action_again(self) -> None:
+        self.attempt.start(self.shell)
+        self.reload()
+
+    def action_push(self) -> None:
+        from pinecall_tui.screens.pushing import ask_to_push
+
+        def push() -> None:
+            ask_to_push(self.shell, self.attempt.group.agent)
+
+        if self._is_proven:
+            push()
+            return
+        warning = [line("This fix is not proven. The team's calls and CI would run on it.")]
+        self.app.push_screen(Dialog("Not proven", warning, [Answer("P", "Go on anyway", push)]))

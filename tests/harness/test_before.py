@@ -1,0 +1,61 @@
+"""Which recorded run stands for "before" a fix in the code."""
+
+import pytest
+
+from pinecall_tui.core.proof import IN_CODE, Proof, Result, Trial
+from pinecall_tui.core.runs import Holder, Run
+from pinecall_tui.harness.before import Record
+
+SCORES = {
+    "+": [{"metric": "says", "passed": True}],
+    "-": [{"metric": "says", "passed": False}],
+    "!": [{"metric": "t1.model", "passed": False}],
+    "0": [],
+}
+
+
+def run_of(word, at=0, model="declared"):
+    """`c-g+` is a run in which `c` broke and `g` held."""
+    cells = [
+        {"golden": golden, "model": model, "call": "call_1", "scores": SCORES[mark]}
+        for golden, mark in zip(word[::2], word[1::2], strict=True)
+    ]
+    part = {"id": f"run_{at}", "agent": "a", "started_at": at, "status": "done", "calls": cells}
+    return Run("sandbox", (part | {"matrix": {"runs": cells}},))
+
+
+@pytest.mark.parametrize(
+    ("history", "before"),
+    [
+        ("g+ c-", "held"),
+        ("g+ g- c-", "broken"),
+        ("c-g-", "broken"),
+        ("c- g+", "held"),
+        ("g+ c- c+ g-", "held"),  # proving twice does not clear it
+        ("g+ c- c- g- c-", "held"),  # nor does an earlier try that broke it
+        ("c- c+ g-", "nothing recorded"),
+        ("g+ g! c-", "held"),
+        ("g0 c-", "nothing recorded"),
+    ],
+)
+def test_a_golden_is_taken_as_it_stood_before_the_work_began(history, before):
+    runs = [run_of(word, at) for at, word in enumerate(history.split())]
+    assert Record(runs[::-1]).before_fixing("g", ["c"]).outcome == before
+
+
+def test_red_on_another_model_or_in_an_outage_reproduces_nothing():
+    runs = [run_of("c-", 2, model="openai/other"), run_of("c!", 1)]
+    assert Record(runs).last_red("c").outcome == "nothing recorded"
+
+
+@pytest.mark.parametrize(
+    ("marks", "code"),
+    [("-+-+", 0), ("-+--", 0), ("-++-", 1), ("--++", 1), ("++++", 1)]
+    + [("-+-+"[:at] + mark + "-+-+"[at + 1 :], 2) for at in (0, 1, 3) for mark in "!0"]
+    + [("-+!-", 2)],
+)
+def test_what_was_not_measured_is_neither_a_proof_nor_a_fault(marks, code):
+    results = [Result.of(run_of(f"x{mark}"), "x") for mark in marks]
+    case, other = Trial("c", *results[:2]), Trial("g", *results[2:])
+    holder = Holder("app_1", "yours", "your process")
+    assert Proof("c", "a", holder, IN_CODE, "", 0, (case,), (other,)).exit_code == code
