@@ -9,11 +9,12 @@ import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json, clean, one_line
+from pinecall_tui.core.text import Json, as_words, clean, one_line
 from pinecall_tui.project.agent_command import awaits_debugger
 
 MOST_LINES = 2000
@@ -24,6 +25,18 @@ _DRAIN_S = 3
 # The SDK leaves when its stdin closes, but not while it hangs, and it leaves its children. This
 # shell's stdin closes when we die, however we die, and it then ends the agent's whole group.
 _SWEEP = 'read _; kill -TERM "-$1" && sleep "$2" && kill -KILL "-$1"'
+# The events that are shown among the agent's own lines, each with the fields that say it.
+_SHOWN = {
+    "agent.registered": ("app", "sdk"),
+    "agent.configured": (),
+    "error": ("message",),
+    "call.started": ("channel",),
+    "turn.user": ("text",),
+    "turn.agent": ("text",),
+    "tool.call": ("name", "arguments"),
+    "tool.result": ("name", "output", "error"),
+    "call.ended": ("reason",),
+}
 
 
 @dataclass(frozen=True)
@@ -142,7 +155,9 @@ class AgentProcess:
             self._output.add(text)
             return
         kind, data = entry["type"], entry["data"]
-        self._output.add(f"· {kind} {json.dumps(data, ensure_ascii=False)[:200]}")
+        if kind in _SHOWN:
+            told = (as_words(data[name]) for name in _SHOWN[kind] if data.get(name) is not None)
+            self._output.add(one_line(" ".join(("·", kind, *told))))
         if kind == "agent.registered":
             self.app = data.get("app")
         elif kind == "agent.configured":
@@ -155,11 +170,15 @@ class AgentProcess:
     def _last_words(self) -> str:
         """An SDK says one sentence; a runtime that crashes wraps its error in a trace."""
         said = list(self._complaints)
-        errors = (one for one in reversed(said) if "Error" in one and not one.startswith("at "))
-        why = next(errors, said[-1] if said else "")
+        errors = [at for at, one in enumerate(said) if "Error" in one and _is_not_trace(one)]
+        why = " ".join(takewhile(_is_not_trace, said[errors[-1] if errors else -1 :]))
         if "No module named 'pinecall'" in why or why.endswith("No module named pinecall"):
             return f"{self._launch.command[0]} has no pinecall package. Install it in .venv"
         return why.replace(f"{self._launch.folder}{os.sep}", "")
+
+
+def _is_not_trace(text: str) -> bool:
+    return not text.startswith(("at ", "from ", "Node.js ", "For further information"))
 
 
 def _entry_in(text: str) -> Json | None:

@@ -46,10 +46,10 @@ class CasesScreen(Frame):
             "cases.judge-was-wrong", "w", "Dismiss: the judge was wrong", footer="judge was wrong"
         ),
         bind("cases.run", "r", "Run it: play the case again", footer="run it", action="run_case"),
-        bind("cases.replay", "D", "The call beside its replay", footer="diff"),
         bind("cases.reopen", "o", "Open it again", footer="reopen"),
         bind("cases.keep", "K", "Keep this call as a case", footer="keep as a case"),
         bind("cases.undo", "u", "Undo the last decision", footer="undo"),
+        bind("cases.replay", "D", "The call beside its replay", footer="diff"),
         bind("cases.mark", "space", "Mark, to decide many at once", footer="mark"),
         bind("cases.mark-all", "asterisk", "Mark every case in view"),
         bind("cases.pull", "p", "Pull it into the repository as a golden", footer="pull"),

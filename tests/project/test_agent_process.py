@@ -101,6 +101,10 @@ def test_the_runtime_gets_its_arguments_and_the_key_is_never_shown(tmp_path, run
     [
         ("sys.exit('agent.rb did not load: oops')", "agent.rb did not load: oops"),
         ("sys.exit('x.ts:1\\nTypeError: no\\n    at new Error\\n\\nNode.js v22')", "TypeError: no"),
+        (
+            "sys.exit('Traceback\\nValidationError: 1 error\\nllm\\n  is no model')",
+            "ValidationError: 1 error llm is no model",
+        ),
         ("sys.exit(3)", "it exited with code 3 and said nothing"),
         (
             READY.replace('"agent.configured"', '"error", message="Bad tool."') + UNTIL_STDIN_ENDS,

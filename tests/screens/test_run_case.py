@@ -1,5 +1,7 @@
 """`r` on a case, and the agent that the app holds for it."""
 
+import asyncio
+
 from tests.support import lines
 from tests.support.pilot import open_app
 
@@ -28,7 +30,7 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
         await user.press("r")
         await user.sees("did not load: SyntaxError", "! front-desk on older code")
         await user.press("L")
-        await user.sees("· starting front-desk", "r restart")
+        await user.sees("· starting front-desk", "r restart", '· tool.call book_visit {"slot"')
         assert "SyntaxError" in user.screen
 
         file.write_text(code.replace("It cannot be undone.", "Ask before booking."))
@@ -87,3 +89,18 @@ async def test_elsewhere_the_holder_is_named_and_a_version_picked(org, model):
         await run_on()
         await user.sees("Replay: held", "your settings v2")
         assert "✓ grounded" in user.cursor_row
+
+
+async def test_a_restart_waits_for_the_run_that_the_old_process_answers(org, project, model):
+    org.case(lines.GROUNDED)
+    model.delay(2, "agent")
+    file = project / "agents/front-desk/agent.py"
+    async with open_app(org) as user:
+        await user.press("r")
+        await user.sees("Replay: playing")
+        file.write_text(file.read_text() + "\n")
+        new = await asyncio.to_thread(user.shell.held_agents.holder_for, "front-desk")
+        [run] = org.api()("GET", "/v1/evals/runs")["runs"]
+        assert run["status"] == "done"
+        [replay] = user.app.screen.replays.by_case.values()
+        assert replay.run.ask.holder.app != new.app
