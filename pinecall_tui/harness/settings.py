@@ -18,7 +18,7 @@ from pinecall_tui.core.settings import (
 )
 from pinecall_tui.core.text import listed
 from pinecall_tui.harness.session import Session
-from pinecall_tui.store.settings import cached_history, cached_settings
+from pinecall_tui.store.settings import SETTINGS, cached_history, cached_settings
 
 
 class Moved(Problem):
@@ -45,7 +45,10 @@ def corner_meant(session: Session, *, team: bool = False) -> str:
 def read_settings(session: Session, agent: str, *, offline: bool = False) -> Settings:
     if offline:
         if (cached := cached_settings(session.store, agent)) is None:
-            raise Problem(f"The settings of {agent} are not cached. Run `pinecall-tui sync`.")
+            raise Problem(
+                f"The settings of {agent} are not cached. While online, run `pinecall-tui sync` "
+                "and then `pinecall-tui agent`."
+            )
         return cached
     from pinecall_tui.gateway.settings import read_corners
 
@@ -71,6 +74,14 @@ def refresh_cache(session: Session, agent: str) -> None:
 
         with suppress(GatewayProblem, StoreProblem):
             pull_settings(session.link, agent)
+
+
+def keep_cached(session: Session, corner: Corner) -> None:
+    """What a verb has just read is what --offline answers next."""
+    if cached_settings(session.store, corner.agent) == corner.settings:
+        session.store.mark_fetched(SETTINGS, corner.agent)
+    else:
+        refresh_cache(session, corner.agent)
 
 
 def check(session: Session, change: Change) -> None:

@@ -18,4 +18,5 @@ PLACES = (
     Address("1", "cases"),
     Address("2", "groups"),
     Address("3", "goldens"),
+    Address("9", "settings"),
 )

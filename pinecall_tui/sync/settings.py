@@ -1,17 +1,23 @@
 """An agent's settings and their versions, from the gateway to the store."""
 
+import threading
+
 from pinecall_tui.core.settings import CORNERS, Settings, environment_of
 from pinecall_tui.gateway.settings import read_corners, read_history
 from pinecall_tui.store import settings as stored
 from pinecall_tui.store.writes import save_document
 from pinecall_tui.sync.link import Link
 
+# Or a poll that began before a write could land after it, and bring the old version back.
+_ONE_AT_A_TIME = threading.Lock()
+
 
 def pull_settings(link: Link, agent: str) -> bool:
     """The three corners, and the versions of each that has moved. One request when none has."""
-    settings = read_corners(link.gateway, agent, link.identity)
-    changes = [_pull_history(link, agent, corner, settings) for corner in CORNERS]
-    return save_document(link.store, stored.SETTINGS, agent, settings.wire) or any(changes)
+    with _ONE_AT_A_TIME:
+        settings = read_corners(link.gateway, agent, link.identity)
+        changes = [_pull_history(link, agent, corner, settings) for corner in CORNERS]
+        return save_document(link.store, stored.SETTINGS, agent, settings.wire) or any(changes)
 
 
 def _pull_history(link: Link, agent: str, corner: str, settings: Settings) -> bool:

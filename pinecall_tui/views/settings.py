@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pinecall_tui.core.knobs import FIELDS, KNOBS, name_of, texts_of
 from pinecall_tui.core.settings import CORNERS, YOURS, Change, Settings, Version, differing_knobs
-from pinecall_tui.core.text import Json, ago, as_words, count, listed
+from pinecall_tui.core.text import Json, ago, as_words, listed
 from pinecall_tui.views.diff import diff_lines
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 
@@ -119,18 +119,21 @@ def knob_page(settings: Settings, corner: str, knob: str) -> list[Line]:
     if settings.fixes(knob):
         return [line("The agent's code sets this, and wins over every corner. Change it there.")]
     config = settings.in_effect(corner)
-    blocks = []
+    holders: dict[str, list[str]] = {}
     for other in CORNERS:
-        theirs = settings.in_effect(other)
-        if theirs.get(knob) != config.get(knob):
-            changes = text_diff_lines(knob_text(knob, theirs), knob_text(knob, config))
-            blocks.append([line((f"From {other} to {corner}", "accent")), *changes])
+        if (theirs := settings.in_effect(other)).get(knob) != config.get(knob):
+            holders.setdefault(knob_text(knob, theirs), []).append(other)
+    blocks = [
+        [
+            line((f"From {listed(others)} to {corner}", "accent")),
+            *text_diff_lines(text, knob_text(knob, config)),
+        ]
+        for text, others in holders.items()
+    ]
     if knob not in config:
-        purposes = [field.purpose for field in FIELDS if field.knob == knob]
-        about = f" It sets {listed(purposes)}." if len(purposes) > 1 else ""
-        return paragraphs([line((f"Not set: the default applies.{about}", "muted"))], *blocks)
+        return paragraphs([line(("Not set: the default applies.", "muted"))], *blocks)
     is_inherited = corner == YOURS and knob not in settings.yours.config
     rows = knob_text(knob, config).splitlines()
-    lead = "Follows the team's" if is_inherited else f"In effect, {count(len(rows), 'line')}"
+    lead = "Follows the team's" if is_inherited else "In effect"
     whole = [line((lead, "accent"))] if is_inherited or blocks else []
     return paragraphs(*blocks, [*whole, *map(line, rows)])
