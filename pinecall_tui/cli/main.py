@@ -27,6 +27,7 @@ VERBS = (
     Verb("prove", "show that a fix works, and that it breaks nothing else", "prove"),
     Verb("test", "play the goldens and the nightly against an agent", "test"),
     Verb("agent", "read, change, compare and push an agent's settings", "agent"),
+    Verb("runs", "list and show runs, and see what changed between two", "runs"),
     Verb("sync", "send waiting decisions, and bring the cache up to date", "sync"),
     Verb("login", "sign in to a gateway through the browser", "login"),
     Verb("doctor", "check the address, key, role and cache, and name each fix", "doctor"),

@@ -4,7 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from pinecall_tui.core.runs import FAULTS, Cell, Run
+from pinecall_tui.core.calls import Call
+from pinecall_tui.core.runs import Cell, Run
+from pinecall_tui.core.text import Json
 
 NEWLY_BROKEN = "newly broken"
 FIXED = "fixed"
@@ -16,6 +18,7 @@ NOT_COMPARED = "not compared"
 STILL_HELD = "still held"
 KINDS = (NEWLY_BROKEN, FIXED, STILL_BROKEN, ADDED, REMOVED, NOT_COMPARED, STILL_HELD)
 FLIPS = (NEWLY_BROKEN, FIXED)
+NOT_MEASURED = "not measured"
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,33 @@ class RunDiff:
     def models(self) -> list[str]:
         return list(dict.fromkeys(change.model for change in self.changes))
 
+
+@dataclass(frozen=True)
+class Side:
+    """One of two calls that are compared."""
+
+    title: str
+    call_id: str | None
+    env: str
+    # The cell that it played; None for a case's original call.
+    cell: Cell | None = None
+    # Both are None until they are read from the store, and when they cannot be.
+    call: Call | None = None
+    prompt: list[Json] | None = None
+    why_unread: str | None = None
+
     @property
-    def has_regressed(self) -> bool:
-        """A cell is broken that was not known to be."""
-        unknown = self.of_kind(NEWLY_BROKEN, ADDED, NOT_COMPARED)
-        return any(change.after and change.after.outcome in FAULTS for change in unknown)
+    def needs_fetch(self) -> bool:
+        return self.prompt is None and self.why_unread is None
+
+
+@dataclass(frozen=True)
+class Moved:
+    """One check whose result differs between two runs."""
+
+    model: str
+    golden: str
+    metric: str
+    was: str
+    now: str
+    reason: str

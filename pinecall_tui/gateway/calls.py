@@ -45,6 +45,7 @@ class SessionPage(Wire):
 
 
 LOG = Route("GET", "/v1/calls/{call}/events", LogPage, query=("after", "limit"))
+GOLDEN = Route("GET", "/v1/calls/{call}/golden", query=("name", "from_seq"))
 STATE = Route("GET", "/v1/calls/{call}/state")
 SESSIONS = Route(
     "GET", "/v1/sessions", SessionPage, query=("agent", "limit", "before", "channel", "q")
@@ -71,6 +72,12 @@ def read_call(gateway: Gateway, call: str) -> Call:
         # An erased call reads as a live one with no entries; only its state says 404.
         gateway.ask(STATE, call=call)
     return Call(call, gateway.env or SANDBOX, entries)
+
+
+def golden_of_call(gateway: Gateway, call: str, name: str | None, from_seq: int | None) -> Json:
+    """The caller's lines from that entry on, expecting what the broken verdicts ask for."""
+    golden: Json = gateway.ask(GOLDEN, call=call, name=name, from_seq=from_seq)
+    return golden
 
 
 def exists(gateway: Gateway, call: str) -> bool:

@@ -1,10 +1,17 @@
 """Comparing runs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from pinecall_tui.core import diffs
-from pinecall_tui.core.diffs import Change, RunDiff
-from pinecall_tui.core.runs import FAULTS, HELD, RUNNING, Cell, Run
+from pinecall_tui.core.cases import Case
+from pinecall_tui.core.diffs import Change, Moved, RunDiff, Side
+from pinecall_tui.core.runs import BROKEN, DONE, FAULTS, HELD, RUNNING, Cell, Run, Score
+from pinecall_tui.store.calls import cached_call
+from pinecall_tui.store.documents import document
+from pinecall_tui.store.files import Store
+from pinecall_tui.store.runs import PROMPT
+from pinecall_tui.sync.link import Link
 
 _MEASURED = (HELD, *FAULTS)
 # By whether it held before, and whether it holds after.
@@ -54,3 +61,69 @@ def _is_alike(earlier: Run, run: Run) -> bool:
     if earlier.ask and run.ask and earlier.ask.is_spoken != run.ask.is_spoken:
         return False
     return (earlier.agent, earlier.env) == (run.agent, run.env) and earlier.status != RUNNING
+
+
+def moved_checks(diff: RunDiff) -> Iterator[Moved]:
+    """Those that flipped, those that are new and broken, and those no longer measured."""
+    for change in diff.changes:
+        old, new = _checks_of(change.before), _checks_of(change.after)
+        for metric, latest in (old | new).items():
+            was, now = _verdict(old.get(metric)), _verdict(new.get(metric))
+            if was != now and (was, now) != (diffs.NOT_MEASURED, HELD):
+                reason = latest.reason if metric in new else ""
+                yield Moved(change.model, change.golden, metric, was, now, reason)
+
+
+def _checks_of(cell: Cell | None) -> dict[str, Score]:
+    """Over its repeats, a check that failed once has failed."""
+    plays = [play for play in cell.plays if play.outcome in _MEASURED] if cell else []
+    scores = [score for play in plays for score in play.scores]
+    return {one.metric: one for one in sorted(scores, key=lambda one: not one.has_passed)}
+
+
+def _verdict(score: Score | None) -> str:
+    return diffs.NOT_MEASURED if score is None else HELD if score.has_passed else BROKEN
+
+
+def exit_code_of(diff: RunDiff) -> int:
+    """1 when a check is newly broken; else 2 unless the later run measured all that it had."""
+    if any(one.now == BROKEN for one in moved_checks(diff)):
+        return 1
+    outcomes = set(diff.after.tally)
+    return 0 if diff.after.status == DONE and outcomes and outcomes <= set(_MEASURED) else 2
+
+
+def sides_of(diff: RunDiff, change: Change) -> tuple[Side, Side]:
+    return (
+        played_side("Before", diff.before, change.before),
+        played_side("After", diff.after, change.after),
+    )
+
+
+def played_side(title: str, run: Run, cell: Cell | None) -> Side:
+    play = cell.telling_play if cell else None
+    if play and play.call:
+        return Side(title, play.call, run.env, cell)
+    why = "It has no finished call in this run." if cell else "This run did not have it."
+    return Side(title, None, run.env, cell, why_unread=why)
+
+
+def original_side(case: Case) -> Side:
+    why = None if case.source_call else "A person wrote this case, so it has no call."
+    return Side("Original call", case.source_call, case.source_env, why_unread=why)
+
+
+def from_cache(store: Store, side: Side) -> Side:
+    if side.call_id is None or (call := cached_call(store, side.call_id)) is None:
+        return side
+    if call.unreadable:
+        return replace(side, why_unread=call.unreadable)
+    return replace(side, call=call, prompt=document(store, PROMPT, call.id))
+
+
+def fetch_sides(link: Link, sides: Iterable[Side]) -> bool:
+    """Whether any had to be read. The gateway audits each read."""
+    from pinecall_tui.sync.runs import pull_played_call
+
+    unread = [side for side in sides if from_cache(link.store, side).needs_fetch]
+    return bool([pull_played_call(link, one.call_id, one.env) for one in unread if one.call_id])

@@ -24,6 +24,10 @@ def document(store: Store, kind: str, key: str = "") -> Any:
     return store.cache.parsed(body)
 
 
+def has_document(store: Store, kind: str, key: str) -> bool:
+    return bool(store.cache.rows("select 1 from documents where kind = ? and key = ?", [kind, key]))
+
+
 def documents(store: Store, kind: str) -> dict[str, Any]:
     rows = store.cache.rows("select key, body from documents where kind = ? order by key", [kind])
     return {key: value for key, body in rows if (value := store.cache.parsed(body)) is not None}

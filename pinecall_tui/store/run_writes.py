@@ -3,39 +3,79 @@
 import dataclasses
 import json
 
-from pinecall_tui.core.runs import Run
+from sqlmodel import Session
+
+from pinecall_tui.core.runs import RUNNING, Run
 from pinecall_tui.core.text import Json
-from pinecall_tui.store import runs, writes
+from pinecall_tui.store import documents, runs, writes
+from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
-from pinecall_tui.store.tables import RunPartRecord
+from pinecall_tui.store.run_erasure import fill_part
+from pinecall_tui.store.tables import DocumentRecord, RunPartRecord
 
 
 def save_run(store: Store, run: Run) -> bool:
     """What is known of a part already, such as what it was asked, is kept."""
-    has_changed = False
+    has_changed, erased = False, []
     with writing(store.state) as session:
         for part in run.parts:
-            old = session.get(RunPartRecord, part["id"])
-            calls = {opened["call"] for opened in part.get("calls") or ()}
-            latencies = {call: found for call, found in run.latencies.items() if call in calls}
-            new = RunPartRecord(
-                id=part["id"],
-                run_id=old.run_id if old and not run.ask else run.id,
-                env=run.env,
-                agent=run.agent,
-                started_at=part["started_at"],
-                ask=json.dumps(dataclasses.asdict(run.ask)) if run.ask else old and old.ask,
-                body=json.dumps(_without_asked(part)),
-                latencies=json.dumps((json.loads(old.latencies) if old else {}) | latencies),
-            )
-            if old is None or old.model_dump() != new.model_dump():
-                session.merge(new)
+            record = session.get(RunPartRecord, part["id"]) or _new_record(run, part)
+            before = (record.run_id, record.digest)
+            erased += _update(store, session, record, run, part)
+            if (record.run_id, record.digest) != before:
+                session.add(record)
                 has_changed = True
-    for play in (play for cell in run.cells.values() for play in cell.plays):
-        if play.call and play.wire.get("asked"):
-            has_changed |= writes.save_document(store, runs.ASKED, play.call, play.wire["asked"])
-    return has_changed
+    logs = (cached_call(store, call) for call in erased)
+    writes.drop_calls(store, [log.id for log in logs if log and not log.unreadable])
+    plays = (play for cell in run.cells.values() for play in cell.plays)
+    asked = {
+        play.call: play.wire["asked"] for play in plays if play.call and play.wire.get("asked")
+    }
+    # What a finished play was asked never changes.
+    unkept = {call: one for call, one in asked.items() if not _has_asked(store, call)}
+    return save_call_documents(store, runs.ASKED, unkept) or has_changed
+
+
+def save_call_documents(store: Store, kind: str, by_call: dict[str, object]) -> bool:
+    """An erasure holds the cache's lock too, so none comes between the check and the write."""
+    if not by_call:
+        return False
+    with writing(store.cache) as session:
+        allowed = [call for call in by_call if not runs.is_erased(store, call)]
+        for call in allowed:
+            session.merge(DocumentRecord(kind=kind, key=call, body=json.dumps(by_call[call])))
+    return bool(allowed)
+
+
+def _has_asked(store: Store, call: str) -> bool:
+    return documents.has_document(store, runs.ASKED, call)
+
+
+def _new_record(run: Run, part: Json) -> RunPartRecord:
+    return RunPartRecord(
+        id=part["id"], run_id=run.id, env=run.env, agent=run.agent, started_at=part["started_at"]
+    )
+
+
+def _update(
+    store: Store, session: Session, record: RunPartRecord, run: Run, part: Json
+) -> list[str]:
+    calls = {opened["call"] for opened in part.get("calls") or ()}
+    latencies = {call: found for call, found in run.latencies.items() if call in calls}
+    record.latencies = json.dumps(store.state.parsed(record.latencies) | latencies)
+    if run.ask:
+        record.run_id = run.id
+    ask = dataclasses.asdict(run.ask) if run.ask else store.state.parsed(record.ask)
+    held = store.state.parsed(record.body)
+    # A reply that is no further along says nothing new, and may have been overtaken.
+    newest = held if held and _progress(held) >= _progress(part) else _without_asked(part)
+    return fill_part(session, record, newest, ask)
+
+
+def _progress(part: Json) -> tuple[bool, int, int]:
+    played = (part.get("matrix") or {}).get("runs") or ()
+    return part["status"] != RUNNING, len(played), len(part.get("calls") or ())
 
 
 def _without_asked(part: Json) -> Json:

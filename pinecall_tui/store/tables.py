@@ -103,6 +103,18 @@ class RunPartRecord(StateTable, table=True):
     env: str
     agent: str
     started_at: float = Field(index=True)
-    ask: str | None
-    body: str
-    latencies: str
+    is_finished: bool = False
+    # Of the three columns below, so that a reader can tell a change without reading them.
+    digest: str = ""
+    ask: str | None = None
+    latencies: str = "{}"
+    body: str = "null"
+
+
+class ErasureRecord(StateTable, table=True):
+    """What may not come back with the runs that started before: a call's id, a case's stand-in."""
+
+    __tablename__ = "erasures"
+
+    key: str = Field(primary_key=True)
+    erased_at: float = Field(index=True)

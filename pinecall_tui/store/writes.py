@@ -14,7 +14,7 @@ from pinecall_tui.core.calls import Call
 from pinecall_tui.core.cases import Case, Group
 from pinecall_tui.core.query import fold
 from pinecall_tui.core.text import as_words
-from pinecall_tui.store import calls, documents, inbox
+from pinecall_tui.store import calls, documents, inbox, run_erasure, runs
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.tables import CallRecord, CaseRecord, DocumentRecord, GroupRecord
@@ -185,10 +185,15 @@ def save_document(store: Store, kind: str, key: str, value: object) -> bool:
 def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> list[str]:
     """Drop cases that the gateway no longer has, and say which calls went with them."""
     erased_calls, has_erased = [], False
+    played = runs.played_cases(store, asked_at)
     for batch in _batches(ids):
         with writing(store.cache) as session:
-            found = session.exec(select(CaseRecord).where(col(CaseRecord.id).in_(batch)))
+            found = session.exec(select(CaseRecord).where(col(CaseRecord.id).in_(batch))).all()
             gone = [record for record in found if not _is_newer(record.written_at, asked_at)]
+            uncached = (played.keys() & batch) - {record.id for record in found}
+            names = [*((one.agent, one.name) for one in gone), *(played[one] for one in uncached)]
+            for replays in _batches(run_erasure.erase_cases(store, names)):
+                _delete_calls(session, replays)
             for record in gone:
                 session.delete(record)
                 session.connection().execute(_UNINDEX, {"seq": record.seq})
@@ -200,14 +205,26 @@ def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> list[str]:
             _note_erased(session, [record.id for record in gone])
             _delete_calls(session, orphans)
         erased_calls += orphans
-        has_erased |= bool(gone)
+        has_erased |= bool(names)
     if has_erased:
         scrub(store)
     return erased_calls
 
 
 def erase_calls(store: Store, ids: Iterable[str]) -> bool:
-    cached = [one for one in ids if calls.has_call(store, one)]
+    """For calls that the gateway has erased: the runs that quote them lose their words too."""
+    erased = list(ids)
+    run_erasure.erase_calls(store, erased)
+    return drop_calls(store, erased)
+
+
+def drop_calls(store: Store, ids: Iterable[str]) -> bool:
+    """From the cache alone, so that a call may be read again once the key is allowed to."""
+    cached = [
+        one
+        for one in ids
+        if calls.has_call(store, one) or documents.has_document(store, runs.ASKED, one)
+    ]
     for batch in _batches(cached):
         with writing(store.cache) as session:
             _delete_calls(session, batch)
@@ -219,6 +236,10 @@ def erase_calls(store: Store, ids: Iterable[str]) -> bool:
 
 def _delete_calls(session: Session, ids: list[str]) -> None:
     session.connection().execute(delete(CallRecord).where(col(CallRecord.id).in_(ids)))
+    told = col(DocumentRecord.kind).in_((runs.ASKED, runs.PROMPT))
+    session.connection().execute(
+        delete(DocumentRecord).where(told, col(DocumentRecord.key).in_(ids))
+    )
     _note_erased(session, ids)
 
 

@@ -1,6 +1,7 @@
 """One whole pass: the outbox goes out, then everything is read."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from pinecall_tui.core.cases import PENDING
 from pinecall_tui.core.errors import StoreProblem
@@ -9,6 +10,7 @@ from pinecall_tui.sync import pull
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
 from pinecall_tui.sync.link import Link
 from pinecall_tui.sync.news import Flushed
+from pinecall_tui.sync.runs import pull_runs
 
 _LOCK_WAIT_S = 20
 
@@ -43,6 +45,8 @@ def _pass(link: Link, flusher: Flusher) -> Report:
     has_changed |= pull.pull_groups(link)
     has_changed |= pull.unless_refused(lambda: pull.pull_directory(link))
     has_changed |= pull.unless_refused(lambda: pull.pull_not_kept(link))
+    for env in link.identity.environments:
+        has_changed |= pull.unless_refused(partial(pull_runs, link, env))
     read = [pull.pull_call(link, call, env) for call, env in pull.unread_calls(link)]
     tallies = inbox.tallies(link.store)
     return Report(

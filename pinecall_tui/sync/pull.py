@@ -9,12 +9,13 @@ from pinecall_tui.core.cases import PENDING, Case, Group, Inbox
 from pinecall_tui.core.errors import KeyRefused, Refused
 from pinecall_tui.gateway import accounts, calls, cases
 from pinecall_tui.store import calls as stored_calls
-from pinecall_tui.store import documents, inbox, writes
+from pinecall_tui.store import documents, inbox, runs, writes
 from pinecall_tui.sync.link import Link
 
 # Past this size a group is no cheaper to read than the whole list.
 _LARGE_GROUP = 500
 NOT_YOURS = "The call is in a colleague's sandbox corner, or has been erased."
+ERASED = "The call, or the case that it replayed, has been erased."
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ def pull_whole_list(link: Link) -> bool:
     """Megabytes for a large org: the app leaves this to a child process."""
     asked_at = time.time()
     whole = cases.list_cases(link.gateway)
-    gone = inbox.ids_with_status(link.store) - {case.id for case in whole.cases}
+    known = inbox.ids_with_status(link.store) | runs.played_cases(link.store, asked_at).keys()
+    gone = known - {case.id for case in whole.cases}
     has_changed = writes.save_cases(link.store, whole.cases, asked_at)
     has_changed |= writes.save_document(link.store, documents.CAP, "", whole.cap)
     has_changed |= erase_cases(link, gone, asked_at)
@@ -98,7 +100,8 @@ def record_group(link: Link, reply: Group) -> None:
 def pull_call(link: Link, call_id: str, env: str) -> Call:
     """The call, or the reason why this key cannot read it. Either is cached."""
     asked_at = time.time()
-    call = Call(call_id, env, unreadable=link.identity.barred_from(env))
+    why = ERASED if runs.is_erased(link.store, call_id) else link.identity.barred_from(env)
+    call = Call(call_id, env, unreadable=why)
     if not call.unreadable:
         try:
             call = calls.read_call(link.gateway.in_env(env), call_id)
@@ -108,7 +111,10 @@ def pull_call(link: Link, call_id: str, env: str) -> Call:
             call = Call(
                 call_id, env, unreadable=NOT_YOURS if refusal.status == 404 else str(refusal)
             )
-            writes.erase_calls(link.store, [call_id])
+            # A call that was never readable may be a colleague's, whose run is still ours to read.
+            if (held := stored_calls.cached_call(link.store, call_id)) and not held.unreadable:
+                drop = writes.erase_calls if refusal.status == 404 else writes.drop_calls
+                drop(link.store, [call_id])
     writes.save_call(link.store, call, time.time() if call.unreadable else asked_at)
     return call
 

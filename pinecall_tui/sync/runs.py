@@ -2,31 +2,45 @@
 
 import statistics
 from dataclasses import replace
+from functools import partial
 
 from pinecall_tui.core.calls import Call
 from pinecall_tui.core.errors import KeyRefused, Refused
-from pinecall_tui.core.runs import RUNNING, Run
+from pinecall_tui.core.runs import LOST_AFTER_S, Run
+from pinecall_tui.core.text import Json
 from pinecall_tui.gateway import runs
 from pinecall_tui.store import documents, run_writes, writes
 from pinecall_tui.store import runs as stored
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.sync.link import Link
-from pinecall_tui.sync.pull import pull_call
+from pinecall_tui.sync.pull import pull_call, unless_refused
 
 LATENCIES = ("e2e_latency", "llm_node_ttft", "tts_node_ttfb")
 _FIRST_LISTED = 50
 
 
 def pull_runs(link: Link, env: str) -> bool:
-    """Those that started since the newest we have, and those that were still going."""
-    gateway, known = link.gateway.in_env(env), stored.list_runs(link.store, env, limit=10)
-    is_first = link.store.fetched_at(stored.RUN_LIST, env) is None
-    since = None if is_first or not known else known[-1].started_at
-    parts = runs.list_runs(gateway, since=since, limit=_FIRST_LISTED)
-    going = {part["id"] for run in known if run.status == RUNNING for part in run.parts}
-    parts += [runs.read_run(gateway, one) for one in going - {part["id"] for part in parts}]
+    """Those that started since the newest that was listed, and those that were still going."""
+    store, gateway = link.store, link.gateway.in_env(env)
+    since = documents.document(store, stored.RUN_LIST, env)
+    # One that was past the gateway's deadline at the last reading will never finish.
+    read_at = store.fetched_at(stored.RUN_LIST, env) or 0
+    going = stored.unfinished_parts(store, env, read_at - LOST_AFTER_S)
+    parts = runs.list_runs(gateway, since=since, limit=runs.MOST_LISTED if since else _FIRST_LISTED)
+    has_changed = save_parts(link, env, parts)
+    for part_id in going - {part["id"] for part in parts}:
+        has_changed |= unless_refused(partial(pull_part, link, env, part_id))
+    newest = max((part["started_at"] for part in parts), default=since)
+    writes.save_document(store, stored.RUN_LIST, env, newest)
+    return has_changed or not read_at
+
+
+def pull_part(link: Link, env: str, part_id: str) -> bool:
+    return save_parts(link, env, [runs.read_run(link.gateway.in_env(env), part_id)])
+
+
+def save_parts(link: Link, env: str, parts: list[Json]) -> bool:
     changes = [run_writes.save_run(link.store, Run(env, (part,))) for part in parts]
-    link.store.mark_fetched(stored.RUN_LIST, env)
     return any(changes)
 
 
@@ -38,16 +52,19 @@ def latencies_of(call: Call) -> dict[str, float]:
 
 
 def pull_played_call(link: Link, call_id: str, env: str) -> Call:
-    """Its log and its prompt, each read once."""
-    call = cached_call(link.store, call_id) or pull_call(link, call_id, env)
-    if not call.unreadable and documents.document(link.store, stored.PROMPT, call_id) is None:
+    """Its log and its prompt, each read once the call has ended."""
+    held = cached_call(link.store, call_id)
+    is_whole = held and (held.unreadable or held.last("call.ended") is not None)
+    call = held if held and is_whole else pull_call(link, call_id, env)
+    has_prompt = is_whole and documents.has_document(link.store, stored.PROMPT, call_id)
+    if not call.unreadable and not has_prompt:
         try:
             blocks = runs.read_prompt(link.gateway.in_env(env), call_id)
         except KeyRefused:
             raise
         except Refused:
             blocks = []
-        writes.save_document(link.store, stored.PROMPT, call_id, blocks)
+        run_writes.save_call_documents(link.store, stored.PROMPT, {call_id: blocks})
     return call
 
 

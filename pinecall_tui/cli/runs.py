@@ -1,0 +1,144 @@
+"""`runs list`, `show`, `diff` and `promote`."""
+
+import argparse
+import dataclasses
+import shutil
+import sys
+from pathlib import Path
+
+from pinecall_tui.cli import output
+from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
+from pinecall_tui.cli.parsing import SubVerbs
+from pinecall_tui.core.diffs import Change, RunDiff
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.runs import RUNNING, Run
+from pinecall_tui.core.text import Json, age, ago
+from pinecall_tui.harness import diffs, keeping, promoting, run_history
+from pinecall_tui.harness.session import Session
+from pinecall_tui.store.runs import RUN_LIST, list_runs
+from pinecall_tui.views.lines import Line, line
+from pinecall_tui.views.prompt_diff import prompt_diff_lines
+from pinecall_tui.views.run_diff import change_spans, diff_report
+from pinecall_tui.views.run_report import run_lines
+from pinecall_tui.views.runs import run_span
+
+_MOST_LISTED = 200
+
+run = run_sub_verb
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    verbs = SubVerbs(parser, default="list")
+    listing = verbs.add("list", "list the newest runs", list_newest, works_offline=True)
+    listing.add_argument("--limit", type=int, default=20, metavar="N", help="how many (20)")
+    listing.add_argument("--all", action="store_true", help="of every agent, as is the default")
+    showing = verbs.add("show", "show a run's matrix and reasons", show, works_offline=True)
+    showing.add_argument("id", metavar="RUN", help="a run's id, such as run_0a1b2c3d4e5f")
+    diffing = verbs.add("diff", "show what changed between two runs", diff, works_offline=True)
+    diffing.add_argument("before", nargs="?", metavar="BEFORE", help="alone, it is the later run")
+    diffing.add_argument("after", nargs="?", metavar="AFTER", help="by default, the newest run")
+    promotion = verbs.add("promote", "write a finished call as a candidate golden", promote)
+    promotion.add_argument("call", metavar="CALL", help="a call's id, from either environment")
+    promotion.add_argument("--name", help="the golden's name")
+    promotion.add_argument("--out", type=Path, metavar="FOLDER", help="write into this folder")
+    promotion.add_argument("--from-seq", type=int, metavar="N", help="start at this log entry")
+    promotion.add_argument("--force", action="store_true", help="replace a file that differs")
+
+
+def list_newest(args: argparse.Namespace, session: Session) -> int:
+    if not 1 <= args.limit <= _MOST_LISTED:
+        raise Problem(f"--limit takes 1 to {_MOST_LISTED}, not {args.limit}.")
+    if args.all:
+        session.agent = None
+    runs = run_history.recent_runs(session, args.limit, is_offline=args.offline)
+    if args.offline and not runs and session.store.fetched_at(RUN_LIST, session.env) is None:
+        raise Problem(NOTHING_CACHED)
+    _note_offline(args, session)
+    document = [run_history.whole_wire(session, one) for one in runs] if args.json else None
+    return output.answer(args, document, lambda: _table(session, runs))
+
+
+def _note_offline(args: argparse.Namespace, session: Session) -> None:
+    if args.offline:
+        at = session.store.fetched_at(RUN_LIST, session.env)
+        output.note(f"Offline: as synced {ago(at)}." if at else "Offline: only runs seen here.")
+
+
+def _table(session: Session, runs: list[Run]) -> list[Line]:
+    if not runs:
+        return [output.next_step(f"No runs in {session.env}. To play one", "pinecall-tui test")]
+    reach = len(runs) + run_history.LOOKED_BACK
+    known = list_runs(session.store, session.env, session.agent, limit=reach)
+    rows: list[list[output.Cell]] = [
+        [(one.id, "accent"), one.agent, age(one.started_at), run_span(one), _since(one, known)]
+        for one in runs
+    ]
+    return output.table(["run", "agent", "age", "result", "change"], rows)
+
+
+def _since(one: Run, known: list[Run]) -> output.Cell:
+    if one.status == RUNNING or (before := diffs.comparable_before(one, known)) is None:
+        return ""
+    spans = change_spans(diffs.diff_runs(before, one))
+    return ("".join(text for text, _ in spans), spans[0][1])
+
+
+def show(args: argparse.Namespace, session: Session) -> int:
+    found = run_history.find_run(session, args.id, is_offline=args.offline)
+    if not args.offline:
+        output.progress("Reading its calls")
+        found = run_history.with_latencies(session, found)
+    _note_offline(args, session)
+    document = {"run": run_history.whole_wire(session, found), "latencies": found.latencies}
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    output.answer(args, document, lambda: run_lines(found, width))
+    return found.exit_code
+
+
+def diff(args: argparse.Namespace, session: Session) -> int:
+    ids = [one for one in (args.before, args.after) if one is not None]
+    compared = diffs.diff_runs(*run_history.pair_to_diff(session, ids, is_offline=args.offline))
+    _note_offline(args, session)
+
+    def why_flipped(change: Change) -> list[Line]:
+        sides = diffs.sides_of(compared, change)
+        if not args.offline:
+            output.progress(f"Reading the prompts of {change.golden}")
+            diffs.fetch_sides(session.link, sides)
+        before, after = (diffs.from_cache(session.store, side) for side in sides)
+        return prompt_diff_lines(before, after, "It is not cached: drop --offline.")
+
+    output.answer(args, _diff_document(compared), lambda: diff_report(compared, why_flipped))
+    return diffs.exit_code_of(compared)
+
+
+def _diff_document(compared: RunDiff) -> Json:
+    return {
+        "before": compared.before.id,
+        "after": compared.after.id,
+        "moved": [dataclasses.asdict(one) for one in diffs.moved_checks(compared)],
+        "cells": [
+            {
+                "model": one.model,
+                "golden": one.golden,
+                "change": one.kind,
+                "was": one.before and one.before.outcome,
+                "now": one.after and one.after.outcome,
+            }
+            for one in compared.changes
+        ],
+    }
+
+
+def promote(args: argparse.Namespace, session: Session) -> int:
+    call = keeping.find_call(session, args.call)
+    candidate = promoting.candidate_of(session, call, args.name, args.from_seq)
+    path = promoting.write_candidate(session, candidate, args.out, overwrite=args.force)
+    document = {
+        "path": str(path.absolute()),
+        "candidate": candidate.golden,
+        "notes": candidate.notes,
+    }
+    notes = [line((note, "muted")) for note in candidate.notes]
+    said = [output.done((str(path), "accent"), " is written"), *notes]
+    return output.answer(args, document, lambda: said)

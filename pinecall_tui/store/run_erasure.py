@@ -1,0 +1,65 @@
+"""Taking what was erased out of the stored runs, for good: the gateway's runs keep the words."""
+
+import hashlib
+import json
+import time
+from collections.abc import Collection, Iterable
+
+from sqlmodel import Session, col, func, select
+
+from pinecall_tui.core.run_redaction import Redaction, stand_in
+from pinecall_tui.core.runs import RUNNING
+from pinecall_tui.core.text import Json
+from pinecall_tui.store.engine import writing
+from pinecall_tui.store.files import Store
+from pinecall_tui.store.tables import ErasureRecord, RunPartRecord
+
+
+def redaction_of(session: Session, agent: str, started_at: float) -> Redaction:
+    """A golden that takes an erased case's name afterwards is another golden."""
+    later = select(ErasureRecord.key).where(ErasureRecord.erased_at >= started_at)
+    return Redaction(agent, set(session.exec(later)))
+
+
+def fill_part(session: Session, record: RunPartRecord, part: Json, ask: Json | None) -> list[str]:
+    """The one way into a stored part. It says which of the part's calls are to be erased."""
+    redaction = redaction_of(session, record.agent, record.started_at)
+    calls = redaction.calls(part) if redaction.erased else []
+    if redaction.erased:
+        part, ask = redaction.part(part), ask and redaction.ask(ask)
+    for call in calls:
+        if call not in redaction.erased:
+            session.merge(ErasureRecord(key=call, erased_at=max(time.time(), record.started_at)))
+    record.body, record.ask = json.dumps(part), json.dumps(ask) if ask else None
+    record.is_finished = part["status"] != RUNNING
+    whole = f"{record.ask}{record.latencies}{record.body}"
+    record.digest = hashlib.sha256(whole.encode()).hexdigest()[:16]
+    return calls
+
+
+def erase_cases(store: Store, cases: Collection[tuple[str, str]]) -> list[str]:
+    """Given each one's agent and name, it says which calls replayed them."""
+    keys = [stand_in(agent, name) for agent, name in cases]
+    return _erase(store, keys, [json.dumps(name)[1:-1] for _, name in cases])
+
+
+def erase_calls(store: Store, ids: Collection[str]) -> None:
+    _erase(store, ids, ids)
+
+
+def _erase(store: Store, keys: Collection[str], words: Iterable[str]) -> list[str]:
+    if not keys or not store.state.is_ready:
+        return []
+    calls, sought = [], {*keys, *words}
+    with writing(store.state) as session:
+        # The gateway's clock may be ahead of ours.
+        now = max(time.time(), session.exec(select(func.max(RunPartRecord.started_at))).one() or 0)
+        for key in keys:
+            session.merge(ErasureRecord(key=key, erased_at=now))
+        for part_id in session.exec(select(col(RunPartRecord.id))).all():
+            record = session.get_one(RunPartRecord, part_id)
+            if any(one in record.body or one in (record.ask or "") for one in sought):
+                part, ask = store.state.parsed(record.body), store.state.parsed(record.ask)
+                calls += fill_part(session, record, part, ask)
+    store.state.rows("pragma wal_checkpoint(truncate)")
+    return calls
