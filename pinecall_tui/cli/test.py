@@ -4,6 +4,8 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from pinecall_tui.cli import output
+
 _AMBIENCES = ("television", "cafe", "office", "street")
 _MOST_REPEATS = 100
 
@@ -67,6 +69,17 @@ def _within(kind: type[float] | type[int], least: int, most: int) -> Callable[[s
 
 
 def run(args: argparse.Namespace) -> int:
+    from pinecall_tui.harness.choosing import BadFiles
+
+    try:
+        return _list_or_play(args)
+    except BadFiles as bad:
+        for sentence in bad.sentences:
+            output.print_problem(sentence)
+        return 2
+
+
+def _list_or_play(args: argparse.Namespace) -> int:
     if args.list:
         from pinecall_tui.cli.test_list import list_suites
 

@@ -31,6 +31,7 @@ class GoldenPlayer:
     def __init__(self, args: argparse.Namespace, request: Request, session: Session) -> None:
         self._args, self._request, self._session = args, request, session
         self._held: dict[str, HeldAgent] = {}
+        self._has_tests: dict[str, bool] = {}
         self._newest: Run | None = None
         self.agents = self._find_agents()
         if args.prod:
@@ -51,10 +52,12 @@ class GoldenPlayer:
     def play(self, agents: Sequence[str]) -> dict[str, list[Result]]:
         """Each agent's results. What stops one agent does not stop the next."""
         suites = self._choose(agents)
-        if self._request.is_narrowed and any(suites.values()):
+        self._has_tests |= {agent: bool(own) for agent, own in suites.items()}
+        if self._request.is_narrowed and any(self._has_tests.values()):
             suites = {agent: own for agent, own in suites.items() if own}
         results = {}
         for agent, own in suites.items():
+            self._newest = None
             results[agent] = self._results_of(agent, own)
             if not self._args.watch:
                 self.close()
@@ -78,7 +81,6 @@ class GoldenPlayer:
     def _results_of(self, agent: str, own: list[Playable]) -> list[Result]:
         if not own:
             return [Result(agent, WHOLE_SUITE, EMPTY, print_empty(self._args, agent))]
-        self._newest = None
         try:
             run = self._play(agent, own)
         except KeyboardInterrupt:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import count, listed, suggestion
+from pinecall_tui.core.text import listed, suggestion
 from pinecall_tui.harness import suite
 from pinecall_tui.harness.cases import find_case
 from pinecall_tui.harness.session import Session
@@ -18,7 +18,8 @@ class BadFiles(Problem):
     """Each sentence names a file, and its line or field."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
-        super().__init__("\n".join([*sentences, f"{count(len(sentences), 'file')} to correct."]))
+        super().__init__("\n".join(sentences))
+        self.sentences = sentences
 
 
 @dataclass(frozen=True)

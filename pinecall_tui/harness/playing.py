@@ -67,12 +67,13 @@ def play(
         )
     session.store.prepare()
     batches = list(_batches(plan))
-    ask, run = _ask_of(session, plan, len(batches)), None
+    ask = _ask_of(session, plan, len(batches))
+    run: Run | None = None
     with _Follower(session, progress, stop) as follower:
         for number, (goldens, models) in enumerate(batches, start=1):
             # Someone may start a run between two of our parts.
             part = follower.start(replace(plan, waits=plan.waits or number > 1), goldens, models)
-            parts, latencies = (run.parts, run.latencies) if run else ((), {})
+            parts, latencies = run.parts if run else (), run.latencies if run else {}
             run = follower.follow(Run(follower.env, (*parts, part), ask, latencies, has_more=True))
             if run.parts[-1]["status"] != DONE:
                 break

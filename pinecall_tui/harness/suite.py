@@ -64,7 +64,7 @@ def joined(*suites: Sequence[Playable]) -> list[Playable]:
 
 
 def of_case(session: Session, case: Case) -> Playable:
-    golden = case.golden | {"name": case.name}
+    golden: Json = case.golden | {"name": case.name}
     expect = golden.get("expect") or {}
     if (
         CONSENT not in case.judges

@@ -25,7 +25,7 @@ def _result_of(run: Run, cell: Cell) -> Result:
         said.insert(0, repeats_words(cell))
     if meaning := outcome_meaning(cell.outcome):
         said.append(meaning)
-    call = cell.telling_play and cell.telling_play.call
+    call = cell.telling_play.call if cell.telling_play else None
     where = f"{', '.join(filter(None, [run.id, call]))}, played {played_on(run)}"
     return Result(
         suite=run.agent,
