@@ -40,8 +40,11 @@ def read_settings_file(path: Path) -> SettingsFile:
     if not is_pulled:
         return SettingsFile(config)
     agent, version = document.get("agent"), document.get("version")
-    if not isinstance(agent, str | None) or not isinstance(version, int | None):
-        raise Problem(f'{path}: "agent" must be a slug, and "version" a number. Pull it again.')
+    if not isinstance(agent, str | None):
+        raise Problem(f'{path}: "agent" must be a slug in quotes. Correct it, or take it out.')
+    if not isinstance(version, int | None):
+        raise Problem(f'{path}: "version" must be only digits, such as 3. Correct it there.')
+    agent = agent and agent.strip()
     if version is None:
         return SettingsFile(config, agent)
     sandbox_corner = YOURS if document.get("holder") else TEAM

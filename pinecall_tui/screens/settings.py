@@ -51,6 +51,7 @@ class SettingsScreen(Frame):
         bind("settings.go-back", "b", "Go back to this version", footer="go back"),
         bind("settings.push", "P", "Push your corner to the team", footer="to team"),
         bind("settings.release", "R", "Push this corner to production", footer="to production"),
+        bind("settings.versions", "v", "Move to the corner's versions", footer="versions"),
         bind("settings.agent", "A", "Choose the agent", footer="agent"),
         bind("settings.next-corner", "l,right", "Next corner", footer="corner", action="tab(1)"),
         bind("settings.previous-corner", "h,left", "Previous corner", action="tab(-1)"),
@@ -252,6 +253,8 @@ class SettingsScreen(Frame):
     def applies(self, action: str) -> bool:
         if action in (*_OF_KNOBS, *_OF_VERSIONS):
             return self._is_on_versions == (action in _OF_VERSIONS)
+        if action == "versions":
+            return not self._is_on_versions
         return action != "agent" or agent_choice.can_choose_agent(self.shell)
 
     def why_not(self, action: str) -> str | None:
@@ -295,6 +298,9 @@ class SettingsScreen(Frame):
         if self.knob:
             change = self.corner.changed({self.knob: None})
             pushing.ask_to_write(self.shell, f"Clear {name_of(self.knob)}?", change, verb="Clear")
+
+    def action_versions(self) -> None:
+        self.set_focus(self.history)
 
     def action_mark(self) -> None:
         if self.version:

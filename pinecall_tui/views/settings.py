@@ -108,9 +108,15 @@ def change_lines(change: Change) -> list[Line]:
 
 def change_heading(change: Change, name_of_member: Callable[[str], str]) -> list[Line]:
     corner = change.corner
+    now = version_words(corner.version, name_of_member)
     return [
         line((corner.agent, "strong"), f": what changes in {corner.title}"),
-        line((f"now {version_words(corner.version, name_of_member)}", "muted")),
+        line(
+            (
+                f"It stands at {now}" if corner.version.number else "This is its first version.",
+                "muted",
+            )
+        ),
     ]
 
 

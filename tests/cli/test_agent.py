@@ -137,7 +137,7 @@ def test_a_draft_outlives_a_refusal_and_never_replaces_unseen_words(org, agent, 
         ("[]", "holds no settings"),
         ('{"greting": {"say": "Hi"}}', "Did you mean greeting?"),
         ('{"config": {"greeting": "Hi"}}', '"greeting" must be an object'),
-        ('{"config": {}, "version": "x"}', '"version" a number'),
+        ('{"config": {}, "version": "x"}', '"version" must be only digits'),
     ],
 )
 def test_a_bad_file_is_named_with_its_fault(text, named):

@@ -31,7 +31,7 @@ async def test_edit_compare_go_back_and_push(org, ageless, snapshot):
         await user.sees("Saved as v3 of your corner")
         assert config_of(org, "yours") == {"greeting": {"say": "Hola!"}, "record": False}
 
-        await user.press("tab", "G", "space", "l")
+        await user.press("v", "G", "space", "l")
         await user.sees("yours v1 → team v1", "- Hola")
         await user.press("h", "G", "b")
         await user.sees("Go back to v1?", "- Hola!")
