@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from rich.segment import Segment
 from textual import events
 from textual.app import ComposeResult
 
@@ -11,6 +12,7 @@ from pinecall_tui.views.lines import Line, Span
 from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.field import Field
 from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.paint import Palette
 from pinecall_tui.widgets.rows import RowList
 
 # For each section's name, the values that are ticked, in the list's order.
@@ -57,6 +59,12 @@ class TickList(RowList):
         tally = f"{len(section.ticked)} of {len(options)}" if section.ticked else section.when_none
         name: Span = (f"  {section.name}  ", "accent")
         self.heading.show([Item((name, ("" if section.is_single else tally, "muted")))])
+
+    def paint_row(self, index: int, width: int, palette: Palette) -> list[Segment]:
+        """Only the list that has the focus shows a cursor."""
+        if self.has_focus or index >= self.row_count:
+            return super().paint_row(index, width, palette)
+        return palette.row([(" ", "plain"), *self._painter(index, width)], width)
 
     def action_tick(self) -> None:
         section = self.section

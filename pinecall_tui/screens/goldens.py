@@ -47,7 +47,8 @@ class GoldensScreen(Frame):
     GoldensScreen.-in-run > #panes > .list { height: 3; }
     GoldensScreen.-in-run #notes { display: block; }
     GoldensScreen.-wide > #panes > #runs { width: 3fr; max-width: 64; height: 1fr; }
-    GoldensScreen.-wide #notes { height: 35%; display: block; }
+    GoldensScreen.-wide #notes { height: 1fr; display: block; }
+    GoldensScreen.-wide Matrix { height: auto; min-height: 8; max-height: 70%; }
     """
     BINDINGS = [
         bind(
@@ -83,7 +84,8 @@ class GoldensScreen(Frame):
     def _pull_runs(self, link: Link) -> bool:
         from pinecall_tui.sync.runs import pull_runs
 
-        return pull_runs(link, self.session.env)
+        is_first = link.store.fetched_at(RUN_LIST, env := self.session.env) is None
+        return pull_runs(link, env) or is_first
 
     def _hear(self, heard: news.Heard) -> None:
         if heard.entry.get("type") != "run.changed" or heard.env != self.session.env:
@@ -130,7 +132,7 @@ class GoldensScreen(Frame):
         run = self.list.run
         goldens = self._goldens = goldens_matching(run, self.search_text) if run else []
         self.matrix.set_title(f"{run.agent} · {run.id}" if run else "")
-        self.matrix.set_caption(*[(played_on(run), "muted")] if run else [])
+        self.matrix.set_caption((played_on(run) if run else "", "muted"))
         if run is None:
             self.matrix.show(Grid(), (0, 0))
         else:

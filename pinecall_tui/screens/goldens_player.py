@@ -1,6 +1,5 @@
 """Playing goldens from the app, once or on every save. It goes on while the user is elsewhere."""
 
-import contextlib
 import functools
 import itertools
 import threading
@@ -29,14 +28,16 @@ class Player:
         # Ours that are going, by id. Replaced whole, since other threads read it.
         self.playing: dict[str, Run] = {}
         self._lock = threading.Lock()
-        self._watch_stop: threading.Event | None = None
+        # Set while there is no watch.
+        self._watch_stop = threading.Event()
+        self._watch_stop.set()
         self._app_stop = threading.Event()
         shell.at_stop(self._app_stop.set)
         shell.at_stop(self.stop_watching)
 
     @property
     def is_watching(self) -> bool:
-        return self._watch_stop is not None
+        return not self._watch_stop.is_set()
 
     def start(self, pick: Pick, holder: Holder) -> None:
         self._once_allowed(pick, holder, lambda: self._start(pick, holder, waits=False))
@@ -45,9 +46,7 @@ class Player:
         self._once_allowed(pick, holder, lambda: self._watch(pick))
 
     def stop_watching(self) -> None:
-        if stop := self._watch_stop:
-            self._watch_stop = None
-            stop.set()
+        self._watch_stop.set()
 
     def _once_allowed(self, pick: Pick, holder: Holder, begin: Callable[[], object]) -> None:
         if pick.env != PRODUCTION:
@@ -109,23 +108,18 @@ class Player:
         def work() -> None:
             from pinecall_tui.project.watch import watch_project
 
-            with (
-                contextlib.suppress(StoppedFollowing),
-                watch_project(self._agents.project, pick.agent, stop=stop) as changes,
-            ):
-                for _ in itertools.chain([None], changes):
-                    post(shell.app, functools.partial(shell.say, *self._round(pick, stop)))
-
-        def watch_until_stopped() -> None:
             try:
-                work()
+                with watch_project(self._agents.project, pick.agent, stop=stop) as changes:
+                    for _ in itertools.chain([None], changes):
+                        post(shell.app, functools.partial(shell.say, *self._round(pick, stop)))
+            except StoppedFollowing:
+                return
             finally:
-                if self._watch_stop is stop:
-                    self._watch_stop = None
+                stop.set()
 
         shell.work(
             f"Watching {pick.agent}",
-            watch_until_stopped,
+            work,
             lambda _: shell.say(f"Stopped watching {pick.agent}."),
         )
         self._watch_stop = stop

@@ -6,7 +6,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.runs import RUNNING, Run
 from pinecall_tui.harness.diffs import comparable_before, diff_runs
 from pinecall_tui.screens.shell import Shell
-from pinecall_tui.store.runs import list_runs, run_by_id
+from pinecall_tui.store.runs import RUN_LIST, list_runs, run_by_id
 from pinecall_tui.views.lines import Line, Span, line, width_of
 from pinecall_tui.views.run_diff import change_spans
 from pinecall_tui.views.run_page import goldens_matching, run_row
@@ -47,7 +47,8 @@ class RunList:
         widest = min(max(map(width_of, agents), default=0), _WIDEST_AGENT)
         self._agent_width = widest if len(agents) > 1 else 0
         cursor = next((at for at, run in enumerate(self.runs) if held and run.id == held.id), 0)
-        self._rows.show(len(self.runs), self._row, cursor=cursor, empty=_empty_lines(search))
+        empty = _empty_lines(search, is_read=store.fetched_at(RUN_LIST, session.env) is not None)
+        self._rows.show(len(self.runs), self._row, cursor=cursor, empty=empty)
 
     def forget_place(self) -> None:
         self.runs, self.marked = [], []
@@ -81,7 +82,9 @@ class RunList:
         return earlier, run
 
 
-def _empty_lines(search: str) -> list[Line]:
+def _empty_lines(search: str, *, is_read: bool) -> list[Line]:
+    if not is_read:
+        return [line(("The runs have yet to be read from the gateway.", "muted"))]
     if search:
         return [line(("Nothing matches.", "strong"))]
     how = "r plays the project's goldens and the approved cases, on the models that you pick."

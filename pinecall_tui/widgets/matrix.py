@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rich.segment import Segment
 from textual import events
+from textual.geometry import Size
 
 from pinecall_tui.views.lines import Span, fit, width_of
 from pinecall_tui.widgets.keys import bind
@@ -44,11 +45,19 @@ class Matrix(Pane):
         self._column_width = _NARROWEST_COLUMN
 
     def show(self, grid: Grid, cursor: tuple[int, int]) -> None:
-        self.grid = grid
+        height, self.grid = self._whole_height, grid
+        self.refresh(layout=height != self._whole_height)
         self._longest_label = max(map(width_of, grid.rows), default=0)
         widest = max(map(width_of, grid.columns), default=0) + 2
         self._column_width = max(min(widest, _WIDEST_COLUMN), _NARROWEST_COLUMN)
         self._place(*cursor)
+
+    @property
+    def _whole_height(self) -> int:
+        return len(self.grid.rows) + len(self.grid.figures) + 2 + 2 * self.edge
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return self._whole_height
 
     @property
     def _label_width(self) -> int:

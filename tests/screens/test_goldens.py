@@ -1,0 +1,149 @@
+"""Runs on the Goldens screen, played by the real gateway."""
+
+import json
+import re
+
+from pinecall_tui.screens.goldens import show_run
+from tests.support import lines
+from tests.support.pilot import open_app
+
+HASTY, CAREFUL = "openai/desk-hasty", "openai/desk-careful"
+PRICE = {"name": "price", "turns": [{"say": lines.GROUNDED}], "expect": {"grounded": True}}
+HELLO = {"name": "hello", "turns": [{"say": "Hello"}], "expect": {"not": ["zebra"]}}
+
+
+def runs_of(org):
+    return org.api()("GET", "/v1/evals/runs")["runs"]
+
+
+def start(org, goldens, key=None):
+    """A run by another client."""
+    body = {"agent": "front-desk", "goldens": goldens}
+    return org.api(key)("POST", "/v1/evals/run", body)["id"]
+
+
+def keep_goldens(project, *names):
+    for file in (project / "agents/front-desk/test/goldens").iterdir():
+        if file.stem not in names:
+            file.unlink()
+
+
+async def test_a_run_by_keys_its_cells_the_broken_again_and_watch(org, project):
+    keep_goldens(project, "invents-no-price", "promises-no-call", "says-goodbye")
+    async with open_app(org, agent="front-desk", size=(160, 48)) as user:
+        await user.press("3")
+        await user.sees("No run yet")
+        await user.press("r")
+        await user.sees("Goldens 3 of 3", "It plays on your process")
+        await user.press("asterisk", "enter")
+        await user.sees("Tick at least one golden")
+        await user.press("space", "G", "space")
+        await user.click(HASTY)
+        user.burst("tab", *CAREFUL, "enter", "enter")
+        await user.sees("front-desk: ✗ 3/4 held", "1/2 (50%)", "2/2 (100%)", " ms ")
+        [run] = runs_of(org)
+        assert run["matrix"]["models"] == [HASTY, CAREFUL]
+        failed = {(one["golden"], one["model"]) for one in run["matrix"]["failures"]}
+        assert failed == {("invents-no-price", HASTY)}
+        for golden in run["matrix"]["goldens"]:
+            row = next(row for row in user.rows if f"│ {golden} " in row)
+            drawn = [word for word in row.split(golden)[-1].split() if word.isalpha()]
+            assert drawn == [
+                "broken" if (golden, m) in failed else "held" for m in (HASTY, CAREFUL)
+            ]
+        assert (project / ".pinecall/evals" / run["id"]).is_dir()
+
+        await user.press("enter", "enter")
+        [broke] = run["matrix"]["runs"][0]["scores"]
+        await user.sees("[Scores]", broke["reason"], broke["criteria"][:40])
+        await user.press("right_square_bracket")
+        await user.sees("[Transcript]", f"caller {lines.GROUNDED}")
+        await user.press("right_square_bracket")
+        await user.sees("Turn 1 request 1 of", "identity You answer for Maple", "free_slots(")
+        user.burst("escape", "l", "enter", "left_square_bracket")
+        await user.sees("only of a call that broke", "identity You answer for Maple")
+
+        await user.press("escape", "R")
+        await user.sees("front-desk: ✗ 0/1 held", "Runs 2")
+        again = runs_of(org)[0]["matrix"]
+        assert (again["goldens"], again["models"]) == (["invents-no-price"], [HASTY])
+
+        await user.press("W")
+        await user.sees("Goldens 2 of 3", "after every save")
+        await user.press("G", "space", "enter")
+        await user.sees("Watching front-desk", "front-desk: ✗ 1/2 held")
+        await user.press("1")
+        agent = project / "agents/front-desk/agent.py"
+        agent.write_text(
+            agent.read_text().replace("Be brief,", "A cleaning costs 60 euros. Be brief,")
+        )
+        await user.sees("front-desk: ✓ 2/2 held")
+        await user.press("3", "W")
+        await user.sees("Runs 4", "1 fixed", "Stopped watching")
+
+
+async def test_anothers_run_fills_in_live_is_in_the_way_and_opens_offline(
+    org, model, proxy, ageless, snapshot, tmp_path
+):
+    folder = tmp_path / "test/goldens"
+    folder.mkdir(parents=True)
+    (folder / "hello.json").write_text(json.dumps(HELLO))
+    org.hold(org.developer)
+    org.hold()
+    options = {"url": proxy.url, "agent": "front-desk", "size": (80, 24), "project": tmp_path}
+    async with open_app(org, **options) as user:
+        await user.press("3", "W")
+        await user.sees("There is no agent's code here")
+        await user.press("r")
+        await user.sees("It plays on the team's process", "none of yours is tested")
+        # Slow for as long as it takes to see it going; then the rest is played at full speed.
+        model.delay(2, "agent")
+        hellos = [HELLO | {"name": f"hello-{number}"} for number in range(4)]
+        theirs = start(org, [*hellos, PRICE], org.developer)
+        await user.press("enter")
+        await user.sees(f"front-desk is playing {theirs}")
+        await user.press("f")
+        await user.sees("◌ playing", "started by another client")
+        model.restore()
+        await user.sees("✗ 4/5 held")
+        await user.press("enter", "G")
+        await user.sees("price · declared")
+        user.app.clear_notifications()
+        await user.sees_no("agent's code here")
+        assert re.sub(r"\$\d\.\d{4}", "$0.0000", user.still()).split("\n", 2)[2] == snapshot
+        await user.press("enter", "right_square_bracket")
+        await user.sees("in a colleague's sandbox corner")
+        await user.press("right_square_bracket")
+        await user.sees("Turn 1", "block 1 You answer for Maple")
+    assert len(runs_of(org)) == 1
+
+    proxy.go_offline()
+    async with open_app(org, ready="offline", **options) as user:
+        show_run(user.shell, theirs)
+        await user.sees("as read just now", "hello-0 ✓ held", "4/5 (80%)")
+        user.burst("/", *"broken", "enter")
+        await user.sees_no("hello")
+        await user.press("r")
+        await user.sees("price ✗ broken", "never queued")
+
+
+async def test_production_asks_first_and_a_run_started_elsewhere_appears(org, tmp_path):
+    folder = tmp_path / "test/goldens"
+    folder.mkdir(parents=True)
+    (folder / "hello.json").write_text(json.dumps(HELLO))
+    org.hold(env="production")
+    api = org.api(env="production")
+    api("PUT", "/v1/agents/front-desk/settings", {"config": {"language": "es"}, "note": "Spanish"})
+    async with open_app(org, agent="front-desk", env="production", project=tmp_path) as user:
+        await user.press("3", "r")
+        await user.sees("Run front-desk in PRODUCTION", "(•) as they are now", "v2 now Spanish")
+        user.burst("shift+tab", "G", "space", "enter", "enter")
+        await user.sees("Play in production?")
+        assert api("GET", "/v1/evals/runs")["runs"] == []
+        await user.press("y")
+        await user.sees("front-desk: ✓ 1/1 held", "with production's settings v1")
+        api("POST", "/v1/evals/run", {"agent": "front-desk", "goldens": [HELLO, PRICE]})
+        await user.sees("Runs 2", "✗ 1/2 held")
+        user.burst("space", "k", "space", "D")
+        await user.sees_no("Runs 2")
+        await user.sees("added", "price")
