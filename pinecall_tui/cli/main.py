@@ -29,6 +29,7 @@ VERBS = (
     Verb("agent", "read, change, compare and push an agent's settings", "agent"),
     Verb("runs", "list and show runs, and see what changed between two", "runs"),
     Verb("sync", "send waiting decisions, and bring the cache up to date", "sync"),
+    Verb("mcp", "serve cases to a coding assistant, over stdio", "mcp"),
     Verb("login", "sign in to a gateway through the browser", "login"),
     Verb("doctor", "check the address, key, role and cache, and name each fix", "doctor"),
     Verb("demo", "try everything on a local gateway, with no account and no key", "demo"),

@@ -1,0 +1,20 @@
+"""`mcp`: serve a coding assistant over stdio."""
+
+import argparse
+
+from pinecall_tui.cli.connect import refuse_offline
+from pinecall_tui.core.errors import Problem
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Have the assistant start it in the project's folder."
+
+
+def run(args: argparse.Namespace) -> int:
+    refuse_offline(args)
+    if args.prod:
+        raise Problem("The MCP server works in the sandbox alone. Drop --prod.")
+    from pinecall_tui.mcp.server import build_server
+
+    build_server(args.agent).run("stdio")
+    return 0
