@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pinecall_tui.core.cases import Case
 from pinecall_tui.core.runs import DECLARED, FAULTS, HELD, NOT_PLAYED, Holder, Run
-from pinecall_tui.core.text import Json, count
+from pinecall_tui.core.text import Json, count, listed
 
 YES, NO, UNKNOWN = "yes", "no", "unknown"
 # Where the fix is, which decides what "before" means.
@@ -21,14 +21,19 @@ class Result:
     run: Run | None = None
     call: str | None = None
     reasons: tuple[str, ...] = ()
+    # The checks by name.
+    passed: frozenset[str] = frozenset()
+    failed: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, run: Run, golden: str) -> "Result":
         cell = run.cells.get((golden, DECLARED))
         if cell is None or (play := cell.telling_play) is None:
             return cls(NOT_PLAYED, run, reasons=(run.error,) if run.error else ())
-        failed = (f"{one.metric}: {one.reason}" for one in play.scores if not one.has_passed)
-        return cls(cell.outcome, run, play.call, tuple(failed))
+        failed = {one.metric: one.reason for one in play.scores if not one.has_passed}
+        passed = frozenset(one.metric for one in play.scores if one.has_passed)
+        reasons = tuple(f"{metric}: {reason}" for metric, reason in failed.items())
+        return cls(cell.outcome, run, play.call, reasons, passed, frozenset(failed))
 
     @property
     def has_held(self) -> bool:
@@ -56,6 +61,18 @@ class Trial:
     before: Result | None
     after: Result | None
     case: Case | None = None
+    # The group's judge, when a group is being proven.
+    judge: str | None = None
+
+    @property
+    def other_faults(self) -> list[str]:
+        """What a case still breaks, if the group's fault is gone and it was kept for these too."""
+        before, after = self.before, self.after
+        if not (self.case and before and after and before.has_broken and after.has_broken):
+            return []
+        is_mended = self.judge in before.failed & after.passed
+        known = before.failed.intersection(self.case.judges)
+        return sorted(after.failed) if is_mended and after.failed <= known else []
 
     @property
     def is_proven(self) -> bool:
@@ -134,9 +151,12 @@ class Proof:
             return Answer(UNKNOWN, NOT_PLAYED)
         held = sum(one.holds for one in self.cases)
         why = f"{held} of {count(len(self.cases), 'case')} held after"
-        if any(one.is_broken for one in self.cases):
+        if mended := [one for one in self.cases if one.other_faults]:
+            faults = listed(sorted({judge for one in mended for judge in one.other_faults}))
+            why += f"; {len(mended)} now held {mended[0].judge}, but still broke {faults}"
+        if any(one.is_broken and not one.other_faults for one in self.cases):
             return Answer(NO, why)
-        if unmeasured := len(self.cases) - held:
+        if unmeasured := len(self.cases) - held - len(mended):
             return Answer(UNKNOWN, f"{why}; {unmeasured} not measured")
         return Answer(YES, why)
 
@@ -224,7 +244,10 @@ class Proof:
             "before_version": before,
             "after_version": self.version,
             "app": self.holder.app,
-            "cases": [one.wire | {"proven": one.is_proven} for one in self.cases],
+            "cases": [
+                one.wire | {"proven": one.is_proven, "other_faults": one.other_faults}
+                for one in self.cases
+            ],
             "others": [one.wire | {"regression": one.is_regression} for one in self.others or ()],
             "notes": [*self.notes],
             "next": self.next_step,

@@ -38,6 +38,11 @@ class Subject:
     def diagnosis(self) -> str | None:
         return self.group.proposal.kind if self.group and self.group.proposal else None
 
+    @property
+    def judge(self) -> str | None:
+        """A group stands for one judge's fault; a case by itself stands for all of its own."""
+        return self.group.judge if self.group and self.group.id == self.name else None
+
     def is_named_by(self, version: Version) -> bool:
         return self.group is not None and self.group.id in version.note
 
@@ -122,7 +127,7 @@ class _Prover:
             fix=fix,
             grounds=grounds,
             version=self._newest.number,
-            cases=_trials(self._cases, before, after),
+            cases=_trials(self._cases, before, after, self._subject.judge),
             others=tried,
             notes=tuple(self._notes),
         )
@@ -192,8 +197,12 @@ class _Prover:
 
 
 def _trials(
-    goldens: Sequence[Playable], before: dict[str, Result], after: dict[str, Result]
+    goldens: Sequence[Playable],
+    before: dict[str, Result],
+    after: dict[str, Result],
+    judge: str | None = None,
 ) -> tuple[Trial, ...]:
     return tuple(
-        Trial(one.name, before.get(one.name), after.get(one.name), one.case) for one in goldens
+        Trial(one.name, before.get(one.name), after.get(one.name), one.case, judge)
+        for one in goldens
     )

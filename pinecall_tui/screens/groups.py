@@ -190,7 +190,8 @@ class GroupsScreen(Frame):
     def _next_action(self, group: Group) -> str:
         attempt = self._attempts.get(group.id)
         if attempt and attempt.is_read and attempt.proof and attempt.proof.exit_code == 0:
-            return "approve"
+            proven = {case.id for case in attempt.proof.proven_cases}
+            return "approve" if proven >= self._seen.keys() else "brief"
         if (attempt and not attempt.is_read) or is_applied(self.session, group):
             return "prove"
         return _NEXT_ACTIONS.get(group.proposal.kind, "brief") if group.proposal else "diagnose"

@@ -27,8 +27,7 @@ def verdict_span(proof: Proof) -> Span:
 
 def proof_lines(proof: Proof) -> list[Line]:
     unproven = [one for one in proof.cases if not one.is_proven]
-    others = [one for one in proof.others or () if not one.holds]
-    others.sort(key=lambda one: (not one.is_regression, one.was_broken))
+    old = [one for one in proof.others or () if one.was_broken and one.is_broken]
     return paragraphs(
         [
             line(verdict_span(proof), (f" · {proof.subject} · {proof.agent}", "muted")),
@@ -36,10 +35,10 @@ def proof_lines(proof: Proof) -> list[Line]:
             _answer("Is it fixed?", proof.fixed, YES),
             _answer("Did anything else break?", proof.broke_others, NO),
         ],
+        _headed("Broken by the fix", proof.regressions),
         [*_trial_lines(unproven), *_proven_lines([one for one in proof.cases if one.is_proven])],
-        [line(("Everything else that did not hold", "strong")), *_trial_lines(others)]
-        if others
-        else [],
+        _headed("Neither blamed nor cleared", proof.unsettled),
+        _headed("Already broken without the fix", old),
         [
             *_sides(proof),
             *(_labelled("note", (note, "warn")) for note in proof.notes),
@@ -63,6 +62,10 @@ def command_lines(proof: Proof) -> list[Line]:
 
 def _labelled(label: str, *parts: str | Span) -> Line:
     return labelled(label, *parts, width=_LABEL_WIDTH)
+
+
+def _headed(heading: str, trials: Sequence[Trial]) -> list[Line]:
+    return [line((heading, "strong")), *_trial_lines(trials)] if trials else []
 
 
 def _answer(question: str, answer: Answer, hoped: str) -> Line:
@@ -91,8 +94,9 @@ def _trial_lines(trials: Sequence[Trial]) -> list[Line]:
         gutter = [sides[0], (" → ", "muted"), sides[1]] if len(sides) > 1 else sides
         lines.append(line(one.name, gutter=[*gutter, "  "]))
         telling = one.after if one.after and not one.holds else one.before
+        lead: Span = ("  before, " if one.holds else "  ", "muted")
         for reason in telling.reasons if telling else ():
-            lines.append(line((fit(reason, _MOST_REASON).rstrip(), "muted"), gutter=["  "]))
+            lines.append(line((fit(reason, _MOST_REASON).rstrip(), "muted"), gutter=[lead]))
     return lines
 
 

@@ -1,5 +1,7 @@
 """Which recorded run stands for "before" a fix in the code."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from pinecall_tui.core.proof import IN_CODE, Proof, Result, Trial
@@ -59,3 +61,24 @@ def test_what_was_not_measured_is_neither_a_proof_nor_a_fault(marks, code):
     case, other = Trial("c", *results[:2]), Trial("g", *results[2:])
     holder = Holder("app_1", "yours", "your process")
     assert Proof("c", "a", holder, IN_CODE, "", 0, (case,), (other,)).exit_code == code
+
+
+@pytest.mark.parametrize(
+    ("judge", "before", "after", "fixed"),
+    [
+        ("g", "gp", "p", "yes"),
+        (None, "gp", "p", "no"),  # the case by itself
+        ("g", "g", "p", "no"),  # the fix broke it
+        ("g", "p", "p", "no"),
+        ("g", "gp", "gp", "no"),
+        ("g", "gx", "x", "no"),  # not a judge that it was kept for
+    ],
+)
+def test_only_a_second_judges_old_fault_is_left_out_of_a_groups_fix(judge, before, after, fixed):
+    sides = [
+        Result("broken", failed=frozenset(failed), passed=frozenset("gpx") - set(failed))
+        for failed in (before, after)
+    ]
+    trial = Trial("c", *sides, SimpleNamespace(judges=("g", "p")), judge)
+    proof = Proof("c", "a", Holder("app_1", "yours", ""), IN_CODE, "", 0, (trial,), ())
+    assert (proof.fixed.word, proof.proven_cases) == (fixed, [])

@@ -63,12 +63,16 @@ async def test_a_case_that_still_breaks_is_not_approved(org):
         await user.sees(lines.GROUNDED)
         await user.press("v")
         await user.sees("Could not be proven", "Nobody holds")
+        await user.press("P")
+        await user.sees("This fix is not proven")
+        await user.press("escape")
         org.hold(org.admin)
         await user.press("v")
-        await user.sees("✗ Not proven", "1 of 2 cases held after", seconds=60)
+        await user.sees(
+            "1 of 2 cases held after; 1 now held grounded, but still broke promises", seconds=60
+        )
+        await user.sees("✓ Proven")
         await user.press("a")
         await user.sees("1 other not proven")
         await user.has_sent_everything()
-        await user.press("P")
-        await user.sees("This fix is not proven")
     assert [case["id"] for case in org.cases("pending")] == [still_broken["id"]]
