@@ -90,9 +90,7 @@ class Session:
 
     def known_agents(self) -> list[str]:
         """From the cache: every agent that was seen held, or has a case."""
-        held = documents.documents(self.store, documents.AGENTS).values()
-        with_cases = {agent for _, agent in inbox.tallies(self.store)}
-        return sorted(with_cases.union(*held))
+        return inbox.known_agents(self.store)
 
     def one_agent(self) -> str:
         """The agent in view, or else the only one that the org has."""

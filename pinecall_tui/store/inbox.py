@@ -7,6 +7,7 @@ from typing import Any
 
 from pinecall_tui.core.cases import PENDING, Case, Group
 from pinecall_tui.core.query import Query
+from pinecall_tui.store import documents
 from pinecall_tui.store.files import Store
 
 # A list is an array of `seq`, newest first: 50,000 cases take 400 kB, and rows are read as shown.
@@ -124,6 +125,11 @@ def tallies(store: Store) -> dict[tuple[str, str], int]:
     """How many cases each status and agent has."""
     rows = store.cache.rows("select status, agent, count(*) from cases group by status, agent")
     return {(status, agent): number for status, agent, number in rows}
+
+
+def known_agents(store: Store) -> list[str]:
+    held = documents.documents(store, documents.AGENTS).values()
+    return sorted({agent for _, agent in tallies(store)}.union(*held))
 
 
 def cases_of_group(store: Store, group_id: str, *, limit: int = -1) -> list[Case]:
