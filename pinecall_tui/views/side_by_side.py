@@ -1,6 +1,7 @@
 """Two calls beside each other, turn against turn, under the diff of their prompts."""
 
 import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from pinecall_tui.core.calls import BROKEN, CALLER, Moment
@@ -20,7 +21,7 @@ class Pair:
 
 
 def comparison(before: Side, after: Side, why_not_yet: str) -> list[Line | Pair]:
-    turns = itertools.zip_longest(
+    turns: Iterable[tuple[list[Line], list[Line]]] = itertools.zip_longest(
         _turns(before, after, why_not_yet), _turns(after, before, why_not_yet), fillvalue=[]
     )
     has_both = before.call_id and after.call_id

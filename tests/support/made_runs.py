@@ -1,0 +1,50 @@
+"""Runs for the tests of diffs and of the runs' store: made up, or played on the gateway."""
+
+from pinecall_tui.core.runs import Run
+from pinecall_tui.harness.holding import find_holder
+from pinecall_tui.harness.playing import Plan, play
+from pinecall_tui.harness.suite import Playable
+from tests.support import lines
+
+SCORES = {
+    "held": [("grounded", True)],
+    "broken": [("grounded", False)],
+    "outage": [("t1.model", False)],
+    "unchecked": [],
+}
+PRICE = {"name": "price", "turns": [{"say": lines.GROUNDED}], "expect": {"judges": ["grounded"]}}
+BYE = {"name": "bye", "turns": [{"say": "Thanks, bye."}], "expect": {"not_tools": ["book_visit"]}}
+
+
+def made_run(number, outcomes, status="done", agent="front-desk"):
+    """`outcomes` is by golden, or by `golden@model`. A higher number is a newer run."""
+    rows, calls = [], []
+    for at, (name, outcome) in enumerate(outcomes.items()):
+        golden, _, model = name.partition("@")
+        cell = {"golden": golden, "model": model or "declared"}
+        scores = [{"metric": m, "passed": has, "reason": "Why."} for m, has in SCORES[outcome]]
+        rows.append(cell | {"scores": scores})
+        calls.append(cell | {"call": f"call_{number}_{at}"})
+    goldens = [row["golden"] for row in rows]
+    matrix = {"models": [], "goldens": goldens, "metrics": [], "failures": [], "runs": rows}
+    part = {"id": f"run_{number}", "agent": agent, "status": status, "started_at": 1000.0 + number}
+    return Run("sandbox", (part | {"calls": calls, "matrix": matrix},))
+
+
+def play_suite(session, *suite):
+    playables = [one if isinstance(one, Playable) else Playable(one) for one in suite]
+    return play(session, Plan("front-desk", playables, find_holder(session, "front-desk")))
+
+
+def set_knowledge(org, *knowledge):
+    config = {"knowledge": "\n".join(knowledge)}
+    org.api()("PUT", "/v1/agents/front-desk/settings", {"config": config})
+
+
+def play_a_fix(org, session):
+    """Two runs on the admin's corner. Between them, one line of knowledge fixes `price`."""
+    org.hold(key=org.admin)
+    set_knowledge(org, "We open at nine.")
+    before = play_suite(session, BYE, PRICE)
+    set_knowledge(org, "We open at nine.", lines.CURES["grounded"])
+    return before, play_suite(session, BYE, PRICE)
