@@ -1,4 +1,4 @@
-"""What an assistant may do. Nothing here decides a case, edits one or writes a setting."""
+"""What an assistant may do. Nothing here decides a case, edits one or reaches production."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
