@@ -95,6 +95,12 @@ def main(argv: list[str]) -> int:
         # Python flushes again as it leaves, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except Exception as error:
+        from pinecall_tui.core.crash import crash_problem
+
+        # Python's own exit code would be 1, which a script reads as "measured, and broken".
+        output.print_problem(str(crash_problem(error)))
+        return 2
 
 
 def run() -> None:

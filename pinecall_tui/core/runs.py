@@ -25,6 +25,7 @@ FAULTS = (BROKEN, FLAKY)
 # A run's status. LOST is ours: a gateway that is killed leaves its run running for good.
 RUNNING, DONE, FAILED, LOST = "running", "done", "failed", "lost"
 LOST_AFTER_S = 16 * 60
+_BETWEEN_PARTS_S = 10
 
 # The column of a run that named no model.
 DECLARED = "declared"
@@ -183,7 +184,9 @@ class Run:
         if any(part["status"] != DONE for part in self.parts):
             return FAILED
         if self.ask and len(self.parts) < self.ask.part_count:
-            return RUNNING if self.has_more else FAILED
+            # Read from the store, only its age says whether the next part is about to start.
+            is_between = time.time() - (last.get("finished_at") or 0) < _BETWEEN_PARTS_S
+            return RUNNING if self.has_more or (is_between and not self.is_superseded) else FAILED
         return DONE
 
     @property

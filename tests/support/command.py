@@ -3,6 +3,8 @@
 import json
 from dataclasses import dataclass
 
+from pinecall_tui.core import paths
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -23,4 +25,8 @@ def run_command(argv, capsys):
         code = main([str(word) for word in argv])
     except SystemExit as ending:  # argparse's way out
         code = ending.code or 0
-    return Outcome(code, *capsys.readouterr())
+    outcome = Outcome(code, *capsys.readouterr())
+    # A crash exits 2 as a refusal does, and must not pass for one.
+    reports = sorted((paths.data_folder() / "crashes").glob("*"))
+    assert not reports, reports[-1].read_text()
+    return outcome
