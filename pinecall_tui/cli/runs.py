@@ -109,6 +109,9 @@ def diff(args: argparse.Namespace, session: Session) -> int:
         return prompt_diff_lines(before, after, "It is not cached: drop --offline.")
 
     output.answer(args, _diff_document(compared), lambda: diff_report(compared, why_flipped))
+    for run in (compared.before, compared.after):
+        if run.error:
+            output.warn(f"{run.id} did not finish, so what it never played is missing: {run.error}")
     return diffs.exit_code_of(compared)
 
 

@@ -158,6 +158,8 @@ class Proof:
             return Answer(NO, why)
         if unmeasured := len(self.cases) - held - len(mended):
             return Answer(UNKNOWN, f"{why}; {unmeasured} not measured")
+        if self.reproduced.word == NO:
+            return Answer(UNKNOWN, f"nothing to fix: {why}")
         return Answer(YES, why)
 
     @property

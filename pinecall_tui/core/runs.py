@@ -27,6 +27,8 @@ RUNNING, DONE, FAILED, LOST = "running", "done", "failed", "lost"
 LOST_AFTER_S = 16 * 60
 _BETWEEN_PARTS_S = 10
 
+PROOF_BEFORE, PROOF_AFTER = "proof, before", "proof, after"
+
 # The column of a run that named no model.
 DECLARED = "declared"
 _REPEAT = re.compile(r"(.+) \(repeat \d+\)", re.DOTALL)
@@ -70,11 +72,14 @@ class Ask:
     # The team's version under it, for telling later whether the settings have changed.
     team_version: int | None = None
     part_count: int = 1
+    # PROOF_BEFORE or PROOF_AFTER, for a run that a proof played.
+    purpose: str = ""
 
     @classmethod
     def from_json(cls, kept: Json) -> "Ask":
         lists = {name: tuple(kept[name]) for name in ("goldens", "models", "repaired")}
-        return cls(**kept | lists | {"holder": Holder(**kept["holder"])})
+        fields: Json = kept | lists | {"holder": Holder(**kept["holder"])}
+        return cls(**fields)
 
 
 @dataclass(frozen=True)
@@ -144,7 +149,7 @@ class Cell:
 
     @property
     def telling_play(self) -> Play | None:
-        """The one to read: the first that broke, else the first that did not hold, else the first."""
+        """The one to read: one that broke, else one that did not hold, else the first."""
         order = {BROKEN: 0, HELD: 2}
         return min(self.plays, key=lambda play: order.get(play.outcome, 1), default=None)
 
@@ -170,6 +175,10 @@ class Run:
     @property
     def agent(self) -> str:
         return str(self.parts[0]["agent"])
+
+    @property
+    def purpose(self) -> str:
+        return self.ask.purpose if self.ask else ""
 
     @property
     def started_at(self) -> float:

@@ -6,7 +6,17 @@ from dataclasses import replace
 from pinecall_tui.core import diffs
 from pinecall_tui.core.cases import Case
 from pinecall_tui.core.diffs import Change, Moved, RunDiff, Side
-from pinecall_tui.core.runs import BROKEN, DONE, FAULTS, HELD, RUNNING, Cell, Run, Score
+from pinecall_tui.core.runs import (
+    BROKEN,
+    DONE,
+    FAULTS,
+    HELD,
+    PROOF_BEFORE,
+    RUNNING,
+    Cell,
+    Run,
+    Score,
+)
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
@@ -47,6 +57,10 @@ def comparable_before(run: Run, runs: Iterable[Run]) -> Run | None:
     So one golden played alone does not hide what changed between two runs of the whole suite.
     """
     earlier = [one for one in runs if one.started_at < run.started_at and _is_alike(one, run)]
+    # A proof's "before" is a step back on purpose: only its own "after" is news against it.
+    if run.purpose == PROOF_BEFORE:
+        return None
+    earlier = [one for one in earlier if one.purpose != PROOF_BEFORE or run.purpose]
     best, most = None, 0
     for other in sorted(earlier, key=lambda one: -one.started_at):
         shared = run.cells.keys() & other.cells.keys()

@@ -48,6 +48,7 @@ class Plan:
     line: Json = field(default_factory=dict)
     # Wait behind a run that is going, in place of raising RunInTheWay.
     waits: bool = False
+    purpose: str = ""
 
 
 def play(
@@ -136,6 +137,7 @@ def _ask_of(session: Session, plan: Plan, part_count: int) -> Ask:
         version=version,
         team_version=team_version,
         part_count=part_count,
+        purpose=plan.purpose,
     )
 
 

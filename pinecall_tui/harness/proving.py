@@ -8,7 +8,7 @@ from pinecall_tui.core.cases import DISMISSED, Case, Group
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.proof import IN_CODE, IN_SETTINGS, Proof, Result, Trial
-from pinecall_tui.core.runs import Holder, Run
+from pinecall_tui.core.runs import PROOF_AFTER, PROOF_BEFORE, Holder, Run
 from pinecall_tui.core.settings import YOURS, Version
 from pinecall_tui.harness import suite
 from pinecall_tui.harness.before import BASELINE_NOTE, Record, put_baseline_under
@@ -191,7 +191,15 @@ class _Prover:
             self._progress(f"Playing {stage}: {run_span(run)[0][2:]}")
 
         self._progress(f"Playing {stage}")
-        plan = Plan(self._subject.agent, goldens, self._holder, version=version or None, waits=True)
+        purpose = PROOF_BEFORE if version < self._newest.number else PROOF_AFTER
+        plan = Plan(
+            self._subject.agent,
+            goldens,
+            self._holder,
+            version=version or None,
+            waits=True,
+            purpose=purpose,
+        )
         run = play(self._session, plan, report)
         return {one.name: Result.of(run, one.name) for one in goldens}
 

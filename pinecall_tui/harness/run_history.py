@@ -1,7 +1,7 @@
 """Finding runs for a verb: the gateway is asked, and the store answers."""
 
 from pinecall_tui.core.errors import Problem, Refused
-from pinecall_tui.core.runs import RUNNING, Run
+from pinecall_tui.core.runs import PROOF_BEFORE, RUNNING, Run
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness.diffs import comparable_before
 from pinecall_tui.harness.session import Session
@@ -53,11 +53,14 @@ def _pull_parts(session: Session, run_id: str) -> None:
 def pair_to_diff(session: Session, ids: list[str], *, is_offline: bool) -> tuple[Run, Run]:
     """Two ids are the pair. One is the later run. With none, that is the newest that ended."""
     named = [find_run(session, one, is_offline=is_offline) for one in ids]
+    if len(agents := sorted({run.agent for run in named})) > 1:
+        raise Problem(f"Those are runs of {agents[0]} and of {agents[1]}. Name two of one agent.")
     if len(named) == 2:
         return named[0], named[1]
     runs = recent_runs(session, LOOKED_BACK, is_offline=is_offline)
     # Never an older pair in its place: that would pass for news of the newest run.
-    after = next(iter(named or (run for run in runs if run.status != RUNNING)), None)
+    ended = (run for run in runs if run.status != RUNNING and run.purpose != PROOF_BEFORE)
+    after = next(iter(named or ended), None)
     if after is None:
         raise Problem(f"No run has ended in {session.env}. `pinecall-tui test` plays one.")
     if before := comparable_before(after, runs):

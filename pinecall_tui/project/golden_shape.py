@@ -32,7 +32,14 @@ def _check_day(text: str) -> str:
     raise ValueError("must be a date, written like 2026-03-31")
 
 
+def _check_phrase(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is blank, which checks nothing")
+    return text
+
+
 Words = Annotated[str, Field(min_length=1)]
+Phrase = Annotated[str, AfterValidator(_check_phrase)]
 Milliseconds = Annotated[int, Field(gt=0)]
 
 
@@ -41,9 +48,9 @@ class Shape(BaseModel):
 
 
 class Phrases(Shape):
-    says: list[str] = []
-    says_any: list[str] = []
-    never: list[str] = Field([], alias="not")
+    says: list[Phrase] = []
+    says_any: list[Phrase] = []
+    never: list[Phrase] = Field([], alias="not")
 
 
 class Reply(Phrases):
@@ -55,7 +62,7 @@ class Step(Shape):
     tool: str | None = None
     args: Json | None = None
     within_ms: Milliseconds | None = None
-    no_tool: str | None = None
+    no_tool: Phrase | None = None
     reply: Reply | None = None
     end: Literal["caller", "agent", "supervisor", "platform"] | None = None
     nothing_else: Literal[True] | None = None
@@ -90,9 +97,9 @@ class Turn(Shape):
 
 
 class Expect(Phrases):
-    tools: list[str] = []
-    not_tools: list[str] = []
-    judges: list[str] = []
+    tools: list[Phrase] = []
+    not_tools: list[Phrase] = []
+    judges: list[Phrase] = []
     grounded: bool = False
     form_of_address: Literal["tu", "usted"] | None = Field(None, alias="register")
 
@@ -108,6 +115,14 @@ class Opening(Shape):
 class Golden(Opening):
     turns: list[Turn] = Field([], max_length=MOST_TURNS)
     expect: Expect = Field(default_factory=lambda: Expect.model_validate({}))
+
+    @model_validator(mode="after")
+    def _can_break(self) -> Self:
+        """With no turn only the greeting is heard, where what is forbidden never comes up."""
+        expect = self.expect
+        if not self.turns and (expect.not_tools or expect.grounded) and not expect.says:
+            raise ValueError("has no turns, so it would hold whatever the agent does: add one")
+        return self
 
 
 class OlderEvent(Event):

@@ -27,6 +27,12 @@ def code_stamps(folders: Iterable[Path]) -> Stamps:
     return _stamps(file for folder in folders for file in _code_in(folder))
 
 
+def code_saved_at(project: Project, agent: str) -> float:
+    """When the newest of its files was written; 0 for an agent that is not in the project."""
+    stamps = code_stamps(code_folders(project, agent)) if agent in project.agents() else {}
+    return max((written / 1e9 for written, _ in stamps.values()), default=0.0)
+
+
 def golden_stamps(paths: Iterable[Path]) -> Stamps:
     """Of files, and of what folders hold at their top."""
     return _stamps(file for path in paths for file in _goldens_at(path))

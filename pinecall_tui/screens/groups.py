@@ -159,7 +159,8 @@ class GroupsScreen(Frame):
         self._seen_in = group.id if group else None
         self.page.set_title(f"{group.judge} · {group.agent}" if group else "")
         width = max(self.page.inner_width - 2, 50)
-        self.page.show(group_page(group, cases, width) if group else [], self._seen_in)
+        lines = group_page(group, cases, width, self._step_after_fix(group)) if group else []
+        self.page.show(lines, self._seen_in)
         self.paint_bars()
 
     def on_resize(self) -> None:
@@ -187,9 +188,19 @@ class GroupsScreen(Frame):
             for action, label in _BUTTONS.items()
         ]
 
+    def _step_after_fix(self, group: Group) -> str | None:
+        if attempt := self._attempts.get(group.id):
+            attempt.check(self.shell)
+            return attempt.state[0] + ": approve it, and hand it to the team." * attempt.is_proven
+        return (
+            "The setting is in your corner. Prove the fix."
+            if is_applied(self.session, group)
+            else None
+        )
+
     def _next_action(self, group: Group) -> str:
         attempt = self._attempts.get(group.id)
-        if attempt and attempt.is_read and attempt.proof and attempt.proof.exit_code == 0:
+        if attempt and attempt.is_read and attempt.proof and attempt.is_proven:
             proven = {case.id for case in attempt.proof.proven_cases}
             return "approve" if proven >= self._seen.keys() else "brief"
         if (attempt and not attempt.is_read) or is_applied(self.session, group):

@@ -1,5 +1,6 @@
 """`v` on a group: its proof while it plays, then its answers and the keys that follow from them."""
 
+import time
 from dataclasses import dataclass, field
 
 from textual.app import ComposeResult
@@ -12,17 +13,21 @@ from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.proof import Proof
 from pinecall_tui.core.text import count
 from pinecall_tui.harness.proving import prove, why_not_prove
+from pinecall_tui.project.sources import code_saved_at
 from pinecall_tui.screens import deciding
 from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.frame import Frame, declared_bindings
 from pinecall_tui.screens.held_agents import agents_of, session_in
 from pinecall_tui.screens.shell import Shell
+from pinecall_tui.store.settings import cached_settings
+from pinecall_tui.sync.link import Link
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 from pinecall_tui.views.proof import proof_lines, verdict_span
 from pinecall_tui.widgets.buttons import Buttons, Choice
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 
+_SETTINGS_EVERY_S = 3
 _BUTTONS = {"approve": "Approve the proven", "push": "Hand to the team", "again": "Prove again"}
 
 
@@ -36,6 +41,26 @@ class Attempt:
     proof: Proof | None = None
     problem: str | None = None
     is_read: bool = False
+    started_at: float = 0.0
+    # What has changed under the proof since, in words.
+    stale: str | None = None
+
+    @property
+    def is_proven(self) -> bool:
+        return self.proof is not None and self.proof.exit_code == 0 and not self.stale
+
+    def check(self, shell: Shell) -> None:
+        """A proof is of one version and one state of the code."""
+        if (proof := self.proof) is None:
+            return
+        settings = cached_settings(shell.store, proof.agent)
+        if settings and settings.yours.number > proof.version:
+            self.stale = f"Your settings are now at v{settings.yours.number}."
+        elif (
+            proof.holder.is_local
+            and code_saved_at(agents_of(shell).project, proof.agent) > self.started_at
+        ):
+            self.stale = "The agent's code was saved since."
 
     @property
     def is_running(self) -> bool:
@@ -43,6 +68,8 @@ class Attempt:
 
     @property
     def state(self) -> Span:
+        if self.stale:
+            return (f"~ Out of date. {self.stale} Prove it again.", "warn")
         if self.proof:
             return verdict_span(self.proof)
         return ("? Could not be proven", "warn") if self.problem else ("◌ Proving", "accent")
@@ -63,6 +90,11 @@ class Attempt:
             except Problem as problem:
                 return problem
 
+        def pull(link: Link) -> bool:
+            from pinecall_tui.sync.settings import pull_settings
+
+            return pull_settings(link, group.agent)
+
         def finish(result: Proof | Problem) -> None:
             self.proof = result if isinstance(result, Proof) else None
             self.problem = None if self.proof else str(result)
@@ -74,6 +106,8 @@ class Attempt:
                 )
 
         self.stages, self.proof, self.problem, self.is_read = {}, None, None, False
+        self.started_at, self.stale = time.time(), None
+        shell.keep_fresh("what the proof played on", pull, _SETTINGS_EVERY_S)
         shell.work(f"Proving {group.id}", work, finish)
 
 
@@ -97,6 +131,7 @@ class ProofScreen(Frame):
 
     def reload(self) -> None:
         group = self.attempt.group
+        self.attempt.check(self.shell)
         self.attempt.is_read = not self.attempt.is_running
         self.page.set_title(f"Proof · {group.judge} · {group.agent}")
         self.page.show(self._lines(), self.attempt.is_running)
@@ -105,7 +140,9 @@ class ProofScreen(Frame):
     def _lines(self) -> list[Line]:
         attempt = self.attempt
         if attempt.proof:
-            return proof_lines(attempt.proof)
+            return paragraphs(
+                [line(attempt.state)] if attempt.stale else [], proof_lines(attempt.proof)
+            )
         if attempt.problem:
             return paragraphs([line(attempt.state)], [line(attempt.problem)])
         stages = list(attempt.stages.values())
@@ -125,7 +162,7 @@ class ProofScreen(Frame):
             self.buttons.show(self._choices(keys))
 
     def _choices(self, keys: dict[str, tuple[str, str]]) -> list[Choice]:
-        suggested = ("approve" if self._waiting else "push") if self._is_proven else "again"
+        suggested = ("approve" if self._waiting else "push") if self.attempt.is_proven else "again"
         return [
             Choice(
                 *keys.get(action, ("", "")),
@@ -135,10 +172,6 @@ class ProofScreen(Frame):
             )
             for action, label in _BUTTONS.items()
         ]
-
-    @property
-    def _is_proven(self) -> bool:
-        return self.attempt.proof is not None and self.attempt.proof.exit_code == 0
 
     @property
     def _waiting(self) -> list[Case]:
@@ -154,6 +187,8 @@ class ProofScreen(Frame):
             return None
         if self.attempt.is_running:
             return "The proof is still playing."
+        if action == "approve" and self.attempt.stale:
+            return self.attempt.state[0]
         if action == "approve":
             return None if self._waiting else "No case that was proven is waiting."
         if action == "push" and self.attempt.proof and not self.attempt.proof.version:
@@ -161,6 +196,9 @@ class ProofScreen(Frame):
         return why_not_prove(self.session) if action == "again" else None
 
     def action_approve(self) -> None:
+        self.reload()
+        if self.attempt.stale:
+            raise Problem(self.attempt.state[0])
         proven = self._waiting
         left = len(self.shell.desk.waiting_by_group().get(self.attempt.group.id, ())) - len(proven)
         also = f"{count(left, 'other')} not proven, and still waiting." if left > 0 else ""
@@ -181,7 +219,8 @@ class ProofScreen(Frame):
         def push() -> None:
             ask_to_push(self.shell, self.attempt.group.agent)
 
-        if self._is_proven:
+        self.reload()
+        if self.attempt.is_proven:
             push()
             return
         warning = [line("This fix is not proven. The team's calls and CI would run on it.")]

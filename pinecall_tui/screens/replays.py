@@ -12,9 +12,10 @@ from pinecall_tui.views.lines import Line, Span
 if TYPE_CHECKING:
     from pinecall_tui.core.replays import Replay
     from pinecall_tui.core.settings import Settings
+    from pinecall_tui.views.replay import Since
 
-_MARK_WIDTH = 2
-_SETTINGS_EVERY_S = 10
+_MARK_WIDTH = 3
+_SETTINGS_EVERY_S = 5
 _Found = tuple[dict[str, "Replay"], dict[str, "Settings | None"]]
 
 
@@ -25,6 +26,7 @@ class Replays:
         self._settings: dict[str, Settings | None] = {}
         self._stamps: tuple[object, object] | None = None
         self._is_reading = False
+        self._code_saved_at: dict[str, float] = {}
 
     def refresh(self) -> None:
         """Cheap when nothing was written. The first read waits for the first frame."""
@@ -71,6 +73,8 @@ class Replays:
 
     def _pull(self, link: Link) -> bool:
         from pinecall_tui.core.runs import RUNNING
+        from pinecall_tui.project.layout import Project
+        from pinecall_tui.project.sources import code_saved_at
         from pinecall_tui.sync.runs import pull_runs
         from pinecall_tui.sync.settings import pull_settings
 
@@ -79,7 +83,15 @@ class Replays:
         changes = [pull_runs(link, SANDBOX)] if is_going and not self._shell.tasks else []
         if not link.identity.lacks("pipeline", "words"):
             changes += [pull_settings(link, agent) for agent in self._settings]
-        return any(changes)
+        project = Project.around(self._shell.project)
+        before = self._code_saved_at
+        self._code_saved_at = {agent: code_saved_at(project, agent) for agent in self._settings}
+        return any(changes) or before != self._code_saved_at
+
+    def _since(self, case: Case) -> "Since":
+        from pinecall_tui.views.replay import Since
+
+        return Since(self._settings.get(case.agent), self._code_saved_at.get(case.agent, 0.0))
 
     @property
     def mark_width(self) -> int:
@@ -93,7 +105,7 @@ class Replays:
 
         replay = self.by_case.get(case.id)
         blank: Span = (" " * _MARK_WIDTH, "plain")
-        mark = replay_mark(replay, self._settings.get(case.agent)) if replay else blank
+        mark = replay_mark(replay, self._since(case)) if replay else blank
         return [row[0], mark, *row[1:]]
 
     def lines(self, case: Case) -> list[Line]:
@@ -101,4 +113,4 @@ class Replays:
             return []
         from pinecall_tui.views.replay import replay_lines
 
-        return replay_lines(replay, self._settings.get(case.agent))
+        return replay_lines(replay, self._since(case))

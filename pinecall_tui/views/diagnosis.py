@@ -28,8 +28,8 @@ def size_words(group: Group) -> str:
     return count(group.size, "case") + simulated
 
 
-def diagnosis_lines(group: Group) -> list[Line]:
-    step = labelled("next", (next_step_of(group), "accent"))
+def diagnosis_lines(group: Group, next_step: str | None = None) -> list[Line]:
+    step = labelled("next", (next_step or next_step_of(group), "accent"))
     if (proposal := group.proposal) is None:
         return [labelled("cause", group.cause), labelled("fix", ("not diagnosed", "muted")), step]
     place = f" in {proposal.where}" if proposal.where else ""

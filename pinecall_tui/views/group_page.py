@@ -24,11 +24,13 @@ def group_row(group: Group, number: int, width: int, *, with_agent: bool) -> lis
     ]
 
 
-def group_page(group: Group, cases: Sequence[Case], width: int) -> list[Line]:
+def group_page(
+    group: Group, cases: Sequence[Case], width: int, step: str | None = None
+) -> list[Line]:
     about = line((f"{size_words(group)} · first seen {ago(group.since)} · {group.id}", "muted"))
     waiting_first = sorted(cases, key=lambda case: case.status != PENDING)
     listed = [_case_line(group, case, width) for case in waiting_first]
-    return paragraphs(diagnosis_lines(group), listed, [about])
+    return paragraphs(diagnosis_lines(group, step), listed, [about])
 
 
 def _case_line(group: Group, case: Case, width: int) -> Line:

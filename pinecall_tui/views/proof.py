@@ -22,11 +22,14 @@ _MOST_REASON = 200
 
 
 def verdict_span(proof: Proof) -> Span:
-    return _VERDICTS[proof.exit_code]
+    words, role = _VERDICTS[proof.exit_code]
+    proven, total = len(proof.proven_cases), len(proof.cases)
+    is_partial = proof.exit_code == 0 and proven < total
+    return (f"{words} for {proven} of {total}" if is_partial else words, role)
 
 
 def proof_lines(proof: Proof) -> list[Line]:
-    unproven = [one for one in proof.cases if not one.is_proven]
+    unproven = [one for one in proof.cases if not (one.is_proven or one.other_faults)]
     old = [one for one in proof.others or () if one.was_broken and one.is_broken]
     return paragraphs(
         [
@@ -37,6 +40,10 @@ def proof_lines(proof: Proof) -> list[Line]:
         ],
         _headed("Broken by the fix", proof.regressions),
         [*_trial_lines(unproven), *_proven_lines([one for one in proof.cases if one.is_proven])],
+        _headed(
+            "Mended for this judge, still broken for another",
+            [one for one in proof.cases if one.other_faults],
+        ),
         _headed("Neither blamed nor cleared", proof.unsettled),
         _headed("Already broken without the fix", old),
         [

@@ -1,5 +1,7 @@
 """What became of a case when it was played again."""
 
+from dataclasses import dataclass
+
 from pinecall_tui.core import runs
 from pinecall_tui.core.replays import Replay
 from pinecall_tui.core.settings import TEAM, YOURS, Settings, Version
@@ -15,13 +17,28 @@ _MEANINGS = {
 }
 
 
-def replay_mark(replay: Replay, settings: Settings | None) -> Span:
-    """Two cells. A `~` says that there are newer settings than those that it played on."""
+@dataclass(frozen=True)
+class Since:
+    """How things stand now, for telling whether a replay still says anything."""
+
+    settings: Settings | None
+    code_saved_at: float = 0.0
+
+    def changes(self, replay: Replay) -> list[str]:
+        run, newer = replay.run, replay.newer_settings(self.settings)
+        changes = [_newer_words(run, newer)] if newer else []
+        if run.ask and run.ask.holder.is_local and self.code_saved_at > run.started_at:
+            changes.append("The agent's code was saved since.")
+        return changes
+
+
+def replay_mark(replay: Replay, since: Since) -> Span:
+    """Three cells. A `~` says that what it played on has changed."""
     mark, role = outcome_mark(replay.cell.outcome)
-    return (f"{mark}~", "muted") if replay.newer_settings(settings) else (f"{mark} ", role)
+    return (f"{mark}~ ", "muted") if since.changes(replay) else (f"{mark}  ", role)
 
 
-def replay_lines(replay: Replay, settings: Settings | None) -> list[Line]:
+def replay_lines(replay: Replay, since: Since) -> list[Line]:
     cell, run = replay.cell, replay.run
     words, role = cell_span(cell)
     mark, _, outcome = words.partition(" ")
@@ -29,9 +46,9 @@ def replay_lines(replay: Replay, settings: Settings | None) -> list[Line]:
     where: Span = (f"  {ago(run.started_at)}{model} {played_on(run)}", "muted")
     lines = [line((f"Replay: {outcome}", role), where, gutter=[(f"{mark} ", role)])]
     lines += [line(detail, gutter=["  "]) for detail in _details(replay)]
-    if newer := replay.newer_settings(settings):
-        lines.append(line((_newer_words(run, newer), "warn"), gutter=[("~ ", "warn")]))
-    return lines
+    return lines + [
+        line((words, "warn"), gutter=[("~ ", "warn")]) for words in since.changes(replay)
+    ]
 
 
 def _details(replay: Replay) -> list[Span]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pinecall_tui.core import runs
 from pinecall_tui.core.query import fold
 from pinecall_tui.core.runs import Cell, Play, Run, Score
-from pinecall_tui.core.text import age, ago, count
+from pinecall_tui.core.text import age, ago, count, one_line
 from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
 from pinecall_tui.views.runs import cell_span, outcome_mark, played_on, repeats_words, run_span
 
@@ -43,6 +43,8 @@ def run_row(run: Run, changes: Sequence[Span], width: int, agent_width: int) -> 
     spans: list[Span] = [(fit(words, _VERDICT_WIDTH) + " ", role)]
     if agent_width:
         spans.append((fit(run.agent, agent_width) + "  ", "plain"))
+    if run.purpose:
+        changes = [(f"{run.purpose}  ", "muted"), *changes]
     room = width - 5 - sum(width_of(text) for text, _ in spans)
     for text, role in changes:
         if room > 0:
@@ -106,7 +108,9 @@ def _score_line(score: Score) -> Line:
 
 
 def _criteria_lines(score: Score) -> list[Line]:
-    return [line((score.criteria, "muted"), gutter=["  "])] if score.criteria else []
+    # A judge's question comes wrapped for another width.
+    parts = filter(None, map(one_line, score.criteria.split("\n\n")))
+    return [line((part, "muted"), gutter=["  "]) for part in parts]
 
 
 def _facts(run: Run, cell: Cell, play: Play | None) -> list[Line]:

@@ -65,7 +65,7 @@ def test_a_corners_only_version_gets_a_before_and_an_outage_is_no_answer(cli, or
 
     org.api()("PUT", SETTINGS, {"config": config | {"greeting": {"say": "Hello."}}})
     cli("cases", "propose", price["group"])
-    assert answers(cli("prove", price["name"], "--json")) == ("no", "yes", "no", 1)
+    assert answers(cli("prove", price["name"], "--json")) == ("no", "unknown", "no", 1)
 
 
 def test_a_fix_in_the_code_is_set_against_recorded_runs(cli, org, project):

@@ -44,6 +44,8 @@ def test_the_older_form_becomes_turns():
         ({"expect": {"tool": ["x"]}}, "expect.tool is not a field. Did you mean tools?"),
         ({"expect": {"not": "x"}}, "expect.not must be a list"),
         ({"turns": [{"say": "a", "then": [{}]}]}, "turns[0].then[0] must have exactly one of"),
+        ({"expect": {"says": [" "]}}, "expect.says[0] is blank"),
+        ({"turns": [], "expect": {"not_tools": ["x"]}}, "has no turns"),
         ({"today": "01/02/2026"}, "today must be a date"),
         ({"turns": [{"say": "a"}] * 41}, "limit of 40"),
         ({"input": ["a"], "events": [{"name": "x", "after_turn": 2}]}, "after_turn is 2"),

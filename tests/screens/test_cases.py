@@ -230,7 +230,7 @@ async def test_pull_asks_before_it_overwrites_an_edited_file(org):
         await user.sees("Pulled into", "kept in the repository")
         path.write_text("edited")
         await user.press("p")
-        await user.sees("differs from the case")
+        await user.sees("Overwrite the file")
         assert path.read_text() == "edited"
         await user.press("O")
         await user.until(lambda: path.read_text() != "edited")

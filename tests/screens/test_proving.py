@@ -48,6 +48,12 @@ async def test_diagnose_apply_prove_approve_and_push(org, project, snapshot):
         await user.sees("+ A cleaning costs 60 euros.")
         await user.press("enter")
         await user.until(lambda: org.api()("GET", SETTINGS)["team"]["version"] == 2)
+
+        (project / "agents/front-desk/agent.py").touch()
+        await user.press("P")
+        await user.sees("Out of date", "This fix is not proven")
+        await user.press("escape", "3")
+        await user.sees("proof, before", "proof, after")
     assert [case["status"] for case in org.cases()] == ["approved"] * 2
     assert len(org.api()("GET", "/v1/evals/runs")["runs"]) == 4
     history = org.api()("GET", f"{SETTINGS}/history")["rows"]

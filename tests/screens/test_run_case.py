@@ -24,7 +24,7 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
         await user.press("escape", "r")
         await user.sees("Replay: broken", "your process on this machine", "Played repaired")
         await user.sees("▶ front-desk ready", "✗ broken: consent-")
-        assert "✗ consent" in user.cursor_row
+        assert "✗  consent" in user.cursor_row
 
         file.write_text(code + "\ndef (")
         await user.press("r")
@@ -38,7 +38,7 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
         await user.sees("front-desk is ready.")
         await user.press("escape", "r")
         await user.sees("Replay: held", "✓ held: consent-")
-        assert "✓ consent" in user.cursor_row
+        assert "✓  consent" in user.cursor_row
         await user.press("D")
         await user.sees_no("Nightly")
         [held] = user.shell.held_agents.held.values()
@@ -48,7 +48,7 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
     save_settings(org, "Open on Mondays.", "hours")
     async with open_app(org) as user:
         await user.sees("Replay: held", "The settings have changed since: yours are at v1.")
-        assert "✓~consent" in user.cursor_row
+        assert "✓~ consent" in user.cursor_row
 
 
 async def test_elsewhere_the_holder_is_named_and_a_version_picked(org, model):
@@ -88,7 +88,7 @@ async def test_elsewhere_the_holder_is_named_and_a_version_picked(org, model):
         await user.sees("Replay: broken", "your settings v1", "older version: yours are at v2")
         await run_on()
         await user.sees("Replay: held", "your settings v2")
-        assert "✓ grounded" in user.cursor_row
+        assert "✓  grounded" in user.cursor_row
 
 
 async def test_a_restart_waits_for_the_run_that_the_old_process_answers(org, project, model):

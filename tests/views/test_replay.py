@@ -7,7 +7,7 @@ from pinecall_tui.core.runs import Ask, Holder, Run
 from pinecall_tui.core.settings import Settings, Version
 from pinecall_tui.views.fix_places import fix_lines
 from pinecall_tui.views.lines import plain_text
-from pinecall_tui.views.replay import replay_lines, replay_mark
+from pinecall_tui.views.replay import Since, replay_lines, replay_mark
 from tests.support.desks import made_case
 
 HELD = [{"metric": "grounded", "passed": True}]
@@ -39,8 +39,8 @@ def replay_of(*columns, corner="yours", **part):
     ],
 )
 def test_each_outcome_reads_as_what_it_is(replay, mark, words):
-    assert replay_mark(replay, None) == mark
-    assert words in plain_text(replay_lines(replay, None))
+    assert replay_mark(replay, Since(None)) == (mark[0] + " ", mark[1])
+    assert words in plain_text(replay_lines(replay, Since(None)))
 
 
 @pytest.mark.parametrize(
