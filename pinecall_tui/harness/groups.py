@@ -59,10 +59,12 @@ def make_persona(session: Session, group: Group) -> Json:
 
     made = cases.make_persona(session.gateway, group.id)
     if session.store.cache.is_ready:
+        from pinecall_tui.sync.personas import pull_personas
         from pinecall_tui.sync.pull import pull_group
 
         with suppress(GatewayProblem):  # paid for and saved: a failed refresh must not hide that
             pull_group(session.link, group.id)
+            pull_personas(session.link, group.agent, session.env)
     return made
 
 

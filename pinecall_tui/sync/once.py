@@ -10,6 +10,7 @@ from pinecall_tui.sync import pull
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
 from pinecall_tui.sync.link import Link
 from pinecall_tui.sync.news import Flushed
+from pinecall_tui.sync.personas import pull_personas
 from pinecall_tui.sync.runs import pull_runs
 from pinecall_tui.sync.settings import pull_settings
 
@@ -50,6 +51,8 @@ def _pass(link: Link, flusher: Flusher) -> Report:
         has_changed |= pull.unless_refused(partial(pull_runs, link, env))
     for agent in inbox.known_agents(link.store):
         has_changed |= pull.unless_refused(partial(pull_settings, link, agent))
+        for env in link.identity.environments:
+            has_changed |= pull.unless_refused(partial(pull_personas, link, agent, env))
     read = [pull.pull_call(link, call, env) for call, env in pull.unread_calls(link)]
     tallies = inbox.tallies(link.store)
     return Report(
