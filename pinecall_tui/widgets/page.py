@@ -44,11 +44,14 @@ class Page(Pane):
         size = (self.inner_width, self.inner_height)
         if self._wrapped is None or self._wrapped[0] != size:
             width = self.inner_width - 2 if self.inner_width else 78
-            rows = rows_of(self.lines, width)
+            rows = self.wrap_lines(self.lines, width)
             if self._fallback and any(one.is_cited for _, one in rows[self.inner_height :]):
-                rows = rows_of(self._fallback, width)
+                rows = self.wrap_lines(self._fallback, width)
             self._wrapped = (size, rows)
         return self._wrapped[1]
+
+    def wrap_lines(self, lines: Sequence[Line], width: int) -> list[Row]:
+        return rows_of(lines, width)
 
     @property
     def row_count(self) -> int:
