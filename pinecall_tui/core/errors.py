@@ -21,6 +21,14 @@ class Unreachable(GatewayProblem):
         self.retry_after = retry_after
 
 
+class AtLimit(Unreachable):
+    """Turned away for now, so the request is known to have done nothing."""
+
+    def __init__(self, sentence: str, *, retry_after: float | None, detail: str = "") -> None:
+        super().__init__(sentence, retry_after=retry_after)
+        self.detail = detail
+
+
 class Refused(GatewayProblem):
     """The gateway answered no. Asking again unchanged will not help."""
 

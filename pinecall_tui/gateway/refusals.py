@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from pinecall_tui.core.errors import GatewayProblem, KeyRefused, Refused, Unreachable
+from pinecall_tui.core.errors import AtLimit, GatewayProblem, KeyRefused, Refused, Unreachable
 from pinecall_tui.core.text import one_line
 
 _MOST_DETAIL = 400
@@ -49,7 +49,8 @@ def problem_of_response(response: httpx.Response, url: str) -> GatewayProblem:
     if status == 429 and (wait is not None or detail is None):
         again = f"in {wait:.0f} s" if wait is not None else "in a moment"
         said = f": {detail}" if detail else ""
-        return Unreachable(f"The gateway is at a limit{said}. Try again {again}.", retry_after=wait)
+        sentence = f"The gateway is at a limit{said}. Try again {again}."
+        return AtLimit(sentence, retry_after=wait, detail=detail or "")
     if detail is not None:
         return problem_of_status(status, detail)
     if status >= 500 and "html" not in response.headers.get("content-type", ""):

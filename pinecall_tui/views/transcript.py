@@ -1,10 +1,12 @@
 """A call as a transcript: the same lines wherever one is shown."""
 
 from collections.abc import Container, Iterable
+from dataclasses import replace
 
 from pinecall_tui.core import calls
 from pinecall_tui.core.calls import Call, Judgment, Moment
-from pinecall_tui.views.lines import Line, Role, Span, line
+from pinecall_tui.core.text import Json, compact
+from pinecall_tui.views.lines import Line, Role, Span, line, paragraphs
 
 _MOST_RESULT = 600
 _SPEAKER_ROLES: dict[str, Role] = {
@@ -57,3 +59,66 @@ def verdict_line(judgment: Judgment) -> Line:
         judgment.reason,
         gutter=[(f"{mark} ", role)],
     )
+
+
+def detailed_lines(call: Call, in_flight: Iterable[Moment] = ()) -> list[Line]:
+    """All that happened, then the words still being said, then the verdicts."""
+    said = [*happening_lines(call, call.cited()), *map(in_flight_line, in_flight)]
+    return paragraphs(said, verdict_lines(call))
+
+
+def happening_lines(call: Call, cited: Container[int] = ()) -> list[Line]:
+    """The transcript with each turn's latency, the changes of state and how the call ended."""
+    lines = [
+        replace(one, spans=one.spans + _latency_spans(moment))
+        for moment in call.moments
+        for one in moment_lines(moment, moment.seq in cited)
+    ]
+    for entry in call.entries:
+        label, words = _aside_of(entry.get("type"), entry.get("data") or {})
+        if words:
+            gutter: tuple[Span, ...] = ((f" {label:>8}  ", "muted"),)
+            lines.append(Line(((words, "muted"),), gutter, seq=entry.get("seq")))
+    return sorted(lines, key=lambda one: one.seq or 0)
+
+
+def in_flight_line(moment: Moment) -> Line:
+    return Line(((moment.text, "muted"), ("▍", "accent")), moment_lines(moment)[0].gutter)
+
+
+def verdict_lines(call: Call) -> list[Line]:
+    """The broken ones first. Nothing until the score has come."""
+    if (score := call.last("call.score")) is None:
+        return []
+    order = {calls.BROKEN: 0, calls.HELD: 1}
+    lines = [
+        verdict_line(one) for one in sorted(call.judgments, key=lambda j: order.get(j.verdict, 2))
+    ]
+    if score.get("passed") is None:
+        why = score.get("not_judged") or "no judge gave a verdict"
+        lines.append(line(("not judged", "warn"), f"  {why}", gutter=[("? ", "warn")]))
+    return lines
+
+
+def _latency_spans(moment: Moment) -> tuple[Span, ...]:
+    """A written call has no end-to-end figure, only the wait for the model's first word."""
+    metrics = (moment.data.get("metrics") or {}) if moment.kind == calls.AGENT else {}
+    for name in ("e2e_latency", "llm_node_ttft"):
+        if isinstance(seconds := metrics.get(name), int | float):
+            # A no-break space keeps the unit with its number when the line wraps.
+            shown = f"{seconds * 1000:.0f}\xa0ms" if seconds < 1 else f"{seconds:.1f}\xa0s"
+            return ((f"  {shown}", "muted"),)
+    return ()
+
+
+def _aside_of(entry_type: object, data: Json) -> tuple[str, str]:
+    if entry_type == "state.changed":
+        state = data.get("state") or {}
+        changes = (f"{name} = {compact(state.get(name))}" for name in data.get("changed") or ())
+        words = ", ".join(changes)
+        return "state", words[:_MOST_RESULT] + "…" * (len(words) > _MOST_RESULT)
+    if entry_type == "call.ended":
+        reason = str(data.get("reason") or "the line closed").replace("_", " ")
+        seconds = data.get("duration_s")
+        return "ended", reason + (f", after {seconds:.1f} s" if seconds else "")
+    return "", ""

@@ -1,0 +1,39 @@
+"""Placing a simulated call, following any call's log, and hanging one up."""
+
+from pinecall_tui.core.text import Json
+from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.gateway.stream import Stream
+
+
+class Placed(Wire):
+    call: str
+
+
+_SPOILERS = ("interferer_db", "ambience", "packet_loss")
+# The gateway may try the caller's model before it answers.
+PLACE = Route(
+    "POST",
+    "/v1/simulations",
+    Placed,
+    body=("agent", "persona", "voice", "turns", "played_by", *_SPOILERS),
+    timeout_s=60.0,
+)
+VERB = Route("POST", "/v1/calls/{call}/verbs", body=("verb",))
+# The gateway pings after 25 s of quiet, so a longer silence is a dead link.
+FOLLOW = Route("GET", "/v1/calls/{call}/events", query=("after",), timeout_s=32.0)
+
+
+def place_simulation(gateway: Gateway, request: Json) -> str:
+    """The call's id, at once. Paid for each time; a later failure is written nowhere."""
+    return str(gateway.ask(PLACE, **request)["call"])
+
+
+def end_call(gateway: Gateway, call: str) -> None:
+    """409 once it is over. The call is judged all the same."""
+    gateway.ask(VERB, call=call, verb="end")
+
+
+def open_log(gateway: Gateway, call: str, after: int) -> Stream:
+    """It waits for a call that has no entry yet, and is empty past the end of a sealed log."""
+    return Stream(gateway, FOLLOW, call=call, after=after)
