@@ -28,6 +28,7 @@ VERBS = (
     Verb("test", "play the goldens and the nightly against an agent", "test"),
     Verb("agent", "read, change, compare and push an agent's settings", "agent"),
     Verb("runs", "list and show runs, and see what changed between two", "runs"),
+    Verb("personas", "list, write and generate the callers that a model plays", "personas"),
     Verb("sync", "send waiting decisions, and bring the cache up to date", "sync"),
     Verb("mcp", "serve cases to a coding assistant, over stdio", "mcp"),
     Verb("login", "sign in to a gateway through the browser", "login"),

@@ -53,6 +53,10 @@ class RowList(Pane):
         if before != (count, empty, self._drawn):
             self.refresh()
 
+    def is_painted_by(self, painter: RowPainter) -> bool:
+        """For a list that several tabs take turns in."""
+        return self._painter == painter
+
     @property
     def cursor(self) -> int:
         return self._cursor

@@ -1,0 +1,63 @@
+"""`personas list` and `show`."""
+
+import argparse
+
+from pinecall_tui.cli import output
+from pinecall_tui.cli.connect import note_cache_age
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.personas import PastSimulation, Persona
+from pinecall_tui.harness import personas
+from pinecall_tui.harness.session import Session
+from pinecall_tui.store import personas as stored
+from pinecall_tui.views import personas as views
+from pinecall_tui.views.lines import Line, line, paragraphs
+
+
+def list_personas(args: argparse.Namespace, session: Session) -> int:
+    agent, found = _read(args, session)
+
+    def lines() -> list[Line]:
+        runs = _runs(args, session, agent)
+        rows: list[list[output.Cell]] = [
+            [
+                (one.name, "accent" if one.is_on else "muted"),
+                views.whose(one),
+                views.held_rate([run for run in runs if run.persona == one.name]),
+                one.summary if one.is_library else one.goal,
+            ]
+            for one in found
+        ]
+        return output.table(["persona", "whose", "runs", "goal"], rows)
+
+    return output.answer(args, {"personas": [one.wire for one in found]}, lines)
+
+
+def show(args: argparse.Namespace, session: Session) -> int:
+    agent, found = _read(args, session)
+    persona = personas.find_persona(found, agent, args.name)
+
+    def lines() -> list[Line]:
+        runs = [run for run in _runs(args, session, agent) if run.persona == persona.name]
+        heading = line((persona.name, "accent"), (f"  {agent} · {views.whose(persona)}", "muted"))
+        return paragraphs(
+            [heading], views.persona_lines(persona), views.past_lines(runs, session.env)
+        )
+
+    return output.answer(args, persona.wire, lines)
+
+
+def _read(args: argparse.Namespace, session: Session) -> tuple[str, list[Persona]]:
+    if not args.offline:
+        agent = session.one_agent()
+        return agent, personas.read_personas(session, agent)
+    agents = [session.agent] if session.agent else session.known_agents()
+    if len(agents) != 1:
+        raise Problem("Name the agent with --agent.")
+    note_cache_age(session, stored.PERSONAS, agents[0])
+    return agents[0], stored.cached_personas(session.store, agents[0])
+
+
+def _runs(args: argparse.Namespace, session: Session, agent: str) -> list[PastSimulation]:
+    if args.offline:
+        return stored.cached_simulations(session.store, agent, session.env)
+    return personas.read_simulations(session, agent)
