@@ -26,6 +26,7 @@ VERBS = (
     Verb("cases", "list, search, decide and pull the calls that a judge broke", "cases"),
     Verb("prove", "show that a fix works, and that it breaks nothing else", "prove"),
     Verb("test", "play the goldens and the nightly against an agent", "test"),
+    Verb("simulate", "put a simulated caller on the line, and follow the call", "simulate"),
     Verb("agent", "read, change, compare and push an agent's settings", "agent"),
     Verb("runs", "list and show runs, and see what changed between two", "runs"),
     Verb("personas", "list, write and generate the callers that a model plays", "personas"),

@@ -20,7 +20,7 @@ _PAUSES_S = (0.1, 0.5, 1.0, 2.0, 5.0)
 _TICK_S = 0.1
 
 
-def follow_call(  # noqa: PLR0913
+def follow_call(
     session: Session,
     call_id: str,
     env: str,
@@ -140,7 +140,7 @@ def _with_ticks(entries: Iterator[Json]) -> Iterator[Json | None]:
         try:
             for entry in entries:
                 heard.put(entry)
-        except Exception as error:  # noqa: BLE001
+        except Exception as error:
             heard.put(error)
         heard.put(None)
 

@@ -9,10 +9,11 @@ from weakref import WeakSet
 
 from pinecall_tui.core.cases import Case
 from pinecall_tui.core.errors import AtLimit, Problem, Refused, Unreachable
+from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.live_call import LiveCall
 from pinecall_tui.core.runs import Holder
 from pinecall_tui.core.text import Json
-from pinecall_tui.harness.following import RECONNECTING, follow_call
+from pinecall_tui.harness.following import LONGEST_JUDGING_S, RECONNECTING, follow_call
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store import inbox
 
@@ -64,9 +65,24 @@ def why_not_stop(session: Session) -> str | None:
 
 def answering_holder(session: Session, agent: str) -> Holder:
     """The process that a simulation would reach: yours if it takes calls, else the team's."""
+    from pinecall_tui.gateway.apps import corners_taking_calls
     from pinecall_tui.harness.holding import find_holder
 
-    return find_holder(session, agent)
+    try:
+        corners = corners_taking_calls(session.gateway, agent)
+    except Refused as refusal:
+        if refusal.status != 404:
+            raise
+        corners = set()
+    is_yours = session.env == SANDBOX and session.identity.subject in corners
+    if is_yours or None in corners:
+        return find_holder(session, agent, team=not is_yours)
+    may_start = session.env == SANDBOX and not session.identity.is_token
+    raise Problem(
+        f"No process takes your calls to {agent} in {session.env}. Start one with "
+        + ("`simulate --local` in its project, or with " if may_start else "")
+        + "`pinecall start`."
+    )
 
 
 @dataclass(eq=False)
@@ -127,6 +143,17 @@ class Simulation:
         passed = (self.live.call.last("call.score") or {}).get("passed") if self.live else None
         return passed if isinstance(passed, bool) else None
 
+    @property
+    def why_unjudged(self) -> str | None:
+        """None while it plays, and when it has a verdict."""
+        if not self.is_finished or self.passed is not None:
+            return None
+        if self.live and (score := self.live.call.last("call.score")) is not None:
+            return str(score.get("not_judged") or "no judge gave a verdict")
+        if self.state == DONE:
+            return f"no verdict came within {LONGEST_JUDGING_S:g} s of the call's end"
+        return self.problem or "it was stopped"
+
     def run(self, on_change: Callable[[], object] = lambda: None) -> None:
         """Blocks to the end, and leaves a Problem in `problem`. `on_change` is for any thread."""
         self._on_change, ending = on_change, FAILED
@@ -136,6 +163,8 @@ class Simulation:
             ending = STOPPED if self.is_stopping or self._left.is_set() else DONE
         except Problem as problem:
             self.problem = str(problem)
+            if isinstance(problem, Unreachable) and not self.live:
+                self.problem += " It may have started all the same: look among the live calls."
         finally:
             self._become(ending)
             if self.live:
