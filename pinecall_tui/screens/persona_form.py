@@ -22,7 +22,7 @@ _TEXTS = {
     "about": ("About", "who they are, in a line"),
     "goal": ("Goal", "what they want"),
     "style": ("Style", "how they talk"),
-    "hangs_up_when": ("Hangs up when", "they have what they came for, or cannot get it"),
+    "hangs_up_when": ("Hangs up when", "optional, said to the caller: you hear a price"),
 }
 _EXPECT_ROWS = 5
 _SEPARATOR = re.compile(r"(?<!\\)\|")
@@ -57,18 +57,18 @@ def blanks_of(persona: Persona) -> list[Blank]:
     facts = _joined(f"{name}={value}" for name, value in persona.facts.items())
     last = _EXPECT_ROWS - 1
     expects = [*(persona.expects[at : at + 1] for at in range(last)), persona.expects[last:]]
-    hints = {0: "The agent should… (one on each line)", last: "more | and more"}
+    hints = {0: "The agent should… (one on each line)", last: "any more, separated by |"}
     return [
         *(
             Blank(name, label, one_line(getattr(persona, name)), hint)
             for name, (label, hint) in _TEXTS.items()
         ),
-        Blank("facts", "Facts", facts, "name=Sam | phone=555 0100"),
+        Blank("facts", "Facts", facts, "such as name=Sam | phone=555 0100"),
         *(
             Blank(f"expects {at}", "" if at else "Expects", _joined(some), hints.get(at, ""))
             for at, some in enumerate(expects)
         ),
-        Blank("tags", "Tags", _joined(persona.tags), "booking | impatient"),
+        Blank("tags", "Tags", _joined(persona.tags), "such as booking | impatient"),
     ]
 
 

@@ -2,7 +2,7 @@
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.personas import MOST_GENERATED
-from pinecall_tui.core.text import Json, count, listed
+from pinecall_tui.core.text import Json, count, listed, one_line
 from pinecall_tui.harness import personas
 from pinecall_tui.screens.checklist import Checklist, Section, Ticks
 from pinecall_tui.screens.dialogs import Blank, Form
@@ -67,7 +67,7 @@ def _ask_which(shell: Shell, agent: str, proposed: list[Json], lead: Line) -> No
             _ask_which(shell, agent, left, line((f"Not saved. {refusal}", "bad")))
 
     options: dict[str, list[Span]] = {
-        str(at): [(one["name"], "accent"), (f"  {one.get('about', '')}", "muted")]
+        str(at): [(one["name"], "accent"), (f"  {one_line(one['goal'])}", "muted")]
         for at, one in enumerate(proposed)
     }
     described = (
