@@ -17,6 +17,8 @@ RECONNECTING = "The connection dropped: reconnecting"
 LONGEST_OUTAGE_S = 180.0
 LONGEST_JUDGING_S = 60.0
 _PAUSES_S = (0.1, 0.5, 1.0, 2.0, 5.0)
+# In a row with nothing new: a proxy may let every stream open, and then cut it.
+_MOST_DROPS = 45
 _TICK_S = 0.1
 
 
@@ -95,7 +97,7 @@ class _Follower:
         if self._dropped_at is None:
             self._dropped_at = time.monotonic()
             self._on_reconnecting(True)
-        if time.monotonic() - self._dropped_at > LONGEST_OUTAGE_S:
+        if self._drops >= _MOST_DROPS or time.monotonic() - self._dropped_at > LONGEST_OUTAGE_S:
             raise Unreachable(f"Lost {self.live.call.id}, which may still be going. {why}")
         self._stop.wait(_PAUSES_S[min(self._drops, len(_PAUSES_S) - 1)])
         self._drops += 1

@@ -1,0 +1,90 @@
+"""`simulate`, on the real gateway."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import lines
+
+PERSONAS = {"asks-a-price": [lines.GROUNDED], "says-bye": ["Hello."], "talks-on": ["Hello."] * 14}
+
+
+@pytest.fixture
+def simulate(org, cli):
+    org.hold()
+    for name, said in PERSONAS.items():
+        persona = {"goal": " ".join(f'"{one}"' for one in said), "style": "Brief."}
+        org.api()("PUT", f"/v1/agents/front-desk/personas/{name}", persona)
+    return lambda *argv, **who: cli("simulate", "--agent", "front-desk", *argv, **who)
+
+
+def test_two_play_together_and_are_printed_apart(org, simulate):
+    played = simulate("--persona", "asks-a-price,says-bye", "--judge", "--turns", 1)
+    assert played.code == 1
+    assert "the team's process" in played.err
+    assert "tools run for real" in played.err
+    _, *blocks = re.split(r"(?m)^([a-z-]+)  call_\w+$", played.out)
+    printed = dict(zip(blocks[::2], blocks[1::2], strict=True))
+    callers = {name: set(re.findall(r"caller  (.*)", text)) for name, text in printed.items()}
+    assert callers == {"asks-a-price": {lines.GROUNDED}, "says-bye": {"Hello."}}
+    assert printed["says-bye"].count("caller  Hello.") == 1
+    assert "✗ grounded" in printed["asks-a-price"]
+    assert f"pinecall-tui --case {org.cases()[0]['name']}" in printed["asks-a-price"]
+    assert re.search("says-bye +✓ held", played.out)
+
+
+def test_local_answers_with_the_saved_code(simulate, project):
+    file = project / "agents/front-desk/agent.py"
+    file.write_text(file.read_text().replace("Be brief,", f"{lines.CURES['grounded']} Be brief,"))
+    played = simulate("--persona", "asks-a-price", "--local", "--judge", "--json", "--turns", 1)
+    assert (played.code, played.json["score"]["passed"]) == (0, True)
+    assert (played.json["callerTurns"], played.json["unjudged"]) == (1, None)
+    assert "your process on this machine" in played.err
+
+
+def test_nobody_judging_is_no_pass(simulate, model):
+    model.fail("judge")
+    played = simulate("--persona", "asks-a-price", "--judge", "--turns", 1)
+    assert played.code == 2
+    assert "not judged" in played.out
+
+
+def test_refusals_come_before_any_call(org, simulate, proxy):
+    org.hold(env="production")
+    for words, key, *argv in [
+        ("Did you mean says-bye?", org.admin, "--persona", "say-bye"),
+        ("Add --voice", org.admin, "--ambience", "cafe"),
+        ("add --yes", org.admin, "--prod"),
+        ("only in the sandbox", org.admin, "--prod", "--local"),
+        ("only in the sandbox", org.sandbox_token, "--local"),
+        ("may not listen", org.qa, "--listen"),
+    ]:
+        refused = simulate("--persona", "says-bye", *argv, key=key, url=proxy.url)
+        assert (refused.code, words in refused.err) == (2, True), refused.err
+    assert ("POST", "/v1/simulations") not in proxy.requests
+
+
+@pytest.mark.usefixtures("simulate")
+def test_ctrl_c_ends_the_call(org):
+    # A shell's background job inherits an ignored SIGINT.
+    program = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "from pinecall_tui.cli.main import run; run()"
+    )
+    command = [sys.executable, "-c", program, "simulate", "--persona", "talks-on"]
+    variables = os.environ | {"PINECALL_URL": org.url, "PINECALL_KEY": org.admin}
+    with subprocess.Popen(
+        command,
+        env=variables,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as process:
+        call = process.stdout.readline().split()[-1]
+        process.send_signal(signal.SIGINT)
+        assert process.wait(20) == 130
+    logged = [one["type"] for one in org.api()("GET", f"/v1/calls/{call}/events")["entries"]]
+    assert "supervisor.ended" in logged
