@@ -13,6 +13,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.demo import folders
 
 PINS = Path(__file__).with_name("gateway.lock")
+VOICE_PINS = PINS.with_name("voice.lock")  # resolved within PINS, so they share an environment
 DOWNLOAD_MB = 320
 INSTALLED_MB = 760
 PYTHON_DOWNLOAD_MB = 35
@@ -21,10 +22,11 @@ IS_PYTHON_313 = "import sys; sys.exit(sys.version_info[:2] != (3, 13))"
 Report = Callable[[str], None]
 
 
-def install_gateway(report: Report) -> Path:
+def install_gateway(report: Report, *, voice: bool = False) -> Path:
     """The gateway's environment, installed now unless it already matches the pins."""
     environment = folders.make_gateway_home() / "environment"
-    if _is_installed(environment):
+    wanted = (PINS, VOICE_PINS) if voice else (PINS,)
+    if all(_is_installed(environment, pins) for pins in wanted):
         return environment
     lock = FileLock(environment.with_name("install.lock"))
     try:
@@ -33,8 +35,10 @@ def install_gateway(report: Report) -> Path:
         report("Waiting for another pinecall-tui, which is installing the gateway")
         lock.acquire()
     try:
-        if not _is_installed(environment):
+        if not _is_installed(environment, PINS):
             _install(environment, report)
+        if voice and not _is_installed(environment, VOICE_PINS):
+            _install_voice(environment, report)
     finally:
         lock.release()
     return environment
@@ -49,12 +53,12 @@ def find_python() -> str | None:
     return next((found for found in _candidates() if found and _is_python_313(found)), None)
 
 
-def _is_installed(environment: Path) -> bool:
-    installed = environment / PINS.name
+def _is_installed(environment: Path, pins: Path) -> bool:
+    installed = environment / pins.name
     return (
         python_of(environment).exists()
         and installed.exists()
-        and installed.read_bytes() == PINS.read_bytes()
+        and installed.read_bytes() == pins.read_bytes()
     )
 
 
@@ -70,6 +74,15 @@ def _install(environment: Path, report: Report) -> None:
     # No --compile-bytecode: a start imports a small part of these files, and compiles just those.
     _run_uv(["pip", "sync", "--python", str(python_of(environment)), str(PINS)], advice)
     shutil.copyfile(PINS, environment / PINS.name)
+
+
+def _install_voice(environment: Path, report: Report) -> None:
+    report("Installing the room stand-in's packages")
+    _run_uv(
+        ["pip", "install", "--python", str(python_of(environment)), "-r", str(VOICE_PINS)],
+        "The room stand-in could not be installed. Check the network and the disk, then try again.",
+    )
+    shutil.copyfile(VOICE_PINS, environment / VOICE_PINS.name)
 
 
 def _candidates() -> Iterator[str | None]:
