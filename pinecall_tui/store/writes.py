@@ -14,7 +14,7 @@ from pinecall_tui.core.calls import Call
 from pinecall_tui.core.cases import Case, Group
 from pinecall_tui.core.query import fold
 from pinecall_tui.core.text import as_words
-from pinecall_tui.store import calls, documents, inbox, run_erasure, runs
+from pinecall_tui.store import calls, documents, inbox, recordings, run_erasure, runs
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.tables import CallRecord, CaseRecord, DocumentRecord, GroupRecord
@@ -193,7 +193,7 @@ def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> list[str]:
             uncached = (played.keys() & batch) - {record.id for record in found}
             names = [*((one.agent, one.name) for one in gone), *(played[one] for one in uncached)]
             for replays in _batches(run_erasure.erase_cases(store, names)):
-                _delete_calls(session, replays)
+                _delete_calls(store, session, replays)
             for record in gone:
                 session.delete(record)
                 session.connection().execute(_UNINDEX, {"seq": record.seq})
@@ -203,7 +203,7 @@ def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> list[str]:
             )
             orphans = sorted(sources.difference(session.exec(still_used)))
             _note_erased(session, [record.id for record in gone])
-            _delete_calls(session, orphans)
+            _delete_calls(store, session, orphans)
         erased_calls += orphans
         has_erased |= bool(names)
     if has_erased:
@@ -223,18 +223,21 @@ def drop_calls(store: Store, ids: Iterable[str]) -> bool:
     cached = [
         one
         for one in ids
-        if calls.has_call(store, one) or documents.has_document(store, runs.ASKED, one)
+        if calls.has_call(store, one)
+        or documents.has_document(store, runs.ASKED, one)
+        or recordings.cached_recording(store, one)
     ]
     for batch in _batches(cached):
         with writing(store.cache) as session:
-            _delete_calls(session, batch)
+            _delete_calls(store, session, batch)
             _index_cases_of(store, session, batch)
     if cached:
         scrub(store)
     return bool(cached)
 
 
-def _delete_calls(session: Session, ids: list[str]) -> None:
+def _delete_calls(store: Store, session: Session, ids: list[str]) -> None:
+    recordings.drop_recordings(store, ids)
     session.connection().execute(delete(CallRecord).where(col(CallRecord.id).in_(ids)))
     told = col(DocumentRecord.kind).in_((runs.ASKED, runs.PROMPT))
     session.connection().execute(

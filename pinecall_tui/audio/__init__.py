@@ -1,0 +1,1 @@
+"""Sound: the speaker, live calls and recordings."""
