@@ -11,8 +11,10 @@ from pinecall_tui.demo.project import ensure_project
 from tests.support.command import run_command
 from tests.support.gateway import open_gateway
 from tests.support.model import Model
+from tests.support.needs import need
 from tests.support.org import Org, fill_with_varied_cases
 from tests.support.proxy import Proxy
+from tests.support.speaker import Speaker, has_portaudio
 
 INHERITED = re.compile(
     r"(PINECALL|OPENAI|ANTHROPIC|LIVEKIT)_.*|.*_API_KEY|(HTTPS?|ALL|NO|WSS?)_PROXY|(NO|FORCE)_COLOR",
@@ -96,6 +98,16 @@ def project(gateway, isolated, tmp_path, monkeypatch):
 def proxy(gateway):
     with closing(Proxy(gateway.url)) as running:
         yield running
+
+
+@pytest.fixture
+def speaker(tmp_path_factory, monkeypatch):
+    """The only output device, of this process and its children: `speaker.samples()`."""
+    need(has_portaudio(), "needs Linux and libportaudio2")
+    made = Speaker(tmp_path_factory.mktemp("speaker"))
+    monkeypatch.setenv("ALSA_CONFIG_PATH", made.environment["ALSA_CONFIG_PATH"])
+    yield made
+    made.unplug()
 
 
 @pytest.fixture

@@ -1,1 +1,1 @@
-"""Sound: the speaker, live calls and recordings."""
+"""Sound: live from a call's room, or from its recording. Its libraries load on first use."""

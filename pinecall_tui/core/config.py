@@ -18,6 +18,8 @@ class Config:
     theme: str = "pinecall-dark"
     undo_seconds: float = 5.0
     prefetch_calls: bool = True
+    # Empty for the system's default.
+    audio_device: str = ""
     keys: Mapping[str, str] = field(default_factory=dict)
     # Not a key of the file: what was passed over while reading it.
     warnings: tuple[str, ...] = ()

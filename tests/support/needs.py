@@ -1,4 +1,4 @@
-"""What a test needs of the machine. In CI nothing may be missing."""
+"""What a test needs of the machine: a skip elsewhere, and a failure in CI."""
 
 import os
 
@@ -6,9 +6,8 @@ import pytest
 
 
 def need(condition, why):
-    """Skip unless `condition` holds; with CI set, fail in its place."""
     if condition:
         return
     if os.environ.get("CI"):
-        pytest.fail(why, pytrace=False)
+        pytest.fail(f"CI must not skip this test: {why}")
     pytest.skip(why)

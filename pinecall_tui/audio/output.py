@@ -1,0 +1,211 @@
+"""The speaker, through PortAudio. Nothing here, or anywhere else, opens an input."""
+
+import functools
+import os
+import sys
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import listed, one_line
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Samples: TypeAlias = "NDArray[np.float32]"
+Source: TypeAlias = Callable[[int], Samples]
+
+_LATENCY_S = 0.04
+_BLOCKS_A_SECOND = 100
+# Some systems never report an unplugged device: they only stop asking for sound.
+_STALL_S = 3.0
+_CLOSE_S = 0.5
+_NO_DEVICE = (
+    "No sound: this machine has no output device. Connect one, or run where the speakers are."
+)
+_LOST = "No sound: the output device was lost. Connect it again, or choose another."
+
+# PortAudio may be called from one thread at a time.
+_LOCK = threading.RLock()
+_open_streams: set[Any] = set()
+# PortAudio starts with stderr turned away, and an app that paints there must then paint again.
+after_scan: list[Callable[[], object]] = []
+
+
+class NoSound(Problem):
+    """One line: why there is no sound, and how to get it."""
+
+
+class Output:
+    """A playing stream. `source` and `on_lost` are called on other threads."""
+
+    def __init__(
+        self, source: Source, rate: int, device: int, on_lost: Callable[[NoSound], object]
+    ) -> None:
+        self._source, self._on_lost = source, on_lost
+        self._is_closed = False
+        self._ended = threading.Event()
+        self._why = NoSound(_LOST)
+        self._blocks = 0
+        # How often the device ran dry.
+        self.underruns = 0
+        self._stream = _start_stream(
+            device=device,
+            samplerate=rate,
+            blocksize=rate // _BLOCKS_A_SECOND,
+            callback=self._fill,
+            finished_callback=self._ended.set,
+        )
+        self.latency_s = float(self._stream.latency)
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._watcher.start()
+
+    def close(self) -> None:
+        """Prompt even when the device hangs."""
+        self._is_closed = True
+        self._ended.set()
+        if threading.current_thread() is not self._watcher:
+            self._watcher.join(_CLOSE_S)
+
+    def _fill(self, block: Samples, frames: int, _time: object, status: Any) -> None:
+        self._blocks += 1
+        self.underruns += status.output_underflow
+        try:
+            block[:] = 0 if self._ended.is_set() else self._source(frames)
+        except Exception as error:
+            # Left to PortAudio's thread, it would be printed over the screen.
+            block.fill(0)
+            self._why = NoSound(one_line(f"No sound: {error}"))
+            self._ended.set()
+
+    def _watch(self) -> None:
+        blocks, quiet_s, step_s = 0, 0.0, 0.25
+        # Counted in steps, so that a suspended process is not taken for a lost device.
+        while not self._ended.wait(step_s) and quiet_s < _STALL_S:
+            blocks, quiet_s = self._blocks, quiet_s + step_s if self._blocks == blocks else 0.0
+        self._ended.set()
+        if not self._is_closed:
+            self._on_lost(self._why)
+        self._stream.close()
+        _open_streams.discard(self._stream)
+
+
+def open_output(
+    source: Source,
+    *,
+    rate: int,
+    device: str | None = None,
+    on_lost: Callable[[NoSound], object] = lambda _: None,
+) -> Output:
+    """Plays `source(frames)`, float32 of shape (frames, 2), until it is closed or lost."""
+    with _LOCK:
+        try:
+            return Output(source, rate, _index_of(device), on_lost)
+        except NoSound:
+            _scan_again()
+            return Output(source, rate, _index_of(device), on_lost)
+
+
+def output_devices() -> list[str]:
+    with _LOCK:
+        _scan_again()
+        return list(_devices())
+
+
+def device_in_use(wanted: str | None = None) -> str:
+    """The name of the device that would play."""
+    with _LOCK:
+        _scan_again()
+        return str(load_portaudio().query_devices(_index_of(wanted))["name"])
+
+
+def load_portaudio() -> Any:
+    is_new = "sounddevice" not in sys.modules
+    _quieten_c_libraries()
+    try:
+        import sounddevice
+    except (OSError, ImportError):
+        raise NoSound(
+            "No sound: PortAudio is not installed. Install libportaudio2 (or portaudio)."
+        ) from None
+    except Exception as error:
+        # Its own error class, which cannot be named while the import fails.
+        raise NoSound(f"No sound: {error}. Check the system's sound server.") from None
+    finally:
+        if is_new:
+            _tell_of_scan()
+    return sounddevice
+
+
+def _tell_of_scan() -> None:
+    for action in after_scan:
+        action()
+
+
+def _scan_again() -> None:
+    """PortAudio lists the devices once, as it starts; a restart would end what is playing."""
+    was_loaded = "sounddevice" in sys.modules
+    portaudio = load_portaudio()
+    if not was_loaded or _open_streams:
+        return
+    try:
+        if portaudio._initialized:
+            portaudio._terminate()
+        portaudio._initialize()
+    except portaudio.PortAudioError as error:
+        raise NoSound(f"No sound: {error}. Check the system's sound server.") from None
+    finally:
+        _tell_of_scan()
+
+
+def _devices() -> dict[str, int]:
+    portaudio = load_portaudio()
+    found: dict[str, int] = {}
+    for device in portaudio.query_devices() if portaudio._initialized else ():
+        if device["max_output_channels"] >= 2:
+            found.setdefault(device["name"], device["index"])
+    return found
+
+
+def _index_of(wanted: str | None) -> int:
+    """By its whole name, or else by a part of it in any case."""
+    if not (devices := _devices()):
+        raise NoSound(_NO_DEVICE)
+    if not wanted:
+        default = int(load_portaudio().default.device["output"])
+        return default if default >= 0 else next(iter(devices.values()))
+    like = [name for name in devices if wanted.casefold() in name.casefold()]
+    if not like:
+        sentence = f'No sound: no output device is named "{wanted}". Set audio_device to one of: '
+        raise NoSound(one_line(f"{sentence}{listed(list(devices))}."))
+    return devices[wanted if wanted in devices else like[0]]
+
+
+def _start_stream(**settings: Any) -> Any:
+    portaudio, stream = load_portaudio(), None
+    try:
+        stream = portaudio.OutputStream(channels=2, dtype="float32", latency=_LATENCY_S, **settings)
+        stream.start()
+    except portaudio.PortAudioError as error:
+        if stream is not None:
+            stream.close()
+        why = str(error.args[0]).rpartition(": ")[2].lower()
+        raise NoSound(f"No sound: the device did not open ({why}). Choose another.") from None
+    _open_streams.add(stream)
+    return stream
+
+
+@functools.cache
+def _quieten_c_libraries() -> None:
+    """ALSA and PortAudio print to C's `stderr`. Only that moves: the app paints on its file."""
+    if "CS_GNU_LIBC_VERSION" not in getattr(os, "confstr_names", ()):
+        return
+    import ctypes
+
+    libc = ctypes.CDLL(None)
+    if hasattr(libc, "gnu_get_libc_version"):
+        libc.fopen.restype = ctypes.c_void_p
+        if nowhere := libc.fopen(os.fsencode(os.devnull), b"we"):
+            ctypes.c_void_p.in_dll(libc, "stderr").value = nowhere
