@@ -22,7 +22,7 @@ _BLOCKS_A_SECOND = 100
 # Some systems never report an unplugged device: they only stop asking for sound.
 _STALL_S = 3.0
 _CLOSE_S = 0.5
-_NO_DEVICE = (
+NO_DEVICE = (
     "No sound: this machine has no output device. Connect one, or run where the speakers are."
 )
 _LOST = "No sound: the output device was lost. Connect it again, or choose another."
@@ -172,7 +172,7 @@ def _devices() -> dict[str, int]:
 def _index_of(wanted: str | None) -> int:
     """By its whole name, or else by a part of it in any case."""
     if not (devices := _devices()):
-        raise NoSound(_NO_DEVICE)
+        raise NoSound(NO_DEVICE)
     if not wanted:
         default = int(load_portaudio().default.device["output"])
         return default if default >= 0 else next(iter(devices.values()))

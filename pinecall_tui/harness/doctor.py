@@ -137,6 +137,18 @@ def _check_decisions(session: Session) -> Result:
     return OK, "none is unsent"
 
 
+def _check_audio(exam: Examination) -> Result:
+    from pinecall_tui.audio.output import NoSound, device_in_use
+
+    try:
+        device = device_in_use(exam.config.audio_device)
+    except NoSound as problem:
+        return WARNING, str(problem)
+    if lacking := exam.session and exam.session.identity.lacks("supervise"):
+        return WARNING, f'Recordings play on "{device}", but no live call is heard. {lacking}'
+    return OK, f'sound goes to "{device}"'
+
+
 def needing_key(check: Callable[[Session], Result]) -> Callable[[Examination], Result]:
     return lambda exam: check(exam.session) if exam.session else (SKIPPED, "needs a working key")
 
@@ -149,6 +161,7 @@ CHECKS: tuple[tuple[str, Callable[[Examination], Result]], ...] = (
     ("environment", needing_key(_check_environment)),
     ("cache", needing_key(_check_cache)),
     ("decisions", needing_key(_check_decisions)),
+    ("audio", _check_audio),
 )
 
 

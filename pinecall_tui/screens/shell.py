@@ -21,6 +21,7 @@ from pinecall_tui.views.lines import Role, Span
 
 if TYPE_CHECKING:
     from pinecall_tui.screens.held_agents import HeldAgents
+    from pinecall_tui.screens.sound import Sound
     from pinecall_tui.sync.live import LiveSync
 
 T = TypeVar("T")
@@ -93,6 +94,8 @@ class Shell:
         self.hearers: list[Callable[[news.Heard], object]] = []
         # Made on first use, by `held_agents.agents_of`.
         self.held_agents: HeldAgents | None = None
+        # Made on first use, by `sound.sound_of`.
+        self.sound: Sound | None = None
         self._sync: LiveSync | None = None
         self._until_sync: list[Callable[[LiveSync], object]] = []
         self._is_reload_posted = False
