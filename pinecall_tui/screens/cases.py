@@ -19,12 +19,12 @@ from pinecall_tui.screens.not_kept import NotKept
 from pinecall_tui.screens.previews import fetch_call, show_case
 from pinecall_tui.screens.replays import Replays
 from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.transcript import TranscriptPane
 from pinecall_tui.store import documents, inbox
 from pinecall_tui.sync import news
 from pinecall_tui.views.case_list import case_row, empty_list_lines
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.rows import RowList
 
 _NOT_KEPT_TAB = len(STATUSES)
@@ -46,6 +46,7 @@ class CasesScreen(Frame):
             "cases.judge-was-wrong", "w", "Dismiss: the judge was wrong", footer="judge was wrong"
         ),
         bind("cases.run", "r", "Run it: play the case again", footer="run it", action="run_case"),
+        bind("cases.listen", "l", "Listen to the cited turn", footer="listen"),
         bind("cases.reopen", "o", "Open it again", footer="reopen"),
         bind("cases.keep", "K", "Keep this call as a case", footer="keep as a case"),
         bind("cases.undo", "u", "Undo the last decision", footer="undo"),
@@ -63,7 +64,8 @@ class CasesScreen(Frame):
         self.desk = shell.desk
         self.cursor = CaseCursor(shell.desk)
         self.rows = RowList(self._moved, self._opened, id="cases", classes="list")
-        self.page = Page(id="preview", classes="detail")
+        self.page = TranscriptPane(shell, id="preview", classes="detail")
+        self.page.can_keep = False
         self.not_kept = NotKept(shell, self.rows, self.page)
         self.replays = Replays(shell, self._replays_changed)
         self.filter = Query()
@@ -262,6 +264,8 @@ class CasesScreen(Frame):
             return "There is nothing to undo."
         if action in (*_WANTED, "mark", "pull", "copy", "copy_command") and not self.cursor.targets:
             return "There is no case here."
+        if action == "listen":
+            return self.page.why_silent()
         if action == "run_case":
             identity = self.session.identity
             barred = identity.barred_from(SANDBOX) or identity.lacks("evals")
@@ -344,6 +348,9 @@ class CasesScreen(Frame):
         elif (case := self.cursor.seen) and case.source_call:
             fetch_call(self.shell, case.source_call, case.source_env)
         self.set_focus(self.page)
+
+    def action_listen(self) -> None:
+        self.page.play_cited()
 
     def action_keep(self) -> None:
         from pinecall_tui.screens.keeping import keep_as_case

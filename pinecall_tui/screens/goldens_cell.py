@@ -8,6 +8,7 @@ from pinecall_tui.core.calls import Call
 from pinecall_tui.core.runs import HELD, UNCHECKED, Cell, Play, Run
 from pinecall_tui.screens.frame import Frame
 from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.transcript import TranscriptPane
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.runs import ASKED, PROMPT, run_by_id
@@ -17,9 +18,7 @@ from pinecall_tui.views.asked import asked_lines, prompt_lines
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 from pinecall_tui.views.run_page import cell_lines
 from pinecall_tui.views.runs import cell_span
-from pinecall_tui.views.transcript import transcript_lines
 from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.page import Page
 
 _TABS = ("Scores", "Transcript", "Asked")
 
@@ -27,15 +26,16 @@ _TABS = ("Scores", "Transcript", "Asked")
 class CellScreen(Frame):
     BINDINGS = [
         bind("cell.next-tab", "right_square_bracket", "Next tab", footer="tab", action="tab(1)"),
-        bind("cell.next-repeat", "n", "The next repeat", footer="next repeat"),
-        bind("cell.copy", "y", "Copy what this tab shows", footer="copy"),
+        # A transcript takes n and y for its turns, so these two have a second key.
+        bind("cell.next-repeat", "n,r", "The next repeat", footer="next repeat"),
+        bind("cell.copy", "y,Y", "Copy what this tab shows", footer="copy"),
         bind("cell.close", "escape", "Back to the matrix", footer="back", action="back"),
     ]
 
     def __init__(self, shell: Shell, run: Run, cell: Cell) -> None:
         super().__init__(shell)
         self.run, self.cell = run, cell
-        self.page = Page()
+        self.page = TranscriptPane(shell)
         # Until the user picks a repeat, the one that tells most is shown.
         self._repeat: int | None = None
         self._fetched: set[str] = set()
@@ -72,7 +72,11 @@ class CellScreen(Frame):
             caption.append((words, "accent"))
         self.page.set_tabs(_TABS, self.tab)
         self.page.set_caption(*caption)
-        self.page.show(self._lines(play), (self.tab, self._repeat))
+        call = cached_call(self.shell.store, play.call) if play else None
+        if self.tab == 1 and call and not call.unreadable:
+            self.page.show_call(call)
+        else:
+            self.page.show(self._lines(play, call), (self.tab, self._repeat))
 
     def _fetch(self, play: Play, link: Link) -> bool:
         from pinecall_tui.sync.pull import unless_refused
@@ -86,17 +90,12 @@ class CellScreen(Frame):
             unless_refused(lambda: pull_run(link, run.env, part["id"]))
         return True
 
-    def _lines(self, play: Play | None) -> list[Line]:
+    def _lines(self, play: Play | None, call: Call | None) -> list[Line]:
         if self.tab == 0:
             return cell_lines(self.run, self.cell, play, in_full=True)
         if play is None or play.call is None:
             return [line(("There is no finished call to read.", "muted"))]
-        call = cached_call(self.shell.store, play.call)
-        if self.tab == 2:
-            return self._asked(play, play.call, call)
-        if call is None or call.unreadable:
-            return [self._why_unread(call)]
-        return transcript_lines(call.moments, call.cited())
+        return self._asked(play, play.call, call) if self.tab == 2 else [self._why_unread(call)]
 
     def _asked(self, play: Play, call_id: str, call: Call | None) -> list[Line]:
         blocks = document(self.shell.store, PROMPT, call_id)

@@ -4,16 +4,16 @@ from pinecall_tui.core.calls import BROKEN, CallRow
 from pinecall_tui.core.text import age
 from pinecall_tui.screens.previews import readable_call, why_not_fetched
 from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.transcript import TranscriptPane
 from pinecall_tui.views.lines import Span, fit, line, paragraphs
 from pinecall_tui.views.transcript import excerpt, transcript_lines, verdict_line
-from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.rows import RowList
 
 _WHY = "The inbox was full, so this call has no case. K keeps it, straight into the nightly."
 
 
 class NotKept:
-    def __init__(self, shell: Shell, rows: RowList, page: Page) -> None:
+    def __init__(self, shell: Shell, rows: RowList, page: TranscriptPane) -> None:
         self._shell, self._rows, self._page = shell, rows, page
         self.calls: list[CallRow] = []
 
@@ -51,6 +51,6 @@ class NotKept:
             return
         reasons = [verdict_line(one) for one in call.judgments if one.verdict == BROKEN]
         rest = paragraphs(transcript_lines(call.moments, call.cited()), why)
-        self._page.show(
-            paragraphs(reasons, rest), row.id, fallback=paragraphs(reasons + excerpt(call), rest)
+        self._page.show_call(
+            call, head=reasons, lines=rest, fallback=paragraphs(reasons + excerpt(call), rest)
         )

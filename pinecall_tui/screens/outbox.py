@@ -7,10 +7,10 @@ from pinecall_tui.screens.deciding import decision_notice
 from pinecall_tui.screens.frame import Frame
 from pinecall_tui.screens.previews import show_case
 from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.transcript import TranscriptPane
 from pinecall_tui.store import inbox
 from pinecall_tui.views.lines import Span, fit, line
 from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.rows import RowList
 
 _MARKS: dict[str, Span] = {CONFLICT: ("! conflict ", "bad"), REFUSED: ("! refused  ", "bad")}
@@ -27,7 +27,8 @@ class OutboxScreen(Frame):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.rows = RowList(self.reload, classes="list")
-        self.page = Page(classes="detail")
+        self.page = TranscriptPane(shell, classes="detail")
+        self.page.can_keep = False
         self._shown: list[Decision] = []
         # The row that was under the cursor has gone, so the next key must not hit another.
         self._is_gone = False

@@ -7,12 +7,12 @@ from pinecall_tui.core.cases import Case
 from pinecall_tui.harness.triage import why_unreadable
 from pinecall_tui.screens.deciding import decision_notice
 from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.transcript import TranscriptPane
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.sync import news
 from pinecall_tui.sync.link import Link
 from pinecall_tui.views.case import CaseView, case_lines
 from pinecall_tui.views.lines import Line
-from pinecall_tui.widgets.page import Page
 
 
 def fetch_call(shell: Shell, call_id: str, env: str) -> None:
@@ -43,7 +43,11 @@ def why_not_fetched(shell: Shell) -> str:
 
 
 def show_case(
-    shell: Shell, page: Page, case: Case, notices: Sequence[Line] = (), replay: Sequence[Line] = ()
+    shell: Shell,
+    page: TranscriptPane,
+    case: Case,
+    notices: Sequence[Line] = (),
+    replay: Sequence[Line] = (),
 ) -> None:
     call = readable_call(shell, case.source_call, case.source_env)
     why = None
@@ -53,4 +57,8 @@ def show_case(
         notices = [decision_notice(shell, decision)]
     view = CaseView(case, call, why, shell.session.name_of, notices, replay)
     page.set_title(case.name)
-    page.show(case_lines(view), case.id, fallback=case_lines(view, with_excerpts=True))
+    lines, fallback = case_lines(view), case_lines(view, with_excerpts=True)
+    if call:
+        page.show_call(call, lines=lines, subject=case.id, fallback=fallback)
+    else:
+        page.show(lines, case.id, fallback=fallback)

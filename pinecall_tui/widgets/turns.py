@@ -28,7 +28,7 @@ class TurnPage(Page):
         if subject != self._subject:
             self.chosen, self._has_left_end = None, False
         super().show(lines, subject, fallback=fallback)
-        self._keep_to_end()
+        self.keep_place()
 
     def wrap_lines(self, lines: Sequence[Line], width: int) -> list[Row]:
         """Only the lines that changed are wrapped again, so that a long live call stays cheap."""
@@ -115,11 +115,11 @@ class TurnPage(Page):
             self.chosen = None
         self.refresh()
 
-    def _keep_to_end(self) -> None:
+    def keep_place(self) -> None:
         self.scroll_to_row(self.row_count if self.is_following else self.top)
 
     def on_resize(self) -> None:
-        self._keep_to_end()
+        self.keep_place()
 
     def action_down(self) -> None:
         self._step(1)
