@@ -1,14 +1,17 @@
 """`simulate`, on the real gateway."""
 
+import json
 import os
 import re
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.support import lines
+from tests.support.waiting import until
 
 PERSONAS = {"asks-a-price": [lines.GROUNDED], "says-bye": ["Hello."], "talks-on": ["Hello."] * 14}
 
@@ -66,6 +69,25 @@ def test_refusals_come_before_any_call(org, simulate, proxy):
         refused = simulate("--persona", "says-bye", *argv, key=key, url=proxy.url)
         assert (refused.code, words in refused.err) == (2, True), refused.err
     assert ("POST", "/v1/simulations") not in proxy.requests
+
+
+def test_a_refused_seat_is_one_line_and_the_call_goes_on(simulate, proxy):
+    def log(*entries, **options):
+        frames = (json.dumps({"seq": n, "type": kind, "data": data}) for n, kind, data in entries)
+        body = "".join(f"data: {one}\n\n" for one in frames)
+        proxy.answer(200, body, headers={"Content-Type": "text/event-stream"}, **options)
+
+    def score_once_asked():
+        until(lambda: ("POST", "/v1/calls/call_0/listen") in proxy.requests)
+        log((3, "call.score", {"passed": True}), path_part="/events")
+
+    proxy.answer(200, {"call": "call_0"}, path_part="/simulations")
+    log((1, "call.started", {}), (2, "room.opened", {}), path_part="/events")
+    proxy.answer(409, {"detail": "the room is gone"}, path_part="/listen")
+    with ThreadPoolExecutor() as pool:
+        pool.submit(score_once_asked)
+        played = simulate("--persona", "says-bye", "--listen", "--judge", url=proxy.url)
+    assert (played.code, played.err.count("No sound")) == (0, 1)
 
 
 @pytest.mark.usefixtures("simulate")
