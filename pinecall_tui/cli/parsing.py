@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 Action = Callable[[argparse.Namespace, "Session"], int]
 
+AMBIENCES = ("television", "cafe", "office", "street")
 _SWITCHES = {
     "--json": "print one JSON document and nothing else",
     "--prod": "act in production, not the sandbox",
@@ -32,6 +33,15 @@ class Parser(argparse.ArgumentParser):
         if default and (not args or (args[0].startswith("-") and args[0] not in ("-h", "--help"))):
             args = [default, *args]
         return super().parse_known_args(args, namespace)
+
+
+def within(kind: type[float] | type[int], least: int, most: int) -> Callable[[str], float]:
+    def number(typed: str) -> float:
+        if not least <= (value := kind(typed)) <= most:
+            raise argparse.ArgumentTypeError(f"it takes {least} to {most}, not {typed}")
+        return value
+
+    return number
 
 
 def describe_shared_flags(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.test import _AMBIENCES, _within
+from pinecall_tui.cli.parsing import AMBIENCES, within
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.models import expand_model
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("who calls").add_argument
     add("--persona", action="append", required=True, metavar="A,B", help="several run together")
-    add("--turns", type=_within(int, 1, 40), default=15, metavar="N", help="of the caller, at most")
+    add("--turns", type=within(int, 1, 40), default=15, metavar="N", help="of the caller, at most")
     add("--llm", metavar="MODEL", help="the caller's model (default: the persona's own)")
     add("--local", action="store_true", help="start this project's agent to answer")
     add("--judge", action="store_true", help="exit 1 when a judge broke, 2 when none judged")
@@ -32,9 +32,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--listen", action="store_true", help="a spoken call, heard even through a pipe")
     add("--tts", metavar="VENDOR", help="who reads the caller's lines")
     add("--caller-voice", metavar="ID", help="one of that vendor's voices")
-    add("--background-noise", type=_within(float, 0, 60), metavar="DB", help="under the caller")
-    add("--ambience", choices=_AMBIENCES, help="which noise")
-    add("--packet-loss", type=_within(float, 0, 100), metavar="PERCENT", help="of the caller's")
+    add("--background-noise", type=within(float, 0, 60), metavar="DB", help="under the caller")
+    add("--ambience", choices=AMBIENCES, help="which noise")
+    add("--packet-loss", type=within(float, 0, 100), metavar="PERCENT", help="of the caller's")
 
 
 def run(args: argparse.Namespace) -> int:

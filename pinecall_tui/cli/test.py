@@ -1,12 +1,11 @@
 """`test`: its flags, and which of listing, playing once and watching they ask for."""
 
 import argparse
-from collections.abc import Callable
 from pathlib import Path
 
 from pinecall_tui.cli import output
+from pinecall_tui.cli.parsing import AMBIENCES, within
 
-_AMBIENCES = ("television", "cafe", "office", "street")
 _MOST_REPEATS = 100
 
 
@@ -30,8 +29,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="A,B",
         help="haiku, sonnet, opus or provider/model (default: the agent's own)",
     )
-    add("--version", type=_within(int, 1, 2**31 - 1), metavar="N", help="of the settings")
-    add("--repeat", type=_within(int, 1, _MOST_REPEATS), default=1, metavar="N", help="plays each")
+    add("--version", type=within(int, 1, 2**31 - 1), metavar="N", help="of the settings")
+    add("--repeat", type=within(int, 1, _MOST_REPEATS), default=1, metavar="N", help="plays each")
     add("--watch", action="store_true", help="play again when code or a golden is saved")
     add("--wait", action="store_true", help="queue behind a run that is going")
 
@@ -50,22 +49,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("out loud").add_argument
     add("--voice", action="store_true", help="play the files on a spoken line")
-    add("--background-noise", type=_within(float, 0, 60), metavar="DB", help="under the caller")
-    add("--ambience", choices=_AMBIENCES, help="which noise")
-    add("--packet-loss", type=_within(float, 0, 100), metavar="PERCENT", help="of the caller's")
+    add("--background-noise", type=within(float, 0, 60), metavar="DB", help="under the caller")
+    add("--ambience", choices=AMBIENCES, help="which noise")
+    add("--packet-loss", type=within(float, 0, 100), metavar="PERCENT", help="of the caller's")
 
     add = parser.add_argument_group("reports").add_argument
     add("--junit", type=Path, metavar="FILE", help="JUnit XML, for CI")
     add("--markdown", type=Path, metavar="FILE", help="Markdown, for a pull request")
-
-
-def _within(kind: type[float] | type[int], least: int, most: int) -> Callable[[str], float]:
-    def number(typed: str) -> float:
-        if not least <= (value := kind(typed)) <= most:
-            raise argparse.ArgumentTypeError(f"it takes {least} to {most}, not {typed}")
-        return value
-
-    return number
 
 
 def run(args: argparse.Namespace) -> int:
