@@ -94,6 +94,12 @@ class Org:
             "chat", key=key or self.admin, env=env, agent=agent, steps=said, query=query
         )
 
+    def spoken_call(self, *, breaks=True, env="production"):
+        """A judged call of five turns with a recording; its id. The third breaks `grounded`."""
+        self.hold(env=env)
+        key, clip = getattr(self, f"{env}_token"), "guessed-price" if breaks else "new-patient"
+        return self.gateway.control("spoken_call", key=key, env=env, clip=clip)
+
     def case(self, *said, **options):
         """The waiting case that a chat leaves. With no lines, a `grounded` one."""
         return self.case_of(self.chat(*said or [lines.GROUNDED], **options))

@@ -11,6 +11,7 @@ from .agents import HeldAgents
 from .api import Api, GatewayRefused
 from .calls import Script, Step, play_call
 from .model.server import Knob, ScriptedModel
+from .spoken import write_spoken_call
 
 
 class Control:
@@ -31,6 +32,7 @@ class Control:
             "hold": agents.hold,
             "release": agents.release,
             "chat": self._chat,
+            "spoken_call": self._spoken_call,
             "copy_cases": self._copy_cases,
             "turn_knob": self._turn_knob,
             "clear": self._clear,
@@ -70,6 +72,9 @@ class Control:
     ) -> str:
         script = Script(agent, steps, query)
         return await play_call(self._operator.using(key, env), self._agents, script)
+
+    async def _spoken_call(self, key: str, env: str, clip: str) -> str:
+        return await write_spoken_call(self._operator.using(key, env), clip)
 
     async def _copy_cases(self, org: str, count: int, status: str) -> int:
         return await rows.copy_cases(self._database, org, count, status)

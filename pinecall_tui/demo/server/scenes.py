@@ -25,6 +25,13 @@ def billing(*steps: Step, **query: str) -> Script:
     return Script("billing", steps, query)
 
 
+# The spoken calls: each clip's age, and whether it breaks a judge.
+SPOKEN = {
+    "guessed-price": (4 * MINUTE, True),
+    "new-patient": (11 * MINUTE, False),
+    "promised-call": (45 * MINUTE, True),
+}
+
 # Played first, so that later calls have something to recall.
 ACQUAINTANCES = [
     Scene(

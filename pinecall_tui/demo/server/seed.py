@@ -7,7 +7,8 @@ from collections.abc import Callable
 from . import history, orgs, rows
 from .agents import TEMPLATE
 from .calls import play_call
-from .scenes import ACQUAINTANCES, SCENES, Scene
+from .scenes import ACQUAINTANCES, SCENES, SPOKEN, Scene
+from .spoken import write_spoken_call
 from .stage import Stage
 
 SLUG = "maple"
@@ -35,6 +36,7 @@ async def fill_demo(stage: Stage, report: Callable[[str], None]) -> None:
         await hold_agents(stage)
         report("Playing calls, simulations and test runs")
         played, _ = await asyncio.gather(_play_production(stage), _play_sandbox(stage))
+        await _write_spoken_calls(stage)
         report("Writing five weeks of history")
         await history.write_history(stage.database, org, played)
         await recount()
@@ -88,9 +90,20 @@ async def _play_scene(stage: Stage, scene: Scene) -> str:
     return call
 
 
+async def _write_spoken_calls(stage: Stage) -> None:
+    for clip, (age_s, breaks) in SPOKEN.items():
+        call = await write_spoken_call(stage.api("production_token", "production"), clip)
+        if breaks:
+            await stage.api("admin", "production").wait_for_case(call)
+        await rows.backdate_call(stage.database, call, age_s)
+
+
 async def _play_sandbox(stage: Stage) -> None:
+    # The gateway lists a simulation only to the corner whose process answered it.
+    own = await stage.agents.hold(stage.state.keys["admin"], "front-desk", "sandbox")
     await _simulate(stage, "books-tuesday")
     await stage.api("admin", "sandbox").wait_for_case(await _simulate(stage, "price-checker"))
+    await stage.agents.release(own)
     await _play_runs(stage)
 
 
