@@ -65,18 +65,29 @@ class HeldAgents:
         self._turns: dict[tuple[str, str], threading.Lock] = {}
         self._lock = threading.Lock()
         self.stopped = threading.Event()
+        # Whether a restart would cut a simulation off. Asked from any thread.
+        self.is_on_a_call: Callable[[HeldAgent], bool] = lambda held: False
         shell.at_stop(self._stop)
 
     def in_project(self, agent: str) -> bool:
         return agent in self.project.agents()
 
-    def holder_for(self, agent: str, env: str | None = None, *, afresh: bool = False) -> Holder:
-        """Blocks. The project's agent is started, or restarted if its code has changed."""
+    def takes_calls(self, agent: str, env: str) -> bool:
+        held = self.held.get((agent, env))
+        return held is not None and held.takes_calls and held.is_running
+
+    def holder_for(
+        self, agent: str, env: str | None = None, *, afresh: bool = False, takes_calls: bool = False
+    ) -> Holder:
+        """Blocks. The project's agent is started, or restarted if its code has changed.
+
+        Once it `takes_calls`, it does so until the app closes.
+        """
         session = session_in(self._shell.session, env or self._shell.session.env)
         if not self.in_project(agent):
             return find_holder(session, agent)
         with self._turns.setdefault((agent, session.env), threading.Lock()):
-            held = self._held(session, agent)
+            held = self._held(session, agent, takes_calls=takes_calls)
             if afresh or not held.is_current:
                 self._await_runs_on(held)
                 held.restart()
@@ -111,22 +122,27 @@ class HeldAgents:
             (f"{others}  ", "muted"),
         )
 
-    def _held(self, session: Session, agent: str) -> HeldAgent:
+    def _held(self, session: Session, agent: str, *, takes_calls: bool) -> HeldAgent:
+        old = self.held.get(key := (agent, session.env))
+        if old and (old.takes_calls or not takes_calls):
+            return old
+        held = HeldAgent(session, self.project, agent, takes_calls=takes_calls)
+        held.on_change = lambda: post(self._shell.app, self._shell.paint_bars)
+        if old:
+            self._await_runs_on(old)
+            old.stop()
         with self._lock:
             if self.stopped.is_set():
                 raise Problem("The app is closing.")
-            if (key := (agent, session.env)) not in self.held:
-                held = HeldAgent(session, self.project, agent)
-                held.on_change = lambda: post(self._shell.app, self._shell.paint_bars)
-                self.held = self.held | {key: held}
-            return self.held[key]
+            self.held = self.held | {key: held}
+        return held
 
     def _await_runs_on(self, held: HeldAgent) -> None:
-        """A restart would fail the run that the old process is answering."""
+        """A restart would fail the run or the simulation that the old process is answering."""
         while held.is_running and not self.stopped.is_set():
             newest = next(iter(list_runs(self._shell.store, held.env, held.agent, limit=1)), None)
             is_ours = newest and newest.ask and newest.ask.holder.app == held.holder.app
-            if not (newest and is_ours and newest.status == RUNNING):
+            if not ((newest and is_ours and newest.status == RUNNING) or self.is_on_a_call(held)):
                 return
             self.stopped.wait(_RUN_POLL_S)
 

@@ -18,5 +18,6 @@ PLACES = (
     Address("1", "cases"),
     Address("2", "groups"),
     Address("3", "goldens"),
+    Address("4", "simulations"),
     Address("9", "settings"),
 )
