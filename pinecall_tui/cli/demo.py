@@ -26,6 +26,11 @@ KEY_VARIABLES = {
     "sandbox_token": "PINECALL_DEMO_TOKEN_SANDBOX",
     "production_token": "PINECALL_DEMO_TOKEN_PRODUCTION",
 }
+ABOUT_VOICE = """\
+Spoken calls: the gateway's voice worker is real. A small server of ours stands in for LiveKit,
+espeak-ng speaks for both sides, and the agent's ears are told what the caller said.
+They need espeak-ng, 1.5 GB of free memory, and a network interface besides loopback.
+Play one spoken simulation at a time, in the sandbox."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +40,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="print the address and the keys in place of opening the app, and run until stopped",
     )
     parser.add_argument("--reset", action="store_true", help="start over, with new data and keys")
+    parser.add_argument(
+        "--voice",
+        action="store_true",
+        help="also run the voice worker around a stand-in for LiveKit, for spoken simulations",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -44,22 +54,24 @@ def run(args: argparse.Namespace) -> int:
         raise Problem("The demo's app needs a terminal. Without one, use `demo --headless`.")
     if args.reset:
         _reset()
-    return _serve(as_json=args.json) if args.headless else open_demo()
+    if args.headless:
+        return _serve(as_json=args.json, voice=args.voice)
+    return open_demo(voice=args.voice)
 
 
-def open_demo() -> int:
+def open_demo(*, voice: bool = False) -> int:
     """Start the demo, and keep it running for as long as its app is open."""
     from pinecall_tui.cli.launch import open_app
 
-    with _run_demo() as (services, project):
+    with _run_demo(voice=voice) as (services, project):
         return open_app(services.credentials(), demo=True, project=project)
 
 
-def _serve(*, as_json: bool) -> int:
+def _serve(*, as_json: bool, voice: bool) -> int:
     from pinecall_tui.demo.services import is_running
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # leave once everything has stopped
-    with _run_demo() as (services, project):
+    with _run_demo(voice=voice) as (services, project):
         variables = {
             "PINECALL_URL": services.url,
             **{name: services.keys[part] for part, name in KEY_VARIABLES.items()},
@@ -74,7 +86,7 @@ def _serve(*, as_json: bool) -> int:
 
 
 @contextmanager
-def _run_demo() -> Iterator[tuple["Services", Path]]:
+def _run_demo(*, voice: bool) -> Iterator[tuple["Services", Path]]:
     if sys.platform == "win32":
         raise Problem("The demo runs on Linux and macOS. On Windows, run it under WSL.")
     from pinecall_tui.demo.folders import demo_home
@@ -82,7 +94,9 @@ def _run_demo() -> Iterator[tuple["Services", Path]]:
     from pinecall_tui.demo.services import run_services
 
     project = demo_home() / "project"
-    with run_services(demo_home(), "demo", _report) as services:
+    if voice:
+        _report(ABOUT_VOICE)
+    with run_services(demo_home(), "demo", _report, voice=voice) as services:
         ensure_project(project, services.environment)
         _report(f"The gateway is real and the model is scripted. Edit the agents in {project}")
         yield services, project

@@ -37,6 +37,7 @@ class Services:
     url: str
     control_url: str
     environment: Path
+    has_voice: bool
     control_key: str = field(repr=False)
     keys: dict[str, str] = field(repr=False)
 
@@ -45,9 +46,12 @@ class Services:
 
 
 @contextmanager
-def run_services(home: Path, contents: Contents, report: Report) -> Iterator[Services]:
+def run_services(
+    home: Path, contents: Contents, report: Report, *, voice: bool = False
+) -> Iterator[Services]:
     """Keep the services of `home` running for the length of the block."""
-    environment = install_gateway(report)
+    espeak = _find_espeak() if voice else ""
+    environment = install_gateway(report, voice=voice)
     try:
         make_private_folder(home)
     except OSError as error:
@@ -61,11 +65,17 @@ def run_services(home: Path, contents: Contents, report: Report) -> Iterator[Ser
             with _open_lock(home, "starting") as starting:
                 fcntl.flock(starting, fcntl.LOCK_EX)
                 fcntl.flock(users, fcntl.LOCK_SH)  # waits out a supervisor that is stopping
-                supervisor = _start_supervisor(home, environment, contents)
+                supervisor = _start_supervisor(home, environment, contents, espeak)
             if supervisor is None:
                 report("Joining the demo that is already running")
             _follow_progress(home, report if supervisor else lambda _: None)
-            yield _read_services(home, environment)
+            services = _read_services(home, environment)
+            if voice and not services.has_voice:
+                raise Problem(
+                    "The demo is running without voice in another terminal. "
+                    "Quit it there, then try --voice again."
+                )
+            yield services
         finally:
             _leave(home, users, supervisor)
 
@@ -91,6 +101,15 @@ def forget_data(home: Path) -> list[Credentials]:
     return [old.credentials(part) for part in old.keys]
 
 
+def _find_espeak() -> str:
+    if found := shutil.which("espeak-ng"):
+        return str(Path(found).absolute())
+    raise Problem(
+        "Spoken calls need espeak-ng, which is not on the PATH. Install it "
+        "(apt install espeak-ng, or brew install espeak-ng), or run the demo without --voice."
+    )
+
+
 def _open_lock(home: Path, name: str) -> IO[str]:
     return (home / f"{name}.lock").open("a")
 
@@ -104,17 +123,18 @@ def _try_lock(file: IO[str], kind: int) -> bool:
 
 
 def _start_supervisor(
-    home: Path, environment: Path, contents: Contents
+    home: Path, environment: Path, contents: Contents, espeak: str
 ) -> subprocess.Popen[bytes] | None:
     if is_running(home):
         return None
     folders.drop_orphan_databases()
     database = folders.database_folder(home)
+    arguments = [str(home), str(database), contents, espeak]
     with _open_lock(home, "running") as running, (home / "supervisor.log").open("w") as log:
         fcntl.flock(running, fcntl.LOCK_EX)  # taken here and inherited, so it is never seen free
         (home / "progress.jsonl").write_text("")
         return subprocess.Popen(
-            [python_of(environment), "-m", "demo_server.supervisor", home, database, contents],
+            [python_of(environment), "-m", "demo_server.supervisor", *arguments],
             cwd=home,
             env=_clean_environment(home),
             stdin=subprocess.DEVNULL,
@@ -168,6 +188,7 @@ def _read_services(home: Path, environment: Path) -> Services:
         url=f"http://127.0.0.1:{state['ports']['gateway']}",
         control_url=f"http://127.0.0.1:{state['ports']['model']}/control",
         environment=environment,
+        has_voice="room" in state["ports"],
         control_key=state["secrets"]["operator"],
         keys=state["keys"],
     )

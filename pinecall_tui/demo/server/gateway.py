@@ -18,10 +18,16 @@ PRICES = {"desk-hasty": 1, "desk-careful": 3, "umpire": 1, "actor": 1}
 def describe_providers(url: str) -> dict[str, Any]:
     """The gateway's catalogue of models, every one of them the scripted server at `url`."""
     stages = {"llm": "desk-hasty", "stt": "silent", "tts": "silent"}
+    tuning: dict[str, dict[str, Any]] = {
+        f"{stage}/openai": {"options": {"base_url": url}} for stage in stages
+    }
+    tuning["stt/openai"]["turn_model"] = "v1-mini"  # ships in a wheel; the default is a download
     return {
         "defaults": {stage: {"vendor": "openai", "model": name} for stage, name in stages.items()},
         "offered": {"llm/openai": ["desk-hasty", "desk-careful"]},
-        "tuning": {f"{stage}/openai": {"options": {"base_url": url}} for stage in stages},
+        "tuning": tuning,
+        # A simulated caller is given the first voice here that is not the agent's.
+        "voices": {"openai/en": "agent", "openai/es": "caller"},
         "rates": {name: {"input": usd, "output": 5 * usd} for name, usd in PRICES.items()},
         "judge": {"llm": {"vendor": "openai", "model": "umpire"}, "ceiling_usd": 1},
         "caller": {"llm": {"vendor": "openai", "model": "actor"}, "ceiling_usd": 1},

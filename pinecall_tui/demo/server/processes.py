@@ -15,7 +15,7 @@ import psutil
 STOP_WITHIN_S = 3
 # Beside the service a subshell reads our pipe. It closes even if we are killed, and the subshell
 # then signals the service, which took over the shell's process id.
-TETHER = 'exec 3<&0; (read -r _ <&3; kill -s "$0" $$) & exec "$@" </dev/null 3<&-'
+TETHER = 'exec 3<&0; (read -r _ <&3; kill -s "$0" -- {whom}) & exec "$@" </dev/null 3<&-'
 
 
 class StartFailed(Exception):
@@ -53,9 +53,11 @@ class Processes:
         self, name: str, argv: Sequence[str | Path], stop_signal: str, **options: Any
     ) -> None:
         log = self._home / f"{name}.log"
+        # A service cannot pass KILL on to its children, so that goes to its whole group.
+        tether = TETHER.format(whom="-$$" if stop_signal == "KILL" else "$$")
         with log.open("w") as output:
             process = subprocess.Popen(
-                ["/bin/sh", "-c", TETHER, stop_signal, *argv],
+                ["/bin/sh", "-c", tether, stop_signal, *argv],
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=output,

@@ -15,6 +15,7 @@ from .api import Api
 from .control import Control
 from .model.server import ScriptedModel
 from .state import State
+from .voice.speech import Speech
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Stage:
 
 
 @asynccontextmanager
-async def open_stage(state: State) -> AsyncIterator[Stage]:
+async def open_stage(state: State, espeak: str | None) -> AsyncIterator[Stage]:
     """Serve the scripted model, and wait for the gateway to answer."""
     async with AsyncExitStack() as stack:
         http = await stack.enter_async_context(aiohttp.ClientSession())
@@ -39,17 +40,19 @@ async def open_stage(state: State) -> AsyncIterator[Stage]:
         stack.callback(database.terminate)
         agents, model = HeldAgents(state.url), ScriptedModel()
         app = web.Application(client_max_size=2**24)
+        if espeak:  # added first, so it answers in place of the model's silence
+            app.add_routes(Speech(espeak).routes())
         app.add_routes([*model.routes(), *Control(operator, agents, model, database).routes()])
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await runner.setup()
         stack.push_async_callback(runner.cleanup)
         await web.TCPSite(runner, "127.0.0.1", state.ports["model"]).start()
         stack.push_async_callback(agents.release_all)
-        await _wait_until_listening(state.ports["gateway"])
+        await wait_until_listening(state.ports["gateway"])
         yield Stage(state, operator, agents, database)
 
 
-async def _wait_until_listening(port: int) -> None:
+async def wait_until_listening(port: int) -> None:
     while True:
         try:
             _, writer = await asyncio.open_connection("127.0.0.1", port)

@@ -11,6 +11,7 @@ from pathlib import Path
 # Below the range that systems hand to outgoing connections, so a port is likely to stay free.
 PORTS = range(20_000, 32_000)
 SERVICES = ("postgres", "model", "gateway")
+VOICE_SERVICES = ("room", "worker")
 
 
 def _draw_secrets() -> dict[str, str]:
@@ -50,10 +51,13 @@ class State:
         draft.write_text(json.dumps(asdict(self), indent=2))
         draft.replace(home / "state.json")
 
-    def choose_ports(self) -> None:
+    def choose_ports(self, *, voice: bool) -> None:
         """Keep each service's port, unless something else has taken it."""
-        self.ports = {name: port for name, port in self.ports.items() if _is_free(port)}
-        for name in SERVICES:
+        wanted = SERVICES + VOICE_SERVICES if voice else SERVICES
+        self.ports = {
+            name: port for name, port in self.ports.items() if name in wanted and _is_free(port)
+        }
+        for name in wanted:
             while name not in self.ports:
                 port = random.choice(PORTS)
                 if port not in self.ports.values() and _is_free(port):
@@ -80,8 +84,8 @@ class State:
             "PINECALL_RECORDINGS": str(home / "recordings"),
             "PINECALL_WAL_SPOOL": str(home / "wal"),
             "PINECALL_DB_POOL": "20",
-            # There is no media server: the scripted model's server refuses its requests.
-            "LIVEKIT_URL": f"ws://{model}",
+            # With no room stand-in, the scripted model's server refuses the requests for one.
+            "LIVEKIT_URL": f"ws://127.0.0.1:{self.ports.get('room', self.ports['model'])}",
             "LIVEKIT_API_KEY": "demo",
             "LIVEKIT_API_SECRET": self.secrets["livekit"],
             "OPENAI_BASE_URL": f"http://{model}/v1",

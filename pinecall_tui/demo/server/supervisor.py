@@ -7,6 +7,7 @@ import os
 import shutil
 import signal
 import sys
+import tempfile
 import threading
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -14,15 +15,17 @@ from pathlib import Path
 from . import postgres
 from .processes import Processes, StartFailed
 from .state import State
+from .voice.machine import check_machine
 
 START_WITHIN_S = 600
 
 
 class Supervisor:
-    def __init__(self, home: Path, database: Path, contents: str) -> None:
+    def __init__(self, home: Path, database: Path, contents: str, espeak: str | None) -> None:
         self.home = home
         self.database = database
         self.is_demo = contents == "demo"
+        self.espeak = espeak  # given for spoken calls
         self.processes = Processes(home)
         saved = State.load(home) if postgres.has_database(database) else None
         self.is_first_start = saved is None
@@ -34,7 +37,9 @@ class Supervisor:
 
     def start_processes(self) -> None:
         self.processes.end_leftovers()
-        self.state.choose_ports()
+        if self.espeak:
+            check_machine()
+        self.state.choose_ports(voice=bool(self.espeak))
         os.environ.update(self.state.gateway_variables(self.home))
         (self.home / ".env").touch()  # the gateway reads the nearest .env at or above its folder
         gateway = [sys.executable, "-m", f"{__package__}.gateway"]
@@ -54,14 +59,19 @@ class Supervisor:
         # Imported only now, while the gateway is busy with its own slow import.
         from . import seed, traffic
         from .stage import open_stage
+        from .voice.worker import start_voice
 
         async with AsyncExitStack() as stack:
             async with asyncio.timeout(START_WITHIN_S):
-                stage = await stack.enter_async_context(open_stage(self.state))
+                stage = await stack.enter_async_context(open_stage(self.state, self.espeak))
                 if self.is_demo and self.is_first_start:
                     await seed.fill_demo(stage, lambda step: self.report(step=step))
                 elif self.is_demo:
                     await seed.hold_agents(stage)
+                if self.espeak:
+                    self.report(step="Starting the room stand-in and the voice worker")
+                    scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+                    await start_voice(stage, self.processes, stack.enter_context(scratch))
             self.state.save(self.home)
             self.report(ready=True)
             await (traffic.keep_calling(stage) if self.is_demo else asyncio.Future())
@@ -93,8 +103,8 @@ class Supervisor:
 
 
 def main() -> None:
-    home, database, contents = sys.argv[1:]
-    supervisor = Supervisor(Path(home), Path(database), contents)
+    home, database, contents, espeak = sys.argv[1:]
+    supervisor = Supervisor(Path(home), Path(database), contents, espeak or None)
     try:
         asyncio.run(supervisor.run())
     except StartFailed as failure:
