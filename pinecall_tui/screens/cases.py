@@ -46,10 +46,10 @@ class CasesScreen(Frame):
             "cases.judge-was-wrong", "w", "Dismiss: the judge was wrong", footer="judge was wrong"
         ),
         bind("cases.run", "r", "Run it: play the case again", footer="run it", action="run_case"),
-        bind("cases.listen", "l", "Listen to the cited turn", footer="listen"),
         bind("cases.reopen", "o", "Open it again", footer="reopen"),
         bind("cases.keep", "K", "Keep this call as a case", footer="keep as a case"),
         bind("cases.undo", "u", "Undo the last decision", footer="undo"),
+        bind("cases.listen", "l", "Listen to the cited turn", footer="listen"),
         bind("cases.replay", "D", "The call beside its replay", footer="diff"),
         bind("cases.mark", "space", "Mark, to decide many at once", footer="mark"),
         bind("cases.mark-all", "asterisk", "Mark every case in view"),
@@ -65,7 +65,7 @@ class CasesScreen(Frame):
         self.cursor = CaseCursor(shell.desk)
         self.rows = RowList(self._moved, self._opened, id="cases", classes="list")
         self.page = TranscriptPane(shell, id="preview", classes="detail")
-        self.page.can_keep = False
+        self.page.can_keep, self.page.hint = False, "l plays the cited turn"
         self.not_kept = NotKept(shell, self.rows, self.page)
         self.replays = Replays(shell, self._replays_changed)
         self.filter = Query()

@@ -51,6 +51,7 @@ class TranscriptPane(TurnPage):
         self.call: Call | None = None
         # False where the call is a case already.
         self.can_keep = True
+        self.hint = "open it to play the recording"
         # Made when the user plays or opens the call, never as a cursor passes over it.
         self.playback: Playback | None = None
         self._has_recording = False
@@ -166,8 +167,8 @@ class TranscriptPane(TurnPage):
 
     def _deck_rows(self) -> list[list[Span]]:
         if self.playback is None:
-            words: list[Span] = [(" ♪ ", "key"), ("A spoken call, with a recording", "plain")]
-            return [words] if self._has_recording else []
+            words: list[Span] = [(" ♪ ", "key"), ("A spoken call", "plain")]
+            return [[*words, (f" · {self.hint}", "muted")]] if self._has_recording else []
         rows: list[list[Span]] = []
         if wave := self._waveform:
             from pinecall_tui.views.waveform import waveform_rows

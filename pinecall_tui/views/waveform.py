@@ -1,7 +1,6 @@
 """A recording as a few rows: a time line, and under it each side's loudness."""
 
 import itertools
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -10,7 +9,9 @@ from pinecall_tui.views.lines import Role, Span
 # The waves begin under the transcript's words.
 LABEL_CELLS = 12
 _BARS = " ▁▂▃▄▅▆▇█"
-_SILENCE = 0.02
+_SILENCE = 0.05
+# The codec leaks a little of each side into the other.
+_BLEED = 0.16
 _SIDES: tuple[Role, Role] = ("caller", "agent")
 
 
@@ -46,9 +47,11 @@ def clock(seconds: float) -> str:
 
 def waveform_rows(wave: Waveform, width: int, side_rows: int) -> list[list[Span]]:
     rows, head = [_time_line(wave, width)], wave.column_of(wave.position_s, width)
-    loudest = max((max(side, default=0) for side in wave.peaks), default=0)
-    for role, peaks in zip(_SIDES, wave.peaks, strict=True):
-        heights = _heights(peaks, loudest, wave.columns(width), side_rows * 8)
+    sides = [_levels(peaks, wave.columns(width)) for peaks in wave.peaks]
+    # A quiet side is enlarged, but not so far that a silent one seems to speak.
+    least_full = max(max(map(max, sides)) * 0.75, _SILENCE)
+    for role, levels in zip(_SIDES, sides, strict=True):
+        heights = _heights(levels, max(*levels, least_full), side_rows * 8)
         for row in reversed(range(side_rows)):
             cells = [_bar(height, row, role) for height in heights]
             cells[head] = ("│" if heights[head] <= row * 8 else cells[head][0], "strong")
@@ -73,15 +76,19 @@ def _time_line(wave: Waveform, width: int) -> list[Span]:
     ]
 
 
-def _heights(peaks: Sequence[float], loudest: float, columns: int, most: int) -> list[int]:
-    """In eighths of a row. Both sides share a scale, so a quiet one looks quiet."""
+def _levels(peaks: Sequence[float], columns: int) -> list[float]:
+    """The loudest of many peaks is the same everywhere in a long call; their mean is not."""
     if not peaks:
-        return [0] * columns
+        return [0.0] * columns
     edges = [column * len(peaks) // columns for column in range(columns + 1)]
     runs = (peaks[start : max(stop, start + 1)] for start, stop in itertools.pairwise(edges))
-    # The loudest of many peaks is the same everywhere in a long call; their mean is not.
-    levels = (sum(run) / len(run) / loudest if max(run) > _SILENCE else 0 for run in runs)
-    return [min(math.ceil(level * most), most) for level in levels]
+    return [sum(run) / len(run) for run in runs]
+
+
+def _heights(levels: Sequence[float], full: float, most: int) -> list[int]:
+    """In eighths of a row."""
+    shares = (level / full for level in levels)
+    return [round(share * most) if share > _BLEED else 0 for share in shares]
 
 
 def _bar(height: int, row: int, role: Role) -> Span:
