@@ -27,7 +27,7 @@ class Player:
         self._device = device
         self._changed = threading.Condition()
         self._thread: threading.Thread | None = None
-        self._is_closed = False
+        self._is_closed = self._has_failed = False
         self._blocks: deque[Frames] = deque()
         # Each seek begins a new pass, and what was decoded for the last one is thrown away.
         self._pass = 0
@@ -76,7 +76,7 @@ class Player:
 
     def _fail(self, why: object) -> None:
         with self._changed:
-            self.problem = str(why)
+            self.problem, self._has_failed = str(why), True
             self.pause()
 
     def _run(self) -> None:
@@ -89,6 +89,7 @@ class Player:
     def _wait_for_play(self) -> bool:
         with self._changed:
             self._changed.wait_for(lambda: self.is_playing or self._is_closed)
+            self._has_failed = False
             return not self._is_closed
 
     def _hold_speaker(self) -> None:
@@ -96,10 +97,8 @@ class Player:
         output = open_output(self._give, rate=rate, device=self._device, on_lost=self._fail)
         with closing(output):
             self._latency_s = output.latency_s
-            while self.is_playing and not self._is_closed:
+            while self.is_playing and not self._has_failed:
                 self._decode_pass()
-                if self.problem:
-                    return
 
     def _decode_pass(self) -> None:
         with self._changed:

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from pinecall_tui.store.database import Database
 from pinecall_tui.store.engine import locked, writing_schema
 from pinecall_tui.store.files import Store
+from pinecall_tui.store.recordings import recordings_folder
 from pinecall_tui.store.tables import SEARCH_INDEX, CacheTable, StateTable
 
 # The step under N takes format N to N + 1. A table that is merely new needs no step.
@@ -38,6 +39,8 @@ def rebuild_cache(store: Store) -> None:
             return
         cache.close()
         shutil.rmtree(store.marks_folder, ignore_errors=True)
+        # With their calls forgotten, no erasure would find them.
+        shutil.rmtree(recordings_folder(store), ignore_errors=True)
         for suffix in ("", "-wal", "-shm"):
             Path(f"{cache.path}{suffix}").unlink(missing_ok=True)
         _create_file(cache)

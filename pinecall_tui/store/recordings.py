@@ -39,7 +39,8 @@ def save_recording(store: Store, call_id: str, chunks: Iterable[bytes]) -> Path:
         descriptor, draft = tempfile.mkstemp(".part", path.stem, path.parent)
         try:
             _write_chunks(descriptor, chunks)
-            Path(draft).replace(path)
+            with contextlib.suppress(FileNotFoundError):  # an erasure takes the draft too
+                Path(draft).replace(path)
         finally:
             Path(draft).unlink(missing_ok=True)
     except OSError as error:

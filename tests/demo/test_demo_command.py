@@ -14,21 +14,10 @@ import pytest
 
 from pinecall_tui.demo import folders
 from pinecall_tui.demo.services import run_services
+from tests.support.processes import descendants_of, list_processes
 from tests.support.waiting import until
 
 DAY = 86_400
-
-
-def list_processes():
-    """Each living process's parent, by id."""
-    table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,stat="], text=True)
-    rows = map(str.split, table.splitlines())
-    return {int(pid): int(parent) for pid, parent, state in rows if not state.startswith("Z")}
-
-
-def descendants_of(root, parents):
-    children = {pid for pid, parent in parents.items() if parent == root}
-    return children.union(*(descendants_of(child, parents) for child in children))
 
 
 @pytest.fixture
@@ -59,6 +48,10 @@ def check_cases(get):
     assert {case["agent"] for case in waiting} == {"front-desk", "billing"}
     assert any(len(case["broke"]) == 2 for case in waiting)
     assert any(case["source"] == "simulation" for case in waiting)
+    newest = sorted(waiting, key=lambda case: -case["created_at"])[:5]
+    logs = [get(f"/calls/{one['source_call']}/events", one["source_env"]) for one in newest]
+    summaries = [e["data"] for log in logs for e in log["entries"] if e["type"] == "call.summary"]
+    assert any(summary.get("recording") for summary in summaries)
     assert any(golden.get("memory") for golden in goldens)
     assert any(golden["state"].get("patient") for golden in goldens)
     assert any("event" in turn for golden in goldens for turn in golden["turns"])

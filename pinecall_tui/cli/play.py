@@ -1,0 +1,121 @@
+"""`play`: a call's recording through the speaker, with its transcript as it is heard."""
+
+import argparse
+import math
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pinecall_tui.cli import output
+from pinecall_tui.cli.connect import open_session
+from pinecall_tui.core.calls import Call, Moment
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json
+from pinecall_tui.core.timeline import spans_of
+from pinecall_tui.harness.recordings import copy_recording, fetch_recording, find_log
+from pinecall_tui.views.lines import Line
+from pinecall_tui.views.transcript import moment_lines
+from pinecall_tui.views.waveform import clock
+
+if TYPE_CHECKING:
+    from pinecall_tui.audio.recording import Recording
+
+_TICK_S = 0.05
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("call", metavar="CALL", help="a call's id, of either environment")
+    parser.add_argument(
+        "--from", dest="from_s", metavar="SECONDS", type=_seconds, help="start here: 95, or 1:35"
+    )
+    parser.add_argument(
+        "--save", metavar="FILE", type=Path, help="keep it as Ogg Opus; it plays only with --from"
+    )
+
+
+def _seconds(typed: str) -> float:
+    try:
+        parts = [float(part) for part in typed.split(":")]
+    except ValueError:
+        parts = []
+    if not 1 <= len(parts) <= 3 or not all(0 <= part < math.inf for part in parts):
+        raise argparse.ArgumentTypeError(f"{typed!r} is not a time such as 95 or 1:35")
+    return float(sum(part * 60**place for place, part in enumerate(reversed(parts))))
+
+
+def run(args: argparse.Namespace) -> int:
+    from pinecall_tui.audio.recording import Recording
+
+    with open_session(args, works_offline=True) as session:
+        output.progress("Fetching the recording")
+        call = find_log(session, args.call, offline=args.offline)
+        recording = Recording(fetch_recording(session, call, offline=args.offline))
+        device = session.config.audio_device
+    if args.from_s and args.from_s >= recording.duration_s:
+        raise Problem(f"The recording lasts {recording.duration_s:.1f} s. Give an earlier --from.")
+    if args.save:
+        _save(args, recording)
+    is_played = not args.save or args.from_s is not None
+    if is_played:
+        _play(recording, device, args.from_s or 0.0, [] if args.json else _cues(call, args.from_s))
+    if args.json:
+        saved = str(args.save) if args.save else None
+        output.print_json({**_described(call, recording), "played": is_played, "saved": saved})
+    return 0
+
+
+def _save(args: argparse.Namespace, recording: "Recording") -> None:
+    if args.save.is_file():
+        output.confirm(args, f"{args.save} exists. Overwrite it?")
+    copy_recording(recording.path, args.save)
+    if not args.json:
+        output.print_lines([output.done(f"Saved {clock(recording.duration_s)} to {args.save}")])
+
+
+def _play(
+    recording: "Recording", device: str | None, from_s: float, cues: list[tuple[float, Line]]
+) -> None:
+    from pinecall_tui.audio.player import Player
+
+    with closing(Player(recording, device)) as player:
+        player.play(from_s)
+        while player.is_playing:
+            while cues and cues[0][0] <= player.position_s:
+                output.print_lines([cues.pop(0)[1]])
+            time.sleep(_TICK_S)
+    # Without sound the transcript is still worth having.
+    output.print_lines(one for _, one in cues)
+    if player.problem:
+        raise Problem(f"{player.problem} `--save FILE` keeps the recording.")
+
+
+def _cues(call: Call, from_s: float | None) -> list[tuple[float, Line]]:
+    """Each line with the second at which it is due. What is not speech follows the turn before."""
+    spans, cited = spans_of(call), call.cited()
+    cues, stop_s = list[tuple[float, Line]](), 0.0
+    for moment in call.moments:
+        start_s, stop_s = spans.get(moment.seq, (stop_s, stop_s))
+        if stop_s >= (from_s or 0.0):
+            cues += [(start_s, one) for one in _stamped(moment, start_s, moment.seq in cited)]
+    return sorted(cues, key=lambda cue: cue[0])
+
+
+def _stamped(moment: Moment, start_s: float, is_cited: bool) -> list[Line]:
+    return [
+        replace(one, gutter=((f"{clock(start_s):>5} ", "muted"), *one.gutter))
+        for one in moment_lines(moment, is_cited)
+    ]
+
+
+def _described(call: Call, recording: "Recording") -> Json:
+    spans = spans_of(call)
+    turns = [
+        {"seq": one.seq, "who": one.kind, "text": one.text}
+        | {"start_s": round(spans[one.seq][0], 3), "stop_s": round(spans[one.seq][1], 3)}
+        for one in call.moments
+        if one.seq in spans
+    ]
+    duration_s = round(recording.duration_s, 3)
+    return {"call": call.id, "env": call.env, "duration_s": duration_s, "turns": turns}
