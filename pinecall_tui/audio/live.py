@@ -164,5 +164,5 @@ def _start_loop() -> asyncio.AbstractEventLoop:
         loop.run_forever()
         loop.close()
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=run, name="listener", daemon=True).start()
     return loop

@@ -61,7 +61,7 @@ class Sound:
         """Why this key may not hear a live call; known before one is started."""
         return self._shell.session.identity.lacks("supervise")
 
-    def meter_spans(self, width: int) -> list[Span]:
+    def meter_spans(self, width: int = 48) -> list[Span]:
         return meter_spans(self._live.levels(), 0 if self.is_muted else self.percent, width)
 
     def problem_spans(self) -> list[Span]:
@@ -193,8 +193,7 @@ class Sound:
             self._player = None
 
     def _repaint_soon(self) -> None:
-        app = self._shell.app
-        post(app, lambda: app.screen.refresh())
+        post(self._shell.app, self._shell.app.refresh)
 
     def _stop(self) -> None:
         output.after_scan.remove(self._repaint_soon)

@@ -12,6 +12,8 @@ _BYTES_A_SECOND = RATE * 4
 _DEVICE = """pcm.!%s { type plug; slave { format S16_LE; rate 48000; channels 2
     pcm { type file; slave.pcm { type null }; format raw; file "%s" } } }
 """
+# As on a machine with no sound card. With no default at all, PortAudio 19.6 aborts.
+_NO_CARD = "pcm.!default { type hw; card 31 }"
 
 
 def has_portaudio():
@@ -42,7 +44,7 @@ class Speaker:
     def unplug(self):
         """What is playing fails, and the machine is left with no device."""
         if not self._unplugged.is_set():
-            self._configure("")
+            self._configure(_NO_CARD)
             self._unplugged.set()
             self._thread.join()
             os.close(self._fd)

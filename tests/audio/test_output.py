@@ -1,0 +1,80 @@
+import subprocess
+import sys
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from pinecall_tui.audio.output import NoSound, open_output, output_devices
+from pinecall_tui.core.paths import config_file
+from tests.support.needs import need
+from tests.support.waiting import until
+
+
+def steady(frames):
+    return np.full((frames, 2), (0.25, -0.5), np.float32)
+
+
+def run_python(code):
+    argv = [sys.executable, "-c", code]
+    return subprocess.run(argv, capture_output=True, text=True, check=True)
+
+
+def test_a_device_is_chosen_by_part_of_its_name_and_plays_each_side(speaker):
+    assert sorted(output_devices()) == ["default", "headset"]
+    with closing(open_output(steady, rate=48_000, device="HEAD")):
+        until(lambda: [0.25, -0.5] in speaker.samples()[-1:].round(2).tolist())
+    with pytest.raises(NoSound, match=r'named "studio"\. Set audio_device to one of: .*headset'):
+        open_output(steady, rate=48_000, device="studio")
+
+
+def test_a_lost_device_is_told_once_prints_nothing_and_may_come_back(speaker, capfd):
+    lost = []
+    with closing(open_output(steady, rate=48_000, on_lost=lost.append)):
+        until(lambda: speaker.samples().any())
+        speaker.unplug()
+        until(lambda: lost)
+    with pytest.raises(NoSound, match="no output device"):
+        open_output(steady, rate=48_000)
+    speaker.plug_in()
+    before = speaker.seconds
+    with closing(open_output(steady, rate=48_000, on_lost=lost.append)):
+        until(lambda: speaker.samples(before).any())
+    assert ["device was lost" in str(one) for one in lost] == [True]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_source_that_fails_is_one_line(speaker, capfd):
+    lost = []
+    with closing(open_output(lambda _: 1 / 0, rate=48_000, on_lost=lost.append)):
+        assert str(until(lambda: lost)[0]) == "No sound: division by zero"
+    assert capfd.readouterr() == ("", "")
+
+
+def test_doctor_notes_a_missing_portaudio():
+    need(sys.platform == "linux", "elsewhere, sounddevice brings its own PortAudio")
+    ran = run_python(
+        "import ctypes.util; ctypes.util.find_library = lambda name: None\n"
+        "from pinecall_tui.harness.doctor import examine\n"
+        "print(*(one for one in examine('sandbox', offline=True) if one.check == 'audio'))"
+    )
+    assert "state='warning'" in ran.stdout
+    assert "Install libportaudio2" in ran.stdout
+    assert ran.stderr == ""
+
+
+def test_doctor_names_the_configured_device(cli, speaker):
+    config_file().parent.mkdir(parents=True, exist_ok=True)
+    config_file().write_text('audio_device = "head"')
+    assert 'sound goes to "headset"' in cli("doctor", "--offline").out
+    speaker.unplug()
+    assert "! audio        No sound: this machine has no output" in cli("doctor", "--offline").out
+
+
+def test_no_audio_library_is_imported_until_there_is_something_to_hear():
+    ran = run_python(
+        "import sys, pinecall_tui.screens.sound as sound\n"
+        "sound.LiveSound().close()\n"
+        "print({'numpy', 'livekit', 'sounddevice', 'soundfile'} & set(sys.modules))"
+    )
+    assert ran.stdout == "set()\n"
