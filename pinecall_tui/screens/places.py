@@ -19,5 +19,6 @@ PLACES = (
     Address("2", "groups"),
     Address("3", "goldens"),
     Address("4", "simulations"),
+    Address("5", "calls"),
     Address("9", "settings"),
 )

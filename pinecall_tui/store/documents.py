@@ -10,6 +10,7 @@ CAP = "cap"
 MEMBERS = "members"
 AGENTS = "agents"
 NOT_KEPT = "not-kept"
+CALL_LIST = "call list"
 # When a case or a call left, by its id: a reply that was asked for earlier may not bring it back.
 ERASED = "erased"
 

@@ -244,6 +244,24 @@ def _delete_calls(store: Store, session: Session, ids: list[str]) -> None:
         delete(DocumentRecord).where(told, col(DocumentRecord.key).in_(ids))
     )
     _note_erased(session, ids)
+    _unlist(session, set(ids))
+
+
+def unlist_calls(store: Store, ids: Iterable[str]) -> None:
+    """A list's row quotes its call, whether or not the log was read."""
+    with writing(store.cache) as session:
+        _unlist(session, set(ids))
+    scrub(store)
+
+
+def _unlist(session: Session, ids: set[str]) -> None:
+    lists = select(DocumentRecord).where(DocumentRecord.kind == documents.CALL_LIST)
+    for record in session.exec(lists).all():
+        if any(one in record.body for one in ids):
+            held = json.loads(record.body)
+            rows = [row for row in held["calls"] if row["call"] not in ids]
+            last = rows[-1]["call"] if rows and held["next"] else None
+            record.body = _body(held | {"calls": rows, "next": last})
 
 
 def _note_erased(session: Session, ids: list[str]) -> None:

@@ -12,6 +12,7 @@ from pinecall_tui.core.errors import KeyRefused, Problem, StoreProblem, Unreacha
 from pinecall_tui.core.text import Json
 from pinecall_tui.store import documents, outbox
 from pinecall_tui.sync import news, pull, whole_list
+from pinecall_tui.sync.calls import recheck_calls
 from pinecall_tui.sync.feed import Feed
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
 from pinecall_tui.sync.lane import Lane
@@ -57,6 +58,7 @@ class LiveSync:
         self.keep_fresh("groups", pull.pull_groups, 10)
         self.keep_fresh("directory", pull.pull_directory, 300)
         self.keep_fresh("not kept", pull.pull_not_kept, 60)
+        self.keep_fresh("erased calls", recheck_calls, 300)
         self._reads.add("calls", self._guarded(self._read_waiting_calls))
         self._bulk.add("whole list", self._guarded(self._read_whole_list))
 

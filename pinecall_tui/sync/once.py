@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from functools import partial
 
+from pinecall_tui.core.call_lists import CallFilter
 from pinecall_tui.core.cases import PENDING
 from pinecall_tui.core.errors import StoreProblem
 from pinecall_tui.store import inbox, outbox
 from pinecall_tui.sync import pull
+from pinecall_tui.sync.calls import pull_newest, recheck_calls
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
 from pinecall_tui.sync.link import Link
 from pinecall_tui.sync.news import Flushed
@@ -47,8 +49,10 @@ def _pass(link: Link, flusher: Flusher) -> Report:
     has_changed |= pull.pull_groups(link)
     has_changed |= pull.unless_refused(lambda: pull.pull_directory(link))
     has_changed |= pull.unless_refused(lambda: pull.pull_not_kept(link))
+    has_changed |= pull.unless_refused(partial(recheck_calls, link))
     for env in link.identity.environments:
         has_changed |= pull.unless_refused(partial(pull_runs, link, env))
+        has_changed |= pull.unless_refused(partial(pull_newest, link, CallFilter(env)))
     for agent in inbox.known_agents(link.store):
         has_changed |= pull.unless_refused(partial(pull_settings, link, agent))
         for env in link.identity.environments:

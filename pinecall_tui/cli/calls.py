@@ -1,0 +1,162 @@
+"""`calls`: list them, read or follow one, and judge one again."""
+
+import argparse
+import threading
+
+from pinecall_tui.cli import output
+from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
+from pinecall_tui.cli.parsing import SubVerbs
+from pinecall_tui.core.call_lists import CallFilter, CallList
+from pinecall_tui.core.calls import BROKEN, TOOL, Call, CallRow
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.identity import PRODUCTION
+from pinecall_tui.core.live_call import LiveCall, is_stored
+from pinecall_tui.core.text import Json, age, ago, count
+from pinecall_tui.harness import calls
+from pinecall_tui.harness.following import follow_call
+from pinecall_tui.harness.keeping import find_call
+from pinecall_tui.harness.session import Session
+from pinecall_tui.store.call_lists import nearest_list
+from pinecall_tui.store.calls import cached_call
+from pinecall_tui.views.calls import cost_of, gist_of, heading_lines, verdict_of
+from pinecall_tui.views.lines import BLANK, Line, line, paragraphs
+from pinecall_tui.views.transcript import detailed_lines, happening_lines, verdict_lines
+
+run = run_sub_verb
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    verbs = SubVerbs(parser, default="list")
+    add = verbs.add("list", "list calls, newest first", list_calls, works_offline=True).add_argument
+    add("--limit", type=_positive, default=20, metavar="N", help="how many (20)")
+    add("--before", metavar="CALL", help="only those older than this one")
+    add("--channel", metavar="NAME", help="such as web or phone")
+    add("--search", metavar="TEXT", help="in the id, number, caller's name or outcome")
+    add("--live", action="store_true", help="only those going on now")
+    add("--broke", action="store_true", help="only those that broke a judge")
+    shown = verbs.add("show", "a call's transcript and verdicts", show, works_offline=True)
+    shown.add_argument("--follow", action="store_true", help="stay with a live call to its end")
+    judged = verbs.add("judge", "judge a call again, which is paid for", judge)
+    for one in (shown, judged):
+        one.add_argument("call", metavar="CALL", help="a call's id, of either environment")
+
+
+def _positive(word: str) -> int:
+    if not word.isdecimal() or not int(word):
+        raise argparse.ArgumentTypeError(f"{word!r} is not a whole number of 1 or more")
+    return int(word)
+
+
+def list_calls(args: argparse.Namespace, session: Session) -> int:
+    wanted = CallFilter(session.env, session.agent, args.channel or None, args.search or None)
+    only = {"live": args.live, "broke": args.broke}
+    if args.offline:
+        read = _cached_list(session, wanted, args.before)
+    else:
+        read = calls.search_calls(session, wanted, args.before, args.limit, **only)
+    found = calls.narrowed(read.rows, **only)
+    rows = found[: args.limit]
+    # With too few found, the next page starts after the last call that was looked at.
+    following = rows[-1].id if len(found) > len(rows) else read.wire["next"]
+    document = {"calls": [row.wire for row in rows], "total": read.total, "next": following}
+    return output.answer(args, document, lambda: _table(session, rows, following))
+
+
+def _cached_list(session: Session, wanted: CallFilter, before: str | None) -> CallList:
+    if (cached := nearest_list(session.store, wanted)) is None:
+        raise Problem(NOTHING_CACHED)
+    held, read_at = cached
+    ids = [row.id for row in held.rows]
+    if before and before not in ids:
+        raise Problem(f"{before} is not among the cached calls. Drop --offline.")
+    output.note(f"Offline: as synced {ago(read_at)}." if read_at else "Offline.")
+    return CallList(held.rows[ids.index(before) + 1 if before else 0 :], held.total, held.has_more)
+
+
+def _table(session: Session, rows: list[CallRow], following: str | None) -> list[Line]:
+    cells: list[list[output.Cell]] = [
+        [
+            row.id,
+            verdict_of(row),
+            row.agent,
+            row.wire.get("channel") or "",
+            age(row.started_at) if row.started_at else "",
+            cost_of(row.wire),
+            gist_of(row),
+        ]
+        for row in rows
+    ]
+    headings = ["call", "verdict", "agent", "channel", "age", "cost", "outcome"]
+    foot = [line((f"{count(len(rows), 'call')} of {calls.whose_calls(session)}.", "muted"))]
+    if following:
+        foot.append(output.next_step("For older ones, add", f"--before {following}"))
+    return paragraphs(output.table(headings, cells) if rows else [], foot)
+
+
+def show(args: argparse.Namespace, session: Session) -> int:
+    call = _cached_call(args, session) if args.offline else calls.read_and_cache(session, args.call)
+    is_over = call.last("call.score") is not None
+    if args.follow and not is_over:
+        return _follow(args, session, call)
+    if not calls.has_ended(call):
+        output.note("The call had not ended when it was read; --follow stays with it.")
+    return output.answer(
+        args, _document_of(call), lambda: paragraphs(heading_lines(call), detailed_lines(call))
+    )
+
+
+def _cached_call(args: argparse.Namespace, session: Session) -> Call:
+    if args.follow:
+        raise Problem("--follow needs the gateway. Drop --offline.")
+    call = cached_call(session.store, args.call)
+    if call is None or call.unreadable:
+        raise Problem(f"{args.call} is not in the cache. Drop --offline.")
+    output.note("Offline: as it was last read.")
+    return call
+
+
+def _document_of(call: Call) -> Json:
+    return {
+        "call": call.id,
+        "env": call.env,
+        "live": not calls.has_ended(call),
+        "score": call.last("call.score"),
+        "entries": call.entries,
+    }
+
+
+def _follow(args: argparse.Namespace, session: Session, call: Call) -> int:
+    live, printed = LiveCall(call.id, call.env), list[Line]()
+
+    def tell(entry: Json) -> None:
+        if not args.json and is_stored(entry) and live.add(entry):
+            fresh = [one for one in _settled_lines(live) if one not in printed]
+            printed.extend(fresh)
+            output.print_lines(fresh)
+
+    if not args.json:
+        output.print_lines([*heading_lines(call), BLANK])
+    ended = follow_call(session, call.id, call.env, tell, threading.Event())
+    return output.answer(args, _document_of(ended), lambda: [BLANK, *verdict_lines(ended)])
+
+
+def _settled_lines(live: LiveCall) -> list[Line]:
+    """A tool's line waits for its result, unless the call ends first."""
+    running = {one.seq for one in live.call.moments if one.kind == TOOL and one.result is None}
+    return [one for one in happening_lines(live.call) if live.has_ended or one.seq not in running]
+
+
+def judge(args: argparse.Namespace, session: Session) -> int:
+    call = find_call(session, args.call)
+    if not calls.has_ended(call):
+        raise Problem(calls.STILL_GOING)
+    if call.env == PRODUCTION:
+        output.confirm(args, f"Judge production's {call.id} again? {calls.JUDGING_COSTS}")
+    output.progress("Judging")
+    judged = calls.judge_again(session, call.id, call.env)
+    score = judged.last("call.score") or {}
+    output.answer(args, score, lambda: verdict_lines(judged))
+    verdicts = {one.verdict for one in judged.judgments}
+    if BROKEN in verdicts:
+        return 1
+    return 0 if score.get("passed") and "skipped" not in verdicts else 2

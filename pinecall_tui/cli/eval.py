@@ -1,0 +1,32 @@
+"""`eval`: a finished call, through the gateway's code checks."""
+
+import argparse
+from pathlib import Path
+
+from pinecall_tui.cli import output
+from pinecall_tui.cli.connect import open_session
+from pinecall_tui.core.calls import BROKEN, HELD
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.harness import calls
+from pinecall_tui.harness.keeping import find_call
+from pinecall_tui.project.policy import read_policy
+from pinecall_tui.views.calls import check_lines
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("call", metavar="CALL", help="a call's id, of either environment")
+    parser.add_argument("--policy", type=Path, metavar="FILE", help="JSON: banned words, budgets")
+
+
+def run(args: argparse.Namespace) -> int:
+    policy = read_policy(args.policy) if args.policy else {}
+    with open_session(args) as session:
+        call = find_call(session, args.call)
+        if not calls.has_ended(call):
+            raise Problem(calls.STILL_GOING)
+        checked = calls.check_call(session, call.id, call.env, policy)
+    output.answer(args, checked, lambda: check_lines(checked))
+    statuses = {one["status"] for one in checked["verdicts"]}
+    if BROKEN in statuses or not checked["passed"]:
+        return 1
+    return 0 if HELD in statuses else 2

@@ -1,0 +1,81 @@
+"""Finding calls, and checking one again."""
+
+import time
+
+from pinecall_tui.core.call_lists import CallFilter, CallList
+from pinecall_tui.core.calls import Call, CallRow
+from pinecall_tui.core.errors import Problem, Unreachable
+from pinecall_tui.core.identity import PRODUCTION
+from pinecall_tui.core.text import Json
+from pinecall_tui.harness.keeping import find_call
+from pinecall_tui.harness.session import Session
+
+STILL_GOING = "The call is still going. Try again when it has ended."
+JUDGING_COSTS = (
+    "Each judge that asks a model is paid for again, and the new verdicts replace the old."
+)
+
+
+def whose_calls(session: Session) -> str:
+    """The gateway lists one corner only."""
+    if session.env == PRODUCTION:
+        return "production"
+    return "the team's sandbox" if session.identity.is_token else "your sandbox corner"
+
+
+def narrowed(rows: list[CallRow], *, live: bool, broke: bool) -> list[CallRow]:
+    return [row for row in rows if (row.is_live or not live) and (row.has_broken or not broke)]
+
+
+def search_calls(
+    session: Session, wanted: CallFilter, before: str | None, limit: int, **only: bool
+) -> CallList:
+    """Pages until `limit` rows are of the kind asked for, since the gateway cannot tell them."""
+    from pinecall_tui.gateway.calls import MOST_A_PAGE, exists
+    from pinecall_tui.sync import calls
+
+    read = next(
+        one
+        for one in calls.read_pages(session.gateway, wanted, before, MOST_A_PAGE)
+        if len(narrowed(one.rows, **only)) >= limit
+        or len(one.rows) >= max(limit, calls.MOST_HELD)
+        or not one.has_more
+    )
+    if before and not read.rows and not exists(session.gateway, before):
+        raise Problem(f"--before {before} is erased or mistyped. Name the call listed above it.")
+    if before is None and session.store.cache.is_ready:
+        calls.record_newest(session.link, wanted, read)
+    return read
+
+
+def read_and_cache(session: Session, call_id: str) -> Call:
+    asked_at = time.time()
+    call = find_call(session, call_id)
+    if session.store.cache.is_ready:
+        from pinecall_tui.store.writes import save_call
+
+        save_call(session.store, call, asked_at)
+    return call
+
+
+def has_ended(call: Call) -> bool:
+    return call.last("call.ended") is not None or call.last("call.score") is not None
+
+
+def judge_again(session: Session, call_id: str, env: str) -> Call:
+    """The call with its new score. It is sent once, whatever becomes of the reply."""
+    from pinecall_tui.gateway import judging
+
+    try:
+        judging.judge_again(session.gateway.in_env(env), call_id)
+    except Unreachable as lost:
+        raise Problem(
+            f"{lost} It may have been judged all the same: look before paying again."
+        ) from None
+    return read_and_cache(session, call_id)
+
+
+def check_call(session: Session, call_id: str, env: str, policy: Json) -> Json:
+    from pinecall_tui.gateway import judging
+
+    return judging.check_call(session.gateway.in_env(env), call_id, policy)

@@ -1,0 +1,42 @@
+"""Reading the cached lists of calls: one for each environment and agent, and the last search."""
+
+from pinecall_tui.core.call_lists import CallFilter, CallList
+from pinecall_tui.core.calls import CallRow
+from pinecall_tui.store import documents
+from pinecall_tui.store.files import Store
+
+
+def key_of(wanted: CallFilter) -> str:
+    return "search" if wanted.is_search else f"{wanted.env}/{wanted.agent or ''}"
+
+
+def cached_list(store: Store, wanted: CallFilter) -> CallList | None:
+    held = documents.document(store, documents.CALL_LIST, key_of(wanted))
+    if not held or CallFilter(**held["filter"]) != wanted:
+        return None
+    rows = [CallRow.from_wire(wire, wanted.env) for wire in held["calls"]]
+    return CallList(rows, held["total"], held["next"] is not None)
+
+
+def nearest_list(store: Store, wanted: CallFilter) -> tuple[CallList, float | None] | None:
+    """That list, or else what a wider one has of it; and when it was read."""
+    for source in (wanted, CallFilter(wanted.env, wanted.agent), CallFilter(wanted.env)):
+        if held := cached_list(store, source):
+            if source != wanted:
+                held = CallList(list(filter(wanted.takes, held.rows)), has_more=held.has_more)
+            return held, store.fetched_at(documents.CALL_LIST, key_of(source))
+    return None
+
+
+def cached_filters(store: Store) -> list[CallFilter]:
+    held = documents.documents(store, documents.CALL_LIST).values()
+    return [CallFilter(**one["filter"]) for one in held]
+
+
+def calls_without_case(store: Store) -> list[tuple[str, str]]:
+    """The id and environment of each cached log whose erasure no case would tell us of."""
+    rows = store.cache.rows(
+        "select id, env from calls where unreadable is null"
+        " and not exists (select 1 from cases where source_call = calls.id) order by id"
+    )
+    return [(call, env) for call, env in rows]

@@ -1,0 +1,117 @@
+"""Lists of calls into the cache, and erased calls out of it."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+
+from pinecall_tui.core.call_lists import CallFilter, CallList
+from pinecall_tui.gateway import calls
+from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.store import call_lists, documents, writes
+from pinecall_tui.sync.link import Link
+
+PAGE = 100
+MOST_HELD = 2000
+RECHECKED_A_PASS = 20
+_LAST_RECHECKED = "last rechecked call"
+
+
+def read_pages(
+    gateway: Gateway, wanted: CallFilter, before: str | None = None, size: int = PAGE
+) -> Iterator[CallList]:
+    """The list so far, longer each time. A page that ends on an erased call is stepped past."""
+    gateway, so_far = gateway.in_env(wanted.env), CallList()
+    while True:
+        after = so_far.rows[-1].id if so_far.rows else before
+        page = _read_page(gateway, wanted, after, size)
+        if so_far.rows and after and not page.rows and not calls.exists(gateway, after):
+            so_far = replace(so_far, rows=so_far.rows[:-1])
+            continue
+        so_far = CallList(so_far.rows + page.rows, page.total, bool(page.next))
+        yield so_far
+        if not so_far.has_more:
+            return
+
+
+def _read_page(
+    gateway: Gateway, wanted: CallFilter, before: str | None, size: int
+) -> calls.CallPage:
+    narrowed = {"agent": wanted.agent, "channel": wanted.channel, "q": wanted.words}
+    return calls.list_calls(gateway, limit=size, before=before, **narrowed)
+
+
+def pull_newest(link: Link, wanted: CallFilter, depth: int = 1) -> bool:
+    """Read the top of the list again, at least `depth` rows of it."""
+    pages = read_pages(link.gateway, wanted, size=PAGE)
+    top = next(one for one in pages if len(one.rows) >= depth or not one.has_more)
+    return record_newest(link, wanted, top)
+
+
+def record_newest(link: Link, wanted: CallFilter, top: CallList) -> bool:
+    """The older rows that we hold stay, if they join on. One that vanished may be erased."""
+    held = call_lists.cached_list(link.store, wanted) or CallList()
+    fresh = {row.id for row in top.rows}
+    absent = [row for row in held.rows if row.id not in fresh]
+    edge = top.rows[-1].started_at if top.has_more and top.rows else -1.0
+    older = [row for row in absent if row.started_at <= edge]
+    if older and len(absent) < len(held.rows):
+        top = CallList((top.rows + older)[:MOST_HELD], top.total, True)
+        top = replace(top, has_more=held.has_more or len(top.rows) == MOST_HELD)
+    vanished = [(row.id, row.env) for row in absent if row.started_at > edge]
+    erased = _erased_among(link, vanished)
+    return _save(link, wanted, top) | _forget(link, erased)
+
+
+def pull_older(link: Link, wanted: CallFilter) -> bool:
+    """One more page. The gateway answers an erased `before` as it does the end of the list."""
+    gateway = link.gateway.in_env(wanted.env)
+    held = call_lists.cached_list(link.store, wanted)
+    if held is None or not held.has_more or len(held.rows) >= MOST_HELD:
+        return False
+    rows, erased = list(held.rows), []
+    while True:
+        page = _read_page(gateway, wanted, rows[-1].id if rows else None, PAGE)
+        if page.rows or not rows or calls.exists(gateway, rows[-1].id):
+            break
+        erased.append(rows.pop().id)
+    longer = CallList(rows + page.rows, page.total, bool(page.next))
+    return _save(link, wanted, longer) | _forget(link, erased)
+
+
+def recheck_calls(link: Link) -> bool:
+    """Nothing announces an erasure: read the held lists again, and ask after a few cached logs."""
+    has_changed, listed = False, set[str]()
+    for wanted in call_lists.cached_filters(link.store):
+        if wanted.env in link.identity.environments:
+            depth = len((call_lists.cached_list(link.store, wanted) or CallList()).rows)
+            has_changed |= pull_newest(link, wanted, depth)
+            held = call_lists.cached_list(link.store, wanted) or CallList()
+            listed |= {row.id for row in held.rows}
+    unsure = [
+        (call, env)
+        for call, env in call_lists.calls_without_case(link.store)
+        if call not in listed and env in link.identity.environments
+    ]
+    last = documents.document(link.store, _LAST_RECHECKED) or ""
+    if turn := sorted(unsure, key=lambda one: one[0] <= last)[:RECHECKED_A_PASS]:
+        has_changed |= _forget(link, _erased_among(link, turn))
+        if len(unsure) > RECHECKED_A_PASS:
+            writes.save_document(link.store, _LAST_RECHECKED, "", turn[-1][0])
+    return has_changed
+
+
+def _erased_among(link: Link, asked: list[tuple[str, str]]) -> list[str]:
+    return [call for call, env in asked if not calls.exists(link.gateway.in_env(env), call)]
+
+
+def _save(link: Link, wanted: CallFilter, listed: CallList) -> bool:
+    document = {"filter": asdict(wanted), **listed.wire}
+    return writes.save_document(
+        link.store, documents.CALL_LIST, call_lists.key_of(wanted), document
+    )
+
+
+def _forget(link: Link, erased: list[str]) -> bool:
+    if erased:
+        writes.erase_calls(link.store, erased)
+        writes.unlist_calls(link.store, erased)
+    return bool(erased)
