@@ -7,8 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from pinecall_tui.core.calls import Call
-from pinecall_tui.core.errors import KeyRefused, Problem, Refused, Unreachable
-from pinecall_tui.core.identity import PRODUCTION, SANDBOX
+from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, Unreachable
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.recordings import cached_recording, save_recording
@@ -59,39 +58,25 @@ def find_log(session: Session, call_id: str, *, offline: bool = False) -> Call:
         if known is None:
             raise Problem(f"{call_id} is not in the cache. Play it once while online.")
         return known
+    from pinecall_tui.harness.keeping import find_call
     from pinecall_tui.store.writes import drop_calls, save_call
 
     asked_at = time.time()
+    session.store.prepare()
     try:
-        call = _read_anywhere(session, call_id, known.env if known else session.env)
+        call = find_call(session, call_id)
     except Unreachable:
         if known and cached_recording(session.store, call_id):
             return known
         raise
-    session.store.prepare()
-    if call is None:
+    except GatewayProblem:
+        raise
+    except Problem:  # no environment has it any more
         drop_calls(session.store, [call_id])
-        raise Problem(
-            f"This key finds no call {call_id}: it is erased, in a colleague's sandbox corner, "
-            "or in an environment closed to you. `pinecall-tui calls` lists yours."
-        )
+        raise
     if call.last("call.score") is not None:
         save_call(session.store, call, asked_at)
     return call
-
-
-def _read_anywhere(session: Session, call_id: str, first_env: str) -> Call | None:
-    from pinecall_tui.gateway.calls import read_call
-
-    for env in dict.fromkeys((first_env, SANDBOX, PRODUCTION)):
-        try:
-            return read_call(session.home_gateway.in_env(env), call_id)
-        except KeyRefused:
-            raise
-        except Refused as refusal:
-            if refusal.status not in (403, 404):
-                raise
-    return None
 
 
 def copy_recording(cached: Path, target: Path) -> None:

@@ -67,7 +67,7 @@ def test_save_and_what_play_refuses(org, cli):
         "is not a time": (call, "--from", "nan"),
         "is a written call": (org.chat("Thanks, bye."),),
     }
-    assert "finds no call" in cli("play", "call_unknown").err
+    assert "No call" in cli("play", "call_unknown").err
     for words, argv in refusals.items():
         refused = cli("play", *argv)
         assert (refused.code, refused.out, words in refused.err) == (2, "", True), refused.err
@@ -78,5 +78,5 @@ def test_save_and_what_play_refuses(org, cli):
     assert saved.read_bytes() == CLIP.with_name("new-patient.ogg").read_bytes()
 
     org.api(env="production")("DELETE", f"/v1/calls/{call}")
-    assert "finds no call" in cli("play", call).err
+    assert "No call" in cli("play", call).err
     assert "not in the cache" in cli("play", call, "--offline").err
