@@ -25,6 +25,8 @@ class CallScreen(Frame):
         self.page = TranscriptPane(shell)
         self._reading = f"the opened call {call_id}"
         self._was_going = False
+        # The verdicts come a little after the summary, or never.
+        self._reads_for_score = 10
 
     def compose_panes(self) -> ComposeResult:
         yield self.page
@@ -40,8 +42,12 @@ class CallScreen(Frame):
         from pinecall_tui.sync.pull import pull_call
 
         held = cached_call(link.store, self.call_id)
-        if held and (held.unreadable or held.last("call.summary") is not None):
+        if held and (held.unreadable or held.last("call.score") is not None):
             return False
+        if held and held.last("call.summary") is not None:
+            if not self._reads_for_score:
+                return False
+            self._reads_for_score -= 1
         return pull_call(link, self.call_id, self.env) != held
 
     def reload(self) -> None:
