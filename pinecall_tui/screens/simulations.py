@@ -102,6 +102,8 @@ class SimulationsScreen(Frame):
         self.tab, self.rows.cursor = index, 0
         self.past.simulations, self.personas.personas = [], []
         self.page.set_caption()
+        if index != LIVE and self.board.going:
+            self._read_again()
         self.set_focus(self.rows)
         self.reload()
         self.paint_bars()
@@ -133,7 +135,10 @@ class SimulationsScreen(Frame):
         self.board.take_sound_back()
 
     def on_resize(self) -> None:
+        is_in_a_call = self.focused in self.live.panes
         self.reload()
+        if is_in_a_call:
+            self.set_focus(self.live.selected_pane)
 
     def _paint_edges(self) -> None:
         going, started = len(self.board.going), len(self.board.simulations)
@@ -165,6 +170,18 @@ class SimulationsScreen(Frame):
         self.paint_bars()
 
     def on_descendant_focus(self) -> None:
+        self._select_focused()
+
+    def action_next_pane(self) -> None:
+        """At once, or an `x` typed right behind it would stop the wrong call."""
+        super().action_next_pane()
+        self._select_focused()
+
+    def action_previous_pane(self) -> None:
+        super().action_previous_pane()
+        self._select_focused()
+
+    def _select_focused(self) -> None:
         if self.tab == LIVE and (one := self.live.simulation_in(self.focused)):
             self.board.select(one)
             self.live.show()

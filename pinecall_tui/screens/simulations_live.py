@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from textual.geometry import Region
+
 from pinecall_tui.core.calls import AGENT, BROKEN, CALLER
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.harness import simulating
@@ -20,12 +22,20 @@ _MOST_PANES, _PANE_CELLS = 4, 48
 _STATE_CELLS, _NAME_CELLS, _METER_CELLS = 20, 22, 78
 
 
+class _CallPane(TranscriptPane):
+    def set_title(self, title: str) -> None:
+        """Every move changes two titles, so the transcripts under them are left as painted."""
+        if self._tabs != [title]:
+            self._tabs = [title]
+            self.refresh(Region(0, 0, self.size.width, 1))
+
+
 class LiveTab:
     def __init__(
         self, shell: Shell, board: Board, rows: RowList, key_of: Callable[[str], str]
     ) -> None:
         self._shell, self._board, self._rows, self._key_of = shell, board, rows, key_of
-        self.panes = [TranscriptPane(shell) for _ in range(_MOST_PANES)]
+        self.panes: list[TranscriptPane] = [_CallPane(shell) for _ in range(_MOST_PANES)]
         self.meters = Bar(id="meters")
         # The first simulation in view, and what each pane was last given.
         self._first = 0
