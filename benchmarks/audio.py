@@ -52,9 +52,8 @@ def measure(seconds, folder):
             heard, took_s = speaker.samples(from_s), time.monotonic() - began
             cpu_s = child.cpu_s() - cpu_s
             child.type("q")
-            quit_at = time.monotonic()
-            assert child.wait() == 0, child.text()[-2000:]
-            quit_s = time.monotonic() - quit_at
+            assert (code := child.wait()) == 0, f"exit {code}: {child.text()[-2000:]}"
+            quit_s = time.time() - report.stat().st_mtime
         finally:
             child.stop()
             speaker.unplug()
@@ -81,7 +80,7 @@ def print_table(found):
         "Memory: at first, at last": "{:.0f} MiB, {:.0f} MiB".format(*found["memory_mib"]),
         "Rows painted": found["painted"],
         "The app's share of a core": f"{found['cpu']:.0%}",
-        "From `q` to exit": f"{found['quit_ms']:.0f} ms",
+        "From taking `q` to exit": f"{found['quit_ms']:.0f} ms",
         "Load average, cores": f"{os.getloadavg()[0]:.1f}, {os.cpu_count()}",
     }
     print("| Measured | Result |\n|---|---|")

@@ -76,8 +76,11 @@ class LiveSound:
         left = threading.Event()
         asyncio.run_coroutine_threadsafe(self._wait_for_visits(left), loop)
         left.wait(_CLOSE_S)
-        if output := self.output:
-            output.close()
+        # Whoever holds the turn is closing the speaker.
+        if self._speaker_turn.acquire(timeout=_CLOSE_S):
+            if self.output:
+                self.output.close()
+            self._speaker_turn.release()
 
     async def _wait_for_visits(self, left: threading.Event) -> None:
         await asyncio.gather(*self._visits, return_exceptions=True)

@@ -1,10 +1,12 @@
 """The speaker, through PortAudio. Nothing here, or anywhere else, opens an input."""
 
+import atexit
+import contextlib
 import functools
 import os
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pinecall_tui.core.errors import Problem
@@ -22,6 +24,7 @@ _BLOCKS_A_SECOND = 100
 # Some systems never report an unplugged device: they only stop asking for sound.
 _STALL_S = 3.0
 _CLOSE_S = 0.5
+_TURN_S = 10.0
 NO_DEVICE = (
     "No sound: this machine has no output device. Connect one, or run where the speakers are."
 )
@@ -29,7 +32,7 @@ _LOST = "No sound: the output device was lost. Connect it again, or choose anoth
 
 # PortAudio may be called from one thread at a time.
 _LOCK = threading.RLock()
-_open_streams: set[Any] = set()
+_open_outputs: set["Output"] = set()
 # PortAudio starts with stderr turned away, and an app that paints there must then paint again.
 after_scan: list[Callable[[], object]] = []
 
@@ -60,6 +63,7 @@ class Output:
         )
         self.latency_s = float(self._stream.latency)
         self._watcher = threading.Thread(target=self._watch, daemon=True)
+        _open_outputs.add(self)
         self._watcher.start()
 
     def close(self) -> None:
@@ -88,8 +92,12 @@ class Output:
         self._ended.set()
         if not self._is_closed:
             self._on_lost(self._why)
-        self._stream.close()
-        _open_streams.discard(self._stream)
+        with _LOCK:
+            # Closing a running stream cancels its thread, which is fatal inside Python.
+            if quiet_s < _STALL_S:
+                self._stream.stop()
+            self._stream.close()
+            _open_outputs.discard(self)
 
 
 def open_output(
@@ -100,7 +108,7 @@ def open_output(
     on_lost: Callable[[NoSound], object] = lambda _: None,
 ) -> Output:
     """Plays `source(frames)`, float32 of shape (frames, 2), until it is closed or lost."""
-    with _LOCK:
+    with _turn():
         try:
             return Output(source, rate, _index_of(device), on_lost)
         except NoSound:
@@ -109,19 +117,25 @@ def open_output(
 
 
 def output_devices() -> list[str]:
-    with _LOCK:
+    with _turn():
         _scan_again()
         return list(_devices())
 
 
 def device_in_use(wanted: str | None = None) -> str:
     """The name of the device that would play."""
-    with _LOCK:
+    with _turn():
         _scan_again()
-        return str(load_portaudio().query_devices(_index_of(wanted))["name"])
+        return str(_portaudio().query_devices(_index_of(wanted))["name"])
 
 
-def load_portaudio() -> Any:
+def load_portaudio() -> None:
+    """Blocks. It is loaded on first use anyway; this is for doing so ahead of time."""
+    with _turn():
+        _portaudio()
+
+
+def _portaudio() -> Any:
     is_new = "sounddevice" not in sys.modules
     _quieten_c_libraries()
     try:
@@ -136,7 +150,33 @@ def load_portaudio() -> Any:
     finally:
         if is_new:
             _tell_of_scan()
+    _end_in_turn(sounddevice._exit_handler)
     return sounddevice
+
+
+@contextlib.contextmanager
+def _turn() -> Iterator[None]:
+    if not _LOCK.acquire(timeout=_TURN_S):
+        raise NoSound("No sound: the output device does not answer. Connect it again.")
+    try:
+        yield
+    finally:
+        _LOCK.release()
+
+
+@functools.cache
+def _end_in_turn(end_portaudio: Callable[[], object]) -> None:
+    """Ending PortAudio at exit while a stream plays or closes can crash the process."""
+
+    def end() -> None:
+        for output in list(_open_outputs):
+            output.close()
+        # Never given back: no thread may call PortAudio after this.
+        if _LOCK.acquire(timeout=_CLOSE_S) and not _open_outputs:
+            end_portaudio()
+
+    atexit.unregister(end_portaudio)
+    atexit.register(end)
 
 
 def _tell_of_scan() -> None:
@@ -147,8 +187,8 @@ def _tell_of_scan() -> None:
 def _scan_again() -> None:
     """PortAudio lists the devices once, as it starts; a restart would end what is playing."""
     was_loaded = "sounddevice" in sys.modules
-    portaudio = load_portaudio()
-    if not was_loaded or _open_streams:
+    portaudio = _portaudio()
+    if not was_loaded or _open_outputs:
         return
     try:
         if portaudio._initialized:
@@ -161,7 +201,7 @@ def _scan_again() -> None:
 
 
 def _devices() -> dict[str, int]:
-    portaudio = load_portaudio()
+    portaudio = _portaudio()
     found: dict[str, int] = {}
     for device in portaudio.query_devices() if portaudio._initialized else ():
         if device["max_output_channels"] >= 2:
@@ -174,7 +214,7 @@ def _index_of(wanted: str | None) -> int:
     if not (devices := _devices()):
         raise NoSound(NO_DEVICE)
     if not wanted:
-        default = int(load_portaudio().default.device["output"])
+        default = int(_portaudio().default.device["output"])
         return default if default >= 0 else next(iter(devices.values()))
     like = [name for name in devices if wanted.casefold() in name.casefold()]
     if not like:
@@ -184,7 +224,7 @@ def _index_of(wanted: str | None) -> int:
 
 
 def _start_stream(**settings: Any) -> Any:
-    portaudio, stream = load_portaudio(), None
+    portaudio, stream = _portaudio(), None
     try:
         stream = portaudio.OutputStream(channels=2, dtype="float32", latency=_LATENCY_S, **settings)
         stream.start()
@@ -193,7 +233,6 @@ def _start_stream(**settings: Any) -> Any:
             stream.close()
         why = str(error.args[0]).rpartition(": ")[2].lower()
         raise NoSound(f"No sound: the device did not open ({why}). Choose another.") from None
-    _open_streams.add(stream)
     return stream
 
 

@@ -51,6 +51,15 @@ def test_a_source_that_fails_is_one_line(speaker, capfd):
     assert capfd.readouterr() == ("", "")
 
 
+def test_exit_is_clean_while_streams_are_being_closed(speaker):
+    ran = run_python(
+        "import threading; from pinecall_tui.audio.output import open_output\n"
+        "outputs = [open_output(lambda _: 0, rate=48_000) for _ in range(4)]\n"
+        "for one in outputs: threading.Thread(target=one.close, daemon=True).start()"
+    )
+    assert (ran.returncode, ran.stderr) == (0, "")
+
+
 def test_doctor_notes_a_missing_portaudio():
     need(sys.platform == "linux", "elsewhere, sounddevice brings its own PortAudio")
     ran = run_python(
