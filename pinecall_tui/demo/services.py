@@ -36,6 +36,7 @@ class Services:
 
     url: str
     control_url: str
+    home: Path
     environment: Path
     has_voice: bool
     control_key: str = field(repr=False)
@@ -187,6 +188,7 @@ def _read_services(home: Path, environment: Path) -> Services:
     return Services(
         url=f"http://127.0.0.1:{state['ports']['gateway']}",
         control_url=f"http://127.0.0.1:{state['ports']['model']}/control",
+        home=home,
         environment=environment,
         has_voice="room" in state["ports"],
         control_key=state["secrets"]["operator"],

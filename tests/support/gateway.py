@@ -24,6 +24,7 @@ SERVED = os.environ.get("PINECALL_TEST_GATEWAY")
 class Gateway:
     def __init__(self, services):
         self.url = services.url
+        self.home = services.home
         self.environment = services.environment  # has the SDK, for a project's `.venv`
         self.http = httpx.Client(timeout=90, trust_env=False, verify=False)  # plain HTTP only
         self._services = services
