@@ -79,8 +79,8 @@ def check_both_sides_were_heard(speaker, org):
 def check_a_golden_plays_aloud(cli, org):
     ensure_project(Path.cwd() / "project", org.gateway.environment)
     os.chdir("project")
-    words = "test --voice --team --agent front-desk --grep says-goodbye --json".split(" ")
-    played = cli(*words, key=org.admin, url=org.url)
+    golden = ("--agent", "front-desk", "--grep", "says-goodbye")
+    played = cli("test", "--voice", "--team", "--json", *golden, key=org.admin, url=org.url)
     assert played.code == 0, played.out + played.err
     (call,) = set(re.findall(r"call_[0-9a-f]{32}", played.out))
     entries = org.api()("GET", f"/v1/calls/{call}/events")["entries"]
