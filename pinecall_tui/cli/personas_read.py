@@ -5,7 +5,7 @@ import argparse
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.personas import PastSimulation, Persona
+from pinecall_tui.core.personas import PastSimulation, Persona, held_of_judged
 from pinecall_tui.harness import personas
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store import personas as stored
@@ -36,14 +36,20 @@ def show(args: argparse.Namespace, session: Session) -> int:
     agent, found = _read(args, session)
     persona = personas.find_persona(found, agent, args.name)
 
+    runs = [run for run in _runs(args, session, agent) if run.persona == persona.name]
+    held, judged = held_of_judged(runs)
+
     def lines() -> list[Line]:
-        runs = [run for run in _runs(args, session, agent) if run.persona == persona.name]
         heading = line((persona.name, "accent"), (f"  {agent} · {views.whose(persona)}", "muted"))
         return paragraphs(
             [heading], views.persona_lines(persona), views.past_lines(runs, session.env)
         )
 
-    return output.answer(args, persona.wire, lines)
+    return output.answer(
+        args,
+        persona.wire | {"runs": [run.wire for run in runs], "held": held, "judged": judged},
+        lines,
+    )
 
 
 def _read(args: argparse.Namespace, session: Session) -> tuple[str, list[Persona]]:

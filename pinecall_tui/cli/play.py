@@ -67,6 +67,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _save(args: argparse.Namespace, recording: "Recording") -> None:
+    if args.save.suffix.lower() not in ("", ".ogg", ".oga", ".opus"):
+        raise Problem(f"A recording is Ogg Opus. Save it as {args.save.with_suffix('.ogg')}.")
     if args.save.is_file():
         output.confirm(args, f"{args.save} exists. Overwrite it?")
     copy_recording(recording.path, args.save)

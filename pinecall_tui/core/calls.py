@@ -15,6 +15,9 @@ RECALLED = "recalled"
 ERROR = "error"
 NOTE = "note"
 
+# A call that was cut short broke nothing only because it never got that far.
+STOPPED_REASON = "supervisor_ended"
+
 BROKEN = "broken"
 HELD = "held"
 

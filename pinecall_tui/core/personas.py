@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from pinecall_tui.core.calls import STOPPED_REASON
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, slug_of
 
 LIBRARY = "pinecall"
 HELD, BROKE, NOT_JUDGED, GOING = "held", "broke", "not judged", "going"
+STOPPED = "stopped"
 MOST_GENERATED = 10
 # The gateway has no field for a rule for hanging up. The caller's model reads the style.
 _RULE_LEAD = "Hang up when "
@@ -102,7 +104,7 @@ class PastSimulation:
     # When it started.
     when: float
     turns: int
-    # HELD, BROKE, NOT_JUDGED or GOING.
+    # HELD, BROKE, NOT_JUDGED, STOPPED or GOING.
     outcome: str
     # Why it broke; empty otherwise.
     reason: str
@@ -116,6 +118,8 @@ class PastSimulation:
         outcome = GOING if wire.get("ended_at") is None else NOT_JUDGED
         if score.get("judged"):
             outcome = HELD if score["passed"] else BROKE
+        if outcome == HELD and wire.get("end_reason") == STOPPED_REASON:
+            outcome = STOPPED
         return cls(
             call=wire["call"],
             persona=wire.get("persona") or "",

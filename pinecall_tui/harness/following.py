@@ -90,7 +90,8 @@ class _Follower:
             )
         return (
             f"The call never started: its log is still empty after {self._start_s:g} s. "
-            "A spoken one needs the gateway's media server and voice worker; try it in writing."
+            "A spoken one needs the gateway's media server and voice worker (in the demo, "
+            "`demo --voice`); try it in writing."
         )
 
     def _pause(self, why: str) -> None:

@@ -1,5 +1,6 @@
 """Putting a simulated caller on an agent's line, from waiting for a place to the verdicts."""
 
+import itertools
 import threading
 import time
 from collections.abc import Callable
@@ -39,6 +40,8 @@ _ASK_AGAIN_S = 15.0
 _SOON_S = (0.1, 0.2, 0.4, 0.8, 1.5)
 _waiting: "WeakSet[Simulation]" = WeakSet()
 _waiting_lock = threading.Lock()
+_numbers = itertools.count()
+_IN_LINE_S = 0.05
 
 
 def was_told_of_tools(session: Session) -> bool:
@@ -107,6 +110,7 @@ class Simulation:
     def __post_init__(self) -> None:
         # The session's environment may be switched while this plays.
         self.env = self.session.env
+        self._number = next(_numbers)
         self.state = STARTING
         # Why it failed, or why it could not be stopped.
         self.problem: str | None = None
@@ -209,13 +213,32 @@ class Simulation:
 
     def _place(self) -> str | None:
         """None if it was stopped first. Only a refusal for want of a place is sent again."""
-        from pinecall_tui.gateway.simulating import place_simulation
-
         with _waiting_lock:
             _waiting.add(self)
+        try:
+            return self._ask_in_turn()
+        finally:
+            with _waiting_lock:
+                _waiting.discard(self)
+
+    def _first_in_line(self) -> "Simulation":
+        with _waiting_lock:
+            return min(
+                (one for one in _waiting if one.env == self.env), key=lambda one: one._number
+            )
+
+    def _ask_in_turn(self) -> str | None:
+        from pinecall_tui.gateway.simulating import place_simulation
+
         gateway = self.session.home_gateway.in_env(self.env)
         soon, waiting_since = list[float](), time.monotonic()
         while not (self.is_stopping or self._left.is_set()):
+            if (first := self._first_in_line()) is not self:
+                if first.state == WAITING != self.state:
+                    self._become(WAITING, first.delay)
+                waiting_since = time.monotonic()
+                self._left.wait(_IN_LINE_S)
+                continue
             try:
                 return place_simulation(gateway, self._request())
             except AtLimit as limit:

@@ -199,9 +199,12 @@ class CallsScreen(Frame):
             return "There is no call here."
         if action == "copy":
             return None
-        if row.is_live and action == "listen":
+        # The followed log knows of the end before the list does.
+        shown = self.preview.page.call
+        is_live = row.is_live and not (shown and shown.id == row.id and shown.judgments)
+        if is_live and action == "listen":
             return self.preview.why_not_hear()
-        if row.is_live:
+        if is_live:
             return calls.STILL_GOING
         if action != "listen":
             return self.session.identity.lacks("evals")

@@ -209,4 +209,5 @@ class Form(Dialog):
     def finish(self, then: Callable[[], object]) -> None:
         if self._check and then is self.answers[0].then:
             self._check(self.values)
+        self.app.clear_notifications()
         super().finish(then)

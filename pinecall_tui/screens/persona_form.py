@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -39,6 +40,14 @@ class PersonaForm(Form):
     PersonaForm .blank Field { width: 1fr; margin: 0 2 0 0; }
     PersonaForm .blank:focus-within Static { color: $primary; text-style: bold; }
     """
+
+    # What esc left unsaved, by the form's title, for as long as the app is open.
+    drafts: ClassVar[dict[str, Typed]] = {}
+
+    def action_cancel(self) -> None:
+        if any(self.values[one.name] != one.value for one in self._blanks):
+            self.drafts[self._title] = self.values
+        super().action_cancel()
 
     def compose_fields(self) -> ComposeResult:
         for blank in self._blanks:
@@ -104,10 +113,10 @@ class PersonaDraft:
     saved: Callable[[str], object]
 
     def ask(self, typed: Typed | None = None, refusal: str = "") -> None:
-        blanks = blanks_of(self.persona)
-        if typed:
-            blanks = [replace(one, value=typed[one.name]) for one in blanks]
         title = f"A new persona of {self.agent}" if self.is_new else f"Edit {self.persona.name}"
+        blanks = blanks_of(self.persona)
+        if typed := typed or PersonaForm.drafts.pop(title, None):
+            blanks = [replace(one, value=typed[one.name]) for one in blanks]
         lead = line((f"Not saved. {refusal}", "bad") if refusal else (SHARED, "muted"))
         self.shell.app.push_screen(
             PersonaForm(title, blanks, self._save, lines=[lead], check=self._check)

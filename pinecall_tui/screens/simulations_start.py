@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from pinecall_tui.core.config import Config
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import PRODUCTION, SANDBOX
 from pinecall_tui.core.personas import Persona
@@ -48,6 +49,7 @@ class StartQuestion:
         )
         # Who would answer if the app started nothing.
         self._holder: Holder | None = None
+        self._why_unheard: str | None = None
 
     def ask(self) -> None:
         self._shell.work(f"Finding who answers for {self._agent}", self._read, self._offer)
@@ -63,6 +65,7 @@ class StartQuestion:
             except Problem:
                 if not self._may_hold:
                     raise
+        self._why_unheard = simulating.why_not_listen(session) or _why_no_sound(session.config)
         if not cached_personas(session.store, agent):
             pull_personas(session.link, agent, session.env)
         return cached_personas(session.store, agent)
@@ -95,6 +98,8 @@ class StartQuestion:
         heard: Span = ("  heard live; it also pays for speech", "muted")
         if simulating.why_not_listen(self._session):
             heard = ("  unheard: this key may not listen", "warn")
+        elif self._why_unheard:
+            heard = ("  unheard: this machine has no sound", "warn")
         options: dict[str, Sequence[Span]] = {
             _WRITTEN: [(_WRITTEN, "plain")],
             _SPOKEN: [(_SPOKEN, "plain"), heard],
@@ -120,7 +125,7 @@ class StartQuestion:
     def _confirm(self, ticks: Ticks) -> None:
         is_local = ticks.get(_ANSWERS) == [_PROJECT]
         wish = Wish(tuple(ticks[_PERSONAS]), ticks[_LINE] == [_SPOKEN], is_local)
-        why = simulating.why_not_listen(self._session) if wish.is_spoken else None
+        why = self._why_unheard if wish.is_spoken else None
         unheard = [line((why, "warn"), " The transcript still comes.")] if why else []
         if self._session.env == PRODUCTION and self._holder:
             title = f"Place {count(len(wish.personas), 'simulated call')} in PRODUCTION?"
@@ -162,6 +167,16 @@ def _load_listener() -> None:
     with suppress(Problem):
         preload()
         load_portaudio()
+
+
+def _why_no_sound(config: Config) -> str | None:
+    from pinecall_tui.audio.output import NoSound, device_in_use
+
+    try:
+        device_in_use(config.audio_device)
+    except NoSound as problem:
+        return str(problem)
+    return None
 
 
 def _tools_warning() -> Line:

@@ -3,7 +3,7 @@
 import statistics
 import time
 
-from pinecall_tui.core.calls import AGENT, BROKEN, HELD, Call, CallRow, Judgment
+from pinecall_tui.core.calls import AGENT, BROKEN, HELD, STOPPED_REASON, Call, CallRow, Judgment
 from pinecall_tui.core.text import Json, age, count
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
 from pinecall_tui.views.transcript import verdict_line
@@ -17,6 +17,8 @@ def verdict_of(row: CallRow) -> Span:
     passed = (row.wire.get("score") or {}).get("passed")
     if passed is None:
         return ("· unjudged", "muted")
+    if passed and row.wire.get("end_reason") == STOPPED_REASON:
+        return ("■ stopped", "muted")
     return ("✓ held", "good") if passed else ("✗ broke", "bad")
 
 
@@ -92,4 +94,7 @@ def check_lines(checked: Json) -> list[Line]:
         tally.append((f", {broke} broke", "bad"))
     if rest := len(checks) - held - broke:
         tally.append((f", {rest} not checked", "warn"))
-    return paragraphs(map(verdict_line, checks), [line(*tally)])
+    hint = [
+        line(("`pinecall-tui eval CALL --policy FILE` names banned words and a budget.", "muted"))
+    ]
+    return paragraphs(map(verdict_line, checks), [line(*tally), *hint * bool(rest)])

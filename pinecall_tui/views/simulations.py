@@ -1,7 +1,7 @@
 """A past simulation as a row, and the line that leads from a simulation to its case."""
 
 from pinecall_tui.core.cases import Case
-from pinecall_tui.core.personas import BROKE, GOING, HELD, PastSimulation
+from pinecall_tui.core.personas import BROKE, GOING, HELD, STOPPED, PastSimulation
 from pinecall_tui.core.text import age, ago, count
 from pinecall_tui.views.lines import Line, Span, fit, line
 
@@ -9,6 +9,7 @@ _OUTCOMES: dict[str, Span] = {
     HELD: ("✓ held", "good"),
     BROKE: ("✗ broke", "bad"),
     GOING: ("● going", "accent"),
+    STOPPED: ("■ stopped", "muted"),
 }
 
 
@@ -28,7 +29,7 @@ def past_row(past: PastSimulation, width: int) -> list[Span]:
 
 
 def past_caption(past: PastSimulation) -> list[Span]:
-    cost = "" if past.cost is None else f" · ${past.cost:.4f}"
+    cost = "" if past.cost is None else f" · ${past.cost:.4f} with its caller"
     facts = f" · {count(past.turns, 'turn')}{cost} · {ago(past.when)}"
     return [outcome_span(past.outcome), (facts, "muted")]
 

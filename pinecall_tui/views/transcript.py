@@ -15,6 +15,7 @@ _SPEAKER_ROLES: dict[str, Role] = {
     calls.TOOL: "tool",
     calls.ERROR: "bad",
 }
+_VERDICT_WORDS = {"na": "does not apply"}
 _VERDICT_MARKS: dict[str, Span] = {calls.BROKEN: ("✗", "bad"), calls.HELD: ("✓", "good")}
 
 
@@ -50,7 +51,9 @@ def excerpt(call: Call, judges: Iterable[str] | None = None) -> list[Line]:
 def verdict_line(judgment: Judgment) -> Line:
     mark, role = _VERDICT_MARKS.get(judgment.verdict, ("·", "muted"))
     answer = (
-        "" if judgment.verdict in _VERDICT_MARKS else f"{judgment.answer or judgment.verdict}: "
+        ""
+        if judgment.verdict in _VERDICT_MARKS
+        else f"{judgment.answer or _VERDICT_WORDS.get(judgment.verdict, judgment.verdict)}: "
     )
     return line(
         (judgment.judge, role),
@@ -114,7 +117,10 @@ def _latency_spans(moment: Moment) -> tuple[Span, ...]:
 def _aside_of(entry_type: object, data: Json) -> tuple[str, str]:
     if entry_type == "state.changed":
         state = data.get("state") or {}
-        changes = (f"{name} = {compact(state.get(name))}" for name in data.get("changed") or ())
+        names = data.get("changed") or ()
+        if all(state.get(name) in (None, "", [], {}) for name in state):
+            return "", ""  # the agent's defaults, as the call opens
+        changes = (f"{name} = {compact(state.get(name))}" for name in names)
         words = ", ".join(changes)
         return "state", words[:_MOST_RESULT] + "…" * (len(words) > _MOST_RESULT)
     if entry_type == "call.ended":

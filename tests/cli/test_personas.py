@@ -51,7 +51,8 @@ def test_add_edit_switch_and_remove(org, personas):
     flags = ("--style", "Slow.", "--fact", "b=", "--packet-loss", "5", "--expect", "A time")
     assert personas("edit", "sam", *flags, "--rename", "sam-2", "--json").json["name"] == "sam-2"
     sam = personas("show", "sam-2", "--json").json
-    assert sam == stored(org)["sam-2"] and "sam" not in stored(org)
+    assert sam == stored(org)["sam-2"] | {"runs": [], "held": 0, "judged": 0}
+    assert "sam" not in stored(org)
     assert (sam["goal"], sam["state"], sam["facts"]) == ("Theirs", {"step": 2}, {"a": "1=2"})
     assert (sam["behavior"]["speed"], sam["behavior"]["packet_loss"]) == (1.5, 0.05)
     assert (sam["style"], sam["expects"]) == ("Slow.\nHang up when you have a time", ["A time"])
