@@ -43,7 +43,7 @@ def voice_gateway(voice_home):
         with closing(gateway.http):
             yield gateway
     for name in ("room", "worker", "supervisor"):  # shown if the test failed
-        print(f"{name}.log ends:\n{(voice_home / f'{name}.log').read_text()[-5000:]}")
+        print(f"{name}.log ends:\n{(voice_home / f'{name}.log').read_text()[-1500:]}")
 
 
 async def simulate_by_keys(org):

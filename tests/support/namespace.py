@@ -75,8 +75,9 @@ def _run_pytest(test_id):
     # A borrowed gateway is out of reach in there, and the run is not one of xdist's workers.
     dropped = ("PINECALL_TEST_GATEWAY", "PYTEST_")
     variables = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
+    argv = [sys.executable, "-m", "pytest", "-q", "-rsf", "-p", "no:cacheprovider", test_id]
     done = subprocess.run(
-        confined([sys.executable, "-m", "pytest", "-q", "-rsf", "-p", "no:cacheprovider", test_id]),
+        confined(["nice", "-n", "-15", *argv]),  # sound cannot wait for the other tests
         cwd=REPOSITORY,
         env=variables,
         stdin=subprocess.DEVNULL,
