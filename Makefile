@@ -9,7 +9,8 @@ demo: $(READY)
 	@$(BIN)/pinecall-tui demo $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest -q -n 2 $(ARGS)
+	$(BIN)/pytest -q -m alone
+	$(BIN)/pytest -q -m "not alone" -n 2 --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .

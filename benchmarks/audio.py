@@ -38,10 +38,11 @@ def silences(samples):
     return int((is_silent[1:] & ~is_silent[:-1]).sum())
 
 
-def measure(seconds, folder):
+def measure(seconds, folder, *, in_process):
     speaker, report = Speaker(folder), folder / "report.json"
     with tones_room() as seat:
         command = [sys.executable, "-m", "benchmarks.audio_app", json.dumps(seat), report]
+        command += ["--in-process"] * in_process
         child = Child(command, (160, 48), os.environ | speaker.environment)
         try:
             child.wait_for("hearing")
@@ -90,6 +91,7 @@ def print_table(found):
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.audio", description=__doc__)
     parser.add_argument("--seconds", type=float, default=60, help="of scrolling (60)")
+    parser.add_argument("--in-process", action="store_true", help="to show why the app does not")
     args = parser.parse_args()
     if not namespace.is_inside():
         if why := namespace.why_no_namespace():
@@ -98,7 +100,7 @@ def main():
         again = [sys.executable, "-m", "benchmarks.audio", *sys.argv[1:]]
         sys.exit(subprocess.call(namespace.confined(again)))
     with tempfile.TemporaryDirectory() as folder:
-        print_table(measure(args.seconds, Path(folder)))
+        print_table(measure(args.seconds, Path(folder), in_process=args.in_process))
 
 
 if __name__ == "__main__":

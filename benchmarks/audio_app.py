@@ -1,4 +1,4 @@
-"""For `benchmarks.audio`: our list and page, and a live room heard in the same process."""
+"""For `benchmarks.audio`: our list and page, and a live room heard meanwhile."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 from textual.app import App
 from textual.containers import Horizontal
 
+from pinecall_tui.audio.apart import SoundProcess, report_on
 from pinecall_tui.audio.live import LiveSound
 from pinecall_tui.core.seat import Seat
 from pinecall_tui.views.lines import line
@@ -23,8 +24,8 @@ from tests.support.namespace import is_inside
 WORDS = "I would like to move my appointment to the afternoon, if the doctor has a free hour. "
 
 
-def memory_mib():
-    pages = int(Path("/proc/self/statm").read_text().split()[1])
+def memory_mib(pid):
+    pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
     return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 
@@ -63,30 +64,35 @@ class ScrollingApp(App):
 
     def show_meters(self):
         levels = self.sound.levels()
-        state = self.sound.problem or ("hearing " if self.sound.output and min(levels) else "")
+        state = self.sound.problem or (
+            "hearing " if "gaps" in self.figures() and min(levels) else ""
+        )
         self.meters.show([Item(((state, "plain"), *meter_spans(levels, 100, 48)))])
 
+    def figures(self):
+        return self.sound.report if isinstance(self.sound, SoundProcess) else report_on(self.sound)
+
     def action_record(self):
-        mixer, output = self.sound.mixer, self.sound.output
-        mixer.gaps = output.underruns = self.painted = 0
-        self.first_mib, self.samples = memory_mib(), []
+        self.first, self.painted, self.samples = self.figures(), 0, []
+        self.first_mib = memory_mib(self.first["pid"])
 
         def sample():
             while True:
-                self.samples.append((mixer.waited_s * 1000, mixer.held_s * 1000))
+                now = self.figures()
+                self.samples.append((now["waited_s"] * 1000, now["held_s"] * 1000))
                 time.sleep(0.047)
 
         threading.Thread(target=sample, daemon=True).start()
 
     def action_report(self):
         waits_ms, held_ms = zip(*self.samples, strict=True)
+        last = self.figures()
         found = {
             "waits_ms": waits_ms,
             "held_ms": held_ms,
-            "latency_ms": self.sound.output.latency_s * 1000,
-            "gaps": self.sound.mixer.gaps,
-            "underruns": self.sound.output.underruns,
-            "memory_mib": (self.first_mib, memory_mib()),
+            "latency_ms": last["latency_s"] * 1000,
+            **{name: last[name] - self.first[name] for name in ("gaps", "underruns")},
+            "memory_mib": (self.first_mib, memory_mib(last["pid"])),
             "painted": self.painted,
         }
         self.report.write_text(json.dumps(found))
@@ -95,7 +101,9 @@ class ScrollingApp(App):
 
 if __name__ == "__main__":
     assert is_inside(), "run `python -m benchmarks.audio`"
-    granted, sound = json.loads(sys.argv[1]), LiveSound()
+    sys.setswitchinterval(0.001)  # as the app does
+    granted = json.loads(sys.argv[1])
+    sound = LiveSound() if "--in-process" in sys.argv else SoundProcess()
     sound.listen(Seat(granted["server_url"], granted["participant_token"]))
     ScrollingApp(sound, Path(sys.argv[2])).run()
     sound.close()

@@ -22,10 +22,6 @@ INHERITED = re.compile(
 )
 
 
-def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: not item.get_closest_marker("starts_first"))
-
-
 @pytest.fixture(autouse=True)
 def isolated(tmp_path_factory, monkeypatch):
     """Scratch homes, an empty working folder, and none of the developer's keys or proxies."""

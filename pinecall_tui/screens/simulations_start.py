@@ -1,7 +1,6 @@
 """Asking what to simulate: the personas, written or spoken, and whose process answers."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from pinecall_tui.core.config import Config
@@ -17,6 +16,7 @@ from pinecall_tui.screens.checklist import Checklist, Section, Ticks
 from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.held_agents import agents_of, session_in
 from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.sound import sound_of
 from pinecall_tui.store.personas import cached_personas
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
 
@@ -140,12 +140,13 @@ class StartQuestion:
             self._start(wish)
 
     def _start(self, wish: Wish) -> None:
+        sound = sound_of(self._shell)
         session, agent = self._session, self._agent
 
         def get_ready() -> Holder:
             simulating.remember_told_of_tools(session)
             if wish.is_spoken and not simulating.why_not_listen(session):
-                _load_listener()
+                sound.warm_up()
             if self._holder and not wish.is_local:
                 return self._holder
             return self._agents.holder_for(agent, session.env, takes_calls=True)
@@ -157,16 +158,6 @@ class StartQuestion:
             get_ready,
             lambda holder: self._then(said, made, holder),
         )
-
-
-def _load_listener() -> None:
-    """Before the call, or its first words would pass meanwhile. Listening reports a failure."""
-    from pinecall_tui.audio.live import preload
-    from pinecall_tui.audio.output import load_portaudio
-
-    with suppress(Problem):
-        preload()
-        load_portaudio()
 
 
 def _why_no_sound(config: Config) -> str | None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from textual.timer import Timer
 
 from pinecall_tui.audio import output
-from pinecall_tui.audio.live import LiveSound, preload
+from pinecall_tui.audio.apart import SoundProcess
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.seat import Seat
 from pinecall_tui.core.text import one_line
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pinecall_tui.audio.player import Player
     from pinecall_tui.audio.recording import Recording
 
+_WARM_UP_S = 5
 _TICK_S = 0.1
 _VOLUME_STEP = 10
 _CALL_IS_OVER = 409
@@ -41,7 +42,7 @@ class Sound:
         # The live call that was last asked for, until it is stopped or a recording takes over.
         self.call_id: str | None = None
         self.watchers: list[Callable[[], object]] = []
-        self._live = LiveSound(self.device)
+        self._live = SoundProcess(self.device)
         self._player: Player | None = None
         self._refusal: str | None = None
         # Stands for the seat that is awaited, so that one which comes too late is not taken.
@@ -68,14 +69,9 @@ class Sound:
         return [(one_line(self.problem), "warn")] if self.problem else []
 
     def warm_up(self) -> None:
-        """Call it as a spoken simulation starts, so that its first words are not missed."""
-
-        def load() -> None:
-            preload()
-            output.load_portaudio()
-
-        # What fails here is said by `hear`.
-        in_thread(self._shell.app, load, lambda _: None, _raise_unless_problem)
+        """Blocks, off the app's thread. Before a spoken call, or its first words are missed."""
+        self._live.start()
+        self._live.is_ready.wait(_WARM_UP_S)
 
     def hear(self, call_id: str, env: str) -> None:
         """Once the call's room is open. Asking for the same call again does nothing."""
@@ -139,11 +135,11 @@ class Sound:
 
     def _ask_for_seat(self, call_id: str, env: str) -> None:
         asking = self._asking = object()
+        self._live.start()
 
         def take() -> Seat:
             from pinecall_tui.gateway.listening import take_seat
 
-            preload()
             return take_seat(self._shell.session.home_gateway.in_env(env), call_id)
 
         def sit(seat: Seat) -> None:
@@ -172,10 +168,11 @@ class Sound:
         self._tell()
 
     def _set_loudness(self) -> None:
-        for playing in (self._live, self._player):
-            if playing:
-                # Squared, so that each step sounds about as large as the last.
-                playing.is_muted, playing.volume = self.is_muted, (self.percent / 100) ** 2
+        # Squared, so that each step sounds about as large as the last.
+        volume = (self.percent / 100) ** 2
+        self._live.set_loudness(self.is_muted, volume)
+        if self._player:
+            self._player.is_muted, self._player.volume = self.is_muted, volume
 
     def _tell(self) -> None:
         if self._timer and not self._live.is_listening:

@@ -95,7 +95,7 @@ def check_a_kill_leaves_nothing(home):
     until(lambda: not family & list_processes().keys())
 
 
-@pytest.mark.starts_first
+@pytest.mark.alone
 @pytest.mark.timeout(420)
 @in_namespace
 async def test_a_spoken_simulation_sounds_like_its_recording(
