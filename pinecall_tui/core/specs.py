@@ -1,0 +1,148 @@
+"""A spec: a workflow in plain words, which a judge model plays against the agent."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pinecall_tui.core.text import Json, compact
+
+DEFAULT_TIMEOUT_S = 30.0
+DEFAULT_MAX_TURNS = 20
+
+# How a spec ended. Only PASSED is green.
+PLAYING = "playing"
+PASSED = "passed"
+FAILED = "failed"
+AGENT_SILENT = "agent silent"
+EMPTY_REPLY = "empty reply"
+HUNG_UP = "agent hung up"
+OUT_OF_TURNS = "out of turns"
+NO_VERDICT = "no verdict"
+EARLY_VERDICT = "verdict too early"
+NO_TOOLS = "judge has no tools"
+PROVIDER_ERROR = "provider error"
+MISSING_KEY = "missing key"
+NOT_CONNECTED = "not connected"
+MODEL_OUTAGE = "model outage"
+STOPPED = "stopped"
+
+# Whose fault an ending is.
+AGENT, JUDGE, SET_UP = "agent", "judge", "set-up"
+_FAULTS = {
+    **dict.fromkeys((FAILED, AGENT_SILENT, EMPTY_REPLY, HUNG_UP), AGENT),
+    **dict.fromkeys((OUT_OF_TURNS, NO_VERDICT, EARLY_VERDICT, NO_TOOLS, PROVIDER_ERROR), JUDGE),
+    **dict.fromkeys((MISSING_KEY, NOT_CONNECTED, MODEL_OUTAGE, STOPPED), SET_UP),
+}
+
+
+@dataclass(frozen=True)
+class JudgeChoice:
+    """As written. What is None falls to the next source: the flag, the spec, the default."""
+
+    provider: str | None = None
+    model: str | None = None
+
+
+@dataclass(frozen=True)
+class Spec:
+    path: Path
+    agent: str
+    workflow: str
+    description: str = ""
+    timeout_s: float = DEFAULT_TIMEOUT_S
+    judge: JudgeChoice = JudgeChoice()
+    max_turns: int = DEFAULT_MAX_TURNS
+    is_voice: bool = False
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        stem = self.path.name
+        for suffix in (".yaml", ".yml", ".spec"):
+            stem = stem.removesuffix(suffix)
+        return stem
+
+
+@dataclass(frozen=True)
+class ToolUse:
+    name: str
+    arguments: Json
+    result: str | None = None
+    has_failed: bool = False
+
+
+@dataclass(frozen=True)
+class Turn:
+    said: str
+    # None while the agent has not answered.
+    reply: str | None = None
+    tools: tuple[ToolUse, ...] = ()
+
+
+@dataclass(frozen=True)
+class Tokens:
+    read: int = 0
+    written: int = 0
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        return Tokens(self.read + other.read, self.written + other.written)
+
+
+@dataclass(frozen=True)
+class SpecResult:
+    """One play of a spec, so far or whole."""
+
+    file: str
+    agent: str
+    env: str
+    description: str
+    # As `provider/model`.
+    judge: str
+    started_at: float
+    outcome: str = PLAYING
+    # The judge's summary or reason; for any other ending, its cause and the next step.
+    summary: str = ""
+    greeting: str = ""
+    turns: tuple[Turn, ...] = ()
+    call: str | None = None
+    seconds: float = 0.0
+    tokens: Tokens = Tokens()
+    notices: tuple[str, ...] = ()
+
+    @property
+    def has_passed(self) -> bool:
+        return self.outcome == PASSED
+
+    @property
+    def fault(self) -> str | None:
+        return _FAULTS.get(self.outcome)
+
+    @property
+    def wire(self) -> Json:
+        """The older runner's shape, and then what it did not have."""
+        turns = [
+            {
+                "testerMessage": turn.said,
+                "agentResponse": turn.reply or "",
+                "agentToolCalls": [
+                    {"name": tool.name, "arguments": compact(tool.arguments)} for tool in turn.tools
+                ],
+            }
+            for turn in self.turns
+        ]
+        return {
+            "file": self.file,
+            "agent": self.agent,
+            "description": self.description,
+            "passed": self.has_passed,
+            "summary": self.summary,
+            "turns": turns,
+            "durationMs": round(self.seconds * 1000),
+            **({"error": self.summary} if self.fault in (JUDGE, SET_UP) else {}),
+            "outcome": self.outcome,
+            "fault": self.fault,
+            "judge": self.judge,
+            "call": self.call,
+            "greeting": self.greeting,
+            "tokens": {"input": self.tokens.read, "output": self.tokens.written},
+            "notices": [*self.notices],
+        }

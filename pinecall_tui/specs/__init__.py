@@ -1,0 +1,1 @@
+"""YAML specs: reading them, and the judge model that plays each against the agent."""
