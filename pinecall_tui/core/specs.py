@@ -56,10 +56,14 @@ class Spec:
 
     @property
     def name(self) -> str:
-        stem = self.path.name
-        for suffix in (".yaml", ".yml", ".spec"):
-            stem = stem.removesuffix(suffix)
-        return stem
+        return spec_name(self.path)
+
+
+def spec_name(file: Path | str) -> str:
+    stem = Path(file).name
+    for suffix in (".yaml", ".yml", ".spec"):
+        stem = stem.removesuffix(suffix)
+    return stem
 
 
 @dataclass(frozen=True)
