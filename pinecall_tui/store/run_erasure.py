@@ -12,6 +12,7 @@ from pinecall_tui.core.runs import RUNNING
 from pinecall_tui.core.text import Json
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
+from pinecall_tui.store.specs import erase_words
 from pinecall_tui.store.tables import ErasureRecord, RunPartRecord
 
 
@@ -44,6 +45,7 @@ def erase_cases(store: Store, cases: Collection[tuple[str, str]]) -> list[str]:
 
 
 def erase_calls(store: Store, ids: Collection[str]) -> None:
+    erase_words(store, ids)
     _erase(store, ids, ids)
 
 

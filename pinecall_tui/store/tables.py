@@ -118,3 +118,13 @@ class ErasureRecord(StateTable, table=True):
 
     key: str = Field(primary_key=True)
     erased_at: float = Field(index=True)
+
+
+class SpecResultRecord(StateTable, table=True):
+    __tablename__ = "spec_results"
+
+    id: int | None = Field(default=None, primary_key=True)
+    env: str
+    started_at: float = Field(index=True)
+    call: str | None = Field(index=True)
+    body: str

@@ -1,0 +1,123 @@
+"""A written call over the chat socket. It blocks, and belongs to one thread."""
+
+import contextlib
+import json
+import time
+from collections.abc import Iterator
+from urllib.parse import urlencode
+
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.frames import CloseCode
+from websockets.sync.client import ClientConnection, connect
+
+from pinecall_tui import __version__
+from pinecall_tui.core.errors import GatewayProblem, Unreachable
+from pinecall_tui.core.text import Json, one_line
+from pinecall_tui.gateway import refusals
+from pinecall_tui.gateway.client import TIMEOUT_S, Gateway, is_loopback
+
+# A refusal closes the socket with this plus its HTTP status.
+_REFUSAL_BASE = 4000
+_OVER = "the call ended: "
+_HANG_UP_S = 2.0
+_MOST_FRAME = 32 * 2**20
+
+
+class Chat:
+    def __init__(self, socket: ClientConnection, url: str) -> None:
+        self._socket, self._url = socket, url
+        # Known from the first entry on.
+        self.call: str | None = None
+        # The data of `call.ended`, once it has come.
+        self.ending: Json | None = None
+
+    def say(self, text: str) -> None:
+        self._send({"text": text.encode(errors="replace").decode()})
+
+    def next_entry(self, within_s: float) -> Json | None:
+        """None when nothing came in time."""
+        try:
+            entry = self._entry_of(self._socket.recv(within_s))
+        except TimeoutError:
+            return None
+        except ConnectionClosed as closed:
+            entry = self._ending_of(closed)
+        self.call = self.call or entry.get("call")
+        if entry["type"] == "call.ended":
+            self.ending = entry["data"]
+        return entry
+
+    def hang_up(self) -> None:
+        """The gateway takes frames in order: in mid-turn, the call ends when the turn does."""
+        if self.ending is not None:
+            return
+        self._send({"hangup": True})
+        deadline = time.monotonic() + _HANG_UP_S
+        with contextlib.suppress(GatewayProblem):
+            while self.ending is None and (left := deadline - time.monotonic()) > 0:
+                self.next_entry(left)
+
+    def _send(self, frame: Json) -> None:
+        # The entries that are still to be read say why it closed.
+        with contextlib.suppress(ConnectionClosed):
+            self._socket.send(json.dumps(frame))
+
+    def _entry_of(self, frame: str | bytes) -> Json:
+        try:
+            entry = json.loads(frame)
+            return {**entry, "type": str(entry["type"]), "data": {**(entry.get("data") or {})}}
+        except (ValueError, KeyError, TypeError):
+            raise GatewayProblem(
+                f"The chat of {refusals.address_of(self._url)} sent what is not a call's entry. "
+                "Check the address, or upgrade pinecall-tui."
+            ) from None
+
+    def _ending_of(self, closed: ConnectionClosed) -> Json:
+        """The close can overtake `call.ended`, and then stands in for it."""
+        code, reason = (closed.rcvd.code, closed.rcvd.reason) if closed.rcvd else (0, "")
+        if code == CloseCode.NORMAL_CLOSURE and reason.startswith(_OVER):
+            return {"type": "call.ended", "data": {"reason": reason.removeprefix(_OVER)}}
+        if code > _REFUSAL_BASE:
+            raise refusals.problem_of_status(code - _REFUSAL_BASE, one_line(reason).rstrip("."))
+        raise Unreachable(
+            f"The connection to {refusals.address_of(self._url)} was lost during the call. "
+            "Check the network, then try again."
+        )
+
+
+@contextlib.contextmanager
+def open_chat(gateway: Gateway, agent: str, app: str) -> Iterator[Chat]:
+    """A call that this app answers, hung up on the way out. A refusal comes with the first read."""
+    with _connect(gateway, urlencode({"agent": agent, "app": app}, errors="replace")) as socket:
+        chat = Chat(socket, gateway.url)
+        try:
+            yield chat
+        finally:
+            chat.hang_up()
+
+
+def _connect(gateway: Gateway, query: str) -> ClientConnection:
+    try:
+        return connect(
+            f"ws{gateway.url.removeprefix('http')}/v1/chat?{query}",
+            additional_headers=gateway.headers,
+            user_agent_header=f"pinecall-tui/{__version__}",
+            proxy=None if is_loopback(gateway.url) else True,
+            open_timeout=TIMEOUT_S,
+            close_timeout=1,
+            max_size=_MOST_FRAME,
+            # Nobody reads while the caller thinks, and a full queue would leave pings unanswered.
+            max_queue=None,
+        )
+    except InvalidStatus as refused:
+        raise Unreachable(
+            f"{refusals.address_of(gateway.url)} would not open a chat "
+            f"(HTTP {refused.response.status_code}). "
+            "Check the address, and whether a proxy lets WebSockets through."
+        ) from None
+    except ImportError:
+        raise Unreachable(
+            "A chat cannot go through a SOCKS proxy. Set HTTPS_PROXY to an HTTP one."
+        ) from None
+    except (OSError, ValueError, WebSocketException) as error:
+        raise refusals.problem_of_error(error, gateway.url) from None
