@@ -7,7 +7,9 @@ from contextlib import closing
 import pytest
 
 from pinecall_tui.demo import folders
+from pinecall_tui.demo.judge_server import JudgeServer
 from pinecall_tui.demo.project import ensure_project
+from pinecall_tui.specs.providers import PROVIDERS
 from tests.support.command import run_command
 from tests.support.gateway import open_gateway
 from tests.support.model import Model
@@ -17,7 +19,8 @@ from tests.support.proxy import Proxy
 from tests.support.speaker import Speaker, has_portaudio
 
 INHERITED = re.compile(
-    r"(PINECALL|OPENAI|ANTHROPIC|LIVEKIT)_.*|.*_API_KEY|(HTTPS?|ALL|NO|WSS?)_PROXY|(NO|FORCE)_COLOR",
+    r"(PINECALL|OPENAI|ANTHROPIC|DEEPSEEK|OLLAMA|LIVEKIT)_.*"
+    r"|.*_API_KEY|(HTTPS?|ALL|NO|WSS?)_PROXY|(NO|FORCE)_COLOR",
     re.IGNORECASE,
 )
 
@@ -29,6 +32,8 @@ def isolated(tmp_path_factory, monkeypatch):
     gateway_home = folders.gateway_home()
     for name in filter(INHERITED.fullmatch, list(os.environ)):
         monkeypatch.delenv(name)
+    for provider in PROVIDERS.values():  # nothing can listen on port 0, so no default is dialled
+        monkeypatch.setenv(provider.url_variable, "http://127.0.0.1:0")
     monkeypatch.setenv(folders.GATEWAY_HOME_VARIABLE, str(gateway_home))
     monkeypatch.setenv("PINECALL_TUI_HOME", str(scratch / "tui"))
     monkeypatch.setenv("PINECALL_HOME", str(scratch / "pinecall"))
@@ -83,6 +88,15 @@ def model(gateway):
     knobs = Model(gateway)
     yield knobs
     knobs.restore()
+
+
+@pytest.fixture
+def judge_server(isolated, monkeypatch):
+    """The scripted judge as every provider. Its `.requests` have `provider`, `headers`, `body`."""
+    with closing(JudgeServer(keeps_requests=True)) as running:
+        for name, value in running.variables.items():
+            monkeypatch.setenv(name, value)
+        yield running
 
 
 @pytest.fixture

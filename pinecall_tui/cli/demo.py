@@ -1,13 +1,14 @@
 """`demo`: a gateway of your own on this machine, full of calls. No account and no key."""
 
 import argparse
+import os
 import shlex
 import shutil
 import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -63,7 +64,8 @@ def open_demo(*, voice: bool = False) -> int:
     """Start the demo, and keep it running for as long as its app is open."""
     from pinecall_tui.cli.launch import open_app
 
-    with _run_demo(voice=voice) as (services, project):
+    with _run_demo(voice=voice) as (services, project), _run_judge() as judge_variables:
+        os.environ.update(judge_variables)  # over any real key, so that no spec costs money
         return open_app(services.credentials(), demo=True, project=project)
 
 
@@ -71,11 +73,12 @@ def _serve(*, as_json: bool, voice: bool) -> int:
     from pinecall_tui.demo.services import is_running
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # leave once everything has stopped
-    with _run_demo(voice=voice) as (services, project):
+    with _run_demo(voice=voice) as (services, project), _run_judge() as judge_variables:
         variables = {
             "PINECALL_URL": services.url,
             **{name: services.keys[part] for part, name in KEY_VARIABLES.items()},
             "PINECALL_DEMO_PROJECT": str(project),
+            **judge_variables,
         }
         exports = (f"export {name}={shlex.quote(value)}\n" for name, value in variables.items())
         print(json_text(variables) if as_json else "".join(exports), end="", flush=True)
@@ -100,6 +103,15 @@ def _run_demo(*, voice: bool) -> Iterator[tuple["Services", Path]]:
         ensure_project(project, services.environment)
         _report(f"The gateway is real and the model is scripted. Edit the agents in {project}")
         yield services, project
+
+
+@contextmanager
+def _run_judge() -> Iterator[dict[str, str]]:
+    from pinecall_tui.demo.judge_server import JudgeServer
+
+    with closing(JudgeServer()) as server:
+        _report("The judge of specs is scripted too, whichever provider a spec names.")
+        yield server.variables
 
 
 def _reset() -> None:

@@ -1,0 +1,82 @@
+"""What a judge's conversation looks like, whichever wire format carries it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from pinecall_tui.core.specs import Tokens
+from pinecall_tui.core.text import Json
+
+PASS_TOOL, FAIL_TOOL = "test_passed", "test_failed"
+ANSWER_WITHIN_S = 120.0
+CONNECT_WITHIN_S = 10.0
+# A judge writes a line or two, but a model that thinks spends its thoughts from the same limit.
+MAX_TOKENS = 4096
+
+
+@dataclass(frozen=True)
+class Tool:
+    purpose: str
+    argument: str
+    meaning: str
+
+    @property
+    def schema(self) -> Json:
+        words = {"type": "string", "description": self.meaning}
+        return {"type": "object", "properties": {self.argument: words}, "required": [self.argument]}
+
+
+TOOLS = {
+    PASS_TOOL: Tool(
+        "End the test as passed, once every step was played and every check held.",
+        "summary",
+        "What the agent did right, in a sentence or two.",
+    ),
+    FAIL_TOOL: Tool(
+        "End the test as failed, as soon as a check does not hold.",
+        "reason",
+        "Which check failed, and what the agent did.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    id: str
+    name: str
+    # None when what the model wrote is not a JSON object.
+    arguments: Json | None
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    calls: tuple[ToolCall, ...]
+    tokens: Tokens
+    is_cut_short: bool
+
+
+class Dialogue(Protocol):
+    """One conversation, on one SDK."""
+
+    # The SDK's module, whose errors have the same names in both.
+    sdk: Any
+
+    def refuse_calls(self, calls: Sequence[ToolCall], why: str) -> None: ...
+
+    def add_text(self, text: str) -> None: ...
+
+    def ask(self) -> Answer:
+        """Send the conversation once, and add the answer. ValueError if it is not a model's."""
+
+    def close(self) -> None: ...
+
+
+def client_options(sdk: Any, *, is_local: bool) -> Json:
+    """No redirect takes a key elsewhere, and no proxy is asked for this machine's own server."""
+    return {
+        "http_client": sdk.DefaultHttpxClient(follow_redirects=False, trust_env=not is_local),
+        "timeout": sdk.Timeout(ANSWER_WITHIN_S, connect=CONNECT_WITHIN_S),
+        # The judge retries: an SDK may wait for as long as a Retry-After asks, which can be hours.
+        "max_retries": 0,
+    }

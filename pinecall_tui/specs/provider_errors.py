@@ -1,0 +1,90 @@
+"""A provider's failure, as a sentence with no key in it, and whether to try again."""
+
+import re
+from typing import Any
+
+from pinecall_tui.core.specs import MISSING_KEY, NO_TOOLS
+from pinecall_tui.core.text import as_words, one_line
+from pinecall_tui.specs.providers import OLLAMA, PROVIDERS, Endpoint, JudgeProblem
+
+LONGEST_WAIT_S = 30.0
+LONGEST_DETAIL = 300
+
+# Services echo a part of a refused key.
+_KEY = re.compile(r"\bsk-[\w*.-]+|\S*\*{3,}\S*")
+_NO_TOOLS = re.compile(
+    r"(not support|support for) (tool|function)|(tool|function)\S*( \w+)? (is|are) not supported",
+    re.IGNORECASE,
+)
+
+
+def wait_before_retry(sdk: Any, error: Exception, attempt: int) -> float | None:
+    """Seconds, or None when asking again would not help."""
+    backoff = 0.5 * 2.0**attempt
+    if isinstance(error, sdk.APIConnectionError):
+        return None if isinstance(error, sdk.APITimeoutError) else backoff
+    if not isinstance(error, sdk.APIStatusError):
+        return None
+    if error.status_code not in (408, 409, 429) and error.status_code < 500:
+        return None
+    if getattr(error, "code", None) == "insufficient_quota":
+        return None
+    try:
+        asked = float(error.response.headers.get("retry-after", ""))
+    except ValueError:
+        return backoff
+    return asked if 0 <= asked <= LONGEST_WAIT_S else None
+
+
+def explain_failure(sdk: Any, error: Exception, endpoint: Endpoint) -> JudgeProblem:
+    provider = PROVIDERS[endpoint.provider]
+    who = f"{provider.title} at {endpoint.address}"
+    if isinstance(error, sdk.APIStatusError):
+        return _explain_refusal(error.status_code, _read_detail(error.body, endpoint), endpoint)
+    if isinstance(error, sdk.APITimeoutError):
+        return JudgeProblem(f"{who} did not answer in time. Try again, or choose another judge.")
+    if isinstance(error, sdk.APIConnectionError):
+        step = "Start it with `ollama serve`" if endpoint.provider == OLLAMA else "Try again"
+        return JudgeProblem(
+            f"{who} could not be reached. {step}, or check {provider.url_variable}."
+        )
+    return JudgeProblem(
+        f"What {who} sent is not a model's answer. Check {provider.url_variable}, or try again."
+    )
+
+
+def _explain_refusal(status: int, detail: str, endpoint: Endpoint) -> JudgeProblem:
+    provider = PROVIDERS[endpoint.provider]
+    if status < 500 and _NO_TOOLS.search(detail):
+        example = ", such as ollama/qwen3" if endpoint.provider == OLLAMA else ""
+        return JudgeProblem(
+            f"{endpoint.model} cannot call tools, so it cannot give a verdict. "
+            f"Choose a judge that can{example}.",
+            NO_TOOLS,
+        )
+    if status == 401 and provider.key_variable:
+        return JudgeProblem(
+            f"{provider.title} at {endpoint.address} refused {provider.key_variable}. "
+            "Export a key that works there.",
+            MISSING_KEY,
+        )
+    if status == 404 and endpoint.provider == OLLAMA:
+        step = f"Run `ollama pull {endpoint.model}`, or check {provider.url_variable}."
+    elif status == 404 or status < 400:
+        step = f"Check the model's name and {provider.url_variable}."
+    elif status == 429 or status >= 500:
+        step = "Try again later, or with fewer --jobs."
+    else:
+        step = "Check the model and the account, or choose another judge."
+    said = f" ({detail})" if detail else ""
+    return JudgeProblem(f"{provider.title} answered {status}{said}. {step}")
+
+
+def _read_detail(body: object, endpoint: Endpoint) -> str:
+    for name in ("error", "message"):
+        if isinstance(body, dict):
+            body = body.get(name, body)
+    detail = as_words(body or "")
+    if endpoint.key:
+        detail = re.sub(rf"(?<![^\W_]){re.escape(endpoint.key)}(?![^\W_])", "…", detail)
+    return _KEY.sub("…", one_line(detail[: LONGEST_DETAIL * 4]))[:LONGEST_DETAIL].rstrip(".")

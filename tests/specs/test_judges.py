@@ -1,0 +1,119 @@
+"""Both real SDKs against the scripted judge, which refuses what the services refuse."""
+
+import json
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from pinecall_tui.core.specs import MISSING_KEY, NO_TOOLS, PROVIDER_ERROR
+from pinecall_tui.demo.judge_server import Refusal
+from pinecall_tui.specs import dialogue, judges
+from pinecall_tui.specs.judges import JudgeProblem, open_judge
+
+WORKFLOW = '<workflow>\n1. Say "Hola"\n2. Verify the agent says "día"\n</workflow>'
+PROVIDERS = ["anthropic", "openai", "deepseek", "ollama"]
+
+
+def heard(words):
+    return json.dumps({"agent_said": words, "tool_calls": [], "call_ended": False})
+
+
+def judging(name):
+    return closing(open_judge(name, WORKFLOW))
+
+
+def problem_of(name):
+    with pytest.raises(JudgeProblem) as raised, judging(name) as judge:
+        judge.reply_to(heard("Hi"))
+    return raised.value.outcome, str(raised.value)
+
+
+def test_each_provider_plays_thinks_in_private_and_takes_a_refusal(judge_server):
+    for provider in PROVIDERS:
+        with judging(f"{provider}/thinking") as judge:
+            line = judge.reply_to(heard("Hi"))
+            assert (line.text, line.verdict, line.is_malformed) == ("Hola", None, False)
+            assert line.tokens.read > line.tokens.written > 0
+            passed = judge.reply_to(heard("Buen día"))
+            assert (passed.text, passed.verdict) == ("", (True, "Scripted judge: 1 check held."))
+            assert judge.refuse_verdict("Too early.").verdict == passed.verdict
+            assert judge.reply_to(" ").verdict == passed.verdict
+    limits = {one.provider: [k for k in one.body if "tokens" in k] for one in judge_server.requests}
+    assert limits == {**{p: ["max_tokens"] for p in PROVIDERS}, "openai": ["max_completion_tokens"]}
+
+
+def test_a_misbehaving_judge_gives_no_verdict_and_can_be_asked_again(judge_server):
+    for provider in ("anthropic", "ollama"):
+        for model in ("broken-arguments", "two-verdicts", "mute", "cut-short"):
+            with judging(f"{provider}/{model}") as judge:
+                judge.reply_to(heard("Hi"))
+                replies = [judge.reply_to(heard("día")), judge.refuse_verdict("Once more.")]
+            expected = (None, model in ("broken-arguments", "two-verdicts"), model == "cut-short")
+            assert {(r.verdict, r.is_malformed, r.is_cut_short) for r in replies} == {expected}
+
+
+def test_thoughts_are_dropped_however_they_are_tagged(judge_server, monkeypatch):
+    written = ["plan</think>Hola", "Hola<think>cut off", "<THINKING>a\nb</THINKING> Hola"]
+    choices = ({"choices": [{"message": {"content": text}}]} for text in written)
+    monkeypatch.setattr(judge_server, "answer", lambda _: next(choices))
+    with judging("ollama/qwen3") as judge:
+        assert [judge.reply_to("half \ud83d").text for _ in written] == ["Hola"] * 3
+
+
+def test_nothing_meant_for_one_provider_reaches_another(judge_server, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "openai-org")
+    monkeypatch.setenv("OPENAI_ADMIN_KEY", "openai-admin")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "authorization: Bearer openai-2\nX-Key: openai-3")
+    monkeypatch.setenv("HTTP_PROXY", "http://127.0.0.1:0")
+    for name in ("deepseek/deepseek-v4-flash", "ollama/qwen3"):
+        with judging(name) as judge:
+            judge.reply_to(heard("Hi"))
+    assert [one.provider for one in judge_server.requests] == ["deepseek", "ollama"]
+    assert not [one for one in judge_server.requests if "openai-" in str(one.headers)]
+
+
+def test_each_failure_is_named(judge_server, monkeypatch):
+    for provider in ("anthropic", "openai"):
+        judge_server.requests.clear()
+        outcome, sentence = problem_of(f"{provider}/overloaded")
+        assert (outcome, len(judge_server.requests)) == (PROVIDER_ERROR, 3)
+        assert "(overloaded). Try again later" in sentence
+        assert problem_of(f"{provider}/no-tools")[0] == NO_TOOLS
+        variable = f"{provider.upper()}_API_KEY"
+        for key, words in (("hunter2", "refused"), ("hunter2\nx", "character"), (" ", "not set")):
+            monkeypatch.setenv(variable, key)
+            outcome, sentence = problem_of(f"{provider}/any")
+            assert outcome == MISSING_KEY
+            assert variable in sentence and words in sentence and "hunter2" not in sentence
+    assert problem_of("ollama/gemma3:4b")[0] == NO_TOOLS
+    assert "`ollama pull unknown`" in problem_of("ollama/unknown")[1]
+    assert "Use anthropic, openai, deepseek or ollama" in problem_of("google/gemini")[1]
+
+
+def test_an_echoed_key_a_wrong_answer_and_no_answer(judge_server, monkeypatch):
+    def echo(request):
+        raise Refusal(f"no credit for {request.headers['authorization']} or sk-ab***yz", 402)
+
+    monkeypatch.setattr(judge_server, "answer", echo)
+    assert "402 (no credit for Bearer … or …)" in problem_of("deepseek/any")[1]
+    monkeypatch.setattr(judge_server, "answer", lambda _: {"choices": []})
+    for provider in ("anthropic", "openai"):
+        assert "is not a model's answer" in problem_of(f"{provider}/any")[1]
+
+    waits = []
+    monkeypatch.setattr(judges, "sleep", waits.append)
+    monkeypatch.setenv("OLLAMA_HOST", "127.0.0.1:0")
+    assert "`ollama serve`" in problem_of("ollama/qwen3")[1]
+    assert waits == [0.5, 1.0]
+
+    monkeypatch.setattr(dialogue, "ANSWER_WITHIN_S", 0.01)
+    judge_server.shutdown()  # it still listens, and never answers
+    assert "did not answer in time" in problem_of("anthropic/any")[1]
+
+
+def test_naming_a_judge_imports_no_sdk():
+    code = "import sys, pinecall_tui.specs.judges; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"anthropic", "openai", "pydantic"} & {*loaded}
