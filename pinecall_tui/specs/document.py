@@ -1,6 +1,7 @@
 """A spec file as YAML nodes: nothing is constructed, so each value is the text that was written."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,6 +16,8 @@ MOST_CHARACTERS = 100_000
 MOST_DEPTH = 16
 MOST_ALIASES = 50
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# Spaces that come with pasted text, and what YAML alone counts as a line's end.
+_ODD_SPACE = re.compile(r"[\xa0\u2007\u202f\x0c\x85\u2028\u2029]")
 _PLAIN_TAGS = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
 _NULL = "tag:yaml.org,2002:null"
 
@@ -76,7 +79,7 @@ class Document:
             raise self.problem(node, f"{name} is a list or a mapping. Write it as text, in quotes.")
         # JSON writes an emoji as two escapes, which PyYAML leaves apart.
         halves: bytes = node.value.encode("utf-16", "surrogatepass")
-        return halves.decode("utf-16", "replace").strip()
+        return unicodedata.normalize("NFC", halves.decode("utf-16", "replace")).strip()
 
     def step(self, node: yaml.Node) -> str:
         if isinstance(node, yaml.ScalarNode):
@@ -88,14 +91,16 @@ class Document:
         return f"{self.path}, line {line}: {sentence}"
 
     def _read_source(self) -> None:
-        # YAML would count these as line ends, and an editor does not.
-        text = re.sub(r"[\x0c\x85\u2028\u2029]", " ", read_text(self.path)).replace("\ufeff", "")
+        text = _ODD_SPACE.sub(" ", read_text(self.path)).replace("\ufeff", "")
         if len(text) > MOST_CHARACTERS:
             limit = f"{MOST_CHARACTERS:,} characters"
             raise Problem(f"{self.path} is over the limit of {limit}. Split it.")
         if control := _CONTROL.search(text):
             line = text.count("\n", 0, control.start()) + 1
             raise self.problem(line, f"U+{ord(control[0]):04X} is not text. Delete it.")
+        if fence := re.search(r"^```", text, re.MULTILINE):
+            line = text.count("\n", 0, fence.start()) + 1
+            raise self.problem(line, "this is a Markdown code fence. Delete both fences.")
         tight = tighten(text)
         if tight.faults:
             raise self.problem(*tight.faults[0])

@@ -1,6 +1,7 @@
 """What each key of a spec means."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 import yaml
@@ -119,7 +120,7 @@ def _max_turns(document: Document, node: yaml.Node | None) -> int:
 def _is_voice(document: Document, node: yaml.Node | None) -> bool:
     if node is None:
         return False
-    mode = document.text(node, "mode").lower()
+    mode = unicodedata.normalize("NFKC", document.text(node, "mode")).lower().rstrip(".")
     if mode not in ("voice", "text", "chat"):
         document.warn(node, f"the unknown mode {mode!r} is ignored. Write text or voice.")
     return mode == "voice"

@@ -18,7 +18,7 @@ _ENTRY = re.compile(
 _BLOCK_HEADER = re.compile(r"([|>])[-+1-9]{0,2}(?:\s+#.*)?")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 # In prose a hash may be a word ("press # to go on"), so a comment has to stand apart.
-_PROSE_COMMENT = re.compile(r"(?:^#|(?:\s\s|\t)#(?:\s|$)).*")
+_PROSE_COMMENT = re.compile(r"(?:\s\s|\t)#(?:\s.*|$)")
 _STEP = re.compile(r"[-*•]\s|\d+[.)]\s")
 _CURLY = re.compile(r"""(?:[“”„]([^“”„]*)[“”]|‘([^‘]*)’)(?:\s+#.*)?""")
 _NULLS = ("", "~", "null", "Null", "NULL")
@@ -104,7 +104,8 @@ def _rewrite(entry: _Entry, aliased: set[str], tight: Tightened) -> list[str]:
         return [f"{head}{header[1]}2", *_block_lines(entry)]
     is_prose = entry.key is None or entry.key in _PROSE_KEYS
     first_below = next(filter(_has_content, entry.below), "").lstrip()
-    if not _has_content(value):
+    starts_with_hash = is_prose and not first_below and re.match(r"#\w", value)
+    if not _has_content(value) and not starts_with_hash:
         if not is_prose or not first_below or re.match(r"-(\s|$)", first_below):
             return [head]
         value = ""
@@ -152,9 +153,9 @@ def _prose(entry: _Entry, value: str, tight: Tightened) -> str:
     for number, line in enumerate([value, *entry.below], entry.at + 1):
         is_below = number > entry.at + 1
         words = _PROSE_COMMENT.sub("", line.strip()).strip()
-        if not words:
+        if not words or (is_below and not _has_content(words)):
             continue
-        if is_below and (stray := re.match(rf"({_KEYS}):(\s|$)", words)):
+        if is_below and entry.key and (stray := re.match(rf"({_KEYS}):(\s|$)", words)):
             tight.faults.append((number, f"{stray[1]} is indented too far. Line it up."))
         if " # " in words and not _CURLY.fullmatch(words):
             doubt = "what follows # is kept as text. For a comment, put two spaces before the #."
