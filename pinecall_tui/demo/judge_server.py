@@ -114,11 +114,11 @@ def _require(holds: object, message: str, status: int = 400) -> None:
 
 
 def _check_key(request: Request) -> None:
+    key = request.headers.get("authorization", "").removeprefix("Bearer ")
     if request.provider == "anthropic":
-        _require(request.headers.get("x-api-key") == KEYS["anthropic"], "invalid x-api-key", 401)
+        key = request.headers.get("x-api-key", key)  # its SDK has used both headers
         _require(request.headers.get("anthropic-version"), "anthropic-version is required")
-    elif request.provider in KEYS:
-        key = request.headers.get("authorization", "").removeprefix("Bearer ")
+    if request.provider in KEYS:
         _require(key == KEYS[request.provider], f"incorrect API key: {key}", 401)
 
 

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from time import sleep
 
 from pinecall_tui.core.specs import Tokens
@@ -33,7 +33,7 @@ class JudgeReply:
     text: str
     # Whether it passed, and the summary or reason.
     verdict: tuple[bool, str] | None = None
-    tokens: Tokens = Tokens()
+    tokens: Tokens = field(default_factory=Tokens)
     is_cut_short: bool = False
     # It called tools, and they make no verdict: unknown, with broken arguments, or at odds.
     is_malformed: bool = False

@@ -50,7 +50,7 @@ class OpenAIDialogue:
     sdk: Any = openai
 
     def __init__(self, endpoint: Endpoint, instructions: str) -> None:
-        # Given no key, the SDK would read OPENAI_API_KEY. Ollama ignores the one that it gets.
+        # Given no key, the SDK would read OPENAI_API_KEY. A local Ollama takes any.
         key = endpoint.key or "none"
         options = client_options(openai, is_local=endpoint.is_local)
         self._client = openai.OpenAI(api_key=key, base_url=endpoint.url, **options)

@@ -62,7 +62,7 @@ def _explain_refusal(status: int, detail: str, endpoint: Endpoint) -> JudgeProbl
             f"Choose a judge that can{example}.",
             NO_TOOLS,
         )
-    if status == 401 and provider.key_variable:
+    if status == 401:
         return JudgeProblem(
             f"{provider.title} at {endpoint.address} refused {provider.key_variable}. "
             "Export a key that works there.",

@@ -25,9 +25,10 @@ class JudgeProblem(Problem):
 class Provider:
     title: str
     default_model: str
-    key_variable: str | None
+    key_variable: str
     url_variable: str
     default_url: str
+    needs_key: bool = True
 
 
 PROVIDERS = {
@@ -48,7 +49,14 @@ PROVIDERS = {
         "DEEPSEEK_BASE_URL",
         "https://api.deepseek.com",
     ),
-    OLLAMA: Provider("Ollama", "gemma3:4b", None, "OLLAMA_HOST", f"localhost:{OLLAMA_PORT}"),
+    OLLAMA: Provider(
+        "Ollama",
+        "gemma3:4b",
+        "OLLAMA_API_KEY",
+        "OLLAMA_HOST",
+        f"localhost:{OLLAMA_PORT}",
+        needs_key=False,
+    ),
 }
 
 
@@ -59,7 +67,7 @@ class Endpoint:
     provider: str
     model: str
     url: str = field(repr=False)
-    # Empty for a provider that takes none.
+    # Empty for a provider that needs none.
     key: str = field(repr=False)
 
     @property
@@ -100,10 +108,8 @@ def find_endpoint(name: str) -> Endpoint:
 
 
 def _read_key(provider: Provider) -> str:
-    if provider.key_variable is None:
-        return ""
     key = os.environ.get(provider.key_variable, "").strip()
-    if not key:
+    if not key and provider.needs_key:
         raise JudgeProblem(
             f"{provider.key_variable} is not set. Export it, or choose another judge with --judge.",
             MISSING_KEY,
