@@ -114,7 +114,8 @@ class Document:
             depth += isinstance(event, yaml.CollectionStartEvent)
             depth -= isinstance(event, yaml.CollectionEndEvent)
             aliases += isinstance(event, yaml.AliasEvent)
-            line, tag = event.start_mark.line + 1, getattr(event, "tag", None)
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            tag = getattr(event, "tag", None)
             if depth > MOST_DEPTH:
                 raise self.problem(line, f"nested past the limit of {MOST_DEPTH}. Flatten it.")
             if aliases > MOST_ALIASES:
