@@ -25,7 +25,7 @@ class Verb(NamedTuple):
 VERBS = (
     Verb("cases", "list, search, decide and pull the calls that a judge broke", "cases"),
     Verb("prove", "show that a fix works, and that it breaks nothing else", "prove"),
-    Verb("test", "play the goldens and the nightly against an agent", "test"),
+    Verb("test", "play goldens, the nightly or specs against an agent", "test"),
     Verb("simulate", "put a simulated caller on the line, and follow the call", "simulate"),
     Verb("play", "play a spoken call's recording, or save it", "play"),
     Verb("agent", "read, change, compare and push an agent's settings", "agent"),

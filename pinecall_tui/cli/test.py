@@ -7,17 +7,23 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.parsing import AMBIENCES, within
 
 _MOST_REPEATS = 100
+_JOBS, _MOST_JOBS = 4, 32
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
-        "what to play (default: the files and the nightly)"
+        "what to play (default: the golden files and the nightly, and no spec)"
     ).add_argument
-    add("paths", nargs="*", metavar="PATH", help="a golden's file, folder or name")
+    add("paths", nargs="*", metavar="PATH", help="a golden, a spec, or a folder of either")
     add("--files", action="store_true", help="the project's goldens")
     add("--dataset", action="store_true", help="the nightly: the approved cases")
     add("--case", action="append", default=[], metavar="CASE", help="a case, of any status")
-    add("--grep", default="", metavar="TEXT", help="only names that hold this")
+    add(
+        "--grep",
+        default="",
+        metavar="TEXT",
+        help="only names, or specs' paths and descriptions, with this",
+    )
     add("--list", action="store_true", help="check the files and name them; play nothing")
 
     add = parser.add_argument_group("how").add_argument
@@ -31,8 +37,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--version", type=within(int, 1, 2**31 - 1), metavar="N", help="of the settings")
     add("--repeat", type=within(int, 1, _MOST_REPEATS), default=1, metavar="N", help="plays each")
-    add("--watch", action="store_true", help="play again when code or a golden is saved")
+    add("--watch", action="store_true", help="play again when code or a test is saved")
     add("--wait", action="store_true", help="queue behind a run that is going")
+
+    add = parser.add_argument_group("specs").add_argument
+    add("--judge", metavar="PROVIDER/MODEL", help="who plays and judges (default: the spec's own)")
+    add(
+        "--jobs",
+        type=within(int, 1, _MOST_JOBS),
+        default=_JOBS,
+        metavar="N",
+        help=f"calls at once (default: {_JOBS})",
+    )
+    add("--verbose", action="store_true", help="every conversation in full")
 
     add = parser.add_argument_group("on whose process (default: the project's agent)").add_argument
     add("--file", type=Path, help="the agent's class file")

@@ -6,20 +6,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from pinecall_tui.cli import output
+from pinecall_tui.cli.test_holders import Holders
 from pinecall_tui.cli.test_output import print_empty, print_run, show_progress
 from pinecall_tui.cli.test_request import Request
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.results import EMPTY, NOT_RUN, Result
-from pinecall_tui.core.runs import RUNNING, Holder, Run
+from pinecall_tui.core.runs import RUNNING, Run
 from pinecall_tui.core.settings import YOURS
-from pinecall_tui.core.text import listed
 from pinecall_tui.harness import playing, suite
 from pinecall_tui.harness.cases import find_case
 from pinecall_tui.harness.choosing import choose_cases, choose_files
-from pinecall_tui.harness.holding import HeldAgent, find_holder
 from pinecall_tui.harness.reproductions import write_reproductions
 from pinecall_tui.harness.session import Session
 from pinecall_tui.harness.settings import team_differs
+from pinecall_tui.harness.spec_choosing import ChosenSpecs
 from pinecall_tui.harness.suite import Playable
 from pinecall_tui.views.run_results import WHOLE_SUITE, run_results
 from pinecall_tui.views.runs import run_span
@@ -28,14 +28,18 @@ from pinecall_tui.views.runs import run_span
 class GoldenPlayer:
     """Under --watch it keeps the agents that it started from one round to the next."""
 
-    def __init__(self, args: argparse.Namespace, request: Request, session: Session) -> None:
+    def __init__(
+        self, args: argparse.Namespace, request: Request, session: Session, holders: Holders
+    ) -> None:
         self._args, self._request, self._session = args, request, session
-        self._held: dict[str, HeldAgent] = {}
+        self._holders = holders
         self._has_tests: dict[str, bool] = {}
         self._newest: Run | None = None
         self.agents = self._find_agents()
-        if args.prod:
-            output.confirm(args, f"Play {listed(self.agents)} in production, where tools are real?")
+
+    @property
+    def has_tests(self) -> bool:
+        return any(self._has_tests.values())
 
     def _find_agents(self) -> list[str]:
         request = self._request
@@ -45,22 +49,18 @@ class GoldenPlayer:
             return list(dict.fromkeys([*(known or [self._session.one_agent()]), *owners]))
         return owners
 
-    def close(self) -> None:
-        while self._held:
-            self._held.popitem()[1].stop()
-
-    def play(self, agents: Sequence[str]) -> dict[str, list[Result]]:
+    def play(self, agents: Sequence[str], beside: ChosenSpecs) -> dict[str, list[Result]]:
         """Each agent's results. What stops one agent does not stop the next."""
-        suites = self._choose(agents)
+        suites = self._choose(agents) if agents else {}
         self._has_tests |= {agent: bool(own) for agent, own in suites.items()}
-        if self._request.is_narrowed and any(self._has_tests.values()):
+        if self._request.is_narrowed and (self.has_tests or beside.specs):
             suites = {agent: own for agent, own in suites.items() if own}
         results = {}
         for agent, own in suites.items():
             self._newest = None
             results[agent] = self._results_of(agent, own)
             if not self._args.watch:
-                self.close()
+                self._holders.close(keep=beside.agents)
         return results
 
     def _choose(self, agents: Sequence[str]) -> dict[str, list[Playable]]:
@@ -93,7 +93,8 @@ class GoldenPlayer:
         return self._tell(run, own)
 
     def _note_interruption(self) -> None:
-        if (run := self._newest) and run.status == RUNNING and run.agent not in self._held:
+        run = self._newest
+        if run and run.status == RUNNING and not self._holders.has_started(run.agent):
             output.note(f"{run.id} cannot be cancelled: the gateway plays it to its end.")
 
     def _tell(self, run: Run, own: list[Playable]) -> list[Result]:
@@ -111,8 +112,9 @@ class GoldenPlayer:
 
     def _play(self, agent: str, own: list[Playable]) -> Run:
         args, request = self._args, self._request
+        holder = self._holders.holder_of(agent)
         plan = playing.Plan(
-            agent, own, self._holder(agent), request.models, args.version, args.repeat, request.line
+            agent, own, holder, request.models, args.version, args.repeat, request.line
         )
         try:
             return playing.play(self._session, plan, self._on_progress)
@@ -136,33 +138,6 @@ class GoldenPlayer:
                 raise
         else:
             output.note(f"{run_id} ended: {run_span(other)[0]}")
-
-    def _holder(self, agent: str) -> Holder:
-        args, session, project = self._args, self._session, self._request.project
-        # What a server's token starts is the team's process, which is how CI runs.
-        attaches = args.attach or (args.team and not session.identity.is_token)
-        if attaches or not (args.file or agent in project.agents()):
-            return self._attached(agent)
-        if agent not in self._held:
-            held = HeldAgent(session, project, agent, file=args.file, inspect=args.inspect)
-            self._held[agent] = held
-        if not (held := self._held[agent]).is_current:
-            if args.inspect:
-                output.note("Node's debugger listens on 127.0.0.1:9229.")
-            output.progress(f"Starting {agent}")
-            held.restart()
-        return held.holder
-
-    def _attached(self, agent: str) -> Holder:
-        if self._args.inspect:
-            raise Problem(f"--inspect needs {agent} to be started here. Run this from its project.")
-        holder = find_holder(self._session, agent, team=self._args.team)
-        if holder.corner != YOURS and not (self._args.team or self._session.identity.is_token):
-            output.warn(
-                f"{agent} is answered by {holder.words}, which is not on your corner: "
-                "your own code and settings are not played."
-            )
-        return holder
 
 
 def _wants_to_follow(busy: playing.RunInTheWay) -> bool:

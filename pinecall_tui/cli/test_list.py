@@ -5,13 +5,16 @@ from collections.abc import Iterator
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.test_request import Request, request_of, shown_path
+from pinecall_tui.cli.test_specs_output import NO_SPEC, print_file_faults
 from pinecall_tui.core.cases import checks_nothing
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.runs import UNCHECKED
+from pinecall_tui.core.specs import Spec
 from pinecall_tui.core.text import Json, count, listed
 from pinecall_tui.harness.choosing import choose_files
 from pinecall_tui.project.goldens import FiledGolden
-from pinecall_tui.views.lines import BLANK, Line, Span, line
+from pinecall_tui.specs.judges import judge_name
+from pinecall_tui.views.lines import BLANK, Line, Span, line, paragraphs
 
 # Outside a project, only the gateway knows whose the files are.
 _UNNAMED = "agent"
@@ -24,19 +27,51 @@ def list_suites(args: argparse.Namespace) -> int:
     agents = request.agents or request.project.tested_agents() or [_UNNAMED]
     chosen = choose_files(request.project, agents, request.choice)
     filed = [(agent, one) for agent, own in chosen.items() for one in own]
-    if not (filed or args.case or args.dataset):
+    specs = request.read_specs()
+    if specs.is_empty and not (filed or args.case or args.dataset):
+        if request.spec_paths:
+            raise Problem(NO_SPEC)
         raise Problem(
             "No golden file would be played. Check the paths and --grep, or write one in "
             "agents/<slug>/test/goldens/."
         )
     for warning in (warning for _, one in filed for warning in one.warnings):
         output.warn(warning)
-    document = {
+    print_file_faults(specs)
+    document: Json = {
         "goldens": [_document(agent, one) for agent, one in filed],
         "cases": args.case,
         "nightly": request.choice.has_nightly,
     }
-    return output.answer(args, document, lambda: _lines(args, request, filed))
+    if request.spec_paths:
+        document["specs"] = [_spec_document(request, spec) for spec in specs.specs]
+    blocks = (_lines(args, request, filed), _spec_lines(args, request, specs.specs))
+    output.answer(args, document, lambda: paragraphs(*blocks))
+    return 2 if specs.unreadable else 0
+
+
+def _spec_document(request: Request, spec: Spec) -> Json:
+    return {
+        "file": str(spec.path),
+        "agent": spec.agent,
+        "description": spec.description,
+        "judge": judge_name(request.judge, spec.judge),
+        "voice": spec.is_voice,
+    }
+
+
+def _spec_lines(args: argparse.Namespace, request: Request, specs: list[Spec]) -> Iterator[Line]:
+    for spec in specs:
+        mark = " (voice: plays in writing)" if spec.is_voice else ""
+        yield line((shown_path(spec.path), "accent"), (mark, "warn"))
+        if spec.description:
+            yield line(spec.description, gutter=["  "])
+        judge = judge_name(request.judge, spec.judge)
+        yield line((f"{spec.agent}, judged by {judge}", "muted"), gutter=["  "])
+    if specs:
+        yield BLANK
+        calls = count(len(specs) * args.repeat, "call")
+        yield output.done(f"{count(len(specs), 'spec')} read, for {calls}")
 
 
 def _document(agent: str, one: FiledGolden) -> Json:

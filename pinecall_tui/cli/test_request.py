@@ -4,11 +4,15 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
+from pinecall_tui.cli import output
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.models import expand_model
+from pinecall_tui.core.specs import JudgeChoice
 from pinecall_tui.core.text import Json, listed
 from pinecall_tui.harness.choosing import Choice
+from pinecall_tui.harness.spec_choosing import ChosenSpecs, choose_specs, split_paths
 from pinecall_tui.project.layout import Project
+from pinecall_tui.specs.reading import parse_judge
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,14 @@ class Request:
     line: Json
     # A flag or a path picks among the tests, so an agent may well have none.
     is_narrowed: bool
+    spec_paths: list[Path]
+    # From the flags. Each beats what a spec says.
+    spec_agent: str | None
+    judge: JudgeChoice
+
+    def read_specs(self) -> ChosenSpecs:
+        """As they are saved now."""
+        return choose_specs(self.spec_paths, grep=self.choice.grep, agent=self.spec_agent)
 
 
 def request_of(args: argparse.Namespace) -> Request:
@@ -33,23 +45,51 @@ def request_of(args: argparse.Namespace) -> Request:
     project, agents = _project_and_agents(args)
     models = [expand_model(name) for typed in args.models for name in typed.split(",")]
     is_narrowed = bool(args.paths or args.case or args.grep or args.dataset)
-    choice = _choice_of(args)
+    golden_paths, spec_paths = split_paths(project, args.paths)
+    choice = _choice_of(args, golden_paths)
+    if choice.has_goldens:
+        _refuse_other_agent(args, project)
+    _check_flags_apply(args, has_goldens=choice.has_goldens, has_specs=bool(spec_paths))
     return Request(
-        project, agents, choice, list(dict.fromkeys(models)), _line_of(args), is_narrowed
+        project=project,
+        agents=agents,
+        choice=choice,
+        models=list(dict.fromkeys(models)),
+        line=_line_of(args),
+        is_narrowed=is_narrowed,
+        spec_paths=spec_paths,
+        spec_agent=agents[0] if args.file else args.agent,
+        judge=JudgeChoice() if args.judge is None else parse_judge(args.judge),
     )
+
+
+def _check_flags_apply(args: argparse.Namespace, *, has_goldens: bool, has_specs: bool) -> None:
+    if args.judge is not None and not has_specs:
+        raise Problem(
+            "--judge is for specs, and no path names one. Name a *.spec.yaml file or its folder."
+        )
+    flags = {"--models": args.models, "--version": args.version, "--voice": args.voice}
+    if has_specs and (given := [flag for flag, value in flags.items() if value]):
+        sentence = f"Specs play in writing, on the agent's own settings, without {listed(given)}."
+        if not has_goldens:
+            raise Problem(f"{sentence} Drop that; a judge is named with --judge.")
+        output.warn(sentence)
 
 
 def _project_and_agents(args: argparse.Namespace) -> tuple[Project, list[str]]:
     if args.file:
         return _of_class_file(args.file, args.agent)
     project = Project.around(Path.cwd())
+    return project, [args.agent] if args.agent else project.agents()
+
+
+def _refuse_other_agent(args: argparse.Namespace, project: Project) -> None:
     own = project.agents()
-    if args.agent and own and args.agent not in own and not (args.attach or args.team):
+    if args.agent and own and args.agent not in own and not (args.attach or args.team or args.file):
         raise Problem(
             f"This project has {listed(own)}, and no {args.agent}. "
             "Add --attach to play an agent that is held elsewhere."
         )
-    return project, [args.agent] if args.agent else own
 
 
 def _of_class_file(file: Path, agent: str | None) -> tuple[Project, list[str]]:
@@ -61,16 +101,16 @@ def _of_class_file(file: Path, agent: str | None) -> tuple[Project, list[str]]:
     return Project(folder.parent.parent), [folder.name]
 
 
-def _choice_of(args: argparse.Namespace) -> Choice:
+def _choice_of(args: argparse.Namespace, paths: list[str]) -> Choice:
     bars_cases = args.prod or args.voice
     if bars_cases and (args.case or args.dataset):
         flag = "--prod" if args.prod else "--voice"
         raise Problem(f"Cases are played only in writing, in the sandbox. Drop {flag}.")
     is_bare = not (args.paths or args.files or args.dataset or args.case)
     return Choice(
-        paths=args.paths,
+        paths=paths,
         cases=args.case,
-        has_files=bool(is_bare or args.files or args.paths),
+        has_files=bool(is_bare or args.files or paths),
         has_nightly=args.dataset or (is_bare and not bars_cases),
         grep=args.grep,
     )

@@ -1,26 +1,26 @@
 """The rounds of `test`: one, or one for each save. Each ends in results and reports."""
 
 import argparse
-import queue
-import threading
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from contextlib import closing
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.test_goldens import GoldenPlayer
-from pinecall_tui.cli.test_reports import report_paths, write_reports
-from pinecall_tui.cli.test_request import Request, request_of, shown_path
+from pinecall_tui.cli.test_holders import Holders
+from pinecall_tui.cli.test_reports import write_reports
+from pinecall_tui.cli.test_request import Request, request_of
+from pinecall_tui.cli.test_saves import Save, await_saves, saves_of
+from pinecall_tui.cli.test_specs import SpecPlayer
+from pinecall_tui.cli.test_specs_output import NO_SPEC, print_file_faults
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.results import NOT_RUN, UNFINISHED, Result, exit_code_of
 from pinecall_tui.core.text import listed
 from pinecall_tui.harness.choosing import choose_files
-from pinecall_tui.project.watch import Change, watch_project
+from pinecall_tui.harness.session import Session
+from pinecall_tui.harness.spec_choosing import ChosenSpecs
 from pinecall_tui.views.run_results import WHOLE_SUITE
 
 _VERB = "pinecall-tui test"
-_Saves = queue.SimpleQueue[tuple[str, Change]]
 
 
 def play_rounds(args: argparse.Namespace) -> int:
@@ -28,69 +28,102 @@ def play_rounds(args: argparse.Namespace) -> int:
     write_reports(args, [Result(_VERB, WHOLE_SUITE, UNFINISHED, "It was stopped before its end.")])
     try:
         request = request_of(args)
+        # A bad file is named before a missing key is.
         if request.agents and not args.watch:
-            # A bad file is named before a missing key is.
             choose_files(request.project, request.agents, request.choice)
-        with open_session(args) as session, closing(GoldenPlayer(args, request, session)) as player:
+        print_file_faults(specs := request.read_specs())
+        with (
+            open_session(args) as session,
+            closing(Holders(args, request.project, session)) as holders,
+        ):
+            rounds = _Rounds(args, request, session, holders, specs)
             if args.watch:
-                _watch(args, request, player)
-            results = [one for own in player.play(player.agents).values() for one in own]
+                rounds.watch()
+            rounds.play()
     except Problem as problem:
         write_reports(args, [_not_run(problem)])
         raise
-    write_reports(args, results)
-    return exit_code_of(results)
+    write_reports(args, rounds.results)
+    return rounds.exit_code
 
 
 def _not_run(problem: Problem) -> Result:
     return Result(_VERB, WHOLE_SUITE, NOT_RUN, str(problem))
 
 
-def _watch(args: argparse.Namespace, request: Request, player: GoldenPlayer) -> None:
-    """Until Ctrl+C. The reports hold each agent's newest round."""
-    newest: dict[str, list[Result]] = {}
-    owed = set(player.agents)
-    with _saves_of(args, request, player.agents) as saves:
-        while True:
-            try:
-                played = player.play([agent for agent in player.agents if agent in owed])
-                newest = {agent: own for agent, own in newest.items() if agent not in owed} | played
-                owed.clear()
-                write_reports(args, [one for own in newest.values() for one in own])
-            except Problem as problem:
-                output.print_problem(str(problem))
-                write_reports(args, [_not_run(problem)])
-            output.note(f"\nWatching {listed(player.agents)} for a save. Ctrl+C ends it.")
-            owed |= _await_saves(saves)
+class _Rounds:
+    """What is owed a play, and the newest result of each test. Goldens play before specs."""
 
+    def __init__(
+        self,
+        args: argparse.Namespace,
+        request: Request,
+        session: Session,
+        holders: Holders,
+        chosen: ChosenSpecs,
+    ) -> None:
+        self._args, self._request, self._chosen = args, request, chosen
+        self._goldens = GoldenPlayer(args, request, session, holders)
+        self._specs = SpecPlayer(args, request, session, holders)
+        self._newest: dict[str, list[Result]] = {}
+        self._owed_agents = set(self._goldens.agents)
+        self._owed_specs = {spec.path for spec in chosen.specs} | set(chosen.unreadable)
+        holders.confirm([*self._goldens.agents, *chosen.agents])
 
-def _await_saves(saves: _Saves) -> set[str]:
-    """The agents whose files were saved, during the last round or after it."""
-    taken = [saves.get()]
-    while not saves.empty():
-        taken.append(saves.get())
-    paths = list(dict.fromkeys(shown_path(path) for _, one in taken for path in one.paths))
-    more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
-    output.note(f"\nSaved: {paths[0]}{more}")
-    return {agent for agent, _ in taken}
+    @property
+    def results(self) -> list[Result]:
+        of_goldens = [one for own in self._newest.values() for one in own]
+        return [*of_goldens, *self._specs.results(self._chosen)]
 
+    @property
+    def exit_code(self) -> int:
+        """Unlike a golden, a spec that did not pass is 1, whoever's fault that was."""
+        if self._chosen.unreadable:
+            return 2
+        if not all(one.has_held for one in self._specs.results(self._chosen)):
+            return 1
+        return exit_code_of(self.results)
 
-@contextmanager
-def _saves_of(
-    args: argparse.Namespace, request: Request, agents: Sequence[str]
-) -> Iterator[_Saves]:
-    saves, stop = _Saves(), threading.Event()
-    typed = [Path(name) for one in args.paths for name in (one, f"{one}.json")]
-    extras = [*typed, args.file] if args.file else typed
+    def play(self) -> None:
+        owed = self._owed_agents
+        played = self._goldens.play(
+            [one for one in self._goldens.agents if one in owed], self._chosen
+        )
+        self._newest = {one: own for one, own in self._newest.items() if one not in owed} | played
+        owed.clear()
+        if self._chosen.is_empty and self._request.spec_paths and not self._newest:
+            raise Problem(NO_SPEC)
+        if not (due := self._chosen.only(self._owed_specs)).is_empty:
+            self._specs.play(due)
+        self._owed_specs.clear()
 
-    def pass_on(agent: str, changes: Iterable[Change]) -> None:
-        for change in changes:
-            saves.put((agent, change))
+    def watch(self) -> None:
+        """Until Ctrl+C."""
+        request, agents = self._request, self._goldens.agents
+        # A saved spec may come to name any of the project's agents.
+        coded = request.agents if request.spec_paths else []
+        with saves_of(self._args, request, [*agents, *coded]) as saves:
+            while True:
+                try:
+                    self.play()
+                    write_reports(self._args, self.results)
+                except Problem as problem:
+                    output.print_problem(str(problem))
+                    write_reports(self._args, [_not_run(problem)])
+                watched = [*agents, "the specs"] if request.spec_paths else agents
+                output.note(f"\nWatching {listed(watched)} for a save. Ctrl+C ends it.")
+                self._owe(await_saves(saves, self._matters))
 
-    with ExitStack() as stack:
-        for agent in agents:
-            watch = watch_project(request.project, agent, extras, stop, ignored=report_paths(args))
-            changes = stack.enter_context(watch)
-            threading.Thread(target=pass_on, args=(agent, changes), daemon=True).start()
-        stack.callback(stop.set)
-        yield saves
+    def _matters(self, save: Save) -> bool:
+        return save.agent in (None, *self._goldens.agents) or any(
+            map(save.concerns, self._chosen.specs)
+        )
+
+    def _owe(self, saves: list[Save]) -> None:
+        self._owed_agents |= {save.agent for save in saves if save.agent}
+        self._chosen = chosen = self._request.read_specs()
+        self._owed_specs |= {
+            one.path for one in chosen.specs if any(save.concerns(one) for save in saves)
+        }
+        self._owed_specs |= set(chosen.unreadable)
+        print_file_faults(chosen.only(self._owed_specs))

@@ -31,6 +31,10 @@ class Choice:
     has_nightly: bool = True
     grep: str = ""
 
+    @property
+    def has_goldens(self) -> bool:
+        return bool(self.has_files or self.has_nightly or self.cases)
+
     def matches(self, name: str) -> bool:
         return self.grep.casefold() in name.casefold()
 

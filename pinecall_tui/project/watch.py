@@ -1,9 +1,9 @@
-"""Following an agent's code and goldens as they are saved."""
+"""Following an agent's code, goldens and specs as they are saved."""
 
 import contextlib
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,11 +41,22 @@ def watch_project(
     extras = [path.absolute() for path in extra_paths]
     file = next((path for path in extras if path.suffix in _CLASS_SUFFIXES), None)
     goldens = [folder / "goldens" for folder in project.test_folders(agent)]
-    watch = _Watch(
-        sources.code_folders(project, agent, file),
-        goldens + [path for path in extras if path != file],
-        {path.resolve() for path in ignored},
-    )
+    goldens += [path for path in extras if path != file]
+    code = sources.code_folders(project, agent, file)
+    watch = _Watch(code, lambda: goldens, {path.resolve() for path in ignored})
+    with _listening(watch, stop) as changes:
+        yield changes
+
+
+def watch_files(
+    find: Callable[[], list[Path]], stop: threading.Event | None = None
+) -> contextlib.AbstractContextManager[Iterator[Change]]:
+    """The same for whichever files `find` names at the time, so a new one counts as saved."""
+    return _listening(_Watch([], find, set()), stop)
+
+
+@contextlib.contextmanager
+def _listening(watch: "_Watch", stop: threading.Event | None) -> Iterator[Iterator[Change]]:
     listener = threading.Thread(target=watch.listen, daemon=True)
     listener.start()
     try:
@@ -58,14 +69,16 @@ def watch_project(
 class _Watch:
     """Events only wake it: what changed is read from the files, so none is lost or doubled."""
 
-    def __init__(self, code: list[Path], goldens: list[Path], ignored: set[Path]) -> None:
-        self._code, self._goldens, self._ignored = code, goldens, ignored
+    def __init__(
+        self, code: list[Path], tests: Callable[[], list[Path]], ignored: set[Path]
+    ) -> None:
+        self._code, self._tests, self._ignored = code, tests, ignored
         self._woken = threading.Event()
         self.closed = threading.Event()
         self._seen = self._look()
 
     def _look(self) -> tuple[sources.Stamps, sources.Stamps]:
-        code, goldens = sources.code_stamps(self._code), sources.golden_stamps(self._goldens)
+        code, goldens = sources.code_stamps(self._code), sources.golden_stamps(self._tests())
         return {path: stamp for path, stamp in code.items() if path not in goldens}, goldens
 
     def listen(self) -> None:

@@ -1,0 +1,77 @@
+"""From the paths that a user typed to the specs among them. It needs no gateway and no judge."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.specs import Spec
+from pinecall_tui.project.goldens import golden_files
+from pinecall_tui.project.layout import Project
+from pinecall_tui.specs.reading import read_spec, spec_files
+
+
+@dataclass(frozen=True)
+class ChosenSpecs:
+    specs: list[Spec] = field(default_factory=list)
+    # Each wrong file, with the sentence that names its line.
+    unreadable: dict[Path, str] = field(default_factory=dict)
+
+    @property
+    def agents(self) -> list[str]:
+        return list(dict.fromkeys(spec.agent for spec in self.specs))
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.specs or self.unreadable)
+
+    def only(self, files: Collection[Path]) -> "ChosenSpecs":
+        unreadable = {file: why for file, why in self.unreadable.items() if file in files}
+        return ChosenSpecs([spec for spec in self.specs if spec.path in files], unreadable)
+
+
+def split_paths(project: Project, typed: Sequence[str]) -> tuple[list[str], list[Path]]:
+    """Those that name goldens, and those that name specs. A folder may be in both."""
+    of_specs = [one for one in typed if _specs_at(Path(one))]
+    of_goldens = [one for one in typed if one not in of_specs or _has_goldens(project, Path(one))]
+    return of_goldens, [Path(one) for one in of_specs]
+
+
+def spec_files_at(paths: Sequence[Path]) -> list[Path]:
+    """Each file once, as it was first named."""
+    files: dict[Path, Path] = {}
+    for file in (file for path in paths for file in _specs_at(path)):
+        files.setdefault(file.resolve(), file)
+    return list(files.values())
+
+
+def choose_specs(paths: Sequence[Path], *, grep: str = "", agent: str | None = None) -> ChosenSpecs:
+    """A wrong file stops no other. `agent` takes the place of each spec's own."""
+    chosen = ChosenSpecs()
+    for file in spec_files_at(paths):
+        try:
+            spec = read_spec(file)
+        except Problem as problem:
+            chosen.unreadable[file] = str(problem)
+            continue
+        if any(grep.casefold() in words.casefold() for words in (str(file), spec.description)):
+            chosen.specs.append(replace(spec, agent=agent or spec.agent))
+    return chosen
+
+
+def _specs_at(path: Path) -> list[Path]:
+    # A folder that cannot be read is left to the goldens, whose reader says so.
+    with suppress(Problem):
+        return spec_files(path)
+    return []
+
+
+def _has_goldens(project: Project, path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_dir():
+            agents = project.tested_agents() or project.agents()
+            folders = (one / "goldens" for agent in agents for one in project.test_folders(agent))
+            below = (one for one in folders if one.resolve().is_relative_to(path.resolve()))
+            return bool(golden_files(path)) or any(one.is_dir() for one in below)
+    return False
