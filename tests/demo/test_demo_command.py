@@ -112,6 +112,11 @@ def test_a_first_start_is_full_of_calls_and_a_kill_leaves_nothing(demo, cli):
     check_cases(get)
     check_runs_and_history(get)
     check_diagnoses(get)
+    judge = f"{shown['OPENAI_BASE_URL']}/chat/completions"
+    asked = {"model": "endless", "messages": [{"role": "user", "content": "Hello"}]}
+    key = {"Authorization": f"Bearer {shown['OPENAI_API_KEY']}"}
+    assert judge.startswith("http://127.0.0.1:")
+    assert "tell me more" in httpx.post(judge, json=asked, headers=key).text
     project = Path(shown["PINECALL_DEMO_PROJECT"])
     prompt = [".venv/bin/python", "-m", "pinecall.serve", "prompt", "--slug", "front-desk"]
     prompt += ["--file", "agents/front-desk/agent.py"]
