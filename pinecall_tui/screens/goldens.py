@@ -1,4 +1,4 @@
-"""Runs of goldens: each as a matrix of goldens by models, and the keys that play more."""
+"""Runs of goldens: each as a matrix of goldens by models, the keys that play more, and specs."""
 
 import functools
 
@@ -13,9 +13,12 @@ from pinecall_tui.screens.frame import Frame
 from pinecall_tui.screens.goldens_cell import CellScreen
 from pinecall_tui.screens.goldens_player import Player
 from pinecall_tui.screens.goldens_runs import RunList
+from pinecall_tui.screens.goldens_specs import SpecsTab
+from pinecall_tui.screens.goldens_specs_saving import save_as_golden
 from pinecall_tui.screens.goldens_start import ask_agent, ask_what_to_play
 from pinecall_tui.screens.held_agents import agents_of
 from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.transcript import open_call
 from pinecall_tui.store.runs import RUN_LIST
 from pinecall_tui.sync import news
 from pinecall_tui.sync.link import Link
@@ -32,11 +35,21 @@ _POLL_S = 30
 # Each read is of whole runs, so a burst of changes makes one.
 _COALESCE_S = 0.5
 _FIGURES = ("held", "latency", "cost")
+RUNS_TAB, SPECS_TAB = range(2)
+_ONLY_IN_TAB = {
+    **dict.fromkeys(("diff", "watch", "mark"), RUNS_TAB),
+    **dict.fromkeys(
+        ("run_all", "stop_specs", "open_call", "save_golden", "older", "newer"), SPECS_TAB
+    ),
+}
 
 
 def show_run(shell: Shell, run_id: str) -> None:
     """Open the Goldens screen on a run, or wait for it there if sync has yet to bring it."""
-    shell.place("goldens").point_at(run_id)
+    screen = shell.place("goldens")
+    if screen.tab != RUNS_TAB:
+        screen.show_tab(RUNS_TAB)
+    screen.point_at(run_id)
     shell.go("goldens")
 
 
@@ -49,18 +62,26 @@ class GoldensScreen(Frame):
     GoldensScreen.-wide > #panes > #runs { width: 3fr; max-width: 64; height: 1fr; }
     GoldensScreen.-wide #notes { height: 1fr; display: block; }
     GoldensScreen.-wide Matrix { height: auto; min-height: 8; max-height: 70%; }
+    GoldensScreen #specs, GoldensScreen #conversation { display: none; }
+    GoldensScreen.-specs #specs, GoldensScreen.-specs #conversation { display: block; }
+    GoldensScreen.-specs #runs, GoldensScreen.-specs #run { display: none; }
+    GoldensScreen.-wide > #panes > #specs { max-width: 76; }
     """
     BINDINGS = [
-        bind(
-            "goldens.run", "r", "Run goldens: pick them, the models and the version", footer="run"
-        ),
+        bind("goldens.run", "r", "Run the goldens that you pick, or this spec", footer="run"),
+        bind("specs.run-all", "a", "Run every spec in the list", footer="all"),
+        bind("specs.stop", "x", "Stop the specs, and hang up", footer="stop", action="stop_specs"),
+        bind("specs.save-golden", "s", "Save the conversation as a golden", footer="save golden"),
+        bind("specs.open-call", "o", "Open the spec's call", footer="call"),
+        bind("specs.older", "h,left", "The spec's result before this one", footer="older"),
+        bind("specs.newer", "l,right", "The spec's result after this one"),
         bind("goldens.run-broken", "R", "Play the broken ones again", footer="broken again"),
         bind("goldens.diff", "D", "Diff with the run before, or the marked runs", footer="diff"),
         bind("goldens.watch", "W", "Watch: play again on every save", footer="watch"),
         bind("goldens.mark", "space", "Mark the run, to diff any two", footer="mark"),
-        bind("goldens.copy", "y", "Copy the run's id, or the golden's name", footer="copy"),
+        bind("goldens.copy", "y", "Copy the run's id, golden's name or spec's path", footer="copy"),
     ]
-    SEARCH_HINT = "a golden, a model, an agent, an outcome or a run's id"
+    SEARCH_HINT = "a golden, a spec, a model, an agent, an outcome or a run's id"
 
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
@@ -70,6 +91,7 @@ class GoldensScreen(Frame):
         self.notes.can_focus = False
         self.list = RunList(shell, self.rows)
         self.player = Player(shell, self.point_at)
+        self.specs = SpecsTab(shell)
         self._goldens: list[str] = []
         # The golden and model that the user went to, kept from run to run.
         self._place: tuple[str, str] | None = None
@@ -79,7 +101,29 @@ class GoldensScreen(Frame):
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
-        yield Vertical(self.matrix, self.notes, classes="detail")
+        yield Vertical(self.matrix, self.notes, id="run", classes="detail")
+        yield self.specs.rows
+        yield self.specs.page
+
+    @property
+    def tab_count(self) -> int:
+        return 2
+
+    @property
+    def first_pane(self) -> RowList:
+        return self.specs.rows if self.tab == SPECS_TAB else self.rows
+
+    def show_tab(self, index: int) -> None:
+        self.tab = index
+        self.set_class(index == SPECS_TAB, "-specs")
+        self.remove_class("-in-run")
+        self.set_focus(self.first_pane)
+        self.on_screen_resume()
+        self.reload()
+
+    def on_screen_resume(self) -> None:
+        if self.tab == SPECS_TAB:
+            self.specs.read_files()
 
     def _pull_runs(self, link: Link) -> bool:
         from pinecall_tui.sync.runs import pull_runs
@@ -113,10 +157,16 @@ class GoldensScreen(Frame):
             self.reload()
 
     def reload(self) -> None:
-        self.list.show(self.search_text.strip(), self.player.playing)
-        self.rows.set_title(f"Runs {len(self.list.runs)}")
-        self.rows.set_caption(*self._age_spans())
-        self._show_run()
+        if self.tab == SPECS_TAB:
+            self.specs.show(self.search_text.strip())
+        else:
+            self.list.show(self.search_text.strip(), self.player.playing)
+            self.rows.set_caption(*self._age_spans())
+            self._show_run()
+        going = len(self.specs.player.plays)
+        specs = f"Specs ◌ {going}" if going else "Specs"
+        runs = f"Runs {len(self.list.runs)}" if self.tab == RUNS_TAB else "Runs"
+        self.first_pane.set_tabs([runs, specs], self.tab)
 
     def _age_spans(self) -> list[Span]:
         if self.shell.status.state == news.LIVE:
@@ -194,9 +244,16 @@ class GoldensScreen(Frame):
 
     def standing_message(self) -> Span | None:
         run = self.list.run
-        return (run.error, "warn") if run and run.error else None
+        return (run.error, "warn") if run and run.error and self.tab == RUNS_TAB else None
+
+    def applies(self, action: str) -> bool:
+        return _ONLY_IN_TAB.get(action, self.tab) == self.tab and self.specs.applies(action)
 
     def why_not(self, action: str) -> str | None:
+        if not self.applies(action):
+            return None
+        if self.tab == SPECS_TAB:
+            return self.specs.why_not(action)
         run = self.list.run
         if action in ("run_broken", "diff", "mark", "copy") and run is None:
             return "There is no run here."
@@ -230,7 +287,31 @@ class GoldensScreen(Frame):
         return own or sorted({*self.session.known_agents(), *(r.agent for r in self.list.runs)})
 
     def action_run(self) -> None:
-        self._ask(self._agents_in_view(), to_watch=False)
+        if self.tab == RUNS_TAB:
+            self._ask(self._agents_in_view(), to_watch=False)
+        elif self.specs.selected:
+            self.specs.play([self.specs.selected])
+
+    def action_run_all(self) -> None:
+        self.specs.play(self.specs.listed)
+
+    def action_stop_specs(self) -> None:
+        self.specs.player.stop()
+        self.reload()
+
+    def action_save_golden(self) -> None:
+        if result := self.specs.result:
+            save_as_golden(self.shell, result)
+
+    def action_open_call(self) -> None:
+        if (result := self.specs.result) and result.call:
+            open_call(self.shell, result.call, result.env)
+
+    def action_older(self) -> None:
+        self.specs.step_back(1)
+
+    def action_newer(self) -> None:
+        self.specs.step_back(-1)
 
     def action_watch(self) -> None:
         if self.player.is_watching:
@@ -241,6 +322,9 @@ class GoldensScreen(Frame):
             raise Problem("There is no agent's code here to watch. Open the app in its project.")
 
     def action_run_broken(self) -> None:
+        if self.tab == SPECS_TAB:
+            self.specs.play(self.specs.failed)
+            return
         pick = broken_of(self.run)
         agents_of(self.shell).with_holder(pick.agent, functools.partial(self.player.start, pick))
 
@@ -254,7 +338,9 @@ class GoldensScreen(Frame):
         show_diff(self.shell, *self.list.pair_to_diff(self.run))
 
     def action_copy(self) -> None:
-        if self.focused is self.matrix and (cell := self.cell):
+        if self.tab == SPECS_TAB and (spec := self.specs.selected):
+            self.shell.copy(str(spec.path), "the spec's path")
+        elif self.focused is self.matrix and (cell := self.cell):
             self.shell.copy(cell.golden, "the golden's name")
         else:
             self.shell.copy(self.run.id, "the run's id")
