@@ -73,7 +73,7 @@ def spec_result(played: PlayedSpec) -> Result:
     outcome = HELD if played.has_passed else FLAKY if played.is_flaky else BROKEN
     said = [played.rate_words, f"{play.outcome}: {play.summary}"]
     where = ", ".join(filter(None, [play.call, f"judged by {play.judge}"]))
-    talk = plain_text(conversation_lines(play, in_full=True)).strip()
+    talk = plain_text(conversation_lines(play, in_full=True)).rstrip()
     return Result(
         suite=f"{play.agent} specs",
         name=play.file,
