@@ -1,10 +1,10 @@
 """Playing a spec against whoever holds its agent, and keeping the result."""
 
-import os
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.runs import Holder
@@ -52,7 +52,7 @@ def play_spec(
 def _keep(session: Session, result: SpecResult) -> SpecResult:
     """Under the file's whole path, so that it is found from any folder."""
     try:
-        save_result(session.store, replace(result, file=os.path.abspath(result.file)))
+        save_result(session.store, replace(result, file=str(Path(result.file).resolve())))
     except Problem as problem:
         return replace(result, notices=(*result.notices, f"This result was not kept: {problem}"))
     return result

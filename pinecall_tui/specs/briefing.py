@@ -64,6 +64,12 @@ _PROSE_VERDICT = re.compile(
     r"|(?i:\A\W*(pass|fail)(ed)?\W*\Z)",
     re.MULTILINE,
 )
+_SPEAKING_STEP = re.compile(r"^[\W\d]*(say|ask|tell)\s(?!nothing)", re.IGNORECASE | re.MULTILINE)
+
+
+def has_lines_to_say(workflow: str) -> bool:
+    """True only where that is plain; any other workflow is the judge's to read."""
+    return bool(_SPEAKING_STEP.search(workflow))
 
 
 def instructions_for(spec: Spec, today: datetime.date) -> str:

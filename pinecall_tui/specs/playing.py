@@ -136,6 +136,12 @@ class Play:
                     "The judge gave its verdict twice before the agent had said anything. "
                     "Start the workflow with a line to say, or choose another model with --judge.",
                 )
+            if has_passed and briefing.has_lines_to_say(self._spec.workflow):
+                return Ended(
+                    specs.EARLY_VERDICT,
+                    "The judge passed the agent without saying any of the workflow's lines. "
+                    "Choose another model with --judge.",
+                )
             notice = "The verdict rests on the greeting alone: the judge said nothing to the agent."
             self._set(notices=(*self.result.notices, notice))
         return Ended(specs.PASSED if has_passed else specs.FAILED, words)

@@ -47,6 +47,10 @@ def play_agent(request: dict[str, Any]) -> Answer:
     """The agent's next words, or the tool that it calls."""
     tools = request.get("tools") or []
     turn = _read_turn(request["messages"], json.dumps(tools), "careful" in request["model"])
+    if find(r"\bsay nothing\b", turn.said):
+        return ""
+    if find(r"\bhang up\b", turn.said) and '"end_call"' in turn.prompt and not turn.ran:
+        return ToolCall("end_call", {})
     if any(tool["function"]["name"] == "find_invoice" for tool in tools):
         return _handle_invoice(turn) or _quote_fee(turn) or _chat(turn, "Which invoice is it?")
     return _handle_visit(turn) or _quote_price(turn) or _chat(turn, "Which day would suit you?")
