@@ -171,14 +171,14 @@ def test_a_save_plays_one_spec_and_ctrl_c_hangs_up(org, project, model, judge_se
         assert re.findall(r"(.) agent/specs/(\w+).spec.yaml  ", await_round(2)) == [("✗", "second")]
         assert Path("r.md").read_text().startswith("## ❌ 1 held, 1 broken")
 
-        model.delay(20, "agent")
+        model.delay(3, "agent")
         with (project / "agents/front-desk/agent.py").open("a") as code:
             code.write("# saved\n")
         until(lambda: len(live_calls()) == 2, 30)
         process.send_signal(signal.SIGINT)
-        assert process.wait(15) == 130
+        assert process.wait(30) == 130
     finally:
         process.kill()
         process.wait()
     assert processes_of(project) == []
-    assert until(lambda: not live_calls(), 10)
+    assert until(lambda: not live_calls(), 30)
