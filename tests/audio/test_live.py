@@ -5,6 +5,7 @@ import threading
 from contextlib import closing
 
 import httpx
+import pytest
 
 from pinecall_tui.audio.live import LiveSound
 from pinecall_tui.core.seat import Seat
@@ -69,6 +70,7 @@ def check_rooms_that_cannot_be_joined(sound, seat, monkeypatch):
         assert "cannot be joined" in until(lambda: sound.problem, seconds=4)
 
 
+@pytest.mark.alone
 @in_namespace
 def test_a_room_is_heard_through_everything_that_can_happen_to_it(
     speaker, capfd, caplog, monkeypatch

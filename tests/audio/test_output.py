@@ -83,7 +83,7 @@ def test_doctor_names_the_configured_device(cli, speaker):
 def test_no_audio_library_is_imported_until_there_is_something_to_hear():
     ran = run_python(
         "import sys, pinecall_tui.screens.sound as sound\n"
-        "sound.LiveSound().close()\n"
+        "sound.SoundProcess().close()\n"
         "print({'numpy', 'livekit', 'sounddevice', 'soundfile'} & set(sys.modules))"
     )
     assert ran.stdout == "set()\n"

@@ -53,7 +53,7 @@ def check_cases(get):
     summaries = [e["data"] for log in logs for e in log["entries"] if e["type"] == "call.summary"]
     assert any(summary.get("recording") for summary in summaries)
     assert any(golden.get("memory") for golden in goldens)
-    assert any(golden["state"].get("patient") for golden in goldens)
+    assert any(golden.get("state", {}).get("patient") for golden in goldens)
     assert any("event" in turn for golden in goldens for turn in golden["turns"])
     oldest = min(waiting, key=lambda case: case["created_at"])
     assert time.time() - oldest["created_at"] > 3 * DAY

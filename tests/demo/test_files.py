@@ -55,11 +55,11 @@ def test_with_no_python_to_be_had_the_error_says_what_to_install(gateway_home, m
 
 def test_a_taken_port_moves_and_the_others_stay(tmp_path):
     first = State()
-    first.choose_ports()
+    first.choose_ports(voice=False)
     first.save(tmp_path)
     later = State.load(tmp_path)
     with socket.create_server(("127.0.0.1", first.ports["model"])):
-        later.choose_ports()
+        later.choose_ports(voice=False)
     assert later.ports["model"] != first.ports["model"]
     assert (later.url, later.secrets) == (first.url, first.secrets)
     assert (tmp_path / "state.json").stat().st_mode & 0o077 == 0
@@ -67,7 +67,7 @@ def test_a_taken_port_moves_and_the_others_stay(tmp_path):
 
 def test_a_reset_names_the_old_keys_and_survives_a_damaged_file(tmp_path):
     state = State(keys={"admin": "pc_live_old"})
-    state.choose_ports()
+    state.choose_ports(voice=False)
     state.save(tmp_path)
     assert [(old.url, old.key) for old in forget_data(tmp_path)] == [(state.url, "pc_live_old")]
     (tmp_path / "state.json").write_text("{")
