@@ -18,6 +18,7 @@ _SET_UP = ("tools.changed", "state.changed")
 # A spec's timeout is for a turn: opening the call may take longer.
 _LEAST_OPENING_S = 15.0
 _MOST_DETAIL = 300
+_END_CALL = "end_call"
 
 
 class Ended(Exception):
@@ -109,7 +110,10 @@ class Listener:
         if self._chat.ending is not None:
             return True
         types = [one["type"] for one in self._entries]
-        return "turn.user" in types and types[-1] == "agent.state" and self._is_listening()
+        if "turn.user" not in types or types[-1] != "agent.state" or not self._is_listening():
+            return False
+        # An agent that is hanging up listens for a moment first, and a line sent then is lost.
+        return not any(one.name == _END_CALL and not one.has_failed for one in self.heard.tools)
 
     def _check_line(self) -> None:
         """Raise for what is not the agent's doing."""

@@ -62,5 +62,5 @@ def _result_of(body: Json) -> SpecResult:
         Turn(one["said"], one["reply"], tuple(ToolUse(**tool) for tool in one["tools"]))
         for one in body["turns"]
     )
-    nested = {"turns": turns, "tokens": Tokens(**body["tokens"]), "notices": (*body["notices"],)}
-    return SpecResult(**body | nested)
+    tokens, notices = Tokens(**body["tokens"]), tuple(body["notices"])
+    return replace(SpecResult(**body), turns=turns, tokens=tokens, notices=notices)
