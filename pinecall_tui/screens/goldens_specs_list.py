@@ -33,8 +33,8 @@ class Listed:
         return next(iter(self.results), None)
 
     def matches(self, search: str) -> bool:
-        words = [self.name, self.agent, self.spec and self.spec.description]
-        words.append(self.last and self.last.outcome)
+        words = [self.name, self.agent, self.spec.description if self.spec else None]
+        words.append(self.last.outcome if self.last else None)
         return search.casefold() in " ".join(filter(None, words)).casefold()
 
 

@@ -78,7 +78,7 @@ def _unplayed_lines(spec: Spec, judge: str, file: str) -> list[Line]:
 
 def _ending_lines(result: SpecResult) -> list[Line]:
     if result.outcome == PLAYING:
-        return []
+        return [] if result.call else [line((f"Calling {result.agent}…", "muted"))]
     words, role = spec_span(result)
     tokens = f"{result.tokens.read:,} tokens in, {result.tokens.written:,} out"
     facts = [ago(result.started_at), f"{result.seconds:.1f} s", tokens]
