@@ -57,7 +57,11 @@ class Listener:
         moments = calls.moments_of(self._entries)
         words = (one.text.strip() for one in moments if one.kind == calls.AGENT)
         tools = tuple(_tool_of(one) for one in moments if one.kind == calls.TOOL)
-        return Heard(" ".join(filter(None, words)), tools, self._chat.ending is not None)
+        # In writing, no `call.ended` follows the model's hang-up; a later line drops the socket.
+        has_left = any(one.name == _END_CALL and not one.has_failed for one in tools)
+        return Heard(
+            " ".join(filter(None, words)), tools, has_left or self._chat.ending is not None
+        )
 
     def hear_greeting(self) -> Heard:
         limit_s = max(self._timeout_s, _LEAST_OPENING_S)
@@ -110,10 +114,7 @@ class Listener:
         if self._chat.ending is not None:
             return True
         types = [one["type"] for one in self._entries]
-        if "turn.user" not in types or types[-1] != "agent.state" or not self._is_listening():
-            return False
-        # An agent that is hanging up listens for a moment first, and a line sent then is lost.
-        return not any(one.name == _END_CALL and not one.has_failed for one in self.heard.tools)
+        return "turn.user" in types and types[-1] == "agent.state" and self._is_listening()
 
     def _check_line(self) -> None:
         """Raise for what is not the agent's doing."""

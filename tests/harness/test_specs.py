@@ -132,6 +132,7 @@ def test_each_lapse_of_the_judge_or_the_agent_has_its_own_ending(player, monkeyp
         "hangs up at the end": (specs.PASSED, 2),
     }
     assert played["hangs up"].turns[0].tools[0].name == "end_call"
+    assert player.end_reason(played["hangs up"].call).endswith("_hung_up")
     assert "greeting alone" in played["greeting only"].notices[0]
     assert "in writing" in played["last turn"].notices[0]
     assert spec_span(played["prose"]) == ("! no verdict", "warn")
