@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import os
+import signal
 import sys
 from typing import NamedTuple
 
@@ -109,4 +110,6 @@ def main(argv: list[str]) -> int:
 
 
 def run() -> None:
+    # A cancelled job ends as Ctrl+C does: calls are hung up, and processes stopped.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.exit(main(sys.argv[1:]))

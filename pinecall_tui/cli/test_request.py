@@ -12,6 +12,7 @@ from pinecall_tui.core.text import Json, listed
 from pinecall_tui.harness.choosing import Choice
 from pinecall_tui.harness.spec_choosing import ChosenSpecs, choose_specs, split_paths
 from pinecall_tui.project.layout import Project
+from pinecall_tui.specs.providers import check_provider
 from pinecall_tui.specs.reading import parse_judge
 
 
@@ -59,7 +60,7 @@ def request_of(args: argparse.Namespace) -> Request:
         is_narrowed=is_narrowed,
         spec_paths=spec_paths,
         spec_agent=agents[0] if args.file else args.agent,
-        judge=JudgeChoice() if args.judge is None else parse_judge(args.judge),
+        judge=_judge_of(args.judge),
     )
 
 
@@ -74,6 +75,14 @@ def _check_flags_apply(args: argparse.Namespace, *, has_goldens: bool, has_specs
         if not has_goldens:
             raise Problem(f"{sentence} Drop that; a judge is named with --judge.")
         output.warn(sentence)
+
+
+def _judge_of(typed: str | None) -> JudgeChoice:
+    """A slip in the flag is a fault of usage, not of each spec."""
+    choice = JudgeChoice() if typed is None else parse_judge(typed)
+    if choice.provider:
+        check_provider(choice.provider)
+    return choice
 
 
 def _project_and_agents(args: argparse.Namespace) -> tuple[Project, list[str]]:

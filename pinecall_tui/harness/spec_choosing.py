@@ -17,6 +17,8 @@ class ChosenSpecs:
     specs: list[Spec] = field(default_factory=list)
     # Each wrong file, with the sentence that names its line.
     unreadable: dict[Path, str] = field(default_factory=dict)
+    # Folders of specs inside those that were named, which are read one level deep.
+    passed_over: list[Path] = field(default_factory=list)
 
     @property
     def agents(self) -> list[str]:
@@ -48,8 +50,10 @@ def spec_files_at(paths: Sequence[Path]) -> list[Path]:
 
 def choose_specs(paths: Sequence[Path], *, grep: str = "", agent: str | None = None) -> ChosenSpecs:
     """A wrong file stops no other. `agent` takes the place of each spec's own."""
-    chosen = ChosenSpecs()
-    for file in spec_files_at(paths):
+    files = spec_files_at(paths)
+    below = {file.parent for path in paths for file in path.glob("*/*.spec.y*ml")}
+    chosen = ChosenSpecs(passed_over=sorted(below - {file.parent for file in files}))
+    for file in files:
         try:
             spec = read_spec(file)
         except Problem as problem:

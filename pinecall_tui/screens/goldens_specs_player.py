@@ -3,7 +3,7 @@
 import functools
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -38,16 +38,14 @@ class SpecPlayer:
         self.plays: list[Play] = []
         # Of the plays that have ended since the player was last idle.
         self._results: list[SpecResult] = []
-        self._is_on_another_call: Callable[[HeldAgent], bool] = lambda held: False
         shell.at_stop(self._hang_up)
 
     def play_of(self, path: Path, env: str) -> Play | None:
         return next((p for p in self.plays if (p.spec.path, p.session.env) == (path, env)), None)
 
     def start(self, specs: Sequence[Spec], env: str, holder: Holder) -> None:
-        if self._agents.is_on_a_call != self._is_answering:
-            self._is_on_another_call = self._agents.is_on_a_call
-            self._agents.is_on_a_call = self._is_answering
+        if self._is_answering not in self._agents.call_checks:
+            self._agents.call_checks.append(self._is_answering)
         session = session_in(self._shell.session, env)
         new = [Play(one, holder, session) for one in specs if not self.play_of(one.path, env)]
         self.plays = [*self.plays, *new]
@@ -60,8 +58,7 @@ class SpecPlayer:
 
     def _is_answering(self, held: HeldAgent) -> bool:
         """A restart of the agent would read as its hanging up."""
-        is_ours = any(one.holder.app == held.holder.app for one in self.plays)
-        return is_ours or self._is_on_another_call(held)
+        return any(one.holder.app == held.holder.app for one in self.plays)
 
     def _fill_places(self) -> None:
         for one in self.plays[:SIDE_BY_SIDE]:

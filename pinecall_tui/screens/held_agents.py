@@ -65,8 +65,8 @@ class HeldAgents:
         self._turns: dict[tuple[str, str], threading.Lock] = {}
         self._lock = threading.Lock()
         self.stopped = threading.Event()
-        # Whether a restart would cut a simulation off. Asked from any thread.
-        self.is_on_a_call: Callable[[HeldAgent], bool] = lambda held: False
+        # Each says whether a restart would cut a call off. Asked from any thread.
+        self.call_checks: list[Callable[[HeldAgent], bool]] = []
         shell.at_stop(self._stop)
 
     def in_project(self, agent: str) -> bool:
@@ -142,7 +142,8 @@ class HeldAgents:
         while held.is_running and not self.stopped.is_set():
             newest = next(iter(list_runs(self._shell.store, held.env, held.agent, limit=1)), None)
             is_ours = newest and newest.ask and newest.ask.holder.app == held.holder.app
-            if not ((newest and is_ours and newest.status == RUNNING) or self.is_on_a_call(held)):
+            is_on_a_call = any(check(held) for check in self.call_checks)
+            if not ((newest and is_ours and newest.status == RUNNING) or is_on_a_call):
                 return
             self.stopped.wait(_RUN_POLL_S)
 

@@ -53,7 +53,7 @@ class Board:
         self._frames = shell.app.set_interval(
             _FRAME_S, lambda: attempt(shell.app, self._frame), pause=True
         )
-        agents_of(shell).is_on_a_call = self._is_answering
+        agents_of(shell).call_checks.append(self._is_answering)
         shell.at_stop(self._leave)
 
     @property

@@ -61,15 +61,21 @@ _PROSE_VERDICT = re.compile(
     r"|(^[^\w\n]*|[.:!—–-] [^\w\n]*)(PASS|FAIL)(ED)?\b"
     r"|(?i:^[^\w\n]*(final |test )?(verdict|result)\W*:\W*(pass|fail))"
     r"|(?i:(^[^\w\n]*|[.:!] )(the )?(test|workflow|spec) (has )?(pass|fail)(ed|es|s)\b)"
+    r"|(?i:\ball (the )?(checks|steps|conditions) (have )?(passed|held|met)\b)"
+    r"|\bis a (PASS|FAIL)\b"
     r"|(?i:\A\W*(pass|fail)(ed)?\W*\Z)",
     re.MULTILINE,
 )
-_SPEAKING_STEP = re.compile(r"^[\W\d]*(say|ask|tell)\s(?!nothing)", re.IGNORECASE | re.MULTILINE)
+_LISTENING_STEP = re.compile(
+    r"[\W\d]*(step \d+\W*)?"
+    r"(verify|confirm that|check that|ensure|pass|fail|say nothing|verifica|comprueba)\b",
+    re.IGNORECASE,
+)
 
 
 def has_lines_to_say(workflow: str) -> bool:
-    """True only where that is plain; any other workflow is the judge's to read."""
-    return bool(_SPEAKING_STEP.search(workflow))
+    """False only where every step plainly just listens: in doubt, a greeting is not enough."""
+    return not all(_LISTENING_STEP.match(step) for step in workflow.splitlines() if step.strip())
 
 
 def instructions_for(spec: Spec, today: datetime.date) -> str:

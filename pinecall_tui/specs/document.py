@@ -21,6 +21,8 @@ _ODD_SPACE = re.compile(r"[\xa0\u2007\u202f\x0c\x85\u2028\u2029]")
 _PLAIN_TAGS = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
 _NULL = "tag:yaml.org,2002:null"
 
+_STEP = re.compile(r"\d|(verify|check|pass|fail|step|say|ask)\b", re.IGNORECASE)
+
 
 @dataclass
 class Document:
@@ -66,7 +68,7 @@ class Document:
         for name, (key, _) in pairs.items():
             if name == "<<":
                 raise self.problem(key, "a merge holds another merge. Write its keys out.")
-            if name[:1].isdigit() or len(name.split()) > 2:
+            if _STEP.match(name) or len(name.split()) > 2:
                 raise self.problem(key, "this looks like a step. Indent it under `workflow: |`.")
             if known.get(name) != name:
                 close = f" Did you mean {known[name]}?" if name in known else ""

@@ -140,7 +140,8 @@ class Play:
                 return Ended(
                     specs.EARLY_VERDICT,
                     "The judge passed the agent without saying any of the workflow's lines. "
-                    "Choose another model with --judge.",
+                    "Choose another model with --judge. To check the greeting alone, start "
+                    "every step with Verify, PASS or FAIL.",
                 )
             notice = "The verdict rests on the greeting alone: the judge said nothing to the agent."
             self._set(notices=(*self.result.notices, notice))

@@ -94,15 +94,19 @@ def judge_name(*choices: JudgeChoice) -> str:
     return f"{provider}/{model}" if model else provider
 
 
-def find_endpoint(name: str) -> Endpoint:
-    """What the environment says of the judge that `judge_name` named."""
-    provider, _, model = name.partition("/")
+def check_provider(provider: str) -> None:
     if provider not in PROVIDERS:
         raise JudgeProblem(
             f"{provider} is not a provider of judges.{suggestion(provider, [*PROVIDERS])} "
             f"Use {listed([*PROVIDERS], 'or')}; any other service that speaks Chat Completions "
             "works as openai, with OPENAI_BASE_URL."
         )
+
+
+def find_endpoint(name: str) -> Endpoint:
+    """What the environment says of the judge that `judge_name` named."""
+    provider, _, model = name.partition("/")
+    check_provider(provider)
     known = PROVIDERS[provider]
     return Endpoint(provider, model or known.default_model, _read_url(provider), _read_key(known))
 

@@ -112,6 +112,7 @@ def test_only_a_path_names_specs_and_a_folder_may_hold_both_kinds(cli):
     both = cli("test", "agent/specs", "--list", "--json").json
     assert (len(both["goldens"]), len(both["specs"])) == (1, 1)
     assert "specs" not in cli("test", "--list", "--json").json
+    assert "is not a provider" in cli("test", "agent/specs", "--list", "--judge", "gpt-4.1").err
     assert "--judge is for specs" in cli("test", "--judge", "openai/x").err
     assert (
         "without --models" in cli("test", "agent/specs/greeting.spec.yaml", "--model", "opus").err

@@ -5,7 +5,12 @@ import json
 from pathlib import Path
 
 from pinecall_tui.core.specs import Spec, ToolUse
-from pinecall_tui.specs.briefing import instructions_for, is_prose_verdict, report_of
+from pinecall_tui.specs.briefing import (
+    has_lines_to_say,
+    instructions_for,
+    is_prose_verdict,
+    report_of,
+)
 from pinecall_tui.specs.hearing import Heard
 
 
@@ -26,6 +31,7 @@ def test_the_agents_words_cannot_leave_their_field():
 def test_a_verdict_in_prose_is_told_from_a_callers_line():
     verdicts = [
         *("PASS", "**FAIL**: no greeting", "All steps held. PASS", "✅ Test passed!", "passed."),
+        *("All checks passed.", "It greeted, so this is a PASS"),
         *('test_passed("fine")', "Verdict: fail", "It greeted me.\nThe workflow has passed."),
     ]
     lines = [
@@ -34,3 +40,9 @@ def test_a_verdict_in_prose_is_told_from_a_callers_line():
     ]
     assert [one for one in verdicts + lines if is_prose_verdict(one, "PASS or FAIL")] == verdicts
     assert not is_prose_verdict("The test failed.", '1. Say "The test failed."')
+
+
+def test_only_a_workflow_that_plainly_listens_may_rest_on_the_greeting():
+    speaking = ["1. Pide una cita", "1. Book a visit\n2. Verify it", 'Step 1: Say: "hello"']
+    assert all(map(has_lines_to_say, speaking))
+    assert not has_lines_to_say("1. Verify the agent greets\n\n2. PASS if it does")
