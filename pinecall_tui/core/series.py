@@ -1,0 +1,18 @@
+"""The gateway's figures, one UTC day after another. Each is of one environment and corner."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from pinecall_tui.core.text import Json
+
+# As the gateway sends it: `day`, `calls`, `judges`, `stages` and so on.
+Day = Json
+
+
+def judge_tallies(days: Iterable[Day]) -> dict[str, tuple[int, int]]:
+    """For each judge, how many of its verdicts held, and how many it settled."""
+    held, judged = Counter[str](), Counter[str]()
+    for judge in (judge for day in days for judge in day.get("judges") or ()):
+        held[judge["name"]] += judge["held"]
+        judged[judge["name"]] += judge["judged"]
+    return {name: (held[name], number) for name, number in judged.items() if number}

@@ -1,0 +1,54 @@
+"""Figures day by day."""
+
+import datetime
+
+from pinecall_tui.core.series import Day
+from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.gateway.route import Route, Wire
+
+_MOST_DAYS = 30
+
+
+class SeriesJudge(Wire):
+    name: str
+    held: int
+    judged: int
+
+
+class SeriesStage(Wire):
+    stage: str
+    turns: int
+    median_s: float | None = None
+
+
+class SeriesDay(Wire):
+    day: str
+    calls: int
+    escalated: int = 0
+    spend_usd: float = 0
+    e2e_median_s: float | None = None
+    stages: list[SeriesStage] = []
+    judges: list[SeriesJudge] = []
+    tools_ran: int = 0
+    tools_failed: int = 0
+
+
+class Series(Wire):
+    series: list[SeriesDay]
+
+
+SERIES = Route("GET", "/v1/insights/series", Series, query=("days", "day", "agent"), timeout_s=60)
+
+
+def read_days(
+    gateway: Gateway, agent: str | None, count: int, last: datetime.date | None = None
+) -> list[Day]:
+    """So many days up to `last` or today, oldest first, empty ones included."""
+    days: list[Day] = []
+    while len(days) < count:
+        page = gateway.ask(SERIES, days=_MOST_DAYS, day=last and last.isoformat(), agent=agent)
+        if not page["series"]:
+            break
+        days = sorted(page["series"], key=lambda one: one["day"]) + days
+        last = datetime.date.fromisoformat(days[0]["day"]) - datetime.timedelta(days=1)
+    return days[-count:] if count else []
