@@ -1,0 +1,39 @@
+"""Judges and their calibration, from the gateway to the store. An agent of None is the org."""
+
+import threading
+
+from pinecall_tui.core.text import Json
+from pinecall_tui.gateway.judges import list_judges, read_calibration
+from pinecall_tui.store.documents import documents
+from pinecall_tui.store.judges import CALIBRATION, JUDGES, calibration_key
+from pinecall_tui.store.writes import save_document
+from pinecall_tui.sync.link import Link
+
+# Or a poll that began before a write could land after it, and bring the old list back.
+_ONE_AT_A_TIME = threading.RLock()
+
+
+def pull_judges(link: Link, agent: str | None, env: str) -> bool:
+    has_changed = _pull_list(link, agent, env)
+    return pull_calibration(link, agent, env) or has_changed
+
+
+def pull_calibration(link: Link, agent: str | None, env: str) -> bool:
+    calibration = read_calibration(link.gateway.in_env(env), agent)
+    return save_document(link.store, CALIBRATION, calibration_key(agent, env), calibration)
+
+
+def pull_agents_lists(link: Link, env: str) -> None:
+    """Each agent's list holds the org's judges too, so a write to the org dates them all."""
+    for agent in filter(None, documents(link.store, JUDGES)):
+        _pull_list(link, agent, env)
+
+
+def record_judges(link: Link, agent: str | None, wires: list[Json]) -> bool:
+    with _ONE_AT_A_TIME:
+        return save_document(link.store, JUDGES, agent or "", wires)
+
+
+def _pull_list(link: Link, agent: str | None, env: str) -> bool:
+    with _ONE_AT_A_TIME:
+        return record_judges(link, agent, list_judges(link.gateway.in_env(env), agent))
