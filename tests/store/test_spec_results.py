@@ -7,7 +7,7 @@ from pinecall_tui.store import specs, writes
 from tests.support.desks import files_holding, offline_session
 
 RESULT = SpecResult(
-    *("/work/a.spec.yaml", "front-desk", "sandbox", "Books", "openai/small", 10.0, FAILED),
+    *("/project/a.spec.yaml", "front-desk", "sandbox", "Books", "openai/small", 10.0, FAILED),
     summary="It named Zebulon",
     greeting="Hello, Zebulon",
     turns=(Turn("I am Zebulon", "Hi", (ToolUse("find", {"who": "Zebulon"}, "no", True),)),),
