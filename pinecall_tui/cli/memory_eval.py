@@ -1,0 +1,55 @@
+"""`memory eval`: whether the right facts come back for a question."""
+
+import argparse
+from pathlib import Path
+
+from pinecall_tui.cli import output
+from pinecall_tui.cli.parsing import SubVerbs, within
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import count, listed
+from pinecall_tui.harness.memory_tests import score_recall
+from pinecall_tui.harness.session import Session
+from pinecall_tui.project.layout import Project
+from pinecall_tui.project.memory_tests import RECALL_GOLDEN, find_in_tests, read_questions
+from pinecall_tui.views.memory_tests import recall_lines
+
+
+def add_to(sub_verbs: SubVerbs) -> None:
+    parser = sub_verbs.add("eval", "hold recall to a golden of questions", evaluate)
+    parser.add_argument(
+        "golden", nargs="?", type=Path, metavar="GOLDEN", help=f"default: {RECALL_GOLDEN}"
+    )
+    parser.add_argument(
+        "--k", type=within(int, 1, 1000), metavar="N", help="facts to recall for each question"
+    )
+    parser.add_argument("--file", type=Path, metavar="FILE", help="the agent's class file")
+
+
+def project_and_agent(args: argparse.Namespace) -> tuple[Project, str | None]:
+    """What --file, --agent and the working folder mean. No agent when they name none."""
+    if args.file:
+        if not args.file.is_file():
+            raise Problem(f"{args.file} is not a file. --file names the agent's class file.")
+        folder = args.file.resolve().parent
+        if args.agent not in (None, folder.name):
+            raise Problem(f"{args.file} is the class of {folder.name}. Drop --agent.")
+        return Project(folder.parent.parent), folder.name
+    project = Project.around(Path.cwd())
+    agents = [args.agent] if args.agent else project.agents() or project.tested_agents()
+    if len(agents) > 1:
+        raise Problem(f"This project has {listed(agents)}. Name one with --agent.")
+    return project, agents[0] if agents else None
+
+
+def evaluate(args: argparse.Namespace, session: Session) -> int:
+    path = args.golden or find_in_tests(*project_and_agent(args), RECALL_GOLDEN)
+    questions = read_questions(path)
+    output.progress(f"Asking {count(len(questions), 'question')}")
+    score = score_recall(session, questions, args.k)
+    output.answer(args, score, lambda: recall_lines(score, questions))
+    if easy := sum(len(one["holds"]) <= score["k"] for one in questions):
+        output.note(
+            f"The ranking is not tested by {count(easy, 'question')} with no more facts than "
+            f"the {score['k']} recalled. Add facts, or lower --k."
+        )
+    return 1 if score["misses"] else 0

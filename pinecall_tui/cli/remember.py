@@ -1,0 +1,70 @@
+"""`remember`: what memory makes of calls that are written down."""
+
+import argparse
+from contextlib import ExitStack
+from pathlib import Path
+
+from pinecall_tui.cli import output
+from pinecall_tui.cli.connect import open_session
+from pinecall_tui.cli.memory_eval import project_and_agent
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json, count, listed
+from pinecall_tui.harness import holding, memory_tests
+from pinecall_tui.harness.session import Session
+from pinecall_tui.project.layout import Project
+from pinecall_tui.project.memory_tests import case_paths, read_cases
+from pinecall_tui.views.memory_tests import extraction_lines
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="files, folders or names; default: all the cases"
+    )
+    parser.add_argument("--file", type=Path, metavar="FILE", help="the agent's class file")
+    parser.add_argument("--grep", default="", metavar="TEXT", help="only cases with it in the name")
+
+
+def run(args: argparse.Namespace) -> int:
+    project, named = project_and_agent(args)
+    with open_session(args) as session, ExitStack() as held:
+        agent = named or session.one_agent()
+        cases = _choose_cases(args, project, agent)
+        memory_tests.check_allowed(session)
+        if args.file or agent in project.agents():
+            output.progress(f"Starting {agent}")
+            held.enter_context(holding.hold(session, project, agent, file=args.file))
+        else:
+            output.note(f"Using {holding.find_holder(session, agent).words}.")
+        return _extract(args, session, agent, cases)
+
+
+def _choose_cases(args: argparse.Namespace, project: Project, agent: str) -> list[Json]:
+    paths = case_paths(project, agent, args.paths)
+    if not (cases := read_cases(paths)):
+        raise Problem(f"No case is in {listed([str(one) for one in paths])}. Write one there.")
+    if chosen := [one for one in cases if args.grep.casefold() in one["name"].casefold()]:
+        return chosen
+    raise Problem(f"No case has {args.grep!r} in its name. Change --grep, or drop it.")
+
+
+def _extract(args: argparse.Namespace, session: Session, agent: str, cases: list[Json]) -> int:
+    runs: list[Json] = []
+    output.progress(f"Asking the model about {count(len(cases), 'case')}")
+    try:
+        for one in memory_tests.run_extractions(session, agent, cases, output.note):
+            runs.append(one)
+    except Problem as problem:
+        if not runs:
+            raise
+        # What was paid for is shown, though never as the whole.
+        left = len(cases) - _report(args, runs, len(cases))["cases"]
+        raise Problem(f"{problem} No result came for {count(left, 'case')}.") from None
+    whole = _report(args, runs, len(cases))
+    return 0 if all(one["held"] for one in whole["results"]) else 1
+
+
+def _report(args: argparse.Namespace, runs: list[Json], asked: int) -> Json:
+    joined = memory_tests.join_runs(runs)
+    whole = joined | {"cases": asked}
+    output.answer(args, whole, lambda: extraction_lines(whole))
+    return joined

@@ -1,0 +1,76 @@
+"""How memory's tests went, with the reason for each miss."""
+
+import unicodedata
+
+from pinecall_tui.core.text import Json, count
+from pinecall_tui.views.lines import Line, labelled, line
+
+_LABEL = 14
+
+
+def recall_lines(score: Json, questions: list[Json]) -> list[Line]:
+    k, misses = score["k"], score["misses"]
+    figures = f"recall@{k} {score['recall_at_k']:.2f} · nDCG@10 {score['ndcg_at_10']:.2f}"
+    lines = [
+        line(
+            (f"{score['model']} · {count(score['questions'], 'question')} · ", "muted"),
+            (f"{figures} · {len(misses)} missed", "bad" if misses else "good"),
+        )
+    ]
+    for miss in misses:
+        lines.append(line(miss["asks"], gutter=[("  ✗ ", "bad")]))
+        for wanted in miss["missing"]:
+            why = _why_missed(wanted, _asked(miss, questions)["holds"], k)
+            lines.append(_detail("missing", f"{wanted}: {why}"))
+        lines += [_detail("recalled", fact) for fact in miss["found"] or ["nothing"]]
+    return lines
+
+
+def _asked(miss: Json, questions: list[Json]) -> Json:
+    """Several questions may ask the same words of different facts."""
+    alike = [one for one in questions if one["asks"] == miss["asks"]]
+    return max(
+        alike,
+        key=lambda one: (
+            set(miss["missing"]) <= set(one["expects"]),
+            set(miss["found"]) <= set(one["holds"]),
+        ),
+        default={"holds": []},
+    )
+
+
+def _why_missed(wanted: str, holds: list[str], k: int) -> str:
+    if any(_folded(wanted) in _folded(fact) for fact in holds):
+        return f"it is held, but not among the first {k} recalled"
+    return "no fact in holds has these words, so correct the golden"
+
+
+def _folded(text: str) -> str:
+    """The gateway compares with accents, case and spacing aside."""
+    letters = unicodedata.normalize("NFKD", " ".join(text.casefold().split()))
+    return "".join(one for one in letters if not unicodedata.combining(one))
+
+
+def extraction_lines(run: Json) -> list[Line]:
+    is_held = run["held"] == run["cases"]
+    lines = [
+        line(
+            (run["agent"], "strong"),
+            (f" · {run['model']} · {count(run['cases'], 'case')} · ", "muted"),
+            (f"{run['held']} held", "good" if is_held else "bad"),
+            (f" · {run['took_ms']:.0f} ms", "muted"),
+        )
+    ]
+    for result in run["results"]:
+        if result["held"]:
+            lines.append(line(result["name"], gutter=[("  ✓ ", "good")]))
+            continue
+        lines.append(line(result["name"], gutter=[("  ✗ ", "bad")]))
+        lines += [_detail(one["check"], one["detail"]) for one in result.get("broke", ())]
+        lines += [_detail("memory wrote", one) for one in result.get("wrote") or ["nothing"]]
+        lines += [_detail("refused", one) for one in result.get("refused", ())]
+    return lines
+
+
+def _detail(label: str, words: str) -> Line:
+    return labelled(f"    {label}", words, width=_LABEL + 4)
