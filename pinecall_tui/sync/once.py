@@ -10,10 +10,13 @@ from pinecall_tui.store import inbox, outbox
 from pinecall_tui.sync import pull
 from pinecall_tui.sync.calls import pull_newest, recheck_calls
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
+from pinecall_tui.sync.judges import pull_judges
 from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.monitors import pull_monitors_and_figures
 from pinecall_tui.sync.news import Flushed
 from pinecall_tui.sync.personas import pull_personas
 from pinecall_tui.sync.runs import pull_runs
+from pinecall_tui.sync.series import pull_series
 from pinecall_tui.sync.settings import pull_settings
 
 _LOCK_WAIT_S = 20
@@ -52,11 +55,15 @@ def _pass(link: Link, flusher: Flusher) -> Report:
     has_changed |= pull.unless_refused(partial(recheck_calls, link))
     for env in link.identity.environments:
         has_changed |= pull.unless_refused(partial(pull_runs, link, env))
+        has_changed |= pull.unless_refused(partial(pull_judges, link, None, env))
+        has_changed |= pull.unless_refused(partial(pull_monitors_and_figures, link, env))
         has_changed |= pull.unless_refused(partial(pull_newest, link, CallFilter(env)))
     for agent in inbox.known_agents(link.store):
         has_changed |= pull.unless_refused(partial(pull_settings, link, agent))
         for env in link.identity.environments:
             has_changed |= pull.unless_refused(partial(pull_personas, link, agent, env))
+            has_changed |= pull.unless_refused(partial(pull_judges, link, agent, env))
+            has_changed |= pull.unless_refused(partial(pull_series, link, env, agent))
     read = [pull.pull_call(link, call, env) for call, env in pull.unread_calls(link)]
     tallies = inbox.tallies(link.store)
     return Report(

@@ -1,0 +1,128 @@
+"""`judges list`, `show` and `agreement`."""
+
+import argparse
+from collections import Counter
+
+from pinecall_tui.cli import output
+from pinecall_tui.cli.connect import note_cache_age
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.judges import Judge, agreements_of
+from pinecall_tui.core.text import Json
+from pinecall_tui.harness import judge_figures, judges
+from pinecall_tui.harness.judge_figures import DAYS
+from pinecall_tui.harness.session import Session
+from pinecall_tui.store import judges as stored
+from pinecall_tui.views import judges as views
+from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
+
+_UNKNOWN: Span = ("unknown", "muted")
+
+
+def agent_of(args: argparse.Namespace, session: Session) -> str | None:
+    """None is the org."""
+    if args.org and session.agent:
+        raise Problem("--org is every agent, and --agent is one. Give only one of them.")
+    if args.org:
+        return None
+    if session.agent or not args.offline:
+        return session.one_agent()
+    if len(agents := session.known_agents()) != 1:
+        raise Problem("Name the agent with --agent, or give --org.")
+    return agents[0]
+
+
+def list_judges(args: argparse.Namespace, session: Session) -> int:
+    agent, found = _read(args, session)
+
+    def lines() -> list[Line]:
+        tallies = judge_figures.held_tallies(session, agent, offline=args.offline)
+        waiting = judge_figures.waiting_cases(session, agent, offline=args.offline)
+        rows: list[list[output.Cell]] = [
+            [
+                (one.name, "accent" if one.is_on else "muted"),
+                one.owner,
+                ("on", "good") if one.is_on else ("off", "muted"),
+                _held(tallies, one),
+                _waiting(waiting, one),
+                one.summary,
+            ]
+            for one in found
+        ]
+        footing = f"Held: the last {DAYS} days, {_corner(session)}. Waiting: the whole inbox."
+        table = output.table(["judge", "whose", "state", "held", "waiting", "asks"], rows)
+        return paragraphs(table, [line((footing, "muted"))])
+
+    return output.answer(args, {"judges": [one.wire for one in found]}, lines)
+
+
+def show(args: argparse.Namespace, session: Session) -> int:
+    agent, found = _read(args, session)
+    judge = judges.find_judge(found, agent, args.name)
+
+    def lines() -> list[Line]:
+        tallies = judge_figures.held_tallies(session, agent, offline=args.offline)
+        waiting = judge_figures.waiting_cases(session, agent, offline=args.offline)
+        agreements = agreements_of(judge_figures.calibration(session, agent, offline=args.offline))
+        state = (
+            f"  the {judge.owner}'s · {'on' if judge.is_on else 'off'} for {judges.whose(agent)}"
+        )
+        figures = [
+            labelled(
+                "held", _held(tallies, judge), (f"  {DAYS} days, {_corner(session)}", "muted")
+            ),
+            labelled("waiting", _waiting(waiting, judge)),
+            labelled("people", views.agreement_span(agreements.get(judge.name))),
+        ]
+        heading = line((judge.name, "accent"), (state, "muted"))
+        return paragraphs([heading], views.judge_lines(judge), figures)
+
+    return output.answer(args, {"judges": [judge.wire]}, lines)
+
+
+def agreement(args: argparse.Namespace, session: Session) -> int:
+    agent = agent_of(args, session) if args.org else session.agent
+    if args.offline:
+        note_cache_age(session, stored.CALIBRATION, stored.calibration_key(agent, session.env))
+    calibration = judge_figures.calibration(session, agent, offline=args.offline)
+    return output.answer(args, calibration, lambda: _agreement_lines(calibration, session.env))
+
+
+def _agreement_lines(calibration: Json, env: str) -> list[Line]:
+    rows: list[list[output.Cell]] = [
+        [(one.judge, "accent"), str(one.labelled), views.agreement_span(one)]
+        for one in agreements_of(calibration).values()
+    ]
+    if not rows:
+        return [
+            line(f"No {env} call has a label yet."),
+            output.next_step(
+                "To give one", "pinecall-tui cases dismiss CASE --judge-was-wrong JUDGE"
+            ),
+        ]
+    rule = (
+        f"Labels on {env} calls. A judge is trusted when it agrees with "
+        f"{calibration['agrees_at_least']:.0%} of {calibration['labels_to_judge']} or more."
+    )
+    return paragraphs(output.table(["judge", "labelled", "people"], rows), [line((rule, "muted"))])
+
+
+def _read(args: argparse.Namespace, session: Session) -> tuple[str | None, list[Judge]]:
+    agent = agent_of(args, session)
+    if not args.offline:
+        return agent, judges.read_judges(session, agent)
+    note_cache_age(session, stored.JUDGES, agent or "")
+    return agent, stored.cached_judges(session.store, agent)
+
+
+def _corner(session: Session) -> str:
+    if session.env != "sandbox":
+        return f"in {session.env}"
+    return "in the team's sandbox corner" if session.identity.is_token else "in your sandbox corner"
+
+
+def _held(tallies: dict[str, tuple[int, int]] | None, judge: Judge) -> Span:
+    return _UNKNOWN if tallies is None else views.held_span(tallies.get(judge.name))
+
+
+def _waiting(waiting: Counter[str], judge: Judge) -> Span:
+    return str(waiting[judge.name]), "warn" if waiting[judge.name] else "muted"
