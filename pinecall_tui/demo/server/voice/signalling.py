@@ -15,6 +15,7 @@ from .rooms import Room, Seat
 from .tracks import Tap, Track
 
 HOST = "127.0.0.1"
+CONNECT_S = 5
 
 
 def keep_to_loopback() -> None:
@@ -96,6 +97,7 @@ class ConnectedSeat(Seat):
                 self._answered.clear()
                 await self.send(offer=await _describe(self._down, number))
                 await self._answered.wait()
+                await _until_connected(self._down)
             await self.room_changed.wait()
 
     async def _subscribe(self, seat: Seat, track: Track) -> None:
@@ -106,6 +108,8 @@ class ConnectedSeat(Seat):
         await seat.send(track_subscribed=rtc.TrackSubscribed(track_sid=sid))
 
     async def _answer(self, offer: Any) -> None:
+        if self._up.remoteDescription:
+            await _until_connected(self._up)
         await self._up.setRemoteDescription(RTCSessionDescription(offer.sdp, "offer"))
         # Sections come in the order that the tracks were announced in. Their packets are taken
         # before aiortc decodes them: coding each copy again falls seconds behind on two cores.
@@ -137,6 +141,14 @@ class ConnectedSeat(Seat):
                 await self.send(pong_resp=pong)
             case "leave":
                 await self.leave(models.CLIENT_INITIATED)
+
+
+async def _until_connected(connection: Any) -> None:
+    """aiortc never starts a track that is negotiated while the handshake is still under way."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(CONNECT_S):
+            while connection.connectionState in ("new", "connecting"):
+                await asyncio.sleep(0.01)
 
 
 async def _describe(connection: Any, number: int) -> Any:
