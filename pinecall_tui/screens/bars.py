@@ -38,6 +38,8 @@ def health_items(shell: Shell, key_of: KeyOf) -> list[Item]:
     is_roomy = shell.app.size.width >= _ROOMY
     if shell.held_agents and (held := shell.held_agents.status_spans(is_named=is_roomy)):
         items.append(Item(held, key_of("app.agent-output")))
+    if shell.ringing:
+        items.append(Item(((f" 🔔 {shell.ringing}  ", "warn"),), key_of("go.monitors")))
     items.append(Item((_health(shell.status), (" ", "plain"))))
     if unsent:
         items.append(Item(((f" {unsent} unsent ", "warn"),), key_of("app.outbox")))

@@ -20,5 +20,8 @@ PLACES = (
     Address("3", "goldens"),
     Address("4", "simulations"),
     Address("5", "calls"),
+    Address("6", "judges"),
+    Address("7", "monitors"),
+    Address("8", "memory"),
     Address("9", "settings"),
 )

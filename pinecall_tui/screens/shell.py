@@ -15,6 +15,7 @@ from pinecall_tui.core.text import clean, count
 from pinecall_tui.harness.desk import Desk
 from pinecall_tui.harness.session import Session
 from pinecall_tui.harness.sitting import Sitting
+from pinecall_tui.store import bell
 from pinecall_tui.sync import news
 from pinecall_tui.sync.link import Link
 from pinecall_tui.views.lines import Role, Span
@@ -87,6 +88,8 @@ class Shell:
         self.sitting = Sitting(self.desk)
         self.status = news.Status()
         self.message: Span | None = None
+        # How many firings of monitors have not been looked at.
+        self.ringing = len(bell.ringing(self.store))
         # For screens that show one agent, while all are in view.
         self.chosen_agent: str | None = None
         # What is being done in the background, in words.
@@ -172,6 +175,7 @@ class Shell:
     def reload(self) -> None:
         self._is_reload_posted = False
         self.desk.refresh()
+        self.ringing = len(bell.ringing(self.store))
         for screen in self.app.screen_stack:
             if isinstance(screen, Listener) and screen.is_mounted:
                 screen.reload()
@@ -257,6 +261,10 @@ class Shell:
             case news.Heard():
                 for hear in self.hearers:
                     hear(told)
+            case news.Fired(sentences):
+                self.reload()
+                words = clean("\n".join(sentences))
+                self.app.notify(words, severity="warning", timeout=_MESSAGE_S, markup=False)
             case news.Crashed(error):
                 raise error
 

@@ -12,11 +12,13 @@ from pinecall_tui.core.errors import KeyRefused, Problem, StoreProblem, Unreacha
 from pinecall_tui.core.text import Json
 from pinecall_tui.store import documents, outbox
 from pinecall_tui.sync import news, pull, whole_list
+from pinecall_tui.sync.calibration import pull_inbox_judges
 from pinecall_tui.sync.calls import recheck_calls
 from pinecall_tui.sync.feed import Feed
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
 from pinecall_tui.sync.lane import Lane
 from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.monitors import pull_monitors, ring_new_firings
 
 POLL_S = 1.0
 UNUSED_AFTER_S = 15 * 60
@@ -58,7 +60,9 @@ class LiveSync:
         self.keep_fresh("groups", pull.pull_groups, 10)
         self.keep_fresh("directory", pull.pull_directory, 300)
         self.keep_fresh("not kept", pull.pull_not_kept, 60)
+        self.keep_fresh("inbox judges", pull_inbox_judges, 300)
         self.keep_fresh("erased calls", recheck_calls, 300)
+        self.keep_fresh("firings", self._read_monitors, 60)
         self._reads.add("calls", self._guarded(self._read_waiting_calls))
         self._bulk.add("whole list", self._guarded(self._read_whole_list))
 
@@ -209,7 +213,17 @@ class LiveSync:
             self.nudge("not kept", after_s=1.5)
         elif entry.get("type") == "agent.registered":
             self.nudge("directory", after_s=1)
+        elif entry.get("type") == "call.score":
+            # A firing is not on the feed, but the gateway checks monitors as it seals a call.
+            self.nudge("firings", after_s=1)
         self._tell(news.Heard(env, entry))
+
+    def _read_monitors(self, link: Link) -> bool:
+        for env in () if link.identity.lacks("evals") else link.identity.environments:
+            self._report(pull.unless_refused(functools.partial(pull_monitors, link, env)))
+            if not self._is_stopped and (sentences := ring_new_firings(link, env)):
+                self._tell(news.Fired(sentences))
+        return False
 
     def _send_due(self) -> float | None:
         flusher = Flusher(self.link)
@@ -218,6 +232,11 @@ class LiveSync:
         finally:
             if flusher.result:
                 self._tell(flusher.result)
+                sent = flusher.result.sent
+                if self.link.config.label_approvals or any(
+                    one.verdict.wrong_judges for one in sent
+                ):
+                    self.nudge("inbox judges")
                 self.nudge("groups")
         first = next((one for one in outbox.decisions(self.link.store) if one.is_unsent), None)
         # Due and still here means that another instance holds the lock.

@@ -48,8 +48,15 @@ class Heard:
 
 
 @dataclass(frozen=True)
+class Fired:
+    """Monitors have fired, and no instance has told of it yet."""
+
+    sentences: list[str]
+
+
+@dataclass(frozen=True)
 class Crashed:
     error: Exception
 
 
-News = Status | StoreChanged | Flushed | Heard | Crashed
+News = Status | StoreChanged | Flushed | Heard | Fired | Crashed

@@ -1,0 +1,87 @@
+"""`monitors list`, `add` and `rm`."""
+
+import argparse
+
+from pinecall_tui.cli import output
+from pinecall_tui.cli.connect import note_cache_age, run_sub_verb
+from pinecall_tui.cli.parsing import SubVerbs
+from pinecall_tui.core.identity import SANDBOX
+from pinecall_tui.core.monitors import DEFAULT_WINDOW, METRICS, WINDOWS, Rule, parse_threshold
+from pinecall_tui.harness import monitors
+from pinecall_tui.harness.session import Session
+from pinecall_tui.store.monitors import MONITORS, cached_monitors
+from pinecall_tui.store.series import cached_days
+from pinecall_tui.views import monitors as views
+from pinecall_tui.views.lines import Line, line
+
+run = run_sub_verb
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    verbs = SubVerbs(parser, default="list")
+    verbs.add("list", "list the monitors, each with its value now", _list, works_offline=True)
+    add = verbs.add("add", "watch a figure, of every agent unless --agent names one", _add)
+    add.add_argument("name", metavar="NAME", help="such as slow-answers")
+    add.add_argument(
+        "--metric", required=True, choices=METRICS, metavar="METRIC", help=", ".join(METRICS)
+    )
+    side = add.add_mutually_exclusive_group(required=True)
+    for word in ("above", "below"):
+        words = f"fire {word} this; a rate is 0 to 1"
+        side.add_argument(f"--{word}", type=parse_threshold, metavar="N", help=words)
+    add.add_argument(
+        "--days", type=int, choices=WINDOWS, default=DEFAULT_WINDOW, help="the window (7)"
+    )
+    remove = verbs.add("rm", "remove one", _remove)
+    remove.add_argument("monitor", metavar="MONITOR", help="its id or its name")
+
+
+def _list(args: argparse.Namespace, session: Session) -> int:
+    if args.offline:
+        note_cache_age(session, MONITORS, session.env)
+    else:
+        monitors.refresh_monitors(session)
+    found = cached_monitors(session.store, session.env, session.agent)
+
+    def lines() -> list[Line]:
+        if not found:
+            hint = "pinecall-tui monitors add NAME --metric held_rate --below 0.9"
+            return [line(f"No monitors in {session.env}."), output.next_step("Add one", hint)]
+        rows: list[list[output.Cell]] = [
+            [
+                (one.id, "muted"),
+                (one.rule.name, "accent"),
+                views.now_span(one.rule, cached_days(session.store, session.env, one.rule.agent)),
+                views.fired_span(one),
+                f"{views.rule_words(one.rule)}, for {views.whose(one.rule)}",
+            ]
+            for one in found
+        ]
+        return output.table(["id", "monitor", "now", "last fired", "fires on"], rows)
+
+    output.answer(args, [one.wire for one in found], lines)
+    if found and session.env == SANDBOX and not (args.json or session.identity.is_token):
+        output.note(views.CORNER)
+    return 0
+
+
+def _add(args: argparse.Namespace, session: Session) -> int:
+    is_above = args.above is not None
+    threshold = args.above if is_above else args.below
+    rule = Rule(args.name, args.metric, is_above, threshold, args.days, session.agent)
+    rule.check()
+    words = f"{views.rule_words(rule)}, for {views.whose(rule)}"
+    if args.prod:
+        output.confirm(args, f"Add {rule.name} to production, to fire on {words}?")
+    made = monitors.add_monitor(session, rule)
+    done = output.done((rule.name, "accent"), f" fires on {words} ", (f"({made.id})", "muted"))
+    return output.answer(args, made.wire, lambda: [done])
+
+
+def _remove(args: argparse.Namespace, session: Session) -> int:
+    monitor = monitors.find_monitor(session, args.monitor)
+    if args.prod:
+        output.confirm(args, f"Remove {monitor.rule.name} from production?")
+    monitors.remove_monitor(session, monitor)
+    done = output.done((monitor.rule.name, "accent"), " is removed")
+    return output.answer(args, {"id": monitor.id}, lambda: [done])

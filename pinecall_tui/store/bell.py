@@ -1,0 +1,55 @@
+"""Which firings have rung. Each is a file, so that of two instances only one can make it."""
+
+import contextlib
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import quote
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import make_private_folder, read_text, write_text
+from pinecall_tui.store.files import Store
+
+
+def _known(store: Store, name: str) -> Path:
+    return store.data_folder / "firings" / quote(name, safe="")
+
+
+def _claim(store: Store, name: str) -> bool:
+    path = _known(store, name)
+    with store.state.explained():
+        make_private_folder(path.parent)
+        try:
+            path.touch(mode=0o600, exist_ok=False)
+        except FileExistsError:
+            return False
+    return True
+
+
+def note_first_firings(store: Store, env: str, firings: Iterable[str]) -> None:
+    """What had fired before an environment was first read is no news."""
+    if not _known(store, env).exists():
+        for name in (*firings, env):
+            _claim(store, name)
+
+
+def ring(store: Store, firing: str, sentence: str) -> bool:
+    """True for the first caller alone."""
+    if is_new := _claim(store, firing):
+        path = store.data_folder / "bell" / _known(store, firing).name
+        write_text(path.with_suffix(".txt"), sentence, mode=0o600)
+    return is_new
+
+
+def ringing(store: Store) -> list[Path]:
+    return sorted((store.data_folder / "bell").glob("*.txt"))
+
+
+def silence(store: Store) -> list[str]:
+    """Clear the bell, and say what it rang for."""
+    sentences = []
+    for path in ringing(store):
+        # Another instance may be clearing it too.
+        with contextlib.suppress(Problem, OSError):
+            sentences.append(read_text(path))
+            path.unlink()
+    return sentences

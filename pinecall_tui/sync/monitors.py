@@ -1,0 +1,42 @@
+"""Monitors and their figures, from the gateway to the store, and the firings that are news."""
+
+import threading
+from functools import partial
+
+from pinecall_tui.core.monitors import Monitor
+from pinecall_tui.gateway.monitors import list_monitors
+from pinecall_tui.store import bell
+from pinecall_tui.store.monitors import MONITORS, cached_monitors
+from pinecall_tui.store.writes import save_document
+from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.pull import unless_refused
+from pinecall_tui.sync.series import pull_series
+from pinecall_tui.views.monitors import firing_words
+
+# Or a poll that began before a write could land after it, and bring the old list back.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def _firings(monitors: list[Monitor]) -> dict[str, Monitor]:
+    return {f"{one.id} {one.fired_on}": one for one in monitors if one.fired_on}
+
+
+def pull_monitors(link: Link, env: str) -> bool:
+    with _ONE_AT_A_TIME:
+        wires = list_monitors(link.gateway.in_env(env))
+        bell.note_first_firings(link.store, env, _firings(list(map(Monitor.from_wire, wires))))
+        return save_document(link.store, MONITORS, env, wires)
+
+
+def pull_monitors_and_figures(link: Link, env: str) -> bool:
+    has_changed = pull_monitors(link, env)
+    for agent in {one.rule.agent for one in cached_monitors(link.store, env)}:
+        has_changed |= unless_refused(partial(pull_series, link, env, agent))
+    return has_changed
+
+
+def ring_new_firings(link: Link, env: str) -> list[str]:
+    """A sentence for each cached firing that no instance has told of yet."""
+    firings = _firings(cached_monitors(link.store, env))
+    sentences = {name: firing_words(monitor, env) for name, monitor in firings.items()}
+    return [words for name, words in sentences.items() if bell.ring(link.store, name, words)]

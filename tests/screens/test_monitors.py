@@ -1,0 +1,60 @@
+"""The Monitors screen and the bell, with monitors that the real gateway fires."""
+
+import asyncio
+
+from pinecall_tui.store import bell
+from pinecall_tui.store.monitors import cached_monitors
+from pinecall_tui.store.series import cached_days
+from pinecall_tui.sync.monitors import pull_monitors, ring_new_firings
+from tests.cli.test_monitors import stored
+from tests.support import lines
+from tests.support.pilot import open_app
+from tests.support.waiting import until
+
+
+async def test_a_firing_rings_once(org, proxy):
+    rule = {"name": "earlier", "metric": "calls", "above": True, "threshold": 0}
+    org.api(env="production")("POST", "/v1/monitors", rule)
+    org.chat(lines.GROUNDED)
+    until(lambda: stored(org, "production")[0]["fired_on"])
+
+    async with open_app(org, url=proxy.url, env="production", size=(80, 24)) as user:
+        link, store = user.shell.session.link, user.shell.store
+        await user.press("7")
+        await user.sees("earlier", "✗ 1", "Last fired 20", "┤")
+        assert ring_new_firings(link, "production") == [] == bell.ringing(store)
+        await user.press("n", "enter")
+        await user.sees("The line")
+        user.burst(*"99", "enter")
+        await user.sees("write 0.99")
+        user.burst("backspace", "backspace", *"0.99", "enter")
+        await user.sees("Add held_rate to production?")
+        await user.press("y")
+        await user.sees("Added held_rate", "never fired")
+        await user.press("1")
+        await asyncio.to_thread(org.chat, lines.GROUNDED)
+        await user.sees("🔔 1", "held_rate fired in production", "below 99% over 7 days")
+        # As a second instance would.
+        before = store.cache.stamp()
+        assert not pull_monitors(link, "production") and store.cache.stamp() == before
+        assert not any("held_rate" in one for one in ring_new_firings(link, "production"))
+
+    proxy.go_offline()
+    async with open_app(
+        org, url=proxy.url, env="production", size=(160, 48), ready="○ offline"
+    ) as user:
+        await user.click("🔔")
+        await user.sees("Monitors in production", "held_rate", "Last fired", "┤")
+        await user.sees_no("🔔")
+        assert not user.app._notifications and not bell.ringing(store)
+        proxy.go_online()
+        user.shell.with_sync(lambda sync: sync.nudge("waiting"))
+        await user.sees("● live", "✗ 2")
+        fired = cached_monitors(store, "production")[1]
+        assert fired.rule.value_of(cached_days(store, "production", None)) == fired.fired_value
+        await user.press("j")
+        await user.press("x")
+        await user.sees("Remove held_rate from production?")
+        await user.press("y")
+        await user.sees("Removed held_rate")
+        assert [one["name"] for one in stored(org, "production")] == ["earlier"]
