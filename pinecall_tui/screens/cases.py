@@ -71,8 +71,9 @@ class CasesScreen(Frame):
         self.filter = Query()
         # The name of a case to open on, as soon as the cache has it.
         self.awaited: str | None = None
-        # The search that the Groups screen opened us with: esc on it goes back there.
+        # The search that another screen opened us with: esc on it goes back there.
         self._came_for: str | None = None
+        self._came_from = "groups"
         self._has_fourth_tab = self._has_many_agents = False
 
     def compose_panes(self) -> ComposeResult:
@@ -145,9 +146,12 @@ class CasesScreen(Frame):
                 self.cursor.land(case.status, self.filter, seq)
 
     def show_group(self, group_id: str, status: str) -> None:
+        self.show_found(f"group:{group_id}", "groups", status)
+
+    def show_found(self, search: str, came_from: str, status: str = PENDING) -> None:
         self.show_tab(STATUSES.index(status) if status in STATUSES else 0)
-        self.set_search(f"group:{group_id}")
-        self._came_for = self.search_text
+        self.set_search(search)
+        self._came_for, self._came_from = self.search_text, came_from
 
     def _open_awaited(self, name: str) -> None:
         if found := inbox.cases_named(self.shell.store, name, self.session.agent):
@@ -338,7 +342,7 @@ class CasesScreen(Frame):
             self._marks_changed()
         elif self.search_text == self._came_for and self.focused is self.rows:
             self.clear_search()
-            self.shell.go("groups")
+            self.shell.go(self._came_from)
         else:
             super().action_back()
 

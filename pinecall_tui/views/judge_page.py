@@ -1,0 +1,80 @@
+"""One judge on screen: what it asks, how often it held, and how often people agreed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pinecall_tui.core.judges import Agreement, Judge
+from pinecall_tui.core.series import Day, judge_tallies
+from pinecall_tui.core.text import count
+from pinecall_tui.views.chart import Chart, chart_lines
+from pinecall_tui.views.judges import agreement_span, held_span, judge_lines
+from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs
+
+OWNERS = {"agent": "the agent's", "org": "the org's", "library": "the library's"}
+# The library's questions come wrapped to a width of their own.
+_SOFT_BREAK = re.compile(r"(?<!\n)\n(?![\n-])")
+
+
+@dataclass(frozen=True)
+class Record:
+    """A judge, with what the cache knows of its work for one agent."""
+
+    judge: Judge
+    days: Sequence[Day]
+    agreement: Agreement | None
+    waiting: int
+
+    @property
+    def tally(self) -> tuple[int, int] | None:
+        """How many verdicts held, and how many there were."""
+        return judge_tallies(self.days).get(self.judge.name)
+
+
+def judge_row(record: Record, width: int) -> list[Span]:
+    judge = record.judge
+    held = held_span(record.tally)[0] if record.tally else ""
+    is_doubted = record.agreement is not None and record.agreement.is_often_wrong
+    return [
+        ("● ", "accent") if judge.is_on else ("○ ", "muted"),
+        (fit(judge.name, width - 38), "plain" if judge.is_on else "muted"),
+        ("⚠ " if is_doubted else "  ", "warn"),
+        (f"{judge.owner:<8}{'on' if judge.is_on else 'off':<3}", "muted"),
+        (f"{held:>12}", "plain"),
+        (f"{f'{record.waiting} waiting' if record.waiting else '':>11}", "warn"),
+    ]
+
+
+def judge_page(
+    record: Record, where: str, size: tuple[int, int], *, labels_approvals: bool
+) -> list[Line]:
+    """`where` names the corner and the environment; `size` is the chart's width and height."""
+    judge = record.judge
+    waiting = f"{count(record.waiting, 'case')}: enter opens Cases"
+    about = [
+        line((judge.summary, "strong"), ("" if judge.is_on else " (switched off)", "warn")),
+        labelled("waiting", (waiting, "warn") if record.waiting else ("no case", "muted")),
+    ]
+    counted = (
+        "Your approvals count too, since label_approvals is set."
+        if labels_approvals
+        else "Only dismissals count, unless the config sets label_approvals."
+    )
+    people = [
+        labelled("people", agreement_span(record.agreement)),
+        labelled("", (counted, "muted")),
+    ]
+    whole = judge_lines(replace(judge, question=_SOFT_BREAK.sub(" ", judge.question)))
+    return paragraphs([*about, *people, *_held_lines(record, where, size)], whole)
+
+
+def _held_lines(record: Record, where: str, size: tuple[int, int]) -> list[Line]:
+    days = record.days
+    if not record.tally:
+        lack = f"No verdict in {count(len(days), 'day')}" if days else "No figures are read yet"
+        return [labelled("held", (f"{lack}, in {where}. @ switches environment.", "muted"))]
+    daily = (judge_tallies([day]).get(record.judge.name) for day in days)
+    rates = [tally[0] / tally[1] if tally else None for tally in daily]
+    chart = Chart(rates, (days[0]["day"], days[-1]["day"]), "{:.0%}".format, most=1)
+    rest = f" in {count(len(days), 'day')}, in {where}"
+    return [labelled("held", held_span(record.tally), rest), *chart_lines(chart, *size)]
