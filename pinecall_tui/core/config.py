@@ -18,6 +18,7 @@ class Config:
     theme: str = "pinecall-dark"
     undo_seconds: float = 5.0
     prefetch_calls: bool = True
+    label_approvals: bool = False
     # Empty for the system's default.
     audio_device: str = ""
     keys: Mapping[str, str] = field(default_factory=dict)

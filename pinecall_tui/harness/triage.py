@@ -38,6 +38,7 @@ def split_by_judge(cases: Iterable[Case], judge: str) -> tuple[list[Case], list[
 
 
 def decide_now(session: Session, case: Case, verdict: Verdict) -> Case:
+    from pinecall_tui.sync.calibration import label_approval
     from pinecall_tui.sync.flush import send_verdict
 
     if strangers := [judge for judge in verdict.wrong_judges if judge not in case.judges]:
@@ -53,6 +54,7 @@ def decide_now(session: Session, case: Case, verdict: Verdict) -> Case:
             raise Problem(f"{cannot} It is in a colleague's corner. Dismiss it plainly.") from None
         raise
     _keep_in_cache(session, [decided])
+    label_approval(session.link, decided)
     return decided
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pinecall_tui.core.cases import DISMISSED, STATUS_NAMES, Case
+from pinecall_tui.core.cases import APPROVED, DISMISSED, STATUS_NAMES, Case
 from pinecall_tui.core.decisions import CONFLICT, PAST_TENSE, Decision, Verdict
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.screens.shell import Shell
@@ -43,6 +43,8 @@ def undo(shell: Shell) -> Decision:
         shell.say(f"Undone: {count(len(undone.withdrawn), 'decision')}, never sent.", "good")
         return first
     labels = sorted({judge for one in undone.reversed for judge in one.verdict.wrong_judges})
+    if now and shell.session.config.label_approvals and first.verdict.status == APPROVED:
+        labels = list(now.judges)
     stays = f"The label on {listed(labels)} stays" if labels else "You stay its last decider"
     tab = STATUS_NAMES.get(first.seen_status, first.seen_status)
     shell.say(f"Already sent, so it goes back to {tab}. {stays}.", "warn" if labels else "good")

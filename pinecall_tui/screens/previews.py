@@ -9,10 +9,11 @@ from pinecall_tui.screens.deciding import decision_notice
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.screens.transcript import TranscriptPane
 from pinecall_tui.store.calls import cached_call
+from pinecall_tui.store.judges import cached_agreements
 from pinecall_tui.sync import news
 from pinecall_tui.sync.link import Link
 from pinecall_tui.views.case import CaseView, case_lines
-from pinecall_tui.views.lines import Line
+from pinecall_tui.views.lines import Line, line
 
 
 def fetch_call(shell: Shell, call_id: str, env: str) -> None:
@@ -42,6 +43,16 @@ def why_not_fetched(shell: Shell) -> str:
     return "The call is on its way."
 
 
+def _doubts_of(shell: Shell, case: Case) -> list[Line]:
+    """A judge that is often wrong, said where the decision is made."""
+    agreements = cached_agreements(shell.store, case.agent, case.source_env)
+    doubted = (
+        one for judge in case.judges if (one := agreements.get(judge)) and one.is_often_wrong
+    )
+    said = "{0.judge} is often wrong: people agreed with it on {0.agreed} of {0.compared}."
+    return [line((said.format(one), "warn"), gutter=[("? ", "warn")]) for one in doubted]
+
+
 def show_case(
     shell: Shell,
     page: TranscriptPane,
@@ -55,6 +66,7 @@ def show_case(
         why = why_unreadable(shell.session, case) or why_not_fetched(shell)
     if decision := shell.desk.decision_on(case.id):
         notices = [decision_notice(shell, decision)]
+    notices = [*notices, *_doubts_of(shell, case)]
     view = CaseView(case, call, why, shell.session.name_of, notices, replay)
     page.set_title(case.name)
     lines, fallback = case_lines(view), case_lines(view, with_excerpts=True)

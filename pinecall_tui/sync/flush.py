@@ -12,6 +12,7 @@ from pinecall_tui.gateway import cases
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.store import outbox, writes
 from pinecall_tui.store.engine import locked
+from pinecall_tui.sync.calibration import label_approval
 from pinecall_tui.sync.link import Link
 from pinecall_tui.sync.news import Flushed
 
@@ -82,13 +83,16 @@ class Flusher:
         found = replace(decision, found_status=now.status, found_by=now.decided_by)
         if is_there and not wanted.wrong_judges:
             self._record(now)
+            if is_ours:
+                label_approval(self.link, now)
             outbox.remove(store, decision)
             (self.result.sent if is_ours else self.result.agreed).append(found)
         elif not (is_ours or _is_as_seen(decision, now)):
             self._record(now)
             self._stop(replace(found, state=CONFLICT))
         elif outbox.claim(store, decision):
-            self._record(send_verdict(self.link.gateway, now.id, decision.env, wanted))
+            self._record(decided := send_verdict(self.link.gateway, now.id, decision.env, wanted))
+            label_approval(self.link, decided)
             outbox.remove(store, decision)
             self.result.sent.append(decision)
 

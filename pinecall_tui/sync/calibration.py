@@ -1,0 +1,34 @@
+"""What people's decisions teach about a judge, there and back."""
+
+from contextlib import suppress
+from functools import partial
+
+from pinecall_tui.core.cases import APPROVED, PENDING, Case
+from pinecall_tui.core.errors import Refused
+from pinecall_tui.gateway.judges import label_call
+from pinecall_tui.store import inbox
+from pinecall_tui.sync.judges import pull_calibration
+from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.pull import unless_refused
+
+
+def label_approval(link: Link, case: Case) -> None:
+    """An approval says that its judges were right, if the config counts it so. Safe to repeat."""
+    if link.config.label_approvals and case.status == APPROVED and case.source_call:
+        for judge in case.judges:
+            # A call that this key cannot read takes no label, and the approval stands.
+            with suppress(Refused):
+                label_call(
+                    link.gateway.in_env(case.source_env), case.source_call, judge, held=False
+                )
+
+
+def pull_inbox_judges(link: Link) -> bool:
+    """Those of the agents that have a case waiting, so that the inbox can flag one."""
+    agents = [agent for status, agent in inbox.tallies(link.store) if status == PENDING]
+    changes = [
+        unless_refused(partial(pull_calibration, link, agent, env))
+        for agent in agents
+        for env in link.identity.environments
+    ]
+    return any(changes)
