@@ -1,4 +1,4 @@
-"""`runs list`, `show`, `diff` and `promote`."""
+"""`runs list`, `show`, `diff`, `promote` and `drift`."""
 
 import argparse
 import dataclasses
@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from pinecall_tui.cli import output
+from pinecall_tui.cli import drift, output
 from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.core.diffs import Change, RunDiff
@@ -43,6 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     promotion.add_argument("--out", type=Path, metavar="FOLDER", help="write into this folder")
     promotion.add_argument("--from-seq", type=int, metavar="N", help="start at this log entry")
     promotion.add_argument("--force", action="store_true", help="replace a file that differs")
+    drift.configure(verbs.add("drift", "show how each judge's held rate moved", drift.show_drift))
 
 
 def list_newest(args: argparse.Namespace, session: Session) -> int:

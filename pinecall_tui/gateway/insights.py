@@ -24,6 +24,7 @@ class SeriesStage(Wire):
 class SeriesDay(Wire):
     day: str
     calls: int
+    finished: int
     escalated: int = 0
     spend_usd: float = 0
     e2e_median_s: float | None = None

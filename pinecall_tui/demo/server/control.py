@@ -34,6 +34,7 @@ class Control:
             "chat": self._chat,
             "spoken_call": self._spoken_call,
             "copy_cases": self._copy_cases,
+            "copy_call": self._copy_call,
             "turn_knob": self._turn_knob,
             "clear": self._clear,
         }
@@ -78,6 +79,11 @@ class Control:
 
     async def _copy_cases(self, org: str, count: int, status: str) -> int:
         return await rows.copy_cases(self._database, org, count, status)
+
+    async def _copy_call(self, call: str, ages_s: list[float]) -> list[str]:
+        copies = await rows.copy_call(self._database, call, ages_s)
+        await rows.count_copies(self._database, call, copies)
+        return copies
 
     async def _turn_knob(self, roles: list[str], delay_s: float, status: int) -> None:
         self._model.knobs.update(dict.fromkeys(roles, Knob(delay_s, status)))

@@ -38,6 +38,21 @@ COPY_CASES = """
         case when $3 <> 'pending' then now() end, group_id, source, persona
     from copies
 """
+COUNT_COPIES = """
+    insert into judge_days as days
+        (org, env, holder, day, agent, config_version, judge, criteria, held, broken)
+    select source.org, source.env, source.holder,
+        (to_timestamp(head.started_at) at time zone 'UTC')::date, source.agent,
+        source.config_version, verdict->>'judge', verdict->>'criteria',
+        count(*) filter (where (verdict->>'held')::bool),
+        count(*) filter (where not (verdict->>'held')::bool)
+    from drift_calls as source, jsonb_array_elements(source.verdicts) as verdict,
+        call_log_head as head
+    where source.call = $1 and head.log = any($2)
+    group by 1, 2, 3, 4, 5, 6, 7, 8
+    on conflict (org, env, holder, day, agent, config_version, judge, criteria)
+    do update set held = days.held + excluded.held, broken = days.broken + excluded.broken
+"""
 
 
 @asynccontextmanager
@@ -76,6 +91,11 @@ async def copy_call(database: Any, call: str, ages_s: Sequence[float]) -> list[s
     async with _without_triggers(database) as connection:
         await _write_copies(connection, call, copies)
     return list(copies)
+
+
+async def count_copies(database: Any, call: str, copies: Sequence[str]) -> None:
+    """Add the call's verdicts to the day of each copy, without the seconds of a full recount."""
+    await database.execute(COUNT_COPIES, call, copies)
 
 
 async def backdate_call(database: Any, call: str, age_s: float) -> None:

@@ -1,0 +1,104 @@
+"""`runs drift`, and `drift` for short."""
+
+import argparse
+import re
+
+from pinecall_tui.cli import output
+from pinecall_tui.cli.connect import open_session
+from pinecall_tui.cli.parsing import within
+from pinecall_tui.core.drift import (
+    BASELINE_DAYS,
+    DAY_S,
+    THRESHOLD,
+    WINDOW_DAYS,
+    Drift,
+    JudgeDrift,
+    Rate,
+    Windows,
+)
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json
+from pinecall_tui.harness.drift import measure_drift
+from pinecall_tui.harness.session import Session
+from pinecall_tui.views.drift import drift_report
+
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": DAY_S}
+_MOST_DAYS = 3650
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add, window, baseline = parser.add_argument, f"{WINDOW_DAYS}d", f"{BASELINE_DAYS}d"
+    add("--window", default=window, metavar="SPAN", help=f"what counts as now ({window})")
+    add("--baseline", default=baseline, metavar="SPAN", help=f"how far back to go ({baseline})")
+    add(
+        "--threshold",
+        type=within(float, 0, 100),
+        default=THRESHOLD,
+        metavar="POINTS",
+        help=f"exit 1 when a rate falls by more ({THRESHOLD})",
+    )
+    add("--limit", type=within(int, 1, 10**6), metavar="N", help="only the newest N calls (all)")
+
+
+def run(args: argparse.Namespace) -> int:
+    with open_session(args) as session:
+        return show_drift(args, session)
+
+
+def show_drift(args: argparse.Namespace, session: Session) -> int:
+    window, baseline = _seconds("--window", args.window), _seconds("--baseline", args.baseline)
+    if baseline <= window:
+        raise Problem(f"--baseline ({args.baseline}) must be longer than --window ({args.window}).")
+    is_in_days = args.window.endswith("d") and args.baseline.endswith("d")
+    agent = session.one_agent()
+    windows = Windows(window, baseline, is_in_days, args.limit)
+    drift = measure_drift(session, agent, windows, output.progress)
+    asked = {"agent": agent, "window": window, "baseline": baseline, "threshold": args.threshold}
+    document = asked | {"env": session.env} | _document(drift)
+    output.answer(args, document, lambda: drift_report(drift, agent, session.env, args.threshold))
+    if args.json and drift.worst is None:
+        output.warn("Not measured: no judge has verdicts on both sides.")
+    return drift.exit_code(args.threshold)
+
+
+def _seconds(flag: str, typed: str) -> int:
+    span = re.fullmatch(r"([0-9]{1,10})([smhd])", typed)
+    seconds = int(span[1]) * _UNITS[span[2]] if span else 0
+    if not 0 < seconds <= _MOST_DAYS * DAY_S:
+        raise Problem(f"{flag} takes a span from 1s to {_MOST_DAYS}d, such as 12h, not {typed!r}.")
+    return seconds
+
+
+def _document(drift: Drift) -> Json:
+    return {
+        "judges": [_judge(one) for one in drift.judges],
+        "notJudged": {"now": drift.now.not_judged, "before": drift.before.not_judged},
+        "broke": [
+            {"call": call, "judge": one.judge, "seqs": one.seqs, "reason": one.reason}
+            for call, one in drift.broke
+        ],
+        "worst": drift.worst and drift.worst.delta,
+        "corner": drift.corner,
+        "calls": {"now": drift.now.calls, "before": drift.before.calls},
+        "since": {"now": drift.now.since, "before": drift.before.since},
+        "cutShort": drift.is_cut_short,
+        "versions": drift.versions
+        and [
+            {"corner": at, "version": one.number, "note": one.note or None, "set_at": one.set_at}
+            for at, one in drift.versions
+        ],
+    }
+
+
+def _judge(one: JudgeDrift) -> Json:
+    sides = {"before": one.before and _rate(one.before), "now": one.now and _rate(one.now)}
+    return {"judge": one.judge, **sides, "delta": one.delta, "withinNoise": one.is_noise}
+
+
+def _rate(rate: Rate) -> Json:
+    return {
+        "held": rate.held,
+        "settled": rate.settled,
+        "percent": float(rate.percent),
+        "interval": [round(end, 1) for end in rate.interval],
+    }

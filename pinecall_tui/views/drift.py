@@ -1,0 +1,105 @@
+"""Drift as text: every rate with its count and interval, and what could not be compared."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from pinecall_tui.core.drift import THRESHOLD, Drift, JudgeDrift, Rate, Side
+from pinecall_tui.core.settings import CORNER_NAMES
+from pinecall_tui.core.text import ago, count
+from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
+
+_RATE_WIDTH = 24
+_FEW_VERDICTS = 10
+
+
+def drift_lines(judges: Iterable[JudgeDrift], threshold: float = THRESHOLD) -> list[Line]:
+    """For each judge, its change, and under that the two rates."""
+    judges = list(judges)
+    width = max((width_of(one.judge) for one in judges), default=0)
+    lines = []
+    for one in judges:
+        name: Span = (fit(one.judge, width) + "  ", "strong")
+        rates = f"{_rate(one.before):<{_RATE_WIDTH}} → {_rate(one.now)}"
+        lines.append(line(*_change(one, threshold), gutter=[name]))
+        lines.append(line((rates, "muted"), gutter=[" " * (width + 2)]))
+    return lines
+
+
+def _rate(rate: Rate | None) -> str:
+    if rate is None:
+        return "no verdict"
+    low, high = rate.interval
+    return f"{float(rate.percent):.1f}% of {rate.settled:,} ({low:.0f}-{high:.0f}%)"
+
+
+def _change(one: JudgeDrift, threshold: float) -> list[Span]:
+    if one.delta is None:
+        return [(f"too little data: {'no baseline' if one.now else 'none in the window'}", "warn")]
+    if one.delta == 0:
+        return [("no change", "plain")]
+    points = f"{'▲' if one.delta > 0 else '▼'} {one.delta:+.1f} points"
+    noise: Span = (", within noise", "muted") if one.is_noise else (", beyond noise", "plain")
+    if one.is_past(threshold):
+        return [(points, "bad"), noise, (", past the threshold", "bad")]
+    return [(points, "plain" if one.is_noise else "good" if one.delta > 0 else "warn"), noise]
+
+
+def drift_report(drift: Drift, agent: str, env: str, threshold: float) -> list[Line]:
+    corner = "the whole org's calls" if drift.corner == env else CORNER_NAMES[drift.corner]
+    head = [
+        line((agent, "strong"), f" in {env}, counting {corner}"),
+        labelled("before", _side(drift.before, drift.is_in_days), width=7),
+        labelled("now", _side(drift.now, drift.is_in_days), width=7),
+    ]
+    if drift.is_cut_short:
+        head.append(line(("--limit left out the older calls of these windows.", "warn")))
+    judges = drift_lines(drift.judges, threshold)
+    legend = [line(("Held rate before → now, of so many calls (95% interval)", "muted"))]
+    broke = [
+        labelled("broke", (call, "accent"), f" {one.judge}: {one.reason}", width=8)
+        for call, one in drift.broke
+    ]
+    body = legend + judges if judges else []
+    return paragraphs(head, body, _versions(drift) + broke, [_verdict(drift, threshold)])
+
+
+def _side(side: Side, is_in_days: bool) -> str:
+    since = datetime.fromtimestamp(side.since, UTC)
+    day = f"{since:%Y-%m-%d}" if is_in_days else f"{since:%Y-%m-%d %H:%M:%S}"
+    unjudged = f", {side.not_judged:,} not judged" if side.not_judged else ""
+    return f"from {day} UTC: {count(side.calls, 'call')}{unjudged}"
+
+
+def _versions(drift: Drift) -> list[Line]:
+    if drift.versions is None:
+        return [labelled("settings", ("this key may not read their versions", "warn"), width=8)]
+    said = [
+        f"v{one.number} went live in {CORNER_NAMES[corner]} {ago(one.set_at)}"
+        + (f": {one.note}" if one.note else "")
+        for corner, one in drift.versions
+    ]
+    none = ["no version went live in the window"]
+    return [labelled("settings", one, width=8) for one in said or none]
+
+
+def _verdict(drift: Drift, threshold: float) -> Line:
+    if drift.worst is None:
+        advice = "Widen --baseline" if any(one.now for one in drift.judges) else "Widen --window"
+        where = "." if drift.corner == "production" else ", or add --prod."
+        words = f"Not measured: no judge has verdicts on both sides. {advice}{where}"
+        return line((words, "warn"))
+    if fallen := sum(one.is_past(threshold) for one in drift.judges):
+        return line((f"{count(fallen, 'judge')} fell by more than {threshold:g} points.", "bad"))
+    unknown = sum(one.delta is None for one in drift.judges)
+    rest = f" {count(unknown, 'judge')} could not be compared." if unknown else ""
+    sizes = [
+        rate.settled
+        for one in drift.judges
+        if one.delta is not None
+        for rate in (one.before, one.now)
+        if rate
+    ]
+    is_thin = min(sizes) < _FEW_VERDICTS
+    rest += " There is too little data to say that they held." * is_thin
+    words = f"No judge fell by more than {threshold:g} points."
+    return line((words, "plain" if is_thin else "good"), (rest, "warn"))
