@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from pinecall_tui.core.drift import compare_days
 from pinecall_tui.core.judges import Agreement, Judge
 from pinecall_tui.core.series import Day, judge_tallies
 from pinecall_tui.core.text import count
 from pinecall_tui.views.chart import Chart, chart_lines
+from pinecall_tui.views.drift import drift_lines
 from pinecall_tui.views.judges import agreement_span, held_span, judge_lines
 from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs
 
@@ -76,5 +78,8 @@ def _held_lines(record: Record, where: str, size: tuple[int, int]) -> list[Line]
     daily = (judge_tallies([day]).get(record.judge.name) for day in days)
     rates = [tally[0] / tally[1] if tally else None for tally in daily]
     chart = Chart(rates, (days[0]["day"], days[-1]["day"]), "{:.0%}".format, most=1)
+    own = [one for one in compare_days(days) if one.judge == record.judge.name]
+    heading = labelled("drift", ("the month before → this week, with 95% intervals", "muted"))
+    drift = [heading, *drift_lines(own)] if own else []
     rest = f" in {count(len(days), 'day')}, in {where}"
-    return [labelled("held", held_span(record.tally), rest), *chart_lines(chart, *size)]
+    return [labelled("held", held_span(record.tally), rest), *chart_lines(chart, *size), *drift]

@@ -1,0 +1,62 @@
+"""`memory`: a contact's facts, forgetting them, and the verb's other sub-verbs."""
+
+import argparse
+from typing import Any
+
+from pinecall_tui.cli import memory_eval, memory_policy, output
+from pinecall_tui.cli.connect import run_sub_verb
+from pinecall_tui.cli.parsing import SubVerbs
+from pinecall_tui.core.memory import Fact
+from pinecall_tui.core.text import one_line, suggestion
+from pinecall_tui.harness import memory
+from pinecall_tui.harness.session import Session
+from pinecall_tui.views.contact import contact_lines, forgotten_words, tally_words
+from pinecall_tui.views.lines import line
+
+run = run_sub_verb
+_SUB_VERBS = ["show", "forget", "policy", "eval"]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    verbs = SubVerbs(parser, default="show")
+    for one in (
+        verbs.add("show", "all that is remembered about a contact", show),
+        verbs.add("forget", "erase all of it; asks first", forget),
+    ):
+        one.add_argument("contact", metavar="CONTACT", help="a number, or the id that the app gave")
+    memory_policy.add_to(verbs)
+    memory_eval.add_to(verbs)
+    _take_bare_contact(parser)
+
+
+def _take_bare_contact(parser: argparse.ArgumentParser) -> None:
+    """A first word that is no sub-verb is a contact to show."""
+    parse = parser.parse_known_args
+
+    def parse_known_args(args: Any = None, namespace: Any = None) -> Any:
+        is_contact = args and args[0] not in (*_SUB_VERBS, "-h", "--help")
+        return parse(["show", *args] if is_contact else args, namespace)
+
+    parser.parse_known_args = parse_known_args  # type: ignore[method-assign]
+
+
+def show(args: argparse.Namespace, session: Session) -> int:
+    rows = memory.read_history(session, args.contact)
+    facts = [Fact.from_wire(row) for row in rows]
+    about = f" · {session.env} · {tally_words(facts)}"
+    heading = [line((one_line(args.contact), "accent"), (about, "muted"))] if facts else []
+    document = {"contact": args.contact, "facts": rows}
+    output.answer(args, document, lambda: [*heading, *contact_lines(args.contact, facts)])
+    if not facts:
+        output.note(f"Looked in {session.env}.{suggestion(args.contact, _SUB_VERBS)}")
+    return 0
+
+
+def forget(args: argparse.Namespace, session: Session) -> int:
+    output.confirm(args, memory.forget_question(session, args.contact))
+    number = memory.forget_contact(session, args.contact)
+    words = forgotten_words(args.contact, number)
+    output.answer(args, {"forgotten": number}, lambda: [(output.done if number else line)(words)])
+    if not number:
+        output.note(f"Looked in {session.env}.")
+    return 0

@@ -1,0 +1,32 @@
+"""What the gateway remembers of a contact. It is personal, so it is never cached."""
+
+from dataclasses import dataclass
+
+from pinecall_tui.core.text import Json
+
+
+@dataclass(frozen=True)
+class Fact:
+    id: str | None
+    text: str
+    category: str
+    since: float
+    # When a later call superseded it, or a person ended it.
+    until: float | None
+
+    @classmethod
+    def from_wire(cls, wire: Json) -> "Fact":
+        category, until = wire.get("category") or "", wire.get("invalidated_at")
+        return cls(wire.get("id"), wire["text"], category, wire["valid_from"], until)
+
+    @property
+    def is_current(self) -> bool:
+        return self.until is None
+
+
+@dataclass(frozen=True)
+class ContactPage:
+    """One page of current facts, newest first. A contact may go on in the next page."""
+
+    texts_by_contact: dict[str, list[str]]
+    next: str | None
