@@ -16,6 +16,7 @@ ASSETS = Path(__file__).parents[1] / "assets"
 def save(user, name):
     # Without the web fonts, so that showing the picture fetches nothing.
     picture = re.sub(r"@font-face\s*{[^}]*}", "", user.app.export_screenshot())
+    picture = picture.replace("<svg ", '<svg xml:space="preserve" ', 1)
     (ASSETS / f"{name}.svg").write_text(
         picture.replace(user.shell.session.identity.slug, "maple-clinic")
     )
