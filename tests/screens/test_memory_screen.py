@@ -30,10 +30,6 @@ async def test_browse_search_end_and_forget(org, proxy, monkeypatch):
         screen.rows.move_by(1)
         await user.sees("● Prefers evenings.", "○ Prefers mornings. preferences · superseded 2")
         assert looked_up(proxy) == ["newest", "%2B34600000001"]
-        print(user.screen)  # LOOK
-        await user.pilot.resize_terminal(160, 48)  # LOOK
-        await user.pilot.pause()  # LOOK
-        print(user.screen)  # LOOK
 
         screen.set_search("penicillin")
         await user.sees("Contacts 1 ", "look up as a contact", "2 current facts")
@@ -44,7 +40,6 @@ async def test_browse_search_end_and_forget(org, proxy, monkeypatch):
         await user.sees("1 current fact, 2 superseded")
         user.burst("D")
         await user.sees(f"Forget {MARTA}", "3 facts will go")
-        print(user.screen)  # LOOK
         assert sum(fact["invalidated_at"] is None for fact in history(org)) == 1
         user.burst("y")
         await user.sees(f"Forgot 3 facts about {MARTA}", "Nothing is remembered about")
