@@ -12,6 +12,7 @@ from pinecall_tui.core.seat import Seat
 
 CONNECT_S = 10.0
 _LEAVE_S = 1.0
+_GIVEN_UP_S = 3.0
 # The SDK's own queue is unbounded unless it is given a size, in frames of 10 ms.
 _QUEUED_FRAMES = 20
 _CALL_ENDINGS = (rtc.DisconnectReason.ROOM_DELETED, rtc.DisconnectReason.ROOM_CLOSED)
@@ -27,6 +28,9 @@ def quieten_sdk() -> None:
 
 async def sit_in_room(seat: Seat, mixer: Mixer) -> None:
     """Until the call ends, or this is cancelled."""
+    if _leaving:
+        # A join that overlaps one which was given up can take its seat and then hear nothing.
+        await asyncio.wait(_leaving, timeout=_GIVEN_UP_S)
     room = rtc.Room()
     readers: dict[str, asyncio.Task[None]] = {}
     reasons: asyncio.Queue[int] = asyncio.Queue()
