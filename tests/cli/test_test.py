@@ -10,6 +10,7 @@ import pytest
 from pinecall_tui.cli import output
 from pinecall_tui.cli.main import build_parser
 from pinecall_tui.gateway import runs as gateway_runs
+from pinecall_tui.harness import playing
 from tests.support import lines
 from tests.support.waiting import until
 
@@ -112,15 +113,18 @@ def test_a_suite_past_the_limit_is_split_and_its_repeats_folded(cli, org, monkey
 def test_a_busy_agent_is_named_and_can_be_waited_for(cli, org, model, monkeypatch):
     write_goldens(bye=GOODBYE)
     org.hold()
-    model.delay(3, "agent")
-    body = {"agent": "front-desk", "goldens": [GOODBYE | {"name": "theirs"}]}
+    model.delay(1, "agent")
+    # Their run goes on for many slow turns, and speeds up only once we wait behind it.
+    theirs = GOODBYE | {"name": "theirs", "turns": GOODBYE["turns"] * 20}
+    body = {"agent": "front-desk", "goldens": [theirs]}
+    follow = playing.follow
+    monkeypatch.setattr(playing, "follow", lambda *given: (model.restore(), follow(*given))[1])
     first = org.api()("POST", "/v1/evals/run", body)["id"]
     refused = cli("test", "--files", "--junit", "junit.xml")
     assert (refused.code, refused.out) == (2, "")
     assert first in refused.err and "--wait" in refused.err
     assert junit() == {"the suite": [("error", "could not run")]}
 
-    model.restore()
     waited = cli("test", "--files", "--wait", "--json")
     assert (waited.code, outcomes(waited.json)) == (0, {"bye": "held"})
     assert f"{first} ended: ✓ 1/1 held" in waited.err
