@@ -59,14 +59,17 @@ class Store:
     def marks_folder(self) -> Path:
         return self.data_folder / "fetched"
 
+    def mark_of(self, *name: str) -> Path:
+        return self.marks_folder / _digest(*name)
+
     def mark_fetched(self, *name: str) -> None:
         with contextlib.suppress(OSError):
             make_private_folder(self.marks_folder)
-            (self.marks_folder / _digest(*name)).touch(mode=0o600)
+            self.mark_of(*name).touch(mode=0o600)
 
     def fetched_at(self, *name: str) -> float | None:
         try:
-            return (self.marks_folder / _digest(*name)).stat().st_mtime
+            return self.mark_of(*name).stat().st_mtime
         except OSError:
             return None
 
