@@ -88,9 +88,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _list_or_play(args: argparse.Namespace) -> int:
     if args.list:
-        from pinecall_tui.cli.test_list import list_suites
+        from pinecall_tui.cli.testing.listing import list_suites
 
         return list_suites(args)
-    from pinecall_tui.cli.test_rounds import play_rounds
+    from pinecall_tui.cli.testing.rounds import play_rounds
 
     return play_rounds(args)

@@ -4,8 +4,8 @@ import argparse
 from collections.abc import Iterator
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.test_request import Request, request_of, shown_path
-from pinecall_tui.cli.test_specs_output import NO_SPEC, print_file_faults
+from pinecall_tui.cli.testing.request import Request, request_of, shown_path
+from pinecall_tui.cli.testing.specs_output import NO_SPEC, print_file_faults
 from pinecall_tui.core.cases import checks_nothing
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.runs import UNCHECKED

@@ -5,13 +5,13 @@ from contextlib import closing
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
-from pinecall_tui.cli.test_goldens import GoldenPlayer
-from pinecall_tui.cli.test_holders import Holders
-from pinecall_tui.cli.test_reports import write_reports
-from pinecall_tui.cli.test_request import Request, request_of
-from pinecall_tui.cli.test_saves import Save, await_saves, saves_of
-from pinecall_tui.cli.test_specs import SpecPlayer
-from pinecall_tui.cli.test_specs_output import NO_SPEC, print_file_faults
+from pinecall_tui.cli.testing.goldens import GoldenPlayer
+from pinecall_tui.cli.testing.holders import Holders
+from pinecall_tui.cli.testing.reports import write_reports
+from pinecall_tui.cli.testing.request import Request, request_of
+from pinecall_tui.cli.testing.saves import Save, await_saves, saves_of
+from pinecall_tui.cli.testing.specs import SpecPlayer
+from pinecall_tui.cli.testing.specs_output import NO_SPEC, print_file_faults
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.results import NOT_RUN, UNFINISHED, Result, exit_code_of
 from pinecall_tui.core.text import listed

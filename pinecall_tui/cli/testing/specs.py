@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.test_holders import Holders
-from pinecall_tui.cli.test_request import Request
-from pinecall_tui.cli.test_specs_output import print_spec, print_totals
+from pinecall_tui.cli.testing.holders import Holders
+from pinecall_tui.cli.testing.request import Request
+from pinecall_tui.cli.testing.specs_output import print_spec, print_totals
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.results import NOT_RUN, Result
 from pinecall_tui.core.runs import Holder

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.test_request import shown_path
+from pinecall_tui.cli.testing.request import shown_path
 from pinecall_tui.core import runs
 from pinecall_tui.core.results import EMPTY
 from pinecall_tui.core.runs import Run

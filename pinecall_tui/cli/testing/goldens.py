@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.test_holders import Holders
-from pinecall_tui.cli.test_output import print_empty, print_run, show_progress
-from pinecall_tui.cli.test_request import Request
+from pinecall_tui.cli.testing.goldens_output import print_empty, print_run, show_progress
+from pinecall_tui.cli.testing.holders import Holders
+from pinecall_tui.cli.testing.request import Request
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.results import EMPTY, NOT_RUN, Result
 from pinecall_tui.core.runs import RUNNING, Run

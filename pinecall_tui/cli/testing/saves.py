@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.test_reports import report_paths
-from pinecall_tui.cli.test_request import Request, shown_path
+from pinecall_tui.cli.testing.reports import report_paths
+from pinecall_tui.cli.testing.request import Request, shown_path
 from pinecall_tui.core.specs import Spec
 from pinecall_tui.harness.spec_choosing import spec_files_at
 from pinecall_tui.project.watch import Change, watch_files, watch_project
