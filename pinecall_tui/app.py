@@ -198,5 +198,9 @@ class HarnessApp(App[str], inherit_bindings=False):
         super()._handle_exception(error)
 
     def _fatal_error(self) -> None:
-        """Textual's own report prints local variables, which hold callers' words."""
         self.panic()
+
+    def panic(self, *_report: object) -> None:
+        """Textual's own report prints messages and local variables, which hold callers' words."""
+        self.crash = self.crash or RuntimeError("Textual could not read the terminal")
+        super().panic()

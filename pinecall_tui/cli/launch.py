@@ -41,16 +41,18 @@ def _run(opening: Opening) -> int:
     # Importing makes many objects and no garbage: collecting meanwhile only delays the frame.
     gc.disable()
     from pinecall_tui.app import HarnessApp
+    from pinecall_tui.screens.stray_errors import catching_stray_errors
 
     gc.freeze()
     gc.enable()
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
     app = HarnessApp(opening, opening.session.config if opening.session else load_config())
-    try:
-        next_to_open = app.run()
-    finally:
-        if app.shell:
-            app.shell.stop()
+    with catching_stray_errors(app):
+        try:
+            next_to_open = app.run()
+        finally:
+            if app.shell:
+                app.shell.stop()
     if isinstance(app.crash, Problem):
         raise app.crash
     if app.crash:

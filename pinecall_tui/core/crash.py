@@ -1,5 +1,6 @@
 """A report of an unexpected error that is safe to share."""
 
+import os
 import platform
 import sys
 import time
@@ -15,26 +16,39 @@ from pinecall_tui.core.files import write_text
 def report_of(error: BaseException) -> str:
     """Types and places only: a message or a variable can hold a key or a caller's words."""
     lines = [f"pinecall-tui {__version__}, Python {platform.python_version()}, {sys.platform}"]
-    seen: list[BaseException] = []
-    cause: BaseException | None = error
-    while cause is not None and cause not in seen:
-        seen.append(cause)
+    for cause in _causes_of(error):
         lines.append(f"\n{type(cause).__module__}.{type(cause).__qualname__}")
         for frame in traceback.extract_tb(cause.__traceback__):
-            place = "/".join(Path(frame.filename).parts[-3:])
-            lines.append(f"  {place}:{frame.lineno} in {frame.name}: {frame.line}")
-        cause = cause.__cause__ or cause.__context__
+            lines.append(f"  {_place_of(frame)}: {frame.line}")
     return "\n".join(lines) + "\n"
+
+
+def _causes_of(error: BaseException) -> list[BaseException]:
+    found = [error]
+    for one in found:
+        members = one.exceptions if isinstance(one, BaseExceptionGroup) else ()
+        for cause in (one.__cause__ or one.__context__, *members):
+            if cause is not None and cause not in found:
+                found.append(cause)
+    return found
+
+
+def _place_of(frame: traceback.FrameSummary) -> str:
+    return f"{'/'.join(Path(frame.filename).parts[-3:])}:{frame.lineno} in {frame.name}"
 
 
 def crash_problem(error: BaseException) -> Problem:
     """Write the report, and say where it is."""
-    path = paths.data_folder() / "crashes" / time.strftime("%Y%m%d-%H%M%S.txt")
+    path = paths.data_folder() / "crashes" / time.strftime(f"%Y%m%d-%H%M%S-{os.getpid()}.txt")
     lead = f"An unexpected error ({type(error).__name__}) stopped us. Your decisions are safe."
     try:
         write_text(path, report_of(error), mode=0o600)
     except Problem:
-        return Problem(f"{lead} Its report could not be saved:\n{report_of(error)}")
+        last = traceback.extract_tb(error.__traceback__)[-1:]
+        where = ", ".join([f"version {__version__}", *map(_place_of, last)])
+        return Problem(
+            f"{lead} No report could be saved in {path.parent}, so please quote this: {where}."
+        )
     return Problem(
         f"{lead} Please report it with {path}, which holds no key and no caller's words."
     )

@@ -54,7 +54,7 @@ def warn(app: App[Any], sentence: str) -> None:
     app.notify(clean(sentence), severity="warning", timeout=8, markup=False)
 
 
-def _throw(error: Exception) -> None:
+def throw(error: Exception) -> None:
     raise error
 
 
@@ -62,7 +62,7 @@ def in_thread(
     app: App[Any],
     work: Callable[[], T],
     then: Callable[[T], object],
-    otherwise: Callable[[Exception], object] = _throw,
+    otherwise: Callable[[Exception], object] = throw,
 ) -> None:
     """A daemon rather than a Textual worker, which would hold up quitting while it waits."""
 
@@ -147,14 +147,19 @@ class Shell:
 
     def stop(self) -> None:
         """Blocks for as long as the last decisions may take."""
+        with contextlib.ExitStack() as stack:
+            # Each of them runs, whichever other fails.
+            while self._at_stop:
+                stack.callback(self._at_stop.pop(0))
+            self._stop_sync()
+
+    def _stop_sync(self) -> None:
         if self._sync is None and self.sitting.last_id:
             from pinecall_tui.sync.live import LiveSync
 
             self._sync = LiveSync(self.session.link, self._identify, self._hear)
         if self._sync:
             self._sync.stop(self.sitting.last_id)
-        while self._at_stop:
-            self._at_stop.pop()()
 
     def place(self, name: str) -> Any:
         """The one screen of that name."""
@@ -234,7 +239,7 @@ class Shell:
             self.app,
             work,
             lambda result: finish(lambda: then(result)),
-            lambda error: finish(lambda: _throw(error)),
+            lambda error: finish(lambda: throw(error)),
         )
 
     def _hear(self, told: news.News) -> None:
