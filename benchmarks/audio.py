@@ -48,10 +48,10 @@ def measure(seconds, folder, *, in_process):
             child.wait_for("hearing")
             scroll(child, 3)
             child.type("r")
-            from_s, began, cpu_s = speaker.seconds, time.monotonic(), child.cpu_s()
+            from_s, began, cpu_s = speaker.seconds, time.monotonic(), child.cpu_s()[0]
             scroll(child, seconds)
             heard, took_s = speaker.samples(from_s), time.monotonic() - began
-            cpu_s = child.cpu_s() - cpu_s
+            cpu_s = child.cpu_s()[0] - cpu_s
             child.type("q")
             assert (code := child.wait()) == 0, f"exit {code}: {child.text()[-2000:]}"
             quit_s = time.time() - report.stat().st_mtime

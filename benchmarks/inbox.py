@@ -1,17 +1,16 @@
-"""The inbox: launch, keys, search and memory."""
+"""The inbox at rest, small and large: launch, keys, search and memory."""
 
-from benchmarks.bench import PRESSES, time_keys
+import time
+
+from benchmarks.bench import LARGE, PRESSES, SMALL, Row, connect, report_pairs, time_keys
 from benchmarks.terminal import DOWN
 
-
-def connect(app):
-    app.wait_for("● live")
-    app.drain(1.5, 10)
+DECISIONS = 10
 
 
-def decide_and_undo(app):
-    decided = time_keys(app, "a" * 10)
-    for _ in range(10):
+def decide_and_undo(app, key="a"):
+    decided = time_keys(app, key * DECISIONS)
+    for _ in range(DECISIONS):
         app.time_key("u")
     return decided
 
@@ -23,19 +22,36 @@ def search(app):
     return typed
 
 
-def measure_inbox(bench, cases):
-    def measure():
-        with bench.app() as (app, frame_ms):
-            connect(app)
-            moved, decided = time_keys(app, [DOWN] * PRESSES), decide_and_undo(app)
-            app.time_key("]")
-            return {
-                (f"Launch to the first frame, {cases:,} cases", "launch", 1.3): frame_ms,
-                (f"Moving, with the preview, {cases:,} cases", "key", 2): moved,
-                (f"Deciding, {cases:,} cases", "key", 2): decided,
-                (f"Search, key to results, {cases:,} cases", "key", 3): search(app),
-                (f"Memory, connected, {cases:,} cases", "memory", 3): app.peak_mib(),
-            }
+def memory_row(cases):
+    return Row(f"Memory, connected, {cases:,} cases", "memory", 3)
 
-    bench.grow_to(cases)
-    bench.beside_floor(measure)
+
+def measure_round(bench, cases):
+    inbox = bench.inbox(cases)
+    inbox.date_whole_list(time.time())
+    with inbox.app() as (app, frame_ms):
+        connect(app)
+        figures = {
+            Row(f"Launch to the first frame, {cases:,} cases", "launch", 1.3): frame_ms,
+            Row(f"Moving, {cases:,} cases", "key", 2): time_keys(app, [DOWN] * PRESSES),
+            Row(f"Deciding, {cases:,} cases", "key", 2): decide_and_undo(app),
+        }
+        # Nightly holds all but the few that wait.
+        app.time_key("]")
+        if cases == LARGE:
+            figures |= {
+                Row("Moving in the tab that holds them", "key", 2): time_keys(
+                    app, [DOWN] * PRESSES
+                ),
+                Row("Deciding in the tab that holds them", "key", 2): decide_and_undo(app, "d"),
+            }
+        figures[Row(f"Search, key to results, {cases:,} cases", "key", 3)] = search(app)
+        return figures | {memory_row(cases): app.peak_mib()}
+
+
+def measure_inbox(bench):
+    for cases in (LARGE, SMALL):
+        bench.inbox(cases)
+    rounds = bench.beside_floor(lambda: measure_round(bench, SMALL) | measure_round(bench, LARGE))
+    pairs = [(found[memory_row(LARGE)], found[memory_row(SMALL)]) for found in rounds]
+    report_pairs(f"Memory at {LARGE:,} cases (floor: ours at {SMALL:,})", pairs, "MiB", 1.1)

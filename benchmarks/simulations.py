@@ -4,8 +4,7 @@ import statistics
 import time
 from contextlib import contextmanager
 
-from benchmarks.bench import COMMAND, PRESSES
-from benchmarks.inbox import connect
+from benchmarks.bench import COMMAND, PRESSES, SMALL, connect, report_pairs
 from benchmarks.terminal import Child
 from tests.support.model import Model
 
@@ -35,8 +34,8 @@ def time_moves(app):
 
 
 @contextmanager
-def open_simulations(bench):
-    app = Child([COMMAND, "--agent", AGENT], SIZE, bench.environment())
+def open_simulations(inbox):
+    app = Child([COMMAND, "--agent", AGENT], SIZE, inbox.environment)
     try:
         connect(app)
         see(app, "4", "No simulation")
@@ -45,8 +44,8 @@ def open_simulations(bench):
         app.stop()
 
 
-def measure_round(bench):
-    with open_simulations(bench) as app:
+def measure_round(inbox):
+    with open_simulations(inbox) as app:
         see(app, "r", PERSONAS[-1])
         see(app, " j j \r", "free_slots")
         playing = time_moves(app)
@@ -61,23 +60,16 @@ def measure_round(bench):
 
 
 def measure_simulations(bench):
-    bench.org.hold()
+    inbox = bench.inbox(SMALL)
+    inbox.org.hold()
     for name in PERSONAS:
         persona = {"goal": GOAL, "style": "Brief."}
-        bench.org.api()("PUT", f"/v1/agents/{AGENT}/personas/{name}", persona)
-    model = Model(bench.org.gateway)
+        inbox.org.api()("PUT", f"/v1/agents/{AGENT}/personas/{name}", persona)
+    model = Model(bench.gateway)
     model.delay(CALLER_S, "caller")
     try:
-        rounds = [measure_round(bench) for _ in range(bench.rounds)]
+        rounds = [measure_round(inbox) for _ in range(bench.rounds)]
     finally:
         model.restore()
-    playing, idle = map(statistics.median, zip(*rounds, strict=True))
-    ratio = statistics.median(busy / rest for busy, rest in rounds)
-    bench.report(
-        "Moving among three live simulations (floor: the same three, finished)",
-        f"{playing:.0f} ms",
-        f"{idle:.0f} ms",
-        f"{ratio:.2f} x",
-        f"{TARGET} x",
-        ratio <= TARGET,
-    )
+    name = "Moving among three live simulations (floor: the same three, finished)"
+    report_pairs(name, rounds, "ms", TARGET)

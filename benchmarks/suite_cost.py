@@ -1,19 +1,12 @@
-"""What `test` costs beside a bare script that starts a run of 50 goldens and polls it.
-
-Run it from the repository: `.venv/bin/python -m benchmarks.suite_cost [PAIRS]`.
-"""
+"""What `test` costs beside a bare script that starts a run of 50 goldens and polls it."""
 
 import json
-import os
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
+from benchmarks.bench import COMMAND, SMALL, report_pairs
 from tests.support import lines
-from tests.support.gateway import open_gateway
-from tests.support.org import Org
 
 BARE_SCRIPT = """
 import json, os, time, urllib.request
@@ -33,36 +26,36 @@ raise SystemExit(1 if run["matrix"]["failures"] else 0)
 """
 HOLDS = {"turns": [{"say": "That is all, thanks."}], "expect": {"says": ["Goodbye"]}}
 BREAKS = {"turns": [{"say": lines.GROUNDED}], "expect": {"grounded": True}}
-TEST = ["-m", "pinecall_tui", "test", "suite.json", "--agent", "front-desk", "--attach"]
+BARE = [sys.executable, "-c", BARE_SCRIPT]
+TEST = [COMMAND, "test", "suite.json", "--agent", "front-desk", "--attach"]
+GOLDENS = 50
+# A pair takes a minute.
+MOST_PAIRS = 3
 
 
-def seconds_of(arguments: list[str], folder: str, org: Org) -> float:
-    own = {"PINECALL_URL": org.url, "PINECALL_KEY": org.admin}
-    homes = {"PINECALL_HOME": folder, "PINECALL_TUI_HOME": folder}
-    command, env = [sys.executable, *arguments], os.environ | own | homes
-    since, cpu_before = time.monotonic(), sum(os.times()[2:4])
-    ended = subprocess.run(command, cwd=folder, env=env, capture_output=True, check=False)
-    assert ended.returncode == 1 and b"Traceback" not in ended.stderr, ended.stderr
+def time_run(command, inbox):
+    """Its seconds, and those of them that were not the gateway's own playing of the run."""
+    since = time.monotonic()
+    ended = subprocess.run(
+        command, cwd=inbox.home, env=inbox.environment, capture_output=True, check=False
+    )
     seconds = time.monotonic() - since
-    # On a busy machine the gateway's own time swamps the client's, so each is given apart.
-    [run] = org.api()("GET", "/v1/evals/runs?limit=1")["runs"]
-    outside = seconds - (run["finished_at"] - run["started_at"])
-    cpu = sum(os.times()[2:4]) - cpu_before
-    print(f"  {seconds:.1f} s: {outside:.1f} s outside the run, {cpu:.1f} s of CPU", flush=True)
-    return seconds
+    assert ended.returncode == 1 and b"Traceback" not in ended.stderr, ended.stderr
+    [run] = inbox.org.api()("GET", "/v1/evals/runs?limit=1")["runs"]
+    return seconds, seconds - (run["finished_at"] - run["started_at"])
 
 
-def main(pairs: int) -> None:
-    suite = [(HOLDS if at % 5 else BREAKS) | {"name": f"golden-{at}"} for at in range(50)]
-    with open_gateway() as gateway, tempfile.TemporaryDirectory() as folder:
-        org = Org(gateway)
-        org.hold()
-        Path(folder, "suite.json").write_text(json.dumps(suite))
-        for _ in range(pairs):
-            bare, ours = (seconds_of(one, folder, org) for one in (["-c", BARE_SCRIPT], TEST))
-            print(f"bare {bare:.1f} s, test {ours:.1f} s, ratio {ours / bare:.2f}", flush=True)
-        org.release_all()
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 3)
+def measure_suite(bench):
+    inbox = bench.inbox(SMALL)
+    inbox.org.hold()
+    suite = [(HOLDS if at % 5 else BREAKS) | {"name": f"golden-{at}"} for at in range(GOLDENS)]
+    (inbox.home / "suite.json").write_text(json.dumps(suite))
+    wholes, outsides = [], []
+    for at in range(min(bench.rounds, MOST_PAIRS)):
+        # Each goes first in turn, since a gateway's first run is its slowest.
+        step = -1 if at % 2 else 1
+        ours, bare = [time_run(one, inbox) for one in (TEST, BARE)[::step]][::step]
+        wholes.append((ours[0], bare[0]))
+        outsides.append((ours[1], bare[1]))
+    report_pairs(f"`test` on {GOLDENS} goldens (floor: a bare script)", wholes, "s", 1.1)
+    report_pairs("Of that, the time before and after the gateway's run", outsides, "s")

@@ -13,7 +13,7 @@ import termios
 import time
 from pathlib import Path
 
-DOWN = "\x1b[B"
+UP, DOWN = "\x1b[A", "\x1b[B"
 ESCAPES = re.compile(rb"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]P_^].*?(?:\x07|\x1b\\)|[ -/]*[0-~])", re.S)
 KEPT_BYTES = 1 << 19
 
@@ -81,13 +81,21 @@ class Child:
         return ((self.drain(quiet_s, 2) or first) - sent) * 1000
 
     def cpu_s(self):
-        """Linux only, as is `peak_mib`."""
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return sum(map(int, fields[11:13])) / os.sysconf("SC_CLK_TCK")
+        """Its own, and that of its children that have ended. Linux only, as are the peaks."""
+        fields = _stat_fields(self.process.pid)
+        return [sum(map(int, fields[at : at + 2])) / os.sysconf("SC_CLK_TCK") for at in (11, 13)]
 
     def peak_mib(self):
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024
+        return _peak_mib(self.process.pid)
+
+    def children_peak_mib(self):
+        """Of the largest that is running now."""
+        peaks = [0.0]
+        for folder in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):  # a process may end at any moment
+                if int(_stat_fields(folder.name)[1]) == self.process.pid:
+                    peaks.append(_peak_mib(folder.name))
+        return max(peaks)
 
     def wait(self, seconds=30):
         """Its exit code."""
@@ -105,3 +113,12 @@ class Child:
         self.send(signal.SIGKILL)
         self.process.wait()
         os.close(self.fd)
+
+
+def _stat_fields(pid):
+    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+
+
+def _peak_mib(pid):
+    found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(found[1]) / 1024 if found else 0.0
