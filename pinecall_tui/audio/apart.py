@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from pinecall_tui.audio.live import LiveSound, preload
 from pinecall_tui.audio.output import NoSound, load_portaudio
+from pinecall_tui.core.children import start_module
 from pinecall_tui.core.seat import Seat
 from pinecall_tui.core.text import Json
 
@@ -57,12 +58,7 @@ class SoundProcess:
         """Ahead of a call: the SDK loads more slowly than an agent starts to speak."""
         if self._child and not self._has_died:
             return
-        pipe = subprocess.PIPE
-        # -P: a folder of the user's project must not stand in for one of our imports.
-        command = [sys.executable, "-P", "-m", __name__]
-        self._child = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
-        )
+        self._child = start_module(__name__)
         threading.Thread(target=self._read, args=(self._child.stdout,), daemon=True).start()
         self._send("device", self._device)
         self._send("loudness", self._loudness)

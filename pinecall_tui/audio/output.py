@@ -4,9 +4,12 @@ import atexit
 import contextlib
 import functools
 import os
+import signal
+import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pinecall_tui.core.errors import Problem
@@ -28,6 +31,9 @@ _TURN_S = 10.0
 NO_DEVICE = (
     "No sound: this machine has no output device. Connect one, or run where the speakers are."
 )
+_NO_ALSA = "No sound: ALSA's config defines no device. Check ALSA_CONFIG_PATH, or reinstall ALSA."
+_STOCK_ALSA_CONFIG = Path("/usr/share/alsa/alsa.conf")
+_PROBE = "import ctypes; ctypes.CDLL('libportaudio.so.2').Pa_Initialize()"
 _LOST = "No sound: the output device was lost. Connect it again, or choose another."
 
 # PortAudio may be called from one thread at a time.
@@ -137,6 +143,8 @@ def load_portaudio() -> None:
 
 def _portaudio() -> Any:
     is_new = "sounddevice" not in sys.modules
+    if is_new and _would_abort():
+        raise NoSound(_NO_ALSA)
     _quieten_c_libraries()
     try:
         import sounddevice
@@ -152,6 +160,20 @@ def _portaudio() -> Any:
             _tell_of_scan()
     _end_in_turn(sounddevice._exit_handler)
     return sounddevice
+
+
+def _would_abort() -> bool:
+    """PortAudio aborts on an ALSA config with no device, so a child tries any but the stock one."""
+    is_stock = "ALSA_CONFIG_PATH" not in os.environ and _STOCK_ALSA_CONFIG.exists()
+    if sys.platform != "linux" or is_stock:
+        return False
+    argv, quiet = [sys.executable, "-I", "-S", "-c", _PROBE], subprocess.DEVNULL
+    with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+        tried = subprocess.run(
+            argv, stdin=quiet, stdout=quiet, stderr=quiet, timeout=_TURN_S, check=False
+        )
+        return tried.returncode == -signal.SIGABRT
+    return False
 
 
 @contextlib.contextmanager

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from contextlib import closing
@@ -70,6 +71,16 @@ def test_doctor_notes_a_missing_portaudio():
     assert "state='warning'" in ran.stdout
     assert "Install libportaudio2" in ran.stdout
     assert ran.stderr == ""
+
+
+def test_an_alsa_config_with_no_device_is_one_line_and_no_abort(speaker, monkeypatch):
+    monkeypatch.setenv("ALSA_CONFIG_PATH", os.devnull)
+    ran = run_python(
+        "from pinecall_tui.audio.output import NoSound, device_in_use\n"
+        "try: device_in_use()\n"
+        "except NoSound as problem: print(problem)"
+    )
+    assert ran.stdout.startswith("No sound: ")
 
 
 def test_doctor_names_the_configured_device(cli, speaker):
