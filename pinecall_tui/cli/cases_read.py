@@ -46,7 +46,10 @@ def search(args: argparse.Namespace, session: Session) -> int:
 
         output.progress("Syncing the cache")
         session.identify()
-        if (flushed := sync_once(session.link).flushed).conflicts or flushed.refused:
+        report = sync_once(session.link)
+        if report.left:
+            output.warn("Not everything could be read. `pinecall-tui sync` says what was left.")
+        if report.flushed.conflicts or report.flushed.refused:
             output.warn("Some decisions were not taken. `pinecall-tui sync` lists them.")
     found = cases.search_cases(session, " ".join(args.words), args.status)
     return output.answer(

@@ -36,6 +36,7 @@ def run(args: argparse.Namespace) -> int:
             "unsent": report.unsent,
             "conflicts": [_described(session, one) for one in stopped if one.state == CONFLICT],
             "refused": [_described(session, one) for one in stopped if one.state == REFUSED],
+            "left": [{"what": what, "reason": why} for what, why in report.left.items()],
         }
     output.answer(args, document, lambda: _summary(document))
     if report.calls_read:
@@ -43,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
             "The gateway audits each call that is read, under your name. To stop these reads, "
             f"set prefetch_calls = false in {paths.config_file()}"
         )
-    return 1 if report.flushed.conflicts or report.flushed.refused else 0
+    return 1 if report.flushed.conflicts or report.flushed.refused or report.left else 0
 
 
 def _described(session: Session, decision: Decision) -> Json:
@@ -72,6 +73,8 @@ def _summary(told: Json) -> list[Line]:
     if told["unsent"]:
         waiting = f"{count(told['unsent'], 'decision')} not sent yet: an open app may still undo it"
         lines.append(line(waiting, gutter=[("! ", "warn")]))
+    for one in told["left"]:
+        lines.append(line(f"Could not read {one['what']}. {one['reason']}", gutter=[("✗ ", "bad")]))
     stopped = [*told["conflicts"], *told["refused"]]
     for one in stopped:
         why = f" was not {PAST_TENSE[one['wanted']]}. {one['reason']}"

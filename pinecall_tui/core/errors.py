@@ -44,3 +44,8 @@ class KeyRefused(Refused):
 
 class StoreProblem(Problem):
     """The local files could not be read or written."""
+
+
+def retry_after_of(problem: Problem) -> float:
+    """The seconds for which the gateway asked to be left alone; 0 when it did not."""
+    return (problem.retry_after or 0.0) if isinstance(problem, Unreachable) else 0.0

@@ -10,12 +10,16 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 from websockets.frames import CloseCode
 from websockets.sync.client import ClientConnection, connect
 
-from pinecall_tui import __version__
+from pinecall_tui.core import network
 from pinecall_tui.core.errors import GatewayProblem, Unreachable
 from pinecall_tui.core.text import Json, one_line
 from pinecall_tui.gateway import refusals
-from pinecall_tui.gateway.client import TIMEOUT_S, Gateway, is_loopback
+from pinecall_tui.gateway.client import TIMEOUT_S, Gateway
+from pinecall_tui.gateway.connection import USER_AGENT
+from pinecall_tui.gateway.route import Route
 
+CHAT = Route("WEBSOCKET", "/v1/chat", query=("agent", "app"), body=("text", "hangup"))
+PONG_WITHIN_S = 5.0
 # A refusal closes the socket with this plus its HTTP status.
 _REFUSAL_BASE = 4000
 _OVER = "the call ended: "
@@ -47,6 +51,13 @@ class Chat:
             self.ending = entry["data"]
         return entry
 
+    def check_connection(self) -> None:
+        """Raise if a silence is the network's, and so not the agent's."""
+        with contextlib.suppress(ConnectionClosed):
+            if self._socket.ping().wait(PONG_WITHIN_S):
+                return
+        raise self._lost()
+
     def hang_up(self) -> None:
         """The gateway takes frames in order: in mid-turn, the call ends when the turn does."""
         if self.ending is not None:
@@ -68,7 +79,7 @@ class Chat:
             return {**entry, "type": str(entry["type"]), "data": {**(entry.get("data") or {})}}
         except (ValueError, KeyError, TypeError):
             raise GatewayProblem(
-                f"The chat of {refusals.address_of(self._url)} sent what is not a call's entry. "
+                f"The chat of {network.address_of(self._url)} sent what is not a call's entry. "
                 "Check the address, or upgrade pinecall-tui."
             ) from None
 
@@ -79,8 +90,11 @@ class Chat:
             return {"type": "call.ended", "data": {"reason": reason.removeprefix(_OVER)}}
         if code > _REFUSAL_BASE:
             raise refusals.problem_of_status(code - _REFUSAL_BASE, one_line(reason).rstrip("."))
-        raise Unreachable(
-            f"The connection to {refusals.address_of(self._url)} was lost during the call. "
+        raise self._lost()
+
+    def _lost(self) -> Unreachable:
+        return Unreachable(
+            f"The connection to {network.address_of(self._url)} was lost during the call. "
             "Check the network, then try again."
         )
 
@@ -97,12 +111,15 @@ def open_chat(gateway: Gateway, agent: str, app: str) -> Iterator[Chat]:
 
 
 def _connect(gateway: Gateway, query: str) -> ClientConnection:
+    proxy = network.proxy_for(gateway.url)
     try:
         return connect(
-            f"ws{gateway.url.removeprefix('http')}/v1/chat?{query}",
+            f"ws{gateway.url[len('http') :]}{CHAT.path}?{query}",
             additional_headers=gateway.headers,
-            user_agent_header=f"pinecall-tui/{__version__}",
-            proxy=None if is_loopback(gateway.url) else True,
+            user_agent_header=USER_AGENT,
+            ssl=network.context_for(gateway.url),
+            proxy=proxy.url if proxy else None,
+            proxy_ssl=network.context_for(proxy.url if proxy else None),
             open_timeout=TIMEOUT_S,
             close_timeout=1,
             max_size=_MOST_FRAME,
@@ -111,7 +128,7 @@ def _connect(gateway: Gateway, query: str) -> ClientConnection:
         )
     except InvalidStatus as refused:
         raise Unreachable(
-            f"{refusals.address_of(gateway.url)} would not open a chat "
+            f"{network.address_of(gateway.url)} would not open a chat "
             f"(HTTP {refused.response.status_code}). "
             "Check the address, and whether a proxy lets WebSockets through."
         ) from None

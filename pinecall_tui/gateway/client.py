@@ -2,7 +2,6 @@
 
 import contextlib
 import copy
-import ipaddress
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -11,9 +10,9 @@ from urllib.parse import quote, urlsplit
 import httpx
 from pydantic import ValidationError
 
-from pinecall_tui import __version__
 from pinecall_tui.core.errors import GatewayProblem, Problem
 from pinecall_tui.gateway import refusals
+from pinecall_tui.gateway.connection import Connection
 from pinecall_tui.gateway.route import Route
 
 TIMEOUT_S = 15.0
@@ -23,10 +22,11 @@ CONNECT_TIMEOUT_S = 5.0
 class Gateway:
     def __init__(self, url: str, key: str | None = None, env: str | None = None) -> None:
         """With no `env`, a person acts in the sandbox and a server's token in its own."""
+        _check_address(url)
         self.url = url
         self.env = env
         self._key = key
-        self._http = _open_http(url)
+        self.connection = Connection(url)
 
     def in_env(self, env: str | None) -> "Gateway":
         """The same connection, acting in another environment."""
@@ -35,7 +35,7 @@ class Gateway:
         return other
 
     def close(self) -> None:
-        self._http.close()
+        self.connection.close()
 
     @property
     def headers(self) -> dict[str, str]:
@@ -66,7 +66,7 @@ class Gateway:
         """An accepted request whose body is still to be read."""
         request = self._build(route, values, headers or {})
         try:
-            with contextlib.closing(self._http.send(request, stream=True)) as response:
+            with contextlib.closing(self.connection.send(request)) as response:
                 if not response.is_success:
                     response.read()
                     raise refusals.problem_of_response(response, self.url)
@@ -84,7 +84,7 @@ class Gateway:
         if undeclared := given.keys() - {*route.query, *route.body}:
             raise TypeError(f"{route.method} {route.path} does not declare {sorted(undeclared)}")
         body = {name: given[name] for name in route.body if name in given}
-        return self._http.build_request(
+        return self.connection.http.build_request(
             route.method,
             self.url + path,
             params={name: given[name] for name in route.query if name in given},
@@ -106,34 +106,13 @@ def _segment(name: str) -> str:
     return quote(name, safe="", errors="replace")
 
 
-def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
+def _check_address(url: str) -> None:
     try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-def _open_http(url: str) -> httpx.Client:
-    try:
-        httpx.URL(url)
-        # No proxy can reach this machine's loopback, and plain HTTP needs no certificates,
-        # which take longer to load than a request takes.
-        is_local = is_loopback(url) and url.startswith("http:")
-        return httpx.Client(
-            headers={"User-Agent": f"pinecall-tui/{__version__}"},
-            mounts={"all://localhost": None, "all://127.0.0.1": None, "all://[::1]": None},
-            trust_env=not is_local,
-            verify=not is_local,
-        )
-    except OSError as error:
+        parts = urlsplit(url)
+        _ = httpx.URL(url), parts.port, (parts.hostname or "").encode("idna")
+    except (ValueError, httpx.InvalidURL):
         raise Problem(
-            f"The certificates cannot be loaded: {error}. Check SSL_CERT_FILE and SSL_CERT_DIR."
-        ) from None
-    except (ValueError, ImportError, httpx.InvalidURL):
-        raise Problem(
-            "The gateway's address or the proxy's cannot be used. "
-            "Check PINECALL_URL, HTTPS_PROXY and ALL_PROXY: each starts with http:// or https://."
+            "The gateway's address has a host or a port that cannot be. Check PINECALL_URL."
         ) from None
 
 

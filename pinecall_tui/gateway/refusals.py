@@ -1,42 +1,34 @@
 """Every way a request can fail, as one sentence."""
 
 import email.utils
-import ssl
+import re
 import time
-from urllib.parse import urlsplit
 
 import httpx
 
+from pinecall_tui.core import network
 from pinecall_tui.core.errors import AtLimit, GatewayProblem, KeyRefused, Refused, Unreachable
+from pinecall_tui.core.network import address_of
 from pinecall_tui.core.text import one_line
 
 _MOST_DETAIL = 400
-_LONGEST_WAIT_S = 3600
-
-
-def address_of(url: str) -> str:
-    """The gateway for a person to read, without any password in it."""
-    return urlsplit(url).netloc.rpartition("@")[2]
+# Whatever the header says, so that one wrong reply cannot silence the app for the day.
+LONGEST_WAIT_S = 600.0
 
 
 def problem_of_error(error: Exception, url: str) -> Unreachable:
     address = address_of(url)
+    if sentence := network.why_blocked(error, url):
+        return Unreachable(sentence)
     if isinstance(error, httpx.TimeoutException | TimeoutError):
         return Unreachable(f"{address} did not answer in time. Check the network, then try again.")
-    if isinstance(error, httpx.ProxyError):
-        return Unreachable(f"The proxy would not connect to {address}. Check HTTPS_PROXY.")
-    if isinstance(error, ssl.SSLCertVerificationError) or "CERTIFICATE_VERIFY" in str(error):
-        return Unreachable(
-            f"The certificate of {address} is not trusted. "
-            "On an office network, set SSL_CERT_FILE to its authority's certificate."
-        )
     if isinstance(error, httpx.ConnectError | ConnectionRefusedError):
         return Unreachable(f"{address} cannot be reached. Check the network and the address.")
     return Unreachable(f"The connection to {address} broke before it answered. Try again.")
 
 
 def not_the_gateway(response: httpx.Response, url: str) -> Unreachable:
-    kind = "a web page" if "html" in response.headers.get("content-type", "") else "something else"
+    kind = "a web page" if _is_page(response) else "something else"
     return Unreachable(
         f"{address_of(url)} answered with {kind} (HTTP {response.status_code}), not as a gateway "
         "does. Check the address, and whether a proxy wants you to sign in."
@@ -46,27 +38,31 @@ def not_the_gateway(response: httpx.Response, url: str) -> Unreachable:
 def problem_of_response(response: httpx.Response, url: str) -> GatewayProblem:
     detail, status = _detail_of(response), response.status_code
     wait = _retry_after(response)
-    if status == 429 and (wait is not None or detail is None):
-        again = f"in {wait:.0f} s" if wait is not None else "in a moment"
-        said = f": {detail}" if detail else ""
-        sentence = f"The gateway is at a limit{said}. Try again {again}."
+    if status == 407 and (proxy := network.proxy_for(url)):
+        return Unreachable(network.why_proxy_refused(proxy, url, status))
+    # A spent quota is the gateway's own sentence, with no time to wait.
+    if status == 429 and (detail is None or "retry-after" in response.headers):
+        sentence = f"The gateway is at a limit{f': {detail}' if detail else ''}. {_again(wait)}"
         return AtLimit(sentence, retry_after=wait, detail=detail or "")
     if detail is not None:
-        return problem_of_status(status, detail)
-    if status >= 500 and "html" not in response.headers.get("content-type", ""):
-        sentence = f"The gateway failed (HTTP {status}): its database or a model may be down."
-        return Unreachable(f"{sentence} Try again.", retry_after=wait)
-    return not_the_gateway(response, url)
+        return problem_of_status(status, detail, wait)
+    if status < 500:
+        return not_the_gateway(response, url)
+    cause = f"The gateway failed (HTTP {status}): its database or a model may be down."
+    if _is_page(response):
+        cause = f"{address_of(url)} answered with a web page (HTTP {status}): it may be restarting."
+    return Unreachable(f"{cause} {_again(wait)}", retry_after=wait)
 
 
-def problem_of_status(status: int, detail: str) -> GatewayProblem:
+def problem_of_status(status: int, detail: str, wait: float | None = None) -> GatewayProblem:
     """The gateway's own refusal, with the next step. It has no error codes, only sentences."""
     if status == 401:
         sentence = "The gateway refused the key: it is revoked, mistyped or another gateway's."
         return KeyRefused(f"{sentence} Run `pinecall-tui login`.", status=status, detail=detail)
     # A 503 means either a busy gateway or a vendor with no key; waiting helps only the first.
     if status >= 500 and "has no key" not in detail:
-        return Unreachable(f"The gateway is not ready (HTTP {status}): {detail}. Try again.")
+        sentence = f"The gateway is not ready (HTTP {status}): {detail}. {_again(wait)}"
+        return Unreachable(sentence, retry_after=wait)
     return Refused(_refusal_sentence(status, detail), status=status, detail=detail)
 
 
@@ -83,6 +79,14 @@ def _refusal_sentence(status: int, detail: str) -> str:
         429: "A quota is spent",
     }.get(status, "The gateway refused")
     return f"{lead}: {detail}."
+
+
+def _again(wait: float | None) -> str:
+    return f"Try again in {wait:.0f} s." if wait and wait >= 1 else "Try again."
+
+
+def _is_page(response: httpx.Response) -> bool:
+    return "html" in response.headers.get("content-type", "")
 
 
 def _detail_of(response: httpx.Response) -> str | None:
@@ -103,14 +107,19 @@ def _field_fault(fault: object) -> str:
 
 
 def _retry_after(response: httpx.Response) -> float | None:
-    """The header is a number of seconds, or a date."""
+    """Seconds, or a date, which counts from the sender's clock since ours may be wrong."""
     said = response.headers.get("retry-after", "").strip()
-    try:
-        seconds = float(said) if said.isdigit() else _seconds_until(said)
-    except ValueError:
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", said):
+        return min(float(said), LONGEST_WAIT_S)
+    if (then := _time_of(said)) is None:
         return None
-    return min(max(seconds, 0.0), _LONGEST_WAIT_S)
+    now = _time_of(response.headers.get("date", "")) or time.time()
+    return min(max(then - now, 0.0), LONGEST_WAIT_S)
 
 
-def _seconds_until(date: str) -> float:
-    return email.utils.parsedate_to_datetime(date).timestamp() - time.time()
+def _time_of(date: str) -> float | None:
+    try:
+        parts = email.utils.parsedate_tz(date)
+        return None if parts is None else float(email.utils.mktime_tz(parts))
+    except (ValueError, OverflowError):
+        return None

@@ -3,7 +3,7 @@
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
-from pinecall_tui.gateway.stream import Stream
+from pinecall_tui.gateway.stream import SILENCE_S, Stream
 
 
 class Placed(Wire):
@@ -20,8 +20,7 @@ PLACE = Route(
     timeout_s=60.0,
 )
 VERB = Route("POST", "/v1/calls/{call}/verbs", body=("verb",))
-# The gateway pings after 25 s of quiet, so a longer silence is a dead link.
-FOLLOW = Route("GET", "/v1/calls/{call}/events", query=("after",), timeout_s=32.0)
+FOLLOW = Route("GET", "/v1/calls/{call}/events", query=("after",), timeout_s=SILENCE_S)
 
 
 def place_simulation(gateway: Gateway, request: Json) -> str:

@@ -10,10 +10,11 @@ from pinecall_tui.core.errors import Unreachable
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway import refusals
 from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.gateway.connection import cut_socket
 from pinecall_tui.gateway.route import Route
 
 # The gateway pings after 25 s of quiet, so a longer silence is a dead link.
-SILENCE_S = 60.0
+SILENCE_S = 32.0
 FEED = Route("GET", "/v1/events", query=("types",), timeout_s=SILENCE_S)
 OPENED: Json = {"type": "stream.opened", "data": {}}
 
@@ -47,9 +48,7 @@ class Stream:
     def close(self) -> None:
         self.is_closed = True
         if (held := self._socket) is not None:
-            # Closing would not wake the thread that is blocked in a read; a shutdown does.
-            with contextlib.suppress(OSError):
-                held.shutdown(socket.SHUT_RDWR)
+            cut_socket(held)
 
 
 def entries_of(chunks: Iterable[bytes]) -> Iterator[Json]:

@@ -55,9 +55,9 @@ def _check_config(exam: Examination) -> Result:
 def _check_address(exam: Examination) -> Result:
     if exam.is_offline:
         return SKIPPED, "not asked, with --offline"
+    from pinecall_tui.core.network import address_of
     from pinecall_tui.gateway.about import read_version
     from pinecall_tui.gateway.client import Gateway
-    from pinecall_tui.gateway.refusals import address_of
 
     try:
         url = find_credentials().url
@@ -66,7 +66,22 @@ def _check_address(exam: Examination) -> Result:
     with closing(Gateway(url)) as gateway:
         version = read_version(gateway)
     exam.is_reachable = True
-    return OK, f"{address_of(url)} runs Pinecall {version}"
+    return _with_way_out(f"{address_of(url)} runs Pinecall {version}", url)
+
+
+def _with_way_out(detail: str, url: str) -> Result:
+    from pinecall_tui.core import network
+
+    if proxy := network.proxy_for(url):
+        detail += f", through the proxy {proxy}"
+    if network.context_for(url) is None:
+        return OK, detail
+    trust = network.find_trust()
+    if trust.read:
+        detail += f", trusting {listed(trust.read)}"
+    if trust.unread:
+        return WARNING, f"{detail}. No certificate is in {listed(trust.unread)}: correct or unset."
+    return OK, detail
 
 
 def _check_key(exam: Examination) -> Result:

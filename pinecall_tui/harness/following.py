@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 
 from pinecall_tui.core.calls import Call
-from pinecall_tui.core.errors import Problem, StoreProblem, Unreachable
+from pinecall_tui.core.errors import Problem, StoreProblem, Unreachable, retry_after_of
 from pinecall_tui.core.live_call import LiveCall
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness.session import Session
@@ -63,11 +63,11 @@ class _Follower:
     def follow(self, start_s: float | None) -> None:
         self._start_s = start_s
         while not self._is_finished():
-            why = "The gateway keeps closing the stream."
+            why = Unreachable("The gateway keeps closing the stream.")
             try:
                 self._read_connection()
             except Unreachable as unreachable:
-                why = str(unreachable)
+                why = unreachable
             if not self._is_finished():
                 self._pause(why)
 
@@ -94,13 +94,15 @@ class _Follower:
             "`demo --voice`); try it in writing."
         )
 
-    def _pause(self, why: str) -> None:
+    def _pause(self, why: Unreachable) -> None:
         if self._dropped_at is None:
             self._dropped_at = time.monotonic()
             self._on_reconnecting(True)
-        if self._drops >= _MOST_DROPS or time.monotonic() - self._dropped_at > LONGEST_OUTAGE_S:
+        pause_s = max(_PAUSES_S[min(self._drops, len(_PAUSES_S) - 1)], retry_after_of(why))
+        outage_s = time.monotonic() - self._dropped_at + pause_s
+        if self._drops >= _MOST_DROPS or outage_s > LONGEST_OUTAGE_S:
             raise Unreachable(f"Lost {self.live.call.id}, which may still be going. {why}")
-        self._stop.wait(_PAUSES_S[min(self._drops, len(_PAUSES_S) - 1)])
+        self._stop.wait(pause_s)
         self._drops += 1
 
     def _read_connection(self) -> None:

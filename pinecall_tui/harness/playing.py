@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from pinecall_tui.core.errors import Problem, Refused, Unreachable
+from pinecall_tui.core.errors import Problem, Refused, Unreachable, retry_after_of
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.runs import DECLARED, DONE, RUNNING, Ask, Holder, Run, repeat_name
 from pinecall_tui.core.settings import CORNERS
@@ -207,8 +207,10 @@ class _Follower:
                 run = with_calls_read(self._link, run)
                 answered_at = time.monotonic()
             except Unreachable as problem:
-                if time.monotonic() - answered_at > _GIVE_UP_OFFLINE_S:
+                wait_s = retry_after_of(problem)
+                if time.monotonic() - answered_at + wait_s > _GIVE_UP_OFFLINE_S:
                     raise Problem(f"{problem} `runs show {run.id}` has its result later.") from None
+                self._stop.wait(wait_s)
                 self._await_change()
                 continue
             self._report(run)

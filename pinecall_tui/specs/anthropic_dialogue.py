@@ -48,7 +48,7 @@ class AnthropicDialogue:
     sdk: Any = anthropic
 
     def __init__(self, endpoint: Endpoint, instructions: str) -> None:
-        options = client_options(anthropic, is_local=endpoint.is_local)
+        options = client_options(anthropic, endpoint.url)
         self._client = anthropic.Anthropic(api_key=endpoint.key, base_url=endpoint.url, **options)
         self._model = endpoint.model
         self._instructions = instructions

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+from pinecall_tui.core import network
 from pinecall_tui.core.specs import Tokens
 from pinecall_tui.core.text import Json
 
@@ -72,10 +73,17 @@ class Dialogue(Protocol):
     def close(self) -> None: ...
 
 
-def client_options(sdk: Any, *, is_local: bool) -> Json:
-    """No redirect takes a key elsewhere, and no proxy is asked for this machine's own server."""
+def client_options(sdk: Any, url: str) -> Json:
+    """No redirect takes a key elsewhere, and the proxy and certificates are the gateway's."""
+    proxy = network.proxy_for(url)
+    http_client = sdk.DefaultHttpxClient(
+        follow_redirects=False,
+        trust_env=False,
+        proxy=proxy.url if proxy else None,
+        verify=network.context_for(url) or False,
+    )
     return {
-        "http_client": sdk.DefaultHttpxClient(follow_redirects=False, trust_env=not is_local),
+        "http_client": http_client,
         "timeout": sdk.Timeout(ANSWER_WITHIN_S, connect=CONNECT_WITHIN_S),
         # The judge retries: an SDK may wait for as long as a Retry-After asks, which can be hours.
         "max_retries": 0,

@@ -150,6 +150,7 @@ class Listener:
         return None
 
     def _silence(self, cause: str) -> Ended:
+        self._chat.check_connection()
         advice = "Look for a slow tool, or raise the spec's `timeout`."
         return self._outage() or Ended(specs.AGENT_SILENT, f"{cause} {advice}")
 

@@ -5,6 +5,7 @@ import threading
 from dataclasses import dataclass, field
 from time import sleep
 
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.specs import Tokens
 from pinecall_tui.specs.dialogue import PASS_TOOL, TOOLS, Answer, Dialogue, ToolCall
 from pinecall_tui.specs.provider_errors import explain_failure, wait_before_retry
@@ -94,11 +95,13 @@ def open_judge(name: str, instructions: str) -> Judge:
     try:
         with _IMPORTING:
             return Judge(endpoint, _open_dialogue(endpoint, _sendable(instructions)))
-    except Exception as error:  # the SDKs read proxies and certificates, and fail in many ways
+    except Problem as problem:
+        raise JudgeProblem(str(problem)) from None
+    except Exception as error:  # the SDKs read their own variables, and fail in many ways
         provider = PROVIDERS[endpoint.provider]
         raise JudgeProblem(
             f"The client for {provider.title} could not start ({type(error).__name__}). "
-            f"Check {provider.url_variable}, and the proxy and certificate variables."
+            f"Check {provider.url_variable}."
         ) from None
 
 

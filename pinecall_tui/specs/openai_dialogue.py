@@ -52,7 +52,7 @@ class OpenAIDialogue:
     def __init__(self, endpoint: Endpoint, instructions: str) -> None:
         # Given no key, the SDK would read OPENAI_API_KEY. A local Ollama takes any.
         key = endpoint.key or "none"
-        options = client_options(openai, is_local=endpoint.is_local)
+        options = client_options(openai, endpoint.url)
         self._client = openai.OpenAI(api_key=key, base_url=endpoint.url, **options)
         self._messages: list[Any] = [{"role": "system", "content": instructions}]
         self._request: Json = {"model": endpoint.model, "tools": _describe_tools()}

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from pinecall_tui.core import network
 from pinecall_tui.core.specs import MISSING_KEY, NO_TOOLS
 from pinecall_tui.core.text import as_words, one_line
 from pinecall_tui.specs.providers import OLLAMA, PROVIDERS, Endpoint, JudgeProblem
@@ -41,6 +42,8 @@ def explain_failure(sdk: Any, error: Exception, endpoint: Endpoint) -> JudgeProb
     who = f"{provider.title} at {endpoint.address}"
     if isinstance(error, sdk.APIStatusError):
         return _explain_refusal(error.status_code, _read_detail(error.body, endpoint), endpoint)
+    if sentence := network.why_blocked(error, endpoint.url):
+        return JudgeProblem(sentence)
     if isinstance(error, sdk.APITimeoutError):
         return JudgeProblem(f"{who} did not answer in time. Try again, or choose another judge.")
     if isinstance(error, sdk.APIConnectionError):
@@ -62,6 +65,8 @@ def _explain_refusal(status: int, detail: str, endpoint: Endpoint) -> JudgeProbl
             f"Choose a judge that can{example}.",
             NO_TOOLS,
         )
+    if status == 407 and (proxy := network.proxy_for(endpoint.url)):
+        return JudgeProblem(network.why_proxy_refused(proxy, endpoint.url, status))
     if status == 401:
         return JudgeProblem(
             f"{provider.title} at {endpoint.address} refused {provider.key_variable}. "

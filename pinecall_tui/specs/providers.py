@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.network import address_of
 from pinecall_tui.core.specs import MISSING_KEY, PROVIDER_ERROR, JudgeChoice
 from pinecall_tui.core.text import listed, suggestion
 
@@ -72,14 +73,7 @@ class Endpoint:
 
     @property
     def address(self) -> str:
-        """The host and port alone, since the rest of a URL may hold a secret."""
-        return urlsplit(self.url).netloc.rpartition("@")[2]
-
-    @property
-    def is_local(self) -> bool:
-        host = urlsplit(self.url).hostname or ""
-        address = _parse_ip(host)
-        return address.is_loopback if address else host == "localhost"
+        return address_of(self.url)
 
 
 def judge_name(*choices: JudgeChoice) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.errors import Problem, retry_after_of
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.stream import Stream, open_feed
@@ -32,7 +32,7 @@ class Feed:
                 self._hear(entry)
         except Problem as problem:
             # The polls say whether we are online: the feed stays open even with no database.
-            return getattr(problem, "retry_after", None) or _RECONNECT_S
+            return max(retry_after_of(problem), _RECONNECT_S)
         return 1.0
 
     def close(self) -> None:

@@ -8,7 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 
-from pinecall_tui.core.errors import KeyRefused, Problem, StoreProblem, Unreachable
+from pinecall_tui.core.errors import Problem, retry_after_of
 from pinecall_tui.core.text import Json
 from pinecall_tui.store import documents, outbox
 from pinecall_tui.sync import news, pull, whole_list
@@ -16,6 +16,7 @@ from pinecall_tui.sync.calibration import pull_inbox_judges
 from pinecall_tui.sync.calls import recheck_calls
 from pinecall_tui.sync.feed import Feed
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
+from pinecall_tui.sync.health import Health
 from pinecall_tui.sync.lane import Lane
 from pinecall_tui.sync.link import Link
 from pinecall_tui.sync.monitors import pull_monitors, ring_new_firings
@@ -24,6 +25,7 @@ POLL_S = 1.0
 UNUSED_AFTER_S = 15 * 60
 UNUSED_POLL_S = 5.0
 QUIT_FLUSH_S = 2.0
+WATCH_S = 1.0
 _IDENTITY_S = 60.0
 _RETRY_S = 5.0
 _CALLS_A_TURN = 4
@@ -37,12 +39,10 @@ class LiveSync:
         self, link: Link, identify: Callable[[], Link], tell: Callable[[news.News], None]
     ) -> None:
         self.link = link
-        self.status = news.Status()
+        self._health = Health(link.store.fetched_at(documents.WAITING_LIST), tell)
         self._identify, self._tell = identify, tell
         self._identified_at = -_IDENTITY_S
         self._used_at = time.monotonic()
-        self._answered_at = link.store.fetched_at(documents.WAITING_LIST)
-        self._quiet_until = 0.0
         self._failures = 0
         self._tries: Counter[str] = Counter()
         self._stamps: tuple[object, ...] = ()
@@ -54,7 +54,12 @@ class LiveSync:
         self._polls, self._sends = self._lane("polls"), self._lane("sends")
         self._reads, self._bulk = self._lane("reads"), self._lane("bulk")
 
+    @property
+    def status(self) -> news.Status:
+        return self._health.status
+
     def start(self) -> None:
+        self._lane("watch").add("clocks", self._watch_clocks)
         self._polls.add("waiting", self._poll)
         self._sends.add("outbox", self._guarded(self._send_due))
         self.keep_fresh("groups", pull.pull_groups, 10)
@@ -102,7 +107,7 @@ class LiveSync:
                     wait_s=QUIT_FLUSH_S,
                 )
 
-        if self._is_online:
+        if self._health.is_online:
             self.link.store.mark_fetched(documents.WAITING_LIST)
         sender = threading.Thread(target=send, daemon=True)
         sender.start()
@@ -114,78 +119,74 @@ class LiveSync:
         lane.thread.start()
         return lane
 
-    @property
-    def _is_online(self) -> bool:
-        return self.status.state in (news.LIVE, news.SYNCING) and self._stamps != ()
-
     def _guarded(self, work: Callable[[], float | None]) -> Callable[[], float | None]:
         """Offline, a chore sleeps until the poll that succeeds wakes it."""
 
         def guarded() -> float | None:
-            if not self._is_online or time.monotonic() < self._quiet_until:
+            if not self._health.is_online:
                 return None
             try:
                 return work()
             except Problem as problem:
-                if wait := self._note_retry_after(problem):
+                if wait := retry_after_of(problem):
                     # Polls stop for that long too, so the status may not go on saying live.
-                    self._set_status(news.Status(news.OFFLINE, self._answered_at, str(problem)))
+                    self._health.note_failure(problem)
                 return max(_RETRY_S, wait)
 
         return guarded
-
-    def _note_retry_after(self, problem: Problem) -> float:
-        wait = (problem.retry_after or 0.0) if isinstance(problem, Unreachable) else 0.0
-        self._quiet_until = max(self._quiet_until, time.monotonic() + wait)
-        return wait
 
     def _report(self, has_changed: bool) -> None:
         if has_changed:
             self._tell(news.StoreChanged())
 
-    def _set_status(self, status: news.Status) -> None:
-        if status != self.status:
-            self.status = status
-            self._tell(status)
+    def _watch_clocks(self) -> float:
+        """After a sleep, a request would wait out its time on a socket that is long dead."""
+        if self._health.has_woken():
+            self._identified_at = -_IDENTITY_S
+            self.link.gateway.connection.cut()
+            if self._child:
+                self._child.kill()
+            self.nudge("waiting")
+        return WATCH_S
 
     def _poll(self) -> float:
-        if (quiet := self._quiet_until - time.monotonic()) > 0:
+        if quiet := self._health.quiet_s:
             return quiet
         began = time.monotonic()
+        every = POLL_S if began - self._used_at < UNUSED_AFTER_S else UNUSED_POLL_S
         try:
-            self._read_waiting()
+            is_cache_new = self._read_waiting()
         except Problem as problem:
             self._failures += 1
             self._identified_at = -_IDENTITY_S
-            self._set_status(news.Status(_state_of(problem), self._answered_at, str(problem)))
-            backoff = min(0.5 * 2 ** min(self._failures - 1, 4), _RETRY_S)
-            return max(backoff, self._note_retry_after(problem))
+            self._health.note_failure(problem)
+            return min(0.5 * 2 ** min(self._failures - 1, 4), _RETRY_S)
         self._failures = 0
-        every = POLL_S if began - self._used_at < UNUSED_AFTER_S else UNUSED_POLL_S
+        if self._health.note_answer(began, every) or is_cache_new:
+            for lane in self._lanes:
+                if lane is not self._polls:
+                    lane.nudge()
         return max(every - (time.monotonic() - began), every / 2)
 
-    def _read_waiting(self) -> None:
+    def _read_waiting(self) -> bool:
+        """True when the cache is a new one, which every chore must fill."""
         store = self.link.store
-        is_fresh_start = not self._is_online or not store.cache.is_ready
+        is_cache_new = not store.cache.is_ready
         store.prepare()
-        is_first = store.fetched_at(documents.WHOLE_LIST) is None
         # Another thread or program may have built the cache again between two polls.
-        is_fresh_start |= is_first and self.status.state == news.LIVE
+        is_first = store.fetched_at(documents.WHOLE_LIST) is None
+        is_cache_new |= is_first and not self._health.is_reading_all
         if is_due := time.monotonic() - self._identified_at >= _IDENTITY_S:
             self._refresh_identity()
         polled = pull.pull_waiting(self.link)
-        self._answered_at = time.time()
         if is_due:
             store.mark_fetched(documents.WAITING_LIST)
         # The stamps also catch what another instance, or a verb, has written.
         stamps, self._stamps = self._stamps, (store.cache.stamp(), store.state.stamp())
         self._report(stamps != self._stamps)
-        if is_fresh_start:
-            self._set_status(news.Status(news.SYNCING if is_first else news.LIVE))
-            for lane in self._lanes:
-                if lane is not self._polls:
-                    lane.nudge()
-        elif stamps[1:] != self._stamps[1:]:
+        if is_cache_new:
+            self._health.note_reading_all(is_first)
+        if stamps[1:] != self._stamps[1:]:
             self.nudge("outbox")
         if polled.has_changed:
             for name in ("groups", "not kept", "calls"):
@@ -193,6 +194,7 @@ class LiveSync:
         if polled.needs_whole_list and not self._is_list_stale:
             self._is_list_stale = True
             self.nudge("whole list")
+        return is_cache_new
 
     def _refresh_identity(self) -> None:
         before, self.link = self.link.identity, self._identify()
@@ -262,7 +264,7 @@ class LiveSync:
         age = time.time() - (store.fetched_at(documents.WHOLE_LIST) or 0)
         if 0 <= age < _LARGE_LIST_S and not self._is_list_stale:
             return self._after_whole_list(_LARGE_LIST_S - age)
-        self._set_status(news.Status(news.SYNCING))
+        self._health.note_reading_all(True)
         self._child = whole_list.start_child()
         if self._is_stopped:
             self._child.kill()
@@ -271,12 +273,5 @@ class LiveSync:
 
     def _after_whole_list(self, again_s: float) -> float:
         self._is_list_stale = False
-        if self._is_online:
-            self._set_status(news.Status(news.LIVE))
+        self._health.note_reading_all(False)
         return again_s
-
-
-def _state_of(problem: Problem) -> str:
-    if isinstance(problem, KeyRefused):
-        return news.KEY_REFUSED
-    return news.CANNOT_STORE if isinstance(problem, StoreProblem) else news.OFFLINE

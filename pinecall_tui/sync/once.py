@@ -1,11 +1,14 @@
 """One whole pass: the outbox goes out, then everything is read."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 
 from pinecall_tui.core.call_lists import CallFilter
 from pinecall_tui.core.cases import PENDING
-from pinecall_tui.core.errors import StoreProblem
+from pinecall_tui.core.errors import AtLimit, GatewayProblem, StoreProblem, retry_after_of
+from pinecall_tui.gateway.accounts import whoami
 from pinecall_tui.store import inbox, outbox
 from pinecall_tui.sync import pull
 from pinecall_tui.sync.calls import pull_newest, recheck_calls
@@ -31,6 +34,8 @@ class Report:
     flushed: Flushed
     # Decisions that are still inside an open app's undo delay.
     unsent: int
+    # What could not be read while the rest could, each with the reason.
+    left: dict[str, str]
 
 
 def sync_once(link: Link) -> Report:
@@ -50,27 +55,58 @@ def _pass(link: Link, flusher: Flusher) -> Report:
     flushed = flusher.flush(lambda one: not seconds_until_due(one), wait_s=_LOCK_WAIT_S)
     has_changed = pull.pull_whole_list(link)
     has_changed |= pull.pull_groups(link)
-    has_changed |= pull.unless_refused(lambda: pull.pull_directory(link))
-    has_changed |= pull.unless_refused(lambda: pull.pull_not_kept(link))
-    has_changed |= pull.unless_refused(partial(recheck_calls, link))
-    for env in link.identity.environments:
-        has_changed |= pull.unless_refused(partial(pull_runs, link, env))
-        has_changed |= pull.unless_refused(partial(pull_judges, link, None, env))
-        has_changed |= pull.unless_refused(partial(pull_monitors_and_figures, link, env))
-        has_changed |= pull.unless_refused(partial(pull_newest, link, CallFilter(env)))
-    for agent in inbox.known_agents(link.store):
-        has_changed |= pull.unless_refused(partial(pull_settings, link, agent))
-        for env in link.identity.environments:
-            has_changed |= pull.unless_refused(partial(pull_personas, link, agent, env))
-            has_changed |= pull.unless_refused(partial(pull_judges, link, agent, env))
-            has_changed |= pull.unless_refused(partial(pull_series, link, env, agent))
-    read = [pull.pull_call(link, call, env) for call, env in pull.unread_calls(link)]
+    extras = _Extras(link)
+    extras.read_all()
     tallies = inbox.tallies(link.store)
     return Report(
         cases=sum(tallies.values()),
         waiting=sum(number for (status, _), number in tallies.items() if status == PENDING),
-        calls_read=sum(call.unreadable is None for call in read),
-        has_changed=has_changed or bool(read),
+        calls_read=extras.calls_read,
+        has_changed=has_changed or extras.has_changed,
         flushed=flushed,
         unsent=sum(one.is_unsent for one in outbox.decisions(link.store)),
+        left=extras.left,
     )
+
+
+class _Extras:
+    """Everything but the cases. One that fails does not keep the others from being read."""
+
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self.has_changed = False
+        self.calls_read = 0
+        self.left: dict[str, str] = {}
+
+    def read_all(self) -> None:
+        link, envs = self._link, self._link.identity.environments
+        self._read("the agents and members", pull.pull_directory)
+        self._read("the calls dropped at the cap", pull.pull_not_kept)
+        self._read("the cached calls' fate", recheck_calls)
+        for env in envs:
+            self._read(f"the runs in {env}", partial(pull_runs, env=env))
+            self._read(f"the org's judges in {env}", partial(pull_judges, agent=None, env=env))
+            self._read(f"the monitors in {env}", partial(pull_monitors_and_figures, env=env))
+            self._read(f"the list of calls in {env}", partial(pull_newest, wanted=CallFilter(env)))
+        steps: dict[str, Callable[..., bool]]
+        steps = {"personas": pull_personas, "judges": pull_judges, "figures": pull_series}
+        for agent in inbox.known_agents(link.store):
+            self._read(f"{agent}'s settings", partial(pull_settings, agent=agent))
+            for env, (what, step) in product(envs, steps.items()):
+                self._read(f"{agent}'s {what} in {env}", partial(step, agent=agent, env=env))
+        for call, env in pull.unread_calls(link):
+            self._read(call, partial(self._pull_call, call=call, env=env))
+
+    def _pull_call(self, link: Link, call: str, env: str) -> bool:
+        self.calls_read += pull.pull_call(link, call, env).unreadable is None
+        return True
+
+    def _read(self, what: str, step: Callable[[Link], bool]) -> None:
+        try:
+            self.has_changed |= pull.unless_refused(lambda: step(self._link))
+        except GatewayProblem as problem:
+            if isinstance(problem, AtLimit) or retry_after_of(problem):
+                raise
+            # This raises if the gateway or the key is gone, when the rest would only fail too.
+            whoami(self._link.gateway)
+            self.left[what] = str(problem)

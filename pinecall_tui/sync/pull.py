@@ -108,6 +108,8 @@ def pull_call(link: Link, call_id: str, env: str) -> Call:
         except KeyRefused:
             raise
         except Refused as refusal:
+            if refusal.status == 429:
+                raise  # It will pass, so it is not kept as the reason.
             call = Call(
                 call_id, env, unreadable=NOT_YOURS if refusal.status == 404 else str(refusal)
             )

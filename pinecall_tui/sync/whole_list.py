@@ -7,9 +7,10 @@ import os
 import subprocess
 import sys
 
+from pinecall_tui.core.children import start_module
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
-from pinecall_tui.core.errors import Problem, Unreachable
+from pinecall_tui.core.errors import Problem, Unreachable, retry_after_of
 from pinecall_tui.core.identity import Identity
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.store import inbox
@@ -27,14 +28,7 @@ def is_large(store: Store) -> bool:
 
 
 def start_child() -> "subprocess.Popen[str]":
-    return subprocess.Popen(
-        # -P: a folder of the user's project must not stand in for one of our imports.
-        [sys.executable, "-P", "-m", __name__, str(NICENESS)],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        text=True,
-    )
+    return start_module(__name__, str(NICENESS))
 
 
 def finish_child(child: "subprocess.Popen[str]", link: Link) -> bool:
@@ -59,8 +53,7 @@ def _serve_parent() -> None:
     try:
         print(json.dumps({"has_changed": pull.pull_whole_list(link)}))
     except Problem as problem:
-        wait = problem.retry_after if isinstance(problem, Unreachable) else None
-        print(json.dumps({"problem": str(problem), "retry_after": wait}))
+        print(json.dumps({"problem": str(problem), "retry_after": retry_after_of(problem)}))
 
 
 if __name__ == "__main__":

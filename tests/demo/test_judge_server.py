@@ -7,6 +7,7 @@ from unittest.mock import Mock
 import pytest
 
 from pinecall_tui.cli import demo
+from pinecall_tui.core.network import is_loopback
 from pinecall_tui.demo.judge_script import next_move
 from pinecall_tui.demo.judge_server import KEYS, Refusal, Request
 from pinecall_tui.specs.providers import PROVIDERS, find_endpoint
@@ -83,7 +84,7 @@ def test_each_check_is_about_the_last_reply():
 def test_the_demos_app_gets_the_scripted_judge_over_a_real_key(monkeypatch, capsys):
     def open_app(*_, **__):
         endpoints = [find_endpoint(name) for name in PROVIDERS]
-        assert all(one.is_local and not one.address.endswith(":0") for one in endpoints)
+        assert all(is_loopback(one.url) and not one.address.endswith(":0") for one in endpoints)
         assert {one.key for one in endpoints} == {*KEYS.values(), ""}
         return 7
 

@@ -1,0 +1,202 @@
+"""The way out of an office: which proxy and which certificates, the same for every connection."""
+
+import fnmatch
+import functools
+import ipaddress
+import os
+import re
+import socket
+import ssl
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from urllib.parse import quote, unquote, urlsplit
+
+from pinecall_tui.core.errors import Unreachable
+from pinecall_tui.core.text import listed
+
+# OpenSSL's own two take the place of the system's authorities; other tools' add to them.
+_FILE, _FOLDER = "SSL_CERT_FILE", "SSL_CERT_DIR"
+CERTIFICATE_VARIABLES = (_FILE, _FOLDER, "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS")
+# OpenSSL's reasons that no authority can mend.
+_OUT_OF_DATE, _WRONG_NAME = (9, 10), (62, 64)
+
+
+@dataclass(frozen=True)
+class Proxy:
+    # Where it is set, in words for a person.
+    source: str
+    url: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return f"{address_of(self.url)} ({self.source})"
+
+
+@dataclass(frozen=True)
+class Trust:
+    context: ssl.SSLContext
+    # The variables that were read, and those that name nothing that could be.
+    read: list[str]
+    unread: list[str]
+
+
+def address_of(url: str) -> str:
+    """The host and port alone, since the rest of a URL may hold a secret."""
+    return urlsplit(url).netloc.rpartition("@")[2]
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def proxy_for(url: str) -> Proxy | None:
+    """Only the variable that applies to this address is read, so another's fault costs nothing."""
+    if is_loopback(url):
+        return None
+    from urllib.request import getproxies, proxy_bypass
+
+    proxies, parts = getproxies(), urlsplit(url)
+    kind = next((one for one in (parts.scheme, "all") if proxies.get(one, "").strip()), None)
+    patterns = [one.strip().rpartition("://")[2] for one in proxies.get("no", "").split(",")]
+    is_exempt = any(fnmatch.fnmatch(parts.hostname or "", one) for one in patterns)
+    if kind is None or is_exempt or proxy_bypass(address_of(url)):
+        return None
+    names = (f"{kind}_proxy", f"{kind}_proxy".upper())
+    source = next(filter(os.environ.get, names), "the system's proxy setting")
+    return Proxy(source, _checked_proxy(proxies[kind].strip(), source))
+
+
+def _checked_proxy(written: str, source: str) -> str:
+    """In the one spelling that every library takes. It may hold a password: never quote it."""
+    malformed = Unreachable(
+        f"{source} is not a proxy's address. Write it like http://user:password@host:3128, "
+        "with any / ? or # in the password percent-encoded."
+    )
+    try:
+        parts = urlsplit(written if "://" in written else f"http://{written}")
+        _ = parts.port
+    except ValueError:
+        raise malformed from None
+    is_socks = parts.scheme in ("socks5", "socks5h") and find_spec("socksio")
+    if parts.scheme.startswith("socks") and not is_socks:
+        raise Unreachable(f"{source} names a SOCKS proxy. Set HTTPS_PROXY to an HTTP one.")
+    address = address_of(parts.geturl())
+    is_whole = parts.hostname and "@" not in parts.path + parts.query + parts.fragment
+    is_known = is_socks or parts.scheme in ("http", "https")
+    if not (is_whole and is_known and re.fullmatch(r"[\w.:\[\]-]+", address, re.ASCII)):
+        raise malformed
+    if parts.username is None:
+        return f"{parts.scheme}://{address}"
+    user, password = (quote(unquote(one or ""), "") for one in (parts.username, parts.password))
+    return f"{parts.scheme}://{user}:{password}@{address}"
+
+
+def find_trust() -> Trust:
+    return _load_trust(*(os.environ.get(name, "") for name in CERTIFICATE_VARIABLES))
+
+
+@functools.cache
+def _load_trust(*paths: str) -> Trust:
+    named = {name: path for name, path in zip(CERTIFICATE_VARIABLES, paths, strict=True) if path}
+    is_replaced = _FILE in named or _FOLDER in named
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if is_replaced else _system_context()
+    # An office often hands out its intermediate certificate alone.
+    context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+    read = [name for name, path in named.items() if _add_authorities(context, path)]
+    if _FILE in named and _FILE not in read:
+        raise Unreachable(
+            f"{_FILE} names {named[_FILE]}, which is missing or holds no PEM certificate. "
+            "Correct it, or unset it."
+        )
+    return Trust(context, read, [name for name in named if name not in read])
+
+
+def _system_context() -> ssl.SSLContext:
+    if sys.platform in ("darwin", "win32"):
+        import truststore
+
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    import certifi
+
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.load_default_certs()
+    context.load_verify_locations(certifi.where())
+    return context
+
+
+def _add_authorities(context: ssl.SSLContext, path: str) -> bool:
+    try:
+        if os.path.isdir(path.split(os.pathsep)[0]):  # noqa: PTH112
+            context.load_verify_locations(capath=path)
+        else:
+            context.load_verify_locations(cafile=path)
+    except OSError:
+        return False
+    return True
+
+
+def context_for(url: str | None) -> ssl.SSLContext | None:
+    """Plain HTTP needs no certificates, which take longer to load than a request takes."""
+    return find_trust().context if url and url.lower().startswith("https:") else None
+
+
+def why_blocked(error: BaseException, url: str) -> str | None:
+    """A sentence, when a certificate or the proxy is at fault, whichever library raised."""
+    causes = list(_causes_of(error))
+    for cause in causes:
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return _why_untrusted(cause, address_of(url))
+    if (proxy := proxy_for(url)) is None:
+        return None
+    kinds = {type(cause).__name__: cause for cause in causes}
+    if refusal := kinds.get("ProxyError") or kinds.get("InvalidProxyStatus"):
+        status = re.search(r"\b[45]\d\d\b", str(refusal))
+        return why_proxy_refused(proxy, url, int(status[0]) if status else None)
+    is_absent = any(isinstance(one, ConnectionRefusedError | socket.gaierror) for one in causes)
+    if is_absent or kinds.keys() & {"ConnectError", "ConnectTimeout"}:
+        return (
+            f"{address_of(url)} cannot be reached through the proxy {proxy}. "
+            f"Check that setting, or add {urlsplit(url).hostname} to NO_PROXY."
+        )
+    return None
+
+
+def why_proxy_refused(proxy: Proxy, url: str, status: int | None) -> str:
+    if status == 407:
+        return (
+            f"The proxy {proxy} wants a user and a password that it knows (HTTP 407). "
+            "Write them there, like http://user:password@host:3128."
+        )
+    return (
+        f"The proxy {proxy} would not connect to {address_of(url)}"
+        f"{f' (HTTP {status})' if status else ''}. "
+        f"Check the address, or add {urlsplit(url).hostname} to NO_PROXY."
+    )
+
+
+def _why_untrusted(error: ssl.SSLCertVerificationError, address: str) -> str:
+    lead, code = f"The certificate of {address}", getattr(error, "verify_code", None)
+    if code in _OUT_OF_DATE:
+        return f"{lead} is out of date. Check this machine's clock, or tell whoever runs it."
+    if code in _WRONG_NAME:
+        return (
+            f"{lead} is for another name. Check the address, and whether to sign in to the network."
+        )
+    trust = find_trust()
+    where = f" by the authorities in {listed(trust.read)}" if trust.read else ""
+    unread = f", and {listed(trust.unread)} cannot be read" if trust.unread else ""
+    return (
+        f"{lead} is not trusted{where}{unread}. "
+        f"On an office network, set {_FILE} to a PEM file that holds its authority's certificate."
+    )
+
+
+def _causes_of(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.__cause__ or error.__context__

@@ -1,0 +1,67 @@
+"""The sockets to one gateway, which its threads and environments share."""
+
+import contextlib
+import socket
+import threading
+import weakref
+from typing import Any
+
+import httpx
+
+from pinecall_tui import __version__
+from pinecall_tui.core import network
+
+USER_AGENT = f"pinecall-tui/{__version__}"
+
+
+class Connection:
+    def __init__(self, url: str) -> None:
+        self._url = url
+        self._http: httpx.Client | None = None
+        self._sockets: weakref.WeakSet[socket.socket] = weakref.WeakSet()
+        self._lock = threading.Lock()
+
+    def send(self, request: httpx.Request) -> httpx.Response:
+        """The body is still to be read."""
+        request.extensions["trace"] = self._note_socket
+        return self.http.send(request, stream=True)
+
+    @property
+    def http(self) -> httpx.Client:
+        """Made on first use, so that a bad proxy or certificate fails as a request does."""
+        with self._lock:
+            self._http = self._http or _open_http(self._url)
+            return self._http
+
+    def cut(self) -> None:
+        """Fail every request that is under way. The next ones connect anew."""
+        with self._lock:
+            for one in self._sockets:
+                cut_socket(one)
+
+    def close(self) -> None:
+        if self._http:
+            self._http.close()
+
+    def _note_socket(self, event: str, details: dict[str, Any]) -> None:
+        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+            with self._lock:
+                self._sockets.add(details["return_value"].get_extra_info("socket"))
+
+
+def cut_socket(held: socket.socket) -> None:
+    """Closing would not wake a thread that is blocked in a read; a shutdown does."""
+    with contextlib.suppress(OSError):
+        # Not SSLSocket's own, which drops the encryption under a thread that may be writing.
+        socket.socket.shutdown(held, socket.SHUT_RDWR)
+
+
+def _open_http(url: str) -> httpx.Client:
+    proxy = network.proxy_for(url)
+    return httpx.Client(
+        headers={"User-Agent": USER_AGENT},
+        proxy=proxy and httpx.Proxy(proxy.url, ssl_context=network.context_for(proxy.url)),
+        # False only for plain HTTP, and no redirect is followed.
+        verify=network.context_for(url) or False,
+        trust_env=False,
+    )
