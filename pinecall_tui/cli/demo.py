@@ -49,6 +49,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    _refuse_windows()
     if args.json and not args.headless:
         raise Problem("The app has no JSON form. Use `demo --headless --json`.")
     if not args.headless and not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -64,9 +65,15 @@ def open_demo(*, voice: bool = False) -> int:
     """Start the demo, and keep it running for as long as its app is open."""
     from pinecall_tui.cli.launch import open_app
 
+    _refuse_windows()
     with _run_demo(voice=voice) as (services, project), _run_judge() as judge_variables:
         os.environ.update(judge_variables)  # over any real key, so that no spec costs money
         return open_app(services.credentials(), demo=True, project=project)
+
+
+def _refuse_windows() -> None:
+    if sys.platform == "win32":
+        raise Problem("The demo's gateway does not run on Windows. Run the demo under WSL.")
 
 
 def _serve(*, as_json: bool, voice: bool) -> int:
@@ -90,8 +97,6 @@ def _serve(*, as_json: bool, voice: bool) -> int:
 
 @contextmanager
 def _run_demo(*, voice: bool) -> Iterator[tuple["Services", Path]]:
-    if sys.platform == "win32":
-        raise Problem("The demo runs on Linux and macOS. On Windows, run it under WSL.")
     from pinecall_tui.demo.folders import demo_home
     from pinecall_tui.demo.project import ensure_project
     from pinecall_tui.demo.services import run_services

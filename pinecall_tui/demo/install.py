@@ -94,7 +94,7 @@ def _candidates() -> Iterator[str | None]:
 
 def _python_known_to_uv() -> str:
     argv = [find_uv_bin(), "python", "find", "--no-project", "--no-python-downloads", "3.13"]
-    return subprocess.run(argv, capture_output=True, text=True, check=False).stdout.strip()
+    return os.fsdecode(subprocess.run(argv, capture_output=True, check=False).stdout).strip()
 
 
 def _is_python_313(python: str) -> bool:
@@ -122,7 +122,8 @@ def _run_uv(words: list[str], advice: str) -> None:
         cwd=folders.gateway_home(),  # away from the uv settings of whichever project we are in
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        text=True,
+        encoding="utf-8",
+        errors="replace",
         umask=0o022,  # as root, `nobody` has to run the Postgres in it
         check=False,
     )

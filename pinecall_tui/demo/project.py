@@ -13,9 +13,8 @@ def ensure_project(folder: Path, environment: Path) -> None:
     if not folder.exists():
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             draft = Path(scratch) / folder.name
-            for name, content in _read_files(
-                TEMPLATE
-            ).items():  # not its modes: it may be read-only
+            # Not its modes: the template may be read-only.
+            for name, content in _read_files(TEMPLATE).items():
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(content)
             draft.rename(folder)

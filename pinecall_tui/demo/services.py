@@ -133,7 +133,7 @@ def _start_supervisor(
     arguments = [str(home), str(database), contents, espeak]
     with _open_lock(home, "running") as running, (home / "supervisor.log").open("w") as log:
         fcntl.flock(running, fcntl.LOCK_EX)  # taken here and inherited, so it is never seen free
-        (home / "progress.jsonl").write_text("")
+        (home / "progress.jsonl").write_bytes(b"")
         return subprocess.Popen(
             [python_of(environment), "-m", "demo_server.supervisor", *arguments],
             cwd=home,
@@ -167,7 +167,7 @@ def _follow_progress(home: Path, report: Report) -> None:
     seen = 0
     while True:
         alive = is_running(home)
-        lines = (home / "progress.jsonl").read_text().split("\n")[:-1]
+        lines = (home / "progress.jsonl").read_text("utf-8").split("\n")[:-1]
         for event in map(json.loads, lines[seen:]):
             if "failed" in event:
                 raise Problem(event["failed"])

@@ -2,7 +2,9 @@
 
 import os
 import shlex
+import shutil
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
@@ -16,6 +18,14 @@ from pinecall_tui.harness.session import Session
 
 def knowledge_of(corner: Corner) -> str:
     return str(corner.in_effect.get(KNOWLEDGE) or "").rstrip()
+
+
+def _words_of(command: str) -> list[str]:
+    if sys.platform != "win32":
+        return shlex.split(command)
+    # There a backslash is part of a path, and `code` is found only as `code.cmd`.
+    program, *rest = (word.strip('"') for word in shlex.split(command, posix=False))
+    return [shutil.which(program) or program, *rest]
 
 
 @dataclass(frozen=True)
@@ -70,11 +80,10 @@ class Draft:
 
     def edit(self, *, stdout: int | None = None) -> None:
         """Blocks until the editor closes."""
-        command = (
-            os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip() or "vi"
-        )
+        chosen = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
+        command = chosen or ("notepad" if sys.platform == "win32" else "vi")
         try:
-            ended = subprocess.run([*shlex.split(command), self.path], stdout=stdout, check=False)
+            ended = subprocess.run([*_words_of(command), self.path], stdout=stdout, check=False)
         except (OSError, ValueError):
             raise Problem(f"The editor {command} cannot be run. Set VISUAL or EDITOR.") from None
         if ended.returncode:

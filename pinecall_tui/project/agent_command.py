@@ -1,6 +1,7 @@
 """The command line that serves an agent's class, in each language that has an SDK."""
 
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -32,12 +33,15 @@ def awaits_debugger(command: Sequence[str]) -> bool:
 
 
 def _python(root: Path) -> list[str]:
-    own = root / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-    return [str(own) if own.exists() else "python3", "-m", "pinecall.serve"]
+    is_windows = sys.platform == "win32"
+    own = root / ".venv" / ("Scripts/python.exe" if is_windows else "bin/python")
+    on_path = "python" if is_windows else "python3"
+    return [str(own) if own.exists() else on_path, "-m", "pinecall.serve"]
 
 
 def _ruby(root: Path) -> list[str]:
-    bundler = ["bundle", "exec"] if (root / "Gemfile").exists() else []
+    bundle = "bundle.bat" if sys.platform == "win32" else "bundle"
+    bundler = [bundle, "exec"] if (root / "Gemfile").exists() else []
     return [*bundler, "ruby", "-r", "pinecall", "-e", "exit Pinecall::Serve.main(ARGV)", "--"]
 
 

@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
@@ -22,6 +23,8 @@ _MOST_LINE_CHARS = 2000
 _MOST_READ_CHARS = 1 << 20
 _READY_S = 60.0
 _DRAIN_S = 3
+# Otherwise a Python agent prints late, and in the system's code page.
+_PYTHON_PIPES = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
 # The SDK leaves when its stdin closes, but not while it hangs, and it leaves its children. This
 # shell's stdin closes when we die, however we die, and it then ends the agent's whole group.
 _SWEEP = 'read _; kill -TERM "-$1" && sleep "$2" && kill -KILL "-$1"'
@@ -126,7 +129,7 @@ class AgentProcess:
 
     def _signal(self, *, is_final: bool) -> None:
         with contextlib.suppress(OSError):
-            if os.name == "posix":
+            if sys.platform != "win32":
                 os.killpg(self.pid, signal.SIGKILL if is_final else signal.SIGTERM)
             elif is_final:
                 self._process.kill()
@@ -195,7 +198,7 @@ def _spawn(launch: Launch) -> "subprocess.Popen[str]":
         return subprocess.Popen(
             launch.command,
             cwd=launch.folder,
-            env={**os.environ, "PYTHONUNBUFFERED": "1", **launch.variables},
+            env={**os.environ, **_PYTHON_PIPES, **launch.variables},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -211,7 +214,7 @@ def _spawn(launch: Launch) -> "subprocess.Popen[str]":
 
 
 def _spawn_sweeper(group: int) -> "subprocess.Popen[bytes] | None":
-    if os.name != "posix":
+    if sys.platform == "win32":
         return None
     return subprocess.Popen(
         ["/bin/sh", "-c", _SWEEP, "sweep", str(group), str(_DRAIN_S)],

@@ -121,7 +121,9 @@ async def _simulate(stage: Stage, name: str) -> str:
 async def _play_runs(stage: Stage) -> None:
     """The team's process plays the goldens under two versions, which differ in one cell."""
     files = sorted((TEMPLATE / "agents" / "front-desk" / "test" / "goldens").glob("*.json"))
-    goldens = [json.loads(file.read_text()) for file in files if file.name != "memory.json"]
+    # The folder's other files, such as memory's questions, have no turns.
+    found = (json.loads(file.read_bytes()) for file in files)
+    goldens = [one for one in found if "turns" in one]
     for note, knowledge in KNOWLEDGE.items():
         config = {**orgs.first_settings("front-desk"), "knowledge": knowledge}
         settings = {"config": config, "team": True, "note": note}
