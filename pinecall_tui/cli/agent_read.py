@@ -5,7 +5,7 @@ import re
 import shutil
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.connect import note_cache_age
+from pinecall_tui.cli.connect import note_cache_age, one_agent
 from pinecall_tui.cli.output import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.knobs import name_of
@@ -20,7 +20,7 @@ from pinecall_tui.core.settings import (
     differing_knobs,
     environment_of,
 )
-from pinecall_tui.core.text import Json, ago, listed
+from pinecall_tui.core.text import Json, ago
 from pinecall_tui.harness import settings
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store.settings import SETTINGS
@@ -33,15 +33,11 @@ _REFERENCE = re.compile(rf"(?:({'|'.join(CORNERS)})(?::|$))?(?:v?(\d{{1,9}}))?")
 def open_corner(args: argparse.Namespace, session: Session) -> Corner:
     """The one that --agent, --team and --prod mean."""
     name = settings.corner_meant(session, team=getattr(args, "team", False))
-    if not args.offline:
-        corner = settings.read_corner(session, session.one_agent(), name)
+    corner = settings.read_corner(session, one_agent(args, session), name, offline=args.offline)
+    if args.offline:
+        note_cache_age(session, SETTINGS, corner.agent)
+    else:
         settings.keep_cached(session, corner)
-        return corner
-    agents = [session.agent] if session.agent else session.known_agents()
-    if len(agents) != 1:
-        raise Problem(f"Name an agent with --agent. Cached: {listed(agents) or 'none'}.")
-    corner = settings.read_corner(session, agents[0], name, offline=True)
-    note_cache_age(session, SETTINGS, corner.agent)
     return corner
 
 

@@ -19,10 +19,6 @@ from pinecall_tui.views.settings import change_heading, change_lines, text_diff_
 _STDERR = 2
 
 
-def _can_ask() -> bool:
-    return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
-
-
 def save(args: argparse.Namespace, session: Session, change: Change, question: str = "") -> Corner:
     """Show what takes effect, ask if there is a question or it is production, and write."""
     settings.check(session, change)
@@ -77,7 +73,7 @@ def push(args: argparse.Namespace, session: Session) -> int:
     file = read_settings_file(args.file) if args.file else None
     session.agent = session.agent or (file.agent if file else None)
     corner = open_corner(args, session)
-    question = f"Push to {corner.title}?" if corner.name != YOURS and _can_ask() else ""
+    question = f"Push to {corner.title}?" if corner.name != YOURS and output.can_ask() else ""
     if file is None:
         if corner.name == YOURS:
             raise Problem("Say where your corner goes, with --team or --prod, or name a file.")
@@ -109,10 +105,7 @@ def knowledge(args: argparse.Namespace, session: Session) -> int:
     if args.edit:
         return _edit(args, session, corner, draft)
     text = knowledge_of(corner)
-    if args.json:
-        output.print_json(_knowledge_document(corner))
-    elif text:
-        output.print_text(text + "\n")
+    output.answer_text(args, _knowledge_document(corner), text and text + "\n")
     if not text:
         output.note("There is no knowledge. Write it with `pinecall-tui agent knowledge edit`.")
     elif KNOWLEDGE not in corner.version.config:
@@ -127,7 +120,7 @@ def _edit(args: argparse.Namespace, session: Session, opened: Corner, draft: Dra
         raise Problem(reason)
     if draft.has_edits:
         output.note(f"An unsaved draft waits in {draft.path}. --discard starts afresh.")
-        if _can_ask():
+        if output.can_ask():
             output.confirm(args, "Go on with the draft?")
     else:
         draft.start(opened)

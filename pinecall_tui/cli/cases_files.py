@@ -1,7 +1,6 @@
 """`cases keep`, `pull`, `add` and `forget`."""
 
 import argparse
-from pathlib import Path
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.cases_decide import warn_if_empty
@@ -29,8 +28,7 @@ def _kept(case: Case) -> Line:
 def pull(args: argparse.Namespace, session: Session) -> int:
     case = cases.find_case(session, args.name)
     pulled = keeping.pull_case(session, case, args.out, overwrite=args.force)
-    path, here = pulled.path, Path.cwd()
-    shown = str(path.relative_to(here) if path.is_relative_to(here) else path)
+    path, shown = pulled.path, output.shown_path(pulled.path)
     state = "written" if pulled.was_written else "up to date"
     said = output.done((shown, "accent"), f" is {state}; the nightly leaves the case to it")
     output.answer(args, {"path": str(path.absolute()), "case": pulled.case.wire}, lambda: [said])

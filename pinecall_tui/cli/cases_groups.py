@@ -112,8 +112,4 @@ def brief(args: argparse.Namespace, session: Session) -> int:
         output.progress("Reading the group's calls")
         cases.cache_group(session, group, calls=MOST_SHOWN)
     text = write_brief(session, group)
-    if args.json:
-        output.print_json({"group": group.wire, "brief": text})
-    else:
-        output.print_text(text)
-    return 0
+    return output.answer_text(args, {"group": group.wire, "brief": text}, text)

@@ -8,7 +8,7 @@ from pinecall_tui.cli import output
 from pinecall_tui.core.credentials import find_credentials
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import PRODUCTION, SANDBOX
-from pinecall_tui.core.text import ago
+from pinecall_tui.core.text import ago, listed
 from pinecall_tui.harness.session import Session
 
 NOTHING_CACHED = "Nothing is cached for this key yet. Run `pinecall-tui sync` while online."
@@ -43,6 +43,15 @@ def open_session(args: argparse.Namespace, *, works_offline: bool = False) -> It
 def run_sub_verb(args: argparse.Namespace) -> int:
     with open_session(args, works_offline=args.works_offline) as session:
         return int(args.action(args, session))
+
+
+def one_agent(args: argparse.Namespace, session: Session) -> str:
+    """As `Session.one_agent`, which --offline leaves to the cache."""
+    if session.agent or not args.offline:
+        return session.one_agent()
+    if len(agents := session.known_agents()) != 1:
+        raise Problem(f"Name the agent with --agent. Cached: {listed(agents) or 'none'}.")
+    return agents[0]
 
 
 def note_cache_age(session: Session, *name: str) -> None:

@@ -4,8 +4,9 @@ import argparse
 from collections import Counter
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.connect import note_cache_age
+from pinecall_tui.cli.connect import note_cache_age, one_agent
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.judges import Judge, agreements_of
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness import judge_figures, judges
@@ -22,13 +23,7 @@ def agent_of(args: argparse.Namespace, session: Session) -> str | None:
     """None is the org."""
     if args.org and session.agent:
         raise Problem("--org is every agent, and --agent is one. Give only one of them.")
-    if args.org:
-        return None
-    if session.agent or not args.offline:
-        return session.one_agent()
-    if len(agents := session.known_agents()) != 1:
-        raise Problem("Name the agent with --agent, or give --org.")
-    return agents[0]
+    return None if args.org else one_agent(args, session)
 
 
 def list_judges(args: argparse.Namespace, session: Session) -> int:
@@ -115,7 +110,7 @@ def _read(args: argparse.Namespace, session: Session) -> tuple[str | None, list[
 
 
 def _corner(session: Session) -> str:
-    if session.env != "sandbox":
+    if session.env != SANDBOX:
         return f"in {session.env}"
     return "in the team's sandbox corner" if session.identity.is_token else "in your sandbox corner"
 

@@ -1,7 +1,6 @@
 """`memory`: a contact's facts, forgetting them, and the verb's other sub-verbs."""
 
 import argparse
-from typing import Any
 
 from pinecall_tui.cli import memory_eval, memory_policy, output
 from pinecall_tui.cli.connect import run_sub_verb
@@ -14,11 +13,10 @@ from pinecall_tui.views.contact import contact_lines, forgotten_words, tally_wor
 from pinecall_tui.views.lines import line
 
 run = run_sub_verb
-_SUB_VERBS = ["show", "forget", "policy", "eval"]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    verbs = SubVerbs(parser, default="show")
+    verbs = SubVerbs(parser, default="show", takes_bare_word=True)
     for one in (
         verbs.add("show", "all that is remembered about a contact", show),
         verbs.add("forget", "erase all of it; asks first", forget),
@@ -26,18 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         one.add_argument("contact", metavar="CONTACT", help="a number, or the id that the app gave")
     memory_policy.add_to(verbs)
     memory_eval.add_to(verbs)
-    _take_bare_contact(parser)
-
-
-def _take_bare_contact(parser: argparse.ArgumentParser) -> None:
-    """A first word that is no sub-verb is a contact to show."""
-    parse = parser.parse_known_args
-
-    def parse_known_args(args: Any = None, namespace: Any = None) -> Any:
-        is_contact = args and args[0] not in (*_SUB_VERBS, "-h", "--help")
-        return parse(["show", *args] if is_contact else args, namespace)
-
-    parser.parse_known_args = parse_known_args  # type: ignore[method-assign]
+    parser.set_defaults(sub_verbs=list(verbs.parsers))
 
 
 def show(args: argparse.Namespace, session: Session) -> int:
@@ -48,7 +35,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
     document = {"contact": args.contact, "facts": rows}
     output.answer(args, document, lambda: [*heading, *contact_lines(args.contact, facts)])
     if not facts:
-        output.note(f"Looked in {session.env}.{suggestion(args.contact, _SUB_VERBS)}")
+        output.note(f"Looked in {session.env}.{suggestion(args.contact, args.sub_verbs)}")
     return 0
 
 

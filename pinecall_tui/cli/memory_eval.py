@@ -5,11 +5,10 @@ from pathlib import Path
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.parsing import SubVerbs, within
-from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import count, listed
+from pinecall_tui.cli.projects import project_and_agent
+from pinecall_tui.core.text import count
 from pinecall_tui.harness.memory_tests import score_recall
 from pinecall_tui.harness.session import Session
-from pinecall_tui.project.layout import Project
 from pinecall_tui.project.memory_tests import RECALL_GOLDEN, find_in_tests, read_questions
 from pinecall_tui.views.memory_tests import recall_lines
 
@@ -23,22 +22,6 @@ def add_to(sub_verbs: SubVerbs) -> None:
         "--k", type=within(int, 1, 1000), metavar="N", help="facts to recall for each question"
     )
     parser.add_argument("--file", type=Path, metavar="FILE", help="the agent's class file")
-
-
-def project_and_agent(args: argparse.Namespace) -> tuple[Project, str | None]:
-    """What --file, --agent and the working folder mean. No agent when they name none."""
-    if args.file:
-        if not args.file.is_file():
-            raise Problem(f"{args.file} is not a file. --file names the agent's class file.")
-        folder = args.file.resolve().parent
-        if args.agent not in (None, folder.name):
-            raise Problem(f"{args.file} is the class of {folder.name}. Drop --agent.")
-        return Project(folder.parent.parent), folder.name
-    project = Project.around(Path.cwd())
-    agents = [args.agent] if args.agent else project.agents() or project.tested_agents()
-    if len(agents) > 1:
-        raise Problem(f"This project has {listed(agents)}. Name one with --agent.")
-    return project, agents[0] if agents else None
 
 
 def evaluate(args: argparse.Namespace, session: Session) -> int:

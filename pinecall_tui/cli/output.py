@@ -1,11 +1,13 @@
 """The one place where verbs print. Results go to stdout, and all the rest to stderr."""
 
 import argparse
+import io
 import json
 import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import TextIO
 
 from pinecall_tui.core.errors import Problem
@@ -35,6 +37,14 @@ _is_progress_shown = False
 Cell = str | Span
 
 
+def prepare_streams() -> None:
+    """A pipe or a file gets UTF-8 on every system: Windows' own code page would lose words."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
+
+
 def answer(args: argparse.Namespace, document: object, lines: Callable[[], Iterable[Line]]) -> int:
     """A verb's result in the form that was asked for, and exit code 0."""
     if args.json:
@@ -44,15 +54,19 @@ def answer(args: argparse.Namespace, document: object, lines: Callable[[], Itera
     return 0
 
 
+def answer_text(args: argparse.Namespace, document: object, text: str) -> int:
+    """As `answer`, for text to be piped or pasted: cleaned, but neither wrapped nor coloured."""
+    if args.json:
+        print_json(document)
+    else:
+        _write(sys.stdout, clean(text))
+    return 0
+
+
 def print_json(document: object) -> None:
     is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     text = json.dumps(document, indent=2, ensure_ascii=not is_unicode)
     _write(sys.stdout, _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
-
-
-def print_text(text: str) -> None:
-    """A document that is meant to be piped or pasted: cleaned, but neither wrapped nor coloured."""
-    _write(sys.stdout, clean(text))
 
 
 def print_lines(lines: Iterable[Line], stream: TextIO | None = None) -> None:
@@ -88,6 +102,11 @@ def next_step(words: str, command: str) -> Line:
     return line((f"{words}: ", "muted"), (command, "accent"))
 
 
+def shown_path(path: Path) -> str:
+    here = Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
 def progress(words: str) -> None:
     """One line on a terminal's stderr, which whatever is printed next replaces."""
     global _is_progress_shown  # noqa: PLW0603
@@ -103,11 +122,15 @@ def end_progress() -> None:
         _write(sys.stderr, _ERASE_LINE)
 
 
+def can_ask() -> bool:
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
+
+
 def confirm(args: argparse.Namespace, question: str) -> None:
     """Return only on a yes. The question names what will be done."""
     if args.yes:
         return
-    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+    if not can_ask():
         raise Problem(f"{question} There is no terminal to ask on: add --yes to go ahead.")
     if not is_answered_yes(question):
         raise Problem("Nothing was changed.")
@@ -115,7 +138,7 @@ def confirm(args: argparse.Namespace, question: str) -> None:
 
 def is_answered_yes(question: str) -> bool:
     """For an offer. With no terminal to ask on, the answer is no."""
-    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+    if not can_ask():
         return False
     _write(sys.stderr, f"{clean(question)} [y/N] ")
     return sys.stdin.readline().strip().lower() in ("y", "yes")

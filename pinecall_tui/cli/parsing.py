@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 Action = Callable[[argparse.Namespace, "Session"], int]
 
-AMBIENCES = ("television", "cafe", "office", "street")
+PROGRAM = "pinecall-tui"
+_AMBIENCES = ("television", "cafe", "office", "street")
 _SWITCHES = {
     "--json": "print one JSON document and nothing else",
     "--prod": "act in production, not the sandbox",
@@ -21,6 +22,8 @@ _SWITCHES = {
 
 
 class Parser(argparse.ArgumentParser):
+    sub_verbs: "SubVerbs | None" = None
+
     def __init__(self, **options: Any) -> None:
         # An abbreviation that works today would break when a later flag shares it.
         super().__init__(allow_abbrev=False, **options)
@@ -29,9 +32,8 @@ class Parser(argparse.ArgumentParser):
         raise Problem(f"{message}. See `{self.prog} --help`.")
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        default = self.get_default("default_sub_verb")
-        if default and (not args or (args[0].startswith("-") and args[0] not in ("-h", "--help"))):
-            args = [default, *args]
+        if self.sub_verbs:
+            args = self.sub_verbs.with_default(args)
         return super().parse_known_args(args, namespace)
 
 
@@ -42,6 +44,12 @@ def within(kind: type[float] | type[int], least: int, most: int) -> Callable[[st
         return value
 
     return number
+
+
+def add_noise_flags(add: Callable[..., object]) -> None:
+    add("--background-noise", type=within(float, 0, 60), metavar="DB", help="under the caller")
+    add("--ambience", choices=_AMBIENCES, help="which noise")
+    add("--packet-loss", type=within(float, 0, 100), metavar="PERCENT", help="of the caller's")
 
 
 def describe_shared_flags(parser: argparse.ArgumentParser) -> None:
@@ -55,7 +63,7 @@ def describe_shared_flags(parser: argparse.ArgumentParser) -> None:
 def take_shared_flags(argv: list[str]) -> tuple[argparse.Namespace, list[str]]:
     """Their values, and the line without them. What follows `--` is never a flag."""
     end = argv.index("--") if "--" in argv else len(argv)
-    parser = Parser(prog="pinecall-tui", add_help=False)
+    parser = Parser(prog=PROGRAM, add_help=False)
     describe_shared_flags(parser)
     unset = argparse.Namespace(agent=None, **{flag[2:]: False for flag in _SWITCHES})
     shared, rest = parser.parse_known_args(argv[:end], unset)
@@ -67,11 +75,26 @@ def take_shared_flags(argv: list[str]) -> tuple[argparse.Namespace, list[str]]:
 class SubVerbs:
     """The second word of a command. The verb's `run` is then `connect.run_sub_verb`."""
 
-    def __init__(self, parser: argparse.ArgumentParser, *, default: str) -> None:
-        parser.set_defaults(default_sub_verb=default)
+    def __init__(
+        self, parser: argparse.ArgumentParser, *, default: str, takes_bare_word: bool = False
+    ) -> None:
+        """With `takes_bare_word`, a word that is no sub-verb is the default one's argument."""
+        assert isinstance(parser, Parser)
+        parser.sub_verbs = self
+        self.default, self._takes_bare_word = default, takes_bare_word
         self._choices = parser.add_subparsers(
             dest="sub_verb", title=f"sub-verbs (default: {default})", metavar="SUB-VERB"
         )
+
+    @property
+    def parsers(self) -> dict[str, Parser]:
+        return dict(self._choices.choices)
+
+    def with_default(self, words: list[str]) -> list[str]:
+        if words and words[0] in (*self.parsers, "-h", "--help"):
+            return words
+        is_misspelt = words and not (words[0].startswith("-") or self._takes_bare_word)
+        return words if is_misspelt else [self.default, *words]
 
     def add(
         self, name: str, words: str, action: Action, *, works_offline: bool = False

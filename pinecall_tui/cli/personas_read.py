@@ -3,8 +3,7 @@
 import argparse
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.connect import note_cache_age
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.cli.connect import note_cache_age, one_agent
 from pinecall_tui.core.personas import PastSimulation, Persona, held_of_judged
 from pinecall_tui.harness import personas
 from pinecall_tui.harness.session import Session
@@ -53,14 +52,11 @@ def show(args: argparse.Namespace, session: Session) -> int:
 
 
 def _read(args: argparse.Namespace, session: Session) -> tuple[str, list[Persona]]:
+    agent = one_agent(args, session)
     if not args.offline:
-        agent = session.one_agent()
         return agent, personas.read_personas(session, agent)
-    agents = [session.agent] if session.agent else session.known_agents()
-    if len(agents) != 1:
-        raise Problem("Name the agent with --agent.")
-    note_cache_age(session, stored.PERSONAS, agents[0])
-    return agents[0], stored.cached_personas(session.store, agents[0])
+    note_cache_age(session, stored.PERSONAS, agent)
+    return agent, stored.cached_personas(session.store, agent)
 
 
 def _runs(args: argparse.Namespace, session: Session, agent: str) -> list[PastSimulation]:

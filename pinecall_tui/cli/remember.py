@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
-from pinecall_tui.cli.memory_eval import project_and_agent
+from pinecall_tui.cli.projects import project_and_agent
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, listed
 from pinecall_tui.harness import holding, memory_tests

@@ -2,8 +2,6 @@
 
 import argparse
 import dataclasses
-import shutil
-import sys
 from pathlib import Path
 
 from pinecall_tui.cli import drift, output
@@ -91,8 +89,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
         found = run_history.with_latencies(session, found)
     _note_offline(args, session)
     document = {"run": run_history.whole_wire(session, found), "latencies": found.latencies}
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    output.answer(args, document, lambda: run_lines(found, width))
+    output.answer(args, document, lambda: run_lines(found, output.screen_width()))
     return found.exit_code
 
 

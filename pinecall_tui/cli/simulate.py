@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.parsing import AMBIENCES, within
+from pinecall_tui.cli.parsing import add_noise_flags, within
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.models import expand_model
@@ -32,9 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--listen", action="store_true", help="a spoken call, heard even through a pipe")
     add("--tts", metavar="VENDOR", help="who reads the caller's lines")
     add("--caller-voice", metavar="ID", help="one of that vendor's voices")
-    add("--background-noise", type=within(float, 0, 60), metavar="DB", help="under the caller")
-    add("--ambience", choices=AMBIENCES, help="which noise")
-    add("--packet-loss", type=within(float, 0, 100), metavar="PERCENT", help="of the caller's")
+    add_noise_flags(add)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.parsing import AMBIENCES, within
+from pinecall_tui.cli.parsing import add_noise_flags, within
 
 _MOST_REPEATS = 100
 _JOBS, _MOST_JOBS = 4, 32
@@ -52,7 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--verbose", action="store_true", help="every conversation in full")
 
     add = parser.add_argument_group("on whose process (default: the project's agent)").add_argument
-    add("--file", type=Path, help="the agent's class file")
+    add("--file", type=Path, metavar="FILE", help="the agent's class file")
     add("--attach", action="store_true", help="the one that holds the agent already")
     add("--team", action="store_true", help="the team's, with its settings, as CI would")
     add("--inspect", action="store_const", const="--inspect", help="open Node's debugger")
@@ -66,9 +66,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("out loud").add_argument
     add("--voice", action="store_true", help="play the files on a spoken line")
-    add("--background-noise", type=within(float, 0, 60), metavar="DB", help="under the caller")
-    add("--ambience", choices=AMBIENCES, help="which noise")
-    add("--packet-loss", type=within(float, 0, 100), metavar="PERCENT", help="of the caller's")
+    add_noise_flags(add)
 
     add = parser.add_argument_group("reports").add_argument
     add("--junit", type=Path, metavar="FILE", help="JUnit XML, for CI")

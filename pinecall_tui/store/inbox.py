@@ -132,6 +132,12 @@ def known_agents(store: Store) -> list[str]:
     return sorted({agent for _, agent in tallies(store)}.union(*held))
 
 
+def case_names(store: Store, limit: int = 1000) -> list[str]:
+    """The newest."""
+    sql = "select name from cases order by seq desc limit ?"
+    return [row[0] for row in store.cache.rows(sql, [limit])]
+
+
 def cases_of_group(store: Store, group_id: str, *, limit: int = -1) -> list[Case]:
     """The waiting first, newest first."""
     clause = "group_id = ? order by status != ?, seq desc limit ?"

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from pinecall_tui.cli import launch, main, output
+from pinecall_tui.cli import launch, output
+from pinecall_tui.cli.verbs import VERBS, build_parser
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.views.lines import line, width_of
 
-HEAVY = {"httpx", "pydantic", "sqlmodel", "sqlalchemy", "textual", "rich", "websockets"}
+HEAVY = {"httpx", "pydantic", "sqlmodel", "sqlalchemy", "textual", "rich", "websockets", "shtab"}
 
 
 def imported_by(*argv, **variables):
@@ -24,7 +25,8 @@ def imported_by(*argv, **variables):
 def test_help_and_offline_lists_import_nothing_heavy(cli, shared_org):
     assert cli("sync").code == 0
     signed_in = {"PINECALL_KEY": shared_org.admin, "PINECALL_URL": shared_org.url}
-    for argv in (["--help"], ["cases", "--offline"], ["cases", "search", "robot", "--offline"]):
+    offline = (["cases", "--offline"], ["cases", "search", "robot", "--offline"])
+    for argv in (["--help"], *offline, ["completion", "--names", "cases"]):
         modules = imported_by(*argv, **signed_in)
         assert "pinecall_tui.cli.main" in modules
         assert not modules & HEAVY
@@ -80,7 +82,7 @@ def test_the_reference_has_every_command_and_flag():
     shared = {"-h", "--help", "--json", "--prod", "--agent", "--offline", "--yes"}
     assert written == {
         one.prog.removeprefix("pinecall-tui "): set(one._option_string_actions) - shared
-        for one in commands_of(main.build_parser(*(verb.name for verb in main.VERBS)))
+        for one in commands_of(build_parser(*(verb.name for verb in VERBS)))
     }
 
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.main import build_parser
+from pinecall_tui.cli.verbs import build_parser
 from pinecall_tui.gateway import runs as gateway_runs
 from pinecall_tui.harness import playing
 from tests.support import lines

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.testing.request import shown_path
 from pinecall_tui.core import runs
 from pinecall_tui.core.results import EMPTY
 from pinecall_tui.core.runs import Run
@@ -44,7 +43,7 @@ def print_run(
         return
     lines = run_lines(run, output.screen_width())
     if written:
-        place = shown_path(written[0] if len(written) == 1 else written[0].parent)
+        place = output.shown_path(written[0] if len(written) == 1 else written[0].parent)
         lines.append(output.next_step(f"{count(len(written), 'reproduction')}", place))
     output.print_lines([BLANK, *lines])
 

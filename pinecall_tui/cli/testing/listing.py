@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterator
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.testing.request import Request, request_of, shown_path
+from pinecall_tui.cli.testing.request import Request, request_of
 from pinecall_tui.cli.testing.specs_output import NO_SPEC, print_file_faults
 from pinecall_tui.core.cases import checks_nothing
 from pinecall_tui.core.errors import Problem
@@ -63,7 +63,7 @@ def _spec_document(request: Request, spec: Spec) -> Json:
 def _spec_lines(args: argparse.Namespace, request: Request, specs: list[Spec]) -> Iterator[Line]:
     for spec in specs:
         mark = " (voice: plays in writing)" if spec.is_voice else ""
-        yield line((shown_path(spec.path), "accent"), (mark, "warn"))
+        yield line((output.shown_path(spec.path), "accent"), (mark, "warn"))
         if spec.description:
             yield line(spec.description, gutter=["  "])
         judge = judge_name(request.judge, spec.judge)
@@ -101,4 +101,8 @@ def _row(agent: str, one: FiledGolden) -> list[Span]:
     name: Span = (one.name, "accent")
     if checks_nothing(one.golden):
         name = (f"{one.name} ({UNCHECKED})", "warn")
-    return [("-" if agent == _UNNAMED else agent, "plain"), name, (shown_path(one.path), "muted")]
+    return [
+        ("-" if agent == _UNNAMED else agent, "plain"),
+        name,
+        (output.shown_path(one.path), "muted"),
+    ]

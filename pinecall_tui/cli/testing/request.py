@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pinecall_tui.cli import output
+from pinecall_tui.cli.projects import of_class_file
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.models import expand_model
 from pinecall_tui.core.specs import JudgeChoice
@@ -87,7 +88,8 @@ def _judge_of(typed: str | None) -> JudgeChoice:
 
 def _project_and_agents(args: argparse.Namespace) -> tuple[Project, list[str]]:
     if args.file:
-        return _of_class_file(args.file, args.agent)
+        project, agent = of_class_file(args.file, args.agent)
+        return project, [agent]
     project = Project.around(Path.cwd())
     return project, [args.agent] if args.agent else project.agents()
 
@@ -99,15 +101,6 @@ def _refuse_other_agent(args: argparse.Namespace, project: Project) -> None:
             f"This project has {listed(own)}, and no {args.agent}. "
             "Add --attach to play an agent that is held elsewhere."
         )
-
-
-def _of_class_file(file: Path, agent: str | None) -> tuple[Project, list[str]]:
-    if not file.is_file():
-        raise Problem(f"{file} is not a file. --file names the agent's class file.")
-    folder = file.resolve().parent
-    if agent not in (None, folder.name):
-        raise Problem(f"{file} is the class of {folder.name}, not of {agent}. Drop --agent.")
-    return Project(folder.parent.parent), [folder.name]
 
 
 def _choice_of(args: argparse.Namespace, paths: list[str]) -> Choice:
@@ -135,8 +128,3 @@ def _line_of(args: argparse.Namespace) -> Json:
     if given and not args.voice:
         raise Problem("Noise and packet loss need a spoken line. Add --voice.")
     return {"voice": True, **given} if args.voice else {}
-
-
-def shown_path(path: Path) -> str:
-    here = Path.cwd()
-    return str(path.relative_to(here) if path.is_relative_to(here) else path)

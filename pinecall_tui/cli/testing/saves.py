@@ -4,17 +4,19 @@ import argparse
 import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.testing.reports import report_paths
-from pinecall_tui.cli.testing.request import Request, shown_path
+from pinecall_tui.cli.testing.request import Request
 from pinecall_tui.core.specs import Spec
 from pinecall_tui.harness.spec_choosing import spec_files_at
 from pinecall_tui.project.watch import Change, watch_files, watch_project
+
+_LOOK_S = 0.5
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,13 @@ def await_saves(saves: Saves, matters: Callable[[Save], bool]) -> list[Save]:
     """All that was saved, during the last round or after it."""
     taken: list[Save] = []
     while not (taken and saves.empty()):
-        if matters(save := saves.get()):
-            taken.append(save)
-    paths = list(dict.fromkeys(shown_path(path) for one in taken for path in one.change.paths))
+        # On Windows, Ctrl+C cannot interrupt a wait with no end.
+        with suppress(queue.Empty):
+            if matters(save := saves.get(timeout=_LOOK_S)):
+                taken.append(save)
+    paths = list(
+        dict.fromkeys(output.shown_path(path) for one in taken for path in one.change.paths)
+    )
     more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
     output.note(f"\nSaved: {paths[0]}{more}")
     return taken
