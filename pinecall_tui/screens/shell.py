@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _MESSAGE_S = 12
+# A thread that woke at once would share the interpreter with the repaint.
+_PAINT_FIRST_S = 0.05
 
 
 @runtime_checkable
@@ -101,7 +103,7 @@ class Shell:
         self.sound: Sound | None = None
         self._sync: LiveSync | None = None
         self._until_sync: list[Callable[[LiveSync], object]] = []
-        self._is_reload_posted = False
+        self._is_reload_posted = self._are_bars_due = False
         self._at_stop: list[Callable[[], object]] = []
         self._places: dict[str, Any] = {}
 
@@ -187,13 +189,20 @@ class Shell:
         self.paint_bars()
 
     def paint_bars(self) -> None:
+        """Once, however often one action asks."""
+        if not self._are_bars_due:
+            self._are_bars_due = True
+            self.app.call_next(self._paint_bars_now)
+
+    def _paint_bars_now(self) -> None:
+        self._are_bars_due = False
         for screen in self.app.screen_stack:
             if isinstance(screen, Listener) and screen.is_mounted:
                 screen.paint_bars()
 
     def decided(self) -> None:
         """The outbox has changed."""
-        self.with_sync(lambda sync: sync.nudge("outbox"))
+        self.with_sync(lambda sync: sync.nudge("outbox", after_s=_PAINT_FIRST_S))
         self.reload()
 
     def say(self, words: str, role: Role = "plain") -> None:

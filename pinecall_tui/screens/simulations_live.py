@@ -27,7 +27,7 @@ class _CallPane(TranscriptPane):
         """Every move changes two titles, so the transcripts under them are left as painted."""
         if self._tabs != [title]:
             self._tabs = [title]
-            self.refresh(Region(0, 0, self.size.width, 1))
+            self.refresh(Region(0, 0, self.outer_size.width, 1))
 
 
 class LiveTab:

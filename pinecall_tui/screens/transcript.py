@@ -158,7 +158,7 @@ class TranscriptPane(TurnPage):
         return self.playback.waveform(self.cited_turns) if self.playback else None
 
     def _draw_deck(self) -> None:
-        deck = self._deck_rows()[: max(self.size.height - 2 * self.edge - 1, 1)]
+        deck = self._deck_rows()[: max(self.outer_size.height - 2 * self.edge - 1, 1)]
         if deck != self._deck:
             is_resized, self._deck = len(deck) != len(self._deck), deck
             if is_resized and self.playback:
@@ -173,7 +173,7 @@ class TranscriptPane(TurnPage):
         if wave := self._waveform:
             from pinecall_tui.views.waveform import waveform_rows
 
-            rows = waveform_rows(wave, self.inner_width, 1 + (self.size.height >= _TALL_FROM))
+            rows = waveform_rows(wave, self.inner_width, 1 + (self.outer_size.height >= _TALL_FROM))
         if problem := self.playback.problem:
             why = Line(((problem, "warn"),), ((" ! ", "warn"),))
             rows += wrap(why, self.inner_width - 1)[:_MOST_PROBLEM_ROWS]
@@ -181,14 +181,14 @@ class TranscriptPane(TurnPage):
 
     def render_line(self, y: int) -> Strip:
         row = y - self.edge - self.inner_height
-        if not 0 <= row < len(self._deck) or self.size.width < 6:
+        if not 0 <= row < len(self._deck) or self.outer_size.width < 6:
             return super().render_line(y)
         palette = palette_of(self.app)
         side = Segment(
             "│" if self.edge else " ", palette.style("accent" if self.has_focus else "muted")
         )
         body = palette.row(self._deck[row], self.inner_width, "resting")
-        return Strip([side, *body, side], self.size.width)
+        return Strip([side, *body, side], self.outer_size.width)
 
     def on_click(self, event: events.Click) -> None:
         is_on_deck = 0 <= event.y - self.edge - self.inner_height < len(self._deck)

@@ -1,5 +1,6 @@
 """Lines of text whose spans have roles. A role becomes a colour only where it is painted."""
 
+import functools
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -57,12 +58,14 @@ def width_of(text: str) -> int:
     return len(text) if text.isascii() else sum(map(_cells, text))
 
 
+@functools.cache
 def _cells(character: str) -> int:
     if unicodedata.category(character) in ("Mn", "Me", "Cf"):
         return 0
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
+@functools.lru_cache(1024)  # a list fits the same words again at every repaint
 def fit(text: str, width: int) -> str:
     """One cleaned line of exactly this width: padded, or cut with an ellipsis."""
     text = one_line(text)

@@ -37,7 +37,7 @@ class Bar(Widget):
 
     def render_line(self, y: int) -> Strip:
         left, right, ground = self._shown
-        width, palette = self.size.width, palette_of(self.app)
+        width, palette = self.outer_size.width, palette_of(self.app)
         room = max(width - sum(cells_of(item.spans) for item in right), 0)
         self._targets = []
         segments = palette.row(self._place(left, 0, room), room, ground)

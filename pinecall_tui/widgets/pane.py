@@ -1,7 +1,8 @@
 """A framed pane that scrolls, and draws only the rows in view.
 
 It draws its own frame and scroll mark: a change of content then repaints it, where a ScrollView
-would have the whole screen laid out again.
+would have the whole screen laid out again. With no padding or border its `outer_size` is its
+size, and that is a stored value where `size` is looked up for every row.
 """
 
 from collections.abc import Sequence
@@ -60,11 +61,11 @@ class Pane(Widget, can_focus=True):
 
     @property
     def inner_width(self) -> int:
-        return max(self.size.width - 2, 0)
+        return max(self.outer_size.width - 2, 0)
 
     @property
     def inner_height(self) -> int:
-        return max(self.size.height - 2 * self.edge, 0)
+        return max(self.outer_size.height - 2 * self.edge, 0)
 
     def set_title(self, title: str) -> None:
         self.set_tabs([title] if title else [])
@@ -126,13 +127,13 @@ class Pane(Widget, can_focus=True):
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        width, palette = self.size.width, palette_of(self.app)
+        width, palette = self.outer_size.width, palette_of(self.app)
         edge: Role = "accent" if self.has_focus else "muted"
         if width < 6:
             return Strip(palette.row((), width), width)
         if y < self.edge:
             return Strip(self._edge("╭╮", self._title_spans(), edge, palette), width)
-        if y >= self.size.height - self.edge:
+        if y >= self.outer_size.height - self.edge:
             return Strip(self._edge("╰╯", self._caption, edge, palette), width)
         style, row, side = palette.style(edge), y - self.edge, "│" if self.edge else " "
         body = self.paint_row(self.top + row, width - 2, palette)
