@@ -6,7 +6,7 @@ import shutil
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age, one_agent
-from pinecall_tui.cli.output import Cell
+from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.knobs import name_of
 from pinecall_tui.core.settings import (

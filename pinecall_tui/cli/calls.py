@@ -6,6 +6,7 @@ import threading
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs
+from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.call_lists import CallFilter, CallList
 from pinecall_tui.core.calls import BROKEN, TOOL, Call, CallRow
 from pinecall_tui.core.errors import Problem
@@ -74,7 +75,7 @@ def _cached_list(session: Session, wanted: CallFilter, before: str | None) -> Ca
 
 
 def _table(session: Session, rows: list[CallRow], following: str | None) -> list[Line]:
-    cells: list[list[output.Cell]] = [
+    cells: list[list[Cell]] = [
         [
             row.id,
             verdict_of(row),

@@ -3,9 +3,8 @@
 import argparse
 from pathlib import Path
 
-from pinecall_tui.cli import cases_decide, cases_files, cases_groups, cases_read
 from pinecall_tui.cli.connect import run_sub_verb
-from pinecall_tui.cli.parsing import SubVerbs
+from pinecall_tui.cli.parsing import SubVerbs, later
 from pinecall_tui.core.cases import APPROVED, PENDING, STATUSES
 
 _SCREEN_NAMES = {"waiting": PENDING, "nightly": APPROVED}
@@ -22,10 +21,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_reading(verbs: SubVerbs) -> None:
-    listing = verbs.add("list", "list the cases", cases_read.list_cases, works_offline=True)
-    show = verbs.add("show", "show a case or a group", cases_read.show, works_offline=True)
+    listing = verbs.add(
+        "list", "list the cases", later("cases_list.list_cases"), works_offline=True
+    )
+    show = verbs.add("show", "show a case or a group", later("cases_show.show"), works_offline=True)
     show.add_argument("name", metavar="CASE|GROUP", help="a case's name, or a group's id")
-    search = verbs.add("search", "find cases by their words", cases_read.search, works_offline=True)
+    search = verbs.add(
+        "search", "find cases by their words", later("cases_list.search"), works_offline=True
+    )
     search.add_argument(
         "words", nargs="+", metavar="WORD", help="a word's start, or a filter such as judge:consent"
     )
@@ -39,8 +42,10 @@ def _add_reading(verbs: SubVerbs) -> None:
 
 
 def _add_deciding(verbs: SubVerbs) -> None:
-    approve = verbs.add("approve", "put a case or a group in the nightly", cases_decide.approve)
-    dismiss = verbs.add("dismiss", "dismiss a case or a group", cases_decide.dismiss)
+    approve = verbs.add(
+        "approve", "put a case or a group in the nightly", later("cases_decide.approve")
+    )
+    dismiss = verbs.add("dismiss", "dismiss a case or a group", later("cases_decide.dismiss"))
     for parser in (approve, dismiss):
         parser.add_argument("name", metavar="CASE|GROUP", help="a case's name, or a group's id")
     dismiss.add_argument(
@@ -51,37 +56,48 @@ def _add_deciding(verbs: SubVerbs) -> None:
         help="label this judge as wrong, for its calibration; may be repeated",
     )
     dismiss.add_argument("--note", metavar="TEXT", help="why the judge was wrong")
-    _name_a_case(verbs.add("reopen", "make a decided case wait again", cases_decide.reopen))
+    _name_a_case(
+        verbs.add("reopen", "make a decided case wait again", later("cases_decide.reopen"))
+    )
 
 
 def _add_groups(verbs: SubVerbs) -> None:
-    verbs.add("groups", "list the groups", cases_groups.list_groups, works_offline=True)
-    propose = verbs.add("propose", "diagnose a group (one eval)", cases_groups.propose)
-    apply = verbs.add("apply", "write its setting to your sandbox corner", cases_groups.apply)
+    verbs.add("groups", "list the groups", later("cases_groups.list_groups"), works_offline=True)
+    propose = verbs.add("propose", "diagnose a group (one eval)", later("cases_groups.propose"))
+    apply = verbs.add(
+        "apply", "write its setting to your sandbox corner", later("cases_groups.apply")
+    )
     apply.add_argument(
         "--append", action="store_true", help="add to the knowledge in place of replacing it"
     )
-    persona = verbs.add("persona", "make a persona of its callers (one eval)", cases_groups.persona)
+    persona = verbs.add(
+        "persona", "make a persona of its callers (one eval)", later("cases_groups.persona")
+    )
     brief = verbs.add(
-        "brief", "print its brief for a coding assistant", cases_groups.brief, works_offline=True
+        "brief",
+        "print its brief for a coding assistant",
+        later("cases_groups.brief"),
+        works_offline=True,
     )
     for parser in (propose, apply, persona, brief):
         parser.add_argument("group", metavar="GROUP", help="a group's id, such as grp_0a1b2c3d4e5f")
 
 
 def _add_files(verbs: SubVerbs) -> None:
-    keep = verbs.add("keep", "keep a finished call as an approved case", cases_files.keep)
+    keep = verbs.add("keep", "keep a finished call as an approved case", later("cases_files.keep"))
     keep.add_argument("call", metavar="CALL", help="a call's id, from either environment")
-    pull = verbs.add("pull", "write a case into the project as a golden", cases_files.pull)
+    pull = verbs.add("pull", "write a case into the project as a golden", later("cases_files.pull"))
     _name_a_case(pull)
     pull.add_argument("--out", type=Path, metavar="FOLDER", help="write into this folder")
     pull.add_argument("--force", action="store_true", help="replace a file that differs")
-    add = verbs.add("add", "store golden files as approved cases", cases_files.add)
+    add = verbs.add("add", "store golden files as approved cases", later("cases_files.add"))
     add.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder")
     for parser in (keep, add):
         parser.add_argument("--name", help="the case's name")
         parser.add_argument("--held-out", action="store_true", help="leave it out of the nightly")
-    _name_a_case(verbs.add("forget", "delete a case for good; asks first", cases_files.forget))
+    _name_a_case(
+        verbs.add("forget", "delete a case for good; asks first", later("cases_files.forget"))
+    )
 
 
 def _name_a_case(parser: argparse.ArgumentParser) -> None:

@@ -3,13 +3,13 @@
 import argparse
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.cases_read import note_if_offline
-from pinecall_tui.cli.output import Cell
+from pinecall_tui.cli.cases_list import note_if_offline
+from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.cases import PENDING, STATUS_NAMES, Group
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness import cases, groups
-from pinecall_tui.harness.brief import MOST_SHOWN, write_brief
+from pinecall_tui.harness.brief import cache_for_brief, write_brief
 from pinecall_tui.harness.session import Session
 from pinecall_tui.views import diagnosis
 from pinecall_tui.views.diff import value_diff_lines
@@ -110,6 +110,6 @@ def brief(args: argparse.Namespace, session: Session) -> int:
     group, _ = cases.find_group(session, args.group, offline=args.offline)
     if not args.offline:
         output.progress("Reading the group's calls")
-        cases.cache_group(session, group, calls=MOST_SHOWN)
+        cache_for_brief(session, group)
     text = write_brief(session, group)
     return output.answer_text(args, {"group": group.wire, "brief": text}, text)

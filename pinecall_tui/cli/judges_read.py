@@ -5,6 +5,7 @@ from collections import Counter
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age, one_agent
+from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.judges import Judge, agreements_of
@@ -32,7 +33,7 @@ def list_judges(args: argparse.Namespace, session: Session) -> int:
     def lines() -> list[Line]:
         tallies = judge_figures.held_tallies(session, agent, offline=args.offline)
         waiting = judge_figures.waiting_cases(session, agent, offline=args.offline)
-        rows: list[list[output.Cell]] = [
+        rows: list[list[Cell]] = [
             [
                 (one.name, "accent" if one.is_on else "muted"),
                 one.owner,
@@ -83,7 +84,7 @@ def agreement(args: argparse.Namespace, session: Session) -> int:
 
 
 def _agreement_lines(calibration: Json, env: str) -> list[Line]:
-    rows: list[list[output.Cell]] = [
+    rows: list[list[Cell]] = [
         [(one.judge, "accent"), str(one.labelled), views.agreement_span(one)]
         for one in agreements_of(calibration).values()
     ]

@@ -1,6 +1,7 @@
 """The command line: finds the verb, loads only that one, and turns its ending into an exit code."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -11,11 +12,15 @@ from pinecall_tui.cli.verbs import VERBS, build_parser
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import suggestion
 
+_COLLECT_EVERY = 50_000
+
 
 def _dispatch(argv: list[str]) -> int:
     shared, rest = take_shared_flags(argv)
+    if not rest:
+        return _launch(argparse.Namespace(open_on=None, **vars(shared)))
     names = [verb.name for verb in VERBS]
-    if rest and not rest[0].startswith("-") and rest[0] not in names:
+    if not rest[0].startswith("-") and rest[0] not in names:
         hint = suggestion(rest[0], names)
         raise Problem(f"{rest[0]} is not a verb.{hint} See `{PROGRAM} --help`.")
     args = build_parser(*rest[:1]).parse_args(rest, shared)
@@ -60,6 +65,8 @@ def main(argv: list[str]) -> int:
 
 
 def run() -> None:
+    # Starting up makes many objects and little garbage: collecting at every 700 only delays it.
+    gc.set_threshold(_COLLECT_EVERY)
     # A cancelled job ends as Ctrl+C does: calls are hung up, and processes stopped.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     output.prepare_streams()

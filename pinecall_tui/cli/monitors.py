@@ -5,6 +5,7 @@ import argparse
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age, run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs
+from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.monitors import DEFAULT_WINDOW, METRICS, WINDOWS, Rule, parse_threshold
 from pinecall_tui.harness import monitors
@@ -47,7 +48,7 @@ def _list(args: argparse.Namespace, session: Session) -> int:
         if not found:
             hint = "pinecall-tui monitors add NAME --metric held_rate --below 0.9"
             return [line(f"No monitors in {session.env}."), output.next_step("Add one", hint)]
-        rows: list[list[output.Cell]] = [
+        rows: list[list[Cell]] = [
             [
                 (one.id, "muted"),
                 (one.rule.name, "accent"),

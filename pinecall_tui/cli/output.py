@@ -10,9 +10,10 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TextIO
 
+from pinecall_tui.cli.table import Cell, Drawn, draw_table
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import clean, one_line
-from pinecall_tui.views.lines import Line, Role, Span, fit, line, spans_of, width_of
+from pinecall_tui.views.lines import Line, Role, Span, fit, line, width_of
 
 _COLOURS: dict[Role, str] = {
     "strong": "1",
@@ -27,14 +28,10 @@ _COLOURS: dict[Role, str] = {
     "key": "1;36",
 }
 # JSON escapes the C0 controls itself. These would also command a terminal, or not encode.
-_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE_IN_JSON = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _ERASE_LINE = "\r\x1b[K"
-_GAP = "  "
 _NARROWEST = 12
-_NARROWEST_COLUMN = 20
 _is_progress_shown = False
-
-Cell = str | Span
 
 
 def prepare_streams() -> None:
@@ -66,7 +63,9 @@ def answer_text(args: argparse.Namespace, document: object, text: str) -> int:
 def print_json(document: object) -> None:
     is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     text = json.dumps(document, indent=2, ensure_ascii=not is_unicode)
-    _write(sys.stdout, _UNSAFE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n")
+    _write(
+        sys.stdout, re.sub(_UNSAFE_IN_JSON, lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
+    )
 
 
 def print_lines(lines: Iterable[Line], stream: TextIO | None = None) -> None:
@@ -146,35 +145,14 @@ def is_answered_yes(question: str) -> bool:
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Cell] | Line]) -> list[Line]:
     """Straight columns, with any Line set between them. Only the last column is ever cut."""
-    heading: list[Span] = [(text.upper(), "muted") for text in headings]
-    body = [row if isinstance(row, Line) else _cleaned(row) for row in [heading, *rows]]
-    columns = zip(*(row for row in body if not isinstance(row, Line)), strict=True)
-    widths = [max(width_of(text) for text, _ in column) for column in columns]
-    screen = _width_of(sys.stdout) or sys.maxsize
-    room = screen - sum(widths[:-1]) - len(_GAP) * (len(widths) - 1)
-    is_stacked = room < min(widths[-1], _NARROWEST_COLUMN)
-    widths[-1] = 0 if is_stacked else min(widths[-1], room)
-    lines = []
-    for at, row in enumerate(body):
-        lines.append(row if isinstance(row, Line) else _table_row(row, widths))
-        # In a narrow window, the last cell goes under its row.
-        if is_stacked and at and not isinstance(row, Line) and row[-1][0]:
-            lines.append(Line(gutter=((_GAP + fit(row[-1][0], screen - len(_GAP)), "muted"),)))
-    return lines
-
-
-def _cleaned(row: Sequence[Cell]) -> list[Span]:
-    return [(one_line(text), role) for text, role in spans_of(row)]
-
-
-def _table_row(row: list[Span], widths: list[int]) -> Line:
-    # All of it is gutter, which is never wrapped.
-    cells = zip(row, widths, strict=True)
-    return Line(gutter=tuple((fit(text, width) + _GAP, role) for (text, role), width in cells))
+    ink = _inked if _takes_colour(sys.stdout) else lambda text, _: text
+    return draw_table(headings, rows, _width_of(sys.stdout) or sys.maxsize, ink)
 
 
 def _rows_of(one: Line, screen: int | None) -> list[list[Span]]:
     """What follows a line break, or does not fit, hangs under the text."""
+    if isinstance(one, Drawn):
+        return [list(one.spans)]
     gutter = [(clean(text).replace("\n", " "), role) for text, role in one.gutter]
     indent = sum(width_of(text) for text, _ in gutter)
     room = max(screen - indent, _NARROWEST) if screen else sys.maxsize
@@ -201,10 +179,11 @@ def _painted(row: list[Span], is_coloured: bool) -> str:
     while row and not row[-1][0].strip():
         row = row[:-1]
     row = [*row[:-1], *((text.rstrip(), role) for text, role in row[-1:])]
-    return "".join(
-        f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if is_coloured and role in _COLOURS else text
-        for text, role in row
-    )
+    return "".join(_inked(text, role) if is_coloured else text for text, role in row)
+
+
+def _inked(text: str, role: Role) -> str:
+    return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if text and role in _COLOURS else text
 
 
 def _is_terminal(stream: TextIO) -> bool:

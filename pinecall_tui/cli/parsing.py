@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from pinecall_tui.core.errors import Problem
@@ -70,6 +71,16 @@ def take_shared_flags(argv: list[str]) -> tuple[argparse.Namespace, list[str]]:
     if shared.agent is not None and (not shared.agent or {"/", "\\", "."} & set(shared.agent)):
         raise Problem(f"--agent takes a slug, such as front-desk, not {shared.agent!r}.")
     return shared, rest + argv[end:]
+
+
+def later(name: str) -> Action:
+    """`module.function` of this package, imported only when its sub-verb is the one to run."""
+
+    def act(args: argparse.Namespace, session: "Session") -> int:
+        module, function = name.split(".")
+        return int(getattr(import_module(f"{__package__}.{module}"), function)(args, session))
+
+    return act
 
 
 class SubVerbs:

@@ -4,6 +4,7 @@ import argparse
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age, one_agent
+from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.personas import PastSimulation, Persona, held_of_judged
 from pinecall_tui.harness import personas
 from pinecall_tui.harness.session import Session
@@ -17,7 +18,7 @@ def list_personas(args: argparse.Namespace, session: Session) -> int:
 
     def lines() -> list[Line]:
         runs = _runs(args, session, agent)
-        rows: list[list[output.Cell]] = [
+        rows: list[list[Cell]] = [
             [
                 (one.name, "accent" if one.is_on else "muted"),
                 views.whose(one),

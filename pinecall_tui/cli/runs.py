@@ -7,6 +7,7 @@ from pathlib import Path
 from pinecall_tui.cli import drift, output
 from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs
+from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.diffs import Change, RunDiff
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.runs import RUNNING, Run
@@ -68,14 +69,14 @@ def _table(session: Session, runs: list[Run]) -> list[Line]:
         return [output.next_step(f"No runs in {session.env}. To play one", "pinecall-tui test")]
     reach = len(runs) + run_history.LOOKED_BACK
     known = list_runs(session.store, session.env, session.agent, limit=reach)
-    rows: list[list[output.Cell]] = [
+    rows: list[list[Cell]] = [
         [(one.id, "accent"), one.agent, age(one.started_at), run_span(one), _since(one, known)]
         for one in runs
     ]
     return output.table(["run", "agent", "age", "result", "change"], rows)
 
 
-def _since(one: Run, known: list[Run]) -> output.Cell:
+def _since(one: Run, known: list[Run]) -> Cell:
     if one.status == RUNNING or (before := diffs.comparable_before(one, known)) is None:
         return ""
     spans = change_spans(diffs.diff_runs(before, one))

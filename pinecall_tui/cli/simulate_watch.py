@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.simulate_sound import Ear
+from pinecall_tui.cli.table import Cell
 from pinecall_tui.core import calls
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.live_call import LiveCall
@@ -163,7 +164,7 @@ def _case_lines(simulation: Simulation) -> list[Line]:
     return []
 
 
-def _summary_row(simulation: Simulation) -> list[output.Cell]:
+def _summary_row(simulation: Simulation) -> list[Cell]:
     results: dict[bool | None, Span] = {True: ("✓ held", "good"), False: ("✗ broke", "bad")}
     unjudged: Span = ("? failed" if simulation.state == FAILED else "? not judged", "warn")
     return [

@@ -1,7 +1,7 @@
 """Cases and their groups. `wire` keeps all that the gateway sent, unknown fields included."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from pinecall_tui.core.text import Json
 
@@ -18,6 +18,18 @@ GROUP_PREFIX = "grp_"
 class Broke:
     judge: str
     reason: str
+
+
+class Headline(NamedTuple):
+    """As much of a case as a printed list shows."""
+
+    name: str
+    agent: str
+    status: str
+    created_at: float
+    judge: str | None
+    said: str | None
+    judges: int
 
 
 @dataclass(frozen=True)
@@ -74,6 +86,12 @@ class Case:
         return next(iter(self.lines), self.name)
 
     @property
+    def headline(self) -> Headline:
+        judge, said = next(iter(self.judges), None), next(iter(self.lines), None)
+        whose = (self.name, self.agent, self.status, self.created_at)
+        return Headline(*whose, judge, said, len(self.broke))
+
+    @property
     def checks_nothing(self) -> bool:
         return checks_nothing(self.golden)
 
@@ -127,7 +145,7 @@ class Group:
             judge=wire["judge"],
             cause=wire["cause"],
             status=wire["status"],
-            since=wire["since"],
+            since=wire["since"] or 0.0,
             size=wire["cases"],
             simulations=wire.get("simulations") or 0,
             proposal=proposal or None,

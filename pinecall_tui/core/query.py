@@ -1,5 +1,6 @@
 """What is typed into search: words and filters, with case and accents folded away."""
 
+import functools
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -11,8 +12,12 @@ _STATUS_WORDS = {"waiting": PENDING, "nightly": APPROVED} | {one: one for one in
 _TERM = re.compile(r'(?:([a-z]+):)?(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
 _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
 # Scripts written without spaces: each character is a token, and a word is a run of them.
-_UNSPACED = re.compile(
-    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u9fff\U00020000-\U0003ffff]"
+_UNSPACED = (
+    (0xE00, 0xEFF),
+    (0x1000, 0x109F),
+    (0x1780, 0x17FF),
+    (0x2E80, 0x9FFF),
+    (0x20000, 0x3FFFF),
 )
 _NO_DECOMPOSITION = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "ـ": ""}
@@ -27,11 +32,13 @@ def fold(text: str) -> str:
     return " ".join("".join(map(_fold_character, plain)).split())
 
 
+@functools.cache
 def _fold_character(character: str) -> str:
     category = unicodedata.category(character)
     if category in ("Mn", "Me", "Cf", "Sk"):
         return ""
-    if category == "So" or (category[0] == "L" and _UNSPACED.match(character)):
+    is_unspaced = any(first <= ord(character) <= last for first, last in _UNSPACED)
+    if category == "So" or (category[0] == "L" and is_unspaced):
         return f" {character} "
     return character if category[0] in "LNM" else " "
 

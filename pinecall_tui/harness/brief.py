@@ -9,7 +9,7 @@ from pinecall_tui.core.cases import Case, Group
 from pinecall_tui.core.text import as_words, clean, count, one_line
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store import inbox
-from pinecall_tui.store.calls import cached_call
+from pinecall_tui.store.calls import cached_call, has_call
 from pinecall_tui.views.diagnosis import CODE, KNOWLEDGE, NO_FAULT, SETTING, size_words
 from pinecall_tui.views.golden import demands_of, moments_of_golden
 from pinecall_tui.views.transcript import excerpt, transcript_lines
@@ -31,6 +31,17 @@ _TASKS = {
     "me, so that I can dismiss the group as the judge's mistake.",
 }
 _FIND_IT = "Find the cause that these calls share, and make the smallest change that removes it."
+
+
+def cache_for_brief(session: Session, group: Group) -> None:
+    """Bring the group into the cache, with the calls that its brief quotes."""
+    from pinecall_tui.sync import pull
+
+    session.store.prepare()
+    pull.pull_group(session.link, group.id)
+    for case in inbox.cases_of_group(session.store, group.id, limit=MOST_SHOWN):
+        if case.source_call and not has_call(session.store, case.source_call):
+            pull.pull_call(session.link, case.source_call, case.source_env)
 
 
 def write_brief(session: Session, group: Group) -> str:

@@ -4,11 +4,13 @@ import time
 
 from pinecall_tui.core.call_lists import CallFilter, CallList
 from pinecall_tui.core.calls import Call, CallRow
-from pinecall_tui.core.errors import Problem, Unreachable
+from pinecall_tui.core.cases import Case
+from pinecall_tui.core.errors import KeyRefused, Problem, Refused, Unreachable
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness.keeping import find_call
 from pinecall_tui.harness.session import Session
+from pinecall_tui.store.calls import cached_call
 
 STILL_GOING = "The call is still going. Try again when it has ended."
 JUDGING_COSTS = (
@@ -79,3 +81,21 @@ def check_call(session: Session, call_id: str, env: str, policy: Json) -> Json:
     from pinecall_tui.gateway import judging
 
     return judging.check_call(session.gateway.in_env(env), call_id, policy)
+
+
+def source_call(session: Session, case: Case, *, offline: bool) -> Call | None:
+    """None for a case that a person wrote; `unreadable` says why any other has no entries."""
+    if (call := case.source_call) is None:
+        return None
+    if offline:
+        unread = Call(call, case.source_env, unreadable="The call is not in the cache.")
+        return cached_call(session.store, call) or unread
+    from pinecall_tui.gateway.calls import read_call
+
+    try:
+        return read_call(session.gateway.in_env(case.source_env), call)
+    except KeyRefused:
+        raise
+    except Refused as refusal:
+        elsewhere = "The call is in a colleague's sandbox corner, or has been erased."
+        return Call(call, case.source_env, [], elsewhere if refusal.status == 404 else str(refusal))

@@ -1,13 +1,11 @@
 """Finding cases and groups, on the gateway or in the cache."""
 
-from pinecall_tui.core.calls import Call
-from pinecall_tui.core.cases import GROUP_PREFIX, PENDING, Case, Group, Inbox
-from pinecall_tui.core.errors import KeyRefused, Problem, Refused
+from pinecall_tui.core.cases import GROUP_PREFIX, PENDING, Case, Group, Headline, Inbox
+from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.query import parse_query
 from pinecall_tui.core.text import listed, suggestion
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store import documents, inbox
-from pinecall_tui.store.calls import cached_call, has_call
 
 
 def is_group_id(word: str) -> bool:
@@ -21,6 +19,18 @@ def list_cases(session: Session, status: str | None, *, offline: bool) -> Inbox:
     from pinecall_tui.gateway import cases
 
     return cases.list_cases(session.gateway, agent=session.agent, status=status)
+
+
+def list_headlines(
+    session: Session, status: str | None, *, offline: bool
+) -> tuple[list[Headline], int]:
+    """With the cap on waiting cases."""
+    if offline:
+        store = session.store
+        found = inbox.headlines(store, status=status, agent=session.agent)
+        return found, documents.waiting_cap(store)
+    listed = list_cases(session, status, offline=False)
+    return [case.headline for case in listed.cases], listed.cap
 
 
 def search_cases(session: Session, typed: str, status: str | None = None) -> Inbox:
@@ -87,32 +97,3 @@ def find_group(session: Session, word: str, *, offline: bool = False) -> tuple[G
         return cases.read_group(session.gateway, word)
     except Refused as refusal:
         raise (missing if refusal.status == 404 else refusal) from None
-
-
-def cache_group(session: Session, group: Group, *, calls: int) -> None:
-    """Bring one group into the cache, with the calls of its first cases."""
-    from pinecall_tui.sync import pull
-
-    session.store.prepare()
-    pull.pull_group(session.link, group.id)
-    for case in inbox.cases_of_group(session.store, group.id, limit=calls):
-        if case.source_call and not has_call(session.store, case.source_call):
-            pull.pull_call(session.link, case.source_call, case.source_env)
-
-
-def source_call(session: Session, case: Case, *, offline: bool) -> Call | None:
-    """None for a case that a person wrote; `unreadable` says why any other has no entries."""
-    if (call := case.source_call) is None:
-        return None
-    if offline:
-        unread = Call(call, case.source_env, unreadable="The call is not in the cache.")
-        return cached_call(session.store, call) or unread
-    from pinecall_tui.gateway.calls import read_call
-
-    try:
-        return read_call(session.gateway.in_env(case.source_env), call)
-    except KeyRefused:
-        raise
-    except Refused as refusal:
-        elsewhere = "The call is in a colleague's sandbox corner, or has been erased."
-        return Call(call, case.source_env, [], elsewhere if refusal.status == 404 else str(refusal))

@@ -8,7 +8,7 @@ from pinecall_tui.core.cases import PENDING
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness import cases, holding, playing, proving, suite
-from pinecall_tui.harness.brief import MOST_SHOWN, write_brief
+from pinecall_tui.harness.brief import cache_for_brief, write_brief
 from pinecall_tui.harness.reproductions import write_reproductions
 from pinecall_tui.harness.session import Session
 from pinecall_tui.project.layout import Project
@@ -46,7 +46,7 @@ def read_brief(session: Session, subject: str, _progress: Progress) -> Result:
     if group_id is None:
         raise Problem(f"{subject} is in no group, so it has no brief. Play it to see its checks.")
     group, _ = cases.find_group(session, group_id)
-    cases.cache_group(session, group, calls=MOST_SHOWN)
+    cache_for_brief(session, group)
     brief = write_brief(session, group)
     return Result(brief, {"group": group.wire, "brief": brief})
 

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pinecall_tui.core.cases import PENDING, Case, Group
+from pinecall_tui.core.cases import PENDING, Case, Group, Headline
 from pinecall_tui.core.query import Query
 from pinecall_tui.store import documents
 from pinecall_tui.store.files import Store
@@ -13,6 +13,7 @@ from pinecall_tui.store.files import Store
 # A list is an array of `seq`, newest first: 50,000 cases take 400 kB, and rows are read as shown.
 Seqs = Sequence[int]
 _IN = "in (select value from json_each(?))"
+_HEADLINE = ("name", "agent", "status", "created_at", "broke[0].judge", "golden.turns[0].say")
 
 
 def _wires(store: Store, sql: str, parameters: Sequence[object]) -> list[Any]:
@@ -110,15 +111,30 @@ def case_of_call(store: Store, call: str) -> Case | None:
 
 def all_cases(store: Store, *, status: str | None = None, agent: str | None = None) -> list[Case]:
     """In the gateway's order: by agent, the waiting first, newest first."""
-    return [Case.from_wire(wire) for wire in all_wires(store, status=status, agent=agent)]
+    scope, values = _and_scope(status, agent)
+    return _cases(store, f"true{scope} order by agent, status != ?, seq desc", *values, PENDING)
 
 
-def all_wires(store: Store, *, status: str | None = None, agent: str | None = None) -> list[Any]:
+def headlines(store: Store, *, status: str | None, agent: str | None) -> list[Headline]:
+    """SQLite picks the few fields out, in a third of the time that reading whole cases takes."""
+    scope, values = _and_scope(status, agent)
+    # As JSON, in which half a surrogate pair survives. Damage is left for `parsed` to find.
+    fields = ", ".join(f"'$.{path}'" for path in _HEADLINE)
+    sql = f"""select case when not json_valid(body) then '?' else printf('[%s,%d,%d]',
+        json_extract(body, {fields}), json_array_length(body, '$.broke'), seq) end
+        from cases where true{scope}"""
+    rows = _wires(store, sql, values)
+    # The few whose first turn is not a line are read whole.
+    silent = cases_at(store, (seq for picked, _, seq in rows if not picked[-1]))
+    return [
+        silent[seq].headline if seq in silent else Headline._make([*picked, judges])
+        for picked, judges, seq in rows
+    ]
+
+
+def _and_scope(status: str | None, agent: str | None) -> tuple[str, list[object]]:
     scope, values = _and_agent(agent)
-    if status:
-        scope, values = f"{scope} and status = ?", [*values, status]
-    sql = f"select body from cases where true{scope} order by agent, status != ?, seq desc"
-    return _wires(store, sql, [*values, PENDING])
+    return (f"{scope} and status = ?", [*values, status]) if status else (scope, values)
 
 
 def tallies(store: Store) -> dict[tuple[str, str], int]:
