@@ -62,7 +62,7 @@ class GroupRow(Wire):
     judge: str
     cause: str
     status: str
-    since: float
+    since: float | None
     cases: int
     simulations: int = 0
     proposal: ProposalRow | None = None

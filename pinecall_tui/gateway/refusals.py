@@ -2,6 +2,7 @@
 
 import email.utils
 import re
+import socket
 import time
 
 import httpx
@@ -22,7 +23,7 @@ def problem_of_error(error: Exception, url: str) -> Unreachable:
         return Unreachable(sentence)
     if isinstance(error, httpx.TimeoutException | TimeoutError):
         return Unreachable(f"{address} did not answer in time. Check the network, then try again.")
-    if isinstance(error, httpx.ConnectError | ConnectionRefusedError):
+    if isinstance(error, httpx.ConnectError | ConnectionRefusedError | socket.gaierror):
         return Unreachable(f"{address} cannot be reached. Check the network and the address.")
     return Unreachable(f"The connection to {address} broke before it answered. Try again.")
 

@@ -105,11 +105,9 @@ def pull_call(link: Link, call_id: str, env: str) -> Call:
     if not call.unreadable:
         try:
             call = calls.read_call(link.gateway.in_env(env), call_id)
-        except KeyRefused:
-            raise
         except Refused as refusal:
-            if refusal.status == 429:
-                raise  # It will pass, so it is not kept as the reason.
+            if not is_lasting(refusal):
+                raise
             call = Call(
                 call_id, env, unreadable=NOT_YOURS if refusal.status == 404 else str(refusal)
             )
@@ -181,7 +179,12 @@ def unless_refused(step: Callable[[], bool]) -> bool:
     """For what is good to have: a role that may not read it goes without."""
     try:
         return step()
-    except KeyRefused:
-        raise
-    except Refused:
+    except Refused as refusal:
+        if not is_lasting(refusal):
+            raise
         return False
+
+
+def is_lasting(refusal: Refused) -> bool:
+    """A limit passes and a key can be replaced, so neither says anything of what was asked for."""
+    return not isinstance(refusal, KeyRefused) and refusal.status != 429

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from pinecall_tui.core.calls import Call
-from pinecall_tui.core.errors import KeyRefused, Refused
+from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.runs import LOST_AFTER_S, Run
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway import runs
@@ -13,7 +13,7 @@ from pinecall_tui.store import documents, run_writes, writes
 from pinecall_tui.store import runs as stored
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.sync.link import Link
-from pinecall_tui.sync.pull import pull_call, unless_refused
+from pinecall_tui.sync.pull import is_lasting, pull_call, unless_refused
 
 LATENCIES = ("e2e_latency", "llm_node_ttft", "tts_node_ttfb")
 _FIRST_LISTED = 50
@@ -60,9 +60,9 @@ def pull_played_call(link: Link, call_id: str, env: str) -> Call:
     if not call.unreadable and not has_prompt:
         try:
             blocks = runs.read_prompt(link.gateway.in_env(env), call_id)
-        except KeyRefused:
-            raise
-        except Refused:
+        except Refused as refusal:
+            if not is_lasting(refusal):
+                raise
             blocks = []
         run_writes.save_call_documents(link.store, stored.PROMPT, {call_id: blocks})
     return call

@@ -1,5 +1,6 @@
 """An org on the real gateway, and the ways to fill it. Nothing here uses our own client."""
 
+import hashlib
 import json
 import secrets
 from functools import cached_property
@@ -129,6 +130,10 @@ class Org:
     def decide(self, case, status, key=None):
         """Decide a case behind the client's back; the case as it then is."""
         return self.api(key)("PATCH", f"/v1/evals/cases/{case['id']}", {"status": status})
+
+    def revoke(self, key):
+        fingerprint = hashlib.sha256(key.encode()).hexdigest()
+        self.api()("POST", f"/v1/keys/{fingerprint}/revoke")
 
     def copy_cases(self, count, status="approved"):
         """Add older copies of the org's cases. A copy shares its source's call and group."""

@@ -71,6 +71,22 @@ class Proxy:
         """Pass nothing, and close nothing, until `go_online`. What was held back then goes on."""
         self._flowing.clear()
 
+    def fall_silent(self, path_part, *, after_bytes=0):
+        """Pass the start of a reply, then nothing, and never close. The event says when."""
+        has_begun = threading.Event()
+
+        def act(client, request):
+            has_begun.set()
+            if after_bytes:
+                with socket.create_connection(self._target) as upstream:
+                    upstream.sendall(request)
+                    client.sendall(upstream.recv(after_bytes, socket.MSG_WAITALL))
+            while client.recv(65536):
+                pass
+
+        self._add(act, None, path_part, 1)
+        return has_begun
+
     def delay(self, seconds):
         """Hold each request for so long before it goes on."""
         self._delay_s = seconds

@@ -5,10 +5,11 @@ import pytest
 
 from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING
 from pinecall_tui.core.decisions import Verdict
+from pinecall_tui.gateway import client
 from pinecall_tui.harness.desk import Desk
 from pinecall_tui.harness.sitting import Sitting
-from pinecall_tui.store import calls, inbox
-from pinecall_tui.sync import live, news, whole_list
+from pinecall_tui.store import calls, inbox, outbox
+from pinecall_tui.sync import health, live, news, whole_list
 from tests.support.desks import decide, session_at
 from tests.support.waiting import until
 
@@ -17,6 +18,7 @@ from tests.support.waiting import until
 def start(monkeypatch):
     """`start(url, key)`: a session, its running sync, and the list of what that has told."""
     monkeypatch.setattr(live, "POLL_S", 0.1)
+    monkeypatch.setattr(live, "WATCH_S", 0.05)
     running, told = [], []
 
     def start_sync(url, key, **config):
@@ -60,13 +62,51 @@ def test_cases_arrive_with_no_feed_and_decisions_go_out_after_an_outage(org, pro
     assert until_state(sync, news.LIVE).since is None
 
 
-@pytest.mark.parametrize("path", ["status=pending", "/evals/groups"])
-def test_a_429_quiets_every_chore_for_as_long_as_it_asks_and_says_so(
-    shared_org, proxy, start, path
+def test_a_stall_a_sleep_and_a_revoked_key_are_never_called_live(org, proxy, start, monkeypatch):
+    def asked(path_part):
+        return sum(path_part in path for _, path in list(proxy.requests))
+
+    # No time-out may come to the rescue.
+    monkeypatch.setattr(client, "TIMEOUT_S", 600)
+    case, key, clock = org.case(), org.production_token, time.time
+    session, sync, told = start(proxy.url, key, undo_seconds=300, prefetch_calls=False)
+    until_state(sync, news.LIVE)
+    until(lambda: asked("/v1/events"))
+    decide(Sitting(Desk(session)), case, Verdict(APPROVED))
+
+    for hours in (8, -8):
+        with monkeypatch.context() as patch:
+            patch.setattr(health, "LATE_S", 0.2)
+            polls = asked("status=pending")
+            until(lambda polls=polls: asked("status=pending") > polls + 1)
+            until(proxy.fall_silent("cases?status=pending").is_set)
+            until_state(sync, news.SYNCING)
+        feeds = asked("/v1/events")
+        monkeypatch.setattr(time, "time", lambda hours=hours: clock() + hours * 3600)
+        until(lambda feeds=feeds: asked("/v1/events") > feeds)
+        until_state(sync, news.LIVE)
+        assert until(lambda: org.cases(APPROVED))
+
+    told.clear()
+    monkeypatch.setattr(time, "time", clock)
+    until(lambda: news.Status(news.SYNCING) in told)
+    until_state(sync, news.LIVE)
+    org.revoke(key)
+    assert "pinecall-tui login" in until_state(sync, news.KEY_REFUSED).problem
+    decide(Sitting(Desk(session)), case, Verdict(DISMISSED))
+    sync.stop(last_decision=99)
+    assert [one.is_unsent for one in outbox.decisions(session.store)] == [True]
+
+
+@pytest.mark.parametrize(("status", "path"), [(429, "status=pending"), (503, "/evals/groups")])
+def test_retry_after_quiets_every_chore_for_as_long_as_it_asks_and_says_so(
+    shared_org, proxy, start, status, path
 ):
     _, sync, _ = start(proxy.url, shared_org.admin, prefetch_calls=False)
     until_state(sync, news.LIVE)
-    proxy.answer(429, {"detail": "slow"}, headers={"Retry-After": "600"}, path_part=path, times=1)
+    proxy.answer(
+        status, {"detail": "slow"}, headers={"Retry-After": "600"}, path_part=path, times=1
+    )
     sync.nudge("groups")
     assert "600 s" in until_state(sync, news.OFFLINE).problem
     assert sync._poll() > 500

@@ -1,6 +1,7 @@
 import pytest
 
 from pinecall_tui.core.cases import APPROVED, PENDING
+from pinecall_tui.core.errors import Unreachable
 from pinecall_tui.core.query import parse_query
 from pinecall_tui.harness.desk import Desk
 from pinecall_tui.harness.triage import why_unreadable
@@ -15,7 +16,7 @@ def test_a_pass_reads_each_call_in_its_environment_and_the_next_writes_nothing(s
     session = session_at(shared_org.url, shared_org.admin)
     store, report = session.store, sync_once(session.link)
     assert (report.cases, report.waiting, report.calls_read) == (10, 8, 8)
-    assert inbox.all_wires(store) == shared_org.cases()
+    assert [case.wire for case in inbox.all_cases(store)] == shared_org.cases()
     read = [calls.cached_call(store, c.source_call) for c in inbox.all_cases(store, status=PENDING)]
     assert all(call.moments for call in read)
     assert {call.env for call in read} == {"sandbox", "production"}
@@ -26,6 +27,32 @@ def test_a_pass_reads_each_call_in_its_environment_and_the_next_writes_nothing(s
     assert not sync_once(session.link).has_changed
     assert not pull.pull_waiting(session.link).has_changed
     assert store.cache.stamp() == before
+
+
+def test_what_always_fails_is_named_and_the_rest_is_read(cli, shared_org, proxy):
+    bad, limited = (case["source_call"] for case in shared_org.cases(PENDING)[:2])
+    proxy.answer(500, {}, path_part=bad)
+    proxy.answer(429, {"detail": "a quota"}, path_part=limited)
+    proxy.answer(200, {"personas": 3}, path_part="billing/personas")
+    ran = cli("sync", "--json", url=proxy.url)
+    assert (ran.code, ran.json["cases"], ran.json["calls_read"]) == (1, 10, 6)
+    personas = [f"billing's personas in {env}" for env in ("sandbox", "production")]
+    assert {one["what"] for one in ran.json["left"]} == {bad, limited, *personas}
+
+    proxy.restore()
+    proxy.answer(500, {}, path_part=bad)
+    ran = cli("sync", url=proxy.url)
+    assert "1 call read" in ran.out
+    assert f"Could not read {bad}. The gateway failed (HTTP 500)" in ran.out
+
+
+def test_a_gateway_that_goes_away_in_mid_pass_ends_it(shared_org, proxy):
+    link = session_at(proxy.url, shared_org.admin).link
+    proxy.answer(502, {})
+    proxy.rewrite("/evals/", lambda reply: reply)
+    with pytest.raises(Unreachable):
+        sync_once(link)
+    assert [path for _, path in proxy.requests[-2:]] == ["/v1/members", "/v1/whoami"]
 
 
 def test_no_call_is_read_when_the_config_says_so(shared_org, proxy):
