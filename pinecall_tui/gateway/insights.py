@@ -38,6 +38,16 @@ class Series(Wire):
     series: list[SeriesDay]
 
 
+class InsightsDay(Wire):
+    day: str
+    judged: int
+
+
+class Insights(Wire):
+    series: list[InsightsDay]
+
+
+INSIGHTS = Route("GET", "/v1/insights", Insights, query=("days", "day", "agent"), timeout_s=60)
 SERIES = Route("GET", "/v1/insights/series", Series, query=("days", "day", "agent"), timeout_s=60)
 
 
@@ -53,3 +63,12 @@ def read_days(
         days = sorted(page["series"], key=lambda one: one["day"]) + days
         last = datetime.date.fromisoformat(days[0]["day"]) - datetime.timedelta(days=1)
     return days[-count:] if count else []
+
+
+def count_judged(gateway: Gateway, agent: str, days: list[Day]) -> dict[str, int]:
+    """By date, for consecutive days, oldest first. The series by judge cannot tell."""
+    return {
+        one["day"]: one["judged"]
+        for last in days[::-_MOST_DAYS]
+        for one in gateway.ask(INSIGHTS, days=_MOST_DAYS, day=last["day"], agent=agent)["series"]
+    }

@@ -40,8 +40,7 @@ def measure_drift(
 
 
 def _sum_days(session: Session, agent: str, windows: Windows) -> Drift:
-    from pinecall_tui.gateway.insights import read_days
-    from pinecall_tui.gateway.judged_days import count_judged
+    from pinecall_tui.gateway.insights import count_judged, read_days
 
     window, baseline = windows.window_s // DAY_S, windows.baseline_s // DAY_S
     days = read_days(session.gateway, agent, baseline)

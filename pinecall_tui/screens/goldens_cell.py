@@ -80,14 +80,13 @@ class CellScreen(Frame):
 
     def _fetch(self, play: Play, link: Link) -> bool:
         from pinecall_tui.sync.pull import unless_refused
-        from pinecall_tui.sync.run_details import pull_run
-        from pinecall_tui.sync.runs import pull_played_call
+        from pinecall_tui.sync.runs import pull_part, pull_played_call
 
         run, call = self.run, str(play.call)
         pull_played_call(link, call, run.env)
         if not self._why_never_asked(play) and document(link.store, ASKED, call) is None:
             part = next(p for p in run.parts if any(c["call"] == call for c in p["calls"]))
-            unless_refused(lambda: pull_run(link, run.env, part["id"]))
+            unless_refused(lambda: pull_part(link, run.env, part["id"]))
         return True
 
     def _lines(self, play: Play | None, call: Call | None) -> list[Line]:

@@ -87,13 +87,13 @@ class Player:
 
     def _follow(self, run_id: str) -> None:
         """Once it is in the store, sync keeps it up to date."""
-        from pinecall_tui.sync.run_details import pull_run
+        from pinecall_tui.sync.runs import pull_part
 
         session = self._shell.session
 
         def read() -> None:
             try:
-                pull_run(session.link, session.env, run_id)
+                pull_part(session.link, session.env, run_id)
             except Refused as refusal:
                 if refusal.status != 404:
                     raise

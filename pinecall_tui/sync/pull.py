@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from pinecall_tui.core.calls import Call
-from pinecall_tui.core.cases import PENDING, Case, Group, Inbox
+from pinecall_tui.core.cases import PENDING, Case, Group
 from pinecall_tui.core.errors import KeyRefused, Refused
 from pinecall_tui.gateway import accounts, calls, cases
 from pinecall_tui.store import calls as stored_calls
@@ -20,7 +20,6 @@ ERASED = "The call, or the case that it replayed, has been erased."
 
 @dataclass(frozen=True)
 class Polled:
-    inbox: Inbox
     has_changed: bool
     # A case left the waiting list, and only the whole list can say where it went.
     needs_whole_list: bool
@@ -37,7 +36,7 @@ def pull_waiting(link: Link) -> Polled:
     small = {one for one in groups if one and not _is_large(link, one)}
     for group_id in small:
         has_changed |= pull_group(link, group_id)
-    return Polled(waiting, has_changed, needs_whole_list=small != groups)
+    return Polled(has_changed, needs_whole_list=small != groups)
 
 
 def _is_large(link: Link, group_id: str) -> bool:

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from pinecall_tui.core.runs import Run
-from pinecall_tui.gateway.runs import read_run
 from pinecall_tui.store.run_writes import save_run
 from pinecall_tui.store.runs import run_by_id
 from pinecall_tui.sync.link import Link
@@ -11,11 +9,6 @@ from pinecall_tui.sync.runs import with_calls_read
 
 # A few at a time, so that sync's other reads get their turn.
 _CALLS_A_TURN = 8
-
-
-def pull_run(link: Link, env: str, part_id: str) -> bool:
-    """Whole, with what its models were asked."""
-    return save_run(link.store, Run(env, (read_run(link.gateway.in_env(env), part_id),)))
 
 
 def pull_some_latencies(link: Link, run_id: str) -> bool:

@@ -36,6 +36,7 @@ def pull_runs(link: Link, env: str) -> bool:
 
 
 def pull_part(link: Link, env: str, part_id: str) -> bool:
+    """Whole, with what its models were asked."""
     return save_parts(link, env, [runs.read_run(link.gateway.in_env(env), part_id)])
 
 
