@@ -77,7 +77,9 @@ def _script_for(shell: str) -> str:
         for action in parser._actions:
             if completer := _completer_of(action):
                 vars(action)["complete"] = completer
-    return shtab.complete(root, shell) + "\n"
+    script = shtab.complete(root, shell) + "\n"
+    # As shtab writes an argument that repeats, zsh completes only the first of them.
+    return re.sub(r'(?m)^  "\(\*\)::?', '  "*:', script) if shell == "zsh" else script
 
 
 def _parsers_in(parser: argparse.ArgumentParser) -> Iterator[argparse.ArgumentParser]:
@@ -112,6 +114,8 @@ def _names_completer(kinds: tuple[str, ...]) -> dict[str, Any]:
 
     command = f"{PROGRAM} completion --names {' '.join(kinds)}"
     completer: dict[str, Any] = shtab.cmd(command)
+    # Otherwise fish would wait for the names while a flag is being typed.
+    completer["fish"] = f"(string match -q -- '-*' (commandline -ct); or {command})"
     # shtab's own form would have zsh run the command once, as it loads the script.
     completer["zsh"] = function = f"_pinecall_tui_{'_'.join(kinds)}"
     completer["preamble"]["zsh"] = f"{function}() {{ compadd -- $({command}) }}"
