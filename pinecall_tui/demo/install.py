@@ -69,7 +69,10 @@ def _install(environment: Path, report: Report) -> None:
     )
     python = find_python() or _fetch_python(report)
     report("Installing the gateway")
-    advice = "The gateway could not be installed. Check the network and the disk, then try again."
+    advice = (
+        "The gateway could not be installed. Its packages are built for Linux with glibc, and for "
+        "macOS 15 or later on Apple silicon. There, check the network and the disk, then try again."
+    )
     _run_uv(["venv", "--clear", "--no-project", "--python", python, str(environment)], advice)
     # No --compile-bytecode: a start imports a small part of these files, and compiles just those.
     _run_uv(["pip", "sync", "--python", str(python_of(environment)), str(PINS)], advice)
