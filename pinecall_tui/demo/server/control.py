@@ -24,6 +24,7 @@ class Control:
         self._agents = agents
         self._model = model
         self._database = database
+        self._setup: dict[str, str] = {}
         self._actions: dict[str, Callable[..., Awaitable[object]]] = {
             "create_org": self._create_org,
             "add_person": self._add_person,
@@ -54,13 +55,17 @@ class Control:
 
     async def _create_org(self, slug: str) -> dict[str, str]:
         org = await orgs.create_org(self._operator, slug)
-        admin = await orgs.add_person(self._operator, slug, "admin")
+        admin = await self._add_person(slug, "admin")
         await self._give_agents(org)
-        await orgs.configure_org(self._operator.using(admin))
+        if self._setup:  # the first org's rows, in place of thirteen requests
+            await rows.write_setup(self._database, org, self._setup)
+        else:
+            await orgs.configure_org(self._operator.using(admin))
+            self._setup = await rows.read_setup(self._database, org)
         return {"id": org, "admin": admin}
 
     async def _add_person(self, slug: str, part: str) -> str:
-        return await orgs.add_person(self._operator, slug, part)
+        return await orgs.add_person(self._operator, slug, part, self._database)
 
     async def _add_token(self, admin: str, env: str) -> str:
         return await orgs.add_token(self._operator.using(admin), env)
@@ -85,9 +90,9 @@ class Control:
         await rows.count_copies(self._database, call, copies)
         return copies
 
-    async def _turn_knob(self, roles: list[str], delay_s: float, status: int) -> None:
-        self._model.knobs.update(dict.fromkeys(roles, Knob(delay_s, status)))
+    async def _turn_knob(self, roles: list[str], **knob: Any) -> None:
+        await self._model.set_knobs(self._model.knobs | dict.fromkeys(roles, Knob(**knob)))
 
     async def _clear(self) -> None:
-        self._model.knobs.clear()
+        await self._model.set_knobs({})
         await self._agents.release_all()

@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Any
 
 import asyncpg
+import uvloop
 
+COLLECT_EVERY = 50_000  # new objects
 PRICES = {"desk-hasty": 1, "desk-careful": 3, "umpire": 1, "actor": 1}
 
 
@@ -35,11 +37,14 @@ def describe_providers(url: str) -> dict[str, Any]:
     }
 
 
-def import_gateway() -> None:
+def import_gateway(*, with_vendors: bool) -> None:
     """With the collector off, and its objects then left out of every later collection."""
     gc.disable()
     importlib.import_module("pinecall_runtime.cli")
+    if with_vendors:
+        importlib.import_module("pinecall_runtime.providers.service").installed()
     gc.freeze()
+    gc.set_threshold(COLLECT_EVERY)
     gc.enable()
 
 
@@ -94,8 +99,10 @@ def serve(*, is_first_start: bool) -> None:
 
 
 if __name__ == "__main__":
-    import_gateway()
-    if "recount" not in sys.argv:
+    is_serving = "recount" not in sys.argv
+    import_gateway(with_vendors=is_serving)
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
+    if is_serving:
         serve(is_first_start="first-start" in sys.argv)
     elif sys.stdin.readline():
         run_verb("drift", "rebuild")

@@ -3,13 +3,19 @@
 import asyncio
 import secrets
 from dataclasses import dataclass
+from typing import Any
 
+from argon2 import PasswordHasher
+
+from . import rows
 from .api import Api
 
 ENVIRONMENTS = ("sandbox", "production")
 AGENTS = {"front-desk": "Maple Clinic", "billing": "Maple Clinic billing"}
 JUDGES = ("consent", "grounded", "promises", "disclosed", "expected-outcome", "sentiment")
 OWN_JUDGE = {"question": 'The agent never said "I do not know".'}
+# The gateway's own hash takes a third of a second, which 256 random bits have no need of.
+QUICK_HASHER = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
 
 
 @dataclass(frozen=True)
@@ -40,13 +46,16 @@ async def create_org(operator: Api, slug: str) -> str:
     return str((await operator("POST", "/ops/orgs", {"slug": slug, "name": "Maple Clinic"}))["id"])
 
 
-async def add_person(operator: Api, slug: str, part: str) -> str:
-    """The key of one of PEOPLE, now a member of the org."""
+async def add_person(operator: Api, slug: str, part: str, database: Any = None) -> str:
+    """The key of one of PEOPLE, now a member of the org. Given the database, it is quicker."""
     person = PEOPLE[part]
     member = {"email": f"{person.name.lower()}@{slug}.test", **vars(person)}
     invited = await operator("POST", f"/ops/orgs/{slug}/members", member)
-    password = {"password": secrets.token_urlsafe()}
-    return str((await operator("POST", f"/invitations/{invited['token']}", password))["key"])
+    password = secrets.token_urlsafe()
+    if database:
+        await rows.set_password_hash(database, invited["member"]["id"], QUICK_HASHER.hash(password))
+    accepted = await operator("POST", f"/invitations/{invited['token']}", {"password": password})
+    return str(accepted["key"])
 
 
 async def add_token(admin: Api, env: str) -> str:

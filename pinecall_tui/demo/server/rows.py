@@ -16,6 +16,8 @@ CALL_TABLES = {
     "call_facts": (),
     "call_openings": (),
 }
+SETUP_TABLES = ("agent_config", "agent_judges", "judge_switches")
+MEMBER_ID = re.compile(r'"m_[0-9a-f]+"')
 EPOCH = re.compile(r"(?<![\w.\"])\d{10}\.\d+")
 
 COPY_CASES = """
@@ -77,6 +79,31 @@ async def give_agents(database: Any, org: str, agents: Sequence[str]) -> None:
                on conflict (log) do update set org = excluded.org""",
             org,
             agents,
+        )
+
+
+async def set_password_hash(database: Any, member: str, hashed: str) -> None:
+    await database.execute("update members set password_hash = $2 where id = $1", member, hashed)
+
+
+async def read_setup(database: Any, org: str) -> dict[str, str]:
+    """The org's settings and judges: each table's rows, as JSON."""
+    query = "select jsonb_agg({0})::text from {0} where org = $1"
+    return {table: await database.fetchval(query.format(table), org) for table in SETUP_TABLES}
+
+
+async def write_setup(database: Any, org: str, setup: dict[str, str]) -> None:
+    """What `read_setup` found in another org, as if this org's one member had just saved it."""
+    await database.execute("update orgs set judging = true where id = $1", org)
+    member = await database.fetchval("select id from members where org = $1", org)
+    for table, found in setup.items():
+        await database.execute(
+            f"""insert into {table}
+                select (jsonb_populate_record(
+                    null::{table}, one || jsonb_build_object('org', $1::text, 'set_at', now())
+                )).* from jsonb_array_elements($2::jsonb) as one""",
+            org,
+            MEMBER_ID.sub(f'"{member}"', found),
         )
 
 

@@ -24,11 +24,22 @@ class Knob:
 
     delay_s: float = 0
     status: int = 200
+    # A request with these words waits until the knob is turned again. "" is in every request.
+    pauses_at: str | None = None
+
+    def pauses(self, body: dict[str, Any]) -> bool:
+        return self.pauses_at is not None and self.pauses_at in json.dumps(body["messages"])
 
 
 class ScriptedModel:
     def __init__(self) -> None:
         self.knobs: dict[str, Knob] = {}
+        self._turned = asyncio.Condition()
+
+    async def set_knobs(self, knobs: dict[str, Knob]) -> None:
+        async with self._turned:
+            self.knobs = knobs
+            self._turned.notify_all()
 
     def routes(self) -> list[Any]:
         return [
@@ -40,7 +51,9 @@ class ScriptedModel:
 
     async def _complete(self, request: Any) -> Any:
         body = await request.json()
-        knob = self.knobs.get(role_of(body), Knob())
+        async with self._turned:
+            while (knob := self.knobs.get(role_of(body), Knob())).pauses(body):
+                await self._turned.wait()
         await asyncio.sleep(knob.delay_s)
         if knob.status != 200:
             error = {"error": {"message": "the scripted model was told to fail"}}
