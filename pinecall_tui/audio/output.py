@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import listed, one_line
+from pinecall_tui.core.text import has_words, listed, one_line
 
 if TYPE_CHECKING:
     import numpy as np
@@ -238,7 +238,7 @@ def _index_of(wanted: str | None) -> int:
     if not wanted:
         default = int(_portaudio().default.device["output"])
         return default if default >= 0 else next(iter(devices.values()))
-    like = [name for name in devices if wanted.casefold() in name.casefold()]
+    like = [name for name in devices if has_words(name, wanted)]
     if not like:
         sentence = f'No sound: no output device is named "{wanted}". Set audio_device to one of: '
         raise NoSound(one_line(f"{sentence}{listed(list(devices))}."))

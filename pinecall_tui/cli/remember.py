@@ -8,7 +8,7 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.projects import project_and_agent
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json, count, listed
+from pinecall_tui.core.text import Json, count, has_words, listed
 from pinecall_tui.harness import holding, memory_tests
 from pinecall_tui.harness.session import Session
 from pinecall_tui.project.layout import Project
@@ -42,7 +42,7 @@ def _choose_cases(args: argparse.Namespace, project: Project, agent: str) -> lis
     paths = case_paths(project, agent, args.paths)
     if not (cases := read_cases(paths)):
         raise Problem(f"No case is in {listed([str(one) for one in paths])}. Write one there.")
-    if chosen := [one for one in cases if args.grep.casefold() in one["name"].casefold()]:
+    if chosen := [one for one in cases if has_words(one["name"], args.grep)]:
         return chosen
     raise Problem(f"No case has {args.grep!r} in its name. Change --grep, or drop it.")
 

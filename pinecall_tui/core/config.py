@@ -1,5 +1,6 @@
 """The user's config file. Every key has a default, so the file may be absent."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -7,10 +8,13 @@ from typing import Any
 
 from pinecall_tui.core import paths
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.files import read_text
-from pinecall_tui.core.text import suggestion
+from pinecall_tui.core.files import MOST_DEPTH, is_broken_link, read_text, too_deep
+from pinecall_tui.core.text import composed, suggestion
 
 MOST_UNDO_SECONDS = 600
+MOST_BYTES = 64 * 1024
+# tomllib needs memory by the square of a dotted key's parts.
+_DEEP_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MOST_DEPTH}}}"""
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ _KINDS: dict[type, tuple[tuple[type, ...], str]] = {
 
 def load_config() -> Config:
     path = paths.config_file()
+    if is_broken_link(path):
+        return Config(warnings=(f"{path} is a broken link, so it is ignored. Mend or remove it.",))
     if not path.exists():
         return Config()
     written = _read_toml(path)
@@ -46,7 +52,7 @@ def load_config() -> Config:
         if name in written and type(written[name]) not in allowed:
             raise Problem(f"{path}: {name} must be {wording}. Correct it, or remove the line.")
     config = Config(
-        **{name: written[name] for name in known if name in written},
+        **{name: _trimmed(written[name]) for name in known if name in written},
         warnings=tuple(_unknown(path, name, known) for name in written if name not in known),
     )
     if not 0 <= config.undo_seconds <= MOST_UNDO_SECONDS:
@@ -57,20 +63,37 @@ def load_config() -> Config:
 def _read_toml(path: Path) -> dict[str, Any]:
     import tomllib
 
+    text = read_text(path, most_bytes=MOST_BYTES)
+    if re.search(_DEEP_KEY, text):
+        raise too_deep(path)
     try:
-        return tomllib.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise too_deep(path) from None
+    except tomllib.TOMLDecodeError as error:
+        from pinecall_tui.core.slips import toml_slip
+
+        if slip := toml_slip(text, str(error)):
+            raise Problem(f"{path}, {slip}") from None
         raise Problem(f"{path} is not valid TOML: {error}. Correct it there.") from None
+    except ValueError:
+        raise Problem(f"{path} holds a number too long to read. Shorten it.") from None
+
+
+def _trimmed(value: Any) -> Any:
+    return composed(value).strip() if isinstance(value, str) else value
 
 
 def _flatten_keys(path: Path, table: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     """TOML reads an unquoted `cases.approve` as a table in a table; both spellings mean one id."""
+    if prefix.count(".") >= MOST_DEPTH:
+        raise too_deep(path)
     keys: dict[str, str] = {}
     for name, value in table.items():
         if isinstance(value, dict):
             keys |= _flatten_keys(path, value, f"{prefix}{name}.")
         elif isinstance(value, str) and value.strip():
-            keys[prefix + name] = value.strip()
+            keys[prefix + name.strip()] = _trimmed(value)
         else:
             raise Problem(f'{path}: keys.{prefix}{name} must name a key in quotes, such as "x".')
     return keys

@@ -1,14 +1,26 @@
 """The gateway and the key, found where the official CLI finds them."""
 
 import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pinecall_tui.core.errors import NotSignedIn, Problem
-from pinecall_tui.core.files import json_text, make_private_folder, read_json, read_text, write_text
+from pinecall_tui.core.files import (
+    is_broken_link,
+    json_text,
+    make_private_folder,
+    read_json,
+    read_text,
+    write_text,
+)
 from pinecall_tui.core.text import Json
 
 DEFAULT_URL = "https://cloud.pinecall.io"
+MOST_DOTENV_BYTES = 256 * 1024
+_QUOTES = ('""', "''", "“”", "‘’")
 
 
 @dataclass(frozen=True)
@@ -33,7 +45,7 @@ def find_credentials(start: Path | None = None) -> Credentials:
     )
     if found is None:
         raise NotSignedIn(
-            "No key was found. Run `pinecall-tui login`, set PINECALL_KEY, "
+            f"No key was found. {_why_no_key(start)}Run `pinecall-tui login`, set PINECALL_KEY, "
             "or try `pinecall-tui demo`, which needs no account."
         )
     if not (found.key.isascii() and found.key.isprintable()) or " " in found.key:
@@ -44,11 +56,19 @@ def find_credentials(start: Path | None = None) -> Credentials:
     return found
 
 
-def checked_url(url: str) -> str:
+def _why_no_key(start: Path) -> str:
+    """What is wrong with each file that may have been meant to hold one."""
+    dotenv = _nearest_dotenv(start)
+    faults = (dotenv and _misspelling(dotenv, "PINECALL_KEY"), _session_fault())
+    return "".join(f"{fault} " for fault in faults if fault)
+
+
+def checked_url(url: str, source: Path | str | None = None) -> str:
     url = url.strip().rstrip("/")
     scheme, _, rest = url.partition("://")
     if scheme.lower() not in ("http", "https") or not rest or len(url.split()) > 1:
-        raise Problem(f"{url!r} is not a gateway's address. Write it like {DEFAULT_URL}.")
+        where = f"{source}: " if source else ""
+        raise Problem(f"{where}{url!r} is not a gateway's address. Write it like {DEFAULT_URL}.")
     return url
 
 
@@ -59,45 +79,76 @@ def _variable(name: str) -> str:
 def _from_variable(name: str) -> Credentials | None:
     if not (key := _variable(name)):
         return None
-    return Credentials(checked_url(_variable("PINECALL_URL") or DEFAULT_URL), key, name)
+    return Credentials(_url_from_variable() or DEFAULT_URL, key, name)
 
 
-def _nearest(name: str, start: Path) -> Path | None:
+def _url_from_variable() -> str:
+    url = _variable("PINECALL_URL")
+    return url and checked_url(url, "PINECALL_URL")
+
+
+def _nearest(name: str, start: Path, counts: Callable[[Path], bool]) -> Path | None:
+    return next(filter(counts, (folder / name for folder in (start, *start.parents))), None)
+
+
+def _nearest_dotenv(start: Path) -> Path | None:
+    """A folder of that name is a virtual environment."""
     # os.path: it answers False for a folder that we may not enter, where pathlib raises.
-    candidates = (folder / name for folder in (start, *start.parents))
-    return next((path for path in candidates if os.path.isfile(path)), None)  # noqa: PTH113
+    return _nearest(".env", start, lambda one: os.path.isfile(one) or is_broken_link(one))  # noqa: PTH113
 
 
-def read_dotenv(path: Path) -> dict[str, str]:
+def _dotenv_lines(path: Path) -> list[str]:
+    # Another program's lines share this file: their encoding must not hide ours.
+    text = read_text(path, errors="replace", most_bytes=MOST_DOTENV_BYTES)
+    return text.replace("\ufeff", "").split("\n")
+
+
+def _read_dotenv(path: Path) -> dict[str, str]:
     """`NAME=value` lines, with no inline comments and no interpolation; the last one wins."""
     values = {}
-    # Another program's lines share this file: their encoding must not hide ours.
-    for line in read_text(path, errors="replace").split("\n"):
-        name, equals, value = line.strip().removeprefix("export ").partition("=")
+    for number, line in enumerate(_dotenv_lines(path), 1):
+        # Windows PowerShell's `>>` adds UTF-16 to any file.
+        if "\0" in line and "PINECALL_" in line.replace("\0", ""):
+            raise Problem(f"{path}, line {number}: two encodings are mixed. Save it as UTF-8.")
+        name, equals, value = line.partition("=")
         value = value.strip()
-        if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
-            value = value[1:-1]
-        if equals and not name.startswith("#"):
-            values[name.strip()] = value
+        if len(value) > 1 and value[0] + value[-1] in _QUOTES:
+            value = value[1:-1].strip()
+        match name.split():
+            case [name] | ["export", name] if equals:
+                values[name] = value
     return values
 
 
-def _from_dotenv(start: Path) -> Credentials | None:
-    path = _nearest(".env", start)
-    values = read_dotenv(path) if path else {}
-    if not (key := values.get("PINECALL_KEY", "").strip()):
+def _misspelling(path: Path, name: str) -> str | None:
+    """A line that seems meant to set the variable, and does not."""
+    if name in _read_dotenv(path):
         return None
-    url = _variable("PINECALL_URL") or values.get("PINECALL_URL") or DEFAULT_URL
-    return Credentials(checked_url(url), key, str(path))
+    meant = re.compile(rf"\s*(set\s+|export\s+|\$env:)?{name}\s*[=:]", re.IGNORECASE)
+    numbers = (at for at, line in enumerate(_dotenv_lines(path), 1) if meant.match(line))
+    number = next(numbers, None)
+    return f"{path}, line {number}: this sets nothing. Write {name}=value." if number else None
+
+
+def _from_dotenv(start: Path) -> Credentials | None:
+    path = _nearest_dotenv(start)
+    values = _read_dotenv(path) if path else {}
+    if not (path and (key := values.get("PINECALL_KEY"))):
+        return None
+    url = _url_from_variable() or values.get("PINECALL_URL")
+    # The key would go to the default gateway, for which it was not meant.
+    if not url and (misspelling := _misspelling(path, "PINECALL_URL")):
+        raise Problem(misspelling)
+    return Credentials(checked_url(url or DEFAULT_URL, path), key, str(path))
 
 
 def read_project_link(start: Path) -> tuple[Path, str, str] | None:
     """The nearest pinecall.json, with its gateway and org."""
-    if (path := _nearest("pinecall.json", start)) is None:
+    if (path := _nearest("pinecall.json", start, os.path.lexists)) is None:
         return None
     match read_json(path):
         case {"gateway": str(url), "org": str(org), **others} if org.strip() and not others:
-            return path, checked_url(url), org.strip()
+            return path, checked_url(url, path), org.strip()
     raise Problem(f'{path} must hold exactly {{"gateway": URL, "org": SLUG}}. Correct it.')
 
 
@@ -111,13 +162,15 @@ def _from_project(start: Path) -> Credentials | None:
         return Credentials(url, key, source)
     if own:
         return Credentials(url, own, source, wanted_org=org)
-    raise NotSignedIn(f"{path} names {url}, where you are not signed in. Run `pinecall-tui login`.")
+    why = _session_fault() or f"{path} names {url}, where you are not signed in."
+    raise NotSignedIn(f"{why} Run `pinecall-tui login`.")
 
 
 def _from_last_sign_in() -> Credentials | None:
     url = _text(_read_session(), "last")
     key = _text(_sign_in_at(url), "key")
-    return Credentials(checked_url(url), key, str(session_file())) if key else None
+    source = str(session_file())
+    return Credentials(checked_url(url, source), key, source) if key else None
 
 
 def session_file() -> Path:
@@ -130,6 +183,16 @@ def _read_session() -> Json:
     except Problem:
         return {}
     return session if isinstance(session, dict) else {}
+
+
+def _session_fault() -> str | None:
+    """As in the official CLI, a file that cannot be read counts as empty. This says why."""
+    try:
+        if os.path.lexists(session_file()):
+            read_json(session_file())
+    except Problem as problem:
+        return str(problem)
+    return None
 
 
 def _table(owner: Json, name: str) -> Json:
@@ -164,4 +227,8 @@ def _write_session(url: str, sign_in: Json, **others: str) -> None:
         make_private_folder(path.parent)
     except OSError as error:
         raise Problem(f"{path.parent} cannot be made: {error.strerror}.") from None
+    if path.is_file() and _session_fault():
+        # It may hold the only copy of other gateways' keys.
+        with suppress(OSError):
+            path.replace(path.with_suffix(".json.damaged"))
     write_text(path, json_text(session), mode=0o600)

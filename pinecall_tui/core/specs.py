@@ -1,9 +1,10 @@
 """A spec: a workflow in plain words, which a judge model plays against the agent."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from pinecall_tui.core.text import Json, compact
+from pinecall_tui.core.text import Json, compact, composed
 
 DEFAULT_TIMEOUT_S = 30.0
 DEFAULT_MAX_TURNS = 20
@@ -60,10 +61,7 @@ class Spec:
 
 
 def spec_name(file: Path | str) -> str:
-    stem = Path(file).name
-    for suffix in (".yaml", ".yml", ".spec"):
-        stem = stem.removesuffix(suffix)
-    return stem
+    return re.sub(r"(?i)(\.spec)?(\.ya?ml)?$", "", composed(Path(file).name))
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,8 @@ from typing import Any
 
 Json = dict[str, Any]
 
+# Spaces that come with pasted text.
+ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _KEY = re.compile(r"\bpc_(live|test|ops)_[\w-]{8,}")
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -26,7 +28,7 @@ def clean(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
     text = _LINE_BREAK.sub("\n", text).replace("\t", "    ")
-    return unicodedata.normalize("NFC", _CONTROL.sub(_picture_of, _INVISIBLE.sub("", text)))
+    return composed(_CONTROL.sub(_picture_of, _INVISIBLE.sub("", text)))
 
 
 def _picture_of(control: re.Match[str]) -> str:
@@ -36,6 +38,17 @@ def _picture_of(control: re.Match[str]) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(clean(text).split())
+
+
+def composed(text: str) -> str:
+    """An accent and its letter as one character, as keyboards and models write them."""
+    return unicodedata.normalize("NFC", text)
+
+
+def has_words(text: str, wanted: str) -> bool:
+    """In any case, and however the accents and spaces of each were saved."""
+    whole, part = (ODD_SPACE.sub(" ", composed(one)).casefold() for one in (text, wanted))
+    return part in whole
 
 
 def compact(value: object) -> str:

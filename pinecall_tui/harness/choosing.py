@@ -1,11 +1,13 @@
 """From what a user typed to the goldens and cases of each agent. Files need no gateway."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import listed, suggestion
+from pinecall_tui.core.files import as_on_disk, real_path
+from pinecall_tui.core.text import composed, has_words, listed, suggestion
 from pinecall_tui.harness import suite
 from pinecall_tui.harness.cases import find_case
 from pinecall_tui.harness.session import Session
@@ -36,7 +38,7 @@ class Choice:
         return bool(self.has_files or self.has_nightly or self.cases)
 
     def matches(self, name: str) -> bool:
-        return self.grep.casefold() in name.casefold()
+        return has_words(name, self.grep)
 
 
 def choose_files(
@@ -45,14 +47,14 @@ def choose_files(
     """All are read and checked, before anything is spent."""
     sources: dict[str, list[Path]] = {agent: [] for agent in agents}
     if choice.has_files and not choice.paths:
-        sources = {agent: _goldens_folders(project, agent) for agent in agents}
+        sources = {agent: project.goldens_folders(agent) for agent in agents}
     names = []
     for typed in choice.paths:
         if found := _located(project, agents, typed):
             for agent, path in found:
                 sources[agent].append(path)
         else:
-            names.append(typed)
+            names.append(composed(typed))
     chosen = _read_all(sources)
     for agent, one in _named(project, agents, names):
         if one.name not in {other.name for other in chosen[agent]}:
@@ -68,34 +70,24 @@ def choose_cases(session: Session, agent: str, choice: Choice) -> list[Playable]
     return [one for one in found if choice.matches(one.name)]
 
 
-def _goldens_folders(project: Project, agent: str) -> list[Path]:
-    folders = (folder / "goldens" for folder in project.test_folders(agent))
-    return [folder for folder in folders if folder.is_dir()]
-
-
 def _located(project: Project, agents: Sequence[str], typed: str) -> list[tuple[str, Path]]:
     """A path as typed, else a file of that name among the goldens; each with its agent."""
-    folders = [(agent, one) for agent in agents for one in _goldens_folders(project, agent)]
-    path = next((one for one in (Path(typed), Path(f"{typed}.json")) if _exists(one)), None)
+    folders = [(agent, one) for agent in agents for one in project.goldens_folders(agent)]
+    meant = (as_on_disk(Path(name)) for name in (typed, f"{typed}.json"))
+    path = next(filter(os.path.lexists, meant), None)
     if path is None:
         files = ((agent, file) for agent, folder in folders for file in golden_files(folder))
-        return [(agent, file) for agent, file in files if typed in (file.name, file.stem)]
-    below = [one for one in folders if one[1].resolve().is_relative_to(path.resolve())]
+        name = composed(typed)
+        return [(agent, one) for agent, one in files if name in map(composed, (one.name, one.stem))]
+    below = [one for one in folders if real_path(one[1]).is_relative_to(real_path(path))]
     return below or [(_owner(project, agents, path), path)]
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:
-        return False
 
 
 def _owner(project: Project, agents: Sequence[str], path: Path) -> str:
     if len(agents) == 1:
         return agents[0]
     for agent in agents:
-        if any(path.resolve().is_relative_to(one.resolve()) for one in project.test_folders(agent)):
+        if any(map(real_path(path).is_relative_to, map(real_path, project.test_folders(agent)))):
             return agent
     raise Problem(f"{path} could be for {listed(list(agents), 'or')}. Name one with --agent.")
 
@@ -125,7 +117,7 @@ def _named(
     """Goldens whose name is not their file's."""
     if not names:
         return []
-    filed = _read_all({agent: _goldens_folders(project, agent) for agent in agents})
+    filed = _read_all({agent: project.goldens_folders(agent) for agent in agents})
     known = [one.name for own in filed.values() for one in own]
     if missing := next((name for name in names if name not in known), None):
         hint = suggestion(missing, known) or " `test --list` names them; a case takes --case."

@@ -13,11 +13,12 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import read_text, write_text
 from pinecall_tui.core.knobs import KNOWLEDGE
 from pinecall_tui.core.settings import Change, Corner
+from pinecall_tui.core.text import composed
 from pinecall_tui.harness.session import Session
 
 
 def knowledge_of(corner: Corner) -> str:
-    return str(corner.in_effect.get(KNOWLEDGE) or "").rstrip()
+    return composed(str(corner.in_effect.get(KNOWLEDGE) or "")).rstrip()
 
 
 def _words_of(command: str) -> list[str]:
@@ -26,6 +27,10 @@ def _words_of(command: str) -> list[str]:
     # There a backslash is part of a path, and `code` is found only as `code.cmd`.
     program, *rest = (word.strip('"') for word in shlex.split(command, posix=False))
     return [shutil.which(program) or program, *rest]
+
+
+def _words_in(path: Path, errors: str = "strict") -> str:
+    return composed(read_text(path, errors=errors)).rstrip()
 
 
 @dataclass(frozen=True)
@@ -43,16 +48,16 @@ class Draft:
 
     @property
     def text(self) -> str:
-        return read_text(self.path).rstrip()
+        return _words_in(self.path)
 
     @property
     def base(self) -> str:
         """The knowledge that it was started from."""
-        return read_text(self._base_path).rstrip() if self._base_path.exists() else ""
+        return _words_in(self._base_path) if self._base_path.exists() else ""
 
     @property
     def has_edits(self) -> bool:
-        return self.path.exists() and read_text(self.path, errors="replace").rstrip() != self.base
+        return self.path.exists() and _words_in(self.path, errors="replace") != self.base
 
     @property
     def where(self) -> str:

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import as_on_disk, each_once, real_path
 from pinecall_tui.core.specs import Spec
+from pinecall_tui.core.text import has_words
 from pinecall_tui.project.goldens import golden_files
 from pinecall_tui.project.layout import Project
 from pinecall_tui.specs.reading import read_spec, spec_files
@@ -35,17 +37,14 @@ class ChosenSpecs:
 
 def split_paths(project: Project, typed: Sequence[str]) -> tuple[list[str], list[Path]]:
     """Those that name goldens, and those that name specs. A folder may be in both."""
-    of_specs = [one for one in typed if _specs_at(Path(one))]
-    of_goldens = [one for one in typed if one not in of_specs or _has_goldens(project, Path(one))]
-    return of_goldens, [Path(one) for one in of_specs]
+    paths = {one: as_on_disk(Path(one)) for one in typed}
+    of_specs = [one for one in typed if _specs_at(paths[one])]
+    of_goldens = [one for one in typed if one not in of_specs or _has_goldens(project, paths[one])]
+    return of_goldens, [paths[one] for one in of_specs]
 
 
 def spec_files_at(paths: Sequence[Path]) -> list[Path]:
-    """Each file once, as it was first named."""
-    files: dict[Path, Path] = {}
-    for file in (file for path in paths for file in _specs_at(path)):
-        files.setdefault(file.resolve(), file)
-    return list(files.values())
+    return each_once(file for path in paths for file in _specs_at(path))
 
 
 def choose_specs(paths: Sequence[Path], *, grep: str = "", agent: str | None = None) -> ChosenSpecs:
@@ -55,12 +54,12 @@ def choose_specs(paths: Sequence[Path], *, grep: str = "", agent: str | None = N
     chosen = ChosenSpecs(passed_over=sorted(below - {file.parent for file in files}))
     for file in files:
         try:
-            spec = read_spec(file)
+            spec = read_spec(file, agent)
         except Problem as problem:
             chosen.unreadable[file] = str(problem)
             continue
-        if any(grep.casefold() in words.casefold() for words in (str(file), spec.description)):
-            chosen.specs.append(replace(spec, agent=agent or spec.agent))
+        if any(has_words(words, grep) for words in (str(file), spec.description)):
+            chosen.specs.append(spec)
     return chosen
 
 
@@ -75,7 +74,7 @@ def _has_goldens(project: Project, path: Path) -> bool:
     with suppress(OSError):
         if path.is_dir():
             agents = project.tested_agents() or project.agents()
-            folders = (one / "goldens" for agent in agents for one in project.test_folders(agent))
-            below = (one for one in folders if one.resolve().is_relative_to(path.resolve()))
-            return bool(golden_files(path)) or any(one.is_dir() for one in below)
+            folders = (one for agent in agents for one in project.goldens_folders(agent))
+            below = (real_path(one).is_relative_to(real_path(path)) for one in folders)
+            return bool(golden_files(path)) or any(below)
     return False

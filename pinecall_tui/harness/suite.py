@@ -39,8 +39,7 @@ class Playable:
 
 def project_goldens(project: Project, agent: str) -> list[FiledGolden]:
     """From every layout that the project has."""
-    folders = (folder / "goldens" for folder in project.test_folders(agent))
-    return read_goldens(folder for folder in folders if folder.is_dir())
+    return read_goldens(project.goldens_folders(agent))
 
 
 def of_files(filed: Sequence[FiledGolden]) -> list[Playable]:

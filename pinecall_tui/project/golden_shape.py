@@ -19,6 +19,7 @@ _WANTED = {
     "bool_type": "must be true or false",
     "int_type": "must be a whole number",
     "string_too_short": "must not be empty",
+    "string_unicode": "is not valid Unicode",
     "missing": "is missing",
 }
 
@@ -149,9 +150,10 @@ def check_shape(shape: type[Shape], value: Any, where: str) -> None:
         shape.model_validate(value)
     except ValidationError as error:
         # A misspelt field explains the missing one beside it.
-        fault = min(error.errors(), key=lambda one: one["type"] != "extra_forbidden")
+        faults = error.errors(include_url=False, include_input=False)
+        fault = min(faults, key=lambda one: one["type"] != "extra_forbidden")
         path = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in fault["loc"])
-        raise Problem(f"{where}: {path[1:] or 'the golden'} {_explain(fault)}") from None
+        raise Problem(f"{where}: {path[1:] or 'it'} {_explain(fault)}") from None
 
 
 def _explain(fault: ErrorDetails) -> str:

@@ -5,12 +5,23 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.files import json_text, read_json, write_text
+from pinecall_tui.core.files import (
+    as_on_disk,
+    each_once,
+    files_at,
+    json_text,
+    read_json,
+    read_text,
+    write_text,
+)
 from pinecall_tui.core.text import Json, count
 from pinecall_tui.project.layout import NOT_GOLDENS
+from pinecall_tui.project.named_tests import Kind, read_named, refuse_shared_names
+from pinecall_tui.project.spelling import even_out
+
+_GOLDEN = Kind("golden", "a", '{"turns": [{"say": "Hello"}]}')
 
 
 class WouldOverwrite(Problem):
@@ -22,7 +33,7 @@ class FiledGolden:
     path: Path
     # Named, checked, and in the form that today's gateway takes.
     golden: Json
-    # What an older form asked for that cannot be checked any more.
+    # What it asks for that cannot be checked, or may not be what was meant.
     warnings: tuple[str, ...] = ()
 
     @property
@@ -31,45 +42,26 @@ class FiledGolden:
 
 
 def read_goldens(paths: Iterable[Path]) -> list[FiledGolden]:
-    """Of files and folders. Two of one name are refused: their results could not be told apart."""
-    files = {file.resolve(): file for path in paths for file in golden_files(path)}
-    by_name: dict[str, FiledGolden] = {}
-    for one in (one for file in files.values() for one in read_golden_file(file)):
-        if (first := by_name.setdefault(one.name, one)) is not one:
-            raise Problem(f"{one.path}: the name {one.name} is taken in {first.path}. Rename one.")
-    return list(by_name.values())
+    """Of files and folders."""
+    files = each_once(file for path in paths for file in golden_files(path))
+    filed = [one for file in files for one in read_golden_file(file)]
+    refuse_shared_names((one.name, one.path) for one in filed)
+    return filed
 
 
 def golden_files(path: Path) -> list[Path]:
-    """A folder gives its own .json files, by name; anything else is taken as a file."""
-    try:
-        if not path.is_dir():
-            return [path]
-        named = (one for one in sorted(path.iterdir()) if one.suffix.lower() == ".json")
-        return [one for one in named if one.name not in NOT_GOLDENS and one.name[0] != "."]
-    except OSError as error:
-        raise Problem(f"{path} cannot be read: {error.strerror}. Check the path.") from None
+    files = files_at(path, (".json",))
+    return [one for one in files if one == path or one.name not in NOT_GOLDENS]
 
 
 def read_golden_file(path: Path) -> list[FiledGolden]:
-    """One golden, or a list. One with no name takes the file's, numbered if there are several."""
-    written = read_json(path)
-    items = written if isinstance(written, list) else [written]
-    if not items:
-        raise Problem(f"{path} holds an empty list. Write a golden in it, or remove the file.")
-    numbers = [f" #{at}" if len(items) > 1 else "" for at in range(1, len(items) + 1)]
-    return [_checked(path, item, number) for item, number in zip(items, numbers, strict=True)]
+    return [_checked(path, golden, where) for golden, where in read_named(path, _GOLDEN)]
 
 
-def _checked(path: Path, written: Any, number: str) -> FiledGolden:
+def _checked(path: Path, golden: Json, where: str) -> FiledGolden:
     from pinecall_tui.project.golden_shape import Golden, check_shape
 
-    where = f"{path}, golden{number}" if number else str(path)
-    if not isinstance(written, dict) or not written:
-        raise Problem(f'{where} is not a golden. Write one like {{"turns": [{{"say": "Hello"}}]}}.')
-    golden, warnings = {"name": None} | written, []
-    if golden["name"] is None:
-        golden["name"] = path.stem + number
+    warnings = []
     if "input" in golden or "events" in golden:
         golden = _from_older_form(golden, where)
     if isinstance(expect := golden.get("expect"), dict) and "replies" in expect:
@@ -79,6 +71,11 @@ def _checked(path: Path, written: Any, number: str) -> FiledGolden:
             "Write a reply step in its place."
         )
     check_shape(Golden, golden, where)
+    warnings += [
+        f"{where}: {phrase!r} has a curly quote or an odd space, which the agent must then use "
+        "too. Retype it plainly, or move it to says_any, which takes both."
+        for phrase in even_out(golden)
+    ]
     return FiledGolden(path, golden, tuple(warnings))
 
 
@@ -105,9 +102,10 @@ def _from_older_form(golden: Json, where: str) -> Json:
 
 def write_golden(path: Path, golden: Json, *, overwrite: bool) -> bool:
     """False when the file says the same already. One that says anything else is someone's work."""
+    path = as_on_disk(path)
     if os.path.lexists(path):
         with suppress(Problem):
-            if read_json(path) == golden:
+            if read_json(path) == golden or read_text(path) == json_text(golden):
                 return False
         if not overwrite:
             raise WouldOverwrite(

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from os.path import lexists
 from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import composed
 
 # The first that a folder holds is the agent's class.
 AGENT_FILES = ("agent.tsx", "agent.ts", "agent.rb", "agent.py")
@@ -27,23 +29,23 @@ class Project:
             is_an_agents_own = folder.parent.name == "agents" and cls(folder.parent.parent).agents()
             if not is_an_agents_own and (project.agents() or project._has_older_tests()):
                 return project
-            if _exists(folder / ".git"):
+            if lexists(folder / ".git"):
                 break
         return cls(start)
 
     def agents(self) -> list[str]:
         folders = _children(self.root / "agents")
-        return [one.name for one in folders if any(_exists(one / name) for name in AGENT_FILES)]
+        return [one.name for one in folders if any(lexists(one / name) for name in AGENT_FILES)]
 
     def tested_agents(self) -> list[str]:
         """Those with goldens here, whether or not their code is."""
-        newest = [one for one in _children(self.root / "agents") if _exists(one / "test/goldens")]
-        older = [one for one in _children(self.root / "test") if _exists(one / "goldens")]
+        newest = [one for one in _children(self.root / "agents") if lexists(one / "test/goldens")]
+        older = [one for one in _children(self.root / "test") if lexists(one / "goldens")]
         return sorted({one.name for one in newest + older})
 
     def agent_file(self, slug: str) -> Path | None:
         folder = self.root / "agents" / _checked_slug(slug)
-        return next((folder / name for name in AGENT_FILES if _exists(folder / name)), None)
+        return next((folder / name for name in AGENT_FILES if lexists(folder / name)), None)
 
     def test_folders(self, slug: str) -> list[Path]:
         """Where this agent's tests may be, the newest layout first."""
@@ -51,25 +53,29 @@ class Project:
         # The oldest layout names no agent, so it belongs to a project's only one.
         return [*folders, self.root / "test"] if len(self.agents()) <= 1 else folders
 
+    def goldens_folders(self, slug: str) -> list[Path]:
+        """Those that are there. A broken link is, so that its goldens are missed aloud."""
+        return list(filter(lexists, (one / "goldens" for one in self.test_folders(slug))))
+
     def goldens_folder(self, slug: str) -> Path:
         """The one that the agent has, else where the project's other agents keep theirs."""
-        folders = [folder / "goldens" for folder in self.test_folders(slug)]
-        newest, by_slug = folders[:2]
-        if found := next(filter(_exists, folders), None):
-            return found
-        is_older = _exists(by_slug.parent) or self._has_tests_by_slug()
-        return by_slug if is_older and not _exists(newest.parent) else newest
+        if found := self.goldens_folders(slug):
+            return found[0]
+        newest, by_slug = (folder / "goldens" for folder in self.test_folders(slug)[:2])
+        is_older = lexists(by_slug.parent) or self._has_tests_by_slug()
+        return by_slug if is_older and not lexists(newest.parent) else newest
 
     def _has_tests_by_slug(self) -> bool:
-        return any(_exists(one / "goldens") for one in _children(self.root / "test"))
+        return any(lexists(one / "goldens") for one in _children(self.root / "test"))
 
     def _has_older_tests(self) -> bool:
-        return _exists(self.root / "test" / "goldens") or self._has_tests_by_slug()
+        return lexists(self.root / "test" / "goldens") or self._has_tests_by_slug()
 
 
 def safe_file_name(name: str) -> str:
     """A free-text name as one file name, less its suffix, that any system takes."""
-    stem = _UNSAFE.sub("-", name).encode()[:_MOST_NAME_BYTES].decode(errors="ignore").strip(" .-")
+    safe = _UNSAFE.sub("-", composed(name)).encode()
+    stem = safe[:_MOST_NAME_BYTES].decode(errors="ignore").strip(" .-")
     is_reserved = f"{stem.lower()}.json" in NOT_GOLDENS or _DEVICE.fullmatch(stem)
     return f"case-{stem}" if is_reserved else stem or "case"
 
@@ -78,13 +84,6 @@ def _checked_slug(slug: str) -> str:
     if not re.fullmatch(r"\w[\w-]*", slug):
         raise Problem(f"{slug!r} cannot be an agent's folder. Name the folder yourself.")
     return slug
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:
-        return False
 
 
 def _children(folder: Path) -> list[Path]:

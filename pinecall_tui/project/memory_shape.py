@@ -75,6 +75,7 @@ class ExtractionCase(MemoryShape):
         """A held fact is a check too: it must outlive the call."""
         if not (self.holds or self.plants or any(self.expect.model_dump().values())):
             raise ValueError("checks nothing: it has no expect, plants or holds")
-        if absent := [one for one in self.expect.invalidates if one not in self.holds]:
+        held = set(self.holds)
+        if absent := [one for one in self.expect.invalidates if one not in held]:
             raise ValueError(f"has {absent[0]!r} in expect.invalidates, but not in holds")
         return self

@@ -3,18 +3,19 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.files import read_json
+from pinecall_tui.core.files import as_on_disk, each_once, files_at, read_json
 from pinecall_tui.core.text import Json
-from pinecall_tui.project.goldens import golden_files
 from pinecall_tui.project.layout import Project
+from pinecall_tui.project.named_tests import Kind, read_named, refuse_shared_names
+from pinecall_tui.project.spelling import with_plain_spellings
 
 RECALL_GOLDEN = "goldens/memory.json"
 EXTRACTION_CASES = "memory"
 _A_QUESTION = '{"holds": ["Prefers mornings."], "asks": "When?", "expects": ["mornings"]}'
 _A_CASE = '{"said": [["caller", "I prefer mornings"]], "expect": {"writes": ["preferences"]}}'
+_CASE = Kind("extraction case", "an", _A_CASE)
 
 
 def find_in_tests(project: Project, agent: str | None, part: str) -> Path:
@@ -45,43 +46,23 @@ def case_paths(project: Project, agent: str, typed: Iterable[str]) -> list[Path]
 
 def _typed_path(project: Project, agent: str, typed: str) -> Path:
     folders = [Path(), *(one / EXTRACTION_CASES for one in project.test_folders(agent))]
-    meant = (folder / name for folder in folders for name in (typed, f"{typed}.json"))
+    meant = (as_on_disk(folder / name) for folder in folders for name in (typed, f"{typed}.json"))
     return next(filter(os.path.lexists, meant), Path(typed))
 
 
 def read_cases(paths: Iterable[Path]) -> list[Json]:
-    """Of files and folders. Two of one name are refused: their results could not be told apart."""
-    files = {file.resolve(): file for path in paths for file in golden_files(path)}
-    cases: list[Json] = []
-    file_of: dict[str, Path] = {}
-    for file in files.values():
-        for case in _read_case_file(file):
-            if first := file_of.get(case["name"]):
-                raise Problem(f"{file}: the name {case['name']} is taken in {first}. Rename one.")
-            file_of[case["name"]] = file
-            cases.append(case)
-    return cases
+    """Of files and folders."""
+    files = each_once(file for path in paths for file in files_at(path, (".json",)))
+    filed = [(_checked(*one), file) for file in files for one in read_named(file, _CASE)]
+    refuse_shared_names((case["name"], file) for case, file in filed)
+    return [case for case, _ in filed]
 
 
-def _read_case_file(path: Path) -> list[Json]:
-    """One case, or a list. One with no name takes the file's, numbered if there are several."""
-    written = read_json(path)
-    items = written if isinstance(written, list) else [written]
-    if not items:
-        raise Problem(f"{path} holds an empty list. Write a case in it, or remove the file.")
-    numbers = [f" #{at}" if len(items) > 1 else "" for at in range(1, len(items) + 1)]
-    return [_checked(path, item, number) for item, number in zip(items, numbers, strict=True)]
-
-
-def _checked(path: Path, written: Any, number: str) -> Json:
+def _checked(case: Json, where: str) -> Json:
     from pinecall_tui.project.golden_shape import check_shape
     from pinecall_tui.project.memory_shape import ExtractionCase
 
-    where = f"{path}, case{number}" if number else str(path)
-    if not isinstance(written, dict):
-        raise Problem(f"{where} is not an extraction case. Write one like {_A_CASE}.")
-    case = {"name": None} | written
-    if case["name"] is None:
-        case["name"] = path.stem + number
     check_shape(ExtractionCase, case, where)
+    if "never_says" in (expect := case.get("expect", {})):
+        expect["never_says"] = with_plain_spellings(expect["never_says"])
     return case

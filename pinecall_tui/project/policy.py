@@ -6,6 +6,7 @@ from pathlib import Path
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import read_json
 from pinecall_tui.core.text import Json, listed, suggestion
+from pinecall_tui.project.spelling import with_plain_spellings
 
 _FIELDS = ["banned", "budget"]
 _EXAMPLE = '{"banned": ["cheap"], "budget": {"e2e_latency": 2}}'
@@ -43,7 +44,7 @@ def _refuse_unknown(path: Path, given: Json, known: list[str]) -> None:
 def _words_of(path: Path, banned: object) -> list[str]:
     if not isinstance(banned, list) or not all(isinstance(w, str) and w.strip() for w in banned):
         raise Problem(f'{path}: "banned" takes a list of words. Write it as in {_EXAMPLE}.')
-    return [" ".join(word.split()) for word in banned]
+    return with_plain_spellings([" ".join(word.split()) for word in banned])
 
 
 def _limits_of(path: Path, budget: object) -> Json:

@@ -9,6 +9,7 @@ from pinecall_tui.core.knobs import KNOBS
 from pinecall_tui.core.settings import PRODUCTION, TEAM, YOURS
 from pinecall_tui.core.text import Json, suggestion
 
+MOST_KNOBS = 200
 _OBJECTS = ("greeting", "hangup", "turn", "memory", *(k for k in KNOBS if k.endswith("_options")))
 
 
@@ -30,6 +31,8 @@ def read_settings_file(path: Path) -> SettingsFile:
         raise Problem(
             f"{path} holds no settings. Start from what `pinecall-tui agent pull` prints."
         )
+    if len(config) > MOST_KNOBS:
+        raise Problem(f"{path} is over the limit of {MOST_KNOBS} knobs. Check the path.")
     for name, value in config.items():
         if name not in KNOBS and (hint := suggestion(name.lower(), list(KNOBS))):
             raise Problem(f'{path}: "{name}" is not a knob.{hint}')

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import files_at
 from pinecall_tui.project.layout import Project
 
 _CODE = re.compile(r"\.([mc]?[tj]s|[tj]sx|e?rb|py|jinja|j2|json|ya?ml|md)")
@@ -51,10 +53,9 @@ def _code_in(folder: Path) -> Iterator[Path]:
 
 def _goldens_at(path: Path) -> list[Path]:
     try:
-        children = list(path.iterdir())
-    except OSError:
-        return [path]
-    return [one for one in children if one.suffix == ".json" and not one.name.startswith(_SCRATCH)]
+        return files_at(path, (".json",))
+    except Problem:
+        return []
 
 
 def _stamps(files: Iterable[Path]) -> Stamps:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from pinecall_tui.core.files import real_path
 from pinecall_tui.project import sources
 from pinecall_tui.project.layout import AGENT_FILES, Project
 
@@ -43,7 +44,7 @@ def watch_project(
     goldens = [folder / "goldens" for folder in project.test_folders(agent)]
     goldens += [path for path in extras if path != file]
     code = sources.code_folders(project, agent, file)
-    watch = _Watch(code, lambda: goldens, {path.resolve() for path in ignored})
+    watch = _Watch(code, lambda: goldens, {real_path(path) for path in ignored})
     with _listening(watch, stop) as changes:
         yield changes
 
@@ -110,7 +111,7 @@ class _Watch:
                 return None
         self._seen = now
         code, goldens = (
-            [one for one in sources.changed_files(old, new) if one.resolve() not in self._ignored]
+            [one for one in sources.changed_files(old, new) if real_path(one) not in self._ignored]
             for old, new in zip(before, now, strict=True)
         )
         return Change(bool(code), tuple(sorted(code + goldens))) if code or goldens else None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import real_path
 from pinecall_tui.core.specs import Spec, SpecResult, spec_name
 
 
@@ -42,7 +43,7 @@ def read_project_specs(root: Path) -> list[Listed]:
     """Blocks. Each has its whole path, as its stored results have."""
     from pinecall_tui.specs.reading import project_spec_files
 
-    return [_read(path) for path in dict.fromkeys(map(Path.resolve, project_spec_files(root)))]
+    return [_read(path) for path in dict.fromkeys(map(real_path, project_spec_files(root)))]
 
 
 def _read(path: Path) -> Listed:

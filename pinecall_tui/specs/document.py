@@ -1,7 +1,6 @@
 """A spec file as YAML nodes: nothing is constructed, so each value is the text that was written."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,15 +8,15 @@ import yaml
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import read_text
-from pinecall_tui.core.text import suggestion
+from pinecall_tui.core.text import ODD_SPACE, composed, suggestion
 from pinecall_tui.specs.loose_yaml import tighten
 
 MOST_CHARACTERS = 100_000
 MOST_DEPTH = 16
 MOST_ALIASES = 50
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-# Spaces that come with pasted text, and what YAML alone counts as a line's end.
-_ODD_SPACE = re.compile(r"[\xa0\u2007\u202f\x0c\x85\u2028\u2029]")
+# With what YAML alone counts as a line's end.
+_ODD_SPACE = re.compile(rf"{ODD_SPACE.pattern}|[\x0c\x85\u2028\u2029]")
 _PLAIN_TAGS = re.compile(r"tag:yaml\.org,2002:(str|int|float|bool|null|seq|map)")
 _NULL = "tag:yaml.org,2002:null"
 
@@ -81,7 +80,7 @@ class Document:
             raise self.problem(node, f"{name} is a list or a mapping. Write it as text, in quotes.")
         # JSON writes an emoji as two escapes, which PyYAML leaves apart.
         halves: bytes = node.value.encode("utf-16", "surrogatepass")
-        return unicodedata.normalize("NFC", halves.decode("utf-16", "replace")).strip()
+        return composed(halves.decode("utf-16", "replace")).strip()
 
     def step(self, node: yaml.Node) -> str:
         if isinstance(node, yaml.ScalarNode):

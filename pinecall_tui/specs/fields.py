@@ -26,11 +26,11 @@ _SPAN = rf"({_NUMBER})\s*([a-z]+)\s*"
 _MOST_TIMEOUT_S = 24 * 3600
 
 
-def build_spec(path: Path) -> Spec:
+def build_spec(path: Path, agent: str | None) -> Spec:
     document = Document(path)
     root = document.compose()
     found = document.entries(root, _KEYS | _MISPLACED)
-    for required in ("agent", "workflow"):
+    for required in ("workflow",) if agent else ("agent", "workflow"):
         if required not in found:
             hints = "".join(f" {one}" for one in document.warnings if f"mean {required}?" in one)
             raise document.problem(root, f"the spec has no {required}. Add `{required}:`.{hints}")
@@ -38,7 +38,7 @@ def build_spec(path: Path) -> Spec:
     description = found.get("description")
     return Spec(
         path=path,
-        agent=_name(document, found["agent"], "agent"),
+        agent=agent or _name(document, found["agent"], "agent"),
         workflow=_workflow(document, found["workflow"]),
         description=document.text(description, "description") if description else "",
         timeout_s=_timeout_s(document, found.get("timeout")),

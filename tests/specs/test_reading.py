@@ -8,7 +8,8 @@ import pytest
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.specs import JudgeChoice, Spec
 from pinecall_tui.demo.project import TEMPLATE
-from pinecall_tui.specs.reading import parse_judge, project_spec_files, read_spec, spec_files
+from pinecall_tui.specs.choice import parse_judge
+from pinecall_tui.specs.reading import project_spec_files, read_spec, spec_files
 
 WHOLE = """\
 # For the desk
@@ -210,8 +211,15 @@ def test_a_damaged_file_gives_a_spec_or_a_problem(read, path):
 
 def test_specs_are_found_one_level_deep(tmp_path):
     folder = tmp_path / "agent" / "specs"
-    (folder / "deep.spec.yaml").mkdir(parents=True)
-    for name in ("b.spec.yml", "a.spec.yaml", "._a.spec.yaml", "ci.yaml", "g.json"):
+    (folder / "deep").mkdir(parents=True)
+    for name in (
+        "b.spec.yml",
+        "a.spec.yaml",
+        "._a.spec.yaml",
+        "ci.yaml",
+        "g.json",
+        "deep/c.spec.yml",
+    ):
         (folder / name).touch()
     expected = [folder / "a.spec.yaml", folder / "b.spec.yml"]
     assert spec_files(folder) == project_spec_files(tmp_path) == expected

@@ -13,8 +13,8 @@ from pinecall_tui.core.text import Json, listed
 from pinecall_tui.harness.choosing import Choice
 from pinecall_tui.harness.spec_choosing import ChosenSpecs, choose_specs, split_paths
 from pinecall_tui.project.layout import Project
+from pinecall_tui.specs.choice import parse_judge
 from pinecall_tui.specs.providers import check_provider
-from pinecall_tui.specs.reading import parse_judge
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from pathlib import Path
 from pinecall_tui.cli import output
 from pinecall_tui.cli.testing.reports import report_paths
 from pinecall_tui.cli.testing.request import Request
+from pinecall_tui.core.files import real_path
 from pinecall_tui.core.specs import Spec
 from pinecall_tui.harness.spec_choosing import spec_files_at
 from pinecall_tui.project.watch import Change, watch_files, watch_project
@@ -66,8 +67,8 @@ def saves_of(args: argparse.Namespace, request: Request, agents: Sequence[str]) 
     def pass_on(agent: str | None, changes: Iterable[Change]) -> None:
         for change in changes:
             # A spec that lies beside the agent's code is not code.
-            specs = {file.resolve() for file in spec_files_at(request.spec_paths)}
-            if agent is None or {path.resolve() for path in change.paths} - specs:
+            specs = set(map(real_path, spec_files_at(request.spec_paths)))
+            if agent is None or set(map(real_path, change.paths)) - specs:
                 saves.put(Save(agent, change))
 
     with ExitStack() as stack:

@@ -1,0 +1,273 @@
+"""Every format that we read, saved as people save it: the same values, or a cause."""
+
+import json
+import os
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from pinecall_tui.core import credentials
+from pinecall_tui.core.config import load_config
+from pinecall_tui.core.errors import NotSignedIn, Problem
+from pinecall_tui.core.files import read_json, write_text
+from pinecall_tui.harness.choosing import Choice, choose_files
+from pinecall_tui.harness.drafts import Draft
+from pinecall_tui.harness.spec_choosing import choose_specs, split_paths
+from pinecall_tui.project.goldens import read_goldens, write_golden
+from pinecall_tui.project.layout import Project
+from pinecall_tui.project.memory_tests import case_paths, read_cases, read_questions
+from pinecall_tui.project.policy import read_policy
+from pinecall_tui.project.settings_file import read_settings_file
+from pinecall_tui.specs.reading import read_spec
+
+WORD, URL = "mañana", "http://desk.test"
+APART = unicodedata.normalize("NFD", WORD)
+HELLO = {"turns": [{"say": "Hello"}]}
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
+
+
+@dataclass
+class Format:
+    name: str
+    text: str
+    read: object
+    meant: str = WORD
+
+
+def as_json(name, value, read, meant=WORD):
+    return Format(name, json.dumps(value, indent=2, ensure_ascii=False) + "\n", read, meant)
+
+
+def found_url(_):
+    return credentials.find_credentials().url
+
+
+FORMATS = {
+    "golden": as_json(
+        "a.json",
+        HELLO | {"expect": {"not": [WORD]}},
+        lambda path: read_goldens([path.parent])[0].golden["expect"]["not"][0],
+    ),
+    "extraction": as_json(
+        "a.json",
+        {"said": [["caller", "Hi"]], "holds": [WORD]},
+        lambda path: read_cases([path.parent])[0]["holds"][0],
+    ),
+    "recall": as_json(
+        "a.json",
+        [{"holds": [], "asks": WORD, "expects": ["a"]}],
+        lambda path: read_questions(path)[0]["asks"],
+    ),
+    "settings": as_json(
+        "a.json", {"voice": WORD}, lambda path: read_settings_file(path).config["voice"]
+    ),
+    "policy": as_json("a.json", {"banned": [WORD]}, lambda path: read_policy(path)["banned"][0]),
+    "link": as_json(
+        "pinecall.json",
+        {"gateway": URL, "org": WORD},
+        lambda _: credentials.read_project_link(Path.cwd())[2],
+    ),
+    "session": as_json(
+        "session.json", {"gateways": {URL: {"key": "k"}}, "last": URL}, found_url, URL
+    ),
+    "spec": Format(
+        "a.yaml", f"agent: a\nworkflow: |\n  {WORD}\n", lambda path: read_spec(path).workflow
+    ),
+    "knowledge": Format("a.md", f"{WORD}\n", lambda path: Draft(path).text),
+    "config": Format(
+        "config.toml", f'# mine\naudio_device = "{WORD}"\n', lambda _: load_config().audio_device
+    ),
+    "dotenv": Format(".env", f"export PINECALL_URL={URL}\nPINECALL_KEY=k\n", found_url, URL),
+}
+JSON_FORMATS = [kind for kind, one in FORMATS.items() if one.name.endswith(".json")]
+
+
+@pytest.fixture(autouse=True)
+def homes_here(isolated, monkeypatch):
+    for home in ("PINECALL_HOME", "PINECALL_TUI_HOME"):
+        monkeypatch.setenv(home, str(Path.cwd()))
+
+
+def read(kind, saved=None):
+    path = Path(FORMATS[kind].name)
+    if saved is not None:
+        path.write_bytes(saved if isinstance(saved, bytes) else saved.encode())
+    return FORMATS[kind].read(path)
+
+
+def refusal(kind, saved=None):
+    with pytest.raises(Problem) as raised:
+        read(kind, saved)
+    assert FORMATS[kind].name in str(raised.value)
+    return str(raised.value)
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_however_a_file_was_saved_it_means_the_same(kind):
+    text = FORMATS[kind].text
+    windows = text.replace("\n", "\r\n")
+    for saved in (
+        *(text, windows, text.replace("\n", "\r"), text.rstrip(), text + "\n\n"),
+        *(f"\ufeff{windows}".encode(one) for one in ("utf-8", "utf-16-le", "utf-16-be")),
+        text.encode("utf-32"),
+        text.replace(WORD, APART),
+        text.replace("\n", " \t\n"),
+        text.replace("\n  ", "\n\t").replace("export ", "export\t"),
+    ):
+        assert read(kind, saved) == FORMATS[kind].meant, saved
+    if WORD in text:
+        assert "not UTF-8. Save it as UTF-8" in refusal(kind, text.encode("cp1252"))
+
+
+@posix_only
+@pytest.mark.parametrize("kind", FORMATS)
+def test_what_stands_in_a_files_place_is_named(kind):
+    path = Path(FORMATS[kind].name)
+    for target in ("gone", path.name):
+        path.symlink_to(target)
+        said = load_config().warnings[0] if kind == "config" else refusal(kind)
+        assert "is a broken link" in said
+        path.unlink()
+    with path.open("wb") as file:
+        file.truncate(5 << 20)
+    assert "over the limit of" in refusal(kind)
+    path.unlink()
+    if kind == "dotenv":
+        return  # as a folder or a pipe, it is another program's
+    path.symlink_to("/dev/zero")
+    assert "over the limit of" in refusal(kind)
+    path.unlink()
+    os.mkfifo(path)
+    assert "is a pipe that nothing was written to" in refusal(kind)
+    path.unlink()
+    path.mkdir()
+    assert "is a folder" in refusal(kind)
+
+
+@posix_only
+def test_a_pipe_that_is_written_to_is_read():
+    reading, writing = os.pipe()
+    os.write(writing, b"[1]")
+    os.close(writing)
+    assert read_json(Path(f"/dev/fd/{reading}")) == [1]
+    os.close(reading)
+
+
+@pytest.mark.parametrize("kind", JSON_FORMATS)
+def test_a_slip_or_a_limit_in_json_is_named(kind):
+    for saved, cause in {
+        " \n": "is empty",
+        "```json\n{}\n```": "line 1, column 1: this is a Markdown code fence",
+        '{"a": 1,\n}': "Delete the comma",
+        "// mine\n{}": "no comments",
+        "{“a”: 1}": "curly quote",
+        '{\n\xa0"a": 1}': "line 2, column 1: this is a no-break space",
+        "{\u200b}": "U+200B",
+        "{'a': 1}": "single quotes",
+        "[True]": "true, false and null",
+        '["a\tb"]': "a tab",
+        r'["C:\data"]': "backslash",
+        r'["C:\users"]': "backslash",
+        "{\n<<<<<<< HEAD": "merge conflict",
+        r"{\rtf1": "rich text",
+        '{"a": [1': "ends too early",
+        "[NaN]": "NaN is not a JSON value",
+        "[1e999]": "limit of 1e308",
+        "9" * 5000: "limit of 1e308",
+        r'["\ud800"]': r"\ud800 is half of a character",
+        f'{{"{WORD}": 1, "{APART}": 2}}': "stands twice",
+        "[" * 65 + "]" * 65: "limit of 64",
+        "[" * 100_000: "limit of 64",
+        "[" + "0," * 200_000 + "0]": "limit of 200,000 values",
+    }.items():
+        assert cause in refusal(kind, saved), saved[:40]
+
+
+def test_a_slip_or_a_limit_in_the_config_is_named():
+    for saved, cause in {
+        "\ntheme = “a”": "line 2, column 9: this is a curly quote",
+        'theme =\xa0"a"': "no-break space",
+        "undo_seconds = nan": "from 0 to 600",
+        "undo_seconds = " + "9" * 5000: "too long",
+        "a = " + "[" * 5000: "limit of 64",
+        "a" + ".a" * 5000 + " = 1": "limit of 64",
+        "keys = " + "{a = " * 70 + '"x"' + "}" * 70: "limit of 64",
+    }.items():
+        assert cause in refusal("config", saved), saved[:40]
+
+
+def test_a_slip_in_dotenv_never_sends_the_key_to_the_default_gateway():
+    key = "PINECALL_KEY=k\n"
+    assert read("dotenv", f"PINECALL_KEY\xa0=\xa0“k”\n\ufeffPINECALL_URL=‘{URL}’") == URL
+    for saved, cause in {
+        f"{key}pinecall_url={URL}": "line 2: this sets nothing",
+        f"{key}PINECALL_URL: {URL}": "line 2: this sets nothing",
+        f"{key}PINECALL_URL={URL} # mine": "is not a gateway's address",
+        key.encode() + f"PINECALL_URL={URL}".encode("utf-16-le"): "two encodings",
+        "$env:PINECALL_KEY='k'": "line 1: this sets nothing",
+    }.items():
+        assert cause in refusal("dotenv", saved)
+
+
+def test_a_damaged_sign_in_is_kept_beside_the_new_one():
+    with pytest.raises(NotSignedIn):
+        read("session", '{"gateways": {},}')
+    credentials.save_sign_in(URL, "k", "maple")
+    assert read("session") == URL
+    assert Path("session.json.damaged").read_text() == '{"gateways": {},}'
+
+
+def test_pasted_punctuation_does_not_let_a_forbidden_phrase_pass():
+    pasted, both = ["we’ll\xa0call"], ["we’ll\xa0call", "we'll call"]
+    steps = [{"no_tool": "book\xa0"}, {"reply": {"not": pasted}}]
+    expect = {"not": [*pasted, " no "], "not_tools": [" book"], "says": pasted}
+    golden = {"name": "a\xa0b ", "turns": [{"say": "Hi", "then": steps}], "expect": expect}
+    write_text(Path("a.json"), json.dumps(golden))
+    [one] = read_goldens([Path("a.json")])
+    assert one.golden == {
+        "name": "a b",
+        "turns": [{"say": "Hi", "then": [{"no_tool": "book"}, {"reply": {"not": both}}]}],
+        "expect": {"not": [both[0], " no ", both[1]], "not_tools": ["book"], "says": pasted},
+    }
+    assert "Retype it plainly" in one.warnings[0]
+    case = {"said": [["caller", "Hi"]], "expect": {"never_says": pasted}}
+    write_text(Path("a.json"), json.dumps(case))
+    assert read_cases([Path("a.json")])[0]["expect"]["never_says"] == both
+    write_text(Path("a.json"), json.dumps({"banned": pasted}))
+    assert "we'll call" in read_policy(Path("a.json"))["banned"]
+
+
+def test_names_with_accents_apart_are_found_and_droppings_are_not():
+    project, case = Project(Path.cwd()), {"said": [["caller", "Hi"]], "holds": ["a"]}
+    for folder, ending, text in (
+        ("goldens", ".JSON", json.dumps(HELLO)),
+        ("memory", ".json", json.dumps(case)),
+        ("specs", ".Spec.yaml", "workflow: Say hi"),
+    ):
+        write_text(Path("test", folder, APART + ending), text)
+        for dropping in (".#{}", "._{}", "~${}", "#{}#", "{}~", "{}.orig", "{}:Zone.Identifier"):
+            write_text(Path("test", folder, dropping.format(f"a{ending}")), "\0")
+    for choice in (Choice(grep=WORD.upper()), Choice([WORD]), Choice([APART])):
+        assert [one.name for one in choose_files(project, ["desk"], choice)["desk"]] == [WORD]
+    assert not write_golden(Path(f"test/goldens/{WORD}.JSON"), HELLO, overwrite=False)
+    write_text(Path("test/memory/memory.json"), json.dumps(case))
+    for typed, names in (([], ["mañana", "memory"]), ([WORD], [WORD])):
+        assert [one["name"] for one in read_cases(case_paths(project, "desk", typed))] == names
+    for typed in ("test/specs", f"test/specs/{WORD}.Spec.yaml"):
+        chosen = choose_specs(split_paths(project, [typed])[1], grep=WORD, agent="desk")
+        assert ([one.name for one in chosen.specs], chosen.unreadable) == ([WORD], {})
+
+
+def test_a_spec_needs_an_agent_unless_one_is_named():
+    assert "has no agent" in refusal("spec", "workflow: Say hi")
+    assert read_spec(Path("a.yaml"), "desk").agent == "desk"
+
+
+@posix_only
+def test_a_broken_link_to_the_goldens_is_not_an_empty_suite():
+    Path("test").mkdir()
+    Path("test/goldens").symlink_to("goldens")
+    with pytest.raises(Problem, match="test/goldens is a broken link"):
+        choose_files(Project(Path.cwd()), ["desk"], Choice())
