@@ -70,4 +70,6 @@ def run() -> None:
     # A cancelled job ends as Ctrl+C does: calls are hung up, and processes stopped.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     output.prepare_streams()
-    sys.exit(main(sys.argv[1:]))
+    code = main(sys.argv[1:])
+    gc.freeze()  # or Python looks through every object once more as it leaves
+    sys.exit(code)

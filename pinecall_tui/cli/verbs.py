@@ -39,7 +39,7 @@ VERBS = (
 
 
 def build_parser(*asked: str) -> Parser:
-    """Every verb is listed, but only those asked for are imported and given their flags."""
+    """With those verbs and their flags. If it names none, all are listed and none is imported."""
     parser = Parser(
         prog=PROGRAM,
         description="A terminal harness for agents built on Pinecall. Alone, it opens the app.",
@@ -48,7 +48,7 @@ def build_parser(*asked: str) -> Parser:
     parser.add_argument("--case", metavar="CASE", dest="open_on", help="open the app on this case")
     describe_shared_flags(parser)
     verbs = parser.add_subparsers(dest="verb", title="verbs", metavar="VERB")
-    for verb in VERBS:
+    for verb in [one for one in VERBS if one.name in asked] or VERBS:
         own = verbs.add_parser(verb.name, help=verb.help, description=verb.help)
         if verb.name in asked:
             module = importlib.import_module(f"pinecall_tui.cli.{verb.name}")

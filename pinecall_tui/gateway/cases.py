@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pinecall_tui.core.cases import DEFAULT_CAP, DISMISSED, Case, Group, Inbox
+from pinecall_tui.core.cases import DEFAULT_CAP, DISMISSED, PENDING, Case, Group, Inbox
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
@@ -102,7 +102,17 @@ PERSONA = Route("POST", f"{_GROUP}/persona", MadePersonas, timeout_s=MODEL_TIMEO
 
 def list_cases(gateway: Gateway, *, agent: str | None = None, status: str | None = None) -> Inbox:
     """Unpaged: any list but the pending one can run to megabytes."""
-    reply = gateway.ask(LIST if status == "pending" else LIST_WHOLE, agent=agent, status=status)
+    route = LIST if status == PENDING else LIST_WHOLE
+    return _inbox_of(gateway.ask(route, agent=agent, status=status))
+
+
+def poll_waiting(gateway: Gateway, known: bytes | None) -> tuple[bytes, Inbox | None]:
+    """None when the reply is the known one, which then costs no parsing."""
+    body, reply = gateway.ask_again(LIST, known, status=PENDING)
+    return body, reply and _inbox_of(reply)
+
+
+def _inbox_of(reply: Json) -> Inbox:
     cases = [Case.from_wire(wire) for wire in reply["cases"]]
     return Inbox(cases, reply["pending"], reply.get("pending_at_most", DEFAULT_CAP))
 

@@ -46,6 +46,15 @@ class Gateway:
         """The reply as JSON, None when it is empty. A value of None is not sent."""
         with self.open(route, values) as response:
             response.read()
+        return self._reply_of(route, response)
+
+    def ask_again(self, route: Route, known: bytes | None, /, **values: Any) -> tuple[bytes, Any]:
+        """The reply's bytes, and its JSON unless they are the known ones. There are no ETags."""
+        with self.open(route, values) as response:
+            body = response.read()
+        return body, None if body == known else self._reply_of(route, response)
+
+    def _reply_of(self, route: Route, response: httpx.Response) -> Any:
         if response.status_code == 204:
             return None
         try:

@@ -23,11 +23,17 @@ class Polled:
     has_changed: bool
     # A case left the waiting list, and only the whole list can say where it went.
     needs_whole_list: bool
+    # The reply and the cache's stamp, when the two were found to agree.
+    settled: tuple[bytes, object] | None = None
 
 
-def pull_waiting(link: Link) -> Polled:
-    asked_at = time.time()
-    waiting = cases.list_cases(link.gateway, status=PENDING)
+def pull_waiting(link: Link, last: Polled | None = None) -> Polled:
+    """With this thread's last poll, one that finds nothing new costs little but its request."""
+    asked_at, stamp = time.time(), link.store.cache.stamp()
+    known = last.settled[0] if last and last.settled and last.settled[1] == stamp else None
+    body, waiting = cases.poll_waiting(link.gateway, known)
+    if waiting is None:
+        return Polled(False, False, (body, stamp))
     has_changed = writes.save_cases(link.store, waiting.cases, asked_at)
     if documents.document(link.store, documents.CAP) != waiting.cap:
         has_changed |= writes.save_document(link.store, documents.CAP, "", waiting.cap)
@@ -36,7 +42,7 @@ def pull_waiting(link: Link) -> Polled:
     small = {one for one in groups if one and not _is_large(link, one)}
     for group_id in small:
         has_changed |= pull_group(link, group_id)
-    return Polled(has_changed, needs_whole_list=small != groups)
+    return Polled(has_changed, small != groups, None if has_changed or left else (body, stamp))
 
 
 def _is_large(link: Link, group_id: str) -> bool:

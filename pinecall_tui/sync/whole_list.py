@@ -2,6 +2,7 @@
 memory and in parsing away with it."""
 
 import dataclasses
+import gc
 import json
 import os
 import subprocess
@@ -46,6 +47,8 @@ def finish_child(child: "subprocess.Popen[str]", link: Link) -> bool:
 def _serve_parent() -> None:
     if sys.platform != "win32":
         os.nice(int(sys.argv[1]))
+    # Nearly all that it makes lives to its end, so collecting would be most of its time.
+    gc.disable()
     url, key, who = json.load(sys.stdin)
     identity = Identity(**who)
     store = Store.of(url, identity)
