@@ -1,8 +1,9 @@
 """An agent's settings, corner by corner."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pinecall_tui.core.identity import SANDBOX
+from pinecall_tui.core.options import masked
 from pinecall_tui.core.text import Json
 
 YOURS = "yours"
@@ -31,6 +32,9 @@ class Version:
         config = {name: value for name, value in wire["config"].items() if value is not None}
         return cls(wire["version"], config, wire["author"], wire.get("note") or "", wire["set_at"])
 
+    def without_secrets(self) -> "Version":
+        return replace(self, config=masked(self.config))
+
     def to_wire(self) -> Json:
         return {
             "version": self.number,
@@ -53,6 +57,11 @@ class Settings:
     def from_wire(cls, wire: Json) -> "Settings":
         yours, team, production = (Version.from_wire(wire.get(name)) for name in CORNERS)
         return cls(yours, team, production, tuple(wire.get("fixed") or ()), wire)
+
+    def without_secrets(self) -> "Settings":
+        rows = {name: row for name in CORNERS if (row := self.wire.get(name))}
+        safe = {name: row | {"config": masked(row["config"])} for name, row in rows.items()}
+        return self.from_wire(self.wire | safe)
 
     def corner(self, name: str) -> Version:
         return {YOURS: self.yours, TEAM: self.team, PRODUCTION: self.production}[name]

@@ -4,8 +4,10 @@ from contextlib import suppress
 
 from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, StoreProblem, Unreachable
 from pinecall_tui.core.knobs import name_of
+from pinecall_tui.core.options import masked_options, secrets_in, unmasked
 from pinecall_tui.core.settings import (
     CORNER_NAMES,
+    CORNERS,
     PRODUCTION,
     TEAM,
     YOURS,
@@ -16,7 +18,7 @@ from pinecall_tui.core.settings import (
     differing_knobs,
     environment_of,
 )
-from pinecall_tui.core.text import listed
+from pinecall_tui.core.text import Json, listed
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store.settings import SETTINGS, cached_history, cached_settings
 
@@ -78,7 +80,7 @@ def refresh_cache(session: Session, agent: str) -> None:
 
 def keep_cached(session: Session, corner: Corner) -> None:
     """What a verb has just read is what --offline answers next."""
-    if cached_settings(session.store, corner.agent) == corner.settings:
+    if cached_settings(session.store, corner.agent) == corner.settings.without_secrets():
         session.store.mark_fetched(SETTINGS, corner.agent)
     else:
         refresh_cache(session, corner.agent)
@@ -103,7 +105,7 @@ def write(session: Session, change: Change) -> Corner:
     from pinecall_tui.gateway.settings import write_settings
 
     corner = change.corner
-    over = Version(corner.version.number, change.config, note=change.note)
+    over = Version(corner.version.number, _with_secrets(session, change), note=change.note)
     try:
         saved = write_settings(session.home_gateway, corner.agent, corner.name, over)
     except Refused as refusal:
@@ -124,6 +126,24 @@ def write(session: Session, change: Change) -> Corner:
             "the pipeline permission, which an admin can grant. Any other change was saved."
         )
     return Corner(corner.agent, corner.name, saved)
+
+
+def _with_secrets(session: Session, change: Change) -> Json:
+    """A change that was made from the cache has masks, which the gateway must never be given."""
+    corner, config = change.corner, change.config
+    if masked_options(config):
+        now = read_settings(session, corner.agent)
+        for name in CORNERS:
+            config = unmasked(config, secrets_in(now.corner(name).config))
+    if masked_options(config):
+        for version in read_versions(session, corner.agent, corner.name, offline=False):
+            config = unmasked(config, secrets_in(version.config))
+    if unknown := masked_options(config):
+        raise Problem(
+            f"{listed(unknown)} holds a mask that stands for no secret of {corner.agent}, so "
+            "nothing was written. Give its real value."
+        )
+    return config
 
 
 def plan_push(target: Corner, source: str, *, replace: bool = False, note: str = "") -> Change:

@@ -15,17 +15,19 @@ _ONE_AT_A_TIME = threading.Lock()
 def pull_settings(link: Link, agent: str) -> bool:
     """The three corners, and the versions of each that has moved. One request when none has."""
     with _ONE_AT_A_TIME:
-        settings = read_corners(link.gateway, agent, link.identity)
+        settings = read_corners(link.gateway, agent, link.identity).without_secrets()
         changes = [_pull_history(link, agent, corner, settings) for corner in CORNERS]
         return save_document(link.store, stored.SETTINGS, agent, settings.wire) or any(changes)
 
 
 def _pull_history(link: Link, agent: str, corner: str, settings: Settings) -> bool:
     newest, known = settings.corner(corner), stored.cached_history(link.store, agent, corner)
-    if known[:1] == ([newest] if newest.number else []):
+    # An earlier release cached secrets as they were.
+    has_secrets = any(one != one.without_secrets() for one in known)
+    if known[:1] == ([newest] if newest.number else []) and not has_secrets:
         return False
     # Without access to production, a key still sees its newest version.
     is_barred = link.identity.barred_from(environment_of(corner))
     versions = [newest] if is_barred else read_history(link.gateway, agent, corner)
-    rows = [version.to_wire() for version in versions]
+    rows = [version.without_secrets().to_wire() for version in versions]
     return save_document(link.store, stored.HISTORY, stored.history_key(agent, corner), rows)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from pinecall_tui.core.knobs import FIELDS, KNOBS, name_of, texts_of
+from pinecall_tui.core.options import masked
 from pinecall_tui.core.settings import CORNERS, YOURS, Change, Settings, Version, differing_knobs
 from pinecall_tui.core.text import Json, ago, as_words, listed
 from pinecall_tui.views.diff import diff_lines
@@ -14,6 +15,7 @@ _CONTEXT_LINES = 2
 
 def knob_text(knob: str, config: Json) -> str:
     """The whole value, with a line for each field of a nested knob."""
+    config = masked(config)
     if (value := config.get(knob)) is None:
         return ""
     fields = [field for field in FIELDS if field.knob == knob]
@@ -85,6 +87,7 @@ def text_diff_lines(before: str, after: str) -> list[Line]:
 
 
 def config_diff_lines(before: Json, after: Json) -> list[Line]:
+    before, after = masked(before), masked(after)
     return paragraphs(*(_knob_diff(knob, before, after) for knob in differing_knobs(before, after)))
 
 

@@ -1,0 +1,20 @@
+from pinecall_tui.core.options import masked, masked_options, secrets_in, unmasked
+
+PLAIN = {"max_tokens": 200, "keyterms": ["sk-SK"], "base_url": "https://llm.example/v1"}
+SECRET = {
+    "api_key": "hunter2-a",
+    "extra_headers": {"Authorization": "hunter2-b", "X-Vendor": "Bearer hunter2-c"},
+    "proxy": "https://ana:hunter2-d@proxy.example",
+    "accessToken": "hunter2-e",
+}
+
+
+def test_only_secrets_are_masked_and_each_mask_leads_back_to_its_own():
+    config = {"knowledge": "sk-in care", "llm_options": PLAIN | SECRET}
+    hidden = masked(config)
+    assert "hunter2" not in str(hidden)
+    assert hidden["knowledge"] == "sk-in care"
+    assert PLAIN.items() <= hidden["llm_options"].items()
+    assert masked(hidden) == hidden
+    assert len(masked_options(hidden)) == len(secrets_in(config)) == 5
+    assert unmasked(hidden, secrets_in(config)) == config
