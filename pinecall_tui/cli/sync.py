@@ -36,6 +36,7 @@ def run(args: argparse.Namespace) -> int:
             "unsent": report.unsent,
             "conflicts": [_described(session, one) for one in stopped if one.state == CONFLICT],
             "refused": [_described(session, one) for one in stopped if one.state == REFUSED],
+            "failed": [_described(session, one) for one in report.flushed.failed],
             "left": [{"what": what, "reason": why} for what, why in report.left.items()],
         }
     output.answer(args, document, lambda: _summary(document))
@@ -44,6 +45,8 @@ def run(args: argparse.Namespace) -> int:
             "The gateway audits each call that is read, under your name. To stop these reads, "
             f"set prefetch_calls = false in {paths.config_file()}"
         )
+    if report.flushed.failed:
+        return 2
     return 1 if report.flushed.conflicts or report.flushed.refused or report.left else 0
 
 
@@ -70,12 +73,12 @@ def _summary(told: Json) -> list[Line]:
         lines.append(
             output.done(f"{count(told['agreed'], 'decision')} already made by a colleague")
         )
-    if told["unsent"]:
+    if told["unsent"] and not told["failed"]:
         waiting = f"{count(told['unsent'], 'decision')} not sent yet: an open app may still undo it"
         lines.append(line(waiting, gutter=[("! ", "warn")]))
     for one in told["left"]:
         lines.append(line(f"Could not read {one['what']}. {one['reason']}", gutter=[("✗ ", "bad")]))
-    stopped = [*told["conflicts"], *told["refused"]]
+    stopped = [*told["conflicts"], *told["refused"], *told["failed"]]
     for one in stopped:
         why = f" was not {PAST_TENSE[one['wanted']]}. {one['reason']}"
         lines.append(line((one["name"] or one["id"], "accent"), why, gutter=[("✗ ", "bad")]))

@@ -41,7 +41,7 @@ class Decision:
     verdict: Verdict
     not_before: float
     state: str = WAITING
-    # For a conflict, what the gateway had instead; for a refusal, its reason.
+    # For a conflict, what the gateway had instead; for a refusal or a failed try, its reason.
     found_status: str | None = None
     found_by: str | None = None
     problem: str | None = None
@@ -50,3 +50,8 @@ class Decision:
     @property
     def is_unsent(self) -> bool:
         return self.state in (WAITING, SENDING)
+
+    @property
+    def has_failed(self) -> bool:
+        """A try went wrong while the gateway answered otherwise. It will be tried again."""
+        return self.is_unsent and self.problem is not None

@@ -1,11 +1,12 @@
 """Finding calls, and checking one again."""
 
 import time
+from contextlib import suppress
 
 from pinecall_tui.core.call_lists import CallFilter, CallList
 from pinecall_tui.core.calls import Call, CallRow
 from pinecall_tui.core.cases import Case
-from pinecall_tui.core.errors import KeyRefused, Problem, Refused, Unreachable
+from pinecall_tui.core.errors import KeyRefused, Problem, Refused, StoreProblem, Unreachable
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness.keeping import find_call
@@ -46,7 +47,8 @@ def search_calls(
     if before and not read.rows and not exists(session.gateway, before):
         raise Problem(f"--before {before} is erased or mistyped. Name the call listed above it.")
     if before is None and session.store.cache.is_ready:
-        calls.record_newest(session.link, wanted, read)
+        with suppress(StoreProblem):  # a full disk must not withhold what was read
+            calls.record_newest(session.link, wanted, read)
     return read
 
 
@@ -56,7 +58,8 @@ def read_and_cache(session: Session, call_id: str) -> Call:
     if session.store.cache.is_ready:
         from pinecall_tui.store.writes import save_call
 
-        save_call(session.store, call, asked_at)
+        with suppress(StoreProblem):
+            save_call(session.store, call, asked_at)
     return call
 
 

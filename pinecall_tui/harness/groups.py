@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pinecall_tui.core.cases import Group, Proposal
-from pinecall_tui.core.errors import GatewayProblem, Problem
+from pinecall_tui.core.errors import Problem, StoreProblem
 from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.settings import TEAM, YOURS, Corner, Settings, Version
 from pinecall_tui.core.text import Json
@@ -49,7 +49,8 @@ def diagnose(session: Session, group: Group) -> Group:
     if session.store.cache.is_ready:
         from pinecall_tui.sync.pull import record_group
 
-        record_group(session.link, diagnosed)
+        with suppress(StoreProblem):  # the gateway has it: a full disk must not say otherwise
+            record_group(session.link, diagnosed)
     return diagnosed
 
 
@@ -62,7 +63,7 @@ def make_persona(session: Session, group: Group) -> Json:
         from pinecall_tui.sync.personas import pull_personas
         from pinecall_tui.sync.pull import pull_group
 
-        with suppress(GatewayProblem):  # paid for and saved: a failed refresh must not hide that
+        with suppress(Problem):  # paid for and saved: a failed refresh must not hide that
             pull_group(session.link, group.id)
             pull_personas(session.link, group.agent, session.env)
     return made

@@ -1,12 +1,13 @@
 """Cases in and out: from a call, from a file, into the repository, and gone for good."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from pinecall_tui.core.calls import CALLER, Call
 from pinecall_tui.core.cases import Case
-from pinecall_tui.core.errors import GatewayProblem, Problem, Refused
+from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, StoreProblem
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.text import Json, listed, slug_of
 from pinecall_tui.harness.session import Session
@@ -94,5 +95,6 @@ def _cached(session: Session, case: Case) -> Case:
     if session.store.cache.is_ready:
         from pinecall_tui.sync.pull import record_cases
 
-        record_cases(session.link, [case])
+        with suppress(StoreProblem):  # the gateway has it: a full disk must not say otherwise
+            record_cases(session.link, [case])
     return case

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from pinecall_tui.core.cases import Case
 from pinecall_tui.core.decisions import CONFLICT, WAITING, Decision, Verdict
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.errors import Problem, StoreProblem
 from pinecall_tui.harness.desk import Desk
 from pinecall_tui.store import outbox
 
@@ -93,7 +93,11 @@ class Sitting:
         return Undone([one for one in batch if one.id in gone], sent)
 
     def retry(self, decision: Decision) -> None:
-        """Send a refused decision again, or overrule the colleague of a conflict."""
+        """Send a refused or failed decision again, or overrule the colleague of a conflict."""
+        if decision.has_failed:
+            outbox.reschedule(self.desk.store, decision, time.time(), None)
+        if decision.is_unsent:
+            return
         if decision.state == CONFLICT and decision.found_status:
             decision = replace(
                 decision, seen_status=decision.found_status, seen_by=decision.found_by
@@ -110,7 +114,7 @@ class Sitting:
         self._add([again])
 
     def discard(self, decision: Decision) -> None:
-        if not outbox.withdraw(self.desk.store, [decision.id]):
+        if not outbox.discard(self.desk.store, decision):
             raise Problem("That decision is on its way, or has arrived. Reopen the case instead.")
         self._forget({decision.id})
 
@@ -121,7 +125,10 @@ class Sitting:
         replaced = {
             one.id for one in self.desk.decisions if one.case_id in cases and not one.is_unsent
         }
-        added = outbox.add(self.desk.store, made)
+        try:
+            added = outbox.add(self.desk.store, made)
+        except StoreProblem as problem:
+            raise StoreProblem(f"Not saved, so nothing was decided. {problem}") from None
         self._history.append(added)
         self._made |= {one.id: one for one in added}
         self.last_id = added[-1].id

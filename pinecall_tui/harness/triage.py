@@ -1,11 +1,12 @@
 """Deciding at once, online: the verbs, and the group route that cannot be queued."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pinecall_tui.core.cases import DISMISSED, PENDING, Case, Group
 from pinecall_tui.core.decisions import Verdict
-from pinecall_tui.core.errors import Problem, Refused
+from pinecall_tui.core.errors import Problem, Refused, StoreProblem
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store.calls import cached_call
@@ -39,7 +40,6 @@ def split_by_judge(cases: Iterable[Case], judge: str) -> tuple[list[Case], list[
 
 def decide_now(session: Session, case: Case, verdict: Verdict) -> Case:
     from pinecall_tui.sync.calibration import label_approval
-    from pinecall_tui.sync.flush import send_verdict
 
     if strangers := [judge for judge in verdict.wrong_judges if judge not in case.judges]:
         broke = listed(case.judges) or "no judge"
@@ -48,7 +48,7 @@ def decide_now(session: Session, case: Case, verdict: Verdict) -> Case:
     if verdict.wrong_judges and (barred := session.identity.barred_from(case.source_env)):
         raise Problem(f"{cannot} {barred} A plain dismissal still works.")
     try:
-        decided = send_verdict(session.gateway, case.id, case.source_env, verdict)
+        decided = _send_verdict(session, case, verdict)
     except Refused as refusal:
         if verdict.wrong_judges and refusal.status == 404 and "no call" in refusal.detail:
             raise Problem(f"{cannot} It is in a colleague's corner. Dismiss it plainly.") from None
@@ -56,6 +56,18 @@ def decide_now(session: Session, case: Case, verdict: Verdict) -> Case:
     _keep_in_cache(session, [decided])
     label_approval(session.link, decided)
     return decided
+
+
+def _send_verdict(session: Session, case: Case, verdict: Verdict) -> Case:
+    """The gateway takes one wrong judge a request."""
+    from pinecall_tui.gateway import cases
+
+    if not verdict.wrong_judges:
+        return cases.set_status(session.gateway, case.id, verdict.status)
+    gateway = session.gateway.in_env(case.source_env)
+    for judge in verdict.wrong_judges:
+        case = cases.call_judge_wrong(gateway, case.id, judge, verdict.note)
+    return case
 
 
 def decide_group_now(session: Session, group_id: str, verdict: Verdict) -> GroupOutcome:
@@ -134,4 +146,5 @@ def _keep_in_cache(session: Session, cases: list[Case]) -> None:
     if session.store.cache.is_ready:
         from pinecall_tui.sync.pull import record_cases
 
-        record_cases(session.link, cases)
+        with suppress(StoreProblem):  # the gateway has it: a full disk must not say otherwise
+            record_cases(session.link, cases)

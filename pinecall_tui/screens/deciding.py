@@ -55,6 +55,9 @@ def decision_notice(shell: Shell, decision: Decision) -> Line:
     """Where a decision stands, for the top of a case's preview."""
     note = decision.verdict.note
     wanted = decision.verdict.words + (f", noting “{note}”" if note else "")
+    if decision.has_failed:
+        words = f"You {wanted}; sending it failed, and is tried again. {decision.problem}"
+        return line((words, "bad"), gutter=[("↑ ", "bad")])
     if decision.is_unsent:
         return line((f"You {wanted}; not sent yet.", "warn"), gutter=[("↑ ", "warn")])
     if decision.state == CONFLICT:

@@ -64,6 +64,8 @@ class OutboxScreen(Frame):
         decision = self._shown[index]
         case = inbox.case_by_id(self.shell.store, decision.case_id)
         mark = _MARKS.get(decision.state, ("↑ unsent   ", "warn"))
+        if decision.has_failed:
+            mark = ("↑ failing  ", "bad")
         if self._is_gone and decision is self.decision:
             mark = ("✓ settled  ", "good")
         return [
@@ -91,8 +93,8 @@ class OutboxScreen(Frame):
 
     def action_retry(self) -> None:
         if decision := self.decision:
+            self.shell.sitting.retry(decision)
             if not decision.is_unsent:
-                self.shell.sitting.retry(decision)
                 self._shown = []
             self.shell.with_sync(lambda sync: sync.nudge("waiting"))
             self.shell.say("It will be sent as soon as it can be.", "good")

@@ -289,6 +289,8 @@ class Shell:
             self.say(f"{cases} decided first by {who}: that stands. U to overrule.", "warn")
         elif flushed.refused:
             self.say(f"{count(len(flushed.refused), 'decision')} refused. U says why.", "bad")
+        elif flushed.failed:
+            self.say(f"{count(len(flushed.failed), 'decision')} will be tried again. U says why.")
         elif flushed.agreed:
             agreed = flushed.agreed[0]
             self.say(f"Already {agreed.verdict.words} by {self.session.name_of(agreed.found_by)}.")

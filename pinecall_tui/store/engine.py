@@ -10,7 +10,6 @@ from sqlalchemy import Engine, NullPool, create_engine
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session
 
-from pinecall_tui.core.errors import StoreProblem
 from pinecall_tui.core.files import make_private_folder
 from pinecall_tui.store.database import Database
 
@@ -27,9 +26,7 @@ def _engine_of(database: Database) -> Engine:
 def writing(database: Database) -> Iterator[Session]:
     """All of it is written, or none, and only to a file that has this release's tables."""
     with writing_schema(database) as session:
-        found = session.connection().exec_driver_sql("pragma user_version").scalar()
-        if found != database.version or database.is_damaged:
-            raise StoreProblem(f"{database.path} is not ready to be written. Sync again.")
+        database.check_ready(session.connection().connection.driver_connection)  # type: ignore[arg-type]
         yield session
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pinecall_tui.core import paths
 from pinecall_tui.core.credentials import Credentials
-from pinecall_tui.core.errors import Problem, StoreProblem
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import make_private_folder, read_json, write_text
 from pinecall_tui.core.identity import Identity
 from pinecall_tui.core.text import Json, slug_of
@@ -38,13 +38,7 @@ class Store:
             migrations.rebuild_cache(self)
 
     def prepare_state(self) -> None:
-        found = self.state.found_version()
-        if found > self.state.version:
-            raise StoreProblem(
-                f"{self.state.path} is from a newer pinecall-tui (format {found}; this one reads "
-                f"{self.state.version}), and was left as it is. Upgrade pinecall-tui."
-            )
-        if found < self.state.version:
+        if self.state.found_version() < self.state.version:
             from pinecall_tui.store import migrations
 
             migrations.migrate_state(self)

@@ -22,7 +22,11 @@ def migrate_state(store: Store) -> None:
     with state.explained(is_write=True), locked(state.path.with_name("schema.lock")):
         if (found := state.found_version()) >= state.version:
             return
-        _create_file(state)
+        # SQLite gives the log files the mode of the main one. Opening a file that exists would
+        # drop this process's locks on it when it is closed.
+        if not state.path.exists():
+            state.path.touch(mode=0o600)
+        _use_log(state)
         with writing_schema(state) as session:
             connection = session.connection()
             for version in range(found or state.version, state.version):
@@ -37,25 +41,30 @@ def rebuild_cache(store: Store) -> None:
     with cache.explained(is_write=True), locked(cache.path.with_name("schema.lock")):
         if cache.is_ready:
             return
+        # Made while the old one is there, so that it cannot get that one's inode.
+        draft = Database(cache.path.with_suffix(".new"), cache.version, is_disposable=True)
+        _remove_files(draft)
+        draft.path.touch(mode=0o600)
         cache.close()
         shutil.rmtree(store.marks_folder, ignore_errors=True)
         # With their calls forgotten, no erasure would find them.
         shutil.rmtree(recordings_folder(store), ignore_errors=True)
-        for suffix in ("", "-wal", "-shm"):
-            Path(f"{cache.path}{suffix}").unlink(missing_ok=True)
-        _create_file(cache)
-        with writing_schema(cache) as session:
+        _remove_files(cache)
+        with writing_schema(draft) as session:
             connection = session.connection()
             CacheTable.metadata.create_all(connection)
             connection.exec_driver_sql(SEARCH_INDEX)
             connection.exec_driver_sql(f"pragma user_version = {cache.version}")
+        _use_log(draft)
+        draft.path.rename(cache.path)
         cache.is_damaged = False
 
 
-def _create_file(database: Database) -> None:
-    # SQLite gives the log files the mode of the main one. Opening a file that exists would
-    # drop this process's locks on it when it is closed.
-    if not database.path.exists():
-        database.path.touch(mode=0o600)
+def _remove_files(database: Database) -> None:
+    for suffix in ("", "-wal", "-shm", "-journal"):
+        Path(f"{database.path}{suffix}").unlink(missing_ok=True)
+
+
+def _use_log(database: Database) -> None:
     with contextlib.closing(database.connect()) as connection:
         connection.execute("pragma journal_mode = wal")

@@ -12,6 +12,7 @@ _COLUMNS = (
     "case_id, agent, env, group_id, seen_status, seen_by, status, wrong_judges, note, not_before,"
     " state, found_status, found_by, problem"
 )
+_VALUES = f"({', '.join('?' * len(_COLUMNS.split()))})"
 
 
 def _row_of(one: Decision) -> tuple[object, ...]:
@@ -23,9 +24,9 @@ def _row_of(one: Decision) -> tuple[object, ...]:
     )
 
 
-def _decision_of(row: Any) -> Decision:
+def _decision_of(store: Store, row: Any) -> Decision:
     case_id, agent, env, group, seen_status, seen_by, status, judges, note, *rest = row
-    verdict = Verdict(status, tuple(json.loads(judges)), note)
+    verdict = Verdict(status, tuple(store.state.parsed(judges)), note)
     return Decision(case_id, agent, env, group, seen_status, seen_by, verdict, *rest)
 
 
@@ -33,13 +34,13 @@ def decisions(store: Store) -> list[Decision]:
     if 0 < store.state.found_version() < store.state.version:
         store.prepare_state()
     rows = store.state.rows(f"select {_COLUMNS}, id from outbox order by id")
-    return [_decision_of(row) for row in rows]
+    return [_decision_of(store, row) for row in rows]
 
 
 def add(store: Store, made: Iterable[Decision]) -> list[Decision]:
     """On disk when this returns. A new decision settles the case's old conflict or refusal."""
     store.prepare_state()
-    insert = f"insert into outbox ({_COLUMNS}) values ({', '.join('?' * len(_COLUMNS.split()))})"
+    insert = f"insert into outbox ({_COLUMNS}) values {_VALUES}"
     added = []
     with store.state.transaction() as connection:
         for one in made:
@@ -52,33 +53,37 @@ def add(store: Store, made: Iterable[Decision]) -> list[Decision]:
 
 
 def withdraw(store: Store, ids: Iterable[int]) -> set[int]:
-    """Remove those that are not on their way, and say which these were."""
+    """Remove those that cannot have arrived, and say which these were."""
     store.prepare_state()
     delete = "delete from outbox where id = ? and state != ?"
     with store.state.transaction() as connection:
         return {one for one in ids if connection.execute(delete, (one, SENDING)).rowcount}
 
 
+def discard(store: Store, decision: Decision) -> bool:
+    """False while it is on its way, and once it has arrived. One that keeps failing may go."""
+    delete = "delete from outbox where id = ? and (state != ? or problem is not null)"
+    with store.state.transaction() as connection:
+        return bool(connection.execute(delete, (decision.id, SENDING)).rowcount)
+
+
 def claim(store: Store, decision: Decision) -> bool:
     """Mark it as on its way. False when it was taken back first."""
-    with store.state.transaction() as connection:
-        update = "update outbox set state = ? where id = ? and state in (?, ?)"
-        return bool(connection.execute(update, (SENDING, decision.id, WAITING, SENDING)).rowcount)
+    return update(store, replace(decision, state=SENDING, problem=None))
 
 
-def settle(store: Store, decision: Decision) -> None:
-    """Write the state that it ended in, and why."""
+def update(store: Store, decision: Decision) -> bool:
+    """For the flusher alone. False when it was taken back first."""
+    sql = f"update outbox set ({_COLUMNS}) = {_VALUES} where id = ?"
     with store.state.transaction() as connection:
-        connection.execute(
-            "update outbox set state = ?, found_status = ?, found_by = ?, problem = ? where id = ?",
-            (
-                decision.state,
-                decision.found_status,
-                decision.found_by,
-                decision.problem,
-                decision.id,
-            ),
-        )
+        return bool(connection.execute(sql, (*_row_of(decision), decision.id)).rowcount)
+
+
+def reschedule(store: Store, decision: Decision, not_before: float, problem: str | None) -> None:
+    """Its state stays, since the gateway may or may not have it."""
+    sql = "update outbox set not_before = ?, problem = coalesce(?, problem) where id = ?"
+    with store.state.transaction() as connection:
+        connection.execute(sql, (not_before, problem, decision.id))
 
 
 def remove(store: Store, decision: Decision) -> None:

@@ -63,5 +63,5 @@ def _erase(store: Store, keys: Collection[str], words: Iterable[str]) -> list[st
             if any(one in record.body or one in (record.ask or "") for one in sought):
                 part, ask = store.state.parsed(record.body), store.state.parsed(record.ask)
                 calls += fill_part(session, record, part, ask)
-    store.state.rows("pragma wal_checkpoint(truncate)")
+    store.state.empty_log()
     return calls

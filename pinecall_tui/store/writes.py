@@ -1,5 +1,6 @@
 """Sync's writes to the cache. Each compares first, and says whether anything changed."""
 
+import contextlib
 import itertools
 import json
 import math
@@ -26,6 +27,8 @@ _INDEX = text(
     'insert or replace into case_words (rowid, words, status, judge, agent, source, env, "group")'
     " values (:seq, :words, :status, :judge, :agent, :source, :env, :group)"
 )
+_NO_CASES = "Its cases were forgotten, or their calls erased."
+_OPTIMIZE = text("insert into case_words (case_words) values ('optimize')")
 _UNINDEX = text("delete from case_words where rowid = :seq")
 
 
@@ -146,6 +149,7 @@ def _index_cases_of(store: Store, session: Session, call_ids: list[str]) -> None
 
 def save_groups(store: Store, groups: Sequence[Group], asked_at: float, *, is_all: bool) -> bool:
     stored = inbox.group_bodies(store)
+    groups = [group if group.size else _emptied(group) for group in groups]
     changed = {group.id: group for group in groups if stored.get(group.id) != _body(group.wire)}
     gone = stored.keys() - {group.id for group in groups} if is_all else set()
     if not changed and not gone:
@@ -159,7 +163,14 @@ def save_groups(store: Store, groups: Sequence[Group], asked_at: float, *, is_al
                 session.merge(_group_record(group))
             elif old:
                 session.delete(old)
+    if any(not changed[one].size for one in changed.keys() & stored.keys()) or gone:
+        store.cache.empty_log()
     return True
+
+
+def _emptied(group: Group) -> Group:
+    """The gateway keeps the cause and the diagnosis, which quote the cases that it erased."""
+    return Group.from_wire(group.wire | {"cause": _NO_CASES, "proposal": None})
 
 
 def _group_record(group: Group) -> GroupRecord:
@@ -182,12 +193,11 @@ def save_document(store: Store, kind: str, key: str, value: object) -> bool:
     return has_changed
 
 
-def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> list[str]:
-    """Drop cases that the gateway no longer has, and say which calls went with them."""
-    erased_calls, has_erased = [], False
+def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> None:
+    """Drop cases that the gateway no longer has, with the calls that only they used."""
     played = runs.played_cases(store, asked_at)
     for batch in _batches(ids):
-        with writing(store.cache) as session:
+        with _erasing(store) as session:
             found = session.exec(select(CaseRecord).where(col(CaseRecord.id).in_(batch))).all()
             gone = [record for record in found if not _is_newer(record.written_at, asked_at)]
             uncached = (played.keys() & batch) - {record.id for record in found}
@@ -197,6 +207,7 @@ def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> list[str]:
             for record in gone:
                 session.delete(record)
                 session.connection().execute(_UNINDEX, {"seq": record.seq})
+            _empty_groups(store, session, {record.group_id for record in gone})
             sources = {record.source_call for record in gone if record.source_call}
             still_used = select(CaseRecord.source_call).where(
                 col(CaseRecord.source_call).in_(sources)
@@ -204,11 +215,15 @@ def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> list[str]:
             orphans = sorted(sources.difference(session.exec(still_used)))
             _note_erased(session, [record.id for record in gone])
             _delete_calls(store, session, orphans)
-        erased_calls += orphans
-        has_erased |= bool(names)
-    if has_erased:
-        scrub(store)
-    return erased_calls
+
+
+def _empty_groups(store: Store, session: Session, ids: set[str | None]) -> None:
+    """If the gateway has cases of it that the cache has not, the next read says so."""
+    still_used = select(CaseRecord.group_id).where(col(CaseRecord.group_id).in_(ids))
+    emptied = col(GroupRecord.id).in_(ids.difference(session.exec(still_used)))
+    for record in session.exec(select(GroupRecord).where(emptied)).all():
+        if wire := store.cache.parsed(record.body):
+            session.merge(_group_record(_emptied(Group.from_wire(wire | {"cases": 0}))))
 
 
 def erase_calls(store: Store, ids: Iterable[str]) -> bool:
@@ -228,11 +243,9 @@ def drop_calls(store: Store, ids: Iterable[str]) -> bool:
         or recordings.cached_recording(store, one)
     ]
     for batch in _batches(cached):
-        with writing(store.cache) as session:
+        with _erasing(store) as session:
             _delete_calls(store, session, batch)
             _index_cases_of(store, session, batch)
-    if cached:
-        scrub(store)
     return bool(cached)
 
 
@@ -251,7 +264,7 @@ def unlist_calls(store: Store, ids: Iterable[str]) -> None:
     """A list's row quotes its call, whether or not the log was read."""
     with writing(store.cache) as session:
         _unlist(session, set(ids))
-    scrub(store)
+    store.cache.empty_log()
 
 
 def _unlist(session: Session, ids: set[str]) -> None:
@@ -284,10 +297,11 @@ def forget_unreadable(store: Store) -> None:
         )
 
 
-def scrub(store: Store) -> None:
+@contextlib.contextmanager
+def _erasing(store: Store) -> Iterator[Session]:
     """Deleted words live on in the index's old segments and in the log, until both are redone."""
     with writing(store.cache) as session:
-        session.connection().execute(
-            text("insert into case_words (case_words) values ('optimize')")
-        )
-    store.cache.rows("pragma wal_checkpoint(truncate)")
+        yield session
+        # In the same transaction: after a kill, nothing would know that it is still to be done.
+        session.connection().execute(_OPTIMIZE)
+    store.cache.empty_log()

@@ -34,9 +34,11 @@ class Flushed:
     agreed: list[Decision]
     conflicts: list[Decision]
     refused: list[Decision]
+    # The gateway failed on these alone. They stay unsent, and are tried again.
+    failed: list[Decision]
 
     def __bool__(self) -> bool:
-        return bool(self.sent or self.agreed or self.conflicts or self.refused)
+        return bool(self.sent or self.agreed or self.conflicts or self.refused or self.failed)
 
 
 @dataclass(frozen=True)

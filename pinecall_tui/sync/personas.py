@@ -5,7 +5,7 @@ import threading
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.personas import list_personas, list_simulations
 from pinecall_tui.store import personas as stored
-from pinecall_tui.store.writes import save_document, scrub
+from pinecall_tui.store.writes import save_document
 from pinecall_tui.sync.link import Link
 
 # Or a poll that began before a write could land after it, and bring the old list back.
@@ -33,5 +33,5 @@ def pull_simulations(link: Link, agent: str, env: str) -> bool:
     rows = list_simulations(link.gateway.in_env(env), agent)
     has_changed = save_document(store, stored.SIMULATIONS, key, rows)
     if before - {row["call"] for row in rows}:
-        scrub(store)
+        store.cache.empty_log()
     return has_changed

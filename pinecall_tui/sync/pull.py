@@ -160,7 +160,7 @@ def pull_not_kept(link: Link) -> bool:
         has_changed |= writes.save_document(link.store, documents.NOT_KEPT, env, kept)
         # The rows themselves quote the call, whether or not its log was read.
         if erased and not writes.erase_calls(link.store, erased):
-            writes.scrub(link.store)
+            link.store.cache.empty_log()
     return has_changed
 
 

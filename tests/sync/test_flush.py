@@ -83,18 +83,36 @@ def test_a_lost_reply_is_success_unless_a_colleague_has_reopened_since(org, prox
     def lose(case, verdict):
         decide(sitting, case, verdict)
         proxy.lose_reply("PATCH", case["id"])
-        with pytest.raises(Unreachable):
-            flush_due(sitting)
+        (failed,) = flush_due(sitting).failed
+        sitting.retry(failed)
 
     lose(cases[0], APPROVE)
     assert len(flush_due(sitting).sent) == len(patches(proxy)) == 1
     lose(cases[1], JUDGE_WRONG)
     assert len(flush_due(sitting).sent) == labels(org) == 1
+    assert len(patches(proxy)) == 2
     assert sitting.desk.decisions == []
     lose(cases[2], APPROVE)
     org.decide(cases[2], PENDING, org.qa)
     assert flush_due(sitting).conflicts
     assert [status_of(org, case) for case in cases] == [APPROVED, DISMISSED, PENDING]
+
+
+def test_a_decision_that_the_gateway_fails_on_holds_up_only_its_own_case(org, proxy, cli):
+    failing, other = waiting_cases(org, 2)
+    sitting = synced_sitting(proxy.url, org.admin)
+    proxy.answer(500, {"detail": "a bad row"}, method="PATCH", path_part=failing["id"])
+    for case, verdict in ((failing, APPROVE), (failing, DISMISS), (other, APPROVE)):
+        decide(sitting, case, verdict)
+    told = cli("sync", "--json", url=proxy.url)
+    assert (told.code, told.json["sent"], told.json["unsent"]) == (2, 1, 2)
+    assert "a bad row" in told.json["failed"][0]["reason"]
+    assert [status_of(org, case) for case in (failing, other)] == [PENDING, APPROVED]
+    assert len(patches(proxy)) == 2
+
+    for decision in outbox.decisions(sitting.desk.store):
+        sitting.discard(decision)
+    assert sitting.desk.decisions == []
 
 
 def test_a_colleague_who_decided_first_stands_until_overruled(org):
