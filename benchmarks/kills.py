@@ -1,0 +1,26 @@
+"""`kill -9` at seeded points of syncs and flushes: `python -m benchmarks.kills [SEED]`."""
+
+import argparse
+
+from tests.support.decisions.kills import KINDS, play
+from tests.support.gateway import open_gateway
+from tests.support.org import Org
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("seed", nargs="?", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=50, help="kills of each kind of work")
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
+    parser.add_argument("--cases", type=int, default=1200)
+    args = parser.parse_args()
+    with open_gateway() as gateway:
+        kinds = args.kinds * args.rounds
+        landed = play(Org(gateway), seed=args.seed, kinds=kinds, cases=args.cases)
+    for (kind, point), number in sorted(landed.items()):
+        print(f"{number:4} in a {kind.replace('_', ' ')}, at: {point}")
+    print(f"After each of {landed.total()} kills both files were whole, and one sync mended all.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,53 @@
+import time
+
+import pytest
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.settings import TEAM
+from pinecall_tui.harness import settings
+from pinecall_tui.store import inbox, writes
+from pinecall_tui.store.settings import cached_history
+from pinecall_tui.sync import pull
+from pinecall_tui.sync.settings import pull_settings
+from pinecall_tui.views.settings import change_lines
+from tests.support.desks import files_holding, session_at
+
+AGENT = "front-desk"
+
+
+def test_a_secret_in_an_option_is_masked_in_the_cache_and_never_written_as_its_mask(org):
+    session = session_at(org.url, org.admin)
+    session.store.prepare()
+    # Options run only on an org's own key, which the gateway tries on the scripted model.
+    org.api()("PUT", "/v1/provider-keys/openai", {"key": "made-up"})
+
+    def corner(*, offline):
+        return settings.read_corner(session, AGENT, TEAM, offline=offline)
+
+    def secret_after(change):
+        assert "hunter" not in str(change_lines(change))
+        return settings.write(session, change).version.config["llm_options"]["api_key"]
+
+    for secret in ("hunter2", "hunter3"):
+        secret_after(corner(offline=False).changed({"llm_options": {"api_key": secret}}))
+    assert not pull_settings(session.link, AGENT)
+    assert secret_after(corner(offline=True).changed({"language": "es"})) == "hunter3"
+    oldest = cached_history(session.store, AGENT, TEAM)[2]
+    assert secret_after(settings.plan_rollback(corner(offline=True), oldest)) == "hunter2"
+    assert files_holding(session.store, "hunter") == []
+    with pytest.raises(Problem, match="api_key holds a mask"):
+        secret_after(corner(offline=True).changed({"llm_options": {"api_key": "<hidden 000000>"}}))
+
+
+def test_a_group_loses_its_quoted_reason_with_its_last_case(org):
+    case, session = org.case(), session_at(org.url, org.admin)
+    store, reason = session.store, case["broke"][0]["reason"]
+    store.prepare()
+    pull.pull_group(session.link, case["group"])
+    assert reason in inbox.group_by_id(store, case["group"]).cause
+    org.api()("DELETE", f"/v1/evals/cases/{case['id']}")
+    writes.erase_cases(store, [case["id"]], time.time())
+    assert files_holding(store, reason) == []
+    assert reason in org.groups()[0]["cause"]
+    pull.pull_groups(session.link)
+    assert files_holding(store, reason) == []

@@ -1,0 +1,137 @@
+"""`kill -9` in the middle of a sync or of a flush, and what must hold after it."""
+
+import os
+import random
+import shutil
+import signal
+import sqlite3
+import tempfile
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from unittest.mock import patch
+
+from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING
+from pinecall_tui.core.decisions import Verdict
+from pinecall_tui.harness.desk import Desk
+from pinecall_tui.harness.sitting import Sitting
+from pinecall_tui.store import inbox, outbox
+from tests.support.decisions.witness import Witness
+from tests.support.desks import files_holding, session_at
+from tests.support.forks import open_forks
+from tests.support.waiting import until
+
+KINDS = ("flush", "first_sync", "rebuild", "erasure")
+DECIDED = 3
+DOOMED = "zyxwvut"
+
+
+class Kills:
+    """Each kind of work has a method that sets it up, and says what the gateway must be sent."""
+
+    def __init__(self, org, witness, forks, session):
+        self.org, self.witness, self.forks = org, witness, forks
+        self.session, self.store = session, session.store
+        # Where the kills landed: the kind of work, and the last point that it had passed.
+        self.landed = Counter()
+        self._points = {}
+
+    def flush(self):
+        sitting, wanted = Sitting(Desk(self.session)), []
+        for at, case in enumerate(
+            sorted(inbox.all_cases(self.store), key=lambda one: one.id)[:DECIDED]
+        ):
+            verdict = Verdict(APPROVED if case.status == PENDING else PENDING)
+            if at == 1 and case.status != DISMISSED:
+                verdict = Verdict(DISMISSED, case.judges)
+            sitting.decide([case], verdict)
+            wanted.append((case.id, verdict.status, *verdict.wrong_judges))
+        return wanted
+
+    def first_sync(self):
+        for folder in (self.store.cache_folder, self.store.data_folder):
+            shutil.rmtree(folder, ignore_errors=True)
+        return []
+
+    def rebuild(self):
+        wanted = self.flush()
+        self.store.close()
+        self.store.cache.path.write_bytes(b"not a database" * 500)
+        return wanted
+
+    def erasure(self):
+        golden = {"name": "doomed", "turns": [{"say": DOOMED}]}
+        case = self.org.api()("PUT", "/v1/agents/front-desk/cases/doomed", {"golden": golden})
+        self._sync()
+        assert files_holding(self.store, DOOMED)
+        self.org.api()("DELETE", f"/v1/evals/cases/{case['id']}")
+        return []
+
+    def _sync(self):
+        run = self.forks.run("sync")
+        assert run.code == 0, run.err + run.out
+        return run.points
+
+    def work_of(self, kind):
+        """The points from the first write to the last, learnt from a run that is left alone."""
+        if kind not in self._points:
+            getattr(self, kind)()
+            self.store.close()
+            points = self._sync()
+            word = "outbox" if kind == "flush" else " "
+            writes = [at for at, point in enumerate(points) if word in point]
+            self._points[kind] = range(writes[0], writes[-1])
+        return self._points[kind]
+
+    def kill(self, kind, chance):
+        kill_at = chance.choice(self.work_of(kind))
+        self.witness.writes.clear()
+        wanted = getattr(self, kind)()
+        self.store.close()
+        run = self.forks.run("sync", kill_at=kill_at, after_s=chance.uniform(0, 0.003))
+        assert run.code == -signal.SIGKILL, f"it ended before point {kill_at}: {run}"
+        self.landed[kind, run.points[-1]] += 1
+        until(lambda: self.witness.is_idle)
+        check_integrity(self.store)
+        self._sync()
+        sent = [
+            (one.target, one.body["status"], *filter(None, [one.body.get("judge_was_wrong")]))
+            for one in self.witness.writes
+        ]
+        assert sent == wanted, f"killed at {run.points[-5:]}"
+        assert [case.wire for case in inbox.all_cases(self.store)] == self.org.cases()
+        assert outbox.decisions(self.store) == []
+        check_integrity(self.store)
+        self.store.close()
+        assert files_holding(self.store, DOOMED) == [], f"killed at {run.points[-5:]}"
+
+
+def check_integrity(store):
+    """On a copy, so that recovering from the log is left to the next run."""
+    for database in (store.cache, store.state):
+        with tempfile.TemporaryDirectory() as folder:
+            for path in database.path.parent.glob(f"{database.path.name}*"):
+                shutil.copy(path, folder)
+            copy = Path(folder, database.path.name)
+            if copy.exists() and not copy.read_bytes().startswith(b"not a database"):
+                with closing(sqlite3.connect(copy)) as connection:
+                    assert connection.execute("pragma integrity_check").fetchall() == [("ok",)]
+
+
+def play(org, *, seed, kinds, cases):
+    """One kill for each of `kinds`. Where they landed."""
+    chance = random.Random(seed)
+    org.case()
+    org.copy_cases(cases - 1)
+    with (
+        tempfile.TemporaryDirectory() as home,
+        patch.dict(os.environ, PINECALL_TUI_HOME=home, PINECALL_HOME=home),
+        closing(Witness(org.url)) as witness,
+        open_forks(witness.url, org.admin) as forks,
+        closing(session_at(witness.url, org.admin)) as session,
+    ):
+        kills = Kills(org, witness, forks, session)
+        kills.work_of("first_sync")
+        for kind in kinds:
+            kills.kill(kind, chance)
+    return kills.landed

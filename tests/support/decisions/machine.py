@@ -1,0 +1,282 @@
+"""The steps, and `play`, which takes them in a seeded order."""
+
+import os
+import sys
+import tempfile
+from collections import Counter
+from contextlib import closing, contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from unittest.mock import patch
+
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+
+from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING, STATUSES
+from pinecall_tui.core.decisions import Verdict
+from pinecall_tui.core.errors import Problem, Unreachable
+from pinecall_tui.harness.desk import Desk
+from pinecall_tui.harness.sitting import Sitting
+from pinecall_tui.store import inbox
+from pinecall_tui.sync import pull
+from pinecall_tui.sync.flush import Flusher
+from pinecall_tui.sync.once import sync_once
+from tests.support import lines
+from tests.support.decisions.ledger import Ledger, Wish
+from tests.support.decisions.witness import Witness
+from tests.support.desks import session_at
+from tests.support.org import Org
+
+JUDGE_WRONG = "the judge was wrong"
+# Few cases, so that decisions meet. A place counts from the first case that the org had.
+PLACES = st.integers(0, 3)
+VERDICTS = st.sampled_from([APPROVED, JUDGE_WRONG, DISMISSED, PENDING])
+# Which of the next writes get their reply.
+ANSWERS = st.sampled_from([(), (False,), (True, False), (True, True, False)])
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What all sittings share."""
+
+    org: Org
+    witness: Witness
+    originals: list
+    scratch: str
+    tally: Counter
+
+    def reset_cases(self):
+        """Only the org's first cases, all waiting."""
+        for case in self.org.cases():
+            if case["id"] not in self.originals:
+                self.org.api()("DELETE", f"/v1/evals/cases/{case['id']}")
+                continue
+            # Whoever reopens a case is its decider, and each sitting must start from the same.
+            if case["status"] == PENDING:
+                self.org.decide(case, APPROVED)
+            self.org.decide(case, PENDING, self.org.qa)
+
+
+class Decisions(RuleBasedStateMachine):
+    def __init__(self, stage):
+        super().__init__()
+        self.stage = stage
+        self.org, self.witness, self.tally = stage.org, stage.witness, stage.tally
+        self.session, self.on_gateway, self.is_gateway_changed = None, [], True
+
+    @initialize(labels_approvals=st.booleans(), undo_seconds=st.sampled_from([0, 300]))
+    def sit_down(self, labels_approvals, undo_seconds):
+        os.environ["PINECALL_TUI_HOME"] = tempfile.mkdtemp(dir=self.stage.scratch)
+        self.witness.mend()
+        self.config = {"label_approvals": labels_approvals, "undo_seconds": undo_seconds}
+        self.stage.reset_cases()
+        self.ids = list(self.stage.originals)
+        self._open()
+        self.session.store.prepare()
+        pull.pull_whole_list(self.session.link)
+        self.ledger = Ledger(self.session.identity.actor, labels_approvals=labels_approvals)
+        self._draw()
+
+    def _open(self):
+        self.session = session_at(
+            self.witness.url, self.org.admin, prefetch_calls=False, **self.config
+        )
+        self.sitting = Sitting(Desk(self.session))
+        self.presses = []
+
+    def _draw(self):
+        self.sitting.desk.refresh()
+        shown = map(self.sitting.desk.laid_over, inbox.all_cases(self.session.store))
+        self.screen = {case.id: case for case in shown}
+
+    def _id_at(self, place):
+        return self.ids[place % len(self.ids)]
+
+    def _rows(self):
+        self.sitting.desk.refresh()
+        return self.sitting.desk.decisions
+
+    @contextmanager
+    def _step(self, name):
+        self.tally.update(["steps", name])
+        if self.witness.writes or self.is_gateway_changed:
+            self.on_gateway, self.is_gateway_changed = self.org.cases(), False
+        self.ledger.begin_step(self.on_gateway)
+        self.witness.writes.clear()
+        yield
+        for write in self.witness.writes:
+            self.tally.update(["writes"] + ["lost replies"] * (not write.is_answered))
+            self.ledger.take_write(write)
+        self.ledger.end_step({one.id: one.state for one in self._rows()})
+
+    @rule(places=st.sets(PLACES, min_size=1, max_size=3), what=VERDICTS)
+    def decide_many(self, places, what):
+        """On the cases as they were last drawn, which a sync may have overtaken."""
+        ids = dict.fromkeys(self._id_at(place) for place in sorted(places))
+        seen = [self.screen[one] for one in ids if one in self.screen]
+        verdict = Verdict(what)
+        if what == JUDGE_WRONG and seen:
+            verdict = Verdict(DISMISSED, seen[0].judges, "It is on the price list.")
+            seen = [case for case in seen if case.judges == seen[0].judges]
+        with self._step("decisions"):
+            made = {one.case_id: one for one in self.sitting.decide(seen, verdict)}
+            self._draw()
+            for case in seen:
+                if row := made.get(case.id):
+                    saw = (case.status, case.decided_by)
+                    wish = Wish(case.id, saw, verdict.status, verdict.wrong_judges)
+                    wish.is_stopped = not row.is_unsent
+                    self.ledger.add(row.id, wish)
+                else:
+                    assert self.screen.get(case.id, case).status == what, f"dropped: {case.id}"
+            self.presses += [{one.id for one in made.values()}] * bool(made)
+
+    @rule(place=PLACES, what=VERDICTS)
+    def decide(self, place, what):
+        self.decide_many({place}, what)
+
+    @rule(place=PLACES, what=VERDICTS, answers=ANSWERS, cuts_off=st.booleans())
+    def decide_and_flush(self, place, what, answers, cuts_off):
+        self.decide(place, what)
+        self.flush(answers, cuts_off)
+
+    @rule()
+    def undo(self):
+        if not self.sitting.can_undo:
+            return
+        with self._step("undos"):
+            known = self.ledger.wishes.keys() | set()
+            undone = self.sitting.undo()
+            for one in undone.withdrawn:
+                wish = self.ledger.open.pop(one.id)
+                assert wish.is_stopped or not wish.arrived, f"said to be unsent: {wish}"
+            taken = {one.id for one in undone.withdrawn + undone.reversed}
+            assert any(taken <= press for press in self.presses), "not one key press"
+            made = {one.case_id: one.id for one in self._rows() if one.id not in known}
+            for wish in (self.ledger.wishes[one.id] for one in undone.reversed):
+                assert wish.case in made, f"lost: the undoing of {wish}"
+                back = Wish(wish.case, (wish.status, self.ledger.me), wish.seen[0])
+                self.ledger.add(made[wish.case], back)
+            self._draw()
+
+    @rule(overrules=st.booleans())
+    def settle_a_conflict(self, overrules):
+        if not (row := next((one for one in self._rows() if not one.is_unsent), None)):
+            return
+        with self._step("conflicts settled"):
+            old = self.ledger.open.pop(row.id)
+            if not overrules:
+                self.sitting.discard(row)
+                return
+            self.sitting.retry(row)
+            told = (row.found_status, row.found_by) if row.found_status else old.seen
+            judges = row.verdict.wrong_judges
+            assert set(old.owed) <= set(judges or [None]), f"lost: a label of {old}"
+            self.ledger.add(self.sitting.last_id, Wish(old.case, told, old.status, judges))
+            self.presses.append({self.sitting.last_id})
+
+    @rule(answers=ANSWERS, cuts_off=st.booleans())
+    def flush(self, answers=(), cuts_off=False):
+        self.witness.answers, self.witness.cuts_off = list(answers), cuts_off
+        is_sound = not answers and not self.witness.is_cut_off
+        with self._step("flushes"), self._unless_unreachable(is_sound):
+            Flusher(self.session.link).flush(lambda _: True)
+        self.witness.answers = []
+        if is_sound:
+            left = {one.case_id for one in self._rows() if one.is_unsent}
+            assert left <= self.witness.failing, f"held up: {left}"
+
+    @rule(is_whole=st.sampled_from([False, False, False, True]), is_drawn=st.booleans())
+    def sync(self, is_whole, is_drawn):
+        with self._step("syncs"), self._unless_unreachable(not self.witness.is_cut_off):
+            (sync_once if is_whole else pull.pull_waiting)(self.session.link)
+        if is_drawn:
+            self._draw()
+
+    @staticmethod
+    def _unless_unreachable(is_sound):
+        return nullcontext() if is_sound else suppress(Unreachable)
+
+    @rule()
+    def go_offline(self):
+        self.tally.update(["steps"])
+        self.witness.is_cut_off = True
+
+    @rule(failing=st.sets(PLACES, max_size=1))
+    def go_online(self, failing):
+        self.tally.update(["steps"])
+        self.witness.mend()
+        self.witness.failing = set(map(self._id_at, failing))
+
+    @rule(loses_cache=st.booleans())
+    def restart(self, loses_cache):
+        with self._step("restarts"):
+            presses = self.presses
+            self.session.close()
+            if loses_cache:
+                self.session.store.cache.path.unlink(missing_ok=True)
+            self._open()
+            self.presses = [*presses, *({one} for one in self.ledger.open)]
+            with suppress(Problem):
+                self.session.store.prepare()
+                pull.pull_waiting(self.session.link)
+            self._draw()
+
+    @rule(place=PLACES, status=st.sampled_from(STATUSES))
+    def colleague_decides(self, place, status):
+        with self._step("colleagues' decisions"):
+            case = self.ledger.cases.get(self._id_at(place))
+            if case and case["status"] != status:
+                self.is_gateway_changed = True
+                self.ledger.take_colleague(self.org.decide(case, status, self.org.qa))
+
+    @rule(leaves=st.booleans())
+    def case_arrives_or_leaves(self, leaves):
+        with self._step("arrivals and erasures"):
+            self.is_gateway_changed = True
+            if not leaves:
+                self.org.copy_cases(1, PENDING)
+                self.ids += [one["id"] for one in self.org.cases() if one["id"] not in self.ids]
+            elif (last := self.ids[-1]) in self.ledger.cases and last not in self.stage.originals:
+                self.org.api()("DELETE", f"/v1/evals/cases/{last}")
+
+    @rule()
+    def all_is_well(self):
+        """Given a sound network, everything arrives and the screen agrees with the gateway."""
+        self.witness.mend()
+        self.flush()
+        self.ledger.check_labels()
+        self.session.store.prepare()
+        pull.pull_whole_list(self.session.link)
+        self._draw()
+        shown = {case.id: case.status for case in self.screen.values()}
+        assert shown == {case["id"]: case["status"] for case in self.org.cases()}
+
+    def teardown(self):
+        if self.session:
+            with closing(self.session):
+                if not sys.exception():
+                    self.all_is_well()
+
+
+def play(org, *, seeds, sittings, steps):
+    """How many of each thing happened. A failure prints the steps that led to it."""
+    originals = [org.case(*lines.TWO_JUDGES)["id"], org.case()["id"]]
+    chosen = settings(
+        max_examples=sittings,
+        stateful_step_count=steps,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+    with (
+        closing(Witness(org.url)) as witness,
+        tempfile.TemporaryDirectory() as scratch,
+        patch.dict(os.environ),
+    ):
+        stage = Stage(org, witness, originals, scratch, Counter())
+        for number in seeds:
+            machine = seed(number)(lambda: Decisions(stage))
+            run_state_machine_as_test(machine, settings=chosen)
+    return stage.tally
