@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.parsing import PROGRAM, take_shared_flags
@@ -64,7 +65,16 @@ def main(argv: list[str]) -> int:
         return 2
 
 
+def _report_thread(thrown: threading.ExceptHookArgs) -> None:
+    """Python would print the error's message, which may hold a caller's words."""
+    from pinecall_tui.core.crash import crash_problem
+
+    if isinstance(thrown.exc_value, Exception):
+        output.print_problem(str(crash_problem(thrown.exc_value)))
+
+
 def run() -> None:
+    threading.excepthook = _report_thread
     # Starting up makes many objects and little garbage: collecting at every 700 only delays it.
     gc.set_threshold(_COLLECT_EVERY)
     # A cancelled job ends as Ctrl+C does: calls are hung up, and processes stopped.
