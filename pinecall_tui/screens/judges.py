@@ -117,7 +117,8 @@ class JudgesScreen(Frame):
         )
         self.rows.set_title(f"Judges of {agent}" if agent else "Judges")
         read_at = store.fetched_at(JUDGES, agent)
-        self.rows.set_caption((f"read {ago(read_at)}" if read_at else "", "muted"))
+        caption = f"share held in {_CHARTED_DAYS} days · read {ago(read_at)}" if read_at else ""
+        self.rows.set_caption((caption, "muted"))
         self._preview()
 
     def _waiting_for(self, judge: Judge) -> int:
@@ -139,7 +140,7 @@ class JudgesScreen(Frame):
             title = f"{record.judge.name} · {OWNERS[record.judge.owner]}"
             corner = "the team's" if session.identity.is_token else "your"
             where = "production" if session.env == PRODUCTION else f"{corner} sandbox corner"
-            size = (max(self.page.inner_width - 2, 40), min(max(self.page.inner_height - 8, 3), 8))
+            size = (max(self.page.inner_width - 2, 40), min(max(self.page.inner_height - 7, 3), 10))
             lines = judge_page(record, where, size, labels_approvals=session.config.label_approvals)
         self.page.set_title(title)
         self.page.show(lines, title)

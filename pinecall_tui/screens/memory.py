@@ -139,7 +139,8 @@ class MemoryScreen(Frame):
     def _row(self, index: int, width: int) -> list[Span]:
         contact, cells = self.contacts[index], min(self._contact_cells, width // 2)
         if contact in self.reader.texts:
-            words = " · ".join(self.reader.current_texts(contact)) or "no current fact"
+            texts = (text.removesuffix(".") for text in self.reader.current_texts(contact))
+            words = " · ".join(texts) or "no current fact"
         else:
             words = "⏎ look up as a contact"
         rest = fit(words, max(width - cells - 2, 0))

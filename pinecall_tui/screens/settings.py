@@ -40,7 +40,7 @@ _OF_VERSIONS = ("mark", "go_back")
 
 class SettingsScreen(Frame):
     DEFAULT_CSS = """
-    SettingsScreen #knobs { max-height: 18; }
+    SettingsScreen #knobs { max-height: 28; }
     SettingsScreen #versions { width: 2fr; min-width: 34; }
     SettingsScreen #setting { width: 3fr; }
     """

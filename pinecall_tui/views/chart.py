@@ -1,13 +1,15 @@
-"""Values over time as columns of blocks. A day with no value is a dot, never a zero."""
+"""Values over time as a line of steps. A day with no value is a dot, never a zero."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from pinecall_tui.views.lines import Line, Role, Span
 
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
+# A row holds two heights.
+_HALVES = "▄▀"
 _NO_VALUE = "·"
-_WIDEST_COLUMN = 3
+_WIDEST_COLUMN = 4
 
 
 @dataclass(frozen=True)
@@ -28,45 +30,49 @@ class Chart:
         is_bad = value > self.limit if self.is_bad_above else value < self.limit
         return "bad" if is_bad else "accent"
 
-
-def spark(values: Sequence[float | None], most: float) -> str:
-    """One cell for each value."""
-    return "".join(_NO_VALUE if one is None else _EIGHTHS[_height(one, most, 8)] for one in values)
-
-
-def _height(value: float, most: float, steps: int) -> int:
-    return min(max(round(value / most * steps), 1), steps) if most > 0 else 1
+    @property
+    def scale(self) -> tuple[float, float]:
+        """From a round figure under the values, or a fall from 95% to 85% would not show."""
+        known = [one for one in (*self.values, self.limit) if one is not None]
+        most, least = self.most or max(known, default=0), min(known, default=0)
+        if most <= 0:
+            return 0, 1
+        if least < most / 2:
+            return 0, most
+        step = 10.0 ** math.floor(math.log10(most / 2))
+        return (math.ceil(least / step) - 1) * step, most
 
 
 def chart_lines(chart: Chart, width: int, height: int) -> list[Line]:
     """`height` rows and one of labels. The oldest values go when they do not all fit."""
-    known = [one for one in (*chart.values, chart.limit) if one is not None]
-    most = chart.most or max(known, default=0) or 1
-    labels = {0: chart.wording(0), height - 1: chart.wording(most)}
-    limit_row = None if chart.limit is None else (_height(chart.limit, most, height * 8) - 1) // 8
-    if limit_row is not None and chart.limit is not None:
-        labels[limit_row] = chart.wording(chart.limit)
+    least, most = chart.scale
+
+    def level_of(value: float) -> int:
+        share = min(max((value - least) / (most - least), 0), 1)
+        return round(share * (2 * height - 1))
+
+    labels = {0: chart.wording(least), height - 1: chart.wording(most)}
+    limit_row = None
+    if chart.limit is not None:
+        labels[limit_row := level_of(chart.limit) // 2] = chart.wording(chart.limit)
     margin = max(map(len, labels.values()))
     room = max(width - margin - 2, 1)
     values = chart.values[-room:]
-    column = max(min(room // max(len(values), 1), _WIDEST_COLUMN), 1)
+    span = min(room, len(values) * _WIDEST_COLUMN)
+
+    def cell(at: int, row: int) -> Span:
+        value, column = values[at], span * (at + 1) // len(values) - span * at // len(values)
+        if value is None and row == 0:
+            return (_NO_VALUE.center(column), "muted")
+        if value is not None and level_of(value) // 2 == row:
+            return (_HALVES[level_of(value) % 2] * column, chart.role_of(value))
+        return ("┄" * column, "warn") if row == limit_row else (" " * column, "plain")
+
     lines = []
     for row in reversed(range(height)):
-        is_limit = row == limit_row
-        label: Span = (f"{labels.get(row, ''):>{margin}} ┤", "warn" if is_limit else "muted")
-        cells = [
-            _cell(chart, one, _height(one or 0, most, height * 8) - row * 8, row, is_limit)
-            for one in values
-        ]
-        lines.append(Line(gutter=(label, *((mark * column, role) for mark, role in cells))))
+        axis = f"{labels.get(row, ''):>{margin}} {'┤' if row in labels else '│'}"
+        label: Span = (axis, "warn" if row == limit_row else "muted")
+        lines.append(Line(gutter=(label, *(cell(at, row) for at in range(len(values))))))
     first = chart.ends[0] if len(values) == len(chart.values) else "…"
-    ends = f"{first}  {chart.ends[1]:>{max(len(values) * column - len(first) - 2, 0)}}"
+    ends = f"{first}  {chart.ends[1]:>{max(span - len(first) - 2, 0)}}"
     return [*lines, Line(gutter=((" " * (margin + 2) + ends, "muted"),))]
-
-
-def _cell(chart: Chart, value: float | None, eighths: int, row: int, is_limit: bool) -> Span:
-    if value is not None and eighths > 0:
-        return (_EIGHTHS[min(eighths, 8)], chart.role_of(value))
-    if value is None and row == 0:
-        return (_NO_VALUE, "muted")
-    return ("┄", "warn") if is_limit else (" ", "plain")

@@ -25,6 +25,14 @@ def drift_lines(judges: Iterable[JudgeDrift], threshold: float = THRESHOLD) -> l
     return lines
 
 
+def own_drift_lines(one: JudgeDrift) -> list[Line]:
+    """For the judge's own page, which compares this week with the month before it."""
+    return [
+        labelled("drift", "this week: ", *_change(one, THRESHOLD)),
+        labelled("", (f"month before {_rate(one.before)} → {_rate(one.now)}", "muted")),
+    ]
+
+
 def _rate(rate: Rate | None) -> str:
     if rate is None:
         return "no verdict"
@@ -48,8 +56,8 @@ def drift_report(drift: Drift, agent: str, env: str, threshold: float) -> list[L
     corner = "the whole org's calls" if drift.corner == env else CORNER_NAMES[drift.corner]
     head = [
         line((agent, "strong"), f" in {env}, counting {corner}"),
-        labelled("before", _side(drift.before, drift.is_in_days), width=7),
-        labelled("now", _side(drift.now, drift.is_in_days), width=7),
+        labelled("before", _side(drift.before, drift.is_in_days), width=8),
+        labelled("now", _side(drift.now, drift.is_in_days), width=8),
     ]
     if drift.is_cut_short:
         head.append(line(("--limit left out the older calls of these windows.", "warn")))
