@@ -15,7 +15,6 @@ from pinecall_tui.core.live_call import LiveCall, is_stored
 from pinecall_tui.core.text import Json, age, ago, count
 from pinecall_tui.harness import calls
 from pinecall_tui.harness.following import follow_call
-from pinecall_tui.harness.keeping import find_call
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store.call_lists import nearest_list
 from pinecall_tui.store.calls import cached_call
@@ -148,9 +147,7 @@ def _settled_lines(live: LiveCall) -> list[Line]:
 
 
 def judge(args: argparse.Namespace, session: Session) -> int:
-    call = find_call(session, args.call)
-    if not calls.has_ended(call):
-        raise Problem(calls.STILL_GOING)
+    call = calls.find_ended_call(session, args.call)
     if call.env == PRODUCTION:
         output.confirm(args, f"Judge production's {call.id} again? {calls.JUDGING_COSTS}")
     output.progress("Judging")

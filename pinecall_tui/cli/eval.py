@@ -6,9 +6,7 @@ from pathlib import Path
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.core.calls import BROKEN, HELD
-from pinecall_tui.core.errors import Problem
 from pinecall_tui.harness import calls
-from pinecall_tui.harness.keeping import find_call
 from pinecall_tui.project.policy import read_policy
 from pinecall_tui.views.calls import check_lines
 
@@ -21,9 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     policy = read_policy(args.policy) if args.policy else {}
     with open_session(args) as session:
-        call = find_call(session, args.call)
-        if not calls.has_ended(call):
-            raise Problem(calls.STILL_GOING)
+        call = calls.find_ended_call(session, args.call)
         checked = calls.check_call(session, call.id, call.env, policy)
     output.answer(args, checked, lambda: check_lines(checked))
     statuses = {one["status"] for one in checked["verdicts"]}

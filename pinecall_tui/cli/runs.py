@@ -12,7 +12,8 @@ from pinecall_tui.core.diffs import Change, RunDiff
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.runs import RUNNING, Run
 from pinecall_tui.core.text import Json, age, ago
-from pinecall_tui.harness import diffs, keeping, promoting, run_history
+from pinecall_tui.harness import diffs, promoting, run_history
+from pinecall_tui.harness.calls import find_call
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store.runs import RUN_LIST, list_runs
 from pinecall_tui.views.lines import Line, line
@@ -50,7 +51,7 @@ def list_newest(args: argparse.Namespace, session: Session) -> int:
         raise Problem(f"--limit takes 1 to {_MOST_LISTED}, not {args.limit}.")
     if args.all:
         session.agent = None
-    runs = run_history.recent_runs(session, args.limit, is_offline=args.offline)
+    runs = run_history.recent_runs(session, args.limit, offline=args.offline)
     if args.offline and not runs and session.store.fetched_at(RUN_LIST, session.env) is None:
         raise Problem(NOTHING_CACHED)
     _note_offline(args, session)
@@ -84,7 +85,7 @@ def _since(one: Run, known: list[Run]) -> Cell:
 
 
 def show(args: argparse.Namespace, session: Session) -> int:
-    found = run_history.find_run(session, args.id, is_offline=args.offline)
+    found = run_history.find_run(session, args.id, offline=args.offline)
     if not args.offline:
         output.progress("Reading its calls")
         found = run_history.with_latencies(session, found)
@@ -96,7 +97,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
 
 def diff(args: argparse.Namespace, session: Session) -> int:
     ids = [one for one in (args.before, args.after) if one is not None]
-    compared = diffs.diff_runs(*run_history.pair_to_diff(session, ids, is_offline=args.offline))
+    compared = diffs.diff_runs(*run_history.pair_to_diff(session, ids, offline=args.offline))
     _note_offline(args, session)
 
     def why_flipped(change: Change) -> list[Line]:
@@ -133,7 +134,7 @@ def _diff_document(compared: RunDiff) -> Json:
 
 
 def promote(args: argparse.Namespace, session: Session) -> int:
-    call = keeping.find_call(session, args.call)
+    call = find_call(session, args.call)
     candidate = promoting.candidate_of(session, call, args.name, args.from_seq)
     path = promoting.write_candidate(session, candidate, args.out, overwrite=args.force)
     document = {

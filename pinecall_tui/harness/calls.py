@@ -1,15 +1,20 @@
 """Finding calls, and checking one again."""
 
 import time
-from contextlib import suppress
 
 from pinecall_tui.core.call_lists import CallFilter, CallList
 from pinecall_tui.core.calls import Call, CallRow
 from pinecall_tui.core.cases import Case
-from pinecall_tui.core.errors import KeyRefused, Problem, Refused, StoreProblem, Unreachable
+from pinecall_tui.core.errors import (
+    AtLimit,
+    KeyRefused,
+    Problem,
+    Refused,
+    Unreachable,
+)
 from pinecall_tui.core.identity import PRODUCTION
-from pinecall_tui.core.text import Json
-from pinecall_tui.harness.keeping import find_call
+from pinecall_tui.core.text import Json, listed
+from pinecall_tui.harness.caching import best_effort, cache_call
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store.calls import cached_call
 
@@ -46,20 +51,52 @@ def search_calls(
     )
     if before and not read.rows and not exists(session.gateway, before):
         raise Problem(f"--before {before} is erased or mistyped. Name the call listed above it.")
-    if before is None and session.store.cache.is_ready:
-        with suppress(StoreProblem):  # a full disk must not withhold what was read
-            calls.record_newest(session.link, wanted, read)
+    if before is None:
+        _cache_newest(session, wanted, read)
     return read
+
+
+@best_effort
+def _cache_newest(session: Session, wanted: CallFilter, read: CallList) -> None:
+    from pinecall_tui.sync.calls import record_newest
+
+    record_newest(session.link, wanted, read)
+
+
+def find_call(session: Session, call_id: str) -> Call:
+    """In whichever environment has it, the one in view first."""
+    from pinecall_tui.gateway.calls import read_call
+
+    identity = session.identify()
+    for env in sorted(identity.environments, key=lambda one: one != session.env):
+        try:
+            return read_call(session.gateway.in_env(env), call_id)
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+    raise Problem(
+        f"No call {call_id} can be read in {listed(identity.environments, 'or')}: it is mistyped, "
+        f"erased or in a colleague's corner. {identity.barred_from(PRODUCTION) or 'Check its id.'}"
+    )
+
+
+def find_ended_call(session: Session, call_id: str) -> Call:
+    if not has_ended(call := find_call(session, call_id)):
+        raise Problem(STILL_GOING)
+    return call
+
+
+def cached_or_pulled(session: Session, call_id: str, env: str) -> Call:
+    from pinecall_tui.sync.pull import pull_call
+
+    session.store.prepare()
+    return cached_call(session.store, call_id) or pull_call(session.link, call_id, env)
 
 
 def read_and_cache(session: Session, call_id: str) -> Call:
     asked_at = time.time()
     call = find_call(session, call_id)
-    if session.store.cache.is_ready:
-        from pinecall_tui.store.writes import save_call
-
-        with suppress(StoreProblem):
-            save_call(session.store, call, asked_at)
+    cache_call(session, call, asked_at)
     return call
 
 
@@ -73,6 +110,8 @@ def judge_again(session: Session, call_id: str, env: str) -> Call:
 
     try:
         judging.judge_again(session.gateway.in_env(env), call_id)
+    except AtLimit:
+        raise
     except Unreachable as lost:
         raise Problem(
             f"{lost} It may have been judged all the same: look before paying again."

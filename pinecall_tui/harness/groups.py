@@ -1,15 +1,15 @@
 """A group's buttons. Each costs money or changes the agent, so none is queued or retried."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from pinecall_tui.core.cases import Group, Proposal
-from pinecall_tui.core.errors import Problem, StoreProblem
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.settings import TEAM, YOURS, Corner, Settings, Version
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness.before import save_baseline
+from pinecall_tui.harness.caching import best_effort
 from pinecall_tui.harness.session import Session
 from pinecall_tui.harness.settings import read_settings, write
 from pinecall_tui.views.diagnosis import SETTING, next_step_of
@@ -45,13 +45,15 @@ def diagnose(session: Session, group: Group) -> Group:
     from pinecall_tui.gateway import cases
 
     diagnosed = cases.propose(session.gateway, group.id)
-    # A machine that only runs verbs has no cache, and is not given one.
-    if session.store.cache.is_ready:
-        from pinecall_tui.sync.pull import record_group
-
-        with suppress(StoreProblem):  # the gateway has it: a full disk must not say otherwise
-            record_group(session.link, diagnosed)
+    _cache_group(session, diagnosed)
     return diagnosed
+
+
+@best_effort
+def _cache_group(session: Session, group: Group) -> None:
+    from pinecall_tui.sync.pull import record_group
+
+    record_group(session.link, group)
 
 
 def make_persona(session: Session, group: Group) -> Json:
@@ -59,14 +61,17 @@ def make_persona(session: Session, group: Group) -> Json:
     from pinecall_tui.gateway import cases
 
     made = cases.make_persona(session.gateway, group.id)
-    if session.store.cache.is_ready:
-        from pinecall_tui.sync.personas import pull_personas
-        from pinecall_tui.sync.pull import pull_group
-
-        with suppress(Problem):  # paid for and saved: a failed refresh must not hide that
-            pull_group(session.link, group.id)
-            pull_personas(session.link, group.agent, session.env)
+    _refresh_personas(session, group)
     return made
+
+
+@best_effort
+def _refresh_personas(session: Session, group: Group) -> None:
+    from pinecall_tui.sync.personas import pull_personas
+    from pinecall_tui.sync.pull import pull_group
+
+    pull_group(session.link, group.id)
+    pull_personas(session.link, group.agent, session.env)
 
 
 def plan_apply(session: Session, group: Group) -> ApplyPlan:

@@ -1,11 +1,11 @@
 """Reading, writing and trying judges. An agent of None is the org. Nothing here is queued."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
-from pinecall_tui.core.errors import Problem, StoreProblem
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.judges import LIBRARY, MOST_TRIED, ORG, Draft, Judge, Trial, check_draft
 from pinecall_tui.core.text import Json, count, suggestion
+from pinecall_tui.harness.caching import best_effort
 from pinecall_tui.harness.session import Session
 
 SHARED = "Judges are shared with production: a change holds for real calls at once."
@@ -26,22 +26,28 @@ def read_judges(session: Session, agent: str | None) -> list[Judge]:
 
 
 def _recorded(session: Session, agent: str | None, wires: list[Json]) -> list[Judge]:
-    # A machine that only runs verbs has no cache, and is not given one.
-    if session.store.cache.is_ready:
-        from pinecall_tui.sync.judges import record_judges
-
-        with suppress(StoreProblem):  # the gateway has it: a full disk must not say otherwise
-            record_judges(session.link, agent, wires)
+    _cache_judges(session, agent, wires)
     return [Judge.from_wire(wire) for wire in wires]
 
 
 def _written(session: Session, agent: str | None, wires: list[Json]) -> list[Judge]:
-    if agent is None and session.store.cache.is_ready:
-        from pinecall_tui.sync.judges import pull_agents_lists
-
-        with suppress(Problem):  # the write is done, and the next sync reads them
-            pull_agents_lists(session.link, session.env)
+    if agent is None:
+        _refresh_agents_lists(session)
     return _recorded(session, agent, wires)
+
+
+@best_effort
+def _cache_judges(session: Session, agent: str | None, wires: list[Json]) -> None:
+    from pinecall_tui.sync.judges import record_judges
+
+    record_judges(session.link, agent, wires)
+
+
+@best_effort
+def _refresh_agents_lists(session: Session) -> None:
+    from pinecall_tui.sync.judges import pull_agents_lists
+
+    pull_agents_lists(session.link, session.env)
 
 
 def find_judge(judges: Sequence[Judge], agent: str | None, name: str) -> Judge:

@@ -2,11 +2,11 @@
 
 import itertools
 from collections.abc import Sequence
-from contextlib import suppress
 
-from pinecall_tui.core.errors import Problem, StoreProblem
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.personas import PastSimulation, Persona, check_name, merged, own_first
 from pinecall_tui.core.text import Json, suggestion
+from pinecall_tui.harness.caching import best_effort
 from pinecall_tui.harness.session import Session
 
 _LIBRARY_FIELDS = {"llm", "tts", "voice"}
@@ -25,13 +25,15 @@ def read_simulations(session: Session, agent: str) -> list[PastSimulation]:
 
 
 def _recorded(session: Session, agent: str, wires: list[Json]) -> list[Persona]:
-    # A machine that only runs verbs has no cache, and is not given one.
-    if session.store.cache.is_ready:
-        from pinecall_tui.sync.personas import record_personas
-
-        with suppress(StoreProblem):  # the gateway has it: a full disk must not say otherwise
-            record_personas(session.link, agent, wires)
+    _cache_personas(session, agent, wires)
     return own_first(wires)
+
+
+@best_effort
+def _cache_personas(session: Session, agent: str, wires: list[Json]) -> None:
+    from pinecall_tui.sync.personas import record_personas
+
+    record_personas(session.link, agent, wires)
 
 
 def find_persona(personas: Sequence[Persona], agent: str, name: str) -> Persona:

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from pinecall_tui.core.calls import Call
 from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, Unreachable
+from pinecall_tui.core.files import real_path
+from pinecall_tui.harness.calls import find_call
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.recordings import cached_recording, save_recording
-
-__all__ = ["cached_recording", "copy_recording", "fetch_recording", "find_log", "has_recording"]
 
 
 def has_recording(call: Call) -> bool:
@@ -58,7 +58,6 @@ def find_log(session: Session, call_id: str, *, offline: bool = False) -> Call:
         if known is None:
             raise Problem(f"{call_id} is not in the cache. Play it once while online.")
         return known
-    from pinecall_tui.harness.keeping import find_call
     from pinecall_tui.store.writes import drop_calls, save_call
 
     asked_at = time.time()
@@ -81,7 +80,7 @@ def find_log(session: Session, call_id: str, *, offline: bool = False) -> Call:
 
 def copy_recording(cached: Path, target: Path) -> None:
     """Under another name first, so that a full disk costs nobody the file that was there."""
-    place = Path(os.path.realpath(target))
+    place = real_path(target)
     if place.exists() and not place.is_file():
         raise Problem(f"{target} is not a file. Name one, such as call.ogg.")
     draft = place.with_name(f".{os.urandom(6).hex()}.tmp")

@@ -7,11 +7,11 @@ from pathlib import Path
 from pinecall_tui.core.files import json_text, write_text
 from pinecall_tui.core.runs import FAULTS, Cell, Play, Run
 from pinecall_tui.core.text import Json
+from pinecall_tui.harness.calls import cached_or_pulled
 from pinecall_tui.harness.session import Session
 from pinecall_tui.harness.suite import Playable
 from pinecall_tui.project.layout import safe_file_name
 from pinecall_tui.store import documents
-from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.runs import ASKED
 
 _SPOKEN = "A spoken run builds its requests on the voice worker, so the gateway has none to list."
@@ -49,11 +49,9 @@ def _stems(cells: Sequence[Cell]) -> list[str]:
 
 
 def _reproduction(session: Session, run: Run, cell: Cell, declared: Json | None) -> Json:
-    from pinecall_tui.sync.pull import pull_call
-
     play = cell.telling_play
     assert play and play.call, "a fault was measured on a call"
-    call = cached_call(session.store, play.call) or pull_call(session.link, play.call, run.env)
+    call = cached_or_pulled(session, play.call, run.env)
     return {
         "run": run.id,
         "agent": run.agent,

@@ -12,9 +12,9 @@ from pinecall_tui.store.documents import document
 LOOKED_BACK = 50
 
 
-def recent_runs(session: Session, limit: int, *, is_offline: bool) -> list[Run]:
+def recent_runs(session: Session, limit: int, *, offline: bool) -> list[Run]:
     """Newest first, with those that the gateway no longer lists."""
-    if not is_offline:
+    if not offline:
         from pinecall_tui.gateway.runs import MOST_LISTED, list_runs
         from pinecall_tui.sync.runs import save_parts
 
@@ -24,12 +24,12 @@ def recent_runs(session: Session, limit: int, *, is_offline: bool) -> list[Run]:
     return stored.list_runs(session.store, session.env, session.agent, limit=limit)
 
 
-def find_run(session: Session, run_id: str, *, is_offline: bool) -> Run:
-    if not is_offline:
+def find_run(session: Session, run_id: str, *, offline: bool) -> Run:
+    if not offline:
         _pull_parts(session, run_id)
     if run := stored.run_by_id(session.store, run_id):
         return run
-    if is_offline:
+    if offline:
         raise Problem(f"{run_id} is not cached. Drop --offline, or see `runs list --offline`.")
     raise Problem(
         f"There is no run {run_id} in {session.env}. `runs list` has the ids, "
@@ -50,14 +50,14 @@ def _pull_parts(session: Session, run_id: str) -> None:
                 raise
 
 
-def pair_to_diff(session: Session, ids: list[str], *, is_offline: bool) -> tuple[Run, Run]:
+def pair_to_diff(session: Session, ids: list[str], *, offline: bool) -> tuple[Run, Run]:
     """Two ids are the pair. One is the later run. With none, that is the newest that ended."""
-    named = [find_run(session, one, is_offline=is_offline) for one in ids]
+    named = [find_run(session, one, offline=offline) for one in ids]
     if len(agents := sorted({run.agent for run in named})) > 1:
         raise Problem(f"Those are runs of {agents[0]} and of {agents[1]}. Name two of one agent.")
     if len(named) == 2:
         return named[0], named[1]
-    runs = recent_runs(session, LOOKED_BACK, is_offline=is_offline)
+    runs = recent_runs(session, LOOKED_BACK, offline=offline)
     # Never an older pair in its place: that would pass for news of the newest run.
     ended = (run for run in runs if run.status != RUNNING and run.purpose != PROOF_BEFORE)
     after = next(iter(named or ended), None)

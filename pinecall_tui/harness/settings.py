@@ -1,8 +1,6 @@
 """Reading and changing an agent's settings: `read_corner(...).changed(knobs)`, then `write`."""
 
-from contextlib import suppress
-
-from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, StoreProblem, Unreachable
+from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, Unreachable
 from pinecall_tui.core.knobs import name_of
 from pinecall_tui.core.options import masked_options, secrets_in, unmasked
 from pinecall_tui.core.settings import (
@@ -19,6 +17,7 @@ from pinecall_tui.core.settings import (
     environment_of,
 )
 from pinecall_tui.core.text import Json, listed
+from pinecall_tui.harness.caching import best_effort
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store.settings import SETTINGS, cached_history, cached_settings
 
@@ -69,13 +68,11 @@ def read_versions(session: Session, agent: str, name: str, *, offline: bool) -> 
     return read_history(session.home_gateway, agent, name)
 
 
+@best_effort
 def refresh_cache(session: Session, agent: str) -> None:
-    """A machine that only runs verbs has no cache, and is not given one."""
-    if session.store.cache.is_ready:
-        from pinecall_tui.sync.settings import pull_settings
+    from pinecall_tui.sync.settings import pull_settings
 
-        with suppress(GatewayProblem, StoreProblem):
-            pull_settings(session.link, agent)
+    pull_settings(session.link, agent)
 
 
 def keep_cached(session: Session, corner: Corner) -> None:

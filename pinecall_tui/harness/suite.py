@@ -7,10 +7,10 @@ from pathlib import Path
 from pinecall_tui.core.calls import CALLER, TOOL, Call
 from pinecall_tui.core.cases import APPROVED, Case, checks_nothing
 from pinecall_tui.core.text import Json
+from pinecall_tui.harness.calls import cached_or_pulled
 from pinecall_tui.harness.session import Session
 from pinecall_tui.project.goldens import FiledGolden, read_goldens
 from pinecall_tui.project.layout import Project
-from pinecall_tui.store.calls import cached_call
 
 CONSENT = "consent"
 REPAIR_NOTICE = (
@@ -72,20 +72,10 @@ def of_case(session: Session, case: Case) -> Playable:
     ):
         return Playable(golden, case=case)
     expect = expect | {"judges": [*(expect.get("judges") or ()), CONSENT]}
-    call = _source_call(session, case)
+    call = case.source_call and cached_or_pulled(session, case.source_call, case.source_env)
     if call and (forbidden := _unconsented_tools(call)):
         expect["not_tools"] = forbidden
     return Playable(golden | {"expect": expect}, case=case, is_repaired=True)
-
-
-def _source_call(session: Session, case: Case) -> Call | None:
-    from pinecall_tui.sync.pull import pull_call
-
-    if case.source_call is None:
-        return None
-    session.store.prepare()
-    found = cached_call(session.store, case.source_call)
-    return found or pull_call(session.link, case.source_call, case.source_env)
 
 
 def _unconsented_tools(call: Call) -> list[str]:

@@ -1,13 +1,13 @@
 """Deciding at once, online: the verbs, and the group route that cannot be queued."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pinecall_tui.core.cases import DISMISSED, PENDING, Case, Group
 from pinecall_tui.core.decisions import Verdict
-from pinecall_tui.core.errors import Problem, Refused, StoreProblem
+from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.text import count, listed
+from pinecall_tui.harness.caching import cache_cases
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store.calls import cached_call
 
@@ -53,7 +53,7 @@ def decide_now(session: Session, case: Case, verdict: Verdict) -> Case:
         if verdict.wrong_judges and refusal.status == 404 and "no call" in refusal.detail:
             raise Problem(f"{cannot} It is in a colleague's corner. Dismiss it plainly.") from None
         raise
-    _keep_in_cache(session, [decided])
+    cache_cases(session, [decided])
     label_approval(session.link, decided)
     return decided
 
@@ -119,7 +119,7 @@ def call_whole_group_wrong(
     group, members = cases.read_group(gateway, group_id)
     waiting = [case for case in members if case.status == PENDING]
     if {case.id for case in waiting} != seen:
-        _keep_in_cache(session, members)
+        cache_cases(session, members)
         raise Problem(
             f"The group has changed: {count(len(waiting), 'case')} now waiting. "
             "Nothing was decided. Look at it again."
@@ -137,14 +137,5 @@ def call_whole_group_wrong(
         and case.id not in meant | settled
     ]
     decided = [case for case in members if case.id in meant]
-    _keep_in_cache(session, decided + reopened)
+    cache_cases(session, decided + reopened)
     return GroupOutcome(group, decided, reopened)
-
-
-def _keep_in_cache(session: Session, cases: list[Case]) -> None:
-    # A machine that only runs verbs has no cache, and is not given one.
-    if session.store.cache.is_ready:
-        from pinecall_tui.sync.pull import record_cases
-
-        with suppress(StoreProblem):  # the gateway has it: a full disk must not say otherwise
-            record_cases(session.link, cases)

@@ -2,9 +2,10 @@ import time
 from contextlib import closing
 
 from pinecall_tui.core.cases import Case
-from pinecall_tui.harness.recordings import cached_recording, fetch_recording, find_log
+from pinecall_tui.harness.recordings import fetch_recording, find_log
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store import writes
+from pinecall_tui.store.recordings import cached_recording
 from tests.support.clips import CLIP, LINES
 
 

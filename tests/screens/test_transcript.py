@@ -1,8 +1,8 @@
 """A transcript's keys, and a recording heard through real PortAudio."""
 
 from pinecall_tui.core.timeline import spans_of
-from pinecall_tui.harness.recordings import cached_recording
 from pinecall_tui.screens.transcript import open_call
+from pinecall_tui.store.recordings import cached_recording
 from tests.support import lines
 from tests.support.pilot import open_app
 from tests.support.speaker import RATE
