@@ -60,7 +60,7 @@ def _open_http(url: str) -> httpx.Client:
     proxy = network.proxy_for(url)
     return httpx.Client(
         headers={"User-Agent": USER_AGENT},
-        proxy=proxy and httpx.Proxy(proxy.url, ssl_context=network.context_for(proxy.url)),
+        proxy=httpx.Proxy(proxy.url, ssl_context=network.context_for(proxy.url)) if proxy else None,
         # False only for plain HTTP, and no redirect is followed.
         verify=network.context_for(url) or False,
         trust_env=False,

@@ -79,6 +79,9 @@ class _Follower:
         now = time.monotonic()
         is_unanswered = not (self.live.has("call.started") or self.live.has_ended)
         if is_unanswered and self._start_s is not None and now - self._began_at > self._start_s:
+            from pinecall_tui.gateway.accounts import whoami
+
+            whoami(self._gateway)  # It raises if the silence is the network's.
             raise Problem(self._why_unstarted())
         return self._ended_at is not None and now - self._ended_at > LONGEST_JUDGING_S
 

@@ -2,7 +2,6 @@ import pytest
 
 from pinecall_tui.gateway import client
 
-
 SENT_AT = {"Date": "Mon, 01 Jan 2024 00:00:00 GMT"}
 
 

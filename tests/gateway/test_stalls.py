@@ -9,7 +9,7 @@ import pytest
 from pinecall_tui.core.errors import KeyRefused, Problem, Unreachable
 from pinecall_tui.core.runs import Run
 from pinecall_tui.gateway import chat, recordings
-from pinecall_tui.harness import playing
+from pinecall_tui.harness import following, playing
 from pinecall_tui.harness.following import follow_call
 from pinecall_tui.harness.recordings import fetch_recording, find_log
 from pinecall_tui.specs.hearing import Listener
@@ -44,15 +44,24 @@ def test_a_download_a_followed_call_and_a_run(org, proxy, monkeypatch):
             headers = {"Retry-After": str(seconds)}
             proxy.answer(503, {"detail": "busy"}, headers=headers, path_part=path_part, times=1)
 
-        def follow(stop):
-            return follow_call(session, call_id, "sandbox", lambda _: None, stop)
+        def follow(stop, **options):
+            return follow_call(session, call_id, "sandbox", lambda _: None, stop, **options)
 
         busy(40, "/events")
-        assert follow(waits := Waits()).last("call.score")
+        waits = Waits()
+        assert follow(waits).last("call.score")
         assert waits.asked == [40]
         busy(500, "/events")
         with pytest.raises(Unreachable, match=r"Lost .* Try again in 500 s"):
             follow(Waits())
+
+        with monkeypatch.context() as patch:
+            patch.setattr(following, "_MOST_DROPS", 0)
+            proxy.fall_silent("/events")
+            busy(0, "/whoami")
+            with pytest.raises(Unreachable, match="not ready"):  # and not "never started"
+                follow(Waits(), first_entry_s=0.2)
+        proxy.restore()
 
         part = {"id": "run_1", "agent": "front-desk", "status": "running", "started_at": 9e9}
         busy(500, "/runs/run_1")
