@@ -8,7 +8,7 @@ from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.call_lists import CallFilter, CallList
-from pinecall_tui.core.calls import BROKEN, TOOL, Call, CallRow
+from pinecall_tui.core.calls import BROKEN, HELD, TOOL, Call, CallRow
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.live_call import LiveCall, is_stored
@@ -152,9 +152,5 @@ def judge(args: argparse.Namespace, session: Session) -> int:
         output.confirm(args, f"Judge production's {call.id} again? {calls.JUDGING_COSTS}")
     output.progress("Judging")
     judged = calls.judge_again(session, call.id, call.env)
-    score = judged.last("call.score") or {}
-    output.answer(args, score, lambda: verdict_lines(judged))
-    verdicts = {one.verdict for one in judged.judgments}
-    if BROKEN in verdicts:
-        return 1
-    return 0 if score.get("passed") and "skipped" not in verdicts else 2
+    output.answer(args, judged.last("call.score") or {}, lambda: verdict_lines(judged))
+    return {HELD: 0, BROKEN: 1, None: 2}[judged.verdict]

@@ -7,6 +7,8 @@ from pinecall_tui.cli.cases_list import note_if_offline
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.cases import PENDING, STATUS_NAMES, Group
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.knobs import KNOWLEDGE
+from pinecall_tui.core.settings import CORNER_PLACES
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness import cases, groups
 from pinecall_tui.harness.brief import cache_for_brief, write_brief
@@ -70,19 +72,19 @@ def apply(args: argparse.Namespace, session: Session) -> int:
             "A setting is applied to your sandbox corner, to be tried first. Drop --prod."
         )
     plan = groups.plan_apply(session, cases.find_group(session, args.group)[0])
-    if args.append and plan.where != groups.KNOWLEDGE_KNOB:
+    if args.append and plan.where != KNOWLEDGE:
         raise Problem(f"Only knowledge can be added to, and this sets {plan.where}. Drop --append.")
-    settings = groups.apply(session, plan, append=args.append)
-    after, version = plan.value(append=args.append), settings.corner(plan.corner).number
-    is_new = version != plan.version.number
+    saved = groups.apply(session, plan, append=args.append)
+    after, version = plan.value(append=args.append), saved.version.number
+    is_new = version != plan.corner.version.number
     outcome = f"is now v{version}" if is_new else f"had this already, and stays v{version}"
     heading = output.done(
-        (plan.where, "strong"), f" of {plan.agent}: your sandbox corner {outcome}"
+        (plan.where, "strong"), f" of {saved.agent}: {CORNER_PLACES[saved.name]} {outcome}"
     )
     applied = {"where": plan.where, "before": plan.before, "after": after}
     output.answer(
         args,
-        settings.wire | {"applied": applied},
+        saved.settings.wire | {"applied": applied},
         lambda: paragraphs([heading], value_diff_lines(plan.before, after)),
     )
     if plan.appended is not None and not args.append:

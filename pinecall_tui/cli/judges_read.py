@@ -7,12 +7,13 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age, one_agent
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.judges import Judge, agreements_of
+from pinecall_tui.core.settings import CORNER_PLACES
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness import judge_figures, judges
 from pinecall_tui.harness.judge_figures import DAYS
 from pinecall_tui.harness.session import Session
+from pinecall_tui.harness.settings import corner_meant
 from pinecall_tui.store import judges as stored
 from pinecall_tui.views import judges as views
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
@@ -111,9 +112,7 @@ def _read(args: argparse.Namespace, session: Session) -> tuple[str | None, list[
 
 
 def _corner(session: Session) -> str:
-    if session.env != SANDBOX:
-        return f"in {session.env}"
-    return "in the team's sandbox corner" if session.identity.is_token else "in your sandbox corner"
+    return f"in {CORNER_PLACES[corner_meant(session)]}"
 
 
 def _held(tallies: dict[str, tuple[int, int]] | None, judge: Judge) -> Span:

@@ -78,6 +78,27 @@ class Call:
         score = self.last("call.score") or {}
         return [Judgment.from_wire(one) for one in score.get("judges") or ()]
 
+    @property
+    def passed(self) -> bool | None:
+        """None unless somebody judged it."""
+        passed = (self.last("call.score") or {}).get("passed")
+        return passed if isinstance(passed, bool) else None
+
+    @property
+    def verdict(self) -> str | None:
+        """BROKEN, or HELD when every judge gave a verdict."""
+        verdicts = {one.verdict for one in self.judgments}
+        if self.passed is False or BROKEN in verdicts:
+            return BROKEN
+        return HELD if self.passed and "skipped" not in verdicts else None
+
+    @property
+    def why_unjudged(self) -> str | None:
+        """None until its score has come, and when that has a verdict."""
+        if (score := self.last("call.score")) is None or self.passed is not None:
+            return None
+        return str(score.get("not_judged") or "no judge gave a verdict")
+
     def cited(self, judges: Iterable[str] | None = None) -> frozenset[int]:
         """The moments that these judges point at; by default, the judges that broke."""
         if judges is None:

@@ -11,6 +11,12 @@ TEAM = "team"
 PRODUCTION = "production"
 CORNERS = (YOURS, TEAM, PRODUCTION)
 CORNER_NAMES = {YOURS: "your corner", TEAM: "the team's corner", PRODUCTION: "production"}
+# For where the environment is not plain already.
+CORNER_PLACES = {
+    YOURS: "your sandbox corner",
+    TEAM: "the team's sandbox corner",
+    PRODUCTION: "production",
+}
 # `fixed` names what the agent's code declares, and one declaration can cover several knobs.
 _DECLARED_AS = {"tts": "voice", "temperature": "llm", "end": "stt", "bases": "docs"}
 

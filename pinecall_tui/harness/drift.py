@@ -19,8 +19,9 @@ from pinecall_tui.core.drift import (
 )
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.series import Day
-from pinecall_tui.core.settings import PRODUCTION, TEAM, YOURS, Version
+from pinecall_tui.core.settings import TEAM, YOURS, Version
 from pinecall_tui.harness.session import Session
+from pinecall_tui.harness.settings import corner_meant
 
 _BROKEN_SHOWN = 3
 
@@ -32,9 +33,7 @@ def measure_drift(
         drift = _sum_days(session, agent, windows)
     else:
         drift = _count_calls(session, agent, windows, report)
-    corner = PRODUCTION
-    if session.env != PRODUCTION:
-        corner = TEAM if session.identity.is_token else YOURS
+    corner = corner_meant(session)
     versions = _versions_since(session, agent, corner, drift.now.since)
     return replace(drift, corner=corner, versions=versions)
 

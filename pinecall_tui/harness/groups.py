@@ -6,15 +6,14 @@ from typing import Any
 from pinecall_tui.core.cases import Group, Proposal
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import SANDBOX
-from pinecall_tui.core.settings import TEAM, YOURS, Corner, Settings, Version
+from pinecall_tui.core.knobs import KNOWLEDGE
+from pinecall_tui.core.settings import TEAM, YOURS, Corner
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness.before import save_baseline
 from pinecall_tui.harness.caching import best_effort
 from pinecall_tui.harness.session import Session
-from pinecall_tui.harness.settings import read_settings, write
+from pinecall_tui.harness.settings import read_corner, why_not_read, write
 from pinecall_tui.views.diagnosis import SETTING, next_step_of
-
-KNOWLEDGE_KNOB = "knowledge"
 
 
 @dataclass(frozen=True)
@@ -22,19 +21,13 @@ class ApplyPlan:
     """What the user is shown, and so exactly what is written."""
 
     group_id: str
-    agent: str
+    corner: Corner
     where: str
     # The value in effect, which may be the team's. None when the knob is not set.
     before: Any
     after: Any
     # The knowledge with the change added to it; None when `after` drops none of it.
     appended: str | None
-    corner: str
-    settings: Settings
-
-    @property
-    def version(self) -> Version:
-        return self.settings.corner(self.corner)
 
     def value(self, *, append: bool) -> Any:
         return self.appended if append and self.appended is not None else self.after
@@ -78,28 +71,17 @@ def plan_apply(session: Session, group: Group) -> ApplyPlan:
     """Reads the settings and writes nothing."""
     proposal = _proposed_setting(group)
     identity = session.identify()
-    if reason := identity.lacks("pipeline", "words") or identity.barred_from(SANDBOX):
+    if reason := why_not_read(session) or identity.barred_from(SANDBOX):
         raise Problem(f"The setting cannot be applied. {reason}")
-    settings = read_settings(session, group.agent)
-    if settings.fixes(proposal.where):
+    corner = read_corner(session, group.agent, TEAM if identity.is_token else YOURS)
+    if corner.settings.fixes(proposal.where):
         raise Problem(
             f"{group.agent} fixes {proposal.where} in its code, so no setting can change it. "
             "Change it there: the brief has the value."
         )
-    corner = TEAM if identity.is_token else YOURS
-    before = settings.in_effect(corner).get(proposal.where)
-    return ApplyPlan(
-        group_id=group.id,
-        agent=group.agent,
-        where=proposal.where,
-        before=before,
-        after=proposal.change,
-        appended=with_words_added(before, proposal.change)
-        if proposal.where == KNOWLEDGE_KNOB
-        else None,
-        corner=corner,
-        settings=settings,
-    )
+    before = corner.in_effect.get(proposal.where)
+    appended = with_words_added(before, proposal.change) if proposal.where == KNOWLEDGE else None
+    return ApplyPlan(group.id, corner, proposal.where, before, proposal.change, appended)
 
 
 def _proposed_setting(group: Group) -> Proposal:
@@ -117,10 +99,10 @@ def with_words_added(before: object, change: object) -> str | None:
     return before if is_there else f"{before.rstrip()}\n{change.strip()}"
 
 
-def apply(session: Session, plan: ApplyPlan, *, append: bool) -> Settings:
+def apply(session: Session, plan: ApplyPlan, *, append: bool) -> Corner:
     """The corner's other knobs stay. It is the sandbox's, whatever environment is in view."""
-    corner = Corner(plan.agent, plan.corner, plan.settings)
+    corner = plan.corner
     if corner.name == YOURS and corner.version.number == 0:
         corner = save_baseline(session, corner)
     change = corner.changed({plan.where: plan.value(append=append)}, f"case {plan.group_id}")
-    return write(session, change).settings
+    return write(session, change)

@@ -11,6 +11,7 @@ from pinecall_tui.core.runs import Holder
 from pinecall_tui.core.settings import TEAM, YOURS
 from pinecall_tui.core.text import Json, listed, one_line
 from pinecall_tui.harness.session import Session
+from pinecall_tui.harness.settings import corner_meant
 from pinecall_tui.project import sources
 from pinecall_tui.project.agent_command import serve_command
 from pinecall_tui.project.agent_process import AgentProcess, Launch, Output
@@ -89,8 +90,7 @@ class HeldAgent:
                 "PINECALL_ENV": session.env,
             },
         )
-        own = TEAM if session.identity.is_token else YOURS
-        self._corner = PRODUCTION if session.env == PRODUCTION else own
+        self._corner = corner_meant(session)
         self._folders = sources.code_folders(project, agent, file)
         self._is_inspected = inspect is not None
         self._loaded: sources.Stamps | None = None
@@ -194,11 +194,10 @@ def hold(
     agent: str,
     *,
     file: Path | None = None,
-    inspect: str | None = None,
     takes_calls: bool = False,
 ) -> Iterator[HeldAgent]:
     """Unless it `takes_calls`, it answers only what names it, so it never takes a real call."""
-    held = HeldAgent(session, project, agent, file=file, inspect=inspect, takes_calls=takes_calls)
+    held = HeldAgent(session, project, agent, file=file, takes_calls=takes_calls)
     try:
         held.restart()
         yield held

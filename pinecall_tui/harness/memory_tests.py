@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from pinecall_tui.core.errors import AtLimit, Problem
 from pinecall_tui.core.text import Json, count
+from pinecall_tui.harness.memory import why_not_open
 from pinecall_tui.harness.session import Session
 
 _LIMIT_WINDOW_S = 60
@@ -12,7 +13,7 @@ _MOST_WAITS = 5
 
 
 def check_allowed(session: Session) -> None:
-    if reason := session.identity.barred_from(session.env) or session.identity.lacks("memory"):
+    if reason := why_not_open(session):
         raise Problem(reason)
 
 

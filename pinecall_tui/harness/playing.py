@@ -12,6 +12,7 @@ from pinecall_tui.core.runs import DECLARED, DONE, RUNNING, Ask, Holder, Run, re
 from pinecall_tui.core.settings import CORNERS
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness.session import Session
+from pinecall_tui.harness.settings import why_not_read
 from pinecall_tui.harness.suite import Playable
 
 _POLL_S = 2.0
@@ -82,17 +83,12 @@ def play(
     return replace(run, has_more=False)
 
 
-def follow(
-    session: Session,
-    run_id: str,
-    progress: Progress = lambda run: None,
-    stop: threading.Event | None = None,
-) -> Run:
+def follow(session: Session, run_id: str, progress: Progress) -> Run:
     """A run that is going already."""
     from pinecall_tui.gateway.runs import read_run
 
     session.store.prepare()
-    with _Follower(session, progress, stop) as follower:
+    with _Follower(session, progress, None) as follower:
         return follower.follow(Run(follower.env, (read_run(session.gateway, run_id),)))
 
 
@@ -121,7 +117,7 @@ def _ask_of(session: Session, plan: Plan, part_count: int) -> Ask:
     from pinecall_tui.gateway.settings import read_settings
 
     version, team_version = plan.version, None
-    if not session.identity.lacks("pipeline", "words"):
+    if not why_not_read(session):
         settings = read_settings(session.gateway, plan.agent)
         team_version = settings.team.number
         if version is None and plan.holder.corner in CORNERS:

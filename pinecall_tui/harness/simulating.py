@@ -143,17 +143,15 @@ class Simulation:
 
     @property
     def passed(self) -> bool | None:
-        """None unless somebody judged it."""
-        passed = (self.live.call.last("call.score") or {}).get("passed") if self.live else None
-        return passed if isinstance(passed, bool) else None
+        return self.live.call.passed if self.live else None
 
     @property
     def why_unjudged(self) -> str | None:
         """None while it plays, and when it has a verdict."""
         if not self.is_finished or self.passed is not None:
             return None
-        if self.live and (score := self.live.call.last("call.score")) is not None:
-            return str(score.get("not_judged") or "no judge gave a verdict")
+        if self.live and (why := self.live.call.why_unjudged):
+            return why
         if self.state == DONE:
             return f"no verdict came within {LONGEST_JUDGING_S:g} s of the call's end"
         return self.problem or "it was stopped"

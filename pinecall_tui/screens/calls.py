@@ -5,7 +5,7 @@ from functools import partial
 from textual.app import ComposeResult
 
 from pinecall_tui.core.call_lists import CallFilter, CallList, parse_filter
-from pinecall_tui.core.calls import Call, CallRow
+from pinecall_tui.core.calls import BROKEN, HELD, Call, CallRow
 from pinecall_tui.core.errors import KeyRefused, Problem, Refused
 from pinecall_tui.core.text import ago
 from pinecall_tui.harness import calls
@@ -231,10 +231,9 @@ class CallsScreen(Frame):
 
     def _tell_verdict(self, call: Call) -> None:
         self._keep_listing()
-        passed = (call.last("call.score") or {}).get("passed")
-        if passed is False:
+        if call.verdict == BROKEN:
             self.shell.say("Judged again: it broke.", "bad")
-        elif passed and all(one.verdict != "skipped" for one in call.judgments):
+        elif call.verdict == HELD:
             self.shell.say("Judged again: it held.", "good")
         else:
             self.shell.say("Judged again, but not every judge gave a verdict.", "warn")

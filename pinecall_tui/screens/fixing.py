@@ -5,10 +5,11 @@ from pathlib import Path
 from pinecall_tui.core.cases import Group
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import write_text
-from pinecall_tui.core.settings import YOURS, Settings
+from pinecall_tui.core.settings import CORNER_PLACES, Corner
 from pinecall_tui.core.text import listed, slug_of
 from pinecall_tui.harness import groups
 from pinecall_tui.harness.brief import write_brief
+from pinecall_tui.harness.settings import why_not_read
 from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.views.diagnosis import KNOWLEDGE, SETTING, next_step_of
@@ -36,7 +37,7 @@ def diagnose(shell: Shell, group: Group) -> None:
 def why_not_apply(shell: Shell, group: Group) -> str | None:
     if group.proposal is None or group.proposal.kind not in (SETTING, KNOWLEDGE):
         return f"There is no setting to apply. {next_step_of(group)}"
-    return shell.session.identity.lacks("pipeline", "words")
+    return why_not_read(shell.session)
 
 
 def ask_to_apply(shell: Shell, group: Group) -> None:
@@ -58,15 +59,13 @@ def _apply_dialog(shell: Shell, plan: groups.ApplyPlan) -> Dialog:
             f"Applying {plan.where}", lambda: groups.apply(shell.session, plan, append=append), done
         )
 
-    def done(settings: Settings) -> None:
-        number = settings.corner(plan.corner).number
-        words = "was already there, in" if number == plan.version.number else "is saved as"
+    def done(saved: Corner) -> None:
+        number = saved.version.number
+        words = "was already there, in" if number == plan.corner.version.number else "is saved as"
         shell.say(f"The new {plan.where} {words} v{number} of {corner}. v proves it.", "good")
 
-    corner = "your sandbox corner" if plan.corner == YOURS else "the team's sandbox corner"
-    lead = [
-        line((plan.where, "strong"), f" of {plan.agent}, in {corner}. Production is not touched.")
-    ]
+    agent, corner = plan.corner.agent, CORNER_PLACES[plan.corner.name]
+    lead = [line((plan.where, "strong"), f" of {agent}, in {corner}. Production is not touched.")]
     replaced = value_diff_lines(plan.before, plan.after)
     if plan.appended is None:
         unset = [] if plan.before else [line(("Not set now.", "muted"))]

@@ -4,11 +4,12 @@ from textual.app import ComposeResult
 
 from pinecall_tui.core.cases import PENDING
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.judges import ORG, Judge, Trial
 from pinecall_tui.core.query import fold, parse_query
+from pinecall_tui.core.settings import CORNER_PLACES
 from pinecall_tui.core.text import ago
 from pinecall_tui.harness import judges
+from pinecall_tui.harness.settings import corner_meant
 from pinecall_tui.screens.agent_choice import (
     NO_AGENT,
     ask_for_agent,
@@ -138,8 +139,7 @@ class JudgesScreen(Frame):
         title, lines = "", []
         if record:
             title = f"{record.judge.name} · {OWNERS[record.judge.owner]}"
-            corner = "the team's" if session.identity.is_token else "your"
-            where = "production" if session.env == PRODUCTION else f"{corner} sandbox corner"
+            where = CORNER_PLACES[corner_meant(session)]
             size = (max(self.page.inner_width - 2, 40), min(max(self.page.inner_height - 7, 3), 10))
             lines = judge_page(record, where, size, labels_approvals=session.config.label_approvals)
         self.page.set_title(title)

@@ -1,6 +1,7 @@
 """`r` on a case: who answers, on which version of the settings, and what came of it."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from pinecall_tui.core.cases import Case
 from pinecall_tui.core.identity import SANDBOX
@@ -10,6 +11,7 @@ from pinecall_tui.core.settings import YOURS, Version
 from pinecall_tui.core.text import age, one_line
 from pinecall_tui.harness import suite
 from pinecall_tui.harness.playing import Plan, RunInTheWay, play
+from pinecall_tui.harness.settings import read_versions, why_not_read
 from pinecall_tui.screens.dialogs import Answer, Dialog, Picker
 from pinecall_tui.screens.held_agents import agents_of, session_in
 from pinecall_tui.screens.shell import Shell
@@ -32,15 +34,10 @@ class _CaseRun:
 
     def choose_version(self) -> None:
         session, agent = self.shell.session, self.case.agent
-        if self.holder.corner != YOURS or session.identity.lacks("pipeline", "words"):
+        if self.holder.corner != YOURS or why_not_read(session):
             self._play(None)
             return
-
-        def read() -> list[Version]:
-            from pinecall_tui.gateway.settings import read_history
-
-            return read_history(session.home_gateway, agent, YOURS)
-
+        read = partial(read_versions, session, agent, YOURS, offline=False)
         self.shell.work(f"Reading your settings of {agent}", read, self._pick)
 
     def _pick(self, versions: list[Version]) -> None:

@@ -91,14 +91,11 @@ def in_flight_line(moment: Moment) -> Line:
 
 def verdict_lines(call: Call) -> list[Line]:
     """The broken ones first. Nothing until the score has come."""
-    if (score := call.last("call.score")) is None:
-        return []
     order = {calls.BROKEN: 0, calls.HELD: 1}
     lines = [
         verdict_line(one) for one in sorted(call.judgments, key=lambda j: order.get(j.verdict, 2))
     ]
-    if score.get("passed") is None:
-        why = score.get("not_judged") or "no judge gave a verdict"
+    if why := call.why_unjudged:
         lines.append(line(("not judged", "warn"), f"  {why}", gutter=[("? ", "warn")]))
     return lines
 
