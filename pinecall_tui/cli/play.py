@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
-from pinecall_tui.core.calls import Call, Moment
+from pinecall_tui.core.calls import Call
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
 from pinecall_tui.core.timeline import spans_of
 from pinecall_tui.harness.recordings import copy_recording, fetch_recording, find_log
 from pinecall_tui.views.lines import Line
-from pinecall_tui.views.transcript import moment_lines
+from pinecall_tui.views.transcript import moment_line
 from pinecall_tui.views.waveform import clock
 
 if TYPE_CHECKING:
@@ -100,15 +100,12 @@ def _cues(call: Call, from_s: float | None) -> list[tuple[float, Line]]:
     for moment in call.moments:
         start_s, stop_s = spans.get(moment.seq, (stop_s, stop_s))
         if stop_s >= (from_s or 0.0):
-            cues += [(start_s, one) for one in _stamped(moment, start_s, moment.seq in cited)]
+            cues.append((start_s, _stamped(moment_line(moment, moment.seq in cited), start_s)))
     return sorted(cues, key=lambda cue: cue[0])
 
 
-def _stamped(moment: Moment, start_s: float, is_cited: bool) -> list[Line]:
-    return [
-        replace(one, gutter=((f"{clock(start_s):>5} ", "muted"), *one.gutter))
-        for one in moment_lines(moment, is_cited)
-    ]
+def _stamped(one: Line, start_s: float) -> Line:
+    return replace(one, gutter=((f"{clock(start_s):>5} ", "muted"), *one.gutter))
 
 
 def _described(call: Call, recording: "Recording") -> Json:

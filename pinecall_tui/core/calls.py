@@ -21,6 +21,9 @@ STOPPED_REASON = "supervisor_ended"
 BROKEN = "broken"
 HELD = "held"
 
+# The best first: a written call has no end-to-end figure, only the wait for the model's first word.
+REPLY_LATENCIES = {"e2e_latency": "reply", "llm_node_ttft": "first token"}
+
 
 @dataclass(frozen=True)
 class Moment:

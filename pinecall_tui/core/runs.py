@@ -153,6 +153,12 @@ class Cell:
         order = {BROKEN: 0, HELD: 2}
         return min(self.plays, key=lambda play: order.get(play.outcome, 1), default=None)
 
+    @property
+    def failures(self) -> list[Score]:
+        """The checks that failed in the play that tells most."""
+        play = self.telling_play
+        return [one for one in play.scores if not one.has_passed] if play else []
+
 
 @dataclass(frozen=True)
 class Run:

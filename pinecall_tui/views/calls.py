@@ -3,12 +3,20 @@
 import statistics
 import time
 
-from pinecall_tui.core.calls import AGENT, BROKEN, HELD, STOPPED_REASON, Call, CallRow, Judgment
+from pinecall_tui.core.calls import (
+    AGENT,
+    BROKEN,
+    HELD,
+    REPLY_LATENCIES,
+    STOPPED_REASON,
+    Call,
+    CallRow,
+    Judgment,
+)
 from pinecall_tui.core.text import Json, age, count
+from pinecall_tui.views.case_list import agent_column
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
 from pinecall_tui.views.transcript import verdict_line
-
-_LATENCIES = {"e2e_latency": "reply", "llm_node_ttft": "first token"}
 
 
 def verdict_of(row: CallRow) -> Span:
@@ -36,7 +44,7 @@ def cost_of(wire: Json) -> str:
 
 def call_row(row: CallRow, width: int, *, with_agent: bool) -> list[Span]:
     verdict, role = verdict_of(row)
-    tail = f" {fit(row.agent, 11)}" if with_agent and width >= 48 else ""
+    tail = agent_column(row.agent, width) if with_agent else ""
     if width >= 66:
         tail += f" {fit(row.wire.get('channel') or '', 5)} {cost_of(row.wire):>7}"
     tail += f" {age(row.started_at) if row.started_at else '':>4}"
@@ -68,7 +76,7 @@ def heading_lines(call: Call, row: CallRow | None = None) -> list[Line]:
 
 def _latency_of(call: Call) -> str:
     metrics = [one.data.get("metrics") or {} for one in call.moments if one.kind == AGENT]
-    for name, words in _LATENCIES.items():
+    for name, words in REPLY_LATENCIES.items():
         if seconds := [one[name] for one in metrics if one.get(name) is not None]:
             return f"median {words} {statistics.median(seconds) * 1000:.0f} ms"
     return ""

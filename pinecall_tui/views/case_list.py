@@ -3,11 +3,16 @@
 from pinecall_tui.core.cases import APPROVED, PENDING, Case
 from pinecall_tui.core.decisions import PAST_TENSE
 from pinecall_tui.core.text import age
-from pinecall_tui.views.lines import Line, Span, fit, line
+from pinecall_tui.views.lines import Line, Span, fit, line, width_of
 
 _AGENT_FROM = 48
 _AGENT_WIDTH = 11
 _AGE_WIDTH = 4
+
+
+def agent_column(agent: str, width: int) -> str:
+    """Empty in a list too narrow for it."""
+    return f" {fit(agent, _AGENT_WIDTH)}" if width >= _AGENT_FROM else ""
 
 
 def case_row(
@@ -25,8 +30,8 @@ def case_row(
     )
     if in_tab not in (None, case.status):
         judge = (fit(PAST_TENSE.get(case.status, case.status), judge_width), "warn")
-    agent = f" {fit(case.agent, _AGENT_WIDTH)}" if with_agent and width >= _AGENT_FROM else ""
-    room = width - judge_width - _AGE_WIDTH - 3 - (_AGENT_WIDTH + 1) * bool(agent)
+    agent = agent_column(case.agent, width) if with_agent else ""
+    room = width - judge_width - _AGE_WIDTH - 3 - width_of(agent)
     return [
         mark,
         judge,

@@ -1,9 +1,13 @@
 """Two texts, line against line. A mark says what changed, so that colour is not needed."""
 
 import difflib
+import itertools
 import json
+from collections.abc import Callable
 
 from pinecall_tui.views.lines import Line, line
+
+_CONTEXT = 2
 
 
 def diff_lines(before: str, after: str) -> list[Line]:
@@ -19,6 +23,17 @@ def diff_lines(before: str, after: str) -> list[Line]:
         lines += [line((text, "bad"), gutter=[("- ", "bad")]) for text in old[old_from:old_to]]
         lines += [line((text, "good"), gutter=[("+ ", "good")]) for text in new[new_from:new_to]]
     return lines
+
+
+def near_changes(lines: list[Line], gap_for: Callable[[list[Line]], Line]) -> list[Line]:
+    """Only the changed lines and their neighbours, so that a long text cannot hide the change."""
+    changed = [at for at, one in enumerate(lines) if one.gutter[0][0].strip()]
+    near = {at + step for at in changed for step in range(-_CONTEXT, _CONTEXT + 1)}
+    shown: list[Line] = []
+    for is_near, places in itertools.groupby(range(len(lines)), near.__contains__):
+        stretch = [lines[at] for at in places]
+        shown += stretch if is_near else [gap_for(stretch)]
+    return shown
 
 
 def value_diff_lines(before: object, after: object) -> list[Line]:

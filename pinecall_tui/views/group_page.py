@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from pinecall_tui.core.cases import PENDING, Case, Group
 from pinecall_tui.core.decisions import PAST_TENSE
 from pinecall_tui.core.text import ago
+from pinecall_tui.views.case_list import agent_column
 from pinecall_tui.views.diagnosis import diagnosis_lines, size_words
-from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
-
-_AGENT_FROM = 48
+from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, width_of
 
 
 def group_row(group: Group, number: int, width: int, *, with_agent: bool) -> list[Span]:
-    agent = f" {fit(group.agent, 11)}" if with_agent and width >= _AGENT_FROM else ""
+    agent = agent_column(group.agent, width) if with_agent else ""
     kind = fit(group.proposal.kind, 9).rstrip() if group.proposal else ""
-    room = width - 20 - len(kind) - 12 * bool(agent)
+    room = width - 20 - len(kind) - width_of(agent)
     return [
         (f"{number:>3} ", "strong"),
         (fit(group.judge, 14), "tool"),

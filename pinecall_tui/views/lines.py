@@ -53,6 +53,10 @@ def plain_text(lines: Iterable[Line]) -> str:
     return clean("\n".join("".join(t for t, _ in (*one.gutter, *one.spans)) for one in lines))
 
 
+def cut(text: str, most: int) -> str:
+    return text[:most] + "…" * (len(text) > most)
+
+
 def width_of(text: str) -> int:
     """The cells that cleaned text takes in a terminal."""
     return len(text) if text.isascii() else sum(map(_cells, text))

@@ -1,11 +1,12 @@
 """Results as Markdown, for a pull request. Words that we did not write stand only in code."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from pinecall_tui.core.results import Result, by_suite, exit_code_of
-from pinecall_tui.core.text import clean, one_line
+from pinecall_tui.core.text import clean
+from pinecall_tui.views.lines import cut
+from pinecall_tui.views.markdown import code, fenced
 
 _MARKS = ("✅", "❌", "⚠️")
 # GitHub refuses a comment of over 65,536 characters.
@@ -40,28 +41,16 @@ def _tally(results: Sequence[Result]) -> str:
 def _table(results: Sequence[Result]) -> Iterator[str]:
     yield "| Suite | Result | Time |\n|---|---|--:|"
     for name, own in by_suite(results).items():
-        suite = _code(name).replace("|", "\\|")
+        suite = code(name).replace("|", "\\|")
         yield f"| {suite} | {_mark(own)} {_tally(own)} | {sum(one.seconds for one in own):.1f} s |"
 
 
 def _finding(result: Result) -> str:
-    words = clean(result.detail or result.message)
-    words = words if len(words) <= _MOST_DETAIL else words[:_MOST_DETAIL] + "…"
-    fence = _ticks_around(words, least=3)
-    title = f"### {_mark([result])} {_code(result.suite)} {_code(result.name)}: {result.outcome}"
-    return f"{title}\n\n{fence}text\n{words}\n{fence}"
+    words = cut(clean(result.detail or result.message), _MOST_DETAIL)
+    title = f"### {_mark([result])} {code(result.suite)} {code(result.name)}: {result.outcome}"
+    return f"{title}\n\n{fenced(words)}"
 
 
 def _held_item(result: Result) -> str:
     parts = filter(None, [result.suite, result.name, result.message])
-    return f"- {' '.join(map(_code, parts))}"
-
-
-def _code(words: str) -> str:
-    words = one_line(words)
-    ticks = _ticks_around(words, least=1)
-    return f"{ticks} {words} {ticks}" if "`" in words or not words else f"`{words}`"
-
-
-def _ticks_around(words: str, *, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", words))])
+    return f"- {' '.join(map(code, parts))}"

@@ -1,14 +1,11 @@
 """The prompts of two calls, block against block."""
 
-import itertools
 from collections import Counter
 
 from pinecall_tui.core.diffs import Side
 from pinecall_tui.core.text import Json, count, listed
-from pinecall_tui.views.diff import diff_lines
+from pinecall_tui.views.diff import diff_lines, near_changes
 from pinecall_tui.views.lines import Line, line
-
-_CONTEXT = 2
 
 
 def prompt_diff_lines(before: Side, after: Side, why_not_yet: str) -> list[Line]:
@@ -51,15 +48,9 @@ def _block_lines(key: tuple[str, int], old: Json | None, new: Json | None) -> li
     if any(block and block.get("text") is None for block in (old, new)):
         return [heading, line(("The gateway kept no text of it.", "warn"), gutter=["  "])]
     lines = diff_lines(old["text"] if old else "", new["text"] if new else "")
-    return [heading, *_near_changes(lines)]
+    return [heading, *near_changes(lines, _gap_for)]
 
 
-def _near_changes(lines: list[Line]) -> list[Line]:
-    changed = [at for at, one in enumerate(lines) if one.gutter[0][0].strip()]
-    near = {at + step for at in changed for step in range(-_CONTEXT, _CONTEXT + 1)}
-    shown: list[Line] = []
-    for is_near, places in itertools.groupby(range(len(lines)), near.__contains__):
-        stretch = [lines[at] for at in places]
-        left_out = line((f"⋯ {count(len(stretch), 'line')} the same", "muted"), gutter=["  "])
-        shown += stretch if is_near or len(stretch) == 1 else [left_out]
-    return shown
+def _gap_for(same: list[Line]) -> Line:
+    left_out = line((f"⋯ {count(len(same), 'line')} the same", "muted"), gutter=["  "])
+    return same[0] if len(same) == 1 else left_out

@@ -57,8 +57,7 @@ def _details(replay: Replay) -> list[Span]:
         details.append((meaning, "warn"))
     if cell.outcome == runs.NOT_PLAYED and replay.run.error:
         details.append((replay.run.error, "warn"))
-    scores = cell.telling_play.scores if cell.telling_play else ()
-    details += [(f"{one.metric}: {one.reason}", "plain") for one in scores if not one.has_passed]
+    details += [(f"{one.metric}: {one.reason}", "plain") for one in cell.failures]
     if replay.is_repaired:
         details.append(("Played repaired: held to the consent judge.", "muted"))
     return details

@@ -83,8 +83,7 @@ def _mark(outcome: str) -> Span:
 
 
 def _first_reason(cell: Cell) -> str:
-    scores = cell.telling_play.scores if cell.telling_play else ()
-    return next((one.reason or one.metric for one in scores if not one.has_passed), "")
+    return next((one.reason or one.metric for one in cell.failures), "")
 
 
 def cell_lines(run: Run, cell: Cell, play: Play | None, *, in_full: bool = False) -> list[Line]:

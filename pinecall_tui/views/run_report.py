@@ -14,6 +14,7 @@ from pinecall_tui.views.runs import (
     played_on,
     repeats_words,
     run_span,
+    unheld_words,
 )
 
 _GAP = "   "
@@ -43,9 +44,7 @@ def run_lines(run: Run, width: int | None = None) -> list[Line]:
 
 
 def cell_reasons(cell: Cell) -> list[tuple[str, str]]:
-    """The checks that failed in the play that tells most, each with its reason."""
-    scores = cell.telling_play.scores if cell.telling_play else ()
-    return [(one.metric, one.reason or one.criteria) for one in scores if not one.has_passed]
+    return [(one.metric, one.reason or one.criteria) for one in cell.failures]
 
 
 def outcome_meaning(outcome: str) -> str | None:
@@ -127,10 +126,7 @@ def _finding(run: Run, cells: Sequence[Cell]) -> list[Line]:
 
 
 def _ending(run: Run) -> list[Line]:
-    others = [
-        f"{number} {outcome}" for outcome, number in run.tally.items() if outcome != runs.HELD
-    ]
-    rest = f"  {', '.join(others)}" if others and run.has_broken else ""
+    rest = f"  {unheld_words(run)}" if run.has_broken else ""
     ending = [line(run_span(run), (rest, "muted"))]
     if run.error:
         ending.append(line((f"The run did not finish: {run.error}", "warn"), gutter=[_INDENT]))

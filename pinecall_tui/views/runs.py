@@ -3,7 +3,9 @@
 import statistics
 
 from pinecall_tui.core import runs
+from pinecall_tui.core.calls import REPLY_LATENCIES
 from pinecall_tui.core.runs import Cell, Run
+from pinecall_tui.core.stats import wilson_interval
 from pinecall_tui.views.lines import Span
 
 _MARKS: dict[str, Span] = {
@@ -13,8 +15,6 @@ _MARKS: dict[str, Span] = {
     runs.PLAYING: ("◌", "accent"),
     runs.QUEUED: ("·", "muted"),
 }
-# A written call has no end-to-end figure.
-_LATENCIES = ("e2e_latency", "llm_node_ttft")
 
 
 def outcome_mark(outcome: str) -> Span:
@@ -28,9 +28,13 @@ def cell_span(cell: Cell) -> Span:
     return (f"{mark} {cell.outcome}{repeats}", role)
 
 
+def rate_words(held: int, measured: int) -> str:
+    low, high = wilson_interval(held, measured)
+    return f"{held} of {measured} (95% interval {low:.0%} to {high:.0%})"
+
+
 def repeats_words(cell: Cell) -> str:
-    low, high = cell.interval
-    return f"held {cell.held} of {cell.measured} (95% interval {low:.0%} to {high:.0%})"
+    return f"held {rate_words(cell.held, cell.measured)}"
 
 
 def run_span(run: Run) -> Span:
@@ -43,8 +47,11 @@ def run_span(run: Run) -> Span:
         return (f"{mark} {tally[runs.HELD]}/{total} held", role)
     if run.status != runs.DONE:
         return (f"? run {run.status}", "warn")
-    others = [f"{number} {outcome}" for outcome, number in tally.items() if outcome != runs.HELD]
-    return (f"? {', '.join(others) or 'nothing played'}", "warn")
+    return (f"? {unheld_words(run) or 'nothing played'}", "warn")
+
+
+def unheld_words(run: Run) -> str:
+    return ", ".join(f"{n} {outcome}" for outcome, n in run.tally.items() if outcome != runs.HELD)
 
 
 def played_on(run: Run) -> str:
@@ -66,9 +73,8 @@ def column_figures(run: Run, model: str) -> tuple[str, str, str]:
     plays = [play for cell in cells for play in cell.plays]
     held, measured = sum(cell.held for cell in cells), sum(cell.measured for cell in cells)
     found = [run.latencies.get(play.call or "", {}) for play in plays]
-    seconds = [
-        next(one[n] for n in _LATENCIES if n in one) for one in found if one.keys() & _LATENCIES
-    ]
+    timed = ([one[name] for name in REPLY_LATENCIES if name in one] for one in found)
+    seconds = [best_first[0] for best_first in timed if best_first]
     costs = [play.cost_usd for play in plays if play.cost_usd is not None]
     return (
         f"{held}/{measured} ({held / measured:.0%})" if measured else "-",

@@ -6,11 +6,10 @@ from pinecall_tui.core.knobs import FIELDS, KNOBS, name_of, texts_of
 from pinecall_tui.core.options import masked
 from pinecall_tui.core.settings import CORNERS, YOURS, Change, Settings, Version, differing_knobs
 from pinecall_tui.core.text import Json, ago, as_words, listed
-from pinecall_tui.views.diff import diff_lines
+from pinecall_tui.views.diff import diff_lines, near_changes
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 
 LEGEND = "≠ differs  ↳ from the team's  ◆ fixed in code"
-_CONTEXT_LINES = 2
 
 
 def knob_text(knob: str, config: Json) -> str:
@@ -74,16 +73,7 @@ def version_words(version: Version, name_of_member: Callable[[str], str]) -> str
 
 
 def text_diff_lines(before: str, after: str) -> list[Line]:
-    """Only the changed lines and their neighbours, so that a long text cannot hide the change."""
-    lines = diff_lines(before, after)
-    changed = {at for at, one in enumerate(lines) if one.gutter[0][0].strip()}
-    near = {at + step for at in changed for step in range(-_CONTEXT_LINES, _CONTEXT_LINES + 1)}
-    gap = line(("…", "muted"), gutter=["  "])
-    return [
-        one if at in near else gap
-        for at, one in enumerate(lines)
-        if at in near or at == 0 or at - 1 in near
-    ]
+    return near_changes(diff_lines(before, after), lambda _: line(("…", "muted"), gutter=["  "]))
 
 
 def config_diff_lines(before: Json, after: Json) -> list[Line]:

@@ -9,7 +9,7 @@ from pinecall_tui.core.diffs import Side
 from pinecall_tui.views.lines import BLANK, Line, line
 from pinecall_tui.views.prompt_diff import prompt_diff_lines
 from pinecall_tui.views.run_diff import outcome_spans
-from pinecall_tui.views.transcript import moment_lines, verdict_line
+from pinecall_tui.views.transcript import moment_line, verdict_line
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def _turns(side: Side, other: Side, why_not_yet: str) -> list[list[Line]]:
     for moment in side.call.moments:
         if moment.kind == CALLER:
             turns.append([])
-        turns[-1] += [_narrowed(one, _words(moment) in theirs) for one in moment_lines(moment)]
+        turns[-1].append(_narrowed(moment_line(moment), _words(moment) in theirs))
     return turns
 
 

@@ -8,6 +8,7 @@ from pinecall_tui.core.specs import AGENT, SpecResult, Tokens
 from pinecall_tui.core.stats import wilson_interval
 from pinecall_tui.core.text import Json
 from pinecall_tui.views.lines import plain_text
+from pinecall_tui.views.runs import rate_words
 from pinecall_tui.views.specs import conversation_lines
 
 
@@ -46,8 +47,7 @@ class PlayedSpec:
         """Empty unless it was repeated."""
         if len(self.plays) == 1 or not self.measured:
             return ""
-        low, high = wilson_interval(self.passed, self.measured)
-        words = f"passed {self.passed} of {self.measured} (95% interval {low:.0%} to {high:.0%})"
+        words = f"passed {rate_words(self.passed, self.measured)}"
         others = len(self.plays) - self.measured
         return f"{words}; {others} more measured nothing" if others else words
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pinecall_tui.core import calls
 from pinecall_tui.core.calls import Call, Judgment, Moment
 from pinecall_tui.core.text import Json, compact
-from pinecall_tui.views.lines import Line, Role, Span, line, paragraphs
+from pinecall_tui.views.lines import Line, Role, Span, cut, line, paragraphs
 
 _MOST_RESULT = 600
 _SPEAKER_ROLES: dict[str, Role] = {
@@ -20,20 +20,20 @@ _VERDICT_MARKS: dict[str, Span] = {calls.BROKEN: ("✗", "bad"), calls.HELD: ("�
 
 
 def transcript_lines(moments: Iterable[Moment], cited: Container[int] = ()) -> list[Line]:
-    return [one for moment in moments for one in moment_lines(moment, moment.seq in cited)]
+    return [moment_line(moment, moment.seq in cited) for moment in moments]
 
 
-def moment_lines(moment: Moment, is_cited: bool = False) -> list[Line]:
+def moment_line(moment: Moment, is_cited: bool = False) -> Line:
     is_speech = moment.kind in (calls.CALLER, calls.AGENT)
     role = _SPEAKER_ROLES.get(moment.kind, "muted")
     spans: list[Span] = [(moment.text, "plain" if is_speech else role)]
     if moment.data.get("interrupted"):
         spans.append((" (interrupted)", "warn"))
     if moment.result is not None:
-        result = moment.result[:_MOST_RESULT] + "…" * (len(moment.result) > _MOST_RESULT)
+        result = cut(moment.result, _MOST_RESULT)
         spans.append((f" ✗ {result}", "bad") if moment.has_failed else (f" → {result}", "muted"))
     gutter: tuple[Span, ...] = (("▶" if is_cited else " ", "bad"), (f"{moment.kind:>8}  ", role))
-    return [Line(tuple(spans), gutter, is_cited, moment.seq)]
+    return Line(tuple(spans), gutter, is_cited, moment.seq)
 
 
 def excerpt(call: Call, judges: Iterable[str] | None = None) -> list[Line]:
@@ -74,8 +74,7 @@ def happening_lines(call: Call, cited: Container[int] = ()) -> list[Line]:
     """The transcript with each turn's latency, the changes of state and how the call ended."""
     lines = [
         replace(one, spans=one.spans + _latency_spans(moment))
-        for moment in call.moments
-        for one in moment_lines(moment, moment.seq in cited)
+        for moment, one in zip(call.moments, transcript_lines(call.moments, cited), strict=True)
     ]
     for entry in call.entries:
         label, words = _aside_of(entry.get("type"), entry.get("data") or {})
@@ -86,7 +85,7 @@ def happening_lines(call: Call, cited: Container[int] = ()) -> list[Line]:
 
 
 def in_flight_line(moment: Moment) -> Line:
-    return Line(((moment.text, "muted"), ("▍", "accent")), moment_lines(moment)[0].gutter)
+    return Line(((moment.text, "muted"), ("▍", "accent")), moment_line(moment).gutter)
 
 
 def verdict_lines(call: Call) -> list[Line]:
@@ -101,9 +100,8 @@ def verdict_lines(call: Call) -> list[Line]:
 
 
 def _latency_spans(moment: Moment) -> tuple[Span, ...]:
-    """A written call has no end-to-end figure, only the wait for the model's first word."""
     metrics = (moment.data.get("metrics") or {}) if moment.kind == calls.AGENT else {}
-    for name in ("e2e_latency", "llm_node_ttft"):
+    for name in calls.REPLY_LATENCIES:
         if isinstance(seconds := metrics.get(name), int | float):
             # A no-break space keeps the unit with its number when the line wraps.
             shown = f"{seconds * 1000:.0f}\xa0ms" if seconds < 1 else f"{seconds:.1f}\xa0s"
@@ -118,8 +116,7 @@ def _aside_of(entry_type: object, data: Json) -> tuple[str, str]:
         if all(state.get(name) in (None, "", [], {}) for name in state):
             return "", ""  # the agent's defaults, as the call opens
         changes = (f"{name} = {compact(state.get(name))}" for name in names)
-        words = ", ".join(changes)
-        return "state", words[:_MOST_RESULT] + "…" * (len(words) > _MOST_RESULT)
+        return "state", cut(", ".join(changes), _MOST_RESULT)
     if entry_type == "call.ended":
         reason = str(data.get("reason") or "the line closed").replace("_", " ")
         seconds = data.get("duration_s")
