@@ -11,7 +11,7 @@ from pinecall_tui.cli.parsing import add_noise_flags, within
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.models import expand_model
-from pinecall_tui.core.text import Json, count, suggestion
+from pinecall_tui.core.text import Json, count
 
 if TYPE_CHECKING:
     from pinecall_tui.core.runs import Holder
@@ -108,15 +108,10 @@ def _agent_of(args: argparse.Namespace, session: "Session") -> str:
 
 def _goals_of(session: "Session", agent: str, names: list[str]) -> dict[str, str]:
     """Every name is checked before the first call is paid for."""
-    from pinecall_tui.gateway.personas import list_personas
+    from pinecall_tui.harness.personas import find_persona, read_personas
 
-    goals = {one["name"]: one["goal"] for one in list_personas(session.gateway, agent)}
-    if unknown := next((name for name in names if name not in goals), None):
-        raise Problem(
-            f"{agent} has no persona {unknown}.{suggestion(unknown, list(goals))} "
-            "`pinecall-tui personas` lists them."
-        )
-    return goals
+    known = read_personas(session, agent)
+    return {name: find_persona(known, agent, name).goal for name in names}
 
 
 @contextmanager
