@@ -16,9 +16,11 @@ class GatewayRefused(Exception):
 
 async def wait_for(look: Callable[[], Awaitable[Found | None]], seconds: float = 60) -> Found:
     """The first thing that `look` finds."""
+    pause_s = 0.03
     async with asyncio.timeout(seconds):
         while not (found := await look()):
-            await asyncio.sleep(0.03)
+            await asyncio.sleep(pause_s)
+            pause_s = min(1.5 * pause_s, 0.25)  # each look takes the gateway from its work
     return found
 
 

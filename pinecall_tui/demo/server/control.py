@@ -65,7 +65,7 @@ class Control:
         return {"id": org, "admin": admin}
 
     async def _add_person(self, slug: str, part: str) -> str:
-        return await orgs.add_person(self._operator, slug, part, self._database)
+        return await orgs.add_person(self._operator, self._database, slug, part)
 
     async def _add_token(self, admin: str, env: str) -> str:
         return await orgs.add_token(self._operator.using(admin), env)

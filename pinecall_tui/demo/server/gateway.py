@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 import asyncpg
-import uvloop
 
 COLLECT_EVERY = 50_000  # new objects
 PRICES = {"desk-hasty": 1, "desk-careful": 3, "umpire": 1, "actor": 1}
@@ -101,7 +100,6 @@ def serve(*, is_first_start: bool) -> None:
 if __name__ == "__main__":
     is_serving = "recount" not in sys.argv
     import_gateway(with_vendors=is_serving)
-    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
     if is_serving:
         serve(is_first_start="first-start" in sys.argv)
     elif sys.stdin.readline():

@@ -46,14 +46,13 @@ async def create_org(operator: Api, slug: str) -> str:
     return str((await operator("POST", "/ops/orgs", {"slug": slug, "name": "Maple Clinic"}))["id"])
 
 
-async def add_person(operator: Api, slug: str, part: str, database: Any = None) -> str:
-    """The key of one of PEOPLE, now a member of the org. Given the database, it is quicker."""
+async def add_person(operator: Api, database: Any, slug: str, part: str) -> str:
+    """The key of one of PEOPLE, now a member of the org."""
     person = PEOPLE[part]
     member = {"email": f"{person.name.lower()}@{slug}.test", **vars(person)}
     invited = await operator("POST", f"/ops/orgs/{slug}/members", member)
     password = secrets.token_urlsafe()
-    if database:
-        await rows.set_password_hash(database, invited["member"]["id"], QUICK_HASHER.hash(password))
+    await rows.set_password_hash(database, invited["member"]["id"], QUICK_HASHER.hash(password))
     accepted = await operator("POST", f"/invitations/{invited['token']}", {"password": password})
     return str(accepted["key"])
 

@@ -55,7 +55,7 @@ async def hold_agents(stage: Stage) -> None:
 async def _create_org(stage: Stage) -> str:
     org = await orgs.create_org(stage.operator, SLUG)
     for part in orgs.PEOPLE:
-        stage.state.keys[part] = await orgs.add_person(stage.operator, SLUG, part)
+        stage.state.keys[part] = await orgs.add_person(stage.operator, stage.database, SLUG, part)
     await rows.give_agents(stage.database, org, list(orgs.AGENTS))
     await orgs.configure_org(stage.api("admin", "sandbox"))
     for env in orgs.ENVIRONMENTS:
