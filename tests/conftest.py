@@ -1,5 +1,6 @@
 """The fixtures of every test. Their code is in `tests/support`."""
 
+import gc
 import os
 import re
 from contextlib import closing
@@ -23,6 +24,19 @@ INHERITED = re.compile(
     r"|.*_API_KEY|(HTTPS?|ALL|NO|WSS?)_PROXY|(NO|FORCE)_COLOR",
     re.IGNORECASE,
 )
+
+
+def pytest_configure():
+    gc.set_threshold(50_000, 3, 3)  # by default it runs for much of every screen's test
+
+
+def pytest_collection_modifyitems(items):
+    """A test that asks for more time goes first, so that no worker is left with it at the end."""
+    items.sort(key=lambda item: not item.get_closest_marker("timeout"))
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -84,7 +98,7 @@ def _give_agents_to_shared_org(request):
 
 @pytest.fixture
 def model(gateway):
-    """Knobs for this test alone: `model.fail("judge")`, `model.delay(2, "diagnosis")`."""
+    """Knobs for this test alone: `model.fail("judge")`, `model.pause("diagnosis")`."""
     knobs = Model(gateway)
     yield knobs
     knobs.restore()

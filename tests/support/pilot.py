@@ -20,6 +20,13 @@ RANDOM = re.compile(r"(?<=[-_])[0-9a-f]{6,}(?![a-z])|(?<=_)[0-9a-f]+(?=…)")
 class User:
     def __init__(self, app, pilot):
         self.app, self.pilot = app, pilot
+        # Drawing the whole screen costs more than most keys do, and starves the app's threads. So
+        # a wait looks at one drawing until the app has painted again.
+        self._is_looking, self._drawn = False, None
+        app.post_display_hook = self._forget_drawing
+
+    def _forget_drawing(self):
+        self._drawn = None
 
     @property
     def shell(self):
@@ -27,7 +34,9 @@ class User:
 
     @property
     def rows(self):
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+        if not (self._is_looking and self._drawn):
+            self._drawn = [strip.text for strip in self.app.screen._compositor.render_strips()]
+        return list(self._drawn)
 
     @property
     def screen(self):
@@ -66,11 +75,19 @@ class User:
 
     async def until(self, condition, seconds=20):
         deadline = time.monotonic() + seconds
-        while not (found := condition()):
+        self._forget_drawing()
+        while not (found := self._look(condition)):
             assert self.app.crash is None
             assert time.monotonic() < deadline, f"still waiting, with the screen at:\n{self.screen}"
             await asyncio.sleep(0.03)
         return found
+
+    def _look(self, condition):
+        self._is_looking = True
+        try:
+            return condition()
+        finally:
+            self._is_looking = False
 
     async def sees(self, *phrases, seconds=20):
         await self.until(lambda: all(phrase in self.words for phrase in phrases), seconds)
