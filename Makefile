@@ -3,14 +3,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: demo test lint format bench lock clean
+# The tests start many processes, and each would compile our source again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test gateway lint format bench lock clean
 
 demo: $(READY)
 	@$(BIN)/pinecall-tui demo $(ARGS)
 
-test: $(READY)
+# A test waits for about a third of its time, so three workers keep two cores busy.
+test: gateway
+	$(BIN)/pytest -q -m "not alone" -n 3 --dist worksteal
 	$(BIN)/pytest -q -m alone
-	$(BIN)/pytest -q -m "not alone" -n 2 --dist worksteal
+
+# Installed and compiled once, rather than by each worker.
+gateway: $(READY)
+	@$(BIN)/python -m tests.support.prepare
 
 lint: $(READY)
 	$(BIN)/ruff check .
