@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from pinecall_tui.core.cases import Case
+from pinecall_tui.core.results import HasOutcome
 from pinecall_tui.core.runs import DECLARED, FAULTS, HELD, NOT_PLAYED, Holder, Run
 from pinecall_tui.core.text import Json, count, listed
 
@@ -14,7 +15,7 @@ _MEASURED = (HELD, *FAULTS)
 
 
 @dataclass(frozen=True)
-class Result:
+class Showing(HasOutcome):
     """What became of one golden in one run."""
 
     outcome: str
@@ -26,7 +27,7 @@ class Result:
     failed: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, run: Run, golden: str) -> "Result":
+    def of(cls, run: Run, golden: str) -> "Showing":
         cell = run.cells.get((golden, DECLARED))
         if cell is None or (play := cell.telling_play) is None:
             return cls(NOT_PLAYED, run, reasons=(run.error,) if run.error else ())
@@ -34,14 +35,6 @@ class Result:
         passed = frozenset(one.metric for one in play.scores if one.has_passed)
         reasons = tuple(f"{metric}: {reason}" for metric, reason in failed.items())
         return cls(cell.outcome, run, play.call, reasons, passed, frozenset(failed))
-
-    @property
-    def has_held(self) -> bool:
-        return self.outcome == HELD
-
-    @property
-    def has_broken(self) -> bool:
-        return self.outcome in FAULTS
 
     @property
     def is_measured(self) -> bool:
@@ -58,8 +51,8 @@ class Trial:
     """One golden on both sides of the fix. A side that was not needed is None."""
 
     name: str
-    before: Result | None
-    after: Result | None
+    before: Showing | None
+    after: Showing | None
     case: Case | None = None
     # The group's judge, when a group is being proven.
     judge: str | None = None

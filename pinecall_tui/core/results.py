@@ -11,16 +11,8 @@ NOT_RUN = "could not run"
 UNFINISHED = "did not finish"
 
 
-@dataclass(frozen=True)
-class Result:
-    suite: str
-    name: str
-    # HELD is green and FAULTS are red. Any other word says why nothing was measured.
+class HasOutcome:
     outcome: str
-    # One line, and then all there is to say.
-    message: str = ""
-    detail: str = ""
-    seconds: float = 0.0
 
     @property
     def has_held(self) -> bool:
@@ -29,6 +21,18 @@ class Result:
     @property
     def has_broken(self) -> bool:
         return self.outcome in FAULTS
+
+
+@dataclass(frozen=True)
+class Result(HasOutcome):
+    suite: str
+    name: str
+    # HELD is green and FAULTS are red. Any other word says why nothing was measured.
+    outcome: str
+    # One line, and then all there is to say.
+    message: str = ""
+    detail: str = ""
+    seconds: float = 0.0
 
 
 def exit_code_of(results: Sequence[Result]) -> int:

@@ -5,7 +5,7 @@ from itertools import dropwhile, takewhile
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import SANDBOX
-from pinecall_tui.core.proof import NOT_RECORDED, Result
+from pinecall_tui.core.proof import NOT_RECORDED, Showing
 from pinecall_tui.core.runs import DECLARED, Run
 from pinecall_tui.core.settings import Corner
 from pinecall_tui.harness.session import Session
@@ -45,22 +45,22 @@ class Record:
     def of(cls, session: Session, agent: str) -> "Record":
         return cls(list_runs(session.store, SANDBOX, agent, limit=_MOST_RUNS))
 
-    def _measured(self, golden: str) -> list[tuple[float, Result]]:
+    def _measured(self, golden: str) -> list[tuple[float, Showing]]:
         """Newest first."""
         having = (run for run in self._runs if (golden, DECLARED) in run.cells)
-        found = ((run.started_at, Result.of(run, golden)) for run in having)
+        found = ((run.started_at, Showing.of(run, golden)) for run in having)
         return [(at, result) for at, result in found if result.is_measured]
 
-    def _red_spell(self, golden: str) -> list[tuple[float, Result]]:
+    def _red_spell(self, golden: str) -> list[tuple[float, Showing]]:
         """Its last unbroken series of red runs, newest first."""
         from_last_red = dropwhile(lambda one: one[1].has_held, self._measured(golden))
         return list(takewhile(lambda one: one[1].has_broken, from_last_red))
 
-    def last_red(self, golden: str) -> Result:
+    def last_red(self, golden: str) -> Showing:
         spell = self._red_spell(golden)
-        return spell[0][1] if spell else Result(NOT_RECORDED)
+        return spell[0][1] if spell else Showing(NOT_RECORDED)
 
-    def before_fixing(self, golden: str, cases: Sequence[str]) -> Result:
+    def before_fixing(self, golden: str, cases: Sequence[str]) -> Showing:
         """How a golden stood before the work on these cases, of which one has a red run.
 
         Its newest run will not do: an earlier try at the fix may be what broke it there.
@@ -71,4 +71,4 @@ class Record:
         telling = since + measured[len(since) :][:1]
         held = (result for _, result in telling if result.has_held)
         broken = (result for at, result in telling if at <= max(red_at))
-        return next(held, None) or next(broken, Result(NOT_RECORDED))
+        return next(held, None) or next(broken, Showing(NOT_RECORDED))

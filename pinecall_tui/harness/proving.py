@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pinecall_tui.core.cases import DISMISSED, Case, Group
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import PRODUCTION
-from pinecall_tui.core.proof import IN_CODE, IN_SETTINGS, Proof, Result, Trial
+from pinecall_tui.core.proof import IN_CODE, IN_SETTINGS, Proof, Showing, Trial
 from pinecall_tui.core.runs import PROOF_AFTER, PROOF_BEFORE, Holder, Run
 from pinecall_tui.core.settings import YOURS, Version
 from pinecall_tui.harness import suite
@@ -115,7 +115,7 @@ class _Prover:
         # Read first, so that a bad file is named before anything is spent.
         others = self._others(project)
         fix, grounds, before = self._before()
-        after: dict[str, Result] = {}
+        after: dict[str, Showing] = {}
         tried = None
         if any(result.run for result in before.values()):
             after = self._play("after the fix", self._cases, self._newest.number)
@@ -138,7 +138,7 @@ class _Prover:
         everything = suite.joined(files, suite.nightly(self._session, agent))
         return [one for one in everything if one.name not in self._reds]
 
-    def _before(self) -> tuple[str, str, dict[str, Result]]:
+    def _before(self) -> tuple[str, str, dict[str, Showing]]:
         """Where the fix is, on what grounds, and how the cases stood without it."""
         if grounds := self._why_not_settings():
             return IN_CODE, grounds, self._reds
@@ -183,7 +183,7 @@ class _Prover:
             before = {one.name: self._record.before_fixing(one.name, cases) for one in broken}
         return _trials(others, before, after)
 
-    def _play(self, stage: str, goldens: Sequence[Playable], version: int) -> dict[str, Result]:
+    def _play(self, stage: str, goldens: Sequence[Playable], version: int) -> dict[str, Showing]:
         if not goldens:
             return {}
 
@@ -201,13 +201,13 @@ class _Prover:
             purpose=purpose,
         )
         run = play(self._session, plan, report)
-        return {one.name: Result.of(run, one.name) for one in goldens}
+        return {one.name: Showing.of(run, one.name) for one in goldens}
 
 
 def _trials(
     goldens: Sequence[Playable],
-    before: dict[str, Result],
-    after: dict[str, Result],
+    before: dict[str, Showing],
+    after: dict[str, Showing],
     judge: str | None = None,
 ) -> tuple[Trial, ...]:
     return tuple(

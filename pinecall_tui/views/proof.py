@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Sequence
 
 from pinecall_tui.core.cases import PENDING
-from pinecall_tui.core.proof import IN_SETTINGS, NO, UNKNOWN, YES, Answer, Proof, Result, Trial
+from pinecall_tui.core.proof import IN_SETTINGS, NO, UNKNOWN, YES, Answer, Proof, Showing, Trial
 from pinecall_tui.core.text import ago, count
 from pinecall_tui.views.lines import Line, Role, Span, fit, labelled, line, paragraphs
 from pinecall_tui.views.runs import outcome_mark, played_on
@@ -107,7 +107,7 @@ def _trial_lines(trials: Sequence[Trial]) -> list[Line]:
     return lines
 
 
-def _outcome(result: Result) -> Span:
+def _outcome(result: Showing) -> Span:
     mark, role = outcome_mark(result.outcome)
     return (f"{mark} {result.outcome:<6}", role)
 

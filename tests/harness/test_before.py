@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from pinecall_tui.core.proof import IN_CODE, Proof, Result, Trial
+from pinecall_tui.core.proof import IN_CODE, Proof, Showing, Trial
 from pinecall_tui.core.runs import Holder, Run
 from pinecall_tui.harness.before import Record
 
@@ -57,7 +57,7 @@ def test_red_on_another_model_or_in_an_outage_reproduces_nothing():
     + [("-+!-", 2)],
 )
 def test_what_was_not_measured_is_neither_a_proof_nor_a_fault(marks, code):
-    results = [Result.of(run_of(f"x{mark}"), "x") for mark in marks]
+    results = [Showing.of(run_of(f"x{mark}"), "x") for mark in marks]
     case, other = Trial("c", *results[:2]), Trial("g", *results[2:])
     holder = Holder("app_1", "yours", "your process")
     assert Proof("c", "a", holder, IN_CODE, "", 0, (case,), (other,)).exit_code == code
@@ -76,7 +76,7 @@ def test_what_was_not_measured_is_neither_a_proof_nor_a_fault(marks, code):
 )
 def test_only_a_second_judges_old_fault_is_left_out_of_a_groups_fix(judge, before, after, fixed):
     sides = [
-        Result("broken", failed=frozenset(failed), passed=frozenset("gpx") - set(failed))
+        Showing("broken", failed=frozenset(failed), passed=frozenset("gpx") - set(failed))
         for failed in (before, after)
     ]
     trial = Trial("c", *sides, SimpleNamespace(judges=("g", "p")), judge)
