@@ -214,6 +214,8 @@ class Database:
             return _FULL
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             return "is locked by another program. Close that one, then try again."
+        if not os.path.lexists(self.path):
+            return "has gone, or is being built again. Try again."
         if not os.access(self.path.parent, os.W_OK):
             return _READ_ONLY
         return f"cannot be used: {error}. Check its permissions and the disk's free space."

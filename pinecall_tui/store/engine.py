@@ -4,6 +4,8 @@ import contextlib
 import functools
 from collections.abc import Iterator
 from pathlib import Path
+from sqlite3 import Connection
+from typing import cast
 
 import filelock
 from sqlalchemy import Engine, NullPool, create_engine
@@ -26,7 +28,7 @@ def _engine_of(database: Database) -> Engine:
 def writing(database: Database) -> Iterator[Session]:
     """All of it is written, or none, and only to a file that has this release's tables."""
     with writing_schema(database) as session:
-        database.check_ready(session.connection().connection.driver_connection)  # type: ignore[arg-type]
+        database.check_ready(cast(Connection, session.connection().connection.driver_connection))
         yield session
 
 
