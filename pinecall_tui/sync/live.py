@@ -10,12 +10,12 @@ from collections.abc import Callable
 
 from pinecall_tui.core.errors import Problem, retry_after_of
 from pinecall_tui.core.text import Json
-from pinecall_tui.store import documents, outbox
+from pinecall_tui.store import documents
 from pinecall_tui.sync import news, pull, whole_list
 from pinecall_tui.sync.calibration import pull_inbox_judges
 from pinecall_tui.sync.calls import recheck_calls
 from pinecall_tui.sync.feed import Feed
-from pinecall_tui.sync.flush import Flusher, seconds_until_due
+from pinecall_tui.sync.flush import Flusher, next_of_each_case, seconds_until_due
 from pinecall_tui.sync.health import Health
 from pinecall_tui.sync.lane import Lane
 from pinecall_tui.sync.link import Link
@@ -240,9 +240,9 @@ class LiveSync:
                 ):
                     self.nudge("inbox judges")
                 self.nudge("groups")
-        first = next((one for one in outbox.decisions(self.link.store) if one.is_unsent), None)
+        waits = [seconds_until_due(one) for one in next_of_each_case(self.link.store)]
         # Due and still here means that another instance holds the lock.
-        return None if first is None else seconds_until_due(first) or POLL_S
+        return (min(waits) or POLL_S) if waits else None
 
     def _read_waiting_calls(self) -> float:
         """A few at a time, so that what the user is waiting for gets its turn."""

@@ -23,6 +23,7 @@ from pinecall_tui.sync.series import pull_series
 from pinecall_tui.sync.settings import pull_settings
 
 _LOCK_WAIT_S = 20
+_MOST_REBUILDS = 3
 
 
 @dataclass(frozen=True)
@@ -32,27 +33,33 @@ class Report:
     calls_read: int
     has_changed: bool
     flushed: Flushed
-    # Decisions that are still inside an open app's undo delay.
+    # Decisions that are still inside an open app's undo delay, or that the gateway failed on.
     unsent: int
     # What could not be read while the rest could, each with the reason.
     left: dict[str, str]
 
 
 def sync_once(link: Link) -> Report:
-    flusher = Flusher(link)
-    # Damage deep in the cache shows only when that part is touched: then it is built again.
-    try:
-        report = _pass(link, flusher)
-    except StoreProblem:
-        if not link.store.cache.is_damaged:
-            raise
-        return _pass(link, flusher)
-    return _pass(link, flusher) if link.store.cache.is_damaged else report
+    flusher, cache = Flusher(link), link.store.cache
+    # First, since a cache that cannot be built is no reason to keep a decision back.
+    flusher.flush(lambda one: one.has_failed or not seconds_until_due(one), wait_s=_LOCK_WAIT_S)
+    # Damage deep in the cache shows only when that part is touched, by us or by another process.
+    # It is then built again, without what this pass has read so far.
+    for _ in range(_MOST_REBUILDS):
+        link.store.prepare()
+        edition = cache.edition()
+        try:
+            report = _pass(link, flusher.result)
+        except StoreProblem:
+            if cache.edition() == edition:
+                raise
+        else:
+            if cache.edition() == edition:
+                return report
+    raise StoreProblem(f"{cache.path} keeps getting damaged. Check the disk that it is on.")
 
 
-def _pass(link: Link, flusher: Flusher) -> Report:
-    link.store.prepare()
-    flushed = flusher.flush(lambda one: not seconds_until_due(one), wait_s=_LOCK_WAIT_S)
+def _pass(link: Link, flushed: Flushed) -> Report:
     has_changed = pull.pull_whole_list(link)
     has_changed |= pull.pull_groups(link)
     extras = _Extras(link)
