@@ -5,7 +5,7 @@ import argparse
 from pinecall_tui.cli import output
 from pinecall_tui.cli.cases_list import note_if_offline
 from pinecall_tui.cli.table import Cell
-from pinecall_tui.core.cases import PENDING, STATUS_NAMES, Group
+from pinecall_tui.core.cases import NO_FAULT, PENDING, SETTING, STATUS_NAMES, Group
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.knobs import KNOWLEDGE
 from pinecall_tui.core.settings import CORNER_PLACES
@@ -18,8 +18,8 @@ from pinecall_tui.views.diff import value_diff_lines
 from pinecall_tui.views.lines import Line, labelled, line, paragraphs
 
 _COMMANDS = {
-    diagnosis.SETTING: "apply {id}",
-    diagnosis.NO_FAULT: "dismiss {id} --judge-was-wrong {judge}",
+    SETTING: "apply {id}",
+    NO_FAULT: "dismiss {id} --judge-was-wrong {judge}",
 }
 
 

@@ -12,6 +12,8 @@ STATUSES = (PENDING, APPROVED, DISMISSED)
 STATUS_NAMES = {PENDING: "Waiting", APPROVED: "Nightly", DISMISSED: "Dismissed"}
 DEFAULT_CAP = 50
 GROUP_PREFIX = "grp_"
+# The kinds of diagnosis.
+SETTING, CODE, KNOWLEDGE, NO_FAULT = "setting", "code", "knowledge", "none"
 
 
 @dataclass(frozen=True)

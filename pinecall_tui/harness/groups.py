@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from pinecall_tui.core.cases import Group, Proposal
+from pinecall_tui.core.cases import SETTING, Group, Proposal
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.knobs import KNOWLEDGE
@@ -13,7 +13,7 @@ from pinecall_tui.harness.before import save_baseline
 from pinecall_tui.harness.caching import best_effort
 from pinecall_tui.harness.session import Session
 from pinecall_tui.harness.settings import read_corner, why_not_read, write
-from pinecall_tui.views.diagnosis import SETTING, next_step_of
+from pinecall_tui.views.diagnosis import next_step_of
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from pinecall_tui.core.cases import DISMISSED, Case, Group
+from pinecall_tui.core.cases import CODE, DISMISSED, SETTING, Case, Group
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.proof import IN_CODE, IN_SETTINGS, Proof, Showing, Trial
@@ -15,11 +15,10 @@ from pinecall_tui.harness.before import BASELINE_NOTE, Record, put_baseline_unde
 from pinecall_tui.harness.cases import find_case, find_group, is_group_id
 from pinecall_tui.harness.playing import Plan, play
 from pinecall_tui.harness.session import Session
-from pinecall_tui.harness.settings import read_corner
+from pinecall_tui.harness.settings import read_corner, why_not_read
 from pinecall_tui.harness.suite import Playable
 from pinecall_tui.project.layout import Project
 from pinecall_tui.store.settings import cached_settings
-from pinecall_tui.views.diagnosis import CODE, SETTING
 from pinecall_tui.views.runs import run_span
 
 Progress = Callable[[str], object]
@@ -52,7 +51,7 @@ def why_not_prove(session: Session) -> str | None:
         return "A fix is proven in the sandbox. Leave production: drop --prod, or press @."
     if session.identity.is_token:
         return "A server's token has no corner of its own. Prove the fix with a person's key."
-    return session.identity.lacks("pipeline", "words")
+    return why_not_read(session)
 
 
 def is_applied(session: Session, group: Group) -> bool:
@@ -78,7 +77,7 @@ def prove(
     session: Session,
     subject: str,
     holder: Holder,
-    project: Project | None,
+    project: Project,
     progress: Progress = lambda words: None,
 ) -> Proof:
     """`subject` is a case's name or a group's id. It waits behind a run that is going."""
@@ -111,7 +110,7 @@ class _Prover:
     def _newest(self) -> Version:
         return self._corner.version
 
-    def prove(self, project: Project | None) -> Proof:
+    def prove(self, project: Project) -> Proof:
         # Read first, so that a bad file is named before anything is spent.
         others = self._others(project)
         fix, grounds, before = self._before()
@@ -132,10 +131,8 @@ class _Prover:
             notes=tuple(self._notes),
         )
 
-    def _others(self, project: Project | None) -> list[Playable]:
-        agent = self._subject.agent
-        files = suite.of_files(suite.project_goldens(project, agent)) if project else []
-        everything = suite.joined(files, suite.nightly(self._session, agent))
+    def _others(self, project: Project) -> list[Playable]:
+        everything = suite.files_and_nightly(self._session, project, self._subject.agent)
         return [one for one in everything if one.name not in self._reds]
 
     def _before(self) -> tuple[str, str, dict[str, Showing]]:

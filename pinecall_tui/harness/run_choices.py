@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from pinecall_tui.core.errors import KeyRefused, Problem, Refused
-from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.runs import DECLARED, FAULTS, Holder, Run
 from pinecall_tui.core.settings import CORNERS, Version
 from pinecall_tui.core.text import listed
@@ -48,7 +47,7 @@ def read_choices(session: Session, project: Project, agent: str, holder: Holder)
     from pinecall_tui.gateway.pipeline import offered_models
     from pinecall_tui.gateway.settings import read_history
 
-    if not (found := _files_and_nightly(session, project, agent)):
+    if not (found := suite.files_and_nightly(session, project, agent)):
         raise Problem(
             f"There is nothing to play for {agent}. Approve a case, or write a golden in "
             f"{project.goldens_folder(agent).relative_to(project.root)}."
@@ -74,12 +73,6 @@ def _if_allowed(read: Callable[[], list[T]]) -> list[T]:
         return []
 
 
-def _files_and_nightly(session: Session, project: Project, agent: str) -> list[Playable]:
-    """The gateway plays cases in the sandbox only."""
-    files = suite.of_files(suite.project_goldens(project, agent))
-    return suite.joined(files, [] if session.env == PRODUCTION else suite.nightly(session, agent))
-
-
 def broken_of(run: Run) -> Pick:
     """On the models where one broke, and on today's settings: that is where a fix is."""
     broken = [cell for cell in run.cells.values() if cell.outcome in FAULTS]
@@ -95,7 +88,7 @@ def broken_of(run: Run) -> Pick:
 
 
 def plan_of(session: Session, project: Project, pick: Pick, holder: Holder) -> Plan:
-    found = _files_and_nightly(session, project, pick.agent)
+    found = suite.files_and_nightly(session, project, pick.agent)
     if pick.goldens is not None:
         found = _named(session, pick, found)
     line = {"voice": True} if pick.is_spoken else {}

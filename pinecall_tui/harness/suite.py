@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pinecall_tui.core.calls import CALLER, TOOL, Call
 from pinecall_tui.core.cases import APPROVED, Case, checks_nothing
+from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness.calls import cached_or_pulled
 from pinecall_tui.harness.session import Session
@@ -52,6 +53,12 @@ def nightly(session: Session, agent: str) -> list[Playable]:
 
     approved = list_cases(session.gateway, agent=agent, status=APPROVED).cases
     return [of_case(session, case) for case in approved if not (case.held_out or case.kept_in_repo)]
+
+
+def files_and_nightly(session: Session, project: Project, agent: str) -> list[Playable]:
+    """The gateway plays cases in the sandbox only."""
+    files = of_files(project_goldens(project, agent))
+    return joined(files, [] if session.env == PRODUCTION else nightly(session, agent))
 
 
 def joined(*suites: Sequence[Playable]) -> list[Playable]:

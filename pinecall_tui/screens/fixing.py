@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pinecall_tui.core.cases import Group
+from pinecall_tui.core.cases import KNOWLEDGE, SETTING, Group
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import write_text
 from pinecall_tui.core.settings import CORNER_PLACES, Corner
@@ -12,7 +12,7 @@ from pinecall_tui.harness.brief import write_brief
 from pinecall_tui.harness.settings import why_not_read
 from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.shell import Shell
-from pinecall_tui.views.diagnosis import KNOWLEDGE, SETTING, next_step_of
+from pinecall_tui.views.diagnosis import next_step_of
 from pinecall_tui.views.diff import value_diff_lines
 from pinecall_tui.views.lines import line, paragraphs
 

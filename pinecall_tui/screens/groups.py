@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING, Case, Group
+from pinecall_tui.core.cases import APPROVED, DISMISSED, NO_FAULT, PENDING, SETTING, Case, Group
 from pinecall_tui.core.decisions import Verdict
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.query import fold
@@ -19,7 +19,6 @@ from pinecall_tui.screens.frame import Frame, declared_bindings
 from pinecall_tui.screens.judge_wrong import ask_about_group
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.store import inbox
-from pinecall_tui.views.diagnosis import NO_FAULT, SETTING
 from pinecall_tui.views.group_page import group_page, group_row
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.widgets.buttons import Buttons, Choice

@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Callable
 
 from pinecall_tui.core.calls import Call
-from pinecall_tui.core.cases import Case, Group
+from pinecall_tui.core.cases import CODE, KNOWLEDGE, NO_FAULT, SETTING, Case, Group
 from pinecall_tui.core.text import as_words, count, one_line
-from pinecall_tui.views.diagnosis import CODE, KNOWLEDGE, NO_FAULT, SETTING, size_words
+from pinecall_tui.views.diagnosis import size_words
 from pinecall_tui.views.golden import demands_of, moments_of_golden
 from pinecall_tui.views.lines import plain_text
 from pinecall_tui.views.markdown import code, fenced

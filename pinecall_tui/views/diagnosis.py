@@ -1,13 +1,8 @@
 """A group's diagnosis, and the step that each kind of diagnosis leads to."""
 
-from pinecall_tui.core.cases import Group
+from pinecall_tui.core.cases import CODE, KNOWLEDGE, NO_FAULT, SETTING, Group
 from pinecall_tui.core.text import as_words, count
 from pinecall_tui.views.lines import Line, labelled, line
-
-SETTING = "setting"
-CODE = "code"
-KNOWLEDGE = "knowledge"
-NO_FAULT = "none"
 
 _NEXT_STEPS = {
     SETTING: "Apply the setting to your sandbox corner, then prove the fix.",
