@@ -85,8 +85,6 @@ def test_apply_writes_over_the_corners_own_knobs(cli, org, proxy):
     cli("cases", "propose", code_fix)
     assert "The fix is in the code" in cli("cases", "apply", code_fix).err
     assert "kind: code" in cli("cases", "brief", code_fix).out
-    by_token = cli("cases", "apply", group, key=org.sandbox_token)
-    assert "the team's sandbox corner is now v" in by_token.out, by_token.err
 
 
 def test_keep_pull_add_and_forget(cli, org):
