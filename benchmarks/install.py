@@ -21,6 +21,7 @@ from uv import find_uv_bin
 
 from benchmarks.terminal import Child
 from pinecall_tui import __version__
+from pinecall_tui.core.cases import Case
 from pinecall_tui.demo import folders
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -133,16 +134,16 @@ def try_installed(venv, env, judges=()):
         signed_in = env | variables
         cases = json.loads(run(command, "cases", "--status", "pending", "--json", env=signed_in))
         newest = max(cases["cases"], key=lambda case: case["created_at"])
-        open_app(command, signed_in, newest["name"])
+        open_app(command, signed_in, Case.from_wire(newest).lines[0])
         for judge in judges:
             spec = "agents/front-desk/test/specs/greets.spec.yaml"
             run(command, "test", spec, "--judge", judge, env=signed_in)
 
 
-def open_app(command, env, case):
+def open_app(command, env, callers_line):
     app = Child([command], (160, 40), env)
     try:
-        app.wait_for(case[:12], seconds=120)
+        app.wait_for(callers_line[:20], seconds=120)
         app.type("q")
         expect(app.wait() == 0, f"The app did not quit cleanly: {app.text()[-900:]}")
         expect("DeprecationWarning" not in app.text(), f"The app warned: {app.text()[-900:]}")
