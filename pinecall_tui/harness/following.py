@@ -63,13 +63,13 @@ class _Follower:
     def follow(self, start_s: float | None) -> None:
         self._start_s = start_s
         while not self._is_finished():
-            why = Unreachable("The gateway keeps closing the stream.")
             try:
                 self._read_connection()
-            except Unreachable as unreachable:
-                why = unreachable
-            if not self._is_finished():
-                self._pause(why)
+                if not self._is_finished():
+                    raise Unreachable("The gateway keeps closing the stream.")
+            except Unreachable as why:
+                if not self._stop.is_set():
+                    self._pause(why)
 
     def _is_finished(self) -> bool:
         if self.live.is_over or self._is_sealed or self._stop.is_set():
