@@ -76,8 +76,10 @@ def column_figures(run: Run, model: str) -> tuple[str, str, str]:
     timed = ([one[name] for name in REPLY_LATENCIES if name in one] for one in found)
     seconds = [best_first[0] for best_first in timed if best_first]
     costs = [play.cost_usd for play in plays if play.cost_usd is not None]
+    # One fault in many must not be rounded away.
+    share = min(held / measured, 0.99) if held < measured else 1
     return (
-        f"{held}/{measured} ({held / measured:.0%})" if measured else "-",
+        f"{held}/{measured} ({share:.0%})" if measured else "-",
         f"{statistics.median(seconds) * 1000:.0f} ms" if seconds else "-",
         f"${sum(costs):.4f}" if costs else "-",
     )

@@ -42,6 +42,11 @@ def texts(lines):
     return ["".join(text for text, _ in one.gutter + one.spans).rstrip() for one in lines]
 
 
+def test_only_a_column_that_never_broke_reads_100_percent():
+    for plays, figure in (([True] * 249 + [False], "249/250 (99%)"), ([True], "1/1 (100%)")):
+        assert f"  held      {figure}" in texts(run_lines(made_run({"a": plays})))
+
+
 def test_wilson_intervals_match_values_worked_by_hand():
     # (k + z²/2 ± z·sqrt(k(n-k)/n + z²/4)) / (n + z²), with z = 1.96.
     assert wilson_interval(3, 5) == pytest.approx((0.2307, 0.8824), abs=1e-4)
