@@ -93,7 +93,9 @@ class Database:
         inode = self._inode()
         if inode is None or getattr(self._local, "inode", None) != inode:
             self.close()
-            self._local.held = _Held(self.connect())
+            self._local.held = _Held(connection := self.connect())
+            # Each thread would grow a cache of 2 MB with a large org, of what the system caches.
+            connection.execute("pragma cache_size = -256")
             self._local.inode, self._local.opening = inode, next(_OPENINGS)
         held: _Held = self._local.held
         return held.connection
