@@ -45,9 +45,9 @@ def run(args: argparse.Namespace) -> int:
             "The gateway audits each call that is read, under your name. To stop these reads, "
             f"set prefetch_calls = false in {paths.config_file()}"
         )
-    if report.flushed.failed:
+    if report.flushed.failed or report.left:
         return 2
-    return 1 if report.flushed.conflicts or report.flushed.refused or report.left else 0
+    return 1 if report.flushed.conflicts or report.flushed.refused else 0
 
 
 def _described(session: Session, decision: Decision) -> Json:

@@ -24,6 +24,7 @@ class Health:
         self._trouble: news.Status | None = None
         self._answered_at = answered_at
         self.is_reading_all = False
+        self._setback: str | None = None
         # These are monotonic.
         self._live_until = self._quiet_until = self._woke_at = -math.inf
         self._looked_at = (time.time(), time.monotonic())
@@ -54,9 +55,11 @@ class Health:
             self._trouble = news.Status(_state_of(problem), self._answered_at, str(problem))
             self._publish()
 
-    def note_reading_all(self, is_reading: bool) -> None:
+    def note_reading_all(self, is_reading: bool, setback: str | None = None) -> None:
+        """A setback stands through the tries that follow it, until one succeeds."""
         with self._lock:
             self.is_reading_all = is_reading
+            self._setback = (setback or self._setback) if is_reading else None
             self._publish()
 
     def has_woken(self) -> bool:
@@ -72,7 +75,8 @@ class Health:
 
     def _publish(self) -> None:
         is_behind = self.is_reading_all or time.monotonic() > self._live_until
-        status = self._trouble or news.Status(news.SYNCING if is_behind else news.LIVE)
+        state = news.SYNCING if is_behind else news.LIVE
+        status = self._trouble or news.Status(state, problem=self._setback)
         if status != self.status:
             self.status = status
             self._tell(status)

@@ -46,7 +46,9 @@ class LiveSync:
         self._failures = 0
         self._tries: Counter[str] = Counter()
         self._stamps: tuple[object, ...] = ()
+        self._polled: pull.Polled | None = None
         self._is_list_stale = False
+        self._list_retry_s = 0.0
         self._is_stopped = False
         self._child: subprocess.Popen[str] | None = None
         self._feeds: dict[str, Feed] = {}
@@ -69,7 +71,7 @@ class LiveSync:
         self.keep_fresh("erased calls", recheck_calls, 300)
         self.keep_fresh("firings", self._read_monitors, 60)
         self._reads.add("calls", self._guarded(self._read_waiting_calls))
-        self._bulk.add("whole list", self._guarded(self._read_whole_list))
+        self._bulk.add("whole list", self._guarded(self._try_whole_list))
 
     def keep_fresh(self, name: str, step: Step, every_s: float | None) -> None:
         """Run a step now, then every so often or when nudged, until `drop`."""
@@ -178,7 +180,7 @@ class LiveSync:
         is_cache_new |= is_first and not self._health.is_reading_all
         if is_due := time.monotonic() - self._identified_at >= _IDENTITY_S:
             self._refresh_identity()
-        polled = pull.pull_waiting(self.link)
+        polled = self._polled = pull.pull_waiting(self.link, self._polled)
         if is_due:
             store.mark_fetched(documents.WAITING_LIST)
         # The stamps also catch what another instance, or a verb, has written.
@@ -255,6 +257,17 @@ class LiveSync:
             self._report(True)
         return 0.0 if unread else 30.0
 
+    def _try_whole_list(self) -> float:
+        """It is the gateway's heaviest reply, so each failure doubles the wait."""
+        try:
+            return self._read_whole_list()
+        except Problem as problem:
+            self._health.note_reading_all(True, f"Only the waiting cases are live. {problem}")
+            if retry_after_of(problem):
+                raise
+            self._list_retry_s = min(max(2 * self._list_retry_s, _RETRY_S), _LARGE_LIST_S)
+            return self._list_retry_s
+
     def _read_whole_list(self) -> float:
         store = self.link.store
         self._report(pull.pull_groups(self.link))
@@ -264,7 +277,9 @@ class LiveSync:
         age = time.time() - (store.fetched_at(documents.WHOLE_LIST) or 0)
         if 0 <= age < _LARGE_LIST_S and not self._is_list_stale:
             return self._after_whole_list(_LARGE_LIST_S - age)
-        self._health.note_reading_all(True)
+        # A routine re-read is not worth a word: most find nothing new.
+        if self._is_list_stale or not 0 <= age < 2 * _LARGE_LIST_S:
+            self._health.note_reading_all(True)
         self._child = whole_list.start_child()
         if self._is_stopped:
             self._child.kill()
@@ -272,6 +287,6 @@ class LiveSync:
         return self._after_whole_list(_LARGE_LIST_S)
 
     def _after_whole_list(self, again_s: float) -> float:
-        self._is_list_stale = False
+        self._is_list_stale, self._list_retry_s = False, 0.0
         self._health.note_reading_all(False)
         return again_s

@@ -23,6 +23,11 @@ from pinecall_tui.sync.series import pull_series
 from pinecall_tui.sync.settings import pull_settings
 
 _LOCK_WAIT_S = 20
+_OF_AN_AGENT: dict[str, Callable[..., bool]] = {
+    "personas": pull_personas,
+    "judges": pull_judges,
+    "figures": pull_series,
+}
 _MOST_REBUILDS = 3
 
 
@@ -89,18 +94,17 @@ class _Extras:
         link, envs = self._link, self._link.identity.environments
         self._read("the agents and members", pull.pull_directory)
         self._read("the calls dropped at the cap", pull.pull_not_kept)
-        self._read("the cached calls' fate", recheck_calls)
+        self._read("which cached calls were erased", recheck_calls)
         for env in envs:
             self._read(f"the runs in {env}", partial(pull_runs, env=env))
             self._read(f"the org's judges in {env}", partial(pull_judges, agent=None, env=env))
             self._read(f"the monitors in {env}", partial(pull_monitors_and_figures, env=env))
             self._read(f"the list of calls in {env}", partial(pull_newest, wanted=CallFilter(env)))
-        steps: dict[str, Callable[..., bool]]
-        steps = {"personas": pull_personas, "judges": pull_judges, "figures": pull_series}
         for agent in inbox.known_agents(link.store):
             self._read(f"{agent}'s settings", partial(pull_settings, agent=agent))
-            for env, (what, step) in product(envs, steps.items()):
-                self._read(f"{agent}'s {what} in {env}", partial(step, agent=agent, env=env))
+            for env, what in product(envs, _OF_AN_AGENT):
+                step = partial(_OF_AN_AGENT[what], agent=agent, env=env)
+                self._read(f"{agent}'s {what} in {env}", step)
         for call, env in pull.unread_calls(link):
             self._read(call, partial(self._pull_call, call=call, env=env))
 

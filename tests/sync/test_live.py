@@ -133,6 +133,16 @@ def test_a_large_list_is_read_by_a_child_that_then_ends(org, start, monkeypatch)
     until(lambda: children[1].returncode)
 
 
+def test_a_whole_list_that_fails_says_so_until_it_is_read(shared_org, proxy, start):
+    proxy.answer(500, {}, path_part="/v1/evals/groups")
+    _, sync, _ = start(proxy.url, shared_org.admin)
+    assert "Only the waiting cases are live" in until(lambda: sync.status.problem)
+    assert sync.status.state == news.SYNCING
+    proxy.restore()
+    sync.nudge("whole list")
+    until(lambda: sync.status == news.Status(news.LIVE))
+
+
 def test_stop_sends_what_this_app_has_waiting(org, start):
     case = org.case()
     session, sync, _ = start(org.url, org.admin, undo_seconds=300)

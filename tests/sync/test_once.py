@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from pinecall_tui.core.cases import APPROVED, PENDING
@@ -5,7 +7,7 @@ from pinecall_tui.core.errors import Unreachable
 from pinecall_tui.core.query import parse_query
 from pinecall_tui.harness.desk import Desk
 from pinecall_tui.harness.triage import why_unreadable
-from pinecall_tui.store import calls, inbox
+from pinecall_tui.store import calls, inbox, writes
 from pinecall_tui.sync import pull
 from pinecall_tui.sync.once import sync_once
 from tests.support import lines
@@ -25,8 +27,15 @@ def test_a_pass_reads_each_call_in_its_environment_and_the_next_writes_nothing(s
 
     before = store.cache.stamp()
     assert not sync_once(session.link).has_changed
-    assert not pull.pull_waiting(session.link).has_changed
+    assert not (polled := pull.pull_waiting(session.link)).has_changed
+    assert pull.pull_waiting(session.link, polled) == polled
     assert store.cache.stamp() == before
+
+    # The same reply still counts once something else has written to the cache.
+    newest = inbox.all_cases(store, status=PENDING)[0]
+    writes.erase_cases(store, [newest.id], time.time())
+    assert pull.pull_waiting(session.link, polled).has_changed
+    assert inbox.case_by_id(store, newest.id) == newest
 
 
 def test_what_always_fails_is_named_and_the_rest_is_read(cli, shared_org, proxy):
@@ -35,7 +44,7 @@ def test_what_always_fails_is_named_and_the_rest_is_read(cli, shared_org, proxy)
     proxy.answer(429, {"detail": "a quota"}, path_part=limited)
     proxy.answer(200, {"personas": 3}, path_part="billing/personas")
     ran = cli("sync", "--json", url=proxy.url)
-    assert (ran.code, ran.json["cases"], ran.json["calls_read"]) == (1, 10, 6)
+    assert (ran.code, ran.json["cases"], ran.json["calls_read"]) == (2, 10, 6)
     personas = [f"billing's personas in {env}" for env in ("sandbox", "production")]
     assert {one["what"] for one in ran.json["left"]} == {bad, limited, *personas}
 
