@@ -6,7 +6,7 @@ READY := .venv/.ready
 # The tests start many processes, and each would compile our source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test gateway lint format bench lock clean
+.PHONY: demo test gateway lint format bench pictures lock clean
 
 demo: $(READY)
 	@$(BIN)/pinecall-tui demo $(ARGS)
@@ -32,6 +32,9 @@ format: $(READY)
 
 bench: $(READY)
 	$(BIN)/python -m benchmarks $(ARGS)
+
+pictures: $(READY)
+	$(BIN)/python -m scripts.draw_pictures
 
 # A requirements file rather than uv.lock: it names no index, so a mirror serves it as well.
 lock: $(BIN)/uv
