@@ -16,10 +16,9 @@ def main():
     args = parser.parse_args()
     with open_gateway() as gateway:
         kinds = args.kinds * args.rounds
-        landed = play(Org(gateway), seed=args.seed, kinds=kinds, cases=args.cases)
-    for (kind, point), number in sorted(landed.items()):
-        print(f"{number:4} in a {kind.replace('_', ' ')}, at: {point}")
-    print(f"After each of {landed.total()} kills both files were whole, and one sync mended all.")
+        for kind, point in play(Org(gateway), seed=args.seed, kinds=kinds, cases=args.cases):
+            print(f"{kind}: killed at {point}", flush=True)
+    print(f"After each of {len(kinds)} kills both files were whole, and one sync mended all.")
 
 
 if __name__ == "__main__":

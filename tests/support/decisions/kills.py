@@ -6,7 +6,6 @@ import shutil
 import signal
 import sqlite3
 import tempfile
-from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
@@ -32,8 +31,6 @@ class Kills:
     def __init__(self, org, witness, forks, session):
         self.org, self.witness, self.forks = org, witness, forks
         self.session, self.store = session, session.store
-        # Where the kills landed: the kind of work, and the last point that it had passed.
-        self.landed = Counter()
         self._points = {}
 
     def flush(self):
@@ -84,13 +81,13 @@ class Kills:
         return self._points[kind]
 
     def kill(self, kind, chance):
+        """The last point that the run had passed."""
         kill_at = chance.choice(self.work_of(kind))
         self.witness.writes.clear()
         wanted = getattr(self, kind)()
         self.store.close()
         run = self.forks.run("sync", kill_at=kill_at, after_s=chance.uniform(0, 0.003))
         assert run.code == -signal.SIGKILL, f"it ended before point {kill_at}: {run}"
-        self.landed[kind, run.points[-1]] += 1
         until(lambda: self.witness.is_idle)
         check_integrity(self.store)
         self._sync()
@@ -104,6 +101,7 @@ class Kills:
         check_integrity(self.store)
         self.store.close()
         assert files_holding(self.store, DOOMED) == [], f"killed at {run.points[-5:]}"
+        return run.points[-1]
 
 
 def check_integrity(store):
@@ -119,7 +117,7 @@ def check_integrity(store):
 
 
 def play(org, *, seed, kinds, cases):
-    """One kill for each of `kinds`. Where they landed."""
+    """One kill for each of `kinds`. It yields where each landed, once all has been checked."""
     chance = random.Random(seed)
     org.case()
     org.copy_cases(cases - 1)
@@ -133,5 +131,4 @@ def play(org, *, seed, kinds, cases):
         kills = Kills(org, witness, forks, session)
         kills.work_of("first_sync")
         for kind in kinds:
-            kills.kill(kind, chance)
-    return kills.landed
+            yield kind, kills.kill(kind, chance)

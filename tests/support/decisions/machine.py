@@ -140,6 +140,18 @@ class Decisions(RuleBasedStateMachine):
         self.decide(place, what)
         self.flush(answers, cuts_off)
 
+    @rule(place=PLACES, what=VERDICTS, answers=ANSWERS)
+    def decide_flush_and_undo(self, place, what, answers):
+        self.decide_and_flush(place, what, answers, cuts_off=False)
+        self.undo()
+
+    @rule(place=PLACES, what=VERDICTS, theirs=st.sampled_from(STATUSES), overrules=st.booleans())
+    def race_a_colleague(self, place, what, theirs, overrules):
+        self.decide(place, what)
+        self.colleague_decides(place, theirs)
+        self.flush()
+        self.settle_a_conflict(overrules)
+
     @rule()
     def undo(self):
         if not self.sitting.can_undo:
