@@ -113,9 +113,9 @@ def test_a_suite_past_the_limit_is_split_and_its_repeats_folded(cli, org, monkey
 def test_a_busy_agent_is_named_and_can_be_waited_for(cli, org, model, monkeypatch):
     write_goldens(bye=GOODBYE)
     org.hold()
-    model.delay(1, "agent")
-    # Their run goes on for many slow turns, and speeds up only once we wait behind it.
-    theirs = GOODBYE | {"name": "theirs", "turns": GOODBYE["turns"] * 20}
+    model.pause("agent")
+    # Their run goes on only once we wait behind it.
+    theirs = GOODBYE | {"name": "theirs"}
     body = {"agent": "front-desk", "goldens": [theirs]}
     follow = playing.follow
     monkeypatch.setattr(playing, "follow", lambda *given: (model.restore(), follow(*given))[1])
@@ -131,7 +131,7 @@ def test_a_busy_agent_is_named_and_can_be_waited_for(cli, org, model, monkeypatc
 
     offers = []
     monkeypatch.setattr(output, "is_answered_yes", lambda asked: not offers.append(asked))
-    model.delay(1, "agent")
+    model.pause("agent")
     second = org.api()("POST", "/v1/evals/run", body)["id"]
     assert cli("test", "--files").code == 0
     assert second in offers[0]

@@ -1,9 +1,7 @@
 """Specs in `test`, on the real gateway and agent, with a scripted judge."""
 
 import json
-import os
 import re
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -15,8 +13,8 @@ from pinecall_tui.core.specs import SpecResult
 from pinecall_tui.project.agent_process import AgentProcess
 from pinecall_tui.views.spec_results import PlayedSpec, spec_result
 from tests.cli.test_test import junit
-from tests.cli.test_test_watch import processes_of
 from tests.support.waiting import until
+from tests.support.watching import processes_of, watching
 
 SPECS = "agents/front-desk/test/specs"
 GREETS = 'workflow: |\n  1. Say "Good morning."\n  2. Verify the agent says "Which day"\n'
@@ -138,48 +136,19 @@ def test_repeats_blame_the_agent_only_for_its_own_faults(outcomes, reported, rat
 
 def test_a_save_plays_one_spec_and_ctrl_c_hangs_up(org, project, model, judge_server, tmp_path):
     write_specs(first=f"agent: front-desk\n{GREETS}")
-    log = tmp_path / "watch.log"
-
-    def await_round(number):
-        until(lambda: log.read_text().count("Watching") >= number, 40)
-        return log.read_text().split("Watching")[number - 1]
 
     def live_calls():
         return [one for one in org.api()("GET", "/v1/sessions")["calls"] if one["live"]]
 
-    with log.open("w") as written:
-        process = subprocess.Popen(
-            [
-                sys.executable,
-                "-m",
-                "pinecall_tui",
-                "test",
-                "agent/specs",
-                "--watch",
-                "--markdown",
-                "r.md",
-            ],
-            env=os.environ | {"PINECALL_URL": org.url, "PINECALL_KEY": org.admin},
-            stdin=subprocess.DEVNULL,
-            stdout=written,
-            stderr=written,
-            # A shell's background job inherits an ignored SIGINT.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
-        )
-    try:
+    with watching(org, tmp_path / "watch.log", "agent/specs", "--markdown", "r.md") as await_round:
         assert "✓ 1/1 spec passed" in await_round(1)
         write_specs(second=f"agent: front-desk\n{GREETS}".replace("Which day", "Bonjour"))
         assert re.findall(r"(.) agent/specs/(\w+).spec.yaml  ", await_round(2)) == [("✗", "second")]
         assert Path("r.md").read_text().startswith("## ❌ 1 held, 1 broken")
 
-        model.delay(3, "agent")
+        model.pause("agent")
         with (project / "agents/front-desk/agent.py").open("a") as code:
             code.write("# saved\n")
         until(lambda: len(live_calls()) == 2, 30)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(30) == 130
-    finally:
-        process.kill()
-        process.wait()
     assert processes_of(project) == []
     assert until(lambda: not live_calls(), 30)

@@ -82,7 +82,7 @@ def test_a_cut_a_silence_and_a_gap_lose_and_double_nothing(org, session, proxy, 
 
 
 def test_the_fourth_waits_for_one_to_be_stopped_and_qa_cannot_stop(org, session, model, start):
-    model.delay(1, "caller")
+    model.pause("caller", at="09:00")  # once the agent has answered
     with closing(session_at(org.url, org.qa)) as qa:
         playing = [Simulation(who, AGENT, "books") for who in (session, session, qa)]
         long = {"goal": "I ask " + '"Anything on Monday?" ' * 12, "style": "Brief."}

@@ -96,8 +96,7 @@ async def test_anothers_run_fills_in_live_is_in_the_way_and_opens_offline(
         await user.sees("There is no agent's code here")
         await user.press("r")
         await user.sees("It plays on the team's process", "none of yours is tested")
-        # Slow for as long as it takes to see it going; then the rest is played at full speed.
-        model.delay(2, "agent")
+        model.pause("agent", at=lines.GROUNDED)
         hellos = [HELLO | {"name": f"hello-{number}"} for number in range(4)]
         theirs = start(org, [*hellos, PRICE], org.developer)
         await user.press("enter")

@@ -18,6 +18,7 @@ async def test_diagnose_then_apply_writes_a_version_and_keeps_the_knowledge(org)
     async with open_app(org) as user:
         await user.press("2", "s")
         await user.sees("There is no setting to apply")
+        user.app.clear_notifications()  # the notice covers the button
         await user.click("Diagnose (1 eval)")
         await user.sees("setting in knowledge")
         await user.press("s")

@@ -13,7 +13,7 @@ def suggested(user):
     return button.label.plain
 
 
-async def test_diagnose_apply_prove_approve_and_push(org, project, snapshot):
+async def test_diagnose_apply_prove_approve_and_push(org, project, model, snapshot):
     org.case(lines.GROUNDED)
     org.case(lines.SPANISH)
     for name in ("books-after-a-yes", "waits-for-a-yes", "says-goodbye"):
@@ -29,8 +29,10 @@ async def test_diagnose_apply_prove_approve_and_push(org, project, snapshot):
         await user.sees("saved as v2")
         assert suggested(user) == "v Prove the fix"
 
+        model.pause("agent")
         await user.press("v", "a")
         await user.sees("still playing")
+        model.restore()
         await user.press("escape")
         await user.sees("✓ Proven: grounded on front-desk", seconds=60)
         user.app.clear_notifications()

@@ -60,7 +60,7 @@ async def test_elsewhere_the_holder_is_named_and_a_version_picked(org, model):
         await user.sees("Nobody holds front-desk in sandbox")
 
         team = org.hold()
-        model.delay(1, "agent")
+        model.pause("agent")
         golden = {"name": "theirs", "turns": [{"say": "Hello"}]}
         await user.press("r")
         await user.sees("held by the team's process", "no change of yours is tested")
@@ -91,15 +91,20 @@ async def test_elsewhere_the_holder_is_named_and_a_version_picked(org, model):
         assert "✓  grounded" in user.cursor_row
 
 
-async def test_a_restart_waits_for_the_run_that_the_old_process_answers(org, project, model):
+async def test_a_restart_waits_for_the_run_that_the_old_process_answers(
+    org, project, model, monkeypatch
+):
     org.case(lines.GROUNDED)
-    model.delay(2, "agent")
+    model.pause("agent")
     file = project / "agents/front-desk/agent.py"
     async with open_app(org) as user:
         await user.press("r")
         await user.sees("Replay: playing")
         file.write_text(file.read_text() + "\n")
-        new = await asyncio.to_thread(user.shell.held_agents.holder_for, "front-desk")
+        agents = user.shell.held_agents
+        wait = agents.stopped.wait  # the run goes on only once the restart waits for it
+        monkeypatch.setattr(agents.stopped, "wait", lambda *given: model.restore() or wait(*given))
+        new = await asyncio.to_thread(agents.holder_for, "front-desk")
         [run] = org.api()("GET", "/v1/evals/runs")["runs"]
         assert run["status"] == "done"
         [replay] = user.app.screen.replays.by_case.values()
