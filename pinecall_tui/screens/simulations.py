@@ -34,6 +34,12 @@ _PERSONA_ACTIONS = ("add", "edit", "remove", "switch", "generate")
 _SOUND_ACTIONS = ("mute", "louder", "quieter", "device")
 
 
+def _why_not_stop(one: Simulation) -> str | None:
+    if one.is_finished or one.state == simulating.JUDGING:
+        return "This call is over."
+    return simulating.why_not_stop(one.session) if one.live else None
+
+
 class SimulationsScreen(Frame):
     # The Live tab's list lies across the top, so that the transcripts have the whole width.
     DEFAULT_CSS = """
@@ -46,6 +52,7 @@ class SimulationsScreen(Frame):
     BINDINGS = [
         bind("simulations.start", "r", "Start simulations: pick the personas", footer="start"),
         bind("simulations.stop", "x", "Stop this simulation", footer="stop"),
+        bind("simulations.stop-all", "X", "Stop every simulation", footer="stop all"),
         bind("simulations.case", "c", "Open the case that it left", footer="case"),
         bind("simulations.mute", "m", "Mute, or unmute", footer="mute"),
         bind("simulations.louder", "plus,equals_sign", "Louder", footer="louder"),
@@ -205,6 +212,8 @@ class SimulationsScreen(Frame):
             return self.tab == LIVE and any(one.voice for one in self.board.simulations)
         if action == "stop":
             return self.tab == LIVE and self.board.selected is not None
+        if action == "stop_all":
+            return self.tab == LIVE and len(self.board.going) > 1
         if action == "case":
             return self._case is not None
         return action != "agent" or can_choose_agent(self.shell)
@@ -215,9 +224,10 @@ class SimulationsScreen(Frame):
                 return "A simulation needs the gateway, and is never queued."
             return simulating.why_not_simulate(self.session)
         if action == "stop" and (one := self.board.selected):
-            if one.is_finished or one.state == simulating.JUDGING:
-                return "This call is over."
-            return simulating.why_not_stop(one.session) if one.live else None
+            return _why_not_stop(one)
+        if action == "stop_all":
+            reasons = [_why_not_stop(one) for one in self.board.going]
+            return reasons[0] if reasons and all(reasons) else None
         return self.personas.why_not("toggle" if action == "switch" else action)
 
     def action_start(self) -> None:
@@ -240,6 +250,13 @@ class SimulationsScreen(Frame):
         if one := self.board.selected:
             one.stop()
             self._paint_frame()
+
+    def action_stop_all(self) -> None:
+        # The last first, so that one which waits does not take the turn that another gives up.
+        for one in reversed(self.board.going):
+            if not _why_not_stop(one):
+                one.stop()
+        self._paint_frame()
 
     def action_case(self) -> None:
         if case := self._case:

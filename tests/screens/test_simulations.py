@@ -73,6 +73,18 @@ async def test_four_at_once_one_waits_one_is_stopped_and_quitting_tells(
         org.api()("POST", f"/v1/calls/{one.call_id}/verbs", {"verb": "end"})
 
 
+async def test_one_key_stops_them_all(org, model, tmp_path):
+    org.hold()
+    write_personas(org, ada=TALKS_ON, bea=TALKS_ON)
+    model.delay(1, "caller")
+    async with open_app(org, agent=AGENT, project=tmp_path) as user:
+        await ask_to_start(user)
+        user.burst(*" j ", "enter")
+        await user.until(lambda: states_of(user) == ["live"] * 2)
+        user.burst("X")
+        await user.until(lambda: states_of(user) == ["stopped"] * 2)
+
+
 async def test_the_projects_code_answers_and_what_broke_leads_to_its_case(
     org, project, proxy, ageless, snapshot
 ):
