@@ -1,16 +1,18 @@
 """Help and the palette. Both are made from the keys that apply where the user is."""
 
-import functools
+from collections.abc import Callable
 from typing import Any
 
+from textual.app import ComposeResult
 from textual.binding import ActiveBinding
-from textual.command import DiscoveryHit, Hit, Hits, Provider
-from textual.content import Content
+from textual.fuzzy import Matcher
 from textual.screen import Screen
 
-from pinecall_tui.screens.dialogs import Dialog
+from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.frame import Frame, declared_bindings
-from pinecall_tui.views.lines import Line, line, paragraphs
+from pinecall_tui.views.lines import Line, Span, line, paragraphs
+from pinecall_tui.widgets.field import Field
+from pinecall_tui.widgets.rows import RowList
 
 _SECTIONS = {"list": "Moving", "move": "Moving", "app": "Everywhere", "go": "Everywhere"}
 _PRIVACY = (
@@ -51,26 +53,65 @@ def help_dialog(screen: Frame) -> Dialog:
     return Dialog("Keys", paragraphs(*sections.values(), *([note] for note in notes)))
 
 
-class KeyCommands(Provider):
-    def _commands(self) -> list[tuple[str, str, Any]]:
+class Palette(Dialog):
+    """Not Textual's own, which a key that is typed ahead can crash."""
+
+    DEFAULT_CSS = "Palette RowList { max-height: 12; }"
+
+    def __init__(self, below: Screen[Any]) -> None:
+        super().__init__("Find an action", answers=[Answer("enter", "Do it", self._run)])
+        self._actions = [one for one in declared_bindings(below) if one.binding.id != "app.palette"]
+        self._found, self._below = self._actions, below
+        self._field, self._typed = Field(hint="its name"), ""
+        self.rows = RowList(on_open=self.submit)
+        self.rows.show(len(self._found), self._row)
+
+    def compose_fields(self) -> ComposeResult:
+        yield self._field
+        yield self.rows
+
+    def _row(self, index: int, _width: int) -> list[Span]:
+        active, below = self._found[index], self._below
+        binding = active.binding
+        is_refused = (
+            isinstance(below, Frame) and active.node is below and below.why_not(binding.action)
+        )
+        key = self.app.get_key_display(binding)
         return [
-            (
-                active.binding.tooltip,
-                self.app.get_key_display(active.binding),
-                functools.partial(self.app.run_action, active.binding.action, active.node),
-            )
-            for active in declared_bindings(self.screen)
-            if active.binding.action != "command_palette"
+            (binding.tooltip, "muted" if is_refused else "plain"),
+            ("  ·  ", "muted"),
+            (key, "key"),
         ]
 
-    async def discover(self) -> Hits:
-        for purpose, key, run in self._commands():
-            yield DiscoveryHit(Content(f"{purpose}  ·  {key}"), run, text=purpose)
+    def _narrow(self) -> None:
+        if (typed := self._field.value.strip()) == self._typed:
+            return
+        self._typed, self._found = typed, _best_first(self._actions, typed)
+        empty = [line(("No action here has that name.", "muted"))]
+        self.rows.show(len(self._found), self._row, cursor=0, empty=empty)
 
-    async def search(self, query: str) -> Hits:
-        matcher = self.matcher(query)
-        for purpose, key, run in self._commands():
-            if score := matcher.match(purpose):
-                yield Hit(
-                    score, matcher.highlight(purpose).append(f"  ·  {key}"), run, text=purpose
-                )
+    def on_input_changed(self) -> None:
+        self._narrow()
+
+    def step(self, rows: int) -> None:
+        self._narrow()
+        self.rows.move_by(rows)
+
+    def finish(self, then: Callable[[], object]) -> None:
+        self._narrow()
+        if self._found or then is not self.answers[0].then:
+            super().finish(then)
+
+    def _run(self) -> None:
+        active = self._found[self.rows.cursor]
+        # What the screen allows may have changed while this was open.
+        if active.binding.id in {one.binding.id for one in declared_bindings(self._below)}:
+            self.app.call_next(self.app.run_action, active.binding.action, active.node)
+
+
+def _best_first(actions: list[ActiveBinding], typed: str) -> list[ActiveBinding]:
+    if not typed:
+        return actions
+    score = Matcher(typed).match
+    found = [one for one in actions if score(one.binding.tooltip)]
+    return sorted(found, key=lambda one: -score(one.binding.tooltip))

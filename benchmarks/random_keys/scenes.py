@@ -1,0 +1,98 @@
+"""Orgs with everything and with nothing, and the keys that lead to each screen."""
+
+import json
+from contextlib import asynccontextmanager
+
+from benchmarks.random_keys.driver import OPEN_A_CALL, ROOMY, Driver
+from benchmarks.random_keys.fence import fenced
+from pinecall_tui.core.config import Config
+from pinecall_tui.core.credentials import Credentials
+from pinecall_tui.demo.project import TEMPLATE
+from pinecall_tui.harness.session import Session
+from pinecall_tui.screens.opening import Opening
+from tests.support import lines
+from tests.support.pilot import run_app
+from tests.support.waiting import until
+
+DAY_S = 86_400
+# What each opens, for an admin with a furnished org, from each screen's first tab and row.
+ROUTES = {
+    "1": "CasesScreen",
+    "1 ?": "Dialog",
+    "1 @": "Picker",
+    "1 ctrl+p": "Palette",
+    "1 U": "OutboxScreen",
+    "1 L": "AgentOutputScreen",
+    f"1 {OPEN_A_CALL}": "CallScreen",
+    "2": "GroupsScreen",
+    "3": "GoldensScreen",
+    "3 r": "Checklist",
+    "3 D": "DiffScreen",
+    "3 enter enter": "CellScreen",
+    "3 ]": "GoldensScreen",
+    "4": "SimulationsScreen",
+    "4 r": "Checklist",
+    "4 ] ] a": "PersonaForm",
+    "5": "CallsScreen",
+    "6": "JudgesScreen",
+    "6 a": "_DraftForm",
+    "7": "MonitorsScreen",
+    "7 n enter": "Form",
+    "8": "MemoryScreen",
+    "9": "SettingsScreen",
+    # Last, since a proof plays on behind the other screens.
+    "2 v": "ProofScreen",
+}
+
+
+def furnish(org):
+    """Something for every screen: cases, calls with a past, runs, personas, monitors, memory."""
+    for env in ("sandbox", "production"):
+        rule = {"name": "judges slipping", "metric": "held_rate", "above": False, "threshold": 0.9}
+        org.api(env=env)("POST", "/v1/monitors", rule)
+    org.hold(org.admin)
+    _play_goldens(org)
+    org.simulated_case()
+    said = org.case(lines.REMEMBERED, *lines.TWO_JUDGES, env="sandbox", contact="+15550100")
+    org.gateway.control("copy_call", call=said["source_call"], ages_s=[DAY_S, 9 * DAY_S])
+    org.case_of(org.spoken_call(env="sandbox"))
+    org.copy_cases(30, status="pending")
+    org.copy_cases(3)
+    org.release_all()
+
+
+def _play_goldens(org):
+    api, folder = org.api(), TEMPLATE / "agents" / "front-desk" / "test" / "goldens"
+    golden = json.loads((folder / "invents-no-price.json").read_text())
+    for _ in range(2):
+        run = api("POST", "/v1/evals/run", {"agent": "front-desk", "goldens": [golden]})
+        until(lambda run=run: api("GET", f"/v1/evals/runs/{run['id']}")["status"] != "running")
+
+
+def key_of(org, person):
+    """One of the org's keys; `supervisor` may change only an agent's words, and `nobody` has none."""
+    if person != "supervisor":
+        return None if person == "nobody" else getattr(org, person)
+    member = org.api(org.developer)("GET", "/v1/whoami")["subject"]
+    org.api()("PATCH", f"/v1/members/{member}", {"role": "supervisor"})
+    return org.developer
+
+
+@asynccontextmanager
+async def drive(url, key, seed, *, also=(), **opening):
+    """The app behind its fence, at its first screen. With no key, that is the welcome."""
+    config, session = Config(undo_seconds=2), None
+    with fenced(url, *also):
+        if key:
+            credentials = Credentials(url, key, "a random run")
+            session = Session(
+                credentials, config, opening.get("env", "sandbox"), opening.get("agent")
+            )
+        try:
+            async with run_app(Opening(session, **opening), config, ROOMY) as user:
+                driver = Driver(user.app, seed)
+                await driver.until(lambda: not key or driver.where == "CasesScreen")
+                yield driver
+        finally:
+            if session:
+                session.close()

@@ -1,0 +1,78 @@
+"""A short run of `python -m benchmarks.random_keys`, and each kind of fault it found."""
+
+import socket
+
+import pytest
+
+from benchmarks.random_keys.driver import CLICK, ROOMY
+from benchmarks.random_keys.fence import fenced
+from benchmarks.random_keys.scenes import ROUTES, drive, furnish
+from pinecall_tui.screens.dialogs import Answer, Dialog
+from pinecall_tui.screens.places import PLACES
+
+
+async def wander_everywhere(driver, steps):
+    for place in PLACES:
+        await driver.go_home()
+        await driver.follow(place.key)
+        assert driver.where == f"{place.title}Screen"
+        await driver.wander(steps)
+
+
+async def test_every_screen_full(org, proxy, project):
+    furnish(org)
+    async with drive(proxy.url, org.admin, "full", also=[org.url], agent="front-desk") as driver:
+        await driver.until(driver.app.shell.desk.waiting_by_group)
+        for route, screen in ROUTES.items():
+            await driver.reach(route.split(), screen)
+            await driver.squeeze()
+        # So that the gateway's timing does not change what the keys meet.
+        proxy.go_offline()
+        await wander_everywhere(driver, 6)
+
+
+async def test_every_screen_empty_and_the_welcome(org, proxy):
+    # Every role may change judges and monitors, but a key with fewer scopes may not.
+    proxy.rewrite("/whoami", lambda reply: reply | {"scopes": ["calls"]})
+    async with drive(proxy.url, org.qa, "empty", also=[org.url], agent="front-desk") as driver:
+        writes = {"6": ("switch", "add", "edit", "remove", "try"), "7": ("add", "remove")}
+        for place, actions in writes.items():
+            await driver.follow(place)
+            assert all("lacks the evals" in driver.app.screen.why_not(one) for one in actions)
+        proxy.go_offline()
+        await wander_everywhere(driver, 4)
+    async with drive(proxy.url, None, "welcome") as driver:
+        await driver.wander(10)
+        await driver.reach("l", "Form")
+        await driver.wander(10)
+
+
+async def test_keys_and_clicks_that_outrun_the_screen(org):
+    async with drive(org.url, org.admin, "no dice") as driver:
+        with driver.app.batch_update():
+            driver.press("2")
+            driver.point(CLICK, 100, 20)
+            await driver.settle()
+        driver.press("ctrl+p", *"no such thing", "enter", "ctrl+u", *"go to jud", "enter", "?")
+        await driver.paint()
+        assert [type(one).__name__ for one in driver.app.screen_stack] == ["JudgesScreen", "Dialog"]
+
+        answers = []
+        driver.resize((1, 1))
+        await driver.until(lambda: driver.where == "TooSmall")
+        late = Dialog("Sure?", answers=[Answer("y", "Yes", lambda: answers.append("y"))])
+        await driver.app.push_screen(late)
+        await driver.until(lambda: driver.where == "TooSmall")
+        await driver.follow("y")
+        driver.resize(ROOMY)
+        await driver.until(lambda: driver.app.screen is late)
+        assert not answers
+
+
+def test_the_fence_keeps_out_every_other_address(proxy, gateway):
+    ours, other = (("127.0.0.1", int(one.url.rpartition(":")[2])) for one in (gateway, proxy))
+    with fenced(gateway.url), socket.socket() as direct:
+        socket.create_connection(ours).close()
+        for dial in (socket.create_connection, direct.connect):
+            with pytest.raises(OSError, match="not an address of this run"):
+                dial(other)
