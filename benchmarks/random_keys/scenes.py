@@ -70,7 +70,7 @@ def _play_goldens(org):
 
 
 def key_of(org, person):
-    """One of the org's keys; `supervisor` may change only an agent's words, and `nobody` has none."""
+    """`supervisor` may change only the words of a setting, and `nobody` has no key."""
     if person != "supervisor":
         return None if person == "nobody" else getattr(org, person)
     member = org.api(org.developer)("GET", "/v1/whoami")["subject"]
