@@ -58,7 +58,8 @@ def find_log(session: Session, call_id: str, *, offline: bool = False) -> Call:
         if known is None:
             raise Problem(f"{call_id} is not in the cache. Play it once while online.")
         return known
-    from pinecall_tui.store.writes import drop_calls, save_call
+    from pinecall_tui.store.erasure import drop_calls
+    from pinecall_tui.store.writes import save_call
 
     asked_at = time.time()
     session.store.prepare()

@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from pinecall_tui.core.runs import RUNNING, Run
 from pinecall_tui.core.text import Json
-from pinecall_tui.store import documents, runs, writes
+from pinecall_tui.store import documents, erasure, runs
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
@@ -27,7 +27,7 @@ def save_run(store: Store, run: Run) -> bool:
                 session.add(record)
                 has_changed = True
     logs = (cached_call(store, call) for call in erased)
-    writes.drop_calls(store, [log.id for log in logs if log and not log.unreadable])
+    erasure.drop_calls(store, [log.id for log in logs if log and not log.unreadable])
     plays = (play for cell in run.cells.values() for play in cell.plays)
     asked = {
         play.call: play.wire["asked"] for play in plays if play.call and play.wire.get("asked")

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from pinecall_tui.core.call_lists import CallFilter, CallList
 from pinecall_tui.gateway import calls
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.store import call_lists, documents, writes
+from pinecall_tui.store import call_lists, documents, erasure, writes
 from pinecall_tui.sync.link import Link
 
 PAGE = 100
@@ -112,6 +112,6 @@ def _save(link: Link, wanted: CallFilter, listed: CallList) -> bool:
 
 def _forget(link: Link, erased: list[str]) -> bool:
     if erased:
-        writes.erase_calls(link.store, erased)
-        writes.unlist_calls(link.store, erased)
+        erasure.erase_calls(link.store, erased)
+        erasure.unlist_calls(link.store, erased)
     return bool(erased)

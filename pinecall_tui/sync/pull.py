@@ -9,7 +9,7 @@ from pinecall_tui.core.cases import PENDING, Case, Group
 from pinecall_tui.core.errors import KeyRefused, Refused
 from pinecall_tui.gateway import accounts, calls, cases
 from pinecall_tui.store import calls as stored_calls
-from pinecall_tui.store import documents, inbox, runs, writes
+from pinecall_tui.store import documents, erasure, inbox, runs, writes
 from pinecall_tui.sync.link import Link
 
 # Past this size a group is no cheaper to read than the whole list.
@@ -82,7 +82,7 @@ def pull_whole_list(link: Link) -> bool:
 
 def erase_cases(link: Link, ids: set[str], asked_at: float) -> bool:
     if ids:
-        writes.erase_cases(link.store, ids, asked_at)
+        erasure.erase_cases(link.store, ids, asked_at)
     return bool(ids)
 
 
@@ -118,7 +118,7 @@ def pull_call(link: Link, call_id: str, env: str) -> Call:
             )
             # A call that was never readable may be a colleague's, whose run is still ours to read.
             if (held := stored_calls.cached_call(link.store, call_id)) and not held.unreadable:
-                drop = writes.erase_calls if refusal.status == 404 else writes.drop_calls
+                drop = erasure.erase_calls if refusal.status == 404 else erasure.drop_calls
                 drop(link.store, [call_id])
     writes.save_call(link.store, call, time.time() if call.unreadable else asked_at)
     return call
@@ -159,7 +159,7 @@ def pull_not_kept(link: Link) -> bool:
         kept = [rows[one] for one in unkept if one not in erased][-calls.MOST_A_PAGE :]
         has_changed |= writes.save_document(link.store, documents.NOT_KEPT, env, kept)
         # The rows themselves quote the call, whether or not its log was read.
-        if erased and not writes.erase_calls(link.store, erased):
+        if erased and not erasure.erase_calls(link.store, erased):
             link.store.cache.empty_log()
     return has_changed
 

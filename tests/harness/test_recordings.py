@@ -4,7 +4,7 @@ from contextlib import closing
 from pinecall_tui.core.cases import Case
 from pinecall_tui.harness.recordings import fetch_recording, find_log
 from pinecall_tui.harness.session import Session
-from pinecall_tui.store import writes
+from pinecall_tui.store import erasure, writes
 from pinecall_tui.store.recordings import cached_recording
 from tests.support.clips import CLIP, LINES
 
@@ -24,5 +24,5 @@ def test_a_recording_is_fetched_once_and_leaves_with_its_case(org, proxy, monkey
         assert fetch_recording(session, find_log(session, call.id)) == path
 
         writes.save_cases(session.store, [case], time.time())
-        writes.erase_cases(session.store, [case.id], time.time())
+        erasure.erase_cases(session.store, [case.id], time.time())
         assert cached_recording(session.store, call.id) is None

@@ -3,7 +3,7 @@
 from pinecall_tui.core.cases import Case
 from pinecall_tui.harness.suite import of_case
 from pinecall_tui.screens.diffs import show_diff, show_replay
-from pinecall_tui.store.writes import drop_calls
+from pinecall_tui.store.erasure import drop_calls
 from tests.support import lines
 from tests.support.desks import session_at
 from tests.support.made_runs import play_a_fix, play_suite

@@ -5,7 +5,7 @@ import pytest
 
 from pinecall_tui.core.cases import Group
 from pinecall_tui.core.query import parse_query
-from pinecall_tui.store import calls, documents, inbox, writes
+from pinecall_tui.store import calls, documents, erasure, inbox, writes
 from tests.support.desks import files_holding, made_call, made_case, offline_session
 
 
@@ -60,7 +60,7 @@ def test_a_stale_reply_neither_overwrites_nor_erases_a_newer_row():
     writes.save_cases(store, [made_case(1, status="approved")], time.time())
     writes.save_groups(store, [made_group("approved")], time.time(), is_all=True)
     writes.save_cases(store, [made_case(1)], asked_at)
-    writes.erase_cases(store, ["case_1"], asked_at)
+    erasure.erase_cases(store, ["case_1"], asked_at)
     writes.save_groups(store, [made_group()], asked_at, is_all=True)
     writes.save_groups(store, [], asked_at, is_all=True)
     assert inbox.case_by_id(store, "case_1").status == "approved"
@@ -71,7 +71,7 @@ def test_a_stale_reply_does_not_bring_back_what_was_erased():
     case = made_case(1, "I am Zebulonia")
     store = offline_session(case).store
     asked_at = time.time() - 1
-    writes.erase_cases(store, [case.id], time.time())
+    erasure.erase_cases(store, [case.id], time.time())
     writes.save_cases(store, [case], asked_at)
     writes.save_call(store, made_call(1, "Hello Zebulonia"), asked_at)
     assert files_holding(store, "ebulonia") == []
@@ -81,7 +81,7 @@ def test_an_erased_call_leaves_the_index_of_a_case_that_stays():
     store = offline_session(made_case(1)).store
     writes.save_call(store, made_call(1, "Hello Zebulonia. " * 2000))
     assert inbox.search_cases(store, parse_query("zebulonia"))
-    writes.erase_calls(store, ["call_1"])
+    erasure.erase_calls(store, ["call_1"])
     assert files_holding(store, "ebulonia") == []
     assert inbox.search_cases(store, parse_query("much"))
 
@@ -89,9 +89,9 @@ def test_an_erased_call_leaves_the_index_of_a_case_that_stays():
 def test_a_call_stays_until_its_last_case_goes():
     store = offline_session(made_case(1), made_case(2, source_call="call_1")).store
     writes.save_call(store, made_call(1, "Hello Zebulonia."))
-    writes.erase_cases(store, ["case_1"], time.time())
+    erasure.erase_cases(store, ["case_1"], time.time())
     assert calls.has_call(store, "call_1")
-    writes.erase_cases(store, ["case_2"], time.time())
+    erasure.erase_cases(store, ["case_2"], time.time())
     assert files_holding(store, "ebulonia") == []
 
 

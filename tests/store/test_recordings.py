@@ -4,7 +4,7 @@ import pytest
 
 from pinecall_tui.core.calls import Call
 from pinecall_tui.core.errors import Problem, Unreachable
-from pinecall_tui.store import recordings, writes
+from pinecall_tui.store import erasure, recordings, writes
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.recordings import cached_recording, recordings_folder, save_recording
 
@@ -40,7 +40,7 @@ def test_a_download_that_breaks_or_meets_an_erasure_leaves_nothing(store):
 
     def erased():
         yield b"whole"
-        writes.erase_calls(store, ["a"])
+        erasure.erase_calls(store, ["a"])
 
     writes.save_call(store, Call("a", "sandbox"))
     for chunks, words in ((broken(), "gone"), (erased(), "was erased")):
@@ -52,7 +52,7 @@ def test_a_download_that_breaks_or_meets_an_erasure_leaves_nothing(store):
 def test_a_recording_leaves_with_its_call_and_with_a_rebuilt_cache(store):
     for call in "ab":
         save_recording(store, call, [b"sound"])
-    writes.erase_calls(store, ["a"])
+    erasure.erase_calls(store, ["a"])
     assert [one for one in "ab" if cached_recording(store, one)] == ["b"]
     store.cache.is_damaged = True
     store.prepare()

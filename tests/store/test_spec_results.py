@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pinecall_tui.core.specs import FAILED, SpecResult, Tokens, ToolUse, Turn
-from pinecall_tui.store import specs, writes
+from pinecall_tui.store import erasure, specs
 from tests.support.desks import files_holding, offline_session
 
 RESULT = SpecResult(
@@ -35,7 +35,7 @@ def test_an_erased_call_leaves_only_its_outcome_even_when_saved_afterwards():
     specs.save_result(store, other)
     specs.save_result(store, RESULT)
     assert files_holding(store, "Zebulon")
-    writes.erase_calls(store, ["call_1"])
+    erasure.erase_calls(store, ["call_1"])
     specs.save_result(store, RESULT)
     left = replace(RESULT, summary=specs.ERASED, greeting="", turns=(), call=None)
     assert specs.spec_results(store, "sandbox") == [left, left, other]

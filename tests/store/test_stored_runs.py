@@ -6,7 +6,7 @@ from dataclasses import replace
 from pinecall_tui.core.cases import Case
 from pinecall_tui.harness.diffs import fetch_sides, original_side
 from pinecall_tui.harness.suite import of_case
-from pinecall_tui.store import documents, writes
+from pinecall_tui.store import documents, erasure
 from pinecall_tui.store.run_writes import save_run
 from pinecall_tui.store.runs import ASKED, PROMPT, list_runs, run_by_id
 from pinecall_tui.sync.once import sync_once
@@ -42,7 +42,7 @@ def test_a_run_is_lost_once_its_agent_has_a_newer_one():
 def test_an_erased_name_stays_out_of_runs_from_before_but_is_free_afterwards():
     store = offline_session(made_case(1, name="zoë-asks")).store
     outcomes = {"zoë-asks": "broken", "zoë-asks (repeat 2)": "held", "other": "held"}
-    writes.erase_cases(store, ["case_1"], time.time())
+    erasure.erase_cases(store, ["case_1"], time.time())
     save_run(store, made_run(1, outcomes))
     assert files_holding(store, "-asks") == []
     assert run_by_id(store, "run_1").tally == {"flaky": 1, "held": 1}

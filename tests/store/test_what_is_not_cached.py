@@ -5,7 +5,7 @@ import pytest
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.settings import TEAM
 from pinecall_tui.harness import settings
-from pinecall_tui.store import inbox, writes
+from pinecall_tui.store import erasure, inbox
 from pinecall_tui.store.settings import cached_history
 from pinecall_tui.sync import pull
 from pinecall_tui.sync.settings import pull_settings
@@ -46,7 +46,7 @@ def test_a_group_loses_its_quoted_reason_with_its_last_case(org):
     pull.pull_group(session.link, case["group"])
     assert reason in inbox.group_by_id(store, case["group"]).cause
     org.api()("DELETE", f"/v1/evals/cases/{case['id']}")
-    writes.erase_cases(store, [case["id"]], time.time())
+    erasure.erase_cases(store, [case["id"]], time.time())
     assert files_holding(store, reason) == []
     assert reason in org.groups()[0]["cause"]
     pull.pull_groups(session.link)

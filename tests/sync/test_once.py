@@ -7,7 +7,7 @@ from pinecall_tui.core.errors import Unreachable
 from pinecall_tui.core.query import parse_query
 from pinecall_tui.harness.desk import Desk
 from pinecall_tui.harness.triage import why_unreadable
-from pinecall_tui.store import calls, inbox, writes
+from pinecall_tui.store import calls, erasure, inbox
 from pinecall_tui.sync import pull
 from pinecall_tui.sync.once import sync_once
 from tests.support import lines
@@ -33,7 +33,7 @@ def test_a_pass_reads_each_call_in_its_environment_and_the_next_writes_nothing(s
 
     # The same reply still counts once something else has written to the cache.
     newest = inbox.all_cases(store, status=PENDING)[0]
-    writes.erase_cases(store, [newest.id], time.time())
+    erasure.erase_cases(store, [newest.id], time.time())
     assert pull.pull_waiting(session.link, polled).has_changed
     assert inbox.case_by_id(store, newest.id) == newest
 

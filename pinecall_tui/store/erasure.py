@@ -1,0 +1,125 @@
+"""Removing what the gateway has erased from the rows, the index, the recordings and the log."""
+
+import contextlib
+import json
+import time
+from collections.abc import Iterable, Iterator
+
+from sqlalchemy import delete, insert
+from sqlmodel import Session, col, select
+
+from pinecall_tui.core.cases import Group
+from pinecall_tui.store import calls, documents, recordings, run_erasure, runs
+from pinecall_tui.store.engine import writing
+from pinecall_tui.store.files import Store
+from pinecall_tui.store.records import batches, body_of, emptied, group_record, is_newer
+from pinecall_tui.store.tables import CallRecord, CaseRecord, DocumentRecord, GroupRecord
+from pinecall_tui.store.word_index import OPTIMIZE, UNINDEX, index_cases_of
+
+
+def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> None:
+    """Drop cases that the gateway no longer has, with the calls that only they used."""
+    played = runs.played_cases(store, asked_at)
+    for batch in batches(ids):
+        with erasing(store) as session:
+            found = session.exec(select(CaseRecord).where(col(CaseRecord.id).in_(batch))).all()
+            gone = [record for record in found if not is_newer(record.written_at, asked_at)]
+            uncached = (played.keys() & batch) - {record.id for record in found}
+            names = [*((one.agent, one.name) for one in gone), *(played[one] for one in uncached)]
+            for replays in batches(run_erasure.erase_cases(store, names)):
+                _delete_calls(store, session, replays)
+            for record in gone:
+                session.delete(record)
+                session.connection().execute(UNINDEX, {"seq": record.seq})
+            _empty_groups(store, session, {record.group_id for record in gone})
+            sources = {record.source_call for record in gone if record.source_call}
+            still_used = select(CaseRecord.source_call).where(
+                col(CaseRecord.source_call).in_(sources)
+            )
+            orphans = sorted(sources.difference(session.exec(still_used)))
+            _note_erased(session, [record.id for record in gone])
+            _delete_calls(store, session, orphans)
+
+
+def _empty_groups(store: Store, session: Session, ids: set[str | None]) -> None:
+    """If the gateway has cases of it that the cache has not, the next read says so."""
+    still_used = select(CaseRecord.group_id).where(col(CaseRecord.group_id).in_(ids))
+    empty = col(GroupRecord.id).in_(ids.difference(session.exec(still_used)))
+    for record in session.exec(select(GroupRecord).where(empty)).all():
+        if wire := store.cache.parsed(record.body):
+            session.merge(group_record(emptied(Group.from_wire(wire | {"cases": 0}))))
+
+
+def erase_calls(store: Store, ids: Iterable[str]) -> bool:
+    """For calls that the gateway has erased: the runs that quote them lose their words too."""
+    erased = list(ids)
+    run_erasure.erase_calls(store, erased)
+    return drop_calls(store, erased)
+
+
+def drop_calls(store: Store, ids: Iterable[str]) -> bool:
+    """From the cache alone, so that a call may be read again once the key is allowed to."""
+    cached = [
+        one
+        for one in ids
+        if calls.has_call(store, one)
+        or documents.has_document(store, runs.ASKED, one)
+        or recordings.cached_recording(store, one)
+    ]
+    for batch in batches(cached):
+        with erasing(store) as session:
+            _delete_calls(store, session, batch)
+            index_cases_of(store, session, batch)
+    return bool(cached)
+
+
+def _delete_calls(store: Store, session: Session, ids: list[str]) -> None:
+    recordings.drop_recordings(store, ids)
+    session.connection().execute(delete(CallRecord).where(col(CallRecord.id).in_(ids)))
+    told = col(DocumentRecord.kind).in_((runs.ASKED, runs.PROMPT))
+    session.connection().execute(
+        delete(DocumentRecord).where(told, col(DocumentRecord.key).in_(ids))
+    )
+    _note_erased(session, ids)
+    _unlist(session, set(ids))
+
+
+def unlist_calls(store: Store, ids: Iterable[str]) -> None:
+    """A list's row quotes its call, whether or not the log was read."""
+    with writing(store.cache) as session:
+        _unlist(session, set(ids))
+    store.cache.empty_log()
+
+
+def _unlist(session: Session, ids: set[str]) -> None:
+    lists = select(DocumentRecord).where(DocumentRecord.kind == documents.CALL_LIST)
+    for record in session.exec(lists).all():
+        if any(one in record.body for one in ids):
+            held = json.loads(record.body)
+            rows = [row for row in held["calls"] if row["call"] not in ids]
+            last = rows[-1]["call"] if rows and held["next"] else None
+            record.body = body_of(held | {"calls": rows, "next": last})
+
+
+def _note_erased(session: Session, ids: list[str]) -> None:
+    if rows := [
+        {"kind": documents.ERASED, "key": one, "body": body_of(time.time())} for one in ids
+    ]:
+        session.connection().execute(insert(DocumentRecord).prefix_with("or replace"), rows)
+
+
+def erased_since(session: Session, ids: list[str], asked_at: float) -> set[str]:
+    notes = select(DocumentRecord).where(
+        DocumentRecord.kind == documents.ERASED, col(DocumentRecord.key).in_(ids)
+    )
+    return {note.key for note in session.exec(notes) if is_newer(float(note.body), asked_at)}
+
+
+@contextlib.contextmanager
+def erasing(store: Store) -> Iterator[Session]:
+    """Deleted words live on in the index's old segments and in the log, until both are redone."""
+    with writing(store.cache) as session:
+        yield session
+        # In the same transaction: after a kill, nothing would know that it is still to be done.
+        session.connection().execute(OPTIMIZE)
+    store.cache.empty_log()
