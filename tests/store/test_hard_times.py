@@ -1,5 +1,6 @@
 """Random sittings, kills, and two instances on one store. `benchmarks/` has the long runs."""
 
+import asyncio
 import time
 
 from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING
@@ -11,6 +12,7 @@ from tests.support.decisions import kills, machine
 from tests.support.desks import made_case, offline_session, session_at
 from tests.support.forks import open_forks
 from tests.support.pilot import open_app
+from tests.support.terminal import in_terminal
 
 
 def test_no_decision_is_lost_doubled_or_applied_to_what_was_not_seen(org):
@@ -71,3 +73,22 @@ async def test_an_app_and_verbs_share_a_first_start_the_outbox_and_a_rebuild(org
             kills.check_integrity(user.shell.store)
     assert sum(method == "PATCH" for method, _ in proxy.requests) == 3
     assert [len(org.cases(status)) for status in (APPROVED, DISMISSED)] == [2, 1]
+
+
+async def test_two_apps_on_one_cache_see_each_others_decisions_and_send_each_once(org, proxy):
+    org.case()
+    org.copy_cases(3, PENDING)
+    async with open_app(org, url=proxy.url, config={"undo_seconds": 300}) as first:
+        await first.sees("Waiting 4")
+        await first.press("a")
+        with in_terminal(proxy.url, org.admin) as second:
+            await asyncio.to_thread(second.wait_for, "1 unsent")
+            second.type("d")
+            await first.sees("Waiting 2", "Nightly 1", "Dismissed 1")
+            second.type("q")
+            assert await asyncio.to_thread(second.wait) == 0
+        await first.press("d")
+        await first.sees("already dismissed")
+        await first.press("d")
+    assert sum(method == "PATCH" for method, _ in proxy.requests) == 3
+    assert [len(org.cases(status)) for status in (APPROVED, DISMISSED)] == [1, 2]
