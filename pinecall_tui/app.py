@@ -9,7 +9,6 @@ from typing import Any
 
 from textual import events
 from textual.app import App
-from textual.command import Provider
 from textual.dom import DOMNode
 from textual.theme import BUILTIN_THEMES
 from textual.widget import AwaitMount
@@ -22,7 +21,7 @@ from pinecall_tui.screens.frame import Frame, is_typing
 from pinecall_tui.screens.opening import Opening
 from pinecall_tui.screens.places import PLACES
 from pinecall_tui.screens.shell import Shell, warn
-from pinecall_tui.screens.too_small import TooSmall, is_too_small
+from pinecall_tui.screens.too_small import cover_if_too_small
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.paint import THEMES
 
@@ -30,18 +29,14 @@ HOME = "cases"
 INTERRUPTED = 130
 
 
-def _key_commands() -> type[Provider]:
-    from pinecall_tui.screens.help import KeyCommands
-
-    return KeyCommands
-
-
 class HarnessApp(App[str], inherit_bindings=False):
     """It ends with the name of what should be opened next, if anything."""
 
     TITLE = "pinecall-tui"
     AUTO_FOCUS = None
-    COMMANDS = {_key_commands}
+    ENABLE_COMMAND_PALETTE = False
+    # Textual's selection crashes on a click that comes before a screen's first layout.
+    ALLOW_SELECT = False
     CSS = "Toast { width: 70; max-width: 90%; } ToastRack { margin-bottom: 2; }"
     BINDINGS = [
         bind("app.palette", "ctrl+p", "Find any action by name", action="command_palette"),
@@ -67,7 +62,8 @@ class HarnessApp(App[str], inherit_bindings=False):
             raise Problem(f"The config's theme, {config.theme!r}, does not exist.{hint}")
         for theme in THEMES:
             self.register_theme(theme)
-        self.theme = config.theme
+        self.theme = self._styled_for = config.theme
+        self.stylesheet.set_variables(self.get_css_variables())
         self.set_keymap(config.keys)
         if known:
             self._prepare(known)
@@ -184,8 +180,19 @@ class HarnessApp(App[str], inherit_bindings=False):
         self.call_later(self._check_size)
 
     def _check_size(self) -> None:
-        if is_too_small(self.size) and self.screen_stack and not isinstance(self.screen, TooSmall):
-            self.push_screen(TooSmall())
+        cover_if_too_small(self)
+
+    def action_command_palette(self) -> None:
+        from pinecall_tui.screens.help import Palette
+
+        if not self.screen.is_modal:
+            self.push_screen(Palette(self.screen))
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse every sheet again as it starts, for a theme that has not changed."""
+        if self._styled_for != self.theme:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     def action_flip_theme(self) -> None:
         self.theme = THEMES[self.current_theme.dark].name
