@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from pinecall_tui.cli import output
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.harness.listening import take_seat
 from pinecall_tui.harness.session import Session
 from pinecall_tui.harness.simulating import Simulation
 
@@ -43,13 +44,11 @@ class Ear:
             self._sound.close()
 
     def _move(self, sound: "LiveSound", simulation: Simulation | None) -> None:
-        from pinecall_tui.gateway.listening import take_seat
-
         if not (simulation and simulation.call_id):
             sound.leave()
             return
         try:
-            sound.listen(take_seat(self._session.gateway, simulation.call_id))
+            sound.listen(take_seat(self._session, simulation.call_id, simulation.env))
         except Problem as problem:
             self._say(f"No sound. {problem}")
 

@@ -38,16 +38,23 @@ def find_run(session: Session, run_id: str, *, offline: bool) -> Run:
 
 
 def _pull_parts(session: Session, run_id: str) -> None:
-    from pinecall_tui.sync.runs import pull_part
-
     session.store.prepare()
     held = stored.run_by_id(session.store, run_id)
     for part_id in [part["id"] for part in held.parts] if held else [run_id]:
-        try:
-            pull_part(session.link, held.env if held else session.env, part_id)
-        except Refused as refusal:
-            if refusal.status != 404:
-                raise
+        cache_part(session, held.env if held else session.env, part_id)
+
+
+def cache_part(session: Session, env: str, part_id: str) -> bool:
+    """False when that environment does not have it."""
+    from pinecall_tui.sync.runs import pull_part
+
+    try:
+        pull_part(session.link, env, part_id)
+    except Refused as refusal:
+        if refusal.status != 404:
+            raise
+        return False
+    return True
 
 
 def pair_to_diff(session: Session, ids: list[str], *, offline: bool) -> tuple[Run, Run]:

@@ -1,5 +1,6 @@
 """One person's connection: who they are, their store, and the agent and environment in view."""
 
+import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -42,6 +43,12 @@ class Session:
         if env == PRODUCTION and credentials.key.startswith("pc_test_"):
             raise Problem("This key is a sandbox server's token. Drop --prod, or use another key.")
         return cls(credentials, load_config(), env, agent)
+
+    def pinned_to(self, env: str) -> "Session":
+        """The same connection, kept in one environment wherever the app turns meanwhile."""
+        pinned = copy.copy(self)
+        pinned.env, pinned.store, pinned.home_gateway = env, self.store, self.home_gateway
+        return pinned
 
     @cached_property
     def home_gateway(self) -> "Gateway":

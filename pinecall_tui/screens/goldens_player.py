@@ -6,15 +6,16 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 
-from pinecall_tui.core.errors import Problem, Refused
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.core.runs import Holder, Run
 from pinecall_tui.core.settings import YOURS
 from pinecall_tui.core.text import count
 from pinecall_tui.harness.playing import Plan, RunInTheWay, StoppedFollowing, play
 from pinecall_tui.harness.run_choices import Pick, left_out, plan_of
+from pinecall_tui.harness.run_history import cache_part
 from pinecall_tui.screens.dialogs import Answer, Dialog
-from pinecall_tui.screens.held_agents import agents_of, session_in
+from pinecall_tui.screens.held_agents import agents_of
 from pinecall_tui.screens.shell import Shell, post
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.runs import run_span
@@ -87,17 +88,11 @@ class Player:
 
     def _follow(self, run_id: str) -> None:
         """Once it is in the store, sync keeps it up to date."""
-        from pinecall_tui.sync.runs import pull_part
-
         session = self._shell.session
 
         def read() -> None:
-            try:
-                pull_part(session.link, session.env, run_id)
-            except Refused as refusal:
-                if refusal.status != 404:
-                    raise
-                raise Problem(f"{run_id} is in the other environment. @ goes there.") from None
+            if not cache_part(session, session.env, run_id):
+                raise Problem(f"{run_id} is in the other environment. @ goes there.")
 
         self._shell.work(f"Reading {run_id}", read, lambda _: self._point_at(run_id))
 
@@ -135,7 +130,7 @@ class Player:
 
     def _play(self, pick: Pick, holder: Holder, stop: threading.Event, *, waits: bool) -> Span:
         """On a thread. What to say of the run, once it has ended."""
-        shell, session, run_id = self._shell, session_in(self._shell.session, pick.env), None
+        shell, session, run_id = self._shell, self._shell.session.pinned_to(pick.env), None
 
         def progress(run: Run) -> None:
             nonlocal run_id
@@ -169,7 +164,7 @@ class Player:
         from pinecall_tui.harness.reproductions import write_reproductions
         from pinecall_tui.harness.settings import team_differs
 
-        session = session_in(self._shell.session, run.env)
+        session = self._shell.session.pinned_to(run.env)
         try:
             if run.has_broken and self._agents.in_project(run.agent):
                 write_reproductions(session, run, plan.suite, self._agents.project.root)

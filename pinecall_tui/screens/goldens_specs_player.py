@@ -12,7 +12,7 @@ from pinecall_tui.core.specs import STOPPED, Spec, SpecResult, Tokens
 from pinecall_tui.core.text import count
 from pinecall_tui.harness.holding import HeldAgent
 from pinecall_tui.harness.session import Session
-from pinecall_tui.screens.held_agents import agents_of, session_in
+from pinecall_tui.screens.held_agents import agents_of
 from pinecall_tui.screens.shell import Shell, in_thread
 from pinecall_tui.views.lines import Span
 
@@ -46,7 +46,7 @@ class SpecPlayer:
     def start(self, specs: Sequence[Spec], env: str, holder: Holder) -> None:
         if self._is_answering not in self._agents.call_checks:
             self._agents.call_checks.append(self._is_answering)
-        session = session_in(self._shell.session, env)
+        session = self._shell.session.pinned_to(env)
         new = [Play(one, holder, session) for one in specs if not self.play_of(one.path, env)]
         self.plays = [*self.plays, *new]
         self._fill_places()

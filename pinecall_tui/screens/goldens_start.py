@@ -12,7 +12,7 @@ from pinecall_tui.harness.run_choices import Choices, Pick, read_choices
 from pinecall_tui.harness.suite import Playable
 from pinecall_tui.screens.checklist import Checklist, Section, Ticks
 from pinecall_tui.screens.dialogs import Picker
-from pinecall_tui.screens.held_agents import agents_of, session_in
+from pinecall_tui.screens.held_agents import agents_of
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.views.lines import Span, line
 
@@ -41,10 +41,8 @@ def ask_what_to_play(
     agents, asked_on = agents_of(shell), shell.app.current_mode
 
     def read() -> tuple[Choices, Holder]:
-        holder, session = (
-            agents.holder_for(last.agent, last.env),
-            session_in(shell.session, last.env),
-        )
+        holder = agents.holder_for(last.agent, last.env)
+        session = shell.session.pinned_to(last.env)
         return read_choices(session, agents.project, last.agent, holder), holder
 
     def ask(choices: Choices, holder: Holder) -> None:

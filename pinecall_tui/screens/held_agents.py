@@ -1,6 +1,5 @@
 """The agents that the app holds, from the project that it was opened in."""
 
-import copy
 import threading
 from collections.abc import Callable
 
@@ -35,13 +34,6 @@ def agents_of(shell: Shell) -> "HeldAgents":
         if shell.held_agents is None:
             shell.held_agents = HeldAgents(shell)
         return shell.held_agents
-
-
-def session_in(session: Session, env: str) -> Session:
-    """The same connection, kept in one environment wherever the app turns meanwhile."""
-    pinned = copy.copy(session)
-    pinned.env, pinned.store, pinned.home_gateway = env, session.store, session.home_gateway
-    return pinned
 
 
 def held_name(held: HeldAgent) -> str:
@@ -83,7 +75,7 @@ class HeldAgents:
 
         Once it `takes_calls`, it does so until the app closes.
         """
-        session = session_in(self._shell.session, env or self._shell.session.env)
+        session = self._shell.session.pinned_to(env or self._shell.session.env)
         if not self.in_project(agent):
             return find_holder(session, agent)
         with self._turns.setdefault((agent, session.env), threading.Lock()):

@@ -17,7 +17,7 @@ from pinecall_tui.project.sources import code_saved_at
 from pinecall_tui.screens import deciding
 from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.frame import Frame, declared_bindings
-from pinecall_tui.screens.held_agents import agents_of, session_in
+from pinecall_tui.screens.held_agents import agents_of
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.store.settings import cached_settings
 from pinecall_tui.sync.link import Link
@@ -76,7 +76,7 @@ class Attempt:
 
     def start(self, shell: Shell) -> None:
         group, agents = self.group, agents_of(shell)
-        session = session_in(shell.session, SANDBOX)
+        session = shell.session.pinned_to(SANDBOX)
 
         def note(words: str) -> None:
             self.stages = self.stages | {words.partition(":")[0]: words}

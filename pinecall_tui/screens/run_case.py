@@ -13,7 +13,7 @@ from pinecall_tui.harness import suite
 from pinecall_tui.harness.playing import Plan, RunInTheWay, play
 from pinecall_tui.harness.settings import read_versions, why_not_read
 from pinecall_tui.screens.dialogs import Answer, Dialog, Picker
-from pinecall_tui.screens.held_agents import agents_of, session_in
+from pinecall_tui.screens.held_agents import agents_of
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.runs import cell_span
@@ -56,7 +56,7 @@ class _CaseRun:
 
     def _play(self, version: int | None, *, waits: bool = False) -> None:
         shell, case, agents = self.shell, self.case, agents_of(self.shell)
-        session = session_in(shell.session, SANDBOX)
+        session = shell.session.pinned_to(SANDBOX)
 
         def work() -> Run | RunInTheWay:
             # The code may have been saved while a dialog was open.

@@ -11,10 +11,11 @@ from pinecall_tui.core.runs import Holder
 from pinecall_tui.core.settings import YOURS
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.harness import simulating
+from pinecall_tui.harness.personas import read_personas
 from pinecall_tui.harness.simulating import Simulation
 from pinecall_tui.screens.checklist import Checklist, Section, Ticks
 from pinecall_tui.screens.dialogs import Answer, Dialog
-from pinecall_tui.screens.held_agents import agents_of, session_in
+from pinecall_tui.screens.held_agents import agents_of
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.screens.sound import sound_of
 from pinecall_tui.store.personas import cached_personas
@@ -41,7 +42,7 @@ class StartQuestion:
 
     def __init__(self, shell: Shell, agent: str, last: Wish, then: Started) -> None:
         self._shell, self._agent, self._last, self._then = shell, agent, last, then
-        self._session = session = session_in(shell.session, shell.session.env)
+        self._session = session = shell.session.pinned_to(shell.session.env)
         self._agents = agents_of(shell)
         is_own = session.env == SANDBOX and not session.identity.is_token
         self._may_hold = (
@@ -55,8 +56,6 @@ class StartQuestion:
         self._shell.work(f"Finding who answers for {self._agent}", self._read, self._offer)
 
     def _read(self) -> list[Persona]:
-        from pinecall_tui.sync.personas import pull_personas
-
         session, agent = self._session, self._agent
         # While the app's own process takes calls, the gateway gives them to no other.
         if not self._agents.takes_calls(agent, session.env):
@@ -66,9 +65,7 @@ class StartQuestion:
                 if not self._may_hold:
                     raise
         self._why_unheard = simulating.why_not_listen(session) or _why_no_sound(session.config)
-        if not cached_personas(session.store, agent):
-            pull_personas(session.link, agent, session.env)
-        return cached_personas(session.store, agent)
+        return cached_personas(session.store, agent) or read_personas(session, agent)
 
     def _offer(self, personas: list[Persona]) -> None:
         app, session = self._shell.app, self._session

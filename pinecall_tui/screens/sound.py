@@ -10,6 +10,7 @@ from pinecall_tui.audio.apart import SoundProcess
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.seat import Seat
 from pinecall_tui.core.text import one_line
+from pinecall_tui.harness.listening import take_seat
 from pinecall_tui.screens.dialogs import Picker
 from pinecall_tui.screens.shell import Shell, in_thread, post
 from pinecall_tui.views.lines import Span, line
@@ -137,11 +138,6 @@ class Sound:
         asking = self._asking = object()
         self._live.start()
 
-        def take() -> Seat:
-            from pinecall_tui.gateway.listening import take_seat
-
-            return take_seat(self._shell.session.home_gateway.in_env(env), call_id)
-
         def sit(seat: Seat) -> None:
             if self._asking is asking:
                 self._live.listen(seat)
@@ -155,7 +151,9 @@ class Sound:
                 self._refusal = str(error) if is_worded else f"No sound. {error}"
                 self._tell()
 
-        in_thread(self._shell.app, take, sit, refused)
+        in_thread(
+            self._shell.app, lambda: take_seat(self._shell.session, call_id, env), sit, refused
+        )
 
     def _step_volume(self, step: int) -> None:
         self.percent = min(max(self.percent + step, _VOLUME_STEP), 100)
