@@ -16,7 +16,7 @@ from pinecall_tui.harness.run_choices import Pick, left_out, plan_of
 from pinecall_tui.harness.run_history import cache_part
 from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.held_agents import agents_of
-from pinecall_tui.screens.shell import Shell, post
+from pinecall_tui.screens.shell import Shell, catching, post
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.runs import run_span
 
@@ -63,21 +63,17 @@ class Player:
         self._shell.app.push_screen(Dialog("Play in production?", [line(words)], answers))
 
     def _start(self, pick: Pick, holder: Holder, *, waits: bool) -> None:
-        def work() -> Span | RunInTheWay:
+        def work() -> Span:
             # The code may have been saved while the dialog was open.
             now = self._agents.holder_for(pick.agent, pick.env) if holder.is_local else holder
-            try:
-                return self._play(pick, now, self._app_stop, waits=waits)
-            except RunInTheWay as in_the_way:
-                return in_the_way
+            return self._play(pick, now, self._app_stop, waits=waits)
 
-        def done(outcome: Span | RunInTheWay) -> None:
-            if isinstance(outcome, RunInTheWay):
-                self._offer_to_wait(pick, holder, outcome)
-            else:
-                self._shell.say(*outcome)
-
-        self._shell.work(f"Playing {pick.agent}{' when it is free' * waits}", work, done)
+        self._shell.work(
+            f"Playing {pick.agent}{' when it is free' * waits}",
+            work,
+            lambda said: self._shell.say(*said),
+            catching(RunInTheWay, functools.partial(self._offer_to_wait, pick, holder)),
+        )
 
     def _offer_to_wait(self, pick: Pick, holder: Holder, in_the_way: RunInTheWay) -> None:
         answers = [

@@ -9,7 +9,7 @@ from pinecall_tui.core.judges import AGENT, ORG, Draft, Judge, Trial, check_draf
 from pinecall_tui.core.text import one_line
 from pinecall_tui.harness import judges
 from pinecall_tui.screens.dialogs import Answer, Blank, Dialog, Form
-from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.shell import Shell, catching
 from pinecall_tui.views.judges import trial_lines
 from pinecall_tui.views.lines import Line, line, paragraphs
 
@@ -116,19 +116,14 @@ class JudgeWriting:
         )
 
     def _send(self, doing: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
-        def attempt() -> T | Problem:
-            try:
-                return work()
-            except Problem as problem:
-                return problem
-
-        def done(outcome: T | Problem) -> None:
+        def done(outcome: T) -> None:
             self._is_busy = False
-            if isinstance(outcome, Problem):
-                refusal = line((f"{doing} failed. {outcome}", "bad"))
-                self._review([refusal, line(judges.cost_words(TRIED_CALLS))])
-            else:
-                then(outcome)
+            then(outcome)
 
-        self._shell.work(doing, attempt, done)
+        def refused(problem: Problem) -> None:
+            self._is_busy = False
+            refusal = line((f"{doing} failed. {problem}", "bad"))
+            self._review([refusal, line(judges.cost_words(TRIED_CALLS))])
+
+        self._shell.work(doing, work, done, catching(Problem, refused))
         self._is_busy = True

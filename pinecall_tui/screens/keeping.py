@@ -1,12 +1,11 @@
 """Keeping a call as a case, and a case as a file in the repository."""
 
 from pinecall_tui.core.cases import Case
-from pinecall_tui.core.errors import Problem
 from pinecall_tui.harness import keeping
 from pinecall_tui.project.goldens import WouldOverwrite
 from pinecall_tui.project.layout import Project
 from pinecall_tui.screens.dialogs import Answer, Dialog
-from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.shell import Shell, catching
 from pinecall_tui.views.lines import line
 
 
@@ -19,20 +18,17 @@ def keep_as_case(shell: Shell, call_id: str) -> None:
 
 
 def pull(shell: Shell, case: Case, *, overwrite: bool = False) -> None:
-    def write() -> keeping.Pulled | Problem:
+    def write() -> keeping.Pulled:
         folder = Project.around(shell.project).goldens_folder(case.agent)
-        try:
-            return keeping.pull_case(shell.session, case, folder, overwrite=overwrite)
-        except WouldOverwrite as edited:
-            return edited
+        return keeping.pull_case(shell.session, case, folder, overwrite=overwrite)
 
-    def tell(pulled: keeping.Pulled | Problem) -> None:
-        if isinstance(pulled, keeping.Pulled):
-            verb = "Repaired with a consent check, and pulled" if pulled.is_repaired else "Pulled"
-            shell.say(f"{verb} into {shell.short(pulled.path)}", "good")
-            return
+    def tell(pulled: keeping.Pulled) -> None:
+        verb = "Repaired with a consent check, and pulled" if pulled.is_repaired else "Pulled"
+        shell.say(f"{verb} into {shell.short(pulled.path)}", "good")
+
+    def offer_to_overwrite(_: WouldOverwrite) -> None:
         words = f"The file of {case.name} is there already, and differs from the case."
         answer = Answer("O", "Overwrite the file", lambda: pull(shell, case, overwrite=True))
         shell.app.push_screen(Dialog("Pull", [line(words)], [answer]))
 
-    shell.work(f"Pulling {case.name}", write, tell)
+    shell.work(f"Pulling {case.name}", write, tell, catching(WouldOverwrite, offer_to_overwrite))

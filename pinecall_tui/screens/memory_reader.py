@@ -6,7 +6,7 @@ from typing import TypeVar
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.memory import ContactPage, Fact
 from pinecall_tui.harness import memory
-from pinecall_tui.screens.shell import Shell, in_thread
+from pinecall_tui.screens.shell import Shell, catching, in_thread
 
 T = TypeVar("T")
 
@@ -61,12 +61,10 @@ class MemoryReader:
             keep(result)
             self._changed()
 
-        def failed(error: Exception) -> None:
-            if not isinstance(error, Problem):
-                raise error
+        def failed(problem: Problem) -> None:
             self._asking.discard(subject)
-            self.problems[subject] = str(error)
+            self.problems[subject] = str(problem)
             self._changed()
 
         self._asking.add(subject)
-        in_thread(self._shell.app, read, answered, failed)
+        in_thread(self._shell.app, read, answered, catching(Problem, failed))

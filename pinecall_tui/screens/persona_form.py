@@ -14,7 +14,7 @@ from pinecall_tui.core.personas import Persona, check_name, merged, parse_fact
 from pinecall_tui.core.text import Json, one_line
 from pinecall_tui.harness import personas
 from pinecall_tui.screens.dialogs import Blank, Form
-from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.shell import Shell, catching
 from pinecall_tui.views.lines import line
 from pinecall_tui.views.personas import SHARED
 
@@ -134,22 +134,16 @@ class PersonaDraft:
             self.shell.say("Nothing was changed.")
             return
 
-        def done(refusal: str | None) -> None:
-            if refusal:
-                self.ask(typed, refusal)
-                return
+        def done(_: None) -> None:
             self.saved(name)
             self.shell.say(f"Saved {name}, for the sandbox and production.", "good")
 
-        self.shell.work(f"Saving {name}", lambda: self._write(name, changes), done)
+        refused = catching(Problem, lambda problem: self.ask(typed, str(problem)))
+        self.shell.work(f"Saving {name}", lambda: self._write(name, changes), done, refused)
 
-    def _write(self, name: str, changes: Json) -> str | None:
+    def _write(self, name: str, changes: Json) -> None:
         session, persona = self.shell.session, self.persona
-        try:
-            if self.is_new:
-                personas.add_persona(session, self.agent, name, merged(persona.wire, changes))
-            else:
-                personas.edit_persona(session, self.agent, persona.name, changes, rename=name)
-        except Problem as problem:
-            return str(problem)
-        return None
+        if self.is_new:
+            personas.add_persona(session, self.agent, name, merged(persona.wire, changes))
+        else:
+            personas.edit_persona(session, self.agent, persona.name, changes, rename=name)

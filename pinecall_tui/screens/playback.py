@@ -9,7 +9,7 @@ from pinecall_tui.core.calls import Call
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.timeline import LEAD_IN_S, spans_of, start_of
 from pinecall_tui.harness.recordings import fetch_recording
-from pinecall_tui.screens.shell import Shell, in_thread
+from pinecall_tui.screens.shell import Shell, catching, in_thread
 from pinecall_tui.screens.sound import sound_of
 from pinecall_tui.views.waveform import Waveform
 
@@ -71,13 +71,18 @@ class Playback:
             return Recording(fetch_recording(self._shell.session, self._call))
 
         self._is_loading = True
-        in_thread(self._shell.app, read, self._take, self._fail)
+        in_thread(self._shell.app, read, self._take, catching(Problem, self._fail))
 
     def _take(self, recording: "Recording") -> None:
         if self._is_closed:
             return
         self._recording, self._is_loading = recording, False
-        in_thread(self._shell.app, lambda: recording.peaks(_PEAKS), self._take_peaks, self._fail)
+        in_thread(
+            self._shell.app,
+            lambda: recording.peaks(_PEAKS),
+            self._take_peaks,
+            catching(Problem, self._fail),
+        )
         if self._is_wanted:
             self.play()
         self._changed()
@@ -86,10 +91,8 @@ class Playback:
         self._peaks = peaks
         self._changed()
 
-    def _fail(self, error: Exception) -> None:
-        if not isinstance(error, Problem):
-            raise error
-        self.problem, self._is_loading = str(error), False
+    def _fail(self, problem: Problem) -> None:
+        self.problem, self._is_loading = str(problem), False
         self.pause()
 
     def play_turn(self, seq: int) -> None:

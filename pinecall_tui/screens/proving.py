@@ -18,7 +18,7 @@ from pinecall_tui.screens import deciding
 from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.frame import Frame, declared_bindings
 from pinecall_tui.screens.held_agents import agents_of
-from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.shell import Shell, catching
 from pinecall_tui.store.settings import cached_settings
 from pinecall_tui.sync.link import Link
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
@@ -82,13 +82,10 @@ class Attempt:
             self.stages = self.stages | {words.partition(":")[0]: words}
             shell.reload_soon()
 
-        def work() -> Proof | Problem:
-            try:
-                note(f"Getting a process of yours for {group.agent}")
-                holder = agents.holder_for(group.agent, SANDBOX)
-                return prove(session, group.id, holder, agents.project, note)
-            except Problem as problem:
-                return problem
+        def work() -> Proof:
+            note(f"Getting a process of yours for {group.agent}")
+            holder = agents.holder_for(group.agent, SANDBOX)
+            return prove(session, group.id, holder, agents.project, note)
 
         def pull(link: Link) -> bool:
             from pinecall_tui.sync.settings import pull_settings
@@ -108,7 +105,7 @@ class Attempt:
         self.stages, self.proof, self.problem, self.is_read = {}, None, None, False
         self.started_at, self.stale = time.time(), None
         shell.keep_fresh("what the proof played on", pull, _SETTINGS_EVERY_S)
-        shell.work(f"Proving {group.id}", work, finish)
+        shell.work(f"Proving {group.id}", work, finish, catching(Problem, finish))
 
 
 class ProofScreen(Frame):

@@ -6,7 +6,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.settings import CORNER_NAMES, PRODUCTION, TEAM, YOURS, Change, Corner
 from pinecall_tui.harness import settings
 from pinecall_tui.screens.dialogs import Answer, Dialog
-from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.shell import Shell, catching, throw
 from pinecall_tui.views.lines import line, paragraphs
 from pinecall_tui.views.settings import change_heading, change_lines
 
@@ -51,21 +51,13 @@ def write(
     change: Change,
     *,
     saved: Callable[[], object] = lambda: None,
-    refused: Callable[[Problem], object] | None = None,
+    refused: Callable[[Problem], object] = throw,
 ) -> None:
-    def attempt() -> Corner | Problem:
-        try:
-            return settings.write(shell.session, change)
-        except Problem as problem:
-            return problem
+    def done(corner: Corner) -> None:
+        saved()
+        shell.say(f"Saved as v{corner.version.number} of {corner.title}.", "good")
 
-    def finish(outcome: Corner | Problem) -> None:
-        if isinstance(outcome, Corner):
-            saved()
-            shell.say(f"Saved as v{outcome.version.number} of {outcome.title}.", "good")
-        elif refused:
-            refused(outcome)
-        else:
-            raise outcome
-
-    shell.work(f"Saving {change.corner.title} of {change.corner.agent}", attempt, finish)
+    doing = f"Saving {change.corner.title} of {change.corner.agent}"
+    shell.work(
+        doing, lambda: settings.write(shell.session, change), done, catching(Problem, refused)
+    )

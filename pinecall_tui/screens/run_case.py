@@ -14,7 +14,7 @@ from pinecall_tui.harness.playing import Plan, RunInTheWay, play
 from pinecall_tui.harness.settings import read_versions, why_not_read
 from pinecall_tui.screens.dialogs import Answer, Dialog, Picker
 from pinecall_tui.screens.held_agents import agents_of
-from pinecall_tui.screens.shell import Shell
+from pinecall_tui.screens.shell import Shell, catching
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.runs import cell_span
 
@@ -58,26 +58,23 @@ class _CaseRun:
         shell, case, agents = self.shell, self.case, agents_of(self.shell)
         session = shell.session.pinned_to(SANDBOX)
 
-        def work() -> Run | RunInTheWay:
+        def work() -> Run:
             # The code may have been saved while a dialog was open.
             holder = agents.holder_for(case.agent, SANDBOX) if self.holder.is_local else self.holder
             plan = Plan(
                 case.agent, [suite.of_case(session, case)], holder, (), version, waits=waits
             )
-            try:
-                return play(session, plan, lambda _: shell.reload_soon(), agents.stopped)
-            except RunInTheWay as other:
-                return other
+            return play(session, plan, lambda _: shell.reload_soon(), agents.stopped)
+
+        def offer_to_wait(other: RunInTheWay) -> None:
+            wait = Answer("enter", "Wait, then play", lambda: self._play(version, waits=True))
+            shell.app.push_screen(Dialog("Another run is going", [line(str(other))], [wait]))
 
         doing = f"{'Waiting to play' if waits else 'Playing'} {case.name}"
-        shell.work(doing, work, lambda result: self._tell(result, version))
+        shell.work(doing, work, self._tell, catching(RunInTheWay, offer_to_wait))
 
-    def _tell(self, result: Run | RunInTheWay, version: int | None) -> None:
-        if isinstance(result, RunInTheWay):
-            wait = Answer("enter", "Wait, then play", lambda: self._play(version, waits=True))
-            self.shell.app.push_screen(Dialog("Another run is going", [line(str(result))], [wait]))
-            return
-        words, role = cell_span(Replay(result, self.case.name).cell)
+    def _tell(self, run: Run) -> None:
+        words, role = cell_span(Replay(run, self.case.name).cell)
         self.shell.say(f"{words}: {self.case.name}", role)
 
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from pinecall_tui.sync.live import LiveSync
 
 T = TypeVar("T")
+E = TypeVar("E", bound=Problem)
 _MESSAGE_S = 12
 # A thread that woke at once would share the interpreter with the repaint.
 _PAINT_FIRST_S = 0.05
@@ -58,6 +59,11 @@ def warn(app: App[Any], sentence: str) -> None:
 
 def throw(error: Exception) -> None:
     raise error
+
+
+def catching(kind: type[E], then: Callable[[E], object]) -> Callable[[Exception], object]:
+    """An `otherwise` for one kind of Problem."""
+    return lambda error: then(error) if isinstance(error, kind) else throw(error)
 
 
 def in_thread(
@@ -232,7 +238,13 @@ class Shell:
         in_thread(self.app, lambda: copy_locally(text), lambda _: None)
         self.say(f"Copied {what}.", "good")
 
-    def work(self, doing: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
+    def work(
+        self,
+        doing: str,
+        work: Callable[[], T],
+        then: Callable[[T], object],
+        otherwise: Callable[[Exception], object] = throw,
+    ) -> None:
         """Do something slow, with its name in view meanwhile; never twice at once."""
         if doing in self.tasks:
             raise Problem(f"{doing} is already under way.")
@@ -248,7 +260,7 @@ class Shell:
             self.app,
             work,
             lambda result: finish(lambda: then(result)),
-            lambda error: finish(lambda: throw(error)),
+            lambda error: finish(lambda: otherwise(error)),
         )
 
     def _hear(self, told: news.News) -> None:

@@ -1,5 +1,6 @@
 """The app's one owner of the speaker: a live call or a recording, never both."""
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from pinecall_tui.core.seat import Seat
 from pinecall_tui.core.text import one_line
 from pinecall_tui.harness.listening import take_seat
 from pinecall_tui.screens.dialogs import Picker
-from pinecall_tui.screens.shell import Shell, in_thread, post
+from pinecall_tui.screens.shell import Shell, catching, in_thread, post
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.meters import meter_spans
 
@@ -143,17 +144,14 @@ class Sound:
                 self._live.listen(seat)
                 self._timer = self._timer or self._shell.app.set_interval(_TICK_S, self._tell)
 
-        def refused(error: Exception) -> None:
-            _raise_unless_problem(error)
-            is_over = isinstance(error, Refused) and error.status == _CALL_IS_OVER
+        def refused(problem: Problem) -> None:
+            is_over = isinstance(problem, Refused) and problem.status == _CALL_IS_OVER
             if self._asking is asking and not is_over:
-                is_worded = isinstance(error, output.NoSound)
-                self._refusal = str(error) if is_worded else f"No sound. {error}"
+                self._refusal = f"No sound. {problem}"
                 self._tell()
 
-        in_thread(
-            self._shell.app, lambda: take_seat(self._shell.session, call_id, env), sit, refused
-        )
+        take = functools.partial(take_seat, self._shell.session, call_id, env)
+        in_thread(self._shell.app, take, sit, catching(Problem, refused))
 
     def _step_volume(self, step: int) -> None:
         self.percent = min(max(self.percent + step, _VOLUME_STEP), 100)
@@ -196,8 +194,3 @@ class Sound:
         self._live.close()
         if self._player:
             self._player.close()
-
-
-def _raise_unless_problem(error: Exception) -> None:
-    if not isinstance(error, Problem):
-        raise error
