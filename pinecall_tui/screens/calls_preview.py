@@ -82,8 +82,8 @@ class CallPreview:
             self.shell.say("Stopped listening.")
         else:
             self._is_hearing = True
-            sound_of(self.shell).hear(row.id, row.env)
             self.shell.say("Joining the call to listen, until the cursor leaves it.")
+            sound_of(self.shell).hear(row.id, row.env, lambda why: self.shell.say(why, "warn"))
 
     def _stop_hearing(self) -> None:
         if self._is_hearing:

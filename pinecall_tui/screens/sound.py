@@ -34,7 +34,7 @@ def sound_of(shell: Shell) -> "Sound":
 
 
 class Sound:
-    """For the app's thread. Each of `watchers` is called when there is something new to draw."""
+    """For the app's thread."""
 
     def __init__(self, shell: Shell) -> None:
         self._shell = shell
@@ -43,14 +43,14 @@ class Sound:
         self.percent = 100
         # The live call that was last asked for, until it is stopped or a recording takes over.
         self.call_id: str | None = None
-        self.watchers: list[Callable[[], object]] = []
         self._live = SoundProcess(self.device)
         self._player: Player | None = None
         self._refusal: str | None = None
         # Stands for the seat that is awaited, so that one which comes too late is not taken.
         self._asking: object = None
         self._timer: Timer | None = None
-        self._shown: object = None
+        self._on_problem: Callable[[str], object] | None = None
+        self._told: str | None = None
         output.after_scan.append(self._repaint_soon)
         shell.at_stop(self._stop)
 
@@ -64,7 +64,7 @@ class Sound:
         """Why this key may not hear a live call; known before one is started."""
         return self._shell.session.identity.lacks("supervise")
 
-    def meter_spans(self, width: int = 48) -> list[Span]:
+    def meter_spans(self, width: int) -> list[Span]:
         return meter_spans(self._live.levels(), 0 if self.is_muted else self.percent, width)
 
     def problem_spans(self) -> list[Span]:
@@ -75,13 +75,15 @@ class Sound:
         self._live.start()
         self._live.is_ready.wait(_WARM_UP_S)
 
-    def hear(self, call_id: str, env: str) -> None:
+    def hear(
+        self, call_id: str, env: str, on_problem: Callable[[str], object] | None = None
+    ) -> None:
         """Once the call's room is open. Asking for the same call again does nothing."""
         if call_id == self.call_id:
             return
         self.stop_hearing()
         self._stop_player()
-        self.call_id = call_id
+        self.call_id, self._on_problem = call_id, on_problem
         if why := self.cannot_listen:
             self._refusal = f"No sound. {why}"
         else:
@@ -161,7 +163,6 @@ class Sound:
     def _say_loudness(self) -> None:
         self._set_loudness()
         self._shell.say("Muted." if self.is_muted else f"Volume {self.percent}%.")
-        self._tell()
 
     def _set_loudness(self) -> None:
         # Squared, so that each step sounds about as large as the last.
@@ -174,11 +175,9 @@ class Sound:
         if self._timer and not self._live.is_listening:
             self._timer.stop()
             self._timer = None
-        now = (self.call_id, self.problem, self._live.levels(), self.is_muted, self.percent)
-        if now != self._shown:
-            self._shown = now
-            for watcher in self.watchers:
-                watcher()
+        told, self._told = self._told, self.problem
+        if self._on_problem and self._told and self._told != told:
+            self._on_problem(self._told)
 
     def _stop_player(self) -> None:
         if self._player:

@@ -32,11 +32,11 @@ async def test_one_speaker_is_shared_chosen_and_turned_down(shared_org, speaker,
         assert ("muted", "warn") in sound.meter_spans(40)
 
         told = []
-        sound.watchers.append(lambda: told.append(sound.problem))
-        sound.hear("call_that_never_was", "sandbox")
+        sound.hear("call_that_never_was", "sandbox", told.append)
         assert not player.is_playing
         player.close()
-        await user.until(lambda: told and told[-1])
+        await user.until(lambda: told)
+        assert told == [sound.problem]
         assert sound.problem.startswith("No sound. ")
         assert sound.player_for(recording).is_muted
         assert (sound.call_id, sound.problem) == (None, None)
