@@ -12,23 +12,23 @@ from pinecall_tui.views.run_diff import outcome_spans
 from pinecall_tui.views.transcript import moment_line, verdict_line
 
 
-@dataclass(frozen=True)
-class Pair:
-    """Two columns that start on the same row."""
+@dataclass(frozen=True, kw_only=True)
+class Pair(Line):
+    """A line that is two columns, which start on the same row."""
 
     left: list[Line]
     right: list[Line]
 
 
-def comparison(before: Side, after: Side, why_not_yet: str) -> list[Line | Pair]:
+def comparison(before: Side, after: Side, why_not_yet: str) -> list[Line]:
     turns: Iterable[tuple[list[Line], list[Line]]] = itertools.zip_longest(
         _turns(before, after, why_not_yet), _turns(after, before, why_not_yet), fillvalue=[]
     )
     has_both = before.call_id and after.call_id
     return [
         *([*prompt_diff_lines(before, after, why_not_yet), BLANK] if has_both else []),
-        Pair(_heading(before), _heading(after)),
-        *(Pair(left, right) for left, right in turns),
+        Pair(left=_heading(before), right=_heading(after)),
+        *(Pair(left=left, right=right) for left, right in turns),
     ]
 
 
