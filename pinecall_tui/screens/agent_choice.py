@@ -1,7 +1,7 @@
 """Which agent a screen of one agent shows, while all of them are in view."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.screens.dialogs import Picker
@@ -9,10 +9,9 @@ from pinecall_tui.screens.shell import Shell
 from pinecall_tui.store import inbox
 from pinecall_tui.views.lines import Span, line
 
-NO_AGENT = [
-    line(("No agent is known yet.", "strong")),
-    line(("Start one, or open the app with --agent SLUG.", "muted")),
-]
+_NONE_KNOWN, _HOW = "No agent is known yet.", "Start one, or open the app with --agent SLUG."
+NO_AGENT = [line((_NONE_KNOWN, "strong")), line((_HOW, "muted"))]
+WHY_NO_AGENT = f"{_NONE_KNOWN} {_HOW}"
 
 
 def chosen_agent(shell: Shell) -> str | None:
@@ -33,12 +32,18 @@ def ask_for_agent(shell: Shell, then: Callable[[], object]) -> None:
     """The choice holds on every such screen, and leaves the lists of all agents as they are."""
     agents, now = shell.session.known_agents(), chosen_agent(shell)
     if not agents:
-        raise Problem("No agent is known yet. Start one, or open the app with --agent SLUG.")
+        raise Problem(WHY_NO_AGENT)
 
     def choose(agent: str) -> None:
         shell.chosen_agent = agent
         then()
 
+    pick_agent(shell, agents, now, choose)
+
+
+def pick_agent(
+    shell: Shell, agents: Sequence[str], near: str | None, then: Callable[[str], object]
+) -> None:
     options: list[tuple[str, list[Span]]] = [(agent, [(agent, "plain")]) for agent in agents]
-    cursor = agents.index(now) if now in agents else 0
-    shell.app.push_screen(Picker("Which agent?", options, choose, cursor=cursor))
+    cursor = agents.index(near) if near in agents else 0
+    shell.app.push_screen(Picker("Which agent?", options, then, cursor=cursor))

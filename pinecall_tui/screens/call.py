@@ -5,9 +5,8 @@ from textual.app import ComposeResult
 from pinecall_tui.core.calls import BROKEN
 from pinecall_tui.screens.frame import Frame
 from pinecall_tui.screens.shell import Shell
-from pinecall_tui.screens.transcript import TranscriptPane
+from pinecall_tui.screens.transcript import TranscriptPane, why_call_missing
 from pinecall_tui.store.calls import cached_call
-from pinecall_tui.sync import news
 from pinecall_tui.sync.link import Link
 from pinecall_tui.views.lines import line
 from pinecall_tui.views.transcript import verdict_line
@@ -55,7 +54,7 @@ class CallScreen(Frame):
         self.page.set_caption((self.env, "muted"))
         call = cached_call(self.shell.store, self.call_id)
         if call is None:
-            self.page.show([line((self._why_missing(), "muted"))])
+            self.page.show([line((why_call_missing(self.shell), "muted"))])
         elif call.unreadable:
             self.page.show([line((call.unreadable, "warn"))])
         else:
@@ -66,8 +65,3 @@ class CallScreen(Frame):
                 tail=[verdict_line(one) for one in call.judgments if one.verdict != BROKEN],
                 follows_end=self._was_going,
             )
-
-    def _why_missing(self) -> str:
-        if self.shell.status.state in (news.LIVE, news.SYNCING):
-            return "The call is on its way."
-        return "The call is not cached, and is fetched when the gateway is back."

@@ -66,7 +66,7 @@ class CallsScreen(Frame):
 
     @property
     def row_or_none(self) -> CallRow | None:
-        return self.listed[self.rows.cursor] if self.rows.cursor < len(self.listed) else None
+        return self.rows.at_cursor(self.listed)
 
     @property
     def row(self) -> CallRow:

@@ -264,8 +264,8 @@ class CasesScreen(Frame):
         )
 
     def why_not(self, action: str) -> str | None:
-        if action == "undo" and not self.shell.sitting.can_undo:
-            return "There is nothing to undo."
+        if action == "undo":
+            return deciding.why_not_undo(self.shell)
         if action in (*_WANTED, "mark", "pull", "copy", "copy_command") and not self.cursor.targets:
             return "There is no case here."
         if action == "listen":

@@ -28,6 +28,10 @@ def decide(shell: Shell, seen: Sequence[Case], verdict: Verdict, *, also: str = 
         shell.say(f"{what} {verdict.words}. {also + ' ' if also else ''}u undoes it.", "good")
 
 
+def why_not_undo(shell: Shell) -> str | None:
+    return None if shell.sitting.can_undo else "There is nothing to undo."
+
+
 def undo(shell: Shell) -> Decision:
     """The first of the decisions taken back, for putting the cursor on."""
     undone = shell.sitting.undo()

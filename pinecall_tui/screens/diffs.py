@@ -105,7 +105,7 @@ class DiffScreen(Frame):
 
     @property
     def entry(self) -> Entry | None:
-        return self._listing.entries[self.rows.cursor] if self._listing.entries else None
+        return self.rows.at_cursor(self._listing.entries)
 
     def reload(self) -> None:
         held, self._listing = self.entry, self._read()

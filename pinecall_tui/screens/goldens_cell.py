@@ -8,14 +8,13 @@ from pinecall_tui.core.calls import Call
 from pinecall_tui.core.runs import HELD, UNCHECKED, Cell, Play, Run
 from pinecall_tui.screens.frame import Frame
 from pinecall_tui.screens.shell import Shell
-from pinecall_tui.screens.transcript import TranscriptPane
+from pinecall_tui.screens.transcript import TranscriptPane, why_call_missing
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.runs import ASKED, PROMPT, run_by_id
-from pinecall_tui.sync import news
 from pinecall_tui.sync.link import Link
 from pinecall_tui.views.asked import asked_lines, prompt_lines
-from pinecall_tui.views.lines import Line, Span, line, paragraphs
+from pinecall_tui.views.lines import Line, Span, line, paragraphs, plain_text
 from pinecall_tui.views.run_page import cell_lines
 from pinecall_tui.views.runs import cell_span
 from pinecall_tui.widgets.keys import bind
@@ -118,14 +117,11 @@ class CellScreen(Frame):
     def _why_unread(self, call: Call | None) -> Line:
         if call and call.unreadable:
             return line((call.unreadable, "warn"))
-        if self.shell.status.state in (news.LIVE, news.SYNCING):
-            return line(("The call is on its way.", "muted"))
-        return line(("The call is not cached, and is fetched when the gateway is back.", "muted"))
+        return line((why_call_missing(self.shell), "muted"))
 
     def action_next_repeat(self) -> None:
         self._repeat = (self._repeat_index + 1) % len(self.cell.plays)
         self.reload()
 
     def action_copy(self) -> None:
-        rows = ("".join(text for text, _ in one.gutter + one.spans) for one in self.page.lines)
-        self.shell.copy("\n".join(rows), f"the {_TABS[self.tab]} tab")
+        self.shell.copy(plain_text(self.page.lines), f"the {_TABS[self.tab]} tab")

@@ -29,7 +29,7 @@ class RunList:
 
     @property
     def run(self) -> Run | None:
-        return self.runs[self._rows.cursor] if self._rows.cursor < len(self.runs) else None
+        return self._rows.at_cursor(self.runs)
 
     def show(self, search: str, playing: Mapping[str, Run]) -> None:
         """Our own runs come from `playing`: only it knows that one has more parts to start."""

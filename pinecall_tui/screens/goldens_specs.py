@@ -37,7 +37,7 @@ class SpecsTab:
 
     @property
     def selected(self) -> Listed | None:
-        return self.listed[self.rows.cursor] if self.rows.cursor < len(self.listed) else None
+        return self.rows.at_cursor(self.listed)
 
     def _play_of(self, one: Listed) -> Play | None:
         return self.player.play_of(one.path, self._session.env)

@@ -10,8 +10,8 @@ from pinecall_tui.core.settings import YOURS
 from pinecall_tui.core.text import age
 from pinecall_tui.harness.run_choices import Choices, Pick, read_choices
 from pinecall_tui.harness.suite import Playable
+from pinecall_tui.screens.agent_choice import pick_agent
 from pinecall_tui.screens.checklist import Checklist, Section, Ticks
-from pinecall_tui.screens.dialogs import Picker
 from pinecall_tui.screens.held_agents import agents_of
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.views.lines import Span, line
@@ -28,10 +28,8 @@ def ask_agent(
         raise Problem("No agent is known here. Open the app in a project, or start an agent.")
     if len(agents) == 1:
         then(agents[0])
-        return
-    options: list[tuple[str, Sequence[Span]]] = [(one, [(one, "plain")]) for one in agents]
-    cursor = agents.index(near) if near in agents else 0
-    shell.app.push_screen(Picker("Which agent?", options, then, cursor=cursor))
+    else:
+        pick_agent(shell, agents, near, then)
 
 
 def ask_what_to_play(

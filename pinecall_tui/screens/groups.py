@@ -14,14 +14,14 @@ from pinecall_tui.core.query import fold
 from pinecall_tui.core.text import count
 from pinecall_tui.harness.proving import is_applied, why_not_prove
 from pinecall_tui.screens import deciding, fixing
+from pinecall_tui.screens.action_buttons import ActionButtons
 from pinecall_tui.screens.case_cursor import GLANCE_S
-from pinecall_tui.screens.frame import Frame, declared_bindings
+from pinecall_tui.screens.frame import Frame
 from pinecall_tui.screens.judge_wrong import ask_about_group
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.store import inbox
 from pinecall_tui.views.group_page import group_page, group_row
 from pinecall_tui.views.lines import Span, line
-from pinecall_tui.widgets.buttons import Buttons, Choice
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.rows import RowList
@@ -68,7 +68,7 @@ class GroupsScreen(Frame):
         super().__init__(shell)
         self.rows = RowList(self._moved, self._opened, id="groups", classes="list")
         self.page = Page(id="group")
-        self.buttons = Buttons(self._choices({}), width=25)
+        self.buttons = ActionButtons(_BUTTONS, width=25)
         self.groups: list[Group] = []
         self._waiting: dict[str, set[str]] = {}
         # The waiting cases of the group in view, each as first seen and with the moment it came.
@@ -87,7 +87,7 @@ class GroupsScreen(Frame):
 
     @property
     def group_or_none(self) -> Group | None:
-        return self.groups[self.rows.cursor] if self.rows.cursor < len(self.groups) else None
+        return self.rows.at_cursor(self.groups)
 
     @property
     def group(self) -> Group:
@@ -167,25 +167,8 @@ class GroupsScreen(Frame):
 
     def paint_bars(self) -> None:
         super().paint_bars()
-        own = (one.binding for one in declared_bindings(self) if one.node is self)
-        if keys := {
-            one.action: (one.key, self.app.get_key_display(one))
-            for one in own
-            if one.action in _BUTTONS
-        }:
-            self.buttons.show(self._choices(keys))
-
-    def _choices(self, keys: dict[str, tuple[str, str]]) -> list[Choice]:
-        next_step = self._next_action(self.group) if keys and self.group_or_none else "diagnose"
-        return [
-            Choice(
-                *keys.get(action, ("", "")),
-                label,
-                action == next_step,
-                bool(keys) and not self.why_not(action),
-            )
-            for action, label in _BUTTONS.items()
-        ]
+        group = self.group_or_none
+        self.buttons.follow(self, self._next_action(group) if group else "diagnose")
 
     def _step_after_fix(self, group: Group) -> str | None:
         if attempt := self._attempts.get(group.id):
@@ -209,7 +192,7 @@ class GroupsScreen(Frame):
     def why_not(self, action: str) -> str | None:
         group = self.group_or_none
         if action == "undo":
-            return None if self.shell.sitting.can_undo else "There is nothing to undo."
+            return deciding.why_not_undo(self.shell)
         if action not in (*_BUTTONS, "discard", "copy", "push"):
             return None
         if group is None:

@@ -12,6 +12,7 @@ from pinecall_tui.harness import judges
 from pinecall_tui.harness.settings import corner_meant
 from pinecall_tui.screens.agent_choice import (
     NO_AGENT,
+    WHY_NO_AGENT,
     ask_for_agent,
     can_choose_agent,
     chosen_agent,
@@ -65,7 +66,7 @@ class JudgesScreen(Frame):
 
     @property
     def record(self) -> Record | None:
-        return self.records[self.rows.cursor] if self.rows.cursor < len(self.records) else None
+        return self.rows.at_cursor(self.records)
 
     @property
     def judge(self) -> Judge:
@@ -156,7 +157,7 @@ class JudgesScreen(Frame):
         if action not in _ACTIONS:
             return None
         if not self.agent:
-            return "No agent is known yet. Start one, or open the app with --agent SLUG."
+            return WHY_NO_AGENT
         if (lack := self.session.identity.lacks("evals")) or action == "add":
             return lack
         if self.record is None:

@@ -56,7 +56,7 @@ class MemoryScreen(Frame):
 
     @property
     def contact(self) -> str | None:
-        return self.contacts[self.rows.cursor] if self.rows.cursor < len(self.contacts) else None
+        return self.rows.at_cursor(self.contacts)
 
     @property
     def facts(self) -> list[Fact] | None:

@@ -55,8 +55,7 @@ class MonitorsScreen(Frame):
 
     @property
     def monitor(self) -> Monitor | None:
-        at = self.rows.cursor
-        return self._monitors[at] if at < len(self._monitors) else None
+        return self.rows.at_cursor(self._monitors)
 
     def _pull(self, link: "Link") -> bool:
         from pinecall_tui.sync.monitors import pull_monitors_and_figures

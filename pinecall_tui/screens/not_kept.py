@@ -19,7 +19,7 @@ class NotKept:
 
     @property
     def call(self) -> CallRow | None:
-        return self.calls[self._rows.cursor] if self._rows.cursor < len(self.calls) else None
+        return self._rows.at_cursor(self.calls)
 
     def show(self, calls: list[CallRow]) -> None:
         held, ids = self.call, [call.id for call in calls]

@@ -39,7 +39,7 @@ class OutboxScreen(Frame):
 
     @property
     def decision(self) -> Decision | None:
-        return self._shown[self.rows.cursor] if self._shown else None
+        return self.rows.at_cursor(self._shown)
 
     def reload(self) -> None:
         held, now = self.decision, {one.id: one for one in self.shell.desk.decisions}

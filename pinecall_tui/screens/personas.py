@@ -6,7 +6,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.personas import PastSimulation, Persona
 from pinecall_tui.core.text import ago
 from pinecall_tui.harness import personas
-from pinecall_tui.screens.agent_choice import NO_AGENT
+from pinecall_tui.screens.agent_choice import NO_AGENT, WHY_NO_AGENT
 from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.persona_form import PersonaDraft
 from pinecall_tui.screens.persona_generating import ask_to_generate
@@ -32,8 +32,7 @@ class PersonasTab:
 
     @property
     def persona(self) -> Persona | None:
-        at = self._rows.cursor
-        return self.personas[at] if at < len(self.personas) else None
+        return self._rows.at_cursor(self.personas)
 
     def show(self, agent: str | None) -> None:
         shell, held = self._shell, self.persona
@@ -91,7 +90,7 @@ class PersonasTab:
         if action not in _ACTIONS:
             return None
         if not self._agent:
-            return "No agent is known yet. Start one, or open the app with --agent SLUG."
+            return WHY_NO_AGENT
         if (lack := self._shell.session.identity.lacks("evals")) or action in ("add", "generate"):
             return lack
         if self.persona is None:

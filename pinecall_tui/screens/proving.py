@@ -15,15 +15,15 @@ from pinecall_tui.core.text import count
 from pinecall_tui.harness.proving import prove, why_not_prove
 from pinecall_tui.project.sources import code_saved_at
 from pinecall_tui.screens import deciding
+from pinecall_tui.screens.action_buttons import ActionButtons
 from pinecall_tui.screens.dialogs import Answer, Dialog
-from pinecall_tui.screens.frame import Frame, declared_bindings
+from pinecall_tui.screens.frame import Frame
 from pinecall_tui.screens.held_agents import agents_of
 from pinecall_tui.screens.shell import Shell, catching
 from pinecall_tui.store.settings import cached_settings
 from pinecall_tui.sync.link import Link
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 from pinecall_tui.views.proof import proof_lines, verdict_span
-from pinecall_tui.widgets.buttons import Buttons, Choice
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 
@@ -121,7 +121,7 @@ class ProofScreen(Frame):
         super().__init__(shell)
         self.attempt = attempt
         self.page = Page(id="proof")
-        self.buttons = Buttons(self._choices({}), width=22)
+        self.buttons = ActionButtons(_BUTTONS, width=22)
 
     def compose_panes(self) -> ComposeResult:
         yield Vertical(self.page, self.buttons, classes="detail")
@@ -154,21 +154,8 @@ class ProofScreen(Frame):
 
     def paint_bars(self) -> None:
         super().paint_bars()
-        own = (one.binding for one in declared_bindings(self) if one.node is self)
-        if keys := {one.action: (one.key, self.app.get_key_display(one)) for one in own}:
-            self.buttons.show(self._choices(keys))
-
-    def _choices(self, keys: dict[str, tuple[str, str]]) -> list[Choice]:
-        suggested = ("approve" if self._waiting else "push") if self.attempt.is_proven else "again"
-        return [
-            Choice(
-                *keys.get(action, ("", "")),
-                label,
-                action == suggested,
-                bool(keys) and not self.why_not(action),
-            )
-            for action, label in _BUTTONS.items()
-        ]
+        once_proven = "approve" if self._waiting else "push"
+        self.buttons.follow(self, once_proven if self.attempt.is_proven else "again")
 
     @property
     def _waiting(self) -> list[Case]:
@@ -179,7 +166,7 @@ class ProofScreen(Frame):
 
     def why_not(self, action: str) -> str | None:
         if action == "undo":
-            return None if self.shell.sitting.can_undo else "There is nothing to undo."
+            return deciding.why_not_undo(self.shell)
         if action not in _BUTTONS:
             return None
         if self.attempt.is_running:

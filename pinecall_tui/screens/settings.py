@@ -89,11 +89,11 @@ class SettingsScreen(Frame):
 
     @property
     def knob(self) -> str | None:
-        return self.knobs[self.table.cursor] if self.knobs else None
+        return self.table.at_cursor(self.knobs)
 
     @property
     def version(self) -> Version | None:
-        return self.versions[self.history.cursor] if self.versions else None
+        return self.history.at_cursor(self.versions)
 
     def on_screen_resume(self) -> None:
         self._follow()

@@ -11,7 +11,12 @@ from pinecall_tui.core.runs import Holder
 from pinecall_tui.core.text import ago
 from pinecall_tui.harness import simulating
 from pinecall_tui.harness.simulating import Simulation
-from pinecall_tui.screens.agent_choice import ask_for_agent, can_choose_agent, chosen_agent
+from pinecall_tui.screens.agent_choice import (
+    WHY_NO_AGENT,
+    ask_for_agent,
+    can_choose_agent,
+    chosen_agent,
+)
 from pinecall_tui.screens.frame import Frame
 from pinecall_tui.screens.personas import PersonasTab
 from pinecall_tui.screens.shell import Shell
@@ -232,7 +237,7 @@ class SimulationsScreen(Frame):
 
     def action_start(self) -> None:
         if (agent := self.agent) is None:
-            raise Problem("No agent is known yet. Start one, or open the app with --agent SLUG.")
+            raise Problem(WHY_NO_AGENT)
         wish = self._wishes.get(agent, Wish())
         if self.tab == PERSONAS and (persona := self.personas.persona):
             wish = replace(wish, personas=(persona.name,))

@@ -29,8 +29,7 @@ class PastTab:
 
     @property
     def simulation(self) -> PastSimulation | None:
-        at = self._rows.cursor
-        return self.simulations[at] if at < len(self.simulations) else None
+        return self._rows.at_cursor(self.simulations)
 
     def show(self, agent: str | None) -> None:
         shell, held = self._shell, self.simulation

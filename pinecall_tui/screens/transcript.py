@@ -10,6 +10,7 @@ from textual.strip import Strip
 from pinecall_tui.core.calls import Call
 from pinecall_tui.harness.recordings import has_recording
 from pinecall_tui.screens.shell import Shell
+from pinecall_tui.sync import news
 from pinecall_tui.views.lines import Line, Span, paragraphs
 from pinecall_tui.views.transcript import transcript_lines
 from pinecall_tui.widgets.keys import bind
@@ -29,6 +30,13 @@ def open_call(shell: Shell, call_id: str, env: str) -> None:
     from pinecall_tui.screens.call import CallScreen
 
     shell.app.push_screen(CallScreen(shell, call_id, env))
+
+
+def why_call_missing(shell: Shell) -> str:
+    """Of a call that sync has been asked for."""
+    if shell.status.state in (news.LIVE, news.SYNCING):
+        return "The call is on its way."
+    return "The call is not cached, and is fetched when the gateway is back."
 
 
 class TranscriptPane(TurnPage):

@@ -1,6 +1,7 @@
 """A list with a cursor. It asks for each row as it is drawn, so its length costs nothing."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from rich.segment import Segment
 from textual import events
@@ -12,6 +13,7 @@ from pinecall_tui.widgets.page import rows_of
 from pinecall_tui.widgets.paint import Ground, Palette
 from pinecall_tui.widgets.pane import Pane
 
+T = TypeVar("T")
 # Given a row's index and the width that it has.
 RowPainter = Callable[[int, int], Sequence[Span]]
 _CONTEXT_ROWS = 2
@@ -67,6 +69,9 @@ class RowList(Pane):
             ys = (at - self.top + self.edge for at in (self._cursor, index))
             self.refresh(*(Region(0, y, self.outer_size.width, 1) for y in ys))
             self._cursor = index
+
+    def at_cursor(self, listed: Sequence[T]) -> T | None:
+        return listed[self._cursor] if self._cursor < len(listed) else None
 
     @property
     def row_count(self) -> int:
