@@ -6,8 +6,8 @@ from contextlib import closing
 
 import numpy as np
 
-from pinecall_tui.audio.output import open_output
-from pinecall_tui.audio.recording import Frames, Recording
+from pinecall_tui.audio.output import Samples, open_output
+from pinecall_tui.audio.recording import Recording
 from pinecall_tui.core.errors import Problem
 
 _BLOCKS_AHEAD = 10
@@ -28,7 +28,7 @@ class Player:
         self._changed = threading.Condition()
         self._thread: threading.Thread | None = None
         self._is_closed = self._has_failed = False
-        self._blocks: deque[Frames] = deque()
+        self._blocks: deque[Samples] = deque()
         # Each seek begins a new pass, and what was decoded for the last one is thrown away.
         self._pass = 0
         self._first_frame = self._frames_given = 0
@@ -113,7 +113,7 @@ class Player:
                 self.is_playing = False
                 self.seek(self.recording.duration_s)
 
-    def _queue(self, block: Frames, this_pass: int, most_left: int) -> bool:
+    def _queue(self, block: Samples, this_pass: int, most_left: int) -> bool:
         """Waits until so few blocks are left. False when a seek or a pause ended the pass."""
 
         def is_over() -> bool:
@@ -125,7 +125,7 @@ class Player:
             self._changed.wait_for(lambda: is_over() or len(self._blocks) <= most_left)
             return not is_over()
 
-    def _give(self, frames: int) -> Frames:
+    def _give(self, frames: int) -> Samples:
         sound, filled = np.zeros((frames, 2), np.float32), 0
         with self._changed:
             while self._blocks and filled < frames:

@@ -5,11 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pinecall_tui.audio.output import Samples
 from pinecall_tui.core.errors import Problem
-
-Frames = NDArray[np.float32]
 
 _BLOCK_S = 0.1
 # A longer recording is sampled for its waveform, with this many probes at most.
@@ -46,7 +44,7 @@ class Recording:
                 f"The recording is damaged, or is not sound. Delete {self.path} to fetch it again."
             ) from None
 
-    def blocks(self, first_frame: int = 0) -> Generator[Frames, None, None]:
+    def blocks(self, first_frame: int = 0) -> Generator[Samples, None, None]:
         """Stereo, from that frame to the end of what there is."""
         import soundfile
 
@@ -77,5 +75,5 @@ class Recording:
         return caller, agent
 
 
-def _stereo(block: Frames) -> Frames:
+def _stereo(block: Samples) -> Samples:
     return block.repeat(2, axis=1) if block.shape[1] == 1 else block[:, :2]

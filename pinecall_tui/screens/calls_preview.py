@@ -1,7 +1,8 @@
 """The call under the cursor. The gateway records each read, so it reads only where we rest."""
 
 import threading
-from typing import TYPE_CHECKING
+
+from textual.timer import Timer
 
 from pinecall_tui.core.calls import BROKEN, Call, CallRow
 from pinecall_tui.core.live_call import LiveCall
@@ -17,9 +18,6 @@ from pinecall_tui.sync.link import Link
 from pinecall_tui.views.calls import heading_lines
 from pinecall_tui.views.lines import line, paragraphs
 from pinecall_tui.views.transcript import detailed_lines, verdict_line
-
-if TYPE_CHECKING:
-    from textual.timer import Timer
 
 REST_S = 0.25
 

@@ -145,9 +145,6 @@ class CasesScreen(Frame):
                 self.clear_search()
                 self.cursor.land(case.status, self.filter, seq)
 
-    def show_group(self, group_id: str, status: str) -> None:
-        self.show_found(f"group:{group_id}", "groups", status)
-
     def show_found(self, search: str, came_from: str, status: str = PENDING) -> None:
         self.show_tab(STATUSES.index(status) if status in STATUSES else 0)
         self.set_search(search)

@@ -44,15 +44,6 @@ _ONLY_IN_TAB = {
 }
 
 
-def show_run(shell: Shell, run_id: str) -> None:
-    """Open the Goldens screen on a run, or wait for it there if sync has yet to bring it."""
-    screen = shell.place("goldens")
-    if screen.tab != RUNS_TAB:
-        screen.show_tab(RUNS_TAB)
-    screen.point_at(run_id)
-    shell.go("goldens")
-
-
 class GoldensScreen(Frame):
     # Stacked, there is room for two panes: the list folds to its one run while the matrix is used.
     DEFAULT_CSS = """

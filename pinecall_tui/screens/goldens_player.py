@@ -32,8 +32,6 @@ class Player:
         # Set while there is no watch.
         self._watch_stop = threading.Event()
         self._watch_stop.set()
-        self._app_stop = threading.Event()
-        shell.at_stop(self._app_stop.set)
         shell.at_stop(self.stop_watching)
 
     @property
@@ -66,7 +64,7 @@ class Player:
         def work() -> Span:
             # The code may have been saved while the dialog was open.
             now = self._agents.holder_for(pick.agent, pick.env) if holder.is_local else holder
-            return self._play(pick, now, self._app_stop, waits=waits)
+            return self._play(pick, now, self._agents.stopped, waits=waits)
 
         self._shell.work(
             f"Playing {pick.agent}{' when it is free' * waits}",

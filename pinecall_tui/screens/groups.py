@@ -267,4 +267,5 @@ class GroupsScreen(Frame):
 
     def _opened(self) -> None:
         group = self.group
-        self.shell.go("cases").show_group(group.id, PENDING if self._seen else group.status)
+        status = PENDING if self._seen else group.status
+        self.shell.go("cases").show_found(f"group:{group.id}", "groups", status)

@@ -1,7 +1,5 @@
 """`7`: each monitor's figures against its line, its value now, and when it last fired."""
 
-from typing import TYPE_CHECKING
-
 from textual.app import ComposeResult
 
 from pinecall_tui.core.identity import SANDBOX
@@ -17,14 +15,12 @@ from pinecall_tui.store import bell
 from pinecall_tui.store.monitors import MONITORS, cached_monitors
 from pinecall_tui.store.series import SERIES, cached_days, series_key
 from pinecall_tui.sync import news
+from pinecall_tui.sync.link import Link
 from pinecall_tui.views import monitors as views
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page, rows_of
 from pinecall_tui.widgets.rows import RowList
-
-if TYPE_CHECKING:
-    from pinecall_tui.sync.link import Link
 
 _CHORE = "monitors' figures"
 _FRESH_S = 60
@@ -57,7 +53,7 @@ class MonitorsScreen(Frame):
     def monitor(self) -> Monitor | None:
         return self.rows.at_cursor(self._monitors)
 
-    def _pull(self, link: "Link") -> bool:
+    def _pull(self, link: Link) -> bool:
         from pinecall_tui.sync.monitors import pull_monitors_and_figures
 
         return self.is_current and pull_monitors_and_figures(link, self.session.env)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.personas import PastSimulation, Persona
 from pinecall_tui.core.text import ago
 from pinecall_tui.harness import personas
@@ -18,7 +17,7 @@ from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.rows import RowList
 
 _UNREAD = [line(("The personas are not read yet. They come once the gateway answers.", "muted"))]
-_ACTIONS = ("add", "edit", "remove", "toggle", "generate")
+PERSONA_ACTIONS = ("add", "edit", "remove", "switch", "generate")
 
 
 class PersonasTab:
@@ -86,8 +85,7 @@ class PersonasTab:
         self._page.show(lines, persona.name)
 
     def why_not(self, action: str) -> str | None:
-        """For `add`, `edit`, `remove`, `toggle` and `generate`; None for any other action."""
-        if action not in _ACTIONS:
+        if action not in PERSONA_ACTIONS:
             return None
         if not self._agent:
             return WHY_NO_AGENT
@@ -95,31 +93,26 @@ class PersonasTab:
             return lack
         if self.persona is None:
             return "There is no persona here yet."
-        checks = {"remove": personas.why_not_remove, "toggle": personas.why_not_switch}
+        checks = {"remove": personas.why_not_remove, "switch": personas.why_not_switch}
         return checks[action](self.persona) if action in checks else None
 
-    def _allow(self, action: str) -> None:
-        if reason := self.why_not(action):
-            raise Problem(reason)
-
-    def _chosen(self, action: str) -> Persona:
-        self._allow(action)
+    @property
+    def _chosen(self) -> Persona:
         return self.personas[self._rows.cursor]
 
     def add(self) -> None:
-        self._allow("add")
         blank = Persona.from_wire({"name": ""})
         PersonaDraft(self._shell, self._agent, blank, True, self._saved).ask()
 
     def edit(self) -> None:
         """The library's cannot be rewritten, so the form starts a copy of one."""
-        persona = self._chosen("edit")
+        persona = self._chosen
         if is_copy := persona.is_library:
             persona = Persona.from_wire(persona.wire | {"name": f"our-{persona.name}"})
         PersonaDraft(self._shell, self._agent, persona, is_copy, self._saved).ask()
 
     def remove(self) -> None:
-        shell, agent, persona = self._shell, self._agent, self._chosen("remove")
+        shell, agent, persona = self._shell, self._agent, self._chosen
 
         def delete() -> None:
             shell.work(
@@ -133,8 +126,8 @@ class PersonasTab:
             Dialog(f"Delete {persona.name}?", [line(words)], [Answer("y", "Delete it", delete)])
         )
 
-    def toggle(self) -> None:
-        shell, agent, persona = self._shell, self._agent, self._chosen("toggle")
+    def switch(self) -> None:
+        shell, agent, persona = self._shell, self._agent, self._chosen
         word = "off" if persona.is_on else "on"
         shell.work(
             f"Switching {persona.name}",
@@ -145,5 +138,4 @@ class PersonasTab:
         )
 
     def generate(self) -> None:
-        self._allow("generate")
         ask_to_generate(self._shell, self._agent)

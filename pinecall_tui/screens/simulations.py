@@ -18,7 +18,7 @@ from pinecall_tui.screens.agent_choice import (
     chosen_agent,
 )
 from pinecall_tui.screens.frame import Frame
-from pinecall_tui.screens.personas import PersonasTab
+from pinecall_tui.screens.personas import PERSONA_ACTIONS, PersonasTab
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.screens.simulations_board import Board, state_span
 from pinecall_tui.screens.simulations_live import LiveTab
@@ -35,7 +35,6 @@ from pinecall_tui.widgets.rows import RowList
 
 LIVE, PAST, PERSONAS = range(3)
 _READING, _POLL_S = "personas and simulations", 30
-_PERSONA_ACTIONS = ("add", "edit", "remove", "switch", "generate")
 _SOUND_ACTIONS = ("mute", "louder", "quieter", "device")
 
 
@@ -211,7 +210,7 @@ class SimulationsScreen(Frame):
         return self.past.case if self.tab == PAST else None
 
     def applies(self, action: str) -> bool:
-        if action in _PERSONA_ACTIONS:
+        if action in PERSONA_ACTIONS:
             return self.tab == PERSONAS
         if action in _SOUND_ACTIONS:
             return self.tab == LIVE and any(one.voice for one in self.board.simulations)
@@ -233,7 +232,7 @@ class SimulationsScreen(Frame):
         if action == "stop_all":
             reasons = [_why_not_stop(one) for one in self.board.going]
             return reasons[0] if reasons and all(reasons) else None
-        return self.personas.why_not("toggle" if action == "switch" else action)
+        return self.personas.why_not(action)
 
     def action_start(self) -> None:
         if (agent := self.agent) is None:
@@ -304,7 +303,7 @@ class SimulationsScreen(Frame):
         self.personas.remove()
 
     def action_switch(self) -> None:
-        self.personas.toggle()
+        self.personas.switch()
 
     def action_generate(self) -> None:
         self.personas.generate()

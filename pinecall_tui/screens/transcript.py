@@ -1,6 +1,6 @@
 """The one transcript, used wherever a call is shown: its turns, its keys and its recording."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rich.segment import Segment
@@ -80,7 +80,6 @@ class TranscriptPane(TurnPage):
         *,
         head: Sequence[Line] = (),
         tail: Sequence[Line] = (),
-        judges: Iterable[str] | None = None,
         fallback: Sequence[Line] = (),
         follows_end: bool = False,
         lines: Sequence[Line] | None = None,
@@ -88,7 +87,7 @@ class TranscriptPane(TurnPage):
     ) -> None:
         """Ready `lines`, each turn with its `seq`, stand in for the call's plain transcript."""
         if lines is None:
-            lines = transcript_lines(call.moments, call.cited(judges))
+            lines = transcript_lines(call.moments, call.cited())
         self._take_call(call, subject or call.id)
         self.follows_end = follows_end
         super().show(paragraphs(head, lines, tail), subject or call.id, fallback=fallback)

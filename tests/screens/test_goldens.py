@@ -3,7 +3,6 @@
 import json
 import re
 
-from pinecall_tui.screens.goldens import show_run
 from tests.support import lines
 from tests.support.pilot import open_app
 
@@ -118,7 +117,8 @@ async def test_anothers_run_fills_in_live_is_in_the_way_and_opens_offline(
 
     proxy.go_offline()
     async with open_app(org, ready="offline", **options) as user:
-        show_run(user.shell, theirs)
+        user.shell.place("goldens").point_at(theirs)
+        user.shell.go("goldens")
         await user.sees("as read just now", "hello-0 ✓ held", "4/5 (80%)")
         user.burst("/", *"broken", "enter")
         await user.sees_no("hello")

@@ -37,7 +37,7 @@ async def test_write_generate_switch_and_remove(org, proxy):
         tab = host.tab
         await user.until(lambda: tab.persona)
         assert "cannot be removed" in tab.why_not("remove")
-        tab.toggle()
+        tab.switch()
         await user.until(lambda: tab.persona.is_on and not user.shell.tasks)
 
         tab.add()
