@@ -194,6 +194,8 @@ class Form(Dialog):
         super().__init__(title, lines, [Answer("enter", verb, lambda: then(self.values))])
         self._blanks, self._check = blanks, check
         self._fields = {one.name: Field(one.value, hint=one.hint) for one in blanks}
+        # Given what was typed, when the form is closed unanswered.
+        self.left: Callable[[dict[str, str]], object] = lambda typed: None
 
     @property
     def values(self) -> dict[str, str]:
@@ -211,3 +213,7 @@ class Form(Dialog):
             self._check(self.values)
         self.app.clear_notifications()
         super().finish(then)
+
+    def action_cancel(self) -> None:
+        self.left(self.values)
+        super().action_cancel()

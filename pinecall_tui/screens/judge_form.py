@@ -17,14 +17,6 @@ T = TypeVar("T")
 TRIED_CALLS = 10
 
 
-class _DraftForm(Form):
-    left: Callable[[dict[str, str]], object]
-
-    def action_cancel(self) -> None:
-        self.left(self.values)
-        super().action_cancel()
-
-
 class JudgeWriting:
     """With no judge it writes a new one. What was typed stays in `typed` until it is saved."""
 
@@ -47,7 +39,7 @@ class JudgeWriting:
     def ask(self) -> None:
         if self._is_busy:
             raise Problem("This draft is with the gateway. It comes back in a moment.")
-        form = _DraftForm(
+        form = Form(
             f"Edit {self.judge.name}" if self.judge else "A new judge",
             [replace(one, value=self.typed.get(one.name, one.value)) for one in self._blanks()],
             self._offer_trial,

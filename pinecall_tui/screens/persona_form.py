@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -29,6 +28,8 @@ _EXPECT_ROWS = 5
 _SEPARATOR = re.compile(r"(?<!\\)\|")
 
 Typed = dict[str, str]
+# What esc left unsaved, by agent and by the persona that the form started from.
+Unsaved = dict[tuple[str, str], Typed]
 
 
 class PersonaForm(Form):
@@ -40,14 +41,6 @@ class PersonaForm(Form):
     PersonaForm .blank Field { width: 1fr; margin: 0 2 0 0; }
     PersonaForm .blank:focus-within Static { color: $primary; text-style: bold; }
     """
-
-    # What esc left unsaved, by the form's title, for as long as the app is open.
-    drafts: ClassVar[dict[str, Typed]] = {}
-
-    def action_cancel(self) -> None:
-        if any(self.values[one.name] != one.value for one in self._blanks):
-            self.drafts[self._title] = self.values
-        super().action_cancel()
 
     def compose_fields(self) -> ComposeResult:
         for blank in self._blanks:
@@ -111,16 +104,21 @@ class PersonaDraft:
     is_new: bool
     # Told the name that it was saved under.
     saved: Callable[[str], object]
+    unsaved: Unsaved
 
     def ask(self, typed: Typed | None = None, refusal: str = "") -> None:
         title = f"A new persona of {self.agent}" if self.is_new else f"Edit {self.persona.name}"
         blanks = blanks_of(self.persona)
-        if typed := typed or PersonaForm.drafts.pop(title, None):
+        if typed := typed or self.unsaved.pop((self.agent, self.persona.name), None):
             blanks = [replace(one, value=typed[one.name]) for one in blanks]
         lead = line((f"Not saved. {refusal}", "bad") if refusal else (SHARED, "muted"))
-        self.shell.app.push_screen(
-            PersonaForm(title, blanks, self._save, lines=[lead], check=self._check)
-        )
+        form = PersonaForm(title, blanks, self._save, lines=[lead], check=self._check)
+        form.left = self._keep
+        self.shell.app.push_screen(form)
+
+    def _keep(self, typed: Typed) -> None:
+        if any(typed[one.name] != one.value for one in blanks_of(self.persona)):
+            self.unsaved[self.agent, self.persona.name] = typed
 
     def _check(self, typed: Typed) -> None:
         check_name(typed["name"])

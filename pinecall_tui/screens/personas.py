@@ -7,7 +7,7 @@ from pinecall_tui.core.text import ago
 from pinecall_tui.harness import personas
 from pinecall_tui.screens.agent_choice import NO_AGENT, WHY_NO_AGENT
 from pinecall_tui.screens.dialogs import Answer, Dialog
-from pinecall_tui.screens.persona_form import PersonaDraft
+from pinecall_tui.screens.persona_form import PersonaDraft, Unsaved
 from pinecall_tui.screens.persona_generating import ask_to_generate
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.store.personas import PERSONAS, cached_personas, cached_simulations
@@ -27,6 +27,7 @@ class PersonasTab:
         self._shell, self._rows, self._page = shell, rows, page
         self._agent = ""
         self._runs: dict[str, list[PastSimulation]] = defaultdict(list)
+        self._unsaved: Unsaved = {}
         self.personas: list[Persona] = []
 
     @property
@@ -102,14 +103,14 @@ class PersonasTab:
 
     def add(self) -> None:
         blank = Persona.from_wire({"name": ""})
-        PersonaDraft(self._shell, self._agent, blank, True, self._saved).ask()
+        PersonaDraft(self._shell, self._agent, blank, True, self._saved, self._unsaved).ask()
 
     def edit(self) -> None:
         """The library's cannot be rewritten, so the form starts a copy of one."""
         persona = self._chosen
         if is_copy := persona.is_library:
             persona = Persona.from_wire(persona.wire | {"name": f"our-{persona.name}"})
-        PersonaDraft(self._shell, self._agent, persona, is_copy, self._saved).ask()
+        PersonaDraft(self._shell, self._agent, persona, is_copy, self._saved, self._unsaved).ask()
 
     def remove(self) -> None:
         shell, agent, persona = self._shell, self._agent, self._chosen
