@@ -82,6 +82,14 @@ class Call:
         return [Judgment.from_wire(one) for one in score.get("judges") or ()]
 
     @property
+    def broken(self) -> list[Judgment]:
+        return [one for one in self.judgments if one.verdict == BROKEN]
+
+    @property
+    def is_spoken(self) -> bool:
+        return (self.last("call.started") or {}).get("medium") == "voice"
+
+    @property
     def passed(self) -> bool | None:
         """None unless somebody judged it."""
         passed = (self.last("call.score") or {}).get("passed")
@@ -105,7 +113,7 @@ class Call:
     def cited(self, judges: Iterable[str] | None = None) -> frozenset[int]:
         """The moments that these judges point at; by default, the judges that broke."""
         if judges is None:
-            judges = [one.judge for one in self.judgments if one.verdict == BROKEN]
+            judges = [one.judge for one in self.broken]
         named = set(judges)
         seqs = {seq for one in self.judgments if one.judge in named for seq in one.seqs}
         # A judge sees a tool under the agent's turn that followed it, and cites that turn.

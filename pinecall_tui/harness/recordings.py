@@ -22,7 +22,7 @@ def has_recording(call: Call) -> bool:
 def _why_unrecorded(call: Call) -> str:
     if call.unreadable:
         return call.unreadable
-    if (call.last("call.started") or {}).get("medium") != "voice":
+    if not call.is_spoken:
         return f"{call.id} is a written call, so it has no recording. Read its transcript instead."
     if call.last("call.summary") is None:
         return f"{call.id} has no recording yet. Try again once the call has ended."

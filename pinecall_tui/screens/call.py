@@ -61,7 +61,7 @@ class CallScreen(Frame):
             self._was_going |= call.last("call.ended") is None
             self.page.show_call(
                 call,
-                head=[verdict_line(one) for one in call.judgments if one.verdict == BROKEN],
+                head=[verdict_line(one) for one in call.broken],
                 tail=[verdict_line(one) for one in call.judgments if one.verdict != BROKEN],
                 follows_end=self._was_going,
             )

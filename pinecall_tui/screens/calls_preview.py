@@ -4,7 +4,7 @@ import threading
 
 from textual.timer import Timer
 
-from pinecall_tui.core.calls import BROKEN, Call, CallRow
+from pinecall_tui.core.calls import Call, CallRow
 from pinecall_tui.core.live_call import LiveCall
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness.following import follow_call
@@ -70,7 +70,7 @@ class CallPreview:
         call = self.page.call
         if call is None:
             return "The call is not read yet. Enter reads it."
-        if (call.last("call.started") or {}).get("medium") != "voice":
+        if not call.is_spoken:
             return "This call is written, so there is nothing to hear."
         return sound_of(self.shell).cannot_listen
 
@@ -121,7 +121,7 @@ class CallPreview:
             why = call.unreadable or why_not_fetched(self.shell)
             self.page.show(paragraphs(head, [line((why, "muted"))]), row.id)
             return
-        head += [verdict_line(one) for one in call.judgments if one.verdict == BROKEN]
+        head += [verdict_line(one) for one in call.broken]
         lines = detailed_lines(call, live.in_flight if live else ())
         self.page.show_call(call, head=head, lines=lines, follows_end=live is not None)
 

@@ -23,7 +23,7 @@ from pinecall_tui.screens.transcript import TranscriptPane
 from pinecall_tui.store import documents, inbox
 from pinecall_tui.sync import news
 from pinecall_tui.views.case_list import case_row, empty_list_lines
-from pinecall_tui.views.lines import Span, line
+from pinecall_tui.views.lines import Span, line, warning_line
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.rows import RowList
 
@@ -241,7 +241,7 @@ class CasesScreen(Frame):
         if cursor.is_stale:
             did = PAST_TENSE.get(case.status, case.status)
             who = self.session.name_of(case.decided_by)
-            notices.append(line((f"Just {did} by {who}.", "warn"), gutter=[("! ", "warn")]))
+            notices.append(warning_line(f"Just {did} by {who}."))
         show_case(self.shell, self.page, case, notices, self.replays.lines(case))
 
     def applies(self, action: str) -> bool:

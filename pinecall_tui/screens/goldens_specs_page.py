@@ -4,7 +4,16 @@ from pinecall_tui.core.specs import PLAYING, Spec, SpecResult
 from pinecall_tui.core.text import age, ago, count
 from pinecall_tui.screens.goldens_specs_list import Listed
 from pinecall_tui.screens.goldens_specs_player import Play
-from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
+from pinecall_tui.views.lines import (
+    Line,
+    Span,
+    fit,
+    labelled,
+    line,
+    paragraphs,
+    warning_line,
+    width_of,
+)
 from pinecall_tui.views.specs import conversation_lines, spec_span
 
 ALSO_JUDGED = "The gateway judges each of these calls too, like any other."
@@ -41,14 +50,10 @@ def spec_row(one: Listed, play: Play | None, width: int) -> list[Span]:
     return [*row, (agent, "muted")] if width_of(agent) <= room else row
 
 
-def _warning(words: str) -> Line:
-    return line((words, "warn"), gutter=[("! ", "warn")])
-
-
 def spec_page(one: Listed, result: SpecResult | None, file: str) -> list[Line]:
     """`file` is the path as the user would write it."""
     if one.problem:
-        return [_warning(one.problem.replace(str(one.path), file))]
+        return [warning_line(one.problem.replace(str(one.path), file))]
     if result is None:
         return _unplayed_lines(one.spec, one.judge, file) if one.spec else []
     notes = [*result.notices]
@@ -60,7 +65,7 @@ def spec_page(one: Listed, result: SpecResult | None, file: str) -> list[Line]:
         [line((result.description, "strong"))] if result.description else [],
         conversation_lines(result, in_full=True),
         _ending_lines(result),
-        map(_warning, notes),
+        map(warning_line, notes),
     )
 
 
@@ -71,7 +76,7 @@ def _unplayed_lines(spec: Spec, judge: str, file: str) -> list[Line]:
         [line((spec.description, "strong"))] if spec.description else [],
         [line(row) for row in spec.workflow.strip().splitlines()],
         [labelled(name, words, width=6) for name, words in facts.items()],
-        [_warning(words.replace(str(spec.path), file)) for words in spec.warnings],
+        [warning_line(words.replace(str(spec.path), file)) for words in spec.warnings],
         [line((ALSO_JUDGED, "muted"))],
     )
 

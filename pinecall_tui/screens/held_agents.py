@@ -14,7 +14,7 @@ from pinecall_tui.project.layout import Project
 from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.shell import Shell, post
 from pinecall_tui.store.runs import list_runs
-from pinecall_tui.views.lines import Line, Span, line
+from pinecall_tui.views.lines import Line, Span, line, warning_line
 
 _MAKING = threading.Lock()
 _RUN_POLL_S = 0.3
@@ -153,5 +153,5 @@ def _holder_lines(agent: str, holder: Holder) -> list[Line]:
             "It plays its own code and settings: no change of yours is tested. "
             "To play yours, open pinecall-tui in the agent's project."
         )
-        lines.append(line((warning, "warn"), gutter=[("! ", "warn")]))
+        lines.append(warning_line(warning))
     return lines

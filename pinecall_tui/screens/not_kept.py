@@ -1,6 +1,6 @@
 """The Cases screen's fourth tab: broken calls that came while the inbox was full."""
 
-from pinecall_tui.core.calls import BROKEN, CallRow
+from pinecall_tui.core.calls import CallRow
 from pinecall_tui.core.text import age
 from pinecall_tui.screens.previews import readable_call, why_not_fetched
 from pinecall_tui.screens.shell import Shell
@@ -49,7 +49,7 @@ class NotKept:
                 paragraphs([line(row.reason)], why, [line((why_not_fetched(self._shell), "muted"))])
             )
             return
-        reasons = [verdict_line(one) for one in call.judgments if one.verdict == BROKEN]
+        reasons = [verdict_line(one) for one in call.broken]
         rest = paragraphs(transcript_lines(call.moments, call.cited()), why)
         self._page.show_call(
             call, head=reasons, lines=rest, fallback=paragraphs(reasons + excerpt(call), rest)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from textual.geometry import Region
 
-from pinecall_tui.core.calls import AGENT, BROKEN, CALLER
+from pinecall_tui.core.calls import AGENT, CALLER
 from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.harness import simulating
 from pinecall_tui.harness.simulating import Simulation
@@ -12,7 +12,7 @@ from pinecall_tui.screens.shell import Shell
 from pinecall_tui.screens.simulations_board import Board, state_span
 from pinecall_tui.screens.sound import sound_of
 from pinecall_tui.screens.transcript import TranscriptPane
-from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
+from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, warning_line
 from pinecall_tui.views.simulations import case_link
 from pinecall_tui.views.transcript import detailed_lines
 from pinecall_tui.widgets.bar import Bar, Item
@@ -129,14 +129,14 @@ def _gist_of(one: Simulation) -> str:
         return one.problem or ""
     call = one.live.call
     if one.is_finished:
-        broken = (f"{j.judge}: {j.reason}" for j in call.judgments if j.verdict == BROKEN)
+        broken = (f"{j.judge}: {j.reason}" for j in call.broken)
         return next(broken, one.why_unjudged or "")
     return next((m.text for m in reversed(call.moments) if m.kind in (CALLER, AGENT)), "")
 
 
 def _note_lines(one: Simulation) -> list[Line]:
     if one.problem:
-        return [line((one.problem, "warn"), gutter=[("! ", "warn")])]
+        return [warning_line(one.problem)]
     has_score = one.live is not None and one.live.is_over
     notes = {
         simulating.WAITING: f"It starts as soon as there is a place: {one.delay}",

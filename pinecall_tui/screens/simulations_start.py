@@ -19,7 +19,7 @@ from pinecall_tui.screens.held_agents import agents_of
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.screens.sound import sound_of
 from pinecall_tui.store.personas import cached_personas
-from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
+from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, warning_line
 
 _PERSONAS, _LINE, _ANSWERS = "Personas", "Line", "Who answers"
 _WRITTEN, _SPOKEN, _PROJECT, _HOLDER = "written", "spoken", "project", "holder"
@@ -74,7 +74,11 @@ class StartQuestion:
             self._shell.say("Nothing was started, since you moved on.")
             return
         sections = [self._persona_section(personas), self._line_section()]
-        lines = [] if simulating.was_told_of_tools(session) else [_tools_warning()]
+        lines = (
+            []
+            if simulating.was_told_of_tools(session)
+            else [warning_line(simulating.TOOLS_RUN_FOR_REAL)]
+        )
         if self._may_hold:
             sections.append(self._answer_section())
         elif self._holder:
@@ -127,7 +131,7 @@ class StartQuestion:
         if self._session.env == PRODUCTION and self._holder:
             title = f"Place {count(len(wish.personas), 'simulated call')} in PRODUCTION?"
             who = [line(f"Calling: {listed(wish.personas)}."), self._holder_line(self._holder)]
-            lines = paragraphs(who, [_tools_warning()], unheard)
+            lines = paragraphs(who, [warning_line(simulating.TOOLS_RUN_FOR_REAL)], unheard)
             answer = Answer("y", "Call production", lambda: self._start(wish))
             self._shell.app.push_screen(Dialog(title, lines, [answer]))
         elif unheard:
@@ -165,10 +169,6 @@ def _why_no_sound(config: Config) -> str | None:
     except NoSound as problem:
         return str(problem)
     return None
-
-
-def _tools_warning() -> Line:
-    return line((simulating.TOOLS_RUN_FOR_REAL, "warn"), gutter=[("! ", "warn")])
 
 
 def _check(ticks: Ticks) -> None:

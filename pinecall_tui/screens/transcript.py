@@ -215,7 +215,7 @@ class TranscriptPane(TurnPage):
             return "The call has not been read, so there is nothing to hear."
         if self._has_recording:
             return None
-        if (self.call.last("call.started") or {}).get("medium") == "voice":
+        if self.call.is_spoken:
             return "This call was spoken, but it has no recording."
         return "This call was written, so there is nothing to hear."
 

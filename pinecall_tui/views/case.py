@@ -9,7 +9,7 @@ from pinecall_tui.core.decisions import PAST_TENSE
 from pinecall_tui.core.text import ago, compact
 from pinecall_tui.views.fix_places import fix_lines
 from pinecall_tui.views.golden import demands_of, moments_of_golden
-from pinecall_tui.views.lines import Line, labelled, line, paragraphs
+from pinecall_tui.views.lines import Line, labelled, line, paragraphs, warning_line
 from pinecall_tui.views.transcript import excerpt, transcript_lines
 
 
@@ -60,7 +60,7 @@ def _demands(case: Case) -> list[Line]:
         words = "This case forbids nothing: as stored, it holds whatever the agent does."
         if "consent" in case.judges:
             words += " It is repaired when it is played or pulled here."
-        return [line((words, "warn"), gutter=[("! ", "warn")])]
+        return [warning_line(words)]
     return [line("; ".join(demands_of(case.golden)), gutter=[("  From now on: ", "accent")])]
 
 

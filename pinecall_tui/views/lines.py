@@ -40,6 +40,10 @@ def labelled(label: str, *parts: str | Span, width: int = 10) -> Line:
     return line(*parts, gutter=[(f"{label:<{width}} ", "muted")])
 
 
+def warning_line(words: str) -> Line:
+    return line((words, "warn"), gutter=[("! ", "warn")])
+
+
 def paragraphs(*blocks: Iterable[Line]) -> list[Line]:
     """The blocks that have lines, with a blank line between them."""
     joined: list[Line] = []
