@@ -72,12 +72,12 @@ class Output:
         _open_outputs.add(self)
         self._watcher.start()
 
-    def close(self) -> None:
+    def close(self, wait_s: float = _CLOSE_S) -> None:
         """Prompt even when the device hangs."""
         self._is_closed = True
         self._ended.set()
         if threading.current_thread() is not self._watcher:
-            self._watcher.join(_CLOSE_S)
+            self._watcher.join(wait_s)
 
     def _fill(self, block: Samples, frames: int, _time: object, status: Any) -> None:
         self._blocks += 1
@@ -191,8 +191,9 @@ def _end_in_turn(end_portaudio: Callable[[], object]) -> None:
     """Ending PortAudio at exit while a stream plays or closes can crash the process."""
 
     def end() -> None:
+        # On a busy machine a stream takes its time to stop, and must not call into a dead Python.
         for output in list(_open_outputs):
-            output.close()
+            output.close(_STALL_S)
         # Never given back: no thread may call PortAudio after this.
         if _LOCK.acquire(timeout=_CLOSE_S) and not _open_outputs:
             end_portaudio()
