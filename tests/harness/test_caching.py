@@ -1,5 +1,5 @@
 from pinecall_tui.core.errors import StoreProblem
-from pinecall_tui.store import writes
+from pinecall_tui.store import erasure, writes
 
 
 def test_what_the_gateway_did_is_told_truly_though_the_cache_cannot_be_written(
@@ -11,8 +11,9 @@ def test_what_the_gateway_did_is_told_truly_though_the_cache_cannot_be_written(
     case = org.case()
     call, group, name = case["source_call"], case["group"], case["name"]
     cli("sync")
-    for write in ("save_cases", "save_groups", "save_call", "save_document", "erase_cases"):
+    for write in ("save_cases", "save_groups", "save_call", "save_document"):
         monkeypatch.setattr(writes, write, refuse)
+    monkeypatch.setattr(erasure, "erase_cases", refuse)
 
     assert cli("calls", "judge", call, "--yes").code == 1
     for verb in (

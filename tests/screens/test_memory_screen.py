@@ -1,9 +1,8 @@
 """The Memory screen."""
 
-import os
-from pathlib import Path
 
 from tests.cli.test_memory import MARTA, history, teach_marta
+from tests.support.desks import files_holding
 from tests.support.pilot import open_app
 from tests.support.waiting import until
 
@@ -54,10 +53,9 @@ async def test_browse_search_end_and_forget(org, proxy, monkeypatch):
         user.burst("s")
         await user.until(lambda: getattr(user.app.screen, "knob", None) == "memory")
 
-    files = [one for one in Path(os.environ["PINECALL_TUI_HOME"]).rglob("*") if one.is_file()]
-    written = b"".join(one.read_bytes() for one in files)
-    assert b"front-desk" in written
-    assert [one for one in (b"Allergic to", b"Prefers ") if one in written] == []
+    assert files_holding(user.shell.store, "front-desk")
+    for remembered in ("Allergic to", "Prefers "):
+        assert files_holding(user.shell.store, remembered) == []
 
 
 async def test_a_role_without_memory_is_told_why(org, proxy):

@@ -80,4 +80,11 @@ def files_of(store):
 
 def files_holding(store, word):
     wanted = word.lower().encode()
-    return [path.name for path in files_of(store) if wanted in path.read_bytes().lower()]
+    return [path.name for path in files_of(store) if wanted in _bytes_of(path).lower()]
+
+
+def _bytes_of(path):
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:  # SQLite removes its log as a thread's last connection closes
+        return b""
