@@ -6,8 +6,9 @@ from collections import Counter
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age, one_agent
 from pinecall_tui.cli.table import Cell
+from pinecall_tui.core.calibration import agreements_of
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.judges import Judge, agreements_of
+from pinecall_tui.core.judges import Judge
 from pinecall_tui.core.settings import CORNER_PLACES
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness import judge_figures, judges
@@ -15,6 +16,7 @@ from pinecall_tui.harness.judge_figures import DAYS
 from pinecall_tui.harness.session import Session
 from pinecall_tui.harness.settings import corner_meant
 from pinecall_tui.store import judges as stored
+from pinecall_tui.store.calibration import CALIBRATION, calibration_key
 from pinecall_tui.views import judges as views
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 
@@ -79,7 +81,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
 def agreement(args: argparse.Namespace, session: Session) -> int:
     agent = agent_of(args, session) if args.org else session.agent
     if args.offline:
-        note_cache_age(session, stored.CALIBRATION, stored.calibration_key(agent, session.env))
+        note_cache_age(session, CALIBRATION, calibration_key(agent, session.env))
     calibration = judge_figures.calibration(session, agent, offline=args.offline)
     return output.answer(args, calibration, lambda: _agreement_lines(calibration, session.env))
 

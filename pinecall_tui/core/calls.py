@@ -86,6 +86,10 @@ class Call:
         return [one for one in self.judgments if one.verdict == BROKEN]
 
     @property
+    def has_recording(self) -> bool:
+        return bool((self.last("call.summary") or {}).get("recording"))
+
+    @property
     def is_spoken(self) -> bool:
         return (self.last("call.started") or {}).get("medium") == "voice"
 

@@ -16,8 +16,7 @@ GROUP_PREFIX = "grp_"
 SETTING, CODE, KNOWLEDGE, NO_FAULT = "setting", "code", "knowledge", "none"
 
 
-@dataclass(frozen=True)
-class Broke:
+class Broke(NamedTuple):
     judge: str
     reason: str
 
@@ -104,8 +103,7 @@ def checks_nothing(golden: Json) -> bool:
     return not has_steps and not any((golden.get("expect") or {}).values())
 
 
-@dataclass(frozen=True)
-class Inbox:
+class Inbox(NamedTuple):
     """One reply of the gateway's list of cases."""
 
     cases: list[Case]
@@ -113,8 +111,7 @@ class Inbox:
     cap: int
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(NamedTuple):
     cause: str
     kind: str
     where: str

@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pinecall_tui.core.cases import APPROVED, PENDING, STATUSES
 
@@ -43,8 +43,7 @@ def _fold_character(character: str) -> str:
     return character if category[0] in "LNM" else " "
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     """Every term must match, each as the start of a word or of a run of words."""
 
     words: tuple[str, ...] = ()

@@ -8,7 +8,7 @@ from pinecall_tui.core.series import judge_tallies
 from pinecall_tui.core.text import Json
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store import inbox
-from pinecall_tui.store.judges import cached_calibration
+from pinecall_tui.store.calibration import cached_calibration
 from pinecall_tui.store.series import cached_days
 
 DAYS = 30

@@ -15,10 +15,6 @@ from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.recordings import cached_recording, save_recording
 
 
-def has_recording(call: Call) -> bool:
-    return bool((call.last("call.summary") or {}).get("recording"))
-
-
 def _why_unrecorded(call: Call) -> str:
     if call.unreadable:
         return call.unreadable
@@ -34,7 +30,7 @@ def fetch_recording(session: Session, call: Call, *, offline: bool = False) -> P
         with suppress(OSError):
             os.utime(path)
         return path
-    if not has_recording(call):
+    if not call.has_recording:
         raise Problem(_why_unrecorded(call))
     if offline:
         raise Problem("This recording is not in the cache. Play it once while online.")

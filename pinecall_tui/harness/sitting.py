@@ -4,7 +4,8 @@ import itertools
 import time
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from pinecall_tui.core.cases import Case
 from pinecall_tui.core.decisions import CONFLICT, WAITING, Decision, Verdict
@@ -13,8 +14,7 @@ from pinecall_tui.harness.desk import Desk
 from pinecall_tui.store import outbox
 
 
-@dataclass(frozen=True)
-class Undone:
+class Undone(NamedTuple):
     # These never left this machine.
     withdrawn: list[Decision]
     # These had been sent, so each is put back by a decision of its own.

@@ -22,7 +22,8 @@ from pinecall_tui.screens.frame import Frame
 from pinecall_tui.screens.judge_form import TRIED_CALLS, JudgeWriting
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.store import inbox
-from pinecall_tui.store.judges import JUDGES, cached_agreements, cached_judges
+from pinecall_tui.store.calibration import cached_agreements
+from pinecall_tui.store.judges import JUDGES, cached_judges
 from pinecall_tui.store.series import cached_days
 from pinecall_tui.sync.link import Link
 from pinecall_tui.views.judge_page import OWNERS, Record, judge_page, judge_row

@@ -1,7 +1,7 @@
 """What the app was asked to open on."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.harness.session import Session
@@ -9,8 +9,7 @@ from pinecall_tui.harness.session import Session
 OPEN_THE_DEMO = "demo"
 
 
-@dataclass(frozen=True)
-class Opening:
+class Opening(NamedTuple):
     # None when no key was found.
     session: Session | None
     env: str = SANDBOX

@@ -1,10 +1,9 @@
 """The screens that a digit opens. Each is imported when it is first opened."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Address:
+class Address(NamedTuple):
     key: str
     # Its module in this package, whose class is `<Title>Screen`.
     name: str

@@ -8,8 +8,8 @@ from pinecall_tui.harness.triage import why_unreadable
 from pinecall_tui.screens.deciding import decision_notice
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.screens.transcript import TranscriptPane
+from pinecall_tui.store.calibration import cached_agreements
 from pinecall_tui.store.calls import cached_call
-from pinecall_tui.store.judges import cached_agreements
 from pinecall_tui.sync import news
 from pinecall_tui.sync.link import Link
 from pinecall_tui.views.case import CaseView, case_lines

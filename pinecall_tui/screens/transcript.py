@@ -8,7 +8,6 @@ from textual import events
 from textual.strip import Strip
 
 from pinecall_tui.core.calls import Call
-from pinecall_tui.harness.recordings import has_recording
 from pinecall_tui.screens.shell import Shell
 from pinecall_tui.sync import news
 from pinecall_tui.views.lines import Line, Span, paragraphs
@@ -95,7 +94,7 @@ class TranscriptPane(TurnPage):
 
     def _take_call(self, call: Call | None, subject: object) -> None:
         was = (self.call is None, self._has_recording)
-        self.call, self._has_recording = call, call is not None and has_recording(call)
+        self.call, self._has_recording = call, call is not None and call.has_recording
         if subject != self._subject or not self._has_recording:
             self._close_playback()
         self._draw_deck()

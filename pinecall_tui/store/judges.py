@@ -1,28 +1,13 @@
-"""Reading cached judges and their calibration. An agent of None is the org."""
+"""Reading cached judges. An agent of None is the org."""
 
-from pinecall_tui.core.judges import Agreement, Judge, agreements_of
-from pinecall_tui.core.text import Json
+from pinecall_tui.core.judges import Judge
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 
 # `store.fetched_at(JUDGES, agent or "")` is their age.
 JUDGES = "judges"
-CALIBRATION = "calibration"
-
-
-def calibration_key(agent: str | None, env: str) -> str:
-    return f"{env}/{agent or ''}"
 
 
 def cached_judges(store: Store, agent: str | None) -> list[Judge]:
     """The library's, the org's, then the agent's. Empty when they were never read."""
     return [Judge.from_wire(wire) for wire in document(store, JUDGES, agent or "") or ()]
-
-
-def cached_calibration(store: Store, agent: str | None, env: str) -> Json:
-    return document(store, CALIBRATION, calibration_key(agent, env)) or {}
-
-
-def cached_agreements(store: Store, agent: str | None, env: str) -> dict[str, Agreement]:
-    """By judge. One that nobody labelled is absent."""
-    return agreements_of(cached_calibration(store, agent, env))

@@ -4,8 +4,9 @@ import threading
 
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.judges import list_judges, read_calibration
+from pinecall_tui.store.calibration import CALIBRATION, calibration_key
 from pinecall_tui.store.documents import documents
-from pinecall_tui.store.judges import CALIBRATION, JUDGES, calibration_key
+from pinecall_tui.store.judges import JUDGES
 from pinecall_tui.store.writes import save_document
 from pinecall_tui.sync.link import Link
 

@@ -1,7 +1,6 @@
 """What every part of sync works with."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
@@ -12,8 +11,7 @@ if TYPE_CHECKING:
     from pinecall_tui.gateway.client import Gateway
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     credentials: Credentials
     # In the key's home environment, which is never refused: cases are the same in both.
     gateway: "Gateway"

@@ -1,6 +1,6 @@
 """What live sync tells its listener, from its own threads."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pinecall_tui.core.decisions import Decision
 from pinecall_tui.core.text import Json
@@ -12,21 +12,18 @@ KEY_REFUSED = "key refused"
 CANNOT_STORE = "cannot store"
 
 
-@dataclass(frozen=True)
-class Status:
+class Status(NamedTuple):
     state: str = SYNCING
     # When the gateway last answered, if it does not now.
     since: float | None = None
     problem: str | None = None
 
 
-@dataclass(frozen=True)
-class StoreChanged:
+class StoreChanged(NamedTuple):
     pass
 
 
-@dataclass(frozen=True)
-class Flushed:
+class Flushed(NamedTuple):
     """What became of some decisions."""
 
     sent: list[Decision]
@@ -41,23 +38,20 @@ class Flushed:
         return bool(self.sent or self.agreed or self.conflicts or self.refused or self.failed)
 
 
-@dataclass(frozen=True)
-class Heard:
+class Heard(NamedTuple):
     """An entry of the gateway's feed."""
 
     env: str
     entry: Json
 
 
-@dataclass(frozen=True)
-class Fired:
+class Fired(NamedTuple):
     """Monitors have fired, and no instance has told of it yet."""
 
     sentences: list[str]
 
 
-@dataclass(frozen=True)
-class Crashed:
+class Crashed(NamedTuple):
     error: Exception
 
 

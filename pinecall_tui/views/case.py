@@ -1,7 +1,7 @@
 """A case, laid out so that a decision takes one look."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pinecall_tui.core.calls import RECALLED, Call
 from pinecall_tui.core.cases import PENDING, Broke, Case
@@ -13,8 +13,7 @@ from pinecall_tui.views.lines import Line, labelled, line, paragraphs, warning_l
 from pinecall_tui.views.transcript import excerpt, transcript_lines
 
 
-@dataclass(frozen=True)
-class CaseView:
+class CaseView(NamedTuple):
     case: Case
     # The source call, when it has been read.
     call: Call | None = None

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from pinecall_tui.core.calibration import Agreement
 from pinecall_tui.core.drift import compare_days
-from pinecall_tui.core.judges import Agreement, Judge
+from pinecall_tui.core.judges import Judge
 from pinecall_tui.core.series import Day, judge_tallies
 from pinecall_tui.core.text import count
 from pinecall_tui.views.chart import Chart, chart_lines

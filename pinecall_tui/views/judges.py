@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
+from pinecall_tui.core.calibration import Agreement
 from pinecall_tui.core.calls import BROKEN, HELD, Judgment
-from pinecall_tui.core.judges import Agreement, Draft, Judge, Trial
+from pinecall_tui.core.judges import Draft, Judge, Trial
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 from pinecall_tui.views.transcript import verdict_line

@@ -1,7 +1,7 @@
 """One row of items, some of which take a click: the status bar, the tabs and the footer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from textual import events
 from textual.strip import Strip
@@ -11,8 +11,7 @@ from pinecall_tui.views.lines import Span
 from pinecall_tui.widgets.paint import Ground, cells_of, palette_of
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(NamedTuple):
     spans: tuple[Span, ...]
     # A click presses this key, so that it does just what the key does.
     key: str | None = None

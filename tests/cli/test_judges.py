@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from pinecall_tui.core.judges import Agreement, Trial
+from pinecall_tui.core.calibration import Agreement
+from pinecall_tui.core.judges import Trial
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.judges import label_call
 from pinecall_tui.harness.judges import SHARED
