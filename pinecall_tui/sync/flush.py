@@ -109,24 +109,22 @@ class Flusher:
                 label_approval(self.link, now)
             outbox.remove(self.link.store, decision)
             (self.result.sent if is_ours else self.result.agreed).append(found)
-        elif _is_as_seen(decision, now):
-            self._send(decision, now, wanted.wrong_judges)
-        elif is_ours:
-            # A dismissal that was on its way came with its first label.
-            self._send(decision, now, wanted.wrong_judges[decision.state == SENDING :])
+        elif is_ours or _is_as_seen(decision, now):
+            # A dismissal of ours does not show that its label came, and a repeat replaces it.
+            self._send(decision, now)
         else:
             self._record(now)
             self._stop(replace(found, state=CONFLICT))
 
-    def _send(self, decision: Decision, now: Case, judges: tuple[str, ...]) -> None:
+    def _send(self, decision: Decision, now: Case) -> None:
         """The gateway takes one wrong judge a request."""
         gateway, wanted = self.link.gateway, decision.verdict
         if not wanted.wrong_judges:
             if not self._claim(decision, now, ()):
                 return
             now = cases.set_status(gateway, now.id, wanted.status)
-        for at, judge in enumerate(judges):
-            if not self._claim(decision, now, judges[at:]):
+        for at, judge in enumerate(wanted.wrong_judges):
+            if not self._claim(decision, now, wanted.wrong_judges[at:]):
                 return
             now = cases.call_judge_wrong(gateway.in_env(decision.env), now.id, judge, wanted.note)
         self._record(now)

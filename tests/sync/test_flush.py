@@ -9,6 +9,7 @@ from pinecall_tui.harness.desk import Desk
 from pinecall_tui.harness.sitting import Sitting
 from pinecall_tui.store import outbox
 from pinecall_tui.sync.flush import GONE, Flusher
+from tests.support.decisions.ledger import counted_labels
 from tests.support.desks import decide, flush_due, session_at, synced_sitting
 
 APPROVE, DISMISS = Verdict(APPROVED), Verdict(DISMISSED)
@@ -29,11 +30,6 @@ def status_of(org, case):
     return next(one["status"] for one in org.cases() if one["id"] == case["id"])
 
 
-def labels(org):
-    judges = org.api(env="production")("GET", "/v1/evals/calibration")["judges"]
-    return sum(judge["labelled"] for judge in judges)
-
-
 def test_a_decision_waits_for_undo_and_a_later_undo_reopens(org, proxy):
     case = org.case()
     sitting = synced_sitting(proxy.url, org.admin, undo_seconds=300)
@@ -49,7 +45,7 @@ def test_a_decision_waits_for_undo_and_a_later_undo_reopens(org, proxy):
     assert status_of(org, case) == DISMISSED
     assert sitting.undo().reversed
     assert flush_due(sitting).sent
-    assert (status_of(org, case), labels(org)) == (PENDING, 1)
+    assert (status_of(org, case), counted_labels(org)) == (PENDING, 1)
     assert sitting.desk.case_by_id(case["id"]).status == PENDING
 
 
@@ -76,8 +72,8 @@ def test_decisions_outlast_no_network_a_refused_key_and_a_restart_and_arrive_onc
     assert len(org.cases(APPROVED)) == 4
 
 
-def test_a_lost_reply_is_success_unless_a_colleague_has_reopened_since(org, proxy):
-    cases = waiting_cases(org, 3)
+def test_a_lost_request_or_reply_is_made_good_unless_a_colleague_has_decided_since(org, proxy):
+    cases = waiting_cases(org, 4)
     sitting = synced_sitting(proxy.url, org.admin)
 
     def lose(case, verdict):
@@ -88,14 +84,27 @@ def test_a_lost_reply_is_success_unless_a_colleague_has_reopened_since(org, prox
 
     lose(cases[0], APPROVE)
     assert len(flush_due(sitting).sent) == len(patches(proxy)) == 1
-    lose(cases[1], JUDGE_WRONG)
-    assert len(flush_due(sitting).sent) == labels(org) == 1
-    assert len(patches(proxy)) == 2
     assert sitting.desk.decisions == []
     lose(cases[2], APPROVE)
     org.decide(cases[2], PENDING, org.qa)
     assert flush_due(sitting).conflicts
-    assert [status_of(org, case) for case in cases] == [APPROVED, DISMISSED, PENDING]
+
+    # A label that never arrived, on a case that we then dismissed elsewhere.
+    decide(sitting, cases[3], JUDGE_WRONG)
+    proxy.answer(500, {"detail": "it never arrived"}, method="PATCH", times=1)
+    sitting.retry(*flush_due(sitting).failed)
+    org.decide(cases[3], DISMISSED)
+    proxy.lose_reply("PATCH", cases[3]["id"])
+    failed = flush_due(sitting).failed
+    assert counted_labels(org) == 1
+    sitting.retry(*failed)
+    org.decide(cases[3], APPROVED, org.qa)
+    assert flush_due(sitting).conflicts
+    assert status_of(org, cases[3]) == APPROVED
+
+    lose(cases[1], JUDGE_WRONG)
+    assert len(flush_due(sitting).sent) == counted_labels(org) == 1
+    assert [status_of(org, case) for case in cases] == [APPROVED, DISMISSED, PENDING, APPROVED]
 
 
 def test_a_decision_that_the_gateway_fails_on_holds_up_only_its_own_case(org, proxy, cli):

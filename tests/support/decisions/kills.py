@@ -15,6 +15,7 @@ from pinecall_tui.core.decisions import Verdict
 from pinecall_tui.harness.desk import Desk
 from pinecall_tui.harness.sitting import Sitting
 from pinecall_tui.store import inbox, outbox
+from tests.support.decisions.ledger import counted_labels
 from tests.support.decisions.witness import Witness
 from tests.support.desks import files_holding, session_at
 from tests.support.forks import open_forks
@@ -31,7 +32,7 @@ class Kills:
     def __init__(self, org, witness, forks, session):
         self.org, self.witness, self.forks = org, witness, forks
         self.session, self.store = session, session.store
-        self._points = {}
+        self._points, self._labelled = {}, set()
 
     def flush(self):
         sitting, wanted = Sitting(Desk(self.session)), []
@@ -42,6 +43,8 @@ class Kills:
             if at == 1 and case.status != DISMISSED:
                 verdict = Verdict(DISMISSED, case.judges)
             sitting.decide([case], verdict)
+            if case.source_call:
+                self._labelled.update((case.source_call, one) for one in verdict.wrong_judges)
             wanted.append((case.id, verdict.status, *verdict.wrong_judges))
         return wanted
 
@@ -95,7 +98,10 @@ class Kills:
             (one.target, one.body["status"], *filter(None, [one.body.get("judge_was_wrong")]))
             for one in self.witness.writes
         ]
+        # A label may come again: the gateway's count judges it.
+        sent = [one for at, one in enumerate(sent) if not (one[2:] and one in sent[:at])]
         assert sent == wanted, f"killed at {run.points[-5:]}"
+        assert counted_labels(self.org) == len(self._labelled), f"killed at {run.points[-5:]}"
         assert [case.wire for case in inbox.all_cases(self.store)] == self.org.cases()
         assert outbox.decisions(self.store) == []
         check_integrity(self.store)

@@ -6,6 +6,11 @@ from dataclasses import dataclass, field
 UNSENT = ("waiting", "sending")
 
 
+def counted_labels(org):
+    judges = org.api(env="production")("GET", "/v1/evals/calibration")["judges"]
+    return sum(judge["labelled"] for judge in judges)
+
+
 @dataclass
 class Wish:
     case: str
@@ -34,6 +39,8 @@ class Ledger:
         self.wishes, self.open = {}, {}
         # By call and judge: the labels of approvals that were written, must be, and may be.
         self.labels = defaultdict(Counter)
+        # Each call and judge that got a label of either kind, which calibration must count once.
+        self.labelled = set()
 
     def begin_step(self, cases):
         self.cases = {case["id"]: case for case in cases}
@@ -63,13 +70,17 @@ class Ledger:
         ]
         assert asked, f"nobody asked for {write}"
         due = [wish for wish in asked if judge in wish.owed + wish.in_doubt]
+        if judge:
+            self.labelled.add((self.cases[write.target]["source_call"], judge))
+            # Over our own dismissal a label may come again: the gateway's count judges it.
+            due = due or asked * (before == ("dismissed", self.me))
         assert due, f"doubled: {write}, for {asked}"
         seen = [
             wish for wish in due if before[0] == wish.seen[0] or before == (wish.status, self.me)
         ]
         assert seen, f"not as it was seen: {write} over {before}, for {due}"
         wish, after = seen[0], (write.body["status"], self.me)
-        is_unseen = not write.is_answered and before == after
+        is_unseen = not write.is_answered and (judge or before == after)
         wish.in_doubt = [judge] if is_unseen else []
         wish.arrived.append(judge)
         wish.written_over = before
@@ -78,6 +89,7 @@ class Ledger:
     def _take_label(self, write):
         call = write.body["call"]
         self.labels[call, write.body["judge"]]["written"] += 1
+        self.labelled.add((call, write.body["judge"]))
         if not write.is_answered:
             # Labels cannot be read back, so those of that call may be written again.
             for (labelled, _), tally in self.labels.items():

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from collections import Counter
 from contextlib import closing, contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from unittest.mock import patch
 
 from hypothesis import HealthCheck, Phase, seed, settings
@@ -22,7 +22,7 @@ from pinecall_tui.sync import pull
 from pinecall_tui.sync.flush import Flusher
 from pinecall_tui.sync.once import sync_once
 from tests.support import lines
-from tests.support.decisions.ledger import Ledger, Wish
+from tests.support.decisions.ledger import Ledger, Wish, counted_labels
 from tests.support.decisions.witness import Witness
 from tests.support.desks import session_at
 from tests.support.org import Org
@@ -44,6 +44,8 @@ class Stage:
     originals: list
     scratch: str
     tally: Counter
+    # Labels outlast a sitting.
+    labelled: set = field(default_factory=set)
 
     def reset_cases(self):
         """Only the org's first cases, all waiting."""
@@ -258,6 +260,8 @@ class Decisions(RuleBasedStateMachine):
         self.witness.mend()
         self.flush()
         self.ledger.check_labels()
+        self.stage.labelled.update(one for one in self.ledger.labelled if one[0])
+        assert counted_labels(self.org) == len(self.stage.labelled), "a label is lost or doubled"
         self.session.store.prepare()
         pull.pull_whole_list(self.session.link)
         self._draw()
