@@ -3,12 +3,14 @@
 import argparse
 import re
 import shutil
+from collections.abc import Iterable
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age, one_agent
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.knobs import name_of
+from pinecall_tui.core.options import masked_options
 from pinecall_tui.core.settings import (
     CORNER_NAMES,
     CORNERS,
@@ -20,7 +22,7 @@ from pinecall_tui.core.settings import (
     differing_knobs,
     environment_of,
 )
-from pinecall_tui.core.text import Json, ago
+from pinecall_tui.core.text import Json, ago, listed
 from pinecall_tui.harness import settings
 from pinecall_tui.harness.session import Session
 from pinecall_tui.store.settings import SETTINGS
@@ -49,8 +51,19 @@ def document_of(corner: Corner) -> Json:
     return {"agent": corner.agent, "answer": wire}
 
 
+def warn_of_masks(versions: Iterable[Version]) -> None:
+    """For JSON, where a script would take a mask for the value."""
+    if names := sorted({name for one in versions for name in masked_options(one.config)}):
+        output.warn(
+            f"The cache keeps no secret, so a mask stands for {listed(names)}. "
+            "Drop --offline for the real value."
+        )
+
+
 def show(args: argparse.Namespace, session: Session) -> int:
     corner = open_corner(args, session)
+    if args.json:
+        warn_of_masks(map(corner.settings.corner, CORNERS))
     return output.answer(args, document_of(corner), lambda: _side_by_side(session, corner))
 
 
@@ -82,6 +95,7 @@ def pull(args: argparse.Namespace, session: Session) -> int:
         others = " Add --team for the team's." * (corner.name == YOURS)
         output.warn(f"Nothing is set for {corner.agent} in {corner.title}.{others}")
         return 1
+    warn_of_masks([corner.version])
     output.print_json(
         {
             "agent": corner.agent,
@@ -97,6 +111,8 @@ def pull(args: argparse.Namespace, session: Session) -> int:
 def history(args: argparse.Namespace, session: Session) -> int:
     corner = open_corner(args, session)
     versions = settings.read_versions(session, corner.agent, corner.name, offline=args.offline)
+    if args.json:
+        warn_of_masks(versions)
     reply = {
         "world": environment_of(corner.name),
         "holder": _holder_of(corner, corner.name),
@@ -145,6 +161,8 @@ def diff(args: argparse.Namespace, session: Session) -> int:
         find_version(session, corner, typed, offline=args.offline)
         for typed in (against, args.new or corner.name)
     ]
+    if args.json:
+        warn_of_masks(version for _, version in sides)
     old, new = (corner.settings.effect_of(name, version.config) for name, version in sides)
     theirs, ours = (_row_of(corner, *side) for side in sides)
     found = {"ours": ours, "theirs": theirs, "changed": differing_knobs(old, new)}

@@ -3,7 +3,7 @@
 import argparse
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.agent_read import document_of, open_corner
+from pinecall_tui.cli.agent_read import document_of, open_corner, warn_of_masks
 from pinecall_tui.cli.agent_write import save
 from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.core.errors import Problem
@@ -43,6 +43,8 @@ def show_or_set(args: argparse.Namespace, session: Session) -> int:
         else:
             output.note("The policy says so already, so nothing was written.")
         _warn_of_overlap(corner)
+    if args.json:
+        warn_of_masks(map(corner.settings.corner, CORNERS))
     return output.answer(args, document_of(corner), lambda: _policy_lines(corner))
 
 

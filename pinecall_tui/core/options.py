@@ -8,10 +8,12 @@ from typing import Any
 from pinecall_tui.core.text import Json
 
 _MASK = re.compile(r"<hidden [0-9a-f]{6}>")
-# By its end, so that `api_key` is one and `keyterms` or `max_tokens` is not.
+# By its end, so that `api_keys` is one and `keyterms` is not. Nor are a model's `max_tokens`.
 _SECRET_NAME = re.compile(
-    r"(key|secret|token|passw(or)?d|passphrase|credentials?|auth(orization)?|cookie|signature)$",
-    re.IGNORECASE,
+    r"(?!(max|min|stop)[\w-]*tokens$).*"
+    r"(key|secret|token|passw(or)?d|(?<![a-z])pass|passphrase|credential|auth(orization)?"
+    r"|cookie|signature)s?([_.-]?\d+)?$",
+    re.IGNORECASE | re.DOTALL,
 )
 _SECRET_VALUE = re.compile(
     r"^(Bearer |Basic [\w+/=]+$|sk[-_]\S{16}|pc_(live|test)_|-----BEGIN )"
@@ -42,7 +44,7 @@ def masked_options(config: Json) -> list[str]:
 
 def _is_secret(name: str, text: str) -> bool:
     is_open = bool(text) and not _MASK.fullmatch(text)
-    return is_open and bool(_SECRET_NAME.search(name) or _SECRET_VALUE.search(text))
+    return is_open and bool(_SECRET_NAME.match(name) or _SECRET_VALUE.search(text))
 
 
 def _mask(secret: str) -> str:
@@ -58,7 +60,9 @@ def _options_of(config: Json) -> list[tuple[str, str]]:
 def _in_options(config: Json, change: Callable[[str, str], object]) -> Json:
     def changed(name: str, value: Any) -> Any:
         if isinstance(value, dict):
-            return {inner: changed(inner, one) for inner, one in value.items()}
+            # Whatever is under a secret's name goes by that name.
+            parent = name if _SECRET_NAME.match(name) else None
+            return {inner: changed(parent or inner, one) for inner, one in value.items()}
         if isinstance(value, list):
             return [changed(name, one) for one in value]
         return change(name, value) if isinstance(value, str) else value

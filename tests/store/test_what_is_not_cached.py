@@ -15,7 +15,7 @@ from tests.support.desks import files_holding, session_at
 AGENT = "front-desk"
 
 
-def test_a_secret_in_an_option_is_masked_in_the_cache_and_never_written_as_its_mask(org):
+def test_a_secret_in_an_option_is_masked_in_the_cache_and_never_written_as_its_mask(org, cli):
     session = session_at(org.url, org.admin)
     session.store.prepare()
     # Options run only on an org's own key, which the gateway tries on the scripted model.
@@ -35,6 +35,15 @@ def test_a_secret_in_an_option_is_masked_in_the_cache_and_never_written_as_its_m
     oldest = cached_history(session.store, AGENT, TEAM)[2]
     assert secret_after(settings.plan_rollback(corner(offline=True), oldest)) == "hunter2"
     assert files_holding(session.store, "hunter") == []
+    reads = ("pull --team", "show", "history --team", "diff team")
+    for verb in (*(f"agent {one}" for one in reads), "memory policy"):
+        ran = cli(*verb.split(), "--agent", AGENT, "--offline", "--json")
+        assert "<hidden " in ran.out, ran
+        assert "a mask stands for api_key" in ran.err
+    pull_team = ("agent", "pull", "--agent", AGENT, "--team")
+    assert "a mask stands for api_key" in cli(*pull_team, "--offline").err
+    online = cli(*pull_team)
+    assert (online.json["config"]["llm_options"], online.err) == ({"api_key": "hunter2"}, "")
     with pytest.raises(Problem, match="api_key holds a mask"):
         secret_after(corner(offline=True).changed({"llm_options": {"api_key": "<hidden 000000>"}}))
 
