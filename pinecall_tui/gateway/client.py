@@ -93,7 +93,7 @@ class Gateway:
         if undeclared := given.keys() - {*route.query, *route.body}:
             raise TypeError(f"{route.method} {route.path} does not declare {sorted(undeclared)}")
         body = {name: given[name] for name in route.body if name in given}
-        return self.connection.http.build_request(
+        return self.connection.http_for(route.method).build_request(
             route.method,
             self.url + path,
             params={name: given[name] for name in route.query if name in given},

@@ -17,31 +17,37 @@ USER_AGENT = f"pinecall-tui/{__version__}"
 class Connection:
     def __init__(self, url: str) -> None:
         self._url = url
-        self._http: httpx.Client | None = None
+        # By whether it is for GETs. Writes have sockets of their own, which `cut` spares.
+        self._clients: dict[bool, httpx.Client] = {}
+        self._opened: list[httpx.Client] = []
         self._sockets: weakref.WeakSet[socket.socket] = weakref.WeakSet()
         self._lock = threading.Lock()
 
     def send(self, request: httpx.Request) -> httpx.Response:
         """The body is still to be read."""
-        request.extensions["trace"] = self._note_socket
-        return self.http.send(request, stream=True)
+        if request.method == "GET":
+            request.extensions["trace"] = self._note_socket
+        return self.http_for(request.method).send(request, stream=True)
 
-    @property
-    def http(self) -> httpx.Client:
+    def http_for(self, method: str) -> httpx.Client:
         """Made on first use, so that a bad proxy or certificate fails as a request does."""
+        is_read = method == "GET"
         with self._lock:
-            self._http = self._http or _open_http(self._url)
-            return self._http
+            if is_read not in self._clients:
+                self._clients[is_read] = _open_http(self._url)
+                self._opened.append(self._clients[is_read])
+            return self._clients[is_read]
 
     def cut(self) -> None:
-        """Fail every request that is under way. The next ones connect anew."""
+        """Fail the GETs under way; a write may be paid for. All later requests connect anew."""
         with self._lock:
+            self._clients.pop(False, None)
             for one in self._sockets:
                 cut_socket(one)
 
     def close(self) -> None:
-        if self._http:
-            self._http.close()
+        for client in self._opened:
+            client.close()
 
     def _note_socket(self, event: str, details: dict[str, Any]) -> None:
         if event.endswith(("connect_tcp.complete", "start_tls.complete")):
