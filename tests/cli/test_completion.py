@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from pinecall_tui.store import inbox
 from tests.support.needs import need
 
@@ -57,3 +59,29 @@ def test_bash_completes_verbs_flags_choices_paths_and_cached_names(cli, shared_o
 def test_with_no_key_a_tab_is_silent(cli):
     ran = cli("completion", "--names", "agents", "cases", "groups")
     assert (ran.code, ran.out, ran.err) == (0, "", "")
+
+
+def test_zsh_repeats_an_argument_and_asks_for_names_at_each_tab(cli):
+    script = cli("completion", "zsh").out
+    assert '\n  "*:a file, or a folder:_files"' in script
+    assert '"(*):' not in script
+    assert ':_pinecall_tui_agents"' in script
+    asking = [line for line in script.splitlines() if "completion --names agents" in line]
+    assert asking == [
+        "_pinecall_tui_agents() { compadd -- $(pinecall-tui completion --names agents) }"
+    ]
+
+
+def test_fish_asks_for_no_names_while_a_flag_is_typed(cli):
+    script = cli("completion", "fish").out
+    guarded = "(string match -q -- '-*' (commandline -ct); or pinecall-tui completion --names "
+    assert script.count(guarded) == script.count("pinecall-tui completion --names ") > 0
+
+
+@pytest.mark.parametrize("shell", ["zsh", "fish"])
+def test_the_shell_parses_its_script(cli, shell):
+    if not shutil.which(shell):
+        pytest.skip(f"needs {shell}")
+    Path("script").write_text(cli("completion", shell).out)
+    ran = subprocess.run([shell, "-n", "script"], capture_output=True, text=True, check=False)
+    assert (ran.returncode, ran.stderr) == (0, "")
