@@ -1,6 +1,5 @@
 """Proving a fix: its cases on both sides of it, and everything else after it."""
 
-import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -89,7 +88,7 @@ def prove(
         )
     session.store.prepare()
     # The app may turn to the other environment meanwhile.
-    return _Prover(copy.copy(session), found, holder, progress).prove(project)
+    return _Prover(session.pinned_to(session.env), found, holder, progress).prove(project)
 
 
 class _Prover:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
+from textual.screen import Screen
 
 from pinecall_tui.core.cases import APPROVED, PENDING, Case, Group
 from pinecall_tui.core.decisions import Verdict
@@ -19,7 +20,7 @@ from pinecall_tui.screens.action_buttons import ActionButtons
 from pinecall_tui.screens.dialogs import Answer, Dialog
 from pinecall_tui.screens.frame import Frame
 from pinecall_tui.screens.held_agents import agents_of
-from pinecall_tui.screens.shell import Shell, catching
+from pinecall_tui.screens.shell import Shell, catching, post
 from pinecall_tui.store.settings import cached_settings
 from pinecall_tui.sync.link import Link
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
@@ -44,13 +45,17 @@ class Attempt:
     started_at: float = 0.0
     # What has changed under the proof since, in words.
     stale: str | None = None
+    # The screen that last showed it, for as long as its settings are polled.
+    _shown_on: Screen[object] | None = None
 
     @property
     def is_proven(self) -> bool:
         return self.proof is not None and self.proof.exit_code == 0 and not self.stale
 
     def check(self, shell: Shell) -> None:
-        """A proof is of one version and one state of the code."""
+        """A proof is of one version and one state of the code. Whatever shows it calls this."""
+        if self._can_go_stale:
+            self._poll_while_shown(shell)
         if (proof := self.proof) is None:
             return
         settings = cached_settings(shell.store, proof.agent)
@@ -61,6 +66,28 @@ class Attempt:
             and code_saved_at(agents_of(shell).project, proof.agent) > self.started_at
         ):
             self.stale = "The agent's code was saved since."
+
+    @property
+    def _can_go_stale(self) -> bool:
+        return not (self.stale or self.problem)
+
+    def _poll_while_shown(self, shell: Shell) -> None:
+        name = f"what proof {id(self)} played on"
+
+        def stop_unless_needed() -> None:
+            if not (self._shown_on and self._shown_on.is_current and self._can_go_stale):
+                self._shown_on = None
+                shell.with_sync(lambda sync: sync.drop(name))
+
+        def pull(link: Link) -> bool:
+            from pinecall_tui.sync.settings import pull_settings
+
+            post(shell.app, stop_unless_needed)
+            return pull_settings(link, self.group.agent)
+
+        if self._shown_on is None:
+            shell.keep_fresh(name, pull, _SETTINGS_EVERY_S)
+        self._shown_on = shell.app.screen
 
     @property
     def is_running(self) -> bool:
@@ -87,11 +114,6 @@ class Attempt:
             holder = agents.holder_for(group.agent, SANDBOX)
             return prove(session, group.id, holder, agents.project, note)
 
-        def pull(link: Link) -> bool:
-            from pinecall_tui.sync.settings import pull_settings
-
-            return pull_settings(link, group.agent)
-
         def finish(result: Proof | Problem) -> None:
             self.proof = result if isinstance(result, Proof) else None
             self.problem = None if self.proof else str(result)
@@ -104,7 +126,6 @@ class Attempt:
 
         self.stages, self.proof, self.problem, self.is_read = {}, None, None, False
         self.started_at, self.stale = time.time(), None
-        shell.keep_fresh("what the proof played on", pull, _SETTINGS_EVERY_S)
         shell.work(f"Proving {group.id}", work, finish, catching(Problem, finish))
 
 

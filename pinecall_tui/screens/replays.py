@@ -30,21 +30,27 @@ class Replays:
 
     def refresh(self) -> None:
         """Cheap when nothing was written. The first read waits for the first frame."""
-        if not self._is_reading and self._stamps != self._stamps_now():
+        if not self._is_reading and self._stamps != (stamps := self._stamps_now()):
             self._is_reading = True
             if self._stamps is None:
-                self._shell.app.call_after_refresh(self._start_reading)
+                self._shell.app.call_after_refresh(self._start_reading, stamps)
             else:
-                self._start_reading()
+                self._start_reading(stamps)
 
     def _stamps_now(self) -> tuple[object, object]:
         store = self._shell.store
         return store.state.stamp(), store.cache.stamp() if self.by_case else None
 
-    def _start_reading(self) -> None:
-        before, self._stamps = self._stamps, self._stamps_now()
-        has_new_runs = before is None or before[0] != self._stamps[0]
-        in_thread(self._shell.app, lambda: self._read(has_new_runs=has_new_runs), self._take)
+    def _start_reading(self, stamps: tuple[object, object]) -> None:
+        before, self._stamps = self._stamps, stamps
+        has_new_runs = before is None or before[0] != stamps[0]
+
+        def fail(error: Exception) -> None:
+            # The next refresh reads what this one missed.
+            self._stamps, self._is_reading = before, False
+            raise error
+
+        in_thread(self._shell.app, lambda: self._read(has_new_runs=has_new_runs), self._take, fail)
 
     def _read(self, *, has_new_runs: bool) -> _Found:
         from pinecall_tui.store.replays import newest_replays

@@ -2,6 +2,7 @@
 
 import re
 
+from pinecall_tui.screens import proving
 from tests.support import lines
 from tests.support.pilot import open_app
 
@@ -62,7 +63,8 @@ async def test_diagnose_apply_prove_approve_and_push(org, project, model, snapsh
     assert [row["config"] for row in history] == [{"knowledge": lines.CURES["grounded"]}, {}]
 
 
-async def test_a_case_that_still_breaks_is_not_approved(org):
+async def test_a_case_that_still_breaks_is_not_approved(org, monkeypatch):
+    monkeypatch.setattr(proving, "_SETTINGS_EVERY_S", 0.3)
     still_broken = org.case(*lines.TWO_JUDGES)
     org.case(lines.GROUNDED)
     org.api()("PUT", SETTINGS, {"config": {"knowledge": lines.CURES["grounded"]}})
@@ -83,4 +85,17 @@ async def test_a_case_that_still_breaks_is_not_approved(org):
         await user.press("a")
         await user.sees("1 other not proven")
         await user.has_sent_everything()
+
+        def is_polled():
+            return any("proof" in name for name in list(user.shell._sync._reads._chores))
+
+        assert is_polled()
+        await user.press("escape", "1")
+        await user.until(lambda: not is_polled())
+        # Nor may the inbox's replay marks bring the news.
+        user.shell._sync.drop("what replays played on")
+        org.api()("PUT", SETTINGS, {"config": {"knowledge": "Closed."}})
+        await user.press("2")
+        await user.sees("Out of date")
+        await user.until(lambda: not is_polled())
     assert [case["id"] for case in org.cases("pending")] == [still_broken["id"]]

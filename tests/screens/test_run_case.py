@@ -1,7 +1,10 @@
 """`r` on a case, and the agent that the app holds for it."""
 
 import asyncio
+from unittest.mock import patch
 
+from pinecall_tui.core.errors import StoreProblem
+from pinecall_tui.store.replays import newest_replays
 from tests.support import lines
 from tests.support.pilot import open_app
 
@@ -46,9 +49,15 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
     assert len(org.api()("GET", "/v1/evals/runs")["runs"]) == 2
 
     save_settings(org, "Open on Mondays.", "hours")
-    async with open_app(org) as user:
-        await user.sees("Replay: held", "The settings have changed since: yours are at v1.")
-        assert "✓~ consent" in user.cursor_row
+    failing = StoreProblem("The replays cannot be read.")
+    with patch("pinecall_tui.store.replays.newest_replays", side_effect=failing) as read:
+        async with open_app(org) as user:
+            await user.sees(str(failing))
+            read.side_effect = newest_replays
+            user.app.clear_notifications()
+            user.shell.reload()
+            await user.sees("Replay: held", "The settings have changed since: yours are at v1.")
+            assert "✓~ consent" in user.cursor_row
 
 
 async def test_elsewhere_the_holder_is_named_and_a_version_picked(org, model):
