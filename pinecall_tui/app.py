@@ -21,6 +21,7 @@ from pinecall_tui.screens.frame import Frame, is_typing
 from pinecall_tui.screens.opening import Opening
 from pinecall_tui.screens.places import PLACES
 from pinecall_tui.screens.shell import Shell, warn
+from pinecall_tui.screens.steady import SteadyScreen
 from pinecall_tui.screens.too_small import cover_if_too_small
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.paint import THEMES
@@ -67,6 +68,9 @@ class HarnessApp(App[str], inherit_bindings=False):
         self.set_keymap(config.keys)
         if known:
             self._prepare(known)
+
+    def get_default_screen(self) -> SteadyScreen:
+        return SteadyScreen()
 
     def _prepare(self, session: Session) -> None:
         identity, opening = session.identity, self.opening

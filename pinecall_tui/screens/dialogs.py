@@ -13,6 +13,7 @@ from textual.content import Content
 from textual.screen import ModalScreen
 
 from pinecall_tui.core.text import one_line
+from pinecall_tui.screens.steady import SteadyScreen
 from pinecall_tui.views.lines import Line, Span
 from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.buttons import Buttons, Choice
@@ -35,7 +36,7 @@ class Answer:
     then: Callable[[], object]
 
 
-class Dialog(ModalScreen[None], inherit_bindings=False):
+class Dialog(ModalScreen[None], SteadyScreen, inherit_bindings=False):
     """Some lines to read, and answers that each have a key. The first is the one we suggest."""
 
     DEFAULT_CSS = f"""

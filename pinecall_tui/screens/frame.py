@@ -13,6 +13,7 @@ from pinecall_tui.core.identity import PRODUCTION
 from pinecall_tui.screens import bars
 from pinecall_tui.screens.places import PLACES
 from pinecall_tui.screens.shell import Shell, attempt
+from pinecall_tui.screens.steady import SteadyScreen
 from pinecall_tui.views.lines import Span
 from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.keys import DECLARED, bind
@@ -44,7 +45,7 @@ def declared_bindings(screen: Screen[Any]) -> list[ActiveBinding]:
     return sorted(first.values(), key=order)
 
 
-class Frame(Screen[None], inherit_bindings=False):
+class Frame(SteadyScreen, inherit_bindings=False):
     """A subclass gives `compose_panes` and `reload`, and its keys with `bind`.
 
     Hide an action that does not apply with `applies`. Refuse one with a reason in `why_not`.

@@ -7,6 +7,8 @@ from textual.app import App
 from textual.geometry import Size
 from textual.screen import ModalScreen
 
+from pinecall_tui.screens.steady import SteadyScreen
+
 LEAST = Size(60, 16)
 
 
@@ -19,7 +21,7 @@ def cover_if_too_small(app: App[Any]) -> None:
         app.push_screen(TooSmall())
 
 
-class TooSmall(ModalScreen[None], inherit_bindings=False):
+class TooSmall(ModalScreen[None], SteadyScreen, inherit_bindings=False):
     DEFAULT_CSS = "TooSmall { background: $background; content-align: center middle; }"
 
     def render(self) -> str:

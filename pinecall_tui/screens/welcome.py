@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
-from textual.screen import Screen
 
 from pinecall_tui.core.credentials import checked_url
 from pinecall_tui.core.errors import Problem
@@ -14,6 +13,7 @@ from pinecall_tui.harness.session import Session
 from pinecall_tui.screens.dialogs import Blank, Form
 from pinecall_tui.screens.opening import OPEN_THE_DEMO, Opening
 from pinecall_tui.screens.shell import in_thread, post
+from pinecall_tui.screens.steady import SteadyScreen
 from pinecall_tui.views.lines import BLANK, Line, line
 from pinecall_tui.widgets.buttons import Buttons, Choice
 from pinecall_tui.widgets.keys import bind
@@ -33,7 +33,7 @@ _NO_KEY = [
 ]
 
 
-class Welcome(Screen[None], inherit_bindings=False):
+class Welcome(SteadyScreen, inherit_bindings=False):
     DEFAULT_CSS = """
     Welcome { align: center middle; }
     Welcome > Vertical { width: 76; max-width: 100%; height: 12; }

@@ -3,12 +3,16 @@
 import socket
 
 import pytest
+from textual import events
 
 from benchmarks.random_keys.driver import CLICK, ROOMY
 from benchmarks.random_keys.fence import fenced
 from benchmarks.random_keys.scenes import ROUTES, drive, furnish
 from pinecall_tui.screens.dialogs import Answer, Dialog
+from pinecall_tui.screens.opening import Opening
 from pinecall_tui.screens.places import PLACES
+from tests.support.desks import made_case, offline_session
+from tests.support.pilot import run_app
 
 
 async def wander_everywhere(driver, steps):
@@ -76,3 +80,27 @@ def test_the_fence_keeps_out_every_other_address(proxy, gateway):
         for dial in (socket.create_connection, direct.connect):
             with pytest.raises(OSError, match="not an address of this run"):
                 dial(other)
+
+
+async def test_two_sizes_that_queue_up_do_not_take_turns_for_ever():
+    session = offline_session(made_case(1))
+    async with run_app(Opening(session), size=ROOMY) as user:
+        app, layouts = user.app, []
+        await user.press("?")
+
+        def count(_):
+            layouts.append(app.size)
+            if len(layouts) > 50:
+                app.screen.disable_messages(events.Resize)
+                app.screen_stack[0].disable_messages(events.Resize)
+
+        with app.batch_update():  # as for a moment after any change of screen
+            for screen in app.screen_stack:
+                screen.screen_layout_refresh_signal.subscribe(app, count, immediate=True)
+            for size in ((70, 20), (90, 22)):
+                app.post_message(events.Resize.from_dimensions(size, None))
+                app.call_later(app._check_resize)
+                app.call_later(lambda: [one.call_later(len, ()) for one in app.screen_stack])
+            await user.until(lambda: app.screen.outer_size == (90, 22) or len(layouts) > 50)
+        await user.pilot.pause()
+        assert len(layouts) < 50
