@@ -20,7 +20,7 @@ from pinecall_tui.project.layout import Project
 from pinecall_tui.project.memory_tests import case_paths, read_cases, read_questions
 from pinecall_tui.project.policy import read_policy
 from pinecall_tui.project.settings_file import read_settings_file
-from pinecall_tui.specs.reading import read_spec
+from pinecall_tui.specs.reading import project_spec_files, read_spec, spec_files
 
 WORD, URL = "mañana", "http://desk.test"
 APART = unicodedata.normalize("NFD", WORD)
@@ -44,11 +44,15 @@ def found_url(_):
     return credentials.find_credentials().url
 
 
+def linked_org(_):
+    return (credentials.read_project_link(Path.cwd()) or credentials.find_credentials())[2]
+
+
 FORMATS = {
     "golden": as_json(
         "a.json",
         HELLO | {"expect": {"not": [WORD]}},
-        lambda path: read_goldens([path.parent])[0].golden["expect"]["not"][0],
+        lambda path: read_goldens([path.parent])[0].golden["expect"]["not"][-1],
     ),
     "extraction": as_json(
         "a.json",
@@ -63,11 +67,11 @@ FORMATS = {
     "settings": as_json(
         "a.json", {"voice": WORD}, lambda path: read_settings_file(path).config["voice"]
     ),
-    "policy": as_json("a.json", {"banned": [WORD]}, lambda path: read_policy(path)["banned"][0]),
+    "policy": as_json("a.json", {"banned": [WORD]}, lambda path: read_policy(path)["banned"][-1]),
     "link": as_json(
         "pinecall.json",
         {"gateway": URL, "org": WORD},
-        lambda _: credentials.read_project_link(Path.cwd())[2],
+        linked_org,
     ),
     "session": as_json(
         "session.json", {"gateways": {URL: {"key": "k"}}, "last": URL}, found_url, URL
@@ -112,7 +116,7 @@ def test_however_a_file_was_saved_it_means_the_same(kind):
         *(text, windows, text.replace("\n", "\r"), text.rstrip(), text + "\n\n"),
         *(f"\ufeff{windows}".encode(one) for one in ("utf-8", "utf-16-le", "utf-16-be")),
         text.encode("utf-32"),
-        text.replace(WORD, APART),
+        text if kind == "settings" else text.replace(WORD, APART),
         text.replace("\n", " \t\n"),
         text.replace("\n  ", "\n\t").replace("export ", "export\t"),
     ):
@@ -128,13 +132,13 @@ def test_what_stands_in_a_files_place_is_named(kind):
     for target in ("gone", path.name):
         path.symlink_to(target)
         said = load_config().warnings[0] if kind == "config" else refusal(kind)
-        assert "is a broken link" in said
+        assert f"{path.name} is a broken link" in said
         path.unlink()
     with path.open("wb") as file:
         file.truncate(5 << 20)
     assert "over the limit of" in refusal(kind)
     path.unlink()
-    if kind == "dotenv":
+    if kind in ("dotenv", "link"):
         return  # as a folder or a pipe, it is another program's
     path.symlink_to("/dev/zero")
     assert "over the limit of" in refusal(kind)
@@ -177,7 +181,7 @@ def test_a_slip_or_a_limit_in_json_is_named(kind):
         "[1e999]": "limit of 1e308",
         "9" * 5000: "limit of 1e308",
         r'["\ud800"]': r"\ud800 is half of a character",
-        f'{{"{WORD}": 1, "{APART}": 2}}': "stands twice",
+        '{"a": 1, "a": 2}': "stands twice",
         "[" * 65 + "]" * 65: "limit of 64",
         "[" * 100_000: "limit of 64",
         "[" + "0," * 200_000 + "0]": "limit of 200,000 values",
@@ -205,6 +209,8 @@ def test_a_slip_in_dotenv_never_sends_the_key_to_the_default_gateway():
         f"{key}pinecall_url={URL}": "line 2: this sets nothing",
         f"{key}PINECALL_URL: {URL}": "line 2: this sets nothing",
         f"{key}PINECALL_URL={URL} # mine": "is not a gateway's address",
+        f"{key}PINECALL_URL=\npinecall_url={URL}": "line 3: this sets nothing",
+        key.encode() + "PINECALL_KEY=new".encode("utf-16"): "two encodings",
         key.encode() + f"PINECALL_URL={URL}".encode("utf-16-le"): "two encodings",
         "$env:PINECALL_KEY='k'": "line 1: this sets nothing",
     }.items():
@@ -227,7 +233,7 @@ def test_pasted_punctuation_does_not_let_a_forbidden_phrase_pass():
     write_text(Path("a.json"), json.dumps(golden))
     [one] = read_goldens([Path("a.json")])
     assert one.golden == {
-        "name": "a b",
+        "name": "a\xa0b ",
         "turns": [{"say": "Hi", "then": [{"no_tool": "book"}, {"reply": {"not": both}}]}],
         "expect": {"not": [both[0], " no ", both[1]], "not_tools": ["book"], "says": pasted},
     }
@@ -271,3 +277,80 @@ def test_a_broken_link_to_the_goldens_is_not_an_empty_suite():
     Path("test/goldens").symlink_to("goldens")
     with pytest.raises(Problem, match="test/goldens is a broken link"):
         choose_files(Project(Path.cwd()), ["desk"], Choice())
+
+
+def golden_from(**fields):
+    write_text(Path("a.json"), json.dumps(HELLO | fields))
+    return read_goldens([Path("a.json")])[0].golden
+
+
+# Bengali and Hindi letters that NFC splits, two that it swaps, and Arabic marks that it reorders.
+@pytest.mark.parametrize(
+    "word", ["\u09b9\u09df", "\u095b", "\u212b", "\uf900", "\u0628\u0651\u064e"]
+)
+def test_a_letter_is_never_split_or_swapped(word):
+    def fields(text):
+        steps = [{"tool": "book", "args": {text: text}}, {"no_tool": text}]
+        turns = [{"say": text, "then": steps}]
+        return {"name": text, "state": {text: [text]}, "turns": turns, "expect": {"says": [text]}}
+
+    assert golden_from(**fields(word)) == fields(word)
+    assert golden_from(**fields(word + APART)) == fields(word + WORD)
+    for kind in ("extraction", "recall", "settings", "link", "spec", "knowledge", "config"):
+        assert read(kind, FORMATS[kind].text.replace(WORD, word)) == word, kind
+
+
+@pytest.mark.parametrize("word", ["Việt", "한글", "\u0995\u09cb", "\u0623\u064e", "が"])
+def test_accents_apart_are_joined_in_any_script(word):
+    apart = unicodedata.normalize("NFD", word)
+    assert golden_from(expect={"says": [apart]})["expect"]["says"] == [word]
+
+
+@pytest.mark.parametrize("word", ["\u09b9\u09df", APART])
+def test_a_forbidden_phrase_is_checked_as_written_and_composed(word):
+    both = [word, unicodedata.normalize("NFC", word)]
+    turns = [{"say": "Hi", "then": [{"reply": {"not": [word]}}]}]
+    golden = golden_from(turns=turns, expect={"not": [word]})
+    assert golden["expect"]["not"] == golden["turns"][0]["then"][0]["reply"]["not"] == both
+    case = {"said": [["caller", "Hi"]], "expect": {"never_says": [word]}}
+    write_text(Path("a.json"), json.dumps(case))
+    assert read_cases([Path("a.json")])[0]["expect"]["never_says"] == both
+    write_text(Path("a.json"), json.dumps({"banned": [word]}))
+    assert read_policy(Path("a.json"))["banned"] == both
+
+
+def test_what_differs_as_written_stays_apart():
+    assert golden_from(state={WORD: 1, APART: 2})["state"] == {WORD: 1, APART: 2}
+    write_text(Path("a.json"), json.dumps([HELLO | {"name": name} for name in ("a", "a ")]))
+    assert [one.name for one in read_goldens([Path("a.json")])] == ["a", "a "]
+    assert read("settings", json.dumps({"voice": APART})) == APART
+
+
+@posix_only
+def test_another_programs_file_above_does_not_hide_the_sign_in():
+    credentials.save_sign_in(URL, "k", "maple")
+    Path(".env").write_bytes(b"OTHER_NAME=1\n" * 30_000 + "PINECALL_URL=x".encode("utf-16"))
+    Path("pinecall.json").mkdir()
+    below = Path("a/b").absolute()
+    below.mkdir(parents=True)
+    for name in (".env", "pinecall.json"):
+        Path("a", name).symlink_to("gone")
+    assert credentials.find_credentials(below).url == URL
+
+
+def test_only_the_key_and_the_url_matter_in_dotenv():
+    ours = f"PINECALL_KEY=k\nPINECALL_URL={URL}\n".encode()
+    for line in ("PINECALL_ENV=a", "PINECALL_KEY_ID=a", "# PINECALL_URL=a"):
+        added = f"{line}\r\n".encode("utf-16")
+        assert read("dotenv", ours + added) == read("dotenv", b"A=10\n" + added + ours) == URL
+    assert read("dotenv", ours + b"pinecall_url=http://other.test") == URL
+
+
+def test_a_long_config_loads():
+    assert read("config", "# a note\n" * 10_000 + FORMATS["config"].text) == WORD
+
+
+def test_a_folder_named_like_a_spec_is_not_one():
+    Path("specs/x.spec.yaml").mkdir(parents=True)
+    (spec := Path("specs/y.spec.yaml")).touch()
+    assert spec_files(Path("specs")) == project_spec_files(Path()) == [spec]

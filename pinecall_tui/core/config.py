@@ -12,7 +12,6 @@ from pinecall_tui.core.files import MOST_DEPTH, is_broken_link, read_text, too_d
 from pinecall_tui.core.text import composed, suggestion
 
 MOST_UNDO_SECONDS = 600
-MOST_BYTES = 64 * 1024
 # tomllib needs memory by the square of a dotted key's parts.
 _DEEP_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MOST_DEPTH}}}"""
 
@@ -63,7 +62,7 @@ def load_config() -> Config:
 def _read_toml(path: Path) -> dict[str, Any]:
     import tomllib
 
-    text = read_text(path, most_bytes=MOST_BYTES)
+    text = read_text(path)
     if re.search(_DEEP_KEY, text):
         raise too_deep(path)
     try:

@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -14,12 +13,12 @@ from pinecall_tui.core.files import (
     make_private_folder,
     read_json,
     read_text,
+    why_broken,
     write_text,
 )
-from pinecall_tui.core.text import Json
+from pinecall_tui.core.text import Json, composed
 
 DEFAULT_URL = "https://cloud.pinecall.io"
-MOST_DOTENV_BYTES = 256 * 1024
 _QUOTES = ('""', "''", "“”", "‘’")
 
 
@@ -58,8 +57,13 @@ def find_credentials(start: Path | None = None) -> Credentials:
 
 def _why_no_key(start: Path) -> str:
     """What is wrong with each file that may have been meant to hold one."""
-    dotenv = _nearest_dotenv(start)
-    faults = (dotenv and _misspelling(dotenv, "PINECALL_KEY"), _session_fault())
+    dotenv = _nearest(".env", start)
+    places = (*_upwards(".env", start), *_upwards("pinecall.json", start))
+    faults = (
+        dotenv and _misspelling(dotenv, "PINECALL_KEY"),
+        *map(why_broken, filter(is_broken_link, places)),
+        _session_fault(),
+    )
     return "".join(f"{fault} " for fault in faults if fault)
 
 
@@ -87,55 +91,66 @@ def _url_from_variable() -> str:
     return url and checked_url(url, "PINECALL_URL")
 
 
-def _nearest(name: str, start: Path, counts: Callable[[Path], bool]) -> Path | None:
-    return next(filter(counts, (folder / name for folder in (start, *start.parents))), None)
+def _upwards(name: str, start: Path) -> list[Path]:
+    return [folder / name for folder in (start, *start.parents)]
 
 
-def _nearest_dotenv(start: Path) -> Path | None:
-    """A folder of that name is a virtual environment."""
+def _nearest(name: str, start: Path) -> Path | None:
+    """A folder, a pipe or a broken link of that name may be another program's."""
     # os.path: it answers False for a folder that we may not enter, where pathlib raises.
-    return _nearest(".env", start, lambda one: os.path.isfile(one) or is_broken_link(one))  # noqa: PTH113
+    return next(filter(os.path.isfile, _upwards(name, start)), None)
 
 
-def _dotenv_lines(path: Path) -> list[str]:
+def _dotenv_lines(path: Path) -> list[tuple[int, str]]:
+    """Those that may be ours, numbered."""
     # Another program's lines share this file: their encoding must not hide ours.
-    text = read_text(path, errors="replace", most_bytes=MOST_DOTENV_BYTES)
-    return text.replace("\ufeff", "").split("\n")
+    lines = read_text(path, errors="replace").replace("\ufeff", "").split("\n")
+    # A line of UTF-16 leaves half of its newline at the start of the next.
+    return [(at, line.lstrip("\0")) for at, line in enumerate(lines, 1) if "_" in line]
 
 
-def _read_dotenv(path: Path) -> dict[str, str]:
-    """`NAME=value` lines, with no inline comments and no interpolation; the last one wins."""
-    values = {}
-    for number, line in enumerate(_dotenv_lines(path), 1):
-        # Windows PowerShell's `>>` adds UTF-16 to any file.
-        if "\0" in line and "PINECALL_" in line.replace("\0", ""):
-            raise Problem(f"{path}, line {number}: two encodings are mixed. Save it as UTF-8.")
-        name, equals, value = line.partition("=")
-        value = value.strip()
-        if len(value) > 1 and value[0] + value[-1] in _QUOTES:
-            value = value[1:-1].strip()
-        match name.split():
-            case [name] | ["export", name] if equals:
-                values[name] = value
-    return values
+def _assignment(line: str) -> dict[str, str]:
+    """`NAME=value`, with no inline comment and no interpolation."""
+    name, equals, value = line.partition("=")
+    value = value.strip()
+    if len(value) > 1 and value[0] + value[-1] in _QUOTES:
+        value = value[1:-1].strip()
+    match name.split():
+        case [name] | ["export", name] if equals:
+            return {name: value}
+    return {}
+
+
+def _lines_meant_for(path: Path, name: str) -> list[tuple[int, str]]:
+    """Those that seem meant to set the variable, and do not."""
+    meant = re.compile(rf"[\s\ufffd]*(set\s+|export\s+|\$env:)?{name}\s*[=:]", re.IGNORECASE)
+    alike = (one for one in _dotenv_lines(path) if meant.match(one[1].replace("\0", "")))
+    return [(at, line) for at, line in alike if name not in _assignment(line)]
 
 
 def _misspelling(path: Path, name: str) -> str | None:
-    """A line that seems meant to set the variable, and does not."""
-    if name in _read_dotenv(path):
-        return None
-    meant = re.compile(rf"\s*(set\s+|export\s+|\$env:)?{name}\s*[=:]", re.IGNORECASE)
-    numbers = (at for at, line in enumerate(_dotenv_lines(path), 1) if meant.match(line))
-    number = next(numbers, None)
-    return f"{path}, line {number}: this sets nothing. Write {name}=value." if number else None
+    lines = _lines_meant_for(path, name)
+    return f"{path}, line {lines[0][0]}: this sets nothing. Write {name}=value." if lines else None
+
+
+def _refuse_mixed_encodings(path: Path, name: str) -> None:
+    """Windows PowerShell's `>>` adds UTF-16 to any file."""
+    for number, line in _lines_meant_for(path, name):
+        if "\0" in line:
+            raise Problem(f"{path}, line {number}: two encodings are mixed. Save it as UTF-8.")
 
 
 def _from_dotenv(start: Path) -> Credentials | None:
-    path = _nearest_dotenv(start)
-    values = _read_dotenv(path) if path else {}
-    if not (path and (key := values.get("PINECALL_KEY"))):
+    if (path := _nearest(".env", start)) is None:
         return None
-    url = _url_from_variable() or values.get("PINECALL_URL")
+    _refuse_mixed_encodings(path, "PINECALL_KEY")
+    values = dict(pair for _, line in _dotenv_lines(path) for pair in _assignment(line).items())
+    if not (key := values.get("PINECALL_KEY")):
+        return None
+    if url := _url_from_variable():
+        return Credentials(url, key, str(path))
+    _refuse_mixed_encodings(path, "PINECALL_URL")
+    url = values.get("PINECALL_URL", "")
     # The key would go to the default gateway, for which it was not meant.
     if not url and (misspelling := _misspelling(path, "PINECALL_URL")):
         raise Problem(misspelling)
@@ -144,11 +159,11 @@ def _from_dotenv(start: Path) -> Credentials | None:
 
 def read_project_link(start: Path) -> tuple[Path, str, str] | None:
     """The nearest pinecall.json, with its gateway and org."""
-    if (path := _nearest("pinecall.json", start, os.path.lexists)) is None:
+    if (path := _nearest("pinecall.json", start)) is None:
         return None
     match read_json(path):
         case {"gateway": str(url), "org": str(org), **others} if org.strip() and not others:
-            return path, checked_url(url, path), org.strip()
+            return path, checked_url(url, path), composed(org).strip()
     raise Problem(f'{path} must hold exactly {{"gateway": URL, "org": SLUG}}. Correct it.')
 
 

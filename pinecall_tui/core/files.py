@@ -20,15 +20,15 @@ _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 _DROPPINGS = (".", "~$")
 
 
-def read_text(path: Path, *, errors: str = "strict", most_bytes: int = MOST_BYTES) -> str:
+def read_text(path: Path, *, errors: str = "strict") -> str:
     """UTF-8, 16 or 32, with or without a BOM; every line ends in a bare newline."""
     try:
         with open(path, "rb", opener=_open_without_waiting) as file:
-            raw = file.read(most_bytes + 1)
+            raw = file.read(MOST_BYTES + 1)
     except OSError as error:
         raise _unreadable(path, error) from None
-    if len(raw) > most_bytes:
-        limit = f"{most_bytes >> 20} MiB" if most_bytes >> 20 else f"{most_bytes >> 10} KiB"
+    if len(raw) > MOST_BYTES:
+        limit = f"{MOST_BYTES >> 20} MiB"
         raise Problem(f"{path} is over the limit of {limit}. Check the path, or shorten the file.")
     if not raw and path.is_fifo():
         raise Problem(f"{path} is a pipe that nothing was written to. Name a file.")
@@ -54,7 +54,7 @@ def _unreadable(path: Path, error: OSError) -> Problem:
     if isinstance(error, IsADirectoryError):
         return Problem(f"{path} is a folder, where a file is expected. Move it, or name a file.")
     if is_broken_link(path):
-        return Problem(f"{path} is a broken link to {path.readlink()}. Mend it, or remove it.")
+        return Problem(why_broken(path))
     return Problem(f"{path} cannot be read: {error.strerror}. Check the path.")
 
 
@@ -63,8 +63,12 @@ def is_broken_link(path: Path) -> bool:
     return os.path.islink(path) and not os.path.exists(path)  # noqa: PTH110, PTH114
 
 
+def why_broken(link: Path) -> str:
+    return f"{link} is a broken link to {link.readlink()}. Mend it, or remove it."
+
+
 def read_json(path: Path) -> Any:
-    """Within the limits, and with its accents composed."""
+    """Within the limits, and with every text as it was written."""
 
     def refuse_constant(name: str) -> None:
         raise Problem(f"{path}: {name} is not a JSON value. Write a number, or put it in quotes.")
@@ -91,7 +95,7 @@ def too_deep(path: Path) -> Problem:
 
 
 def _too_large(path: Path) -> Problem:
-    return Problem(f"{path} holds a number over the limit of 1e308. Put it in quotes.")
+    return Problem(f"{path} holds a number over the limit of 1e308. Write a smaller one.")
 
 
 class _Tidying:
@@ -123,7 +127,7 @@ class _Tidying:
         if half := _HALF_A_CHARACTER.search(text):
             escape = f"\\u{ord(half[0]):04x}"
             raise Problem(f"{self._path}: {escape} is half of a character. Delete or complete it.")
-        return composed(text)
+        return text
 
 
 def files_at(path: Path, endings: tuple[str, ...]) -> list[Path]:

@@ -41,13 +41,36 @@ def one_line(text: str) -> str:
 
 
 def composed(text: str) -> str:
-    """An accent and its letter as one character, as keyboards and models write them."""
+    """An accent and its letter as one character, as keyboards and models write them.
+
+    NFC would also split some letters, swap others for their twins, and reorder marks.
+    """
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    kept, letter = [text[0]], 0
+    for one in text[1:]:
+        rank = unicodedata.combining(one)
+        can_reach = letter == len(kept) - 1 or unicodedata.combining(kept[-1]) < rank
+        if can_reach and not one.isascii() and (both := _as_one(kept[letter], one)):
+            kept[letter] = both
+        else:
+            letter = letter if rank else len(kept)
+            kept.append(one)
+    return "".join(kept)
+
+
+def _as_one(letter: str, mark: str) -> str | None:
+    both = _nfc(letter + mark)
+    return both if len(both) == 1 and _nfc(letter) == letter else None
+
+
+def _nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
 def has_words(text: str, wanted: str) -> bool:
     """In any case, and however the accents and spaces of each were saved."""
-    whole, part = (ODD_SPACE.sub(" ", composed(one)).casefold() for one in (text, wanted))
+    whole, part = (ODD_SPACE.sub(" ", _nfc(one)).casefold() for one in (text, wanted))
     return part in whole
 
 

@@ -9,7 +9,7 @@ from pinecall_tui.core.files import as_on_disk, each_once, files_at, read_json
 from pinecall_tui.core.text import Json
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.named_tests import Kind, read_named, refuse_shared_names
-from pinecall_tui.project.spelling import with_plain_spellings
+from pinecall_tui.project.spelling import with_accents_joined, with_plain_spellings
 
 RECALL_GOLDEN = "goldens/memory.json"
 EXTRACTION_CASES = "memory"
@@ -30,7 +30,7 @@ def read_questions(path: Path) -> list[Json]:
     from pinecall_tui.project.golden_shape import check_shape
     from pinecall_tui.project.memory_shape import Question
 
-    written = read_json(path)
+    written = with_accents_joined(read_json(path))
     if not isinstance(written, list) or not written:
         raise Problem(f"{path} holds no list of questions. Write one like [{_A_QUESTION}].")
     for number, question in enumerate(written, 1):

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import read_json
-from pinecall_tui.core.text import ODD_SPACE, Json, composed
+from pinecall_tui.core.text import Json, composed
+from pinecall_tui.project.spelling import with_accents_joined
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Kind:
 
 def read_named(path: Path, kind: Kind) -> Iterator[tuple[Json, str]]:
     """Each test, and its place in words. One with no name takes the file's, numbered in a list."""
-    written = read_json(path)
+    written = with_accents_joined(read_json(path))
     items = written if isinstance(written, list) else [written]
     if not items:
         raise Problem(f"{path} holds an empty list. Write one like {kind.example}, or remove it.")
@@ -30,7 +31,6 @@ def read_named(path: Path, kind: Kind) -> Iterator[tuple[Json, str]]:
                 f"{where} is not {kind.article} {kind.noun}. Write one like {kind.example}."
             )
         name = composed(path.stem) + number if item.get("name") is None else item["name"]
-        name = ODD_SPACE.sub(" ", name).strip() if isinstance(name, str) else name
         yield {"name": name} | item | {"name": name}, where
 
 

@@ -1,14 +1,34 @@
 """The gateway matches letter for letter, so a forbidden phrase with a pasted quote never breaks."""
 
-from pinecall_tui.core.text import ODD_SPACE, Json, one_line
+import unicodedata
+from typing import Any
+
+from pinecall_tui.core.text import ODD_SPACE, Json, composed, one_line
 
 _PLAIN = str.maketrans("‘’‚“”„‑", "'''\"\"\"-", "\xad\u200b\u2060\ufeff")
 _NAMES = ("tools", "not_tools", "judges", "tool", "no_tool")
+_EITHER_SPELLING = ("not", "says_any", "never_says")
+
+
+def with_accents_joined(value: Any) -> Any:
+    """A test as if saved in NFC, but for the lists that take both spellings."""
+    if isinstance(value, list):
+        return [*map(with_accents_joined, value)]
+    if not isinstance(value, dict):
+        return composed(value) if isinstance(value, str) else value
+    names = [*map(composed, value)]
+    if len(set(names)) < len(names):
+        names = [*value]
+    return {
+        name: inner if name in _EITHER_SPELLING else with_accents_joined(inner)
+        for name, inner in zip(names, value.values(), strict=True)
+    }
 
 
 def with_plain_spellings(phrases: list[str]) -> list[str]:
     """Beside each one as written, not in its place: an agent may use either."""
-    plain = dict.fromkeys(map(_plainly, phrases))
+    joined = [*map(composed, phrases), *(unicodedata.normalize("NFC", one) for one in phrases)]
+    plain = dict.fromkeys([*joined, *map(_plainly, [*phrases, *joined])])
     known = set(phrases)
     return [*phrases, *(one for one in plain if one.strip() and one not in known)]
 

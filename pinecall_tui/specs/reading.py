@@ -1,5 +1,7 @@
 """Finding spec files, and reading one."""
 
+import os
+from itertools import filterfalse
 from pathlib import Path
 
 from pinecall_tui.core.files import files_at, is_listed
@@ -13,13 +15,15 @@ _USUAL_FOLDERS = (
 
 def spec_files(path: Path) -> list[Path]:
     """A folder's `*.spec.yaml` and `*.spec.yml`, by name; or the file itself, if it is any YAML."""
-    return [one for one in files_at(path, _ENDINGS) if one.suffix.lower() in (".yaml", ".yml")]
+    files = filterfalse(os.path.isdir, files_at(path, _ENDINGS))
+    return [one for one in files if one.suffix.lower() in (".yaml", ".yml")]
 
 
 def project_spec_files(project_root: Path) -> list[Path]:
     """The specs in every place where a project usually keeps them."""
     places = (sorted(project_root.glob(f"{folder}/*")) for folder in _USUAL_FOLDERS)
-    return [file for place in places for file in place if is_listed(file, _ENDINGS)]
+    listed = (file for place in places for file in place if is_listed(file, _ENDINGS))
+    return [*filterfalse(os.path.isdir, listed)]
 
 
 def read_spec(path: Path, agent: str | None = None) -> Spec:
