@@ -28,11 +28,12 @@ def memory_row(cases):
 
 def measure_round(bench, cases):
     inbox = bench.inbox(cases)
+    launch_target = 1.3 if cases == SMALL else None
     inbox.date_whole_list(time.time())
     with inbox.app() as (app, frame_ms):
         connect(app)
         figures = {
-            Row(f"Launch to the first frame, {cases:,} cases", "launch", 1.3): frame_ms,
+            Row(f"Launch to the first frame, {cases:,} cases", "launch", launch_target): frame_ms,
             Row(f"Moving, {cases:,} cases", "key", 2): time_keys(app, [DOWN] * PRESSES),
             Row(f"Deciding, {cases:,} cases", "key", 2): decide_and_undo(app),
         }

@@ -36,7 +36,7 @@ def prepare_harlequin(folder):
     with closing(sqlite3.connect(path := folder / "tables.db")) as database:
         database.executescript("".join(f"create table table_{at:03} (x);" for at in range(ITEMS)))
     # The root of its catalog, which starts folded.
-    return name, [command, "--adapter", "sqlite", str(path)], "tables db"
+    return name, [command, "--adapter", "sqlite", str(path)], "main db"
 
 
 def measure_peers(bench):

@@ -44,6 +44,7 @@ class Desk:
         self.decisions: list[Decision] = []
         self.cap = 0
         self._stamp: tuple[object, ...] = ()
+        self._counted: tuple[object, ...] = ()
         self._unsent: dict[str, Decision] = {}
         self._places: dict[str, tuple[int, str, str]] = {}
         self._tallies: dict[tuple[str, str], int] = {}
@@ -52,14 +53,24 @@ class Desk:
         self.refresh()
 
     def refresh(self) -> None:
+        self.catch_up()
+        self._count()
+
+    def catch_up(self) -> None:
+        """For a key press: it leaves counting a large cache to the `refresh` that sync asks for."""
         # The outbox first: a decision that is sent reaches the cache before it leaves there.
-        self.decisions = outbox.decisions(self.store)
+        self.decisions, before = outbox.decisions(self.store), self._unsent
         self._unsent = {one.case_id: one for one in self.decisions if one.is_unsent}
         if (stamp := self.store.cache.stamp()) != self._stamp:
             self._stamp, self._lists, self._cases = stamp, {}, {}
-            self._tallies = inbox.tallies(self.store)
             self.cap = documents.waiting_cap(self.store)
         self._places = inbox.places_of(self.store, self._unsent) if self._unsent else {}
+        if before.keys() - self._unsent.keys():
+            self._count()  # or a case that was just sent would count as it did before
+
+    def _count(self) -> None:
+        if self._counted != self._stamp:
+            self._counted, self._tallies = self._stamp, inbox.tallies(self.store)
 
     def laid_over(self, case: Case) -> Case:
         if (decision := self._unsent.get(case.id)) is None:

@@ -45,7 +45,7 @@ class Sitting:
 
     def decide(self, seen: Iterable[Case], verdict: Verdict) -> list[Decision]:
         """`seen` are the cases as the user saw them, which may not be how they stand now."""
-        self.desk.refresh()
+        self.desk.catch_up()
         not_before = time.time() + self.desk.session.config.undo_seconds
         made = []
         for case in seen:
@@ -140,4 +140,4 @@ class Sitting:
             batches = ([one for one in batch if one.id not in ids] for batch in self._history)
             self._history = [batch for batch in batches if batch]
             self._made = {key: one for key, one in self._made.items() if key not in ids}
-        self.desk.refresh()
+        self.desk.catch_up()

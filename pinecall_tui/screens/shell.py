@@ -189,6 +189,9 @@ class Shell:
         self._is_reload_posted = False
         self.desk.refresh()
         self.ringing = len(bell.ringing(self.store))
+        self._show()
+
+    def _show(self) -> None:
         for screen in self.app.screen_stack:
             if isinstance(screen, Listener) and screen.is_mounted:
                 screen.reload()
@@ -209,7 +212,7 @@ class Shell:
     def decided(self) -> None:
         """The outbox has changed."""
         self.with_sync(lambda sync: sync.nudge("outbox", after_s=_PAINT_FIRST_S))
-        self.reload()
+        self._show()
 
     def say(self, words: str, role: Role = "plain") -> None:
         """One line above the footer, for a while."""

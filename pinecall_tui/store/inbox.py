@@ -13,6 +13,7 @@ from pinecall_tui.store.files import Store
 # A list is an array of `seq`, newest first: 50,000 cases take 400 kB, and rows are read as shown.
 Seqs = Sequence[int]
 _IN = "in (select value from json_each(?))"
+_ROWS_A_READ = 500
 _HEADLINE = ("name", "agent", "status", "created_at", "broke[0].judge", "golden.turns[0].say")
 
 
@@ -184,6 +185,16 @@ def bodies_of(store: Store, ids: Iterable[str]) -> dict[str, str]:
     return dict(
         store.cache.rows(f"select id, body from cases where id {_IN}", [json.dumps(list(ids))])
     )
+
+
+def holds(store: Store, cases: Sequence[Case]) -> bool:
+    """Whether each of them is cached just so."""
+    for start in range(0, len(cases), _ROWS_A_READ):
+        wanted = {case.id: case.wire for case in cases[start : start + _ROWS_A_READ]}
+        found = _wires(store, f"select body from cases where id {_IN}", [json.dumps(list(wanted))])
+        if wanted != {wire.get("id"): wire for wire in found}:
+            return False
+    return True
 
 
 def ids_with_status(store: Store, status: str | None = None) -> set[str]:

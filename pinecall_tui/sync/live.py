@@ -272,7 +272,7 @@ class LiveSync:
         store = self.link.store
         self._report(pull.pull_groups(self.link))
         if not whole_list.is_large(store):
-            self._report(pull.pull_whole_list(self.link))
+            self._report(whole_list.pull_whole_list(self.link))
             return self._after_whole_list(_SMALL_LIST_S)
         age = time.time() - (store.fetched_at(documents.WHOLE_LIST) or 0)
         if 0 <= age < _LARGE_LIST_S and not self._is_list_stale:

@@ -10,7 +10,7 @@ from pinecall_tui.core.cases import PENDING
 from pinecall_tui.core.errors import AtLimit, GatewayProblem, StoreProblem, retry_after_of
 from pinecall_tui.gateway.accounts import whoami
 from pinecall_tui.store import inbox, outbox
-from pinecall_tui.sync import pull
+from pinecall_tui.sync import pull, whole_list
 from pinecall_tui.sync.calls import pull_newest, recheck_calls
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
 from pinecall_tui.sync.judges import pull_judges
@@ -65,7 +65,7 @@ def sync_once(link: Link) -> Report:
 
 
 def _pass(link: Link, flushed: Flushed) -> Report:
-    has_changed = pull.pull_whole_list(link)
+    has_changed = whole_list.pull_whole_list(link)
     has_changed |= pull.pull_groups(link)
     extras = _Extras(link)
     extras.read_all()

@@ -66,20 +66,6 @@ def pull_group(link: Link, group_id: str) -> bool:
     return erase_cases(link, gone, asked_at) or has_changed
 
 
-def pull_whole_list(link: Link) -> bool:
-    """Megabytes for a large org: the app leaves this to a child process."""
-    asked_at = time.time()
-    whole = cases.list_cases(link.gateway)
-    known = inbox.ids_with_status(link.store) | runs.played_cases(link.store, asked_at).keys()
-    gone = known - {case.id for case in whole.cases}
-    has_changed = writes.save_cases(link.store, whole.cases, asked_at)
-    has_changed |= writes.save_document(link.store, documents.CAP, "", whole.cap)
-    has_changed |= erase_cases(link, gone, asked_at)
-    link.store.mark_fetched(documents.WHOLE_LIST)
-    link.store.mark_fetched(documents.WAITING_LIST)
-    return has_changed
-
-
 def erase_cases(link: Link, ids: set[str], asked_at: float) -> bool:
     if ids:
         erasure.erase_cases(link.store, ids, asked_at)

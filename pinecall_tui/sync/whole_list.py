@@ -7,16 +7,17 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 from pinecall_tui.core.children import start_module
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import Problem, Unreachable, retry_after_of
 from pinecall_tui.core.identity import Identity
+from pinecall_tui.gateway import cases
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.store import inbox
+from pinecall_tui.store import documents, inbox, runs
 from pinecall_tui.store.files import Store
-from pinecall_tui.sync import pull
 from pinecall_tui.sync.link import Link
 
 LARGE = 500
@@ -26,6 +27,30 @@ NICENESS = 10
 def is_large(store: Store) -> bool:
     in_groups = sum(group.size for group in inbox.all_groups(store))
     return max(in_groups, sum(inbox.tallies(store).values())) > LARGE
+
+
+def pull_whole_list(link: Link) -> bool:
+    """Megabytes for a large org: the app leaves that to a child."""
+    store, asked_at = link.store, time.time()
+    whole = cases.list_cases(link.gateway)
+    known = inbox.ids_with_status(store) | runs.played_cases(store, asked_at).keys()
+    gone = known - {case.id for case in whole.cases}
+    has_changed = False
+    if (
+        gone
+        or documents.document(store, documents.CAP) != whole.cap
+        or not inbox.holds(store, whole.cases)
+    ):
+        # Loading SQLModel would be a third of the work of a child that finds nothing new.
+        from pinecall_tui.store import erasure, writes
+
+        has_changed = writes.save_cases(store, whole.cases, asked_at) or bool(gone)
+        has_changed |= writes.save_document(store, documents.CAP, "", whole.cap)
+        if gone:
+            erasure.erase_cases(store, gone, asked_at)
+    store.mark_fetched(documents.WHOLE_LIST)
+    store.mark_fetched(documents.WAITING_LIST)
+    return has_changed
 
 
 def start_child() -> "subprocess.Popen[str]":
@@ -54,9 +79,10 @@ def _serve_parent() -> None:
     store = Store.of(url, identity)
     link = Link(Credentials(url, key, "the app"), Gateway(url, key), store, identity, Config())
     try:
-        print(json.dumps({"has_changed": pull.pull_whole_list(link)}))
+        print(json.dumps({"has_changed": pull_whole_list(link)}))
     except Problem as problem:
         print(json.dumps({"problem": str(problem), "retry_after": retry_after_of(problem)}))
+    gc.freeze()
 
 
 if __name__ == "__main__":

@@ -2,10 +2,10 @@ import time
 
 from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING
 from pinecall_tui.core.decisions import Verdict
-from pinecall_tui.core.query import parse_query
+from pinecall_tui.core.query import Query, parse_query
 from pinecall_tui.harness.desk import Desk
 from pinecall_tui.harness.sitting import Sitting
-from pinecall_tui.store import writes
+from pinecall_tui.store import outbox, writes
 from tests.support.desks import made_case, offline_session
 
 CASES = [
@@ -70,3 +70,13 @@ def test_a_cache_that_was_built_again_is_read_again():
     desk.store.prepare()
     desk.refresh()
     assert numbers(desk, PENDING) == []
+
+
+def test_a_key_press_counts_a_decision_once_when_it_has_just_been_sent():
+    cases = [made_case(number) for number in range(3)]
+    sitting = Sitting(desk := Desk(session := offline_session(*cases)))
+    [sent] = sitting.decide(cases[:1], Verdict(APPROVED))
+    writes.save_cases(session.store, [made_case(0, status=APPROVED)], time.time())
+    outbox.remove(session.store, sent)
+    sitting.decide(cases[1:2], Verdict(APPROVED))
+    assert [desk.count(status, Query()) for status in (PENDING, APPROVED)] == [1, 2]

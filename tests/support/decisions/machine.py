@@ -18,7 +18,7 @@ from pinecall_tui.core.errors import Problem, Unreachable
 from pinecall_tui.harness.desk import Desk
 from pinecall_tui.harness.sitting import Sitting
 from pinecall_tui.store import inbox
-from pinecall_tui.sync import pull
+from pinecall_tui.sync import pull, whole_list
 from pinecall_tui.sync.flush import Flusher
 from pinecall_tui.sync.once import sync_once
 from tests.support import lines
@@ -75,7 +75,7 @@ class Decisions(RuleBasedStateMachine):
         self.ids = list(self.stage.originals)
         self._open()
         self.session.store.prepare()
-        pull.pull_whole_list(self.session.link)
+        whole_list.pull_whole_list(self.session.link)
         self.ledger = Ledger(self.session.identity.actor, labels_approvals=labels_approvals)
         self._draw()
 
@@ -263,7 +263,7 @@ class Decisions(RuleBasedStateMachine):
         self.stage.labelled.update(one for one in self.ledger.labelled if one[0])
         assert counted_labels(self.org) == len(self.stage.labelled), "a label is lost or doubled"
         self.session.store.prepare()
-        pull.pull_whole_list(self.session.link)
+        whole_list.pull_whole_list(self.session.link)
         self._draw()
         shown = {case.id: case.status for case in self.screen.values()}
         assert shown == {case["id"]: case["status"] for case in self.org.cases()}
