@@ -1,6 +1,5 @@
 """The Memory screen."""
 
-
 from tests.cli.test_memory import MARTA, history, teach_marta
 from tests.support.desks import files_holding
 from tests.support.pilot import open_app
