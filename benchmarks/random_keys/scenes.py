@@ -35,7 +35,7 @@ ROUTES = {
     "4 ] ] a": "PersonaForm",
     "5": "CallsScreen",
     "6": "JudgesScreen",
-    "6 a": "_DraftForm",
+    "6 a": "Form",
     "7": "MonitorsScreen",
     "7 n enter": "Form",
     "8": "MemoryScreen",

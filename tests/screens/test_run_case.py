@@ -55,7 +55,8 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
             await user.sees(str(failing))
             read.side_effect = newest_replays
             user.app.clear_notifications()
-            user.shell.reload()
+            # Again and again, since a read that will fail may still be under way.
+            await user.until(lambda: user.shell.reload() or "Replay: held" in user.words)
             await user.sees("Replay: held", "The settings have changed since: yours are at v1.")
             assert "✓~ consent" in user.cursor_row
 

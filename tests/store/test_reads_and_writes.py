@@ -29,6 +29,7 @@ def test_every_read_finds_its_rows_in_the_schema():
         "seq": seq,
         "seqs": [seq],
         "limit": 5,
+        "cases": [made_case(1)],
         "ids": ["case_1"],
         "case_id": "case_1",
         "group_id": "grp_grounded",
