@@ -137,7 +137,11 @@ class Matrix(Pane):
         if y == 0:
             return palette.row(self._head(), width)
         if in_foot < 0:
-            return self._paint_cells(index - 1, width, palette)
+            # Just after it has grown, the view may still reach past the last row.
+            is_past = index > len(self.grid.rows)
+            return (
+                palette.row((), width) if is_past else self._paint_cells(index - 1, width, palette)
+            )
         if in_foot == 0:
             return palette.row([(" " + "╌" * (width - 2), "muted")], width)
         label, figures = self.grid.figures[in_foot - 1]

@@ -35,3 +35,8 @@ async def test_200_cells_keep_their_headers_and_only_those_in_view_are_drawn():
         await user.click("model-6")
         await user.press("enter")
         assert opened == [(20, 5)]
+
+        # A pane that has grown is painted once before it hears of its new size.
+        matrix.top = 24
+        painted = [matrix.render_line(y).text for y in range(12)]
+        assert ["golden-" in row for row in painted[2:5]] == [True, False, False]
