@@ -5,6 +5,7 @@ import gc
 import sys
 from pathlib import Path
 
+from pinecall_tui.cli import output
 from pinecall_tui.core.config import load_config
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import NotSignedIn, Problem
@@ -34,7 +35,7 @@ def open_app(credentials: Credentials, *, demo: bool, project: Path) -> int:
 
 
 def _run(opening: Opening) -> int:
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+    if not output.can_ask():
         raise Problem(
             "The app needs a terminal. For scripts, `pinecall-tui --help` lists the verbs."
         )

@@ -9,28 +9,18 @@ from pathlib import Path
 
 from pinecall_tui import __version__
 from pinecall_tui.core import paths
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.errors import Problem, causes_of
 from pinecall_tui.core.files import write_text
 
 
 def report_of(error: BaseException) -> str:
     """Types and places only: a message or a variable can hold a key or a caller's words."""
     lines = [f"pinecall-tui {__version__}, Python {platform.python_version()}, {sys.platform}"]
-    for cause in _causes_of(error):
+    for cause in causes_of(error):
         lines.append(f"\n{type(cause).__module__}.{type(cause).__qualname__}")
         for frame in traceback.extract_tb(cause.__traceback__):
             lines.append(f"  {_place_of(frame)}: {frame.line}")
     return "\n".join(lines) + "\n"
-
-
-def _causes_of(error: BaseException) -> list[BaseException]:
-    found = [error]
-    for one in found:
-        members = one.exceptions if isinstance(one, BaseExceptionGroup) else ()
-        for cause in (one.__cause__ or one.__context__, *members):
-            if cause is not None and cause not in found:
-                found.append(cause)
-    return found
 
 
 def _place_of(frame: traceback.FrameSummary) -> str:

@@ -49,3 +49,14 @@ class StoreProblem(Problem):
 def retry_after_of(problem: Problem) -> float:
     """The seconds for which the gateway asked to be left alone; 0 when it did not."""
     return (problem.retry_after or 0.0) if isinstance(problem, Unreachable) else 0.0
+
+
+def causes_of(error: BaseException) -> list[BaseException]:
+    """The error itself, then all that led to it, each once."""
+    found = [error]
+    for one in found:
+        members = one.exceptions if isinstance(one, BaseExceptionGroup) else ()
+        for cause in (one.__cause__ or one.__context__, *members):
+            if cause is not None and cause not in found:
+                found.append(cause)
+    return found

@@ -8,12 +8,11 @@ import re
 import socket
 import ssl
 import sys
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from importlib.util import find_spec
 from urllib.parse import quote, unquote, urlsplit
 
-from pinecall_tui.core.errors import Unreachable
+from pinecall_tui.core.errors import Unreachable, causes_of
 from pinecall_tui.core.text import listed
 
 # OpenSSL's own two take the place of the system's authorities; other tools' add to them.
@@ -147,7 +146,7 @@ def context_for(url: str | None) -> ssl.SSLContext | None:
 
 def why_blocked(error: BaseException, url: str) -> str | None:
     """A sentence, when a certificate or the proxy is at fault, whichever library raised."""
-    causes = list(_causes_of(error))
+    causes = causes_of(error)
     for cause in causes:
         if isinstance(cause, ssl.SSLCertVerificationError):
             return _why_untrusted(cause, address_of(url))
@@ -194,9 +193,3 @@ def _why_untrusted(error: ssl.SSLCertVerificationError, address: str) -> str:
         f"{lead} is not trusted{where}{unread}. "
         f"On an office network, set {_FILE} to a PEM file that holds its authority's certificate."
     )
-
-
-def _causes_of(error: BaseException | None) -> Iterator[BaseException]:
-    while error is not None:
-        yield error
-        error = error.__cause__ or error.__context__

@@ -115,9 +115,8 @@ def _tally(calls: list[Call]) -> Tallies:
 
 
 def _broken_in(calls: list[Call]) -> list[tuple[str, Judgment]]:
-    broken = [call for call in calls if any(one.verdict == BROKEN for one in call.judgments)]
-    newest = broken[:_BROKEN_SHOWN]
-    return [(call.id, one) for call in newest for one in call.judgments if one.verdict == BROKEN]
+    newest = [call for call in calls if call.broken][:_BROKEN_SHOWN]
+    return [(call.id, one) for call in newest for one in call.broken]
 
 
 def _versions_since(
