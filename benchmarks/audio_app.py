@@ -10,11 +10,11 @@ from pathlib import Path
 from textual.app import App
 from textual.containers import Horizontal
 
-from pinecall_tui.audio.apart import SoundProcess, report_on
+from pinecall_tui.audio.child_process import SoundProcess, report_on
 from pinecall_tui.audio.live import LiveSound
-from pinecall_tui.core.seat import Seat
+from pinecall_tui.models.seat import Seat
+from pinecall_tui.views.calls.meters import meter_spans
 from pinecall_tui.views.lines import line
-from pinecall_tui.views.meters import meter_spans
 from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.paint import THEMES

@@ -21,8 +21,8 @@ from uv import find_uv_bin
 
 from benchmarks.terminal import Child
 from pinecall_tui import __version__
-from pinecall_tui.core.cases import Case
 from pinecall_tui.demo import folders
+from pinecall_tui.models.cases import Case
 
 ROOT = Path(__file__).resolve().parent.parent
 PYTHONS = ("python3.11", "python3.13")

@@ -13,18 +13,18 @@ from textual.dom import DOMNode
 from textual.theme import BUILTIN_THEMES
 from textual.widget import AwaitMount
 
+from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import suggestion
-from pinecall_tui.harness.session import Session
-from pinecall_tui.screens.frame import Frame, is_typing
-from pinecall_tui.screens.opening import Opening
-from pinecall_tui.screens.places import PLACES
-from pinecall_tui.screens.shell import Shell, warn
-from pinecall_tui.screens.steady import SteadyScreen
-from pinecall_tui.screens.too_small import cover_if_too_small
+from pinecall_tui.screens.frame.context import Shell, warn
+from pinecall_tui.screens.frame.launch_options import Opening
+from pinecall_tui.screens.frame.navigation import PLACES
+from pinecall_tui.screens.frame.screen import Frame, is_typing
+from pinecall_tui.screens.frame.too_small import cover_if_too_small
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.paint import THEMES
+from pinecall_tui.widgets.resize_safe_screen import SteadyScreen
 
 HOME = "cases"
 INTERRUPTED = 130
@@ -87,7 +87,7 @@ class HarnessApp(App[str], inherit_bindings=False):
                 leave = functools.partial(self.exit, return_code=128 + number)
                 asyncio.get_running_loop().add_signal_handler(number, leave)
         if self.shell is None:
-            from pinecall_tui.screens.welcome import Welcome
+            from pinecall_tui.screens.frame.welcome import Welcome
 
             self.push_screen(Welcome(self.opening, self._enter))
 
@@ -113,7 +113,7 @@ class HarnessApp(App[str], inherit_bindings=False):
         self.set_interval(30, shell.reload_soon)
         warnings = list(self.config.warnings)
         if self.config.keys:
-            from pinecall_tui.screens.keymap import keymap_warnings
+            from pinecall_tui.screens.frame.keymap import keymap_warnings
 
             warnings += keymap_warnings(self.config.keys)
         if barred := shell.session.identity.barred_from(shell.session.env):
@@ -187,7 +187,7 @@ class HarnessApp(App[str], inherit_bindings=False):
         cover_if_too_small(self)
 
     def action_command_palette(self) -> None:
-        from pinecall_tui.screens.help import Palette
+        from pinecall_tui.screens.frame.help import Palette
 
         if not self.screen.is_modal:
             self.push_screen(Palette(self.screen))

@@ -21,7 +21,7 @@ print("LOADED", [name for name in heavy if name in sys.modules], "END")
 WITH_A_FAULT = """
 import sys
 from pinecall_tui.cli.main import main
-from pinecall_tui.screens.cases import CasesScreen
+from pinecall_tui.screens.cases.screen import CasesScreen
 def fail(screen):
     raise ValueError(screen.case.opening_line + screen.session.credentials.key)
 CasesScreen.action_copy = fail

@@ -6,7 +6,7 @@ import termios
 import pytest
 
 from pinecall_tui.core import paths
-from tests.support.desks import made_case, offline_session
+from tests.support.sessions import made_case, offline_session
 from tests.support.terminal import in_terminal
 
 WORDS = "How much is it?"
@@ -14,7 +14,7 @@ PROGRAM = f"""
 import sys, threading
 from pinecall_tui.app import HarnessApp
 from pinecall_tui.cli.main import main
-from pinecall_tui.screens.cases import CasesScreen
+from pinecall_tui.screens.cases.screen import CasesScreen
 from pinecall_tui.widgets.rows import RowList
 words = {WORDS!r}
 def fail(*_):

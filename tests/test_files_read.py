@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
+from pinecall_tui.actions.runs.select import Choice, choose_files
+from pinecall_tui.actions.settings.knowledge_draft import Draft
+from pinecall_tui.actions.specs.select import choose_specs, split_paths
 from pinecall_tui.core import credentials
 from pinecall_tui.core.config import load_config
 from pinecall_tui.core.errors import NotSignedIn, Problem
 from pinecall_tui.core.files import read_json, write_text
-from pinecall_tui.harness.choosing import Choice, choose_files
-from pinecall_tui.harness.drafts import Draft
-from pinecall_tui.harness.spec_choosing import choose_specs, split_paths
 from pinecall_tui.project.goldens import read_goldens, write_golden
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.memory_tests import case_paths, read_cases, read_questions

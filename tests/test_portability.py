@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import pinecall_tui
-from pinecall_tui.harness.drafts import Draft
+from pinecall_tui.actions.settings.knowledge_draft import Draft
 
 PACKAGE = Path(pinecall_tui.__file__).parent
 POSIX_ONLY = re.compile(

@@ -20,7 +20,7 @@ from benchmarks.random_keys.driver import HANG_S
 from benchmarks.random_keys.scenes import ROUTES, drive, furnish, key_of
 from pinecall_tui.demo.judge_server import JudgeServer
 from pinecall_tui.demo.project import ensure_project
-from pinecall_tui.screens.keymap import all_bindings
+from pinecall_tui.screens.frame.keymap import all_bindings
 from tests.conftest import INHERITED
 from tests.support.gateway import open_gateway
 from tests.support.org import Org

@@ -8,8 +8,8 @@ from collections import Counter
 from textual import events
 from textual.keys import _character_to_key, key_to_character
 
-from pinecall_tui.screens.frame import is_typing
-from pinecall_tui.screens.transcript import open_call
+from pinecall_tui.screens.calls.transcript import open_call
+from pinecall_tui.screens.frame.screen import is_typing
 
 HANG_S = 60
 ROOMY = (110, 24)

@@ -61,9 +61,9 @@ def fenced(url, *also):
             patch.dict(os.environ, PINECALL_URL=url),
             # Neither quitting nor the demo, which opens once the app has ended.
             patch.object(HarnessApp, "exit", lambda *_, **__: None),
-            patch("pinecall_tui.harness.clipboard._commands", list),
-            patch("pinecall_tui.audio.apart.SoundProcess.start", lambda _: None),
-            patch("pinecall_tui.screens.sound._WARM_UP_S", 0),
+            patch("pinecall_tui.actions.clipboard._commands", list),
+            patch("pinecall_tui.audio.child_process.SoundProcess.start", lambda _: None),
+            patch("pinecall_tui.screens.calls.speaker._WARM_UP_S", 0),
             _without_module("sounddevice"),
         ):
             stack.enter_context(one)

@@ -5,11 +5,11 @@ from contextlib import asynccontextmanager
 
 from benchmarks.random_keys.driver import OPEN_A_CALL, ROOMY, Driver
 from benchmarks.random_keys.fence import fenced
+from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.demo.project import TEMPLATE
-from pinecall_tui.harness.session import Session
-from pinecall_tui.screens.opening import Opening
+from pinecall_tui.screens.frame.launch_options import Opening
 from tests.support import lines
 from tests.support.pilot import run_app
 from tests.support.waiting import until

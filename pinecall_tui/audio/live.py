@@ -5,7 +5,7 @@ import threading
 from typing import TYPE_CHECKING
 
 from pinecall_tui.audio.output import NoSound, Output, Samples, open_output
-from pinecall_tui.core.seat import Seat
+from pinecall_tui.models.seat import Seat
 
 if TYPE_CHECKING:
     from pinecall_tui.audio.mixer import Mixer

@@ -1,1 +1,1 @@
-"""One module per verb: each parses, calls the harness and prints."""
+"""The verbs: each parses, calls an action and prints."""

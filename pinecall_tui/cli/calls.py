@@ -3,24 +3,24 @@
 import argparse
 import threading
 
+from pinecall_tui.actions.calls import find
+from pinecall_tui.actions.calls.follow import follow_call
+from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.cli.table import Cell
-from pinecall_tui.core.call_lists import CallFilter, CallList
-from pinecall_tui.core.calls import BROKEN, HELD, TOOL, Call, CallRow
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.identity import PRODUCTION
-from pinecall_tui.core.live_call import LiveCall, is_stored
 from pinecall_tui.core.text import Json, age, ago, count
-from pinecall_tui.harness import calls
-from pinecall_tui.harness.following import follow_call
-from pinecall_tui.harness.session import Session
+from pinecall_tui.models.call_lists import CallFilter, CallList
+from pinecall_tui.models.calls import BROKEN, HELD, TOOL, Call, CallRow
+from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.live_call import LiveCall, is_stored
 from pinecall_tui.store.call_lists import nearest_list
 from pinecall_tui.store.calls import cached_call
-from pinecall_tui.views.calls import cost_of, gist_of, heading_lines, verdict_of
+from pinecall_tui.views.calls.rows import cost_of, gist_of, heading_lines, verdict_of
+from pinecall_tui.views.calls.transcript import detailed_lines, happening_lines, verdict_lines
 from pinecall_tui.views.lines import BLANK, Line, line, paragraphs
-from pinecall_tui.views.transcript import detailed_lines, happening_lines, verdict_lines
 
 run = run_sub_verb
 
@@ -53,8 +53,8 @@ def list_calls(args: argparse.Namespace, session: Session) -> int:
     if args.offline:
         read = _cached_list(session, wanted, args.before)
     else:
-        read = calls.search_calls(session, wanted, args.before, args.limit, **only)
-    found = calls.narrowed(read.rows, **only)
+        read = find.search_calls(session, wanted, args.before, args.limit, **only)
+    found = find.narrowed(read.rows, **only)
     rows = found[: args.limit]
     # With too few found, the next page starts after the last call that was looked at.
     following = rows[-1].id if len(found) > len(rows) else read.wire["next"]
@@ -87,18 +87,18 @@ def _table(session: Session, rows: list[CallRow], following: str | None) -> list
         for row in rows
     ]
     headings = ["call", "verdict", "agent", "channel", "age", "cost", "outcome"]
-    foot = [line((f"{count(len(rows), 'call')} of {calls.whose_calls(session)}.", "muted"))]
+    foot = [line((f"{count(len(rows), 'call')} of {find.whose_calls(session)}.", "muted"))]
     if following:
         foot.append(output.next_step("For older ones, add", f"--before {following}"))
     return paragraphs(output.table(headings, cells) if rows else [], foot)
 
 
 def show(args: argparse.Namespace, session: Session) -> int:
-    call = _cached_call(args, session) if args.offline else calls.read_and_cache(session, args.call)
+    call = _cached_call(args, session) if args.offline else find.read_and_cache(session, args.call)
     is_over = call.last("call.score") is not None
     if args.follow and not is_over:
         return _follow(args, session, call)
-    if not calls.has_ended(call):
+    if not find.has_ended(call):
         output.note("The call had not ended when it was read; --follow stays with it.")
     return output.answer(
         args, _document_of(call), lambda: paragraphs(heading_lines(call), detailed_lines(call))
@@ -119,7 +119,7 @@ def _document_of(call: Call) -> Json:
     return {
         "call": call.id,
         "env": call.env,
-        "live": not calls.has_ended(call),
+        "live": not find.has_ended(call),
         "score": call.last("call.score"),
         "entries": call.entries,
     }
@@ -147,10 +147,10 @@ def _settled_lines(live: LiveCall) -> list[Line]:
 
 
 def judge(args: argparse.Namespace, session: Session) -> int:
-    call = calls.find_ended_call(session, args.call)
+    call = find.find_ended_call(session, args.call)
     if call.env == PRODUCTION:
-        output.confirm(args, f"Judge production's {call.id} again? {calls.JUDGING_COSTS}")
+        output.confirm(args, f"Judge production's {call.id} again? {find.JUDGING_COSTS}")
     output.progress("Judging")
-    judged = calls.judge_again(session, call.id, call.env)
+    judged = find.judge_again(session, call.id, call.env)
     output.answer(args, judged.last("call.score") or {}, lambda: verdict_lines(judged))
     return {HELD: 0, BROKEN: 1, None: 2}[judged.verdict]

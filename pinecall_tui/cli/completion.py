@@ -45,10 +45,10 @@ def run(args: argparse.Namespace) -> int:
 
 def _cached_names(kinds: list[str]) -> list[str]:
     """Never the network, and never an error: it would land in the middle of a command line."""
+    from pinecall_tui.actions.session import Session
     from pinecall_tui.core.config import Config
     from pinecall_tui.core.credentials import find_credentials
-    from pinecall_tui.core.identity import SANDBOX
-    from pinecall_tui.harness.session import Session
+    from pinecall_tui.models.identity import SANDBOX
     from pinecall_tui.store import inbox
     from pinecall_tui.store.files import Store
 

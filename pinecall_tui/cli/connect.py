@@ -4,12 +4,12 @@ import argparse
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.core.credentials import find_credentials
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.identity import PRODUCTION, SANDBOX
 from pinecall_tui.core.text import ago, listed
-from pinecall_tui.harness.session import Session
+from pinecall_tui.models.identity import PRODUCTION, SANDBOX
 
 NOTHING_CACHED = "Nothing is cached for this key yet. Run `pinecall-tui sync` while online."
 

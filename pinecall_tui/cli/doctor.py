@@ -3,9 +3,9 @@
 import argparse
 from dataclasses import asdict
 
+from pinecall_tui.actions import doctor
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import environment_of
-from pinecall_tui.harness import doctor
 from pinecall_tui.views.lines import Line, Span, line
 
 _MARKS: dict[str, Span] = {

@@ -3,10 +3,14 @@
 import argparse
 import re
 
+from pinecall_tui.actions.drift import measure_drift
+from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.parsing import within
-from pinecall_tui.core.drift import (
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.drift import (
     BASELINE_DAYS,
     DAY_S,
     THRESHOLD,
@@ -16,10 +20,6 @@ from pinecall_tui.core.drift import (
     Rate,
     Windows,
 )
-from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json
-from pinecall_tui.harness.drift import measure_drift
-from pinecall_tui.harness.session import Session
 from pinecall_tui.views.drift import drift_report
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": DAY_S}

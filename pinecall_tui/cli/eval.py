@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
+from pinecall_tui.actions.calls import find
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
-from pinecall_tui.core.calls import BROKEN, HELD
-from pinecall_tui.harness import calls
+from pinecall_tui.models.calls import BROKEN, HELD
 from pinecall_tui.project.policy import read_policy
-from pinecall_tui.views.calls import check_lines
+from pinecall_tui.views.calls.rows import check_lines
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     policy = read_policy(args.policy) if args.policy else {}
     with open_session(args) as session:
-        call = calls.find_ended_call(session, args.call)
-        checked = calls.check_call(session, call.id, call.env, policy)
+        call = find.find_ended_call(session, args.call)
+        checked = find.check_call(session, call.id, call.env, policy)
     output.answer(args, checked, lambda: check_lines(checked))
     statuses = {one["status"] for one in checked["verdicts"]}
     if BROKEN in statuses or not checked["passed"]:

@@ -5,14 +5,14 @@ import gc
 import sys
 from pathlib import Path
 
+from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.core.config import load_config
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import NotSignedIn, Problem
-from pinecall_tui.core.identity import PRODUCTION, SANDBOX
 from pinecall_tui.core.text import count
-from pinecall_tui.harness.session import Session
-from pinecall_tui.screens.opening import OPEN_THE_DEMO, Opening
+from pinecall_tui.models.identity import PRODUCTION, SANDBOX
+from pinecall_tui.screens.frame.launch_options import OPEN_THE_DEMO, Opening
 from pinecall_tui.store import outbox
 
 # Sync's threads then hand over to a key press within a millisecond rather than five.
@@ -42,7 +42,7 @@ def _run(opening: Opening) -> int:
     # Importing makes many objects and no garbage: collecting meanwhile only delays the frame.
     gc.disable()
     from pinecall_tui.app import HarnessApp
-    from pinecall_tui.screens.stray_errors import catching_stray_errors
+    from pinecall_tui.screens.frame.textual_patches import catching_stray_errors
 
     gc.freeze()
     gc.enable()

@@ -5,14 +5,14 @@ import os
 import sys
 from contextlib import closing, suppress
 
+from pinecall_tui.actions import login
+from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import refuse_offline
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials, find_credentials
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.identity import SANDBOX
-from pinecall_tui.harness import login
-from pinecall_tui.harness.session import Session
+from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.views.lines import line
 
 

@@ -2,14 +2,14 @@
 
 import argparse
 
+from pinecall_tui.actions import monitors
+from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age, run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.cli.table import Cell
-from pinecall_tui.core.identity import SANDBOX
-from pinecall_tui.core.monitors import DEFAULT_WINDOW, METRICS, WINDOWS, Rule, parse_threshold
-from pinecall_tui.harness import monitors
-from pinecall_tui.harness.session import Session
+from pinecall_tui.models.identity import SANDBOX
+from pinecall_tui.models.monitors import DEFAULT_WINDOW, METRICS, WINDOWS, Rule, parse_threshold
 from pinecall_tui.store.monitors import MONITORS, cached_monitors
 from pinecall_tui.store.series import cached_days
 from pinecall_tui.views import monitors as views

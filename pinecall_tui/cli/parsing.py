@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from pinecall_tui.core.errors import Problem
 
 if TYPE_CHECKING:
-    from pinecall_tui.harness.session import Session
+    from pinecall_tui.actions.session import Session
 
 Action = Callable[[argparse.Namespace, "Session"], int]
 
@@ -77,7 +77,7 @@ def later(name: str) -> Action:
     """`module.function` of this package, imported only when its sub-verb is the one to run."""
 
     def act(args: argparse.Namespace, session: "Session") -> int:
-        module, function = name.split(".")
+        module, function = name.rsplit(".", 1)
         return int(getattr(import_module(f"{__package__}.{module}"), function)(args, session))
 
     return act

@@ -8,16 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pinecall_tui.actions.calls.recordings import copy_recording, fetch_recording, find_log
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
-from pinecall_tui.core.calls import Call
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
-from pinecall_tui.core.timeline import spans_of
-from pinecall_tui.harness.recordings import copy_recording, fetch_recording, find_log
+from pinecall_tui.models.calls import Call
+from pinecall_tui.models.timeline import spans_of
+from pinecall_tui.views.calls.transcript import moment_line
+from pinecall_tui.views.calls.waveform import clock
 from pinecall_tui.views.lines import Line
-from pinecall_tui.views.transcript import moment_line
-from pinecall_tui.views.waveform import clock
 
 if TYPE_CHECKING:
     from pinecall_tui.audio.recording import Recording

@@ -9,12 +9,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from pinecall_tui.actions.agents.local_agent import holder_for
+    from pinecall_tui.actions.groups.prove import find_subject, prove
     from pinecall_tui.cli import output
     from pinecall_tui.cli.connect import open_session
-    from pinecall_tui.harness.holding import holder_for
-    from pinecall_tui.harness.proving import find_subject, prove
     from pinecall_tui.project.layout import Project
-    from pinecall_tui.views.proof import command_lines, proof_lines
+    from pinecall_tui.views.groups.proof import command_lines, proof_lines
 
     project = Project.around(Path.cwd())
     with open_session(args) as session:

@@ -4,16 +4,17 @@ import argparse
 from contextlib import ExitStack
 from pathlib import Path
 
+from pinecall_tui.actions.agents import local_agent
+from pinecall_tui.actions.memory import evaluate
+from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.projects import project_and_agent
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, has_words, listed
-from pinecall_tui.harness import holding, memory_tests
-from pinecall_tui.harness.session import Session
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.memory_tests import case_paths, read_cases
-from pinecall_tui.views.memory_tests import extraction_lines
+from pinecall_tui.views.memory.report import extraction_lines
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,12 +30,12 @@ def run(args: argparse.Namespace) -> int:
     with open_session(args) as session, ExitStack() as held:
         agent = named or session.one_agent()
         cases = _choose_cases(args, project, agent)
-        memory_tests.check_allowed(session)
+        evaluate.check_allowed(session)
         if args.file or agent in project.agents():
             output.progress(f"Starting {agent}")
-            held.enter_context(holding.hold(session, project, agent, file=args.file))
+            held.enter_context(local_agent.hold(session, project, agent, file=args.file))
         else:
-            output.note(f"Using {holding.find_holder(session, agent).words}.")
+            output.note(f"Using {local_agent.find_holder(session, agent).words}.")
         return _extract(args, session, agent, cases)
 
 
@@ -51,7 +52,7 @@ def _extract(args: argparse.Namespace, session: Session, agent: str, cases: list
     runs: list[Json] = []
     output.progress(f"Asking the model about {count(len(cases), 'case')}")
     try:
-        for one in memory_tests.run_extractions(session, agent, cases, output.note):
+        for one in evaluate.run_extractions(session, agent, cases, output.note):
             runs.append(one)
     except Problem as problem:
         if not runs:
@@ -64,7 +65,7 @@ def _extract(args: argparse.Namespace, session: Session, agent: str, cases: list
 
 
 def _report(args: argparse.Namespace, runs: list[Json], asked: int) -> Json:
-    joined = memory_tests.join_runs(runs)
+    joined = evaluate.join_runs(runs)
     whole = joined | {"cases": asked}
     output.answer(args, whole, lambda: extraction_lines(whole))
     return joined

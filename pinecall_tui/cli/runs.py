@@ -4,23 +4,24 @@ import argparse
 import dataclasses
 from pathlib import Path
 
+from pinecall_tui.actions.calls.find import find_call
+from pinecall_tui.actions.runs import compare, history
+from pinecall_tui.actions.runs import promote as promoting
+from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import drift, output
 from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.cli.table import Cell
-from pinecall_tui.core.diffs import Change, RunDiff
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.runs import RUNNING, Run
 from pinecall_tui.core.text import Json, age, ago
-from pinecall_tui.harness import diffs, promoting, run_history
-from pinecall_tui.harness.calls import find_call
-from pinecall_tui.harness.session import Session
+from pinecall_tui.models.diffs import Change, RunDiff
+from pinecall_tui.models.runs import RUNNING, Run
 from pinecall_tui.store.runs import RUN_LIST, list_runs
 from pinecall_tui.views.lines import Line, line
-from pinecall_tui.views.prompt_diff import prompt_diff_lines
-from pinecall_tui.views.run_diff import change_spans, diff_report
-from pinecall_tui.views.run_report import run_lines
-from pinecall_tui.views.runs import run_span
+from pinecall_tui.views.runs.diff import change_spans, diff_report
+from pinecall_tui.views.runs.marks import run_span
+from pinecall_tui.views.runs.prompt_diff import prompt_diff_lines
+from pinecall_tui.views.runs.report import run_lines
 
 _MOST_LISTED = 200
 
@@ -51,11 +52,11 @@ def list_newest(args: argparse.Namespace, session: Session) -> int:
         raise Problem(f"--limit takes 1 to {_MOST_LISTED}, not {args.limit}.")
     if args.all:
         session.agent = None
-    runs = run_history.recent_runs(session, args.limit, offline=args.offline)
+    runs = history.recent_runs(session, args.limit, offline=args.offline)
     if args.offline and not runs and session.store.fetched_at(RUN_LIST, session.env) is None:
         raise Problem(NOTHING_CACHED)
     _note_offline(args, session)
-    document = [run_history.whole_wire(session, one) for one in runs] if args.json else None
+    document = [history.whole_wire(session, one) for one in runs] if args.json else None
     return output.answer(args, document, lambda: _table(session, runs))
 
 
@@ -68,7 +69,7 @@ def _note_offline(args: argparse.Namespace, session: Session) -> None:
 def _table(session: Session, runs: list[Run]) -> list[Line]:
     if not runs:
         return [output.next_step(f"No runs in {session.env}. To play one", "pinecall-tui test")]
-    reach = len(runs) + run_history.LOOKED_BACK
+    reach = len(runs) + history.LOOKED_BACK
     known = list_runs(session.store, session.env, session.agent, limit=reach)
     rows: list[list[Cell]] = [
         [(one.id, "accent"), one.agent, age(one.started_at), run_span(one), _since(one, known)]
@@ -78,48 +79,48 @@ def _table(session: Session, runs: list[Run]) -> list[Line]:
 
 
 def _since(one: Run, known: list[Run]) -> Cell:
-    if one.status == RUNNING or (before := diffs.comparable_before(one, known)) is None:
+    if one.status == RUNNING or (before := compare.comparable_before(one, known)) is None:
         return ""
-    spans = change_spans(diffs.diff_runs(before, one))
+    spans = change_spans(compare.diff_runs(before, one))
     return ("".join(text for text, _ in spans), spans[0][1])
 
 
 def show(args: argparse.Namespace, session: Session) -> int:
-    found = run_history.find_run(session, args.id, offline=args.offline)
+    found = history.find_run(session, args.id, offline=args.offline)
     if not args.offline:
         output.progress("Reading its calls")
-        found = run_history.with_latencies(session, found)
+        found = history.with_latencies(session, found)
     _note_offline(args, session)
-    document = {"run": run_history.whole_wire(session, found), "latencies": found.latencies}
+    document = {"run": history.whole_wire(session, found), "latencies": found.latencies}
     output.answer(args, document, lambda: run_lines(found, output.screen_width()))
     return found.exit_code
 
 
 def diff(args: argparse.Namespace, session: Session) -> int:
     ids = [one for one in (args.before, args.after) if one is not None]
-    compared = diffs.diff_runs(*run_history.pair_to_diff(session, ids, offline=args.offline))
+    compared = compare.diff_runs(*history.pair_to_diff(session, ids, offline=args.offline))
     _note_offline(args, session)
 
     def why_flipped(change: Change) -> list[Line]:
-        sides = diffs.sides_of(compared, change)
+        sides = compare.sides_of(compared, change)
         if not args.offline:
             output.progress(f"Reading the prompts of {change.golden}")
-            diffs.fetch_sides(session.link, sides)
-        before, after = (diffs.from_cache(session.store, side) for side in sides)
+            compare.fetch_sides(session.link, sides)
+        before, after = (compare.from_cache(session.store, side) for side in sides)
         return prompt_diff_lines(before, after, "It is not cached: drop --offline.")
 
     output.answer(args, _diff_document(compared), lambda: diff_report(compared, why_flipped))
     for run in (compared.before, compared.after):
         if run.error:
             output.warn(f"{run.id} did not finish, so what it never played is missing: {run.error}")
-    return diffs.exit_code_of(compared)
+    return compare.exit_code_of(compared)
 
 
 def _diff_document(compared: RunDiff) -> Json:
     return {
         "before": compared.before.id,
         "after": compared.after.id,
-        "moved": [dataclasses.asdict(one) for one in diffs.moved_checks(compared)],
+        "moved": [dataclasses.asdict(one) for one in compare.moved_checks(compared)],
         "cells": [
             {
                 "model": one.model,

@@ -2,12 +2,12 @@
 
 import argparse
 
+from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.core import paths
-from pinecall_tui.core.decisions import CONFLICT, PAST_TENSE, REFUSED, Decision
 from pinecall_tui.core.text import Json, count
-from pinecall_tui.harness.session import Session
+from pinecall_tui.models.decisions import CONFLICT, PAST_TENSE, REFUSED, Decision
 from pinecall_tui.store import inbox, outbox
 from pinecall_tui.views.lines import Line, line
 
@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with open_session(args) as session:
-        from pinecall_tui.sync.once import sync_once
+        from pinecall_tui.sync.full_pass import sync_once
 
         output.progress("Syncing")
         session.identify()

@@ -8,33 +8,38 @@ from pinecall_tui.cli.parsing import PROGRAM, Parser, describe_shared_flags
 
 
 class Verb(NamedTuple):
-    # Also a module of this package, with `configure(parser)` and `run(args) -> int`.
     name: str
+    # Below this package. It has `configure(parser)` and `run(args) -> int`.
+    module: str
     help: str
 
 
 VERBS = (
-    Verb("cases", "list, search, decide and pull the calls that a judge broke"),
-    Verb("prove", "show that a fix works, and that it breaks nothing else"),
-    Verb("test", "play goldens, the nightly or specs against an agent"),
-    Verb("simulate", "put a simulated caller on the line, and follow the call"),
-    Verb("play", "play a spoken call's recording, or save it"),
-    Verb("agent", "read, change, compare and push an agent's settings"),
-    Verb("runs", "list and show runs, and see what changed between two"),
-    Verb("drift", "show how each judge's held rate moved; short for `runs drift`"),
-    Verb("personas", "list, write and generate the callers that a model plays"),
-    Verb("remember", "test what memory keeps of calls that are written down"),
-    Verb("monitors", "list, add and remove the lines that a figure may not cross"),
-    Verb("judges", "list, write and try the questions that calls are judged on"),
-    Verb("calls", "list, read and follow calls, and judge one again"),
-    Verb("eval", "put a finished call through the code checks"),
-    Verb("memory", "read and erase what is remembered of a contact, and test recall"),
-    Verb("sync", "send waiting decisions, and bring the cache up to date"),
-    Verb("mcp", "serve cases to a coding assistant, over stdio"),
-    Verb("login", "sign in to a gateway through the browser"),
-    Verb("doctor", "check the address, key, role and cache, and name each fix"),
-    Verb("completion", "print the script that completes commands in a shell"),
-    Verb("demo", "try everything on a local gateway, with no account and no key"),
+    Verb("cases", "cases.command", "list, search, decide and pull the calls that a judge broke"),
+    Verb("prove", "prove", "show that a fix works, and that it breaks nothing else"),
+    Verb("test", "test.command", "play goldens, the nightly or specs against an agent"),
+    Verb("simulate", "simulate.command", "put a simulated caller on the line, and follow the call"),
+    Verb("play", "play", "play a spoken call's recording, or save it"),
+    Verb("agent", "agent.command", "read, change, compare and push an agent's settings"),
+    Verb("runs", "runs", "list and show runs, and see what changed between two"),
+    Verb("drift", "drift", "show how each judge's held rate moved; short for `runs drift`"),
+    Verb("personas", "personas.command", "list, write and generate the callers that a model plays"),
+    Verb("remember", "remember", "test what memory keeps of calls that are written down"),
+    Verb("monitors", "monitors", "list, add and remove the lines that a figure may not cross"),
+    Verb("judges", "judges.command", "list, write and try the questions that calls are judged on"),
+    Verb("calls", "calls", "list, read and follow calls, and judge one again"),
+    Verb("eval", "eval", "put a finished call through the code checks"),
+    Verb(
+        "memory",
+        "memory.command",
+        "read and erase what is remembered of a contact, and test recall",
+    ),
+    Verb("sync", "sync", "send waiting decisions, and bring the cache up to date"),
+    Verb("mcp", "mcp", "serve cases to a coding assistant, over stdio"),
+    Verb("login", "login", "sign in to a gateway through the browser"),
+    Verb("doctor", "doctor", "check the address, key, role and cache, and name each fix"),
+    Verb("completion", "completion", "print the script that completes commands in a shell"),
+    Verb("demo", "demo", "try everything on a local gateway, with no account and no key"),
 )
 
 
@@ -51,7 +56,7 @@ def build_parser(*asked: str) -> Parser:
     for verb in [one for one in VERBS if one.name in asked] or VERBS:
         own = verbs.add_parser(verb.name, help=verb.help, description=verb.help)
         if verb.name in asked:
-            module = importlib.import_module(f"pinecall_tui.cli.{verb.name}")
+            module = importlib.import_module(f"pinecall_tui.cli.{verb.module}")
             module.configure(own)
             describe_shared_flags(own)
             own.set_defaults(run=module.run)

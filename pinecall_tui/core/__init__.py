@@ -1,1 +1,1 @@
-"""Plain data and small rules that every layer shares. Quick to import."""
+"""Config, credentials, errors, files and text. Quick to import."""

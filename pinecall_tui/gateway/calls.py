@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from pinecall_tui.core.calls import Call, CallRow
 from pinecall_tui.core.errors import Refused
-from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.models.calls import Call, CallRow
+from pinecall_tui.models.identity import SANDBOX
 
 MOST_A_PAGE = 200
 _ENTRIES_A_PAGE = 500

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from pinecall_tui.core.cases import DEFAULT_CAP, DISMISSED, PENDING, Case, Group, Inbox
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.models.cases import DEFAULT_CAP, DISMISSED, PENDING, Case, Group, Inbox
 
 MODEL_TIMEOUT_S = 180.0
 

@@ -2,9 +2,9 @@
 
 import datetime
 
-from pinecall_tui.core.series import Day
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.models.series import Day
 
 _MOST_DAYS = 30
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from pinecall_tui.core.judges import Draft, Trial
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.models.judges import Draft, Trial
 
 
 class JudgeRow(Wire):

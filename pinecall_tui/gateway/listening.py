@@ -1,8 +1,8 @@
 """A hidden seat in a live call's room, which may hear and not speak."""
 
-from pinecall_tui.core.seat import Seat
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.models.seat import Seat
 
 
 class Granted(Wire):

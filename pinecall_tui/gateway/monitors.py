@@ -2,10 +2,10 @@
 
 from dataclasses import asdict
 
-from pinecall_tui.core.monitors import Rule
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.models.monitors import Rule
 
 
 class MonitorRow(Wire):

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from pinecall_tui.core.errors import Refused
-from pinecall_tui.core.runs import DECLARED
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.models.runs import DECLARED
 
 MOST_CALLS = 200
 MOST_MODELS = 8

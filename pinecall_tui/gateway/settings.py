@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from pinecall_tui.core.identity import SANDBOX, Identity
-from pinecall_tui.core.settings import PRODUCTION, TEAM, YOURS, Settings, Version, environment_of
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.models.identity import SANDBOX, Identity
+from pinecall_tui.models.settings import PRODUCTION, TEAM, YOURS, Settings, Version, environment_of
 
 
 class SettingsRow(Wire):

@@ -11,11 +11,11 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from pinecall_tui import __version__
+from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.identity import SANDBOX
 from pinecall_tui.core.text import clean
-from pinecall_tui.harness.session import Session
-from pinecall_tui.mcp.actions import ACTIONS, Progress, Result
+from pinecall_tui.mcp.tools import ACTIONS, Progress, Result
+from pinecall_tui.models.identity import SANDBOX
 
 DESCRIPTION = """Work on the calls that this project's Pinecall agents got wrong.
 

@@ -1,1 +1,1 @@
-"""One module per screen: each arranges widgets and calls the harness."""
+"""The app's screens: each arranges widgets and calls an action."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from pinecall_tui.core import network
-from pinecall_tui.core.specs import Tokens
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.specs import Tokens
 
 PASS_TOOL, FAIL_TOOL = "test_passed", "test_failed"
 ANSWER_WITHIN_S = 120.0

@@ -4,10 +4,10 @@ import threading
 import time
 from dataclasses import dataclass
 
-from pinecall_tui.core import calls, specs
-from pinecall_tui.core.specs import ToolUse
 from pinecall_tui.core.text import Json, one_line
 from pinecall_tui.gateway.chat import Chat
+from pinecall_tui.models import calls, specs
+from pinecall_tui.models.specs import ToolUse
 
 POLL_S = 0.05
 # Nothing says that there is no greeting, so a quiet line stands for it.

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from time import sleep
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.specs import Tokens
+from pinecall_tui.models.specs import Tokens
 from pinecall_tui.specs.dialogue import PASS_TOOL, TOOLS, Answer, Dialogue, ToolCall
 from pinecall_tui.specs.provider_errors import explain_failure, wait_before_retry
 from pinecall_tui.specs.providers import (

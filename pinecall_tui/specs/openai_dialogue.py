@@ -7,8 +7,8 @@ from typing import Any
 import openai
 from pydantic import BaseModel, Field
 
-from pinecall_tui.core.specs import Tokens
 from pinecall_tui.core.text import Json, compact
+from pinecall_tui.models.specs import Tokens
 from pinecall_tui.specs.dialogue import MAX_TOKENS, TOOLS, Answer, ToolCall, client_options
 from pinecall_tui.specs.providers import OPENAI, Endpoint
 

@@ -9,12 +9,12 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any, NoReturn
 
-from pinecall_tui.core import specs
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.specs import Spec, SpecResult, Turn
 from pinecall_tui.core.text import count, one_line
 from pinecall_tui.gateway.chat import Chat, open_chat
 from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.models import specs
+from pinecall_tui.models.specs import Spec, SpecResult, Turn
 from pinecall_tui.specs import briefing
 from pinecall_tui.specs.hearing import POLL_S, Ended, Heard, Listener, check_stop
 from pinecall_tui.specs.judges import Judge, JudgeProblem, JudgeReply, open_judge

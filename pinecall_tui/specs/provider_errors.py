@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from pinecall_tui.core import network
-from pinecall_tui.core.specs import MISSING_KEY, NO_TOOLS
 from pinecall_tui.core.text import as_words, one_line
+from pinecall_tui.models.specs import MISSING_KEY, NO_TOOLS
 from pinecall_tui.specs.providers import OLLAMA, PROVIDERS, Endpoint, JudgeProblem
 
 LONGEST_WAIT_S = 30.0

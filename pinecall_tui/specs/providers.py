@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.network import address_of
-from pinecall_tui.core.specs import MISSING_KEY, PROVIDER_ERROR, JudgeChoice
 from pinecall_tui.core.text import listed, suggestion
+from pinecall_tui.models.specs import MISSING_KEY, PROVIDER_ERROR, JudgeChoice
 
 ANTHROPIC, OPENAI, DEEPSEEK, OLLAMA = "anthropic", "openai", "deepseek", "ollama"
 OLLAMA_PORT = 11434

@@ -5,7 +5,7 @@ from itertools import filterfalse
 from pathlib import Path
 
 from pinecall_tui.core.files import files_at, is_listed
-from pinecall_tui.core.specs import Spec
+from pinecall_tui.models.specs import Spec
 
 _ENDINGS = (".spec.yaml", ".spec.yml")
 _USUAL_FOLDERS = (

@@ -1,7 +1,7 @@
 """Reading the judges' cached calibration. An agent of None is the org."""
 
-from pinecall_tui.core.calibration import Agreement, agreements_of
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.calibration import Agreement, agreements_of
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 

@@ -1,7 +1,7 @@
 """Reading the cached lists of calls: one for each environment and agent, and the last search."""
 
-from pinecall_tui.core.call_lists import CallFilter, CallList
-from pinecall_tui.core.calls import CallRow
+from pinecall_tui.models.call_lists import CallFilter, CallList
+from pinecall_tui.models.calls import CallRow
 from pinecall_tui.store import documents
 from pinecall_tui.store.files import Store
 

@@ -1,7 +1,7 @@
 """Reading calls from the cache."""
 
-from pinecall_tui.core.calls import Call
-from pinecall_tui.core.cases import PENDING
+from pinecall_tui.models.calls import Call
+from pinecall_tui.models.cases import PENDING
 from pinecall_tui.store.files import Store
 
 

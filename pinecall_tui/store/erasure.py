@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import delete, insert
 from sqlmodel import Session, col, select
 
-from pinecall_tui.core.cases import Group
+from pinecall_tui.models.cases import Group
 from pinecall_tui.store import calls, documents, recordings, run_erasure, runs
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store

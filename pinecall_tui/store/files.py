@@ -9,8 +9,8 @@ from pinecall_tui.core import paths
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import make_private_folder, read_json, write_text
-from pinecall_tui.core.identity import Identity
 from pinecall_tui.core.text import Json, slug_of
+from pinecall_tui.models.identity import Identity
 from pinecall_tui.store.database import Database
 
 CACHE_VERSION = 1

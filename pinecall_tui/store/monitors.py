@@ -1,6 +1,6 @@
 """Reading cached monitors. `store.fetched_at(MONITORS, env)` is their age."""
 
-from pinecall_tui.core.monitors import Monitor
+from pinecall_tui.models.monitors import Monitor
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from pinecall_tui.core.decisions import SENDING, WAITING, Decision, Verdict
+from pinecall_tui.models.decisions import SENDING, WAITING, Decision, Verdict
 from pinecall_tui.store.files import Store
 
 _COLUMNS = (

@@ -1,6 +1,6 @@
 """Reading cached personas and simulations. `store.fetched_at(PERSONAS, agent)` is their age."""
 
-from pinecall_tui.core.personas import PastSimulation, Persona, own_first
+from pinecall_tui.models.personas import PastSimulation, Persona, own_first
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 

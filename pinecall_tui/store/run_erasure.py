@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable
 
 from sqlmodel import Session, col, func, select
 
-from pinecall_tui.core.run_redaction import Redaction, stand_in
-from pinecall_tui.core.runs import RUNNING
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.run_redaction import Redaction, stand_in
+from pinecall_tui.models.runs import RUNNING
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.specs import erase_words

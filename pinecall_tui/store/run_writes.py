@@ -5,8 +5,8 @@ import json
 
 from sqlmodel import Session
 
-from pinecall_tui.core.runs import RUNNING, Run
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.runs import RUNNING, Run
 from pinecall_tui.store import documents, erasure, runs
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.engine import writing

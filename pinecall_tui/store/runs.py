@@ -4,7 +4,7 @@ import time
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from pinecall_tui.core.runs import LOST_AFTER_S, Ask, Run
+from pinecall_tui.models.runs import LOST_AFTER_S, Ask, Run
 from pinecall_tui.store.database import Database
 from pinecall_tui.store.files import Store
 

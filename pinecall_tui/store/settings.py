@@ -1,6 +1,6 @@
 """Reading an agent's cached settings. `store.fetched_at(SETTINGS, agent)` is their age."""
 
-from pinecall_tui.core.settings import Settings, Version
+from pinecall_tui.models.settings import Settings, Version
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Collection
 from dataclasses import asdict, replace
 
-from pinecall_tui.core.specs import SpecResult, Tokens, ToolUse, Turn
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.specs import SpecResult, Tokens, ToolUse, Turn
 from pinecall_tui.store.files import Store
 
 # For each environment.

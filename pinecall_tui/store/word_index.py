@@ -3,10 +3,10 @@
 from sqlalchemy import text
 from sqlmodel import Session, col, select
 
-from pinecall_tui.core.calls import Call
-from pinecall_tui.core.cases import Case
-from pinecall_tui.core.query import fold
 from pinecall_tui.core.text import as_words
+from pinecall_tui.models.calls import Call
+from pinecall_tui.models.cases import Case
+from pinecall_tui.models.query import fold
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.tables import CallRecord, CaseRecord
 

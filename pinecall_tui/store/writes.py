@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from sqlalchemy import delete, insert
 from sqlmodel import Session, col, select
 
-from pinecall_tui.core.calls import Call
-from pinecall_tui.core.cases import Case, Group
+from pinecall_tui.models.calls import Call
+from pinecall_tui.models.cases import Case, Group
 from pinecall_tui.store import calls, documents, inbox
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.erasure import erased_since

@@ -3,12 +3,12 @@
 from contextlib import suppress
 from functools import partial
 
-from pinecall_tui.core.cases import APPROVED, PENDING, Case
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway.judges import label_call
+from pinecall_tui.models.cases import APPROVED, PENDING, Case
 from pinecall_tui.store import inbox
+from pinecall_tui.sync.context import Link
 from pinecall_tui.sync.judges import pull_calibration
-from pinecall_tui.sync.link import Link
 from pinecall_tui.sync.pull import unless_refused
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
-from pinecall_tui.core.call_lists import CallFilter, CallList
 from pinecall_tui.gateway import calls
 from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.models.call_lists import CallFilter, CallList
 from pinecall_tui.store import call_lists, documents, erasure, writes
-from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.context import Link
 
 PAGE = 100
 MOST_HELD = 2000

@@ -5,9 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from pinecall_tui.core.cases import PENDING, Case
 from pinecall_tui.core.config import MOST_UNDO_SECONDS
-from pinecall_tui.core.decisions import CONFLICT, REFUSED, SENDING, Decision
 from pinecall_tui.core.errors import (
     AtLimit,
     GatewayProblem,
@@ -17,12 +15,14 @@ from pinecall_tui.core.errors import (
     retry_after_of,
 )
 from pinecall_tui.gateway import cases
+from pinecall_tui.models.cases import PENDING, Case
+from pinecall_tui.models.decisions import CONFLICT, REFUSED, SENDING, Decision
 from pinecall_tui.store import outbox
 from pinecall_tui.store.engine import locked
 from pinecall_tui.store.files import Store
 from pinecall_tui.sync.calibration import label_approval
-from pinecall_tui.sync.link import Link
-from pinecall_tui.sync.news import Flushed
+from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.events import Flushed
 from pinecall_tui.sync.pull import record_cases
 
 # One re-read serves the decisions that follow it within this time.

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from pinecall_tui.core.errors import KeyRefused, Problem, StoreProblem, retry_after_of
-from pinecall_tui.sync import news
+from pinecall_tui.sync import events
 
 # A poll that is this late has not failed yet, but what is on the screen is no longer live.
 LATE_S = 4.0
@@ -17,11 +17,11 @@ AWAY_S = 30.0
 class Health:
     """Shared by sync's threads."""
 
-    def __init__(self, answered_at: float | None, tell: Callable[[news.Status], None]) -> None:
-        self.status = news.Status()
+    def __init__(self, answered_at: float | None, tell: Callable[[events.Status], None]) -> None:
+        self.status = events.Status()
         self._tell = tell
         self._lock = threading.RLock()
-        self._trouble: news.Status | None = None
+        self._trouble: events.Status | None = None
         self._answered_at = answered_at
         self.is_reading_all = False
         self._setback: str | None = None
@@ -52,7 +52,7 @@ class Health:
     def note_failure(self, problem: Problem) -> None:
         with self._lock:
             self._quiet_until = max(self._quiet_until, time.monotonic() + retry_after_of(problem))
-            self._trouble = news.Status(_state_of(problem), self._answered_at, str(problem))
+            self._trouble = events.Status(_state_of(problem), self._answered_at, str(problem))
             self._publish()
 
     def note_reading_all(self, is_reading: bool, setback: str | None = None) -> None:
@@ -75,8 +75,8 @@ class Health:
 
     def _publish(self) -> None:
         is_behind = self.is_reading_all or time.monotonic() > self._live_until
-        state = news.SYNCING if is_behind else news.LIVE
-        status = self._trouble or news.Status(state, problem=self._setback)
+        state = events.SYNCING if is_behind else events.LIVE
+        status = self._trouble or events.Status(state, problem=self._setback)
         if status != self.status:
             self.status = status
             self._tell(status)
@@ -84,5 +84,5 @@ class Health:
 
 def _state_of(problem: Problem) -> str:
     if isinstance(problem, KeyRefused):
-        return news.KEY_REFUSED
-    return news.CANNOT_STORE if isinstance(problem, StoreProblem) else news.OFFLINE
+        return events.KEY_REFUSED
+    return events.CANNOT_STORE if isinstance(problem, StoreProblem) else events.OFFLINE

@@ -8,7 +8,7 @@ from pinecall_tui.store.calibration import CALIBRATION, calibration_key
 from pinecall_tui.store.documents import documents
 from pinecall_tui.store.judges import JUDGES
 from pinecall_tui.store.writes import save_document
-from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.context import Link
 
 # Or a poll that began before a write could land after it, and bring the old list back.
 _ONE_AT_A_TIME = threading.RLock()

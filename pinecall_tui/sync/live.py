@@ -11,15 +11,15 @@ from collections.abc import Callable
 from pinecall_tui.core.errors import Problem, retry_after_of
 from pinecall_tui.core.text import Json
 from pinecall_tui.store import documents
-from pinecall_tui.sync import news, pull, whole_list
+from pinecall_tui.sync import events, pull, whole_list
 from pinecall_tui.sync.calibration import pull_inbox_judges
 from pinecall_tui.sync.calls import recheck_calls
+from pinecall_tui.sync.context import Link
 from pinecall_tui.sync.feed import Feed
 from pinecall_tui.sync.flush import Flusher, next_of_each_case, seconds_until_due
 from pinecall_tui.sync.health import Health
-from pinecall_tui.sync.lane import Lane
-from pinecall_tui.sync.link import Link
 from pinecall_tui.sync.monitors import pull_monitors, ring_new_firings
+from pinecall_tui.sync.scheduler import Lane
 
 POLL_S = 1.0
 UNUSED_AFTER_S = 15 * 60
@@ -36,7 +36,7 @@ Step = Callable[[Link], bool]
 
 class LiveSync:
     def __init__(
-        self, link: Link, identify: Callable[[], Link], tell: Callable[[news.News], None]
+        self, link: Link, identify: Callable[[], Link], tell: Callable[[events.News], None]
     ) -> None:
         self.link = link
         self._health = Health(link.store.fetched_at(documents.WAITING_LIST), tell)
@@ -57,7 +57,7 @@ class LiveSync:
         self._reads, self._bulk = self._lane("reads"), self._lane("bulk")
 
     @property
-    def status(self) -> news.Status:
+    def status(self) -> events.Status:
         return self._health.status
 
     def start(self) -> None:
@@ -116,7 +116,7 @@ class LiveSync:
         sender.join(QUIT_FLUSH_S)
 
     def _lane(self, name: str) -> Lane:
-        lane = Lane(f"sync {name}", lambda error: self._tell(news.Crashed(error)))
+        lane = Lane(f"sync {name}", lambda error: self._tell(events.Crashed(error)))
         self._lanes.append(lane)
         lane.thread.start()
         return lane
@@ -139,7 +139,7 @@ class LiveSync:
 
     def _report(self, has_changed: bool) -> None:
         if has_changed:
-            self._tell(news.StoreChanged())
+            self._tell(events.StoreChanged())
 
     def _watch_clocks(self) -> float:
         """After a sleep, a request would wait out its time on a socket that is long dead."""
@@ -220,13 +220,13 @@ class LiveSync:
         elif entry.get("type") == "call.score":
             # A firing is not on the feed, but the gateway checks monitors as it seals a call.
             self.nudge("firings", after_s=1)
-        self._tell(news.Heard(env, entry))
+        self._tell(events.Heard(env, entry))
 
     def _read_monitors(self, link: Link) -> bool:
         for env in () if link.identity.lacks("evals") else link.identity.environments:
             self._report(pull.unless_refused(functools.partial(pull_monitors, link, env)))
             if not self._is_stopped and (sentences := ring_new_firings(link, env)):
-                self._tell(news.Fired(sentences))
+                self._tell(events.Fired(sentences))
         return False
 
     def _send_due(self) -> float | None:

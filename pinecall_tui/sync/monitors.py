@@ -3,12 +3,12 @@
 import threading
 from functools import partial
 
-from pinecall_tui.core.monitors import Monitor
 from pinecall_tui.gateway.monitors import list_monitors
+from pinecall_tui.models.monitors import Monitor
 from pinecall_tui.store import bell
 from pinecall_tui.store.monitors import MONITORS, cached_monitors
 from pinecall_tui.store.writes import save_document
-from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.context import Link
 from pinecall_tui.sync.pull import unless_refused
 from pinecall_tui.sync.series import pull_series
 from pinecall_tui.views.monitors import firing_words

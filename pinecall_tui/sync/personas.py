@@ -6,7 +6,7 @@ from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.personas import list_personas, list_simulations
 from pinecall_tui.store import personas as stored
 from pinecall_tui.store.writes import save_document
-from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.context import Link
 
 # Or a poll that began before a write could land after it, and bring the old list back.
 _ONE_AT_A_TIME = threading.RLock()

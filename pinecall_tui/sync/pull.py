@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from pinecall_tui.core.calls import Call
-from pinecall_tui.core.cases import PENDING, Case, Group
 from pinecall_tui.core.errors import KeyRefused, Refused
 from pinecall_tui.gateway import accounts, calls, cases
+from pinecall_tui.models.calls import Call
+from pinecall_tui.models.cases import PENDING, Case, Group
 from pinecall_tui.store import calls as stored_calls
 from pinecall_tui.store import documents, erasure, inbox, runs, writes
-from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.context import Link
 
 # Past this size a group is no cheaper to read than the whole list.
 _LARGE_GROUP = 500

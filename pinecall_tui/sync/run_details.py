@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pinecall_tui.store.run_writes import save_run
 from pinecall_tui.store.runs import run_by_id
-from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.context import Link
 from pinecall_tui.sync.runs import with_calls_read
 
 # A few at a time, so that sync's other reads get their turn.

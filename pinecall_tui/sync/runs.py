@@ -4,15 +4,15 @@ import statistics
 from dataclasses import replace
 from functools import partial
 
-from pinecall_tui.core.calls import Call
 from pinecall_tui.core.errors import Refused
-from pinecall_tui.core.runs import LOST_AFTER_S, Run
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway import runs
+from pinecall_tui.models.calls import Call
+from pinecall_tui.models.runs import LOST_AFTER_S, Run
 from pinecall_tui.store import documents, run_writes, writes
 from pinecall_tui.store import runs as stored
 from pinecall_tui.store.calls import cached_call
-from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.context import Link
 from pinecall_tui.sync.pull import is_lasting, pull_call, unless_refused
 
 LATENCIES = ("e2e_latency", "llm_node_ttft", "tts_node_ttfb")

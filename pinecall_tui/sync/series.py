@@ -3,7 +3,7 @@
 from pinecall_tui.gateway.insights import read_days
 from pinecall_tui.store.series import SERIES, series_key
 from pinecall_tui.store.writes import save_document
-from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.context import Link
 
 # A month of a monitor whose own window is a month.
 CACHED_DAYS = 60

@@ -2,11 +2,11 @@
 
 import threading
 
-from pinecall_tui.core.settings import CORNERS, Settings, environment_of
 from pinecall_tui.gateway.settings import read_corners, read_history
+from pinecall_tui.models.settings import CORNERS, Settings, environment_of
 from pinecall_tui.store import settings as stored
 from pinecall_tui.store.writes import save_document
-from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.context import Link
 
 # Or a poll that began before a write could land after it, and bring the old version back.
 _ONE_AT_A_TIME = threading.Lock()

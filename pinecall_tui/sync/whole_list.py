@@ -9,16 +9,16 @@ import subprocess
 import sys
 import time
 
-from pinecall_tui.core.children import start_module
+from pinecall_tui.core.child_process import start_module
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import Problem, Unreachable, retry_after_of
-from pinecall_tui.core.identity import Identity
 from pinecall_tui.gateway import cases
 from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.models.identity import Identity
 from pinecall_tui.store import documents, inbox, runs
 from pinecall_tui.store.files import Store
-from pinecall_tui.sync.link import Link
+from pinecall_tui.sync.context import Link
 
 LARGE = 500
 NICENESS = 10

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from pinecall_tui.core.drift import THRESHOLD, Drift, JudgeDrift, Rate, Side
-from pinecall_tui.core.settings import CORNER_NAMES
 from pinecall_tui.core.text import ago, count
+from pinecall_tui.models.drift import THRESHOLD, Drift, JudgeDrift, Rate, Side
+from pinecall_tui.models.settings import CORNER_NAMES
 from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
 
 _RATE_WIDTH = 24

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from pinecall_tui.core.knobs import FIELDS, KNOBS, name_of, texts_of
-from pinecall_tui.core.options import masked
-from pinecall_tui.core.settings import CORNERS, YOURS, Change, Settings, Version, differing_knobs
 from pinecall_tui.core.text import Json, ago, as_words, listed
+from pinecall_tui.models.knobs import FIELDS, KNOBS, name_of, texts_of
+from pinecall_tui.models.secrets import masked
+from pinecall_tui.models.settings import CORNERS, YOURS, Change, Settings, Version, differing_knobs
 from pinecall_tui.views.diff import diff_lines, near_changes
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 

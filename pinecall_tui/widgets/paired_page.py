@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from pinecall_tui.views.lines import Line, Span
-from pinecall_tui.views.side_by_side import Pair
+from pinecall_tui.views.runs.side_by_side import Pair
 from pinecall_tui.widgets.page import Page, Row, rows_of
 from pinecall_tui.widgets.paint import cells_of
 

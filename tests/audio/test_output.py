@@ -65,7 +65,7 @@ def test_doctor_notes_a_missing_portaudio():
     need(sys.platform == "linux", "elsewhere, sounddevice brings its own PortAudio")
     ran = run_python(
         "import ctypes.util; ctypes.util.find_library = lambda name: None\n"
-        "from pinecall_tui.harness.doctor import examine\n"
+        "from pinecall_tui.actions.doctor import examine\n"
         "print(*(one for one in examine('sandbox', offline=True) if one.check == 'audio'))"
     )
     assert "state='warning'" in ran.stdout
@@ -93,7 +93,7 @@ def test_doctor_names_the_configured_device(cli, speaker):
 
 def test_no_audio_library_is_imported_until_there_is_something_to_hear():
     ran = run_python(
-        "import sys, pinecall_tui.screens.sound as sound\n"
+        "import sys, pinecall_tui.screens.calls.speaker as sound\n"
         "sound.SoundProcess().close()\n"
         "print({'numpy', 'livekit', 'sounddevice', 'soundfile'} & set(sys.modules))"
     )

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from websockets.sync.client import connect
 
+from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.harness.following import follow_call
 from pinecall_tui.project.policy import read_policy
 from tests.support import lines
 

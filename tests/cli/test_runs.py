@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from tests.support import lines
-from tests.support.desks import session_at
 from tests.support.made_runs import play_a_fix
+from tests.support.sessions import session_at
 
 
 def test_diff_names_the_cell_that_a_setting_flipped_and_shows_the_line(org, cli):

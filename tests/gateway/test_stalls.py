@@ -6,15 +6,16 @@ from dataclasses import replace
 
 import pytest
 
+from pinecall_tui.actions.calls import follow as following
+from pinecall_tui.actions.calls.follow import follow_call
+from pinecall_tui.actions.calls.recordings import fetch_recording, find_log
+from pinecall_tui.actions.runs import play
 from pinecall_tui.core.errors import KeyRefused, Problem, Unreachable
-from pinecall_tui.core.runs import Run
 from pinecall_tui.gateway import chat, recordings
-from pinecall_tui.harness import following, playing
-from pinecall_tui.harness.following import follow_call
-from pinecall_tui.harness.recordings import fetch_recording, find_log
+from pinecall_tui.models.runs import Run
 from pinecall_tui.specs.hearing import Listener
 from pinecall_tui.store.recordings import recordings_folder
-from tests.support.desks import session_at
+from tests.support.sessions import session_at
 
 
 class Waits(threading.Event):
@@ -31,7 +32,7 @@ class Waits(threading.Event):
 
 def test_a_download_a_followed_call_and_a_run(org, proxy, monkeypatch):
     monkeypatch.setattr(recordings, "RECORDING", replace(recordings.RECORDING, timeout_s=0.3))
-    monkeypatch.setattr(playing, "_POLL_S", 0)
+    monkeypatch.setattr(play, "_POLL_S", 0)
     call_id, key = org.spoken_call(breaks=False, env="sandbox"), org.sandbox_token
     with closing(session_at(proxy.url, key)) as session:
         call = find_log(session, call_id)
@@ -67,7 +68,7 @@ def test_a_download_a_followed_call_and_a_run(org, proxy, monkeypatch):
         busy(500, "/runs/run_1")
         busy(40, "/runs/run_1")
         with pytest.raises(Problem, match="`runs show run_1` has its result later"):
-            playing._Follower(session, lambda _: None, waits).follow(Run("sandbox", (part,)))
+            play._Follower(session, lambda _: None, waits).follow(Run("sandbox", (part,)))
         assert waits.asked.count(40) == 2
 
         org.revoke(key)

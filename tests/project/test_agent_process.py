@@ -1,4 +1,4 @@
-"""Command lines, and a process's life, on stand-ins. The real SDK is in harness/test_holding.py."""
+"""Command lines, and a process's life, on stand-ins. test_local_agent.py has the real SDK."""
 
 import json
 import os

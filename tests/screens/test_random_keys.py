@@ -8,11 +8,11 @@ from textual import events
 from benchmarks.random_keys.driver import CLICK, ROOMY
 from benchmarks.random_keys.fence import fenced
 from benchmarks.random_keys.scenes import ROUTES, drive, furnish
-from pinecall_tui.screens.dialogs import Answer, Dialog
-from pinecall_tui.screens.opening import Opening
-from pinecall_tui.screens.places import PLACES
-from tests.support.desks import made_case, offline_session
+from pinecall_tui.screens.frame.launch_options import Opening
+from pinecall_tui.screens.frame.navigation import PLACES
+from pinecall_tui.widgets.dialogs import Answer, Dialog
 from tests.support.pilot import run_app
+from tests.support.sessions import made_case, offline_session
 
 
 async def wander_everywhere(driver, steps):

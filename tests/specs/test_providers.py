@@ -2,7 +2,7 @@
 
 import pytest
 
-from pinecall_tui.core.specs import JudgeChoice
+from pinecall_tui.models.specs import JudgeChoice
 from pinecall_tui.specs.providers import PROVIDERS, JudgeProblem, find_endpoint, judge_name
 
 OLLAMA_HOSTS = {

@@ -4,12 +4,12 @@ from contextlib import closing
 import pytest
 
 from pinecall_tui.app import HarnessApp
-from pinecall_tui.core.cases import APPROVED, PENDING
 from pinecall_tui.core.errors import StoreProblem
-from pinecall_tui.screens.opening import Opening
+from pinecall_tui.models.cases import APPROVED, PENDING
+from pinecall_tui.screens.frame.launch_options import Opening
 from tests.support import lines
-from tests.support.desks import session_at
 from tests.support.disks import FOLDERS, open_disks
+from tests.support.sessions import session_at
 
 
 def test_a_full_or_read_only_disk_is_named_loses_nothing_and_is_got_over(org):

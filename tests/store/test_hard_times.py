@@ -3,15 +3,15 @@
 import asyncio
 import time
 
-from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING
+from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
 from pinecall_tui.store import inbox, writes
 from pinecall_tui.store.files import Store
 from pinecall_tui.sync import pull
-from pinecall_tui.sync.once import sync_once
+from pinecall_tui.sync.full_pass import sync_once
 from tests.support.decisions import kills, machine
-from tests.support.desks import made_case, offline_session, session_at
 from tests.support.forks import open_forks
 from tests.support.pilot import open_app
+from tests.support.sessions import made_case, offline_session, session_at
 from tests.support.terminal import in_terminal
 
 

@@ -1,5 +1,5 @@
 from pinecall_tui.store import inbox
-from tests.support.desks import made_case, offline_session
+from tests.support.sessions import made_case, offline_session
 
 
 def test_a_headline_picked_out_by_sqlite_is_the_whole_cases():

@@ -3,10 +3,10 @@ import time
 
 import pytest
 
-from pinecall_tui.core.cases import Group
-from pinecall_tui.core.query import parse_query
+from pinecall_tui.models.cases import Group
+from pinecall_tui.models.query import parse_query
 from pinecall_tui.store import calls, documents, erasure, inbox, writes
-from tests.support.desks import files_holding, made_call, made_case, offline_session
+from tests.support.sessions import files_holding, made_call, made_case, offline_session
 
 
 def made_group(status="pending"):

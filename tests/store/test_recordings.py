@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from pinecall_tui.core.calls import Call
 from pinecall_tui.core.errors import Problem, Unreachable
+from pinecall_tui.models.calls import Call
 from pinecall_tui.store import erasure, recordings, writes
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.recordings import cached_recording, recordings_folder, save_recording

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from pinecall_tui.core.specs import FAILED, SpecResult, Tokens, ToolUse, Turn
+from pinecall_tui.models.specs import FAILED, SpecResult, Tokens, ToolUse, Turn
 from pinecall_tui.store import erasure, specs
-from tests.support.desks import files_holding, offline_session
+from tests.support.sessions import files_holding, offline_session
 
 RESULT = SpecResult(
     *("/project/a.spec.yaml", "front-desk", "sandbox", "Books", "openai/small", 10.0, FAILED),

@@ -4,11 +4,11 @@ from contextlib import closing
 
 import pytest
 
-from pinecall_tui.core.cases import APPROVED
-from pinecall_tui.core.decisions import Decision, Verdict
 from pinecall_tui.core.errors import StoreProblem
+from pinecall_tui.models.cases import APPROVED
+from pinecall_tui.models.decisions import Decision, Verdict
 from pinecall_tui.store import inbox, migrations, outbox, writes
-from tests.support.desks import files_of, made_case, offline_session
+from tests.support.sessions import files_of, made_case, offline_session
 
 UNSENT = Decision("case_1", "front-desk", "production", None, "pending", None, Verdict(APPROVED), 0)
 

@@ -3,18 +3,18 @@
 import time
 from dataclasses import replace
 
-from pinecall_tui.core.cases import Case
-from pinecall_tui.harness.diffs import fetch_sides, original_side
-from pinecall_tui.harness.suite import of_case
+from pinecall_tui.actions.runs.compare import fetch_sides, original_side
+from pinecall_tui.actions.runs.suite import of_case
+from pinecall_tui.models.cases import Case
 from pinecall_tui.store import documents, erasure
 from pinecall_tui.store.run_writes import save_run
 from pinecall_tui.store.runs import ASKED, PROMPT, list_runs, run_by_id
-from pinecall_tui.sync.once import sync_once
+from pinecall_tui.sync.full_pass import sync_once
 from pinecall_tui.sync.pull import pull_call
 from pinecall_tui.sync.runs import pull_played_call, pull_runs
 from tests.support import lines
-from tests.support.desks import files_holding, made_case, offline_session, session_at
 from tests.support.made_runs import PRICE, made_run, play_suite
+from tests.support.sessions import files_holding, made_case, offline_session, session_at
 
 
 def test_a_run_is_parsed_once_and_an_older_reply_never_replaces_it():

@@ -2,15 +2,15 @@ import time
 
 import pytest
 
+from pinecall_tui.actions.settings import edit
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.settings import TEAM
-from pinecall_tui.harness import settings
+from pinecall_tui.models.settings import TEAM
 from pinecall_tui.store import erasure, inbox
 from pinecall_tui.store.settings import cached_history
 from pinecall_tui.sync import pull
 from pinecall_tui.sync.settings import pull_settings
 from pinecall_tui.views.settings import change_lines
-from tests.support.desks import files_holding, session_at
+from tests.support.sessions import files_holding, session_at
 
 AGENT = "front-desk"
 
@@ -22,18 +22,18 @@ def test_a_secret_in_an_option_is_masked_in_the_cache_and_never_written_as_its_m
     org.api()("PUT", "/v1/provider-keys/openai", {"key": "made-up"})
 
     def corner(*, offline):
-        return settings.read_corner(session, AGENT, TEAM, offline=offline)
+        return edit.read_corner(session, AGENT, TEAM, offline=offline)
 
     def secret_after(change):
         assert "hunter" not in str(change_lines(change))
-        return settings.write(session, change).version.config["llm_options"]["api_key"]
+        return edit.write(session, change).version.config["llm_options"]["api_key"]
 
     for secret in ("hunter2", "hunter3"):
         secret_after(corner(offline=False).changed({"llm_options": {"api_key": secret}}))
     assert not pull_settings(session.link, AGENT)
     assert secret_after(corner(offline=True).changed({"language": "es"})) == "hunter3"
     oldest = cached_history(session.store, AGENT, TEAM)[2]
-    assert secret_after(settings.plan_rollback(corner(offline=True), oldest)) == "hunter2"
+    assert secret_after(edit.plan_rollback(corner(offline=True), oldest)) == "hunter2"
     assert files_holding(session.store, "hunter") == []
     reads = ("pull --team", "show", "history --team", "diff team")
     for verb in (*(f"agent {one}" for one in reads), "memory policy"):

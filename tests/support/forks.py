@@ -124,9 +124,9 @@ def _do(job):
 if __name__ == "__main__":
     import httpcore  # noqa: F401
 
-    import pinecall_tui.cli.cases
+    import pinecall_tui.cli.cases.command
     import pinecall_tui.store.migrations
-    import pinecall_tui.sync.once  # noqa: F401
+    import pinecall_tui.sync.full_pass  # noqa: F401
 
     for line in sys.stdin:
         print(json.dumps(list(_do(json.loads(line)))), flush=True)

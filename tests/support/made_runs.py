@@ -1,9 +1,9 @@
 """Runs for the tests of diffs and of the runs' store: made up, or played on the gateway."""
 
-from pinecall_tui.core.runs import Run
-from pinecall_tui.harness.holding import find_holder
-from pinecall_tui.harness.playing import Plan, play
-from pinecall_tui.harness.suite import Playable
+from pinecall_tui.actions.agents.local_agent import find_holder
+from pinecall_tui.actions.runs.play import Plan, play
+from pinecall_tui.actions.runs.suite import Playable
+from pinecall_tui.models.runs import Run
 from tests.support import lines
 
 SCORES = {

@@ -7,11 +7,11 @@ from contextlib import asynccontextmanager, closing
 
 from textual import events
 
+from pinecall_tui.actions.session import Session
 from pinecall_tui.app import HarnessApp
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
-from pinecall_tui.harness.session import Session
-from pinecall_tui.screens.opening import Opening
+from pinecall_tui.screens.frame.launch_options import Opening
 
 # What differs from run to run, in ids, names and the org's slug.
 RANDOM = re.compile(r"(?<=[-_])[0-9a-f]{6,}(?![a-z])|(?<=_)[0-9a-f]+(?=…)")

@@ -2,12 +2,12 @@
 
 from contextlib import closing
 
-from pinecall_tui.core.call_lists import CallFilter
+from pinecall_tui.models.call_lists import CallFilter
 from pinecall_tui.store.call_lists import cached_list
 from pinecall_tui.store.calls import has_call
 from pinecall_tui.sync import calls
 from pinecall_tui.sync.pull import pull_call
-from tests.support.desks import files_holding, session_at
+from tests.support.sessions import files_holding, session_at
 
 
 def test_erased_calls_leave_the_cache_and_do_not_end_the_list(org, monkeypatch):

@@ -2,15 +2,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING
-from pinecall_tui.core.decisions import CONFLICT, REFUSED, WAITING, Verdict
+from pinecall_tui.actions.cases.decision_queue import Sitting
+from pinecall_tui.actions.cases.inbox import Desk
 from pinecall_tui.core.errors import KeyRefused, Unreachable
-from pinecall_tui.harness.desk import Desk
-from pinecall_tui.harness.sitting import Sitting
+from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
+from pinecall_tui.models.decisions import CONFLICT, REFUSED, WAITING, Verdict
 from pinecall_tui.store import outbox
 from pinecall_tui.sync.flush import GONE, Flusher
 from tests.support.decisions.ledger import counted_labels
-from tests.support.desks import decide, flush_due, session_at, synced_sitting
+from tests.support.sessions import decide, flush_due, session_at, synced_sitting
 
 APPROVE, DISMISS = Verdict(APPROVED), Verdict(DISMISSED)
 JUDGE_WRONG = Verdict(DISMISSED, ("grounded",), "It is on the price list.")

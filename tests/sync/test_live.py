@@ -3,14 +3,14 @@ import time
 
 import pytest
 
-from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING
-from pinecall_tui.core.decisions import Verdict
+from pinecall_tui.actions.cases.decision_queue import Sitting
+from pinecall_tui.actions.cases.inbox import Desk
 from pinecall_tui.gateway import client
-from pinecall_tui.harness.desk import Desk
-from pinecall_tui.harness.sitting import Sitting
+from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
+from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.store import calls, inbox, outbox
-from pinecall_tui.sync import health, live, news, whole_list
-from tests.support.desks import decide, session_at
+from pinecall_tui.sync import events, health, live, whole_list
+from tests.support.sessions import decide, session_at
 from tests.support.waiting import until
 
 
@@ -36,7 +36,7 @@ def start(monkeypatch):
     yield start_sync
     for sync in running:
         sync.stop()
-    assert [one for one in told if isinstance(one, news.Crashed)] == []
+    assert [one for one in told if isinstance(one, events.Crashed)] == []
 
 
 def until_state(sync, state):
@@ -45,21 +45,21 @@ def until_state(sync, state):
 
 def test_cases_arrive_with_no_feed_and_decisions_go_out_after_an_outage(org, proxy, start):
     session, sync, told = start(proxy.url, org.developer)
-    until_state(sync, news.LIVE)
+    until_state(sync, events.LIVE)
     case = org.case()
     until(lambda: inbox.case_by_id(session.store, case["id"]))
-    assert not [one for one in told if isinstance(one, news.Heard) and one.env == "production"]
+    assert not [one for one in told if isinstance(one, events.Heard) and one.env == "production"]
 
     before = time.time()
     proxy.go_offline()
-    status = until_state(sync, news.OFFLINE)
+    status = until_state(sync, events.OFFLINE)
     assert before - 30 < status.since <= time.time()
     assert "127.0.0.1" in status.problem
     decide(Sitting(Desk(session)), case, Verdict(APPROVED))
     proxy.go_online()
-    until(lambda: any(isinstance(one, news.Flushed) and one.sent for one in told))
+    until(lambda: any(isinstance(one, events.Flushed) and one.sent for one in told))
     assert len(org.cases(APPROVED)) == 1
-    assert until_state(sync, news.LIVE).since is None
+    assert until_state(sync, events.LIVE).since is None
 
 
 def test_a_stall_a_sleep_and_a_revoked_key_are_never_called_live(org, proxy, start, monkeypatch):
@@ -70,7 +70,7 @@ def test_a_stall_a_sleep_and_a_revoked_key_are_never_called_live(org, proxy, sta
     monkeypatch.setattr(client, "TIMEOUT_S", 600)
     case, key, clock = org.case(), org.production_token, time.time
     session, sync, told = start(proxy.url, key, undo_seconds=300, prefetch_calls=False)
-    until_state(sync, news.LIVE)
+    until_state(sync, events.LIVE)
     until(lambda: asked("/v1/events"))
     decide(Sitting(Desk(session)), case, Verdict(APPROVED))
 
@@ -80,19 +80,19 @@ def test_a_stall_a_sleep_and_a_revoked_key_are_never_called_live(org, proxy, sta
             polls = asked("status=pending")
             until(lambda polls=polls: asked("status=pending") > polls + 1)
             until(proxy.fall_silent("cases?status=pending").is_set)
-            until_state(sync, news.SYNCING)
+            until_state(sync, events.SYNCING)
         feeds = asked("/v1/events")
         monkeypatch.setattr(time, "time", lambda hours=hours: clock() + hours * 3600)
         until(lambda feeds=feeds: asked("/v1/events") > feeds)
-        until_state(sync, news.LIVE)
+        until_state(sync, events.LIVE)
         assert until(lambda: org.cases(APPROVED))
 
     told.clear()
     monkeypatch.setattr(time, "time", clock)
-    until(lambda: news.Status(news.SYNCING) in told)
-    until_state(sync, news.LIVE)
+    until(lambda: events.Status(events.SYNCING) in told)
+    until_state(sync, events.LIVE)
     org.revoke(key)
-    assert "pinecall-tui login" in until_state(sync, news.KEY_REFUSED).problem
+    assert "pinecall-tui login" in until_state(sync, events.KEY_REFUSED).problem
     decide(Sitting(Desk(session)), case, Verdict(DISMISSED))
     sync.stop(last_decision=99)
     assert [one.is_unsent for one in outbox.decisions(session.store)] == [True]
@@ -103,12 +103,12 @@ def test_retry_after_quiets_every_chore_for_as_long_as_it_asks_and_says_so(
     shared_org, proxy, start, status, path
 ):
     _, sync, _ = start(proxy.url, shared_org.admin, prefetch_calls=False)
-    until_state(sync, news.LIVE)
+    until_state(sync, events.LIVE)
     proxy.answer(
         status, {"detail": "slow"}, headers={"Retry-After": "600"}, path_part=path, times=1
     )
     sync.nudge("groups")
-    assert "600 s" in until_state(sync, news.OFFLINE).problem
+    assert "600 s" in until_state(sync, events.OFFLINE).problem
     assert sync._poll() > 500
     assert sync._guarded(lambda: pytest.fail("a chore ran"))() is None
 
@@ -123,7 +123,7 @@ def test_a_large_list_is_read_by_a_child_that_then_ends(org, start, monkeypatch)
     org.case()
     org.copy_cases(whole_list.LARGE)
     session, sync, _ = start(org.url, org.admin)
-    until(lambda: sync.status.state == news.LIVE, 60)
+    until(lambda: sync.status.state == events.LIVE, 60)
     assert sum(inbox.tallies(session.store).values()) == whole_list.LARGE + 1
     assert [child.returncode for child in children] == [0]
 
@@ -137,16 +137,16 @@ def test_a_whole_list_that_fails_says_so_until_it_is_read(shared_org, proxy, sta
     proxy.answer(500, {}, path_part="/v1/evals/groups")
     _, sync, _ = start(proxy.url, shared_org.admin)
     assert "Only the waiting cases are live" in until(lambda: sync.status.problem)
-    assert sync.status.state == news.SYNCING
+    assert sync.status.state == events.SYNCING
     proxy.restore()
     sync.nudge("whole list")
-    until(lambda: sync.status == news.Status(news.LIVE))
+    until(lambda: sync.status == events.Status(events.LIVE))
 
 
 def test_stop_sends_what_this_app_has_waiting(org, start):
     case = org.case()
     session, sync, _ = start(org.url, org.admin, undo_seconds=300)
-    until_state(sync, news.LIVE)
+    until_state(sync, events.LIVE)
     sitting = Sitting(Desk(session))
     decide(sitting, case, Verdict(DISMISSED))
     assert org.cases(DISMISSED) == []

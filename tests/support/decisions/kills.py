@@ -10,15 +10,15 @@ from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
-from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING
-from pinecall_tui.core.decisions import Verdict
-from pinecall_tui.harness.desk import Desk
-from pinecall_tui.harness.sitting import Sitting
+from pinecall_tui.actions.cases.decision_queue import Sitting
+from pinecall_tui.actions.cases.inbox import Desk
+from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
+from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.store import inbox, outbox
 from tests.support.decisions.ledger import counted_labels
 from tests.support.decisions.witness import Witness
-from tests.support.desks import files_holding, session_at
 from tests.support.forks import open_forks
+from tests.support.sessions import files_holding, session_at
 from tests.support.waiting import until
 
 KINDS = ("flush", "first_sync", "rebuild", "erasure")

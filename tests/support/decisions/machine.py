@@ -12,20 +12,20 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from pinecall_tui.core.cases import APPROVED, DISMISSED, PENDING, STATUSES
-from pinecall_tui.core.decisions import Verdict
+from pinecall_tui.actions.cases.decision_queue import Sitting
+from pinecall_tui.actions.cases.inbox import Desk
 from pinecall_tui.core.errors import Problem, Unreachable
-from pinecall_tui.harness.desk import Desk
-from pinecall_tui.harness.sitting import Sitting
+from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, STATUSES
+from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.store import inbox
 from pinecall_tui.sync import pull, whole_list
 from pinecall_tui.sync.flush import Flusher
-from pinecall_tui.sync.once import sync_once
+from pinecall_tui.sync.full_pass import sync_once
 from tests.support import lines
 from tests.support.decisions.ledger import Ledger, Wish, counted_labels
 from tests.support.decisions.witness import Witness
-from tests.support.desks import session_at
 from tests.support.org import Org
+from tests.support.sessions import session_at
 
 JUDGE_WRONG = "the judge was wrong"
 # Few cases, so that decisions meet. A place counts from the first case that the org had.

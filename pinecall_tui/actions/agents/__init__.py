@@ -1,0 +1,1 @@
+"""Which agent is meant, and the processes that run it."""

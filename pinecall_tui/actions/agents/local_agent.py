@@ -1,0 +1,215 @@
+"""Having a process answer for an agent: one that we start, or one that is there already."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pinecall_tui.actions.session import Session
+from pinecall_tui.actions.settings.edit import corner_meant
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json, listed, one_line
+from pinecall_tui.models.identity import PRODUCTION, SANDBOX
+from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.settings import TEAM, YOURS
+from pinecall_tui.project import sources
+from pinecall_tui.project.agent_command import serve_command
+from pinecall_tui.project.agent_process import AgentProcess, Launch, Output
+from pinecall_tui.project.layout import Project
+
+COLLEAGUE = "colleague"
+# A HeldAgent's states. STALE is ready, on older code: the last save did not load.
+STARTING, READY, STALE, FAILED, EXITED, STOPPED = (
+    "starting",
+    "ready",
+    "on older code",
+    "did not start",
+    "exited",
+    "stopped",
+)
+
+
+def find_holder(session: Session, agent: str, *, team: bool = False) -> Holder:
+    """The user's own newest process, else the team's. With `team`, only the team's."""
+    from pinecall_tui.gateway.apps import list_apps
+
+    apps = [one for one in reversed(list_apps(session.gateway)) if agent in one["agents"]]
+    holders = [_holder_of(session, one) for one in apps]
+    for corner in (TEAM, PRODUCTION) if team else (YOURS, TEAM, PRODUCTION):
+        if found := next((one for one in holders if one.corner == corner), None):
+            return found
+    if team:
+        raise Problem(
+            f"No process of the team's holds {agent} in {session.env}. "
+            "Start one with a server's token, or drop --team."
+        )
+    others = f" for you (only {holders[0].words} does)" if holders else ""
+    raise Problem(
+        f"Nobody holds {agent} in {session.env}{others}. "
+        "Run this from the agent's project, or start it with `pinecall start`."
+    )
+
+
+def _holder_of(session: Session, app: Json) -> Holder:
+    person = app.get("holder") or {}
+    if not person.get("holder"):
+        is_live = session.env == PRODUCTION
+        corner, whose = (PRODUCTION, "production's") if is_live else (TEAM, "the team's")
+    elif person["holder"] == session.identity.subject:
+        corner, whose = YOURS, "your"
+    else:
+        corner, whose = COLLEAGUE, f"{person.get('name') or 'a colleague'}'s"
+    where = f" on {app['host']}" if app.get("host") else ""
+    return Holder(app["app"], corner, one_line(f"{whose} process{where}"))
+
+
+class HeldAgent:
+    """The project's agent in a process of ours. `restart` starts it; any thread may stop it."""
+
+    def __init__(
+        self,
+        session: Session,
+        project: Project,
+        agent: str,
+        *,
+        file: Path | None = None,
+        inspect: str | None = None,
+        takes_calls: bool = False,
+    ) -> None:
+        if why := _why_not_held(session, takes_calls=takes_calls):
+            raise Problem(why)
+        file = _class_file(project, agent, file)
+        self.agent, self.env, self.takes_calls = agent, session.env, takes_calls
+        self._launch = Launch(
+            agent,
+            serve_command(project.root, file, agent, inspect=inspect, takes_calls=takes_calls),
+            project.root,
+            {
+                "PINECALL_URL": session.credentials.url,
+                "PINECALL_KEY": session.credentials.key,
+                "PINECALL_ENV": session.env,
+            },
+        )
+        self._corner = corner_meant(session)
+        self._folders = sources.code_folders(project, agent, file)
+        self._is_inspected = inspect is not None
+        self._loaded: sources.Stamps | None = None
+        self._current: AgentProcess | None = None
+        self._started: list[AgentProcess] = []
+        self._lock = threading.Lock()
+        self._state = STARTING
+        self.output = Output()
+        # Why the last start failed.
+        self.problem: str | None = None
+        # Called when the state may have changed, on any thread.
+        self.on_change: Callable[[], object] = lambda: None
+
+    @property
+    def is_running(self) -> bool:
+        return self._current is not None and self._current.is_running
+
+    @property
+    def state(self) -> str:
+        return EXITED if self._state in (READY, STALE) and not self.is_running else self._state
+
+    @property
+    def holder(self) -> Holder:
+        """As of now: a restart or a reconnection changes its id."""
+        if not (self._current and self._current.app and self._current.is_running):
+            raise Problem(self.problem or f"{self.agent}'s process has ended. Run this again.")
+        whose = "your process" if self._corner == YOURS else "a process"
+        return Holder(self._current.app, self._corner, f"{whose} on this machine", is_local=True)
+
+    @property
+    def is_current(self) -> bool:
+        """It runs, on the code as it is saved now."""
+        return self.is_running and self._loaded == sources.code_stamps(self._folders)
+
+    def restart(self) -> None:
+        """The new process is ready before the old one stops. If it fails, the old one stays."""
+        old, stamps = self._current, sources.code_stamps(self._folders)
+        if old and self._is_inspected:
+            old.stop()  # Two cannot listen on the debugger's port.
+        self._become(STARTING)
+        try:
+            self._current = self._start_process()
+        except Problem as problem:
+            self.problem = str(problem)
+            self._become(STALE if self.is_running else FAILED)
+            raise
+        self._loaded, self.problem = stamps, None
+        if old:
+            old.stop()
+        self._become(READY)
+
+    def stop(self) -> None:
+        with self._lock:
+            self._state = STOPPED
+        for process in self._started:
+            process.stop()
+
+    def _start_process(self) -> AgentProcess:
+        with self._lock:
+            if self._state == STOPPED:
+                raise Problem(f"{self.agent} was stopped.")
+            self.output.add(f"· starting {self.agent}")
+            process = AgentProcess(self._launch, self.output, self.on_change)
+            self._started = [*(one for one in self._started if one.is_running), process]
+        try:
+            process.await_ready()
+        except BaseException:
+            process.stop()
+            raise
+        return process
+
+    def _become(self, state: str) -> None:
+        with self._lock:
+            if self._state != STOPPED:
+                self._state = state
+        self.on_change()
+
+
+def _why_not_held(session: Session, *, takes_calls: bool) -> str | None:
+    if takes_calls and (session.env != SANDBOX or session.identity.is_token):
+        return (
+            "A process that takes calls is started only in the sandbox, with a person's key: "
+            "otherwise it would answer other people's calls. Sign in as yourself, without --prod."
+        )
+    return session.identity.barred_from(session.env) or session.identity.lacks("app")
+
+
+def _class_file(project: Project, agent: str, file: Path | None) -> Path:
+    if file and not file.is_file():
+        raise Problem(f"{file} is not a file. Name the agent's class file.")
+    if found := file or project.agent_file(agent):
+        return found.absolute()
+    has = f"It has {listed(project.agents())}." if project.agents() else "Run this in its project."
+    raise Problem(f"{project.root} has no agents/{agent}/agent.py, .ts, .tsx or .rb. {has}")
+
+
+@contextmanager
+def hold(
+    session: Session,
+    project: Project,
+    agent: str,
+    *,
+    file: Path | None = None,
+    takes_calls: bool = False,
+) -> Iterator[HeldAgent]:
+    """Unless it `takes_calls`, it answers only what names it, so it never takes a real call."""
+    held = HeldAgent(session, project, agent, file=file, takes_calls=takes_calls)
+    try:
+        held.restart()
+        yield held
+    finally:
+        held.stop()
+
+
+@contextmanager
+def holder_for(session: Session, project: Project, agent: str) -> Iterator[Holder]:
+    """The project's agent if it has one; else whoever holds it."""
+    if agent not in project.agents():
+        yield find_holder(session, agent)
+        return
+    with hold(session, project, agent) as held:
+        yield held.holder

@@ -1,0 +1,1 @@
+"""Finding, following and hearing calls."""

@@ -1,0 +1,143 @@
+"""Finding calls, and checking one again."""
+
+import time
+
+from pinecall_tui.actions.session import Session
+from pinecall_tui.actions.write_through import best_effort, cache_call
+from pinecall_tui.core.errors import (
+    AtLimit,
+    KeyRefused,
+    Problem,
+    Refused,
+    Unreachable,
+)
+from pinecall_tui.core.text import Json, listed
+from pinecall_tui.models.call_lists import CallFilter, CallList
+from pinecall_tui.models.calls import Call, CallRow
+from pinecall_tui.models.cases import Case
+from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.store.calls import cached_call
+
+STILL_GOING = "The call is still going. Try again when it has ended."
+JUDGING_COSTS = (
+    "Each judge that asks a model is paid for again, and the new verdicts replace the old."
+)
+
+
+def whose_calls(session: Session) -> str:
+    """The gateway lists one corner only."""
+    if session.env == PRODUCTION:
+        return "production"
+    return "the team's sandbox" if session.identity.is_token else "your sandbox corner"
+
+
+def narrowed(rows: list[CallRow], *, live: bool, broke: bool) -> list[CallRow]:
+    return [row for row in rows if (row.is_live or not live) and (row.has_broken or not broke)]
+
+
+def search_calls(
+    session: Session, wanted: CallFilter, before: str | None, limit: int, **only: bool
+) -> CallList:
+    """Pages until `limit` rows are of the kind asked for, since the gateway cannot tell them."""
+    from pinecall_tui.gateway.calls import MOST_A_PAGE, exists
+    from pinecall_tui.sync import calls
+
+    read = next(
+        one
+        for one in calls.read_pages(session.gateway, wanted, before, MOST_A_PAGE)
+        if len(narrowed(one.rows, **only)) >= limit
+        or len(one.rows) >= max(limit, calls.MOST_HELD)
+        or not one.has_more
+    )
+    if before and not read.rows and not exists(session.gateway, before):
+        raise Problem(f"--before {before} is erased or mistyped. Name the call listed above it.")
+    if before is None:
+        _cache_newest(session, wanted, read)
+    return read
+
+
+@best_effort
+def _cache_newest(session: Session, wanted: CallFilter, read: CallList) -> None:
+    from pinecall_tui.sync.calls import record_newest
+
+    record_newest(session.link, wanted, read)
+
+
+def find_call(session: Session, call_id: str) -> Call:
+    """In whichever environment has it, the one in view first."""
+    from pinecall_tui.gateway.calls import read_call
+
+    identity = session.identify()
+    for env in sorted(identity.environments, key=lambda one: one != session.env):
+        try:
+            return read_call(session.gateway.in_env(env), call_id)
+        except Refused as refusal:
+            if refusal.status != 404:
+                raise
+    raise Problem(
+        f"No call {call_id} can be read in {listed(identity.environments, 'or')}: it is mistyped, "
+        f"erased or in a colleague's corner. {identity.barred_from(PRODUCTION) or 'Check its id.'}"
+    )
+
+
+def find_ended_call(session: Session, call_id: str) -> Call:
+    if not has_ended(call := find_call(session, call_id)):
+        raise Problem(STILL_GOING)
+    return call
+
+
+def cached_or_pulled(session: Session, call_id: str, env: str) -> Call:
+    from pinecall_tui.sync.pull import pull_call
+
+    session.store.prepare()
+    return cached_call(session.store, call_id) or pull_call(session.link, call_id, env)
+
+
+def read_and_cache(session: Session, call_id: str) -> Call:
+    asked_at = time.time()
+    call = find_call(session, call_id)
+    cache_call(session, call, asked_at)
+    return call
+
+
+def has_ended(call: Call) -> bool:
+    return call.last("call.ended") is not None or call.last("call.score") is not None
+
+
+def judge_again(session: Session, call_id: str, env: str) -> Call:
+    """The call with its new score. It is sent once, whatever becomes of the reply."""
+    from pinecall_tui.gateway import judging
+
+    try:
+        judging.judge_again(session.gateway.in_env(env), call_id)
+    except AtLimit:
+        raise
+    except Unreachable as lost:
+        raise Problem(
+            f"{lost} It may have been judged all the same: look before paying again."
+        ) from None
+    return read_and_cache(session, call_id)
+
+
+def check_call(session: Session, call_id: str, env: str, policy: Json) -> Json:
+    from pinecall_tui.gateway import judging
+
+    return judging.check_call(session.gateway.in_env(env), call_id, policy)
+
+
+def source_call(session: Session, case: Case, *, offline: bool) -> Call | None:
+    """None for a case that a person wrote; `unreadable` says why any other has no entries."""
+    if (call := case.source_call) is None:
+        return None
+    if offline:
+        unread = Call(call, case.source_env, unreadable="The call is not in the cache.")
+        return cached_call(session.store, call) or unread
+    from pinecall_tui.gateway.calls import read_call
+
+    try:
+        return read_call(session.gateway.in_env(case.source_env), call)
+    except KeyRefused:
+        raise
+    except Refused as refusal:
+        elsewhere = "The call is in a colleague's sandbox corner, or has been erased."
+        return Call(call, case.source_env, [], elsewhere if refusal.status == 404 else str(refusal))

@@ -1,0 +1,1 @@
+"""Finding, deciding and keeping cases."""

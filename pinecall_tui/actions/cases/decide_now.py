@@ -1,0 +1,141 @@
+"""Deciding at once, online: the verbs, and the group route that cannot be queued."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from pinecall_tui.actions.session import Session
+from pinecall_tui.actions.write_through import cache_cases
+from pinecall_tui.core.errors import Problem, Refused
+from pinecall_tui.core.text import count, listed
+from pinecall_tui.models.cases import DISMISSED, PENDING, Case, Group
+from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.store.calls import cached_call
+
+
+@dataclass(frozen=True)
+class GroupOutcome:
+    group: Group
+    decided: list[Case] = field(default_factory=list)
+    # Another judge broke these too, so one judge's mistake does not settle them.
+    still_waiting: list[Case] = field(default_factory=list)
+
+
+def why_unreadable(session: Session, case: Case) -> str | None:
+    """From what is known already, so that a key press is answered at once."""
+    if case.source_call is None:
+        return "A person wrote this case: it has no call."
+    if barred := session.identity.barred_from(case.source_env):
+        return barred
+    call = cached_call(session.store, case.source_call)
+    return call.unreadable if call else None
+
+
+def split_by_judge(cases: Iterable[Case], judge: str) -> tuple[list[Case], list[Case]]:
+    """Those that only this judge broke, and the others."""
+    alone, others = list[Case](), list[Case]()
+    for case in cases:
+        (alone if set(case.judges) == {judge} else others).append(case)
+    return alone, others
+
+
+def decide_now(session: Session, case: Case, verdict: Verdict) -> Case:
+    from pinecall_tui.sync.calibration import label_approval
+
+    if strangers := [judge for judge in verdict.wrong_judges if judge not in case.judges]:
+        broke = listed(case.judges) or "no judge"
+        raise Problem(f"{listed(strangers)} did not break {case.name}: {broke} did. Name that one.")
+    cannot = "Calling a judge wrong needs the call, which this key cannot read."
+    if verdict.wrong_judges and (barred := session.identity.barred_from(case.source_env)):
+        raise Problem(f"{cannot} {barred} A plain dismissal still works.")
+    try:
+        decided = _send_verdict(session, case, verdict)
+    except Refused as refusal:
+        if verdict.wrong_judges and refusal.status == 404 and "no call" in refusal.detail:
+            raise Problem(f"{cannot} It is in a colleague's corner. Dismiss it plainly.") from None
+        raise
+    cache_cases(session, [decided])
+    label_approval(session.link, decided)
+    return decided
+
+
+def _send_verdict(session: Session, case: Case, verdict: Verdict) -> Case:
+    """The gateway takes one wrong judge a request."""
+    from pinecall_tui.gateway import cases
+
+    if not verdict.wrong_judges:
+        return cases.set_status(session.gateway, case.id, verdict.status)
+    gateway = session.gateway.in_env(case.source_env)
+    for judge in verdict.wrong_judges:
+        case = cases.call_judge_wrong(gateway, case.id, judge, verdict.note)
+    return case
+
+
+def decide_group_now(session: Session, group_id: str, verdict: Verdict) -> GroupOutcome:
+    """Case by case, so that one which joins meanwhile still waits."""
+    from pinecall_tui.gateway import calls, cases
+
+    group, members = cases.read_group(session.gateway, group_id)
+    waiting = [case for case in members if case.status == PENDING]
+    if not waiting:
+        raise Problem(f"No case of {group_id} is waiting. Reopen one to decide it again.")
+    others: list[Case] = []
+    if verdict.wrong_judges:
+        if verdict.wrong_judges != (group.judge,):
+            raise Problem(f"The judge of {group_id} is {group.judge}. Name that one.")
+        seen = {case.id for case in waiting}
+        waiting, others = split_by_judge(waiting, group.judge)
+        if not all(
+            not session.identity.barred_from(case.source_env)
+            and calls.exists(session.gateway.in_env(case.source_env), case.source_call or "")
+            for case in waiting
+        ):
+            return call_whole_group_wrong(session, group_id, seen, verdict.note)
+    decided = [now for case in waiting if (now := _decide_unless_done(session, case, verdict))]
+    return GroupOutcome(cases.read_group(session.gateway, group_id)[0], decided, others)
+
+
+def _decide_unless_done(session: Session, case: Case, verdict: Verdict) -> Case | None:
+    """Re-read first: what a colleague has decided meanwhile stands."""
+    from pinecall_tui.gateway import cases
+
+    waiting = cases.list_cases(session.gateway, agent=case.agent, status=PENDING).cases
+    if case.id not in {one.id for one in waiting}:
+        return None
+    try:
+        return decide_now(session, case, verdict)
+    except Refused as refusal:
+        if refusal.status != 409:
+            raise
+        return None
+
+
+def call_whole_group_wrong(
+    session: Session, group_id: str, seen: set[str], note: str | None
+) -> GroupOutcome:
+    """The group's own route needs no readable call, but takes whatever waits at that moment."""
+    from pinecall_tui.gateway import cases
+
+    gateway = session.gateway
+    group, members = cases.read_group(gateway, group_id)
+    waiting = [case for case in members if case.status == PENDING]
+    if {case.id for case in waiting} != seen:
+        cache_cases(session, members)
+        raise Problem(
+            f"The group has changed: {count(len(waiting), 'case')} now waiting. "
+            "Nothing was decided. Look at it again."
+        )
+    meant = {case.id for case in split_by_judge(waiting, group.judge)[0]}
+    settled = {case.id for case in members if case.status != PENDING}
+    cases.call_group_wrong(gateway, group_id, note)
+    group, members = cases.read_group(gateway, group_id)
+    # The route also took those that a second judge broke, and any that joined just now.
+    reopened = [
+        cases.set_status(gateway, case.id, PENDING)
+        for case in members
+        if case.status == DISMISSED
+        and case.decided_by == session.identity.actor
+        and case.id not in meant | settled
+    ]
+    decided = [case for case in members if case.id in meant]
+    cache_cases(session, decided + reopened)
+    return GroupOutcome(group, decided, reopened)

@@ -1,0 +1,143 @@
+"""Deciding by key: each decision is on disk at once, and can be taken back."""
+
+import itertools
+import time
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from pinecall_tui.actions.cases.inbox import Desk
+from pinecall_tui.core.errors import Problem, StoreProblem
+from pinecall_tui.models.cases import Case
+from pinecall_tui.models.decisions import CONFLICT, WAITING, Decision, Verdict
+from pinecall_tui.store import outbox
+
+
+class Undone(NamedTuple):
+    # These never left this machine.
+    withdrawn: list[Decision]
+    # These had been sent, so each is put back by a decision of its own.
+    reversed: list[Decision]
+
+
+class Sitting:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        # Decisions left unsent by an earlier sitting can be undone as well.
+        waiting = (one for one in desk.decisions if one.state == WAITING)
+        self._history = [
+            list(batch) for _, batch in itertools.groupby(waiting, lambda one: one.not_before)
+        ]
+        self._made: dict[int, Decision] = {}
+        self.last_id = 0
+
+    @property
+    def tally(self) -> Counter[str]:
+        """This sitting's decisions by status, less those undone or lost to a colleague."""
+        stopped = {one.id for one in self.desk.decisions if not one.is_unsent}
+        standing = {one.case_id: one for one in self._made.values() if one.id not in stopped}
+        return Counter(one.verdict.status for one in standing.values())
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._history)
+
+    def decide(self, seen: Iterable[Case], verdict: Verdict) -> list[Decision]:
+        """`seen` are the cases as the user saw them, which may not be how they stand now."""
+        self.desk.catch_up()
+        not_before = time.time() + self.desk.session.config.undo_seconds
+        made = []
+        for case in seen:
+            # The cache may be gone for a moment. If the case is, the flusher will say so.
+            now = self.desk.case_by_id(case.id) or case
+            if now.status == verdict.status and not verdict.wrong_judges:
+                continue
+            decision = Decision(
+                case.id,
+                case.agent,
+                case.source_env,
+                case.group,
+                case.status,
+                case.decided_by,
+                verdict,
+                not_before,
+            )
+            if now.status != case.status:
+                decision = replace(
+                    decision, state=CONFLICT, found_status=now.status, found_by=now.decided_by
+                )
+            made.append(decision)
+        return self._add(made)
+
+    def undo(self) -> Undone:
+        if not self._history:
+            raise Problem("There is nothing to undo.")
+        batch, store = self._history[-1], self.desk.store
+        gone = outbox.withdraw(store, [one.id for one in batch])
+        sent = [one for one in batch if one.id not in gone]
+        actor, now = self.desk.session.identity.actor, time.time()
+        reversals = [
+            replace(
+                one,
+                seen_status=one.verdict.status,
+                seen_by=actor,
+                verdict=Verdict(one.seen_status),
+                not_before=now,
+            )
+            for one in sent
+            if one.state == WAITING
+        ]
+        outbox.add(store, reversals)
+        self._forget({one.id for one in batch})
+        return Undone([one for one in batch if one.id in gone], sent)
+
+    def retry(self, decision: Decision) -> None:
+        """Send a refused or failed decision again, or overrule the colleague of a conflict."""
+        if decision.has_failed:
+            outbox.reschedule(self.desk.store, decision, time.time(), None)
+        if decision.is_unsent:
+            return
+        if decision.state == CONFLICT and decision.found_status:
+            decision = replace(
+                decision, seen_status=decision.found_status, seen_by=decision.found_by
+            )
+        not_before = time.time() + self.desk.session.config.undo_seconds
+        again = replace(
+            decision,
+            state=WAITING,
+            not_before=not_before,
+            found_status=None,
+            found_by=None,
+            problem=None,
+        )
+        self._add([again])
+
+    def discard(self, decision: Decision) -> None:
+        if not outbox.discard(self.desk.store, decision):
+            raise Problem("That decision is on its way, or has arrived. Reopen the case instead.")
+        self._forget({decision.id})
+
+    def _add(self, made: list[Decision]) -> list[Decision]:
+        if not made:
+            return []
+        cases = {one.case_id for one in made}
+        replaced = {
+            one.id for one in self.desk.decisions if one.case_id in cases and not one.is_unsent
+        }
+        try:
+            added = outbox.add(self.desk.store, made)
+        except StoreProblem as problem:
+            raise StoreProblem(f"Not saved, so nothing was decided. {problem}") from None
+        self._history.append(added)
+        self._made |= {one.id: one for one in added}
+        self.last_id = added[-1].id
+        self._forget(replaced)
+        return added
+
+    def _forget(self, ids: set[int]) -> None:
+        if ids:
+            batches = ([one for one in batch if one.id not in ids] for batch in self._history)
+            self._history = [batch for batch in batches if batch]
+            self._made = {key: one for key, one in self._made.items() if key not in ids}
+        self.desk.catch_up()

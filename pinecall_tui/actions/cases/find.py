@@ -1,0 +1,99 @@
+"""Finding cases and groups, on the gateway or in the cache."""
+
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import Problem, Refused
+from pinecall_tui.core.text import listed, suggestion
+from pinecall_tui.models.cases import GROUP_PREFIX, PENDING, Case, Group, Headline, Inbox
+from pinecall_tui.models.query import parse_query
+from pinecall_tui.store import documents, inbox
+
+
+def is_group_id(word: str) -> bool:
+    return word.startswith(GROUP_PREFIX)
+
+
+def list_cases(session: Session, status: str | None, *, offline: bool) -> Inbox:
+    if offline:
+        found = inbox.all_cases(session.store, status=status, agent=session.agent)
+        return _cached_inbox(session, found)
+    from pinecall_tui.gateway import cases
+
+    return cases.list_cases(session.gateway, agent=session.agent, status=status)
+
+
+def list_headlines(
+    session: Session, status: str | None, *, offline: bool
+) -> tuple[list[Headline], int]:
+    """With the cap on waiting cases."""
+    if offline:
+        store = session.store
+        found = inbox.headlines(store, status=status, agent=session.agent)
+        return found, documents.waiting_cap(store)
+    listed = list_cases(session, status, offline=False)
+    return [case.headline for case in listed.cases], listed.cap
+
+
+def search_cases(session: Session, typed: str, status: str | None = None) -> Inbox:
+    """In the cache, as it is."""
+    if not (query := parse_query(typed)):
+        raise Problem(f"{typed!r} holds no word to search for. Give a word, or judge:NAME.")
+    found = inbox.search_cases(session.store, query, session.agent)
+    return _cached_inbox(session, [case for case in found if status in (None, case.status)])
+
+
+def _cached_inbox(session: Session, found: list[Case]) -> Inbox:
+    pending = len(inbox.seqs_with_status(session.store, PENDING, session.agent))
+    return Inbox(found, pending, documents.waiting_cap(session.store))
+
+
+def find_case(session: Session, name: str, *, offline: bool = False) -> Case:
+    """The waiting list is small and usually has it, so the whole list is read only after it."""
+    if not offline and not is_group_id(name):
+        waiting = list_cases(session, PENDING, offline=False).cases
+        if any(case.name == name for case in waiting):
+            return _only_case_named(session, name, waiting)
+    return find_among_all(session, name, offline=offline)
+
+
+def find_among_all(session: Session, name: str, *, offline: bool = False) -> Case:
+    if is_group_id(name):
+        raise Problem(f"{name} is a group, and this takes a case. `cases show {name}` names them.")
+    return _only_case_named(session, name, list_cases(session, None, offline=offline).cases)
+
+
+def _only_case_named(session: Session, name: str, cases: list[Case]) -> Case:
+    named = [case for case in cases if case.name == name]
+    if len(named) > 1:
+        agents = listed(sorted(case.agent for case in named))
+        raise Problem(f"{agents} each have a case named {name}. Pick one with --agent.")
+    if not named:
+        owner = f" of {session.agent}" if session.agent else ""
+        hint = (
+            suggestion(name, [case.name for case in cases]) or " `pinecall-tui cases` lists them."
+        )
+        raise Problem(f"No case{owner} is named {name}.{hint}")
+    return named[0]
+
+
+def list_groups(session: Session, *, offline: bool) -> list[Group]:
+    if offline:
+        return inbox.all_groups(session.store, session.agent)
+    from pinecall_tui.gateway import cases
+
+    return cases.list_groups(session.gateway, agent=session.agent)
+
+
+def find_group(session: Session, word: str, *, offline: bool = False) -> tuple[Group, list[Case]]:
+    missing = Problem(f"{word} is not a group's id. `pinecall-tui cases groups` lists them.")
+    if not is_group_id(word):
+        raise missing
+    if offline:
+        if (group := inbox.group_by_id(session.store, word)) is None:
+            raise missing
+        return group, inbox.cases_of_group(session.store, word)
+    from pinecall_tui.gateway import cases
+
+    try:
+        return cases.read_group(session.gateway, word)
+    except Refused as refusal:
+        raise (missing if refusal.status == 404 else refusal) from None

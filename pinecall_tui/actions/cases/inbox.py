@@ -1,0 +1,177 @@
+"""The inbox as its user sees it: the gateway's cases, with unsent decisions laid over them."""
+
+import bisect
+import operator
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+
+from pinecall_tui.actions.session import Session
+from pinecall_tui.models.calls import CallRow
+from pinecall_tui.models.cases import PENDING, STATUSES, Case
+from pinecall_tui.models.decisions import Decision
+from pinecall_tui.models.query import Query
+from pinecall_tui.store import documents, inbox, outbox
+from pinecall_tui.store.inbox import Seqs
+
+MOST_HITS = 1000
+_MOST_REMEMBERED = 600
+
+
+def index_of(seqs: Seqs, seq: int) -> int:
+    """Where a case is, or would be, in a list that runs newest first."""
+    return bisect.bisect_left(seqs, -seq, key=operator.neg)
+
+
+def holds(seqs: Seqs, seq: int) -> bool:
+    at = index_of(seqs, seq)
+    return at < len(seqs) and seqs[at] == seq
+
+
+def with_seq(seqs: Seqs, seq: int) -> Seqs:
+    grown = array("q", seqs)
+    if not holds(seqs, seq):
+        grown.insert(index_of(seqs, seq), seq)
+    return grown
+
+
+class Desk:
+    """Reads are remembered until `refresh` finds that the store has changed. One thread uses it."""
+
+    def __init__(self, session: Session) -> None:
+        self.session, self.store = session, session.store
+        self.decisions: list[Decision] = []
+        self.cap = 0
+        self._stamp: tuple[object, ...] = ()
+        self._counted: tuple[object, ...] = ()
+        self._unsent: dict[str, Decision] = {}
+        self._places: dict[str, tuple[int, str, str]] = {}
+        self._tallies: dict[tuple[str, str], int] = {}
+        self._lists: dict[tuple[object, ...], Seqs] = {}
+        self._cases: dict[int, Case] = {}
+        self.refresh()
+
+    def refresh(self) -> None:
+        self.catch_up()
+        self._count()
+
+    def catch_up(self) -> None:
+        """For a key press: it leaves counting a large cache to the `refresh` that sync asks for."""
+        # The outbox first: a decision that is sent reaches the cache before it leaves there.
+        self.decisions, before = outbox.decisions(self.store), self._unsent
+        self._unsent = {one.case_id: one for one in self.decisions if one.is_unsent}
+        if (stamp := self.store.cache.stamp()) != self._stamp:
+            self._stamp, self._lists, self._cases = stamp, {}, {}
+            self.cap = documents.waiting_cap(self.store)
+        self._places = inbox.places_of(self.store, self._unsent) if self._unsent else {}
+        if before.keys() - self._unsent.keys():
+            self._count()  # or a case that was just sent would count as it did before
+
+    def _count(self) -> None:
+        if self._counted != self._stamp:
+            self._counted, self._tallies = self._stamp, inbox.tallies(self.store)
+
+    def laid_over(self, case: Case) -> Case:
+        if (decision := self._unsent.get(case.id)) is None:
+            return case
+        return replace(case, status=decision.verdict.status, decided_by=self.session.identity.actor)
+
+    def decision_on(self, case_id: str) -> Decision | None:
+        return next((one for one in reversed(self.decisions) if one.case_id == case_id), None)
+
+    def _moves(self) -> Iterable[tuple[int, str, str, str]]:
+        """Each unsent decision as seq, agent, from and to."""
+        for case_id, (seq, status, agent) in self._places.items():
+            yield seq, agent, status, self._unsent[case_id].verdict.status
+
+    def tallies(self) -> Counter[tuple[str, str]]:
+        tallies = Counter(self._tallies)
+        for _, agent, before, after in self._moves():
+            tallies[before, agent] -= 1
+            tallies[after, agent] += 1
+        return tallies
+
+    def waiting_by_agent(self) -> dict[str, int]:
+        """Of the agents in view, the fullest first."""
+        return {
+            agent: number
+            for (status, agent), number in self.tallies().most_common()
+            if status == PENDING and number and self.session.agent in (None, agent)
+        }
+
+    def count(self, status: str, query: Query) -> int:
+        if query:
+            return len(self.seqs(status, query))
+        in_view = self.session.agent
+        return sum(
+            n
+            for (s, agent), n in self.tallies().items()
+            if s == status and in_view in (None, agent)
+        )
+
+    def seqs(self, status: str, query: Query) -> Seqs:
+        """A search stops at the newest MOST_HITS."""
+        if query.statuses is not None and status not in query.statuses:
+            return array("q")
+        seqs = array("q", self._stored_seqs(status, query))
+        for seq, agent, _, after in self._moves():
+            if after != status and holds(seqs, seq):
+                del seqs[index_of(seqs, seq)]
+            elif (
+                after == status
+                and not holds(seqs, seq)
+                and self.session.agent in (None, agent)
+                and inbox.is_match(self.store, query, seq)
+            ):
+                seqs.insert(index_of(seqs, seq), seq)
+        return seqs
+
+    def _stored_seqs(self, status: str, query: Query) -> Seqs:
+        agent = self.session.agent
+        if (key := (status, query, agent)) not in self._lists:
+            if len(self._lists) > 2 * len(STATUSES):
+                self._lists.clear()
+            self._lists[key] = (
+                inbox.matching_seqs(self.store, query, status=status, agent=agent, limit=MOST_HITS)
+                if query
+                else inbox.seqs_with_status(self.store, status, agent)
+            )
+        return self._lists[key]
+
+    def case_in(self, seqs: Seqs, index: int) -> Case | None:
+        """One row of a list, read together with the rows around it."""
+        if seqs[index] not in self._cases:
+            if len(self._cases) > _MOST_REMEMBERED:
+                self._cases.clear()
+            self._cases |= inbox.cases_at(self.store, seqs[max(index - 8, 0) : index + 48])
+        case = self._cases.get(seqs[index])
+        return case and self.laid_over(case)
+
+    def case_by_id(self, case_id: str) -> Case | None:
+        case = inbox.case_by_id(self.store, case_id)
+        return case and self.laid_over(case)
+
+    def seq_of(self, case_id: str) -> int | None:
+        place = inbox.places_of(self.store, [case_id]).get(case_id)
+        return place[0] if place else None
+
+    def waiting_by_group(self) -> dict[str, set[str]]:
+        waiting = inbox.waiting_by_group(self.store)
+        for decision in self._unsent.values():
+            if decision.group and decision.verdict.status == PENDING:
+                waiting.setdefault(decision.group, set()).add(decision.case_id)
+            elif decision.group in waiting:
+                waiting[decision.group].discard(decision.case_id)
+        return {group: ids for group, ids in waiting.items() if ids}
+
+    def not_kept(self) -> list[CallRow]:
+        """Broken calls that came while the inbox was full, newest first."""
+        rows = (
+            CallRow.from_wire(wire, env)
+            for env, wires in documents.documents(self.store, documents.NOT_KEPT).items()
+            for wire in wires
+            if self.session.agent in (None, wire["agent"])
+            and inbox.case_of_call(self.store, wire["call"]) is None
+        )
+        return sorted(rows, key=lambda row: -row.started_at)

@@ -1,0 +1,135 @@
+"""Measuring an agent's drift, over every call in the two windows."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import UTC, datetime
+from itertools import islice
+
+from pinecall_tui.actions.session import Session
+from pinecall_tui.actions.settings.edit import corner_meant
+from pinecall_tui.core.errors import Refused
+from pinecall_tui.models.calls import BROKEN, HELD, Call, CallRow, Judgment
+from pinecall_tui.models.drift import (
+    DAY_S,
+    Drift,
+    Side,
+    Tallies,
+    Windows,
+    compare_days,
+    compare_tallies,
+)
+from pinecall_tui.models.series import Day
+from pinecall_tui.models.settings import TEAM, YOURS, Version
+
+_BROKEN_SHOWN = 3
+
+
+def measure_drift(
+    session: Session, agent: str, windows: Windows, report: Callable[[str], None]
+) -> Drift:
+    if windows.is_in_days and windows.limit is None:
+        drift = _sum_days(session, agent, windows)
+    else:
+        drift = _count_calls(session, agent, windows, report)
+    corner = corner_meant(session)
+    versions = _versions_since(session, agent, corner, drift.now.since)
+    return replace(drift, corner=corner, versions=versions)
+
+
+def _sum_days(session: Session, agent: str, windows: Windows) -> Drift:
+    from pinecall_tui.gateway.insights import count_judged, read_days
+
+    window, baseline = windows.window_s // DAY_S, windows.baseline_s // DAY_S
+    days = read_days(session.gateway, agent, baseline)
+    judged = count_judged(session.gateway, agent, days)
+
+    def side_of(some: list[Day]) -> Side:
+        since = datetime.fromisoformat(some[0]["day"]).replace(tzinfo=UTC).timestamp()
+        calls = sum(day["finished"] for day in some)
+        return Side(since, calls, max(calls - sum(judged.get(day["day"], 0) for day in some), 0))
+
+    judges, now = compare_days(days, window, baseline), side_of(days[-window:])
+    has_broken = any(one.now and one.now.held < one.now.settled for one in judges)
+    rows = _calls_since(session, agent, now.since) if has_broken else iter(())
+    broken = islice((row for row in rows if row.has_broken), _BROKEN_SHOWN)
+    broke = _broken_in([_read(session, row) for row in broken])
+    return Drift(judges, side_of(days[:-window]), now, broke, is_in_days=True)
+
+
+def _count_calls(
+    session: Session, agent: str, windows: Windows, report: Callable[[str], None]
+) -> Drift:
+    at = time.time()
+    start, split = at - windows.baseline_s, at - windows.window_s
+    listed = _calls_since(session, agent, start)
+    rows = list(islice(listed, windows.limit))
+    before, now = list[Call](), list[Call]()
+    for done, row in enumerate(rows):
+        report(f"Reading call {done + 1:,} of {len(rows):,}")
+        is_judged = (row.wire.get("score") or {}).get("passed") is not None
+        call = _read(session, row) if is_judged else Call(row.id, row.env)
+        (now if row.wire["ended_at"] > split else before).append(call)
+    return Drift(
+        compare_tallies(_tally(before), _tally(now)),
+        Side(start, len(before), sum(not call.judgments for call in before)),
+        Side(split, len(now), sum(not call.judgments for call in now)),
+        _broken_in(now),
+        is_cut_short=next(listed, None) is not None,
+    )
+
+
+def _calls_since(session: Session, agent: str, since: float) -> Iterator[CallRow]:
+    """The calls that ended after that moment, newest first."""
+    from pinecall_tui.gateway.calls import list_calls
+
+    cursor = None
+    while True:
+        page = list_calls(session.gateway, agent=agent, before=cursor)
+        ended = [row for row in page.rows if (row.wire.get("ended_at") or 0) > since]
+        yield from ended
+        # The list is in order of start, so a long call may still lie a page further.
+        if not page.next or not (ended or any(row.started_at > since for row in page.rows)):
+            return
+        cursor = page.next
+
+
+def _read(session: Session, row: CallRow) -> Call:
+    """Only its score is kept. A call that was erased meanwhile has none."""
+    from pinecall_tui.gateway.calls import read_call
+
+    try:
+        entries = read_call(session.gateway, row.id).entries
+    except Refused as refusal:
+        if refusal.status != 404:
+            raise
+        entries = []
+    return Call(row.id, row.env, [one for one in entries if one["type"] == "call.score"])
+
+
+def _tally(calls: list[Call]) -> Tallies:
+    verdicts = [one for call in calls for one in call.judgments if one.verdict in (HELD, BROKEN)]
+    held = Counter(one.judge for one in verdicts if one.verdict == HELD)
+    return {judge: (held[judge], n) for judge, n in Counter(v.judge for v in verdicts).items()}
+
+
+def _broken_in(calls: list[Call]) -> list[tuple[str, Judgment]]:
+    newest = [call for call in calls if call.broken][:_BROKEN_SHOWN]
+    return [(call.id, one) for call in newest for one in call.broken]
+
+
+def _versions_since(
+    session: Session, agent: str, corner: str, since: float
+) -> list[tuple[str, Version]] | None:
+    from pinecall_tui.gateway.settings import read_history
+
+    # A person's calls run on the team's settings too.
+    corners = (YOURS, TEAM) if corner == YOURS else (corner,)
+    try:
+        saved = [(at, one) for at in corners for one in read_history(session.gateway, agent, at)]
+    except Refused as refusal:
+        if refusal.status not in (403, 404):
+            raise
+        return None
+    return sorted((one for one in saved if one[1].set_at >= since), key=lambda one: -one[1].set_at)

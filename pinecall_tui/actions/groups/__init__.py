@@ -1,0 +1,1 @@
+"""Diagnosing a group, fixing it and proving the fix."""

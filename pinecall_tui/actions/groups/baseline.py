@@ -1,0 +1,74 @@
+"""What "before the fix" means: the preceding settings version, or runs that were recorded."""
+
+from collections.abc import Sequence
+from itertools import dropwhile, takewhile
+
+from pinecall_tui.actions.session import Session
+from pinecall_tui.actions.settings.edit import Moved, write
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.models.identity import SANDBOX
+from pinecall_tui.models.proof import NOT_RECORDED, Showing
+from pinecall_tui.models.runs import DECLARED, Run
+from pinecall_tui.models.settings import Corner
+from pinecall_tui.store.runs import list_runs
+
+BASELINE_NOTE = "baseline: the team's settings alone, for proving a fix"
+_MOST_RUNS = 500
+
+
+def save_baseline(session: Session, corner: Corner) -> Corner:
+    """A run cannot name an empty corner, but it can name a version that sets nothing."""
+    return write(session, corner.replaced({}, BASELINE_NOTE))
+
+
+def put_baseline_under(session: Session, corner: Corner) -> Corner:
+    """For a corner with one version: a baseline, then that version again."""
+    only = corner.version
+    try:
+        return write(session, save_baseline(session, corner).replaced(only.config, only.note))
+    except Moved:
+        raise
+    except Problem as problem:
+        raise Problem(
+            f"{problem} Your corner may be left at a baseline that sets nothing. Your settings "
+            f"are in v{only.number}: go back to it in Settings."
+        ) from None
+
+
+class Record:
+    """The agent's runs that this machine has kept. Only its own model's column counts."""
+
+    def __init__(self, runs: Sequence[Run]) -> None:
+        self._runs = [run for run in runs if not (run.ask and run.ask.is_spoken)]
+
+    @classmethod
+    def of(cls, session: Session, agent: str) -> "Record":
+        return cls(list_runs(session.store, SANDBOX, agent, limit=_MOST_RUNS))
+
+    def _measured(self, golden: str) -> list[tuple[float, Showing]]:
+        """Newest first."""
+        having = (run for run in self._runs if (golden, DECLARED) in run.cells)
+        found = ((run.started_at, Showing.of(run, golden)) for run in having)
+        return [(at, result) for at, result in found if result.is_measured]
+
+    def _red_spell(self, golden: str) -> list[tuple[float, Showing]]:
+        """Its last unbroken series of red runs, newest first."""
+        from_last_red = dropwhile(lambda one: one[1].has_held, self._measured(golden))
+        return list(takewhile(lambda one: one[1].has_broken, from_last_red))
+
+    def last_red(self, golden: str) -> Showing:
+        spell = self._red_spell(golden)
+        return spell[0][1] if spell else Showing(NOT_RECORDED)
+
+    def before_fixing(self, golden: str, cases: Sequence[str]) -> Showing:
+        """How a golden stood before the work on these cases, of which one has a red run.
+
+        Its newest run will not do: an earlier try at the fix may be what broke it there.
+        """
+        red_at = [at for case in cases for at, _ in self._red_spell(case)]
+        measured = self._measured(golden)
+        since = [one for one in measured if one[0] >= min(red_at)]
+        telling = since + measured[len(since) :][:1]
+        held = (result for _, result in telling if result.has_held)
+        broken = (result for at, result in telling if at <= max(red_at))
+        return next(held, None) or next(broken, Showing(NOT_RECORDED))

@@ -1,0 +1,1 @@
+"""Editing judges, and reading how they have done."""

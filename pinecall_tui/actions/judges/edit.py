@@ -1,0 +1,136 @@
+"""Reading, writing and trying judges. An agent of None is the org. Nothing here is queued."""
+
+from collections.abc import Sequence
+
+from pinecall_tui.actions.session import Session
+from pinecall_tui.actions.write_through import best_effort
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json, count, suggestion
+from pinecall_tui.models.judges import LIBRARY, MOST_TRIED, ORG, Draft, Judge, Trial, check_draft
+
+SHARED = "Judges are shared with production: a change holds for real calls at once."
+
+
+class NameTaken(Problem):
+    """Saving would overwrite a judge, which `replace` allows."""
+
+
+def whose(agent: str | None) -> str:
+    return agent or "the org"
+
+
+def read_judges(session: Session, agent: str | None) -> list[Judge]:
+    from pinecall_tui.gateway.judges import list_judges
+
+    return _recorded(session, agent, list_judges(session.gateway, agent))
+
+
+def _recorded(session: Session, agent: str | None, wires: list[Json]) -> list[Judge]:
+    _cache_judges(session, agent, wires)
+    return [Judge.from_wire(wire) for wire in wires]
+
+
+def _written(session: Session, agent: str | None, wires: list[Json]) -> list[Judge]:
+    if agent is None:
+        _refresh_agents_lists(session)
+    return _recorded(session, agent, wires)
+
+
+@best_effort
+def _cache_judges(session: Session, agent: str | None, wires: list[Json]) -> None:
+    from pinecall_tui.sync.judges import record_judges
+
+    record_judges(session.link, agent, wires)
+
+
+@best_effort
+def _refresh_agents_lists(session: Session) -> None:
+    from pinecall_tui.sync.judges import pull_agents_lists
+
+    pull_agents_lists(session.link, session.env)
+
+
+def find_judge(judges: Sequence[Judge], agent: str | None, name: str) -> Judge:
+    if found := next((one for one in judges if one.name == name), None):
+        return found
+    hint = suggestion(name, [one.name for one in judges])
+    raise Problem(
+        f"There is no judge {name} for {whose(agent)}.{hint} `pinecall-tui judges` lists them."
+    )
+
+
+def why_not_switch(judge: Judge) -> str | None:
+    if judge.owner == LIBRARY:
+        return None
+    return f"Only the library's judges are switched. {judge.name} is on until it is removed."
+
+
+def why_not_change(judge: Judge, agent: str | None) -> str | None:
+    """Why it cannot be rewritten or removed from this agent's list, or from the org's."""
+    if judge.owner == LIBRARY:
+        return f"{judge.name} is the library's: it can only be switched on or off."
+    if judge.owner == ORG and agent:
+        return f"{judge.name} is the org's, and judges every agent. Change it with --org."
+    return None
+
+
+def switch(session: Session, agent: str | None, name: str, *, on: bool) -> list[Judge]:
+    from pinecall_tui.gateway.judges import switch_judge
+
+    if reason := why_not_switch(find_judge(read_judges(session, agent), agent, name)):
+        raise Problem(reason)
+    return _written(session, agent, switch_judge(session.gateway, agent, name, on=on))
+
+
+def save(
+    session: Session, agent: str | None, draft: Draft, *, replace: bool = False
+) -> list[Judge]:
+    """The gateway overwrites without a word, so the name is looked for first."""
+    from pinecall_tui.gateway.judges import write_judge
+
+    check_draft(draft)
+    taken = next((one for one in read_judges(session, agent) if one.name == draft.name), None)
+    if taken and (reason := why_not_change(taken, agent)):
+        raise Problem(f"That name is taken. {reason}")
+    if taken and not replace:
+        raise NameTaken(
+            f"There is already a judge {draft.name} for {whose(agent)}. "
+            "Edit it, or choose another name."
+        )
+    return _written(session, agent, write_judge(session.gateway, agent, draft))
+
+
+def find_removable(session: Session, agent: str | None, name: str) -> Judge:
+    judge = find_judge(read_judges(session, agent), agent, name)
+    if reason := why_not_change(judge, agent):
+        raise Problem(reason)
+    return judge
+
+
+def remove(session: Session, agent: str | None, name: str) -> list[Judge]:
+    from pinecall_tui.gateway.judges import delete_judge
+
+    find_removable(session, agent, name)
+    return _written(session, agent, delete_judge(session.gateway, agent, name))
+
+
+def cost_words(calls: int) -> str:
+    return f"Trying it on {count(calls, 'call')} costs up to {count(calls, 'eval')}."
+
+
+def try_judge(
+    session: Session,
+    agent: str,
+    draft_or_name: Draft | str,
+    *,
+    last: int = 10,
+    calls: Sequence[str] = (),
+) -> Trial:
+    """Paid for, so never retried. It saves nothing, and opens no case."""
+    from pinecall_tui.gateway import judges
+
+    if not 1 <= (len(calls) or last) <= MOST_TRIED:
+        raise Problem(f"A try takes 1 to {MOST_TRIED} calls, not {len(calls) or last}.")
+    if isinstance(draft_or_name, Draft):
+        check_draft(draft_or_name)
+    return judges.try_judge(session.gateway, agent, draft_or_name, last, calls)

@@ -1,0 +1,47 @@
+"""How each judge has done, from the gateway or the cache. An agent of None is all of them."""
+
+from collections import Counter
+
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import Refused
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.cases import PENDING
+from pinecall_tui.models.series import judge_tallies
+from pinecall_tui.store import inbox
+from pinecall_tui.store.calibration import cached_calibration
+from pinecall_tui.store.series import cached_days
+
+DAYS = 30
+
+
+def held_tallies(
+    session: Session, agent: str | None, *, offline: bool
+) -> dict[str, tuple[int, int]] | None:
+    """None when the figures are not cached, or this key may not read them."""
+    if offline:
+        days = cached_days(session.store, session.env, agent)
+        return judge_tallies(days[-DAYS:]) if days else None
+    from pinecall_tui.gateway.insights import read_days
+
+    try:
+        return judge_tallies(read_days(session.gateway, agent, DAYS))
+    except Refused:
+        return None
+
+
+def waiting_cases(session: Session, agent: str | None, *, offline: bool) -> Counter[str]:
+    if offline:
+        cases = inbox.all_cases(session.store, status=PENDING, agent=agent)
+    else:
+        from pinecall_tui.gateway.cases import list_cases
+
+        cases = list_cases(session.gateway, agent=agent, status=PENDING).cases
+    return Counter(judge for case in cases for judge in {one.judge for one in case.broke})
+
+
+def calibration(session: Session, agent: str | None, *, offline: bool) -> Json:
+    if offline:
+        return cached_calibration(session.store, agent, session.env)
+    from pinecall_tui.gateway.judges import read_calibration
+
+    return read_calibration(session.gateway, agent)

@@ -1,0 +1,1 @@
+"""Contacts' facts, and the tests of memory."""

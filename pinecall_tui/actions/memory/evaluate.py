@@ -1,0 +1,62 @@
+"""Holding memory to a project's tests: recall to a golden, and extraction to its cases."""
+
+import time
+from collections.abc import Callable, Iterator
+
+from pinecall_tui.actions.memory.facts import why_not_open
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import AtLimit, Problem
+from pinecall_tui.core.text import Json, count
+
+_LIMIT_WINDOW_S = 60
+_MOST_WAITS = 5
+
+
+def check_allowed(session: Session) -> None:
+    if reason := why_not_open(session):
+        raise Problem(reason)
+
+
+def score_recall(session: Session, questions: list[Json], k: int | None) -> Json:
+    from pinecall_tui.gateway import memory_tests
+
+    check_allowed(session)
+    return memory_tests.score_recall(session.gateway, questions, k)
+
+
+def run_extractions(
+    session: Session, agent: str, cases: list[Json], say: Callable[[str], object]
+) -> Iterator[Json]:
+    """A run for each request that the cases take. Some process must hold the agent."""
+    from pinecall_tui.gateway.memory_tests import MOST_CASES
+
+    for start in range(0, len(cases), MOST_CASES):
+        batch = cases[start : start + MOST_CASES]
+        run = _run_within_limit(session, agent, batch, say)
+        if len(run["results"]) != len(batch):
+            raise Problem(
+                f"The gateway answered for {len(run['results'])} of "
+                f"{count(len(batch), 'case')}. Run this again."
+            )
+        yield run
+
+
+def _run_within_limit(
+    session: Session, agent: str, cases: list[Json], say: Callable[[str], object]
+) -> Json:
+    """Only a request that was turned away is sent again: it cost nothing."""
+    from pinecall_tui.gateway.memory_tests import run_extraction
+
+    for _ in range(_MOST_WAITS):
+        try:
+            return run_extraction(session.gateway, agent, cases)
+        except AtLimit as limit:
+            seconds = _LIMIT_WINDOW_S if limit.retry_after is None else limit.retry_after
+            say(f"The gateway is at its limit of extraction runs. Waiting {seconds:.0f} s.")
+            time.sleep(seconds)
+    return run_extraction(session.gateway, agent, cases)
+
+
+def join_runs(runs: list[Json]) -> Json:
+    totals = {name: sum(run[name] for run in runs) for name in ("cases", "held", "took_ms")}
+    return runs[0] | totals | {"results": [one for run in runs for one in run["results"]]}

@@ -1,0 +1,61 @@
+"""Reading, adding and removing the monitors of the environment in view."""
+
+import contextlib
+
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import AtLimit, Problem, Unreachable
+from pinecall_tui.core.text import listed, suggestion
+from pinecall_tui.models.monitors import Monitor, Rule
+
+
+def refresh_monitors(session: Session) -> None:
+    from pinecall_tui.sync.monitors import pull_monitors_and_figures
+
+    session.store.prepare()
+    pull_monitors_and_figures(session.link, session.env)
+
+
+def add_monitor(session: Session, rule: Rule) -> Monitor:
+    from pinecall_tui.gateway.monitors import create_monitor
+
+    rule.check()
+    try:
+        made = create_monitor(session.gateway, rule)
+    except AtLimit:
+        raise
+    except Unreachable as problem:
+        raise Problem(f"{problem} It may have been added: look at the list first.") from None
+    _refresh_after_write(session)
+    return Monitor.from_wire(made)
+
+
+def find_monitor(session: Session, wanted: str) -> Monitor:
+    """By its id, or by a name that only one has."""
+    from pinecall_tui.gateway.monitors import list_monitors
+
+    monitors = [Monitor.from_wire(one) for one in list_monitors(session.gateway)]
+    found = [one for one in monitors if one.id == wanted] or [
+        one for one in monitors if one.rule.name == wanted and one.watches(session.agent)
+    ]
+    if len(found) > 1:
+        ids = listed([one.id for one in found], "or")
+        raise Problem(f"Several monitors are named {wanted}. Give its id: {ids}.")
+    if not found:
+        hint = suggestion(wanted, [one.rule.name for one in monitors if one.watches(session.agent)])
+        raise Problem(
+            f"There is no monitor {wanted} in {session.env}.{hint} See `pinecall-tui monitors`."
+        )
+    return found[0]
+
+
+def remove_monitor(session: Session, monitor: Monitor) -> None:
+    from pinecall_tui.gateway.monitors import delete_monitor
+
+    delete_monitor(session.gateway, monitor.id)
+    _refresh_after_write(session)
+
+
+def _refresh_after_write(session: Session) -> None:
+    # The write has landed, so a read that fails must not say otherwise.
+    with contextlib.suppress(Problem):
+        refresh_monitors(session)

@@ -1,0 +1,1 @@
+"""Playing goldens, and reading past runs."""

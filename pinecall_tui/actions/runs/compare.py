@@ -1,0 +1,143 @@
+"""Comparing runs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from pinecall_tui.models import diffs
+from pinecall_tui.models.cases import Case
+from pinecall_tui.models.diffs import Change, Moved, RunDiff, Side
+from pinecall_tui.models.runs import (
+    BROKEN,
+    DONE,
+    FAULTS,
+    HELD,
+    PROOF_BEFORE,
+    RUNNING,
+    Cell,
+    Run,
+    Score,
+)
+from pinecall_tui.store.calls import cached_call
+from pinecall_tui.store.documents import document
+from pinecall_tui.store.files import Store
+from pinecall_tui.store.runs import PROMPT
+from pinecall_tui.sync.context import Link
+
+_MEASURED = (HELD, *FAULTS)
+# By whether it held before, and whether it holds after.
+_KINDS = {
+    (True, True): diffs.STILL_HELD,
+    (True, False): diffs.NEWLY_BROKEN,
+    (False, True): diffs.FIXED,
+    (False, False): diffs.STILL_BROKEN,
+}
+
+
+def diff_runs(before: Run, after: Run) -> RunDiff:
+    models = list(dict.fromkeys([*after.models, *before.models]))
+    sides = {
+        key: (before.cells.get(key), after.cells.get(key)) for key in after.cells | before.cells
+    }
+    changes = [Change(_kind_of(*cells), *key, *cells) for key, cells in sides.items()]
+    changes.sort(key=lambda one: (models.index(one.model), diffs.KINDS.index(one.kind)))
+    return RunDiff(before, after, tuple(changes))
+
+
+def _kind_of(before: Cell | None, after: Cell | None) -> str:
+    if before is None or after is None:
+        return diffs.ADDED if after else diffs.REMOVED
+    if before.outcome not in _MEASURED or after.outcome not in _MEASURED:
+        return diffs.NOT_COMPARED
+    return _KINDS[before.outcome == HELD, after.outcome == HELD]
+
+
+def comparable_before(run: Run, runs: Iterable[Run]) -> Run | None:
+    """Of the agent's earlier runs, the newest of those that share the most cells with this one.
+
+    So one golden played alone does not hide what changed between two runs of the whole suite.
+    """
+    earlier = [one for one in runs if one.started_at < run.started_at and _is_alike(one, run)]
+    # A proof's "before" is a step back on purpose: only its own "after" is news against it.
+    if run.purpose == PROOF_BEFORE:
+        return None
+    earlier = [one for one in earlier if one.purpose != PROOF_BEFORE or run.purpose]
+    best, most = None, 0
+    for other in sorted(earlier, key=lambda one: -one.started_at):
+        shared = run.cells.keys() & other.cells.keys()
+        if len(shared) > most and any(other.cells[key].outcome in _MEASURED for key in shared):
+            best, most = other, len(shared)
+        if most == len(run.cells):
+            break
+    return best
+
+
+def _is_alike(earlier: Run, run: Run) -> bool:
+    if earlier.ask and run.ask and earlier.ask.is_spoken != run.ask.is_spoken:
+        return False
+    return (earlier.agent, earlier.env) == (run.agent, run.env) and earlier.status != RUNNING
+
+
+def moved_checks(diff: RunDiff) -> Iterator[Moved]:
+    """Those that flipped, those that are new and broken, and those no longer measured."""
+    for change in diff.changes:
+        old, new = _checks_of(change.before), _checks_of(change.after)
+        for metric, latest in (old | new).items():
+            was, now = _verdict(old.get(metric)), _verdict(new.get(metric))
+            if was != now and (was, now) != (diffs.NOT_MEASURED, HELD):
+                reason = latest.reason if metric in new else ""
+                yield Moved(change.model, change.golden, metric, was, now, reason)
+
+
+def _checks_of(cell: Cell | None) -> dict[str, Score]:
+    """Over its repeats, a check that failed once has failed."""
+    plays = [play for play in cell.plays if play.outcome in _MEASURED] if cell else []
+    scores = [score for play in plays for score in play.scores]
+    return {one.metric: one for one in sorted(scores, key=lambda one: not one.has_passed)}
+
+
+def _verdict(score: Score | None) -> str:
+    return diffs.NOT_MEASURED if score is None else HELD if score.has_passed else BROKEN
+
+
+def exit_code_of(diff: RunDiff) -> int:
+    """1 when a check is newly broken; else 2 unless the later run measured all that it had."""
+    if any(one.now == BROKEN for one in moved_checks(diff)):
+        return 1
+    outcomes = set(diff.after.tally)
+    return 0 if diff.after.status == DONE and outcomes and outcomes <= set(_MEASURED) else 2
+
+
+def sides_of(diff: RunDiff, change: Change) -> tuple[Side, Side]:
+    return (
+        played_side("Before", diff.before, change.before),
+        played_side("After", diff.after, change.after),
+    )
+
+
+def played_side(title: str, run: Run, cell: Cell | None) -> Side:
+    play = cell.telling_play if cell else None
+    if play and play.call:
+        return Side(title, play.call, run.env, cell)
+    why = "It has no finished call in this run." if cell else "This run did not have it."
+    return Side(title, None, run.env, cell, why_unread=why)
+
+
+def original_side(case: Case) -> Side:
+    why = None if case.source_call else "A person wrote this case, so it has no call."
+    return Side("Original call", case.source_call, case.source_env, why_unread=why)
+
+
+def from_cache(store: Store, side: Side) -> Side:
+    if side.call_id is None or (call := cached_call(store, side.call_id)) is None:
+        return side
+    if call.unreadable:
+        return replace(side, why_unread=call.unreadable)
+    return replace(side, call=call, prompt=document(store, PROMPT, call.id))
+
+
+def fetch_sides(link: Link, sides: Iterable[Side]) -> bool:
+    """Whether any had to be read. The gateway audits each read."""
+    from pinecall_tui.sync.runs import pull_played_call
+
+    unread = [side for side in sides if from_cache(link.store, side).needs_fetch]
+    return bool([pull_played_call(link, one.call_id, one.env) for one in unread if one.call_id])

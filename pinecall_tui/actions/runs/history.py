@@ -1,0 +1,102 @@
+"""Finding runs for a verb: the gateway is asked, and the store answers."""
+
+from pinecall_tui.actions.runs.compare import comparable_before
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import Problem, Refused
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.runs import PROOF_BEFORE, RUNNING, Run
+from pinecall_tui.store import runs as stored
+from pinecall_tui.store.documents import document
+
+# How far back a run to compare with is looked for.
+LOOKED_BACK = 50
+
+
+def recent_runs(session: Session, limit: int, *, offline: bool) -> list[Run]:
+    """Newest first, with those that the gateway no longer lists."""
+    if not offline:
+        from pinecall_tui.gateway.runs import MOST_LISTED, list_runs
+        from pinecall_tui.sync.runs import save_parts
+
+        session.store.prepare()
+        parts = list_runs(session.gateway, agent=session.agent, limit=min(limit, MOST_LISTED))
+        save_parts(session.link, session.env, parts)
+    return stored.list_runs(session.store, session.env, session.agent, limit=limit)
+
+
+def find_run(session: Session, run_id: str, *, offline: bool) -> Run:
+    if not offline:
+        _pull_parts(session, run_id)
+    if run := stored.run_by_id(session.store, run_id):
+        return run
+    if offline:
+        raise Problem(f"{run_id} is not cached. Drop --offline, or see `runs list --offline`.")
+    raise Problem(
+        f"There is no run {run_id} in {session.env}. `runs list` has the ids, "
+        "and --prod picks the environment."
+    )
+
+
+def _pull_parts(session: Session, run_id: str) -> None:
+    session.store.prepare()
+    held = stored.run_by_id(session.store, run_id)
+    for part_id in [part["id"] for part in held.parts] if held else [run_id]:
+        cache_part(session, held.env if held else session.env, part_id)
+
+
+def cache_part(session: Session, env: str, part_id: str) -> bool:
+    """False when that environment does not have it."""
+    from pinecall_tui.sync.runs import pull_part
+
+    try:
+        pull_part(session.link, env, part_id)
+    except Refused as refusal:
+        if refusal.status != 404:
+            raise
+        return False
+    return True
+
+
+def pair_to_diff(session: Session, ids: list[str], *, offline: bool) -> tuple[Run, Run]:
+    """Two ids are the pair. One is the later run. With none, that is the newest that ended."""
+    named = [find_run(session, one, offline=offline) for one in ids]
+    if len(agents := sorted({run.agent for run in named})) > 1:
+        raise Problem(f"Those are runs of {agents[0]} and of {agents[1]}. Name two of one agent.")
+    if len(named) == 2:
+        return named[0], named[1]
+    runs = recent_runs(session, LOOKED_BACK, offline=offline)
+    # Never an older pair in its place: that would pass for news of the newest run.
+    ended = (run for run in runs if run.status != RUNNING and run.purpose != PROOF_BEFORE)
+    after = next(iter(named or ended), None)
+    if after is None:
+        raise Problem(f"No run has ended in {session.env}. `pinecall-tui test` plays one.")
+    if before := comparable_before(after, runs):
+        return before, after
+    raise Problem(
+        f"No earlier run of {after.agent} measured a golden of {after.id} on the same model. "
+        "Play it again, or name two runs."
+    )
+
+
+def with_latencies(session: Session, run: Run) -> Run:
+    from pinecall_tui.store.run_writes import save_run
+    from pinecall_tui.sync.runs import with_calls_read
+
+    run = with_calls_read(session.link, run)
+    save_run(session.store, run)
+    return run
+
+
+def whole_wire(session: Session, run: Run) -> Json:
+    """As the gateway sends it, with each broken play's `asked` put back from the cache."""
+    wire = run.wire
+    if not (matrix := wire.get("matrix")):
+        return wire
+    asked = {
+        id(play.wire): {"asked": found}
+        for cell in run.cells.values()
+        for play in cell.plays
+        if play.call and (found := document(session.store, stored.ASKED, play.call))
+    }
+    rows = [row | asked.get(id(row), {}) for row in matrix["runs"]]
+    return wire | {"matrix": matrix | {"runs": rows}}

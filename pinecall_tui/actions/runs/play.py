@@ -1,0 +1,224 @@
+"""Having the gateway play a suite, and following it to its end."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from pinecall_tui.actions.runs.suite import Playable
+from pinecall_tui.actions.session import Session
+from pinecall_tui.actions.settings.edit import why_not_read
+from pinecall_tui.core.errors import Problem, Refused, Unreachable, retry_after_of
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.runs import DECLARED, DONE, RUNNING, Ask, Holder, Run, repeat_name
+from pinecall_tui.models.settings import CORNERS
+
+_POLL_S = 2.0
+_STEP_S = 0.05
+# Each read is of the whole run, so the larger it has grown, the more changes make one read.
+_COALESCE_S_A_CALL = 0.05
+_GIVE_UP_OFFLINE_S = 90.0
+
+Progress = Callable[[Run], object]
+
+
+class RunInTheWay(Problem):
+    """The agent has a run going. It may be a colleague's, or in the other environment."""
+
+    def __init__(self, agent: str, run_id: str) -> None:
+        super().__init__(f"{agent} is playing {run_id}, and plays one run at a time.")
+        self.run_id = run_id
+
+
+class StoppedFollowing(Problem):
+    """The gateway cannot cancel a run: it plays on."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    agent: str
+    suite: Sequence[Playable]
+    holder: Holder
+    # As `provider/model`. With none, the model that the agent declares.
+    models: Sequence[str] = ()
+    version: int | None = None
+    repeat: int = 1
+    # For a spoken run: {"voice": True}, and any noise on the line, by the gateway's names.
+    line: Json = field(default_factory=dict)
+    # Wait behind a run that is going, in place of raising RunInTheWay.
+    waits: bool = False
+    purpose: str = ""
+
+
+def play(
+    session: Session,
+    plan: Plan,
+    progress: Progress = lambda run: None,
+    stop: threading.Event | None = None,
+) -> Run:
+    """The run once it has ended. It is in the store from its start, and after each change."""
+    if not plan.suite:
+        raise Problem(
+            f"There is nothing to play for {plan.agent}. Write a golden, or approve a case."
+        )
+    if any(one.case for one in plan.suite) and (session.env == PRODUCTION or plan.line):
+        raise Problem(
+            "Cases are played only in writing, in the sandbox. Add --files to play the files."
+        )
+    session.store.prepare()
+    batches = list(_batches(plan))
+    ask = _ask_of(session, plan, len(batches))
+    run: Run | None = None
+    with _Follower(session, progress, stop) as follower:
+        for number, (goldens, models) in enumerate(batches, start=1):
+            # Someone may start a run between two of our parts.
+            part = follower.start(replace(plan, waits=plan.waits or number > 1), goldens, models)
+            parts, latencies = run.parts if run else (), run.latencies if run else {}
+            run = follower.follow(Run(follower.env, (*parts, part), ask, latencies, has_more=True))
+            if run.parts[-1]["status"] != DONE:
+                break
+    assert run
+    return replace(run, has_more=False)
+
+
+def follow(session: Session, run_id: str, progress: Progress) -> Run:
+    """A run that is going already."""
+    from pinecall_tui.gateway.runs import read_run
+
+    session.store.prepare()
+    with _Follower(session, progress, None) as follower:
+        return follower.follow(Run(follower.env, (read_run(session.gateway, run_id),)))
+
+
+def _batches(plan: Plan) -> Iterator[tuple[list[Json], Sequence[str]]]:
+    """Each within the gateway's limits for one run."""
+    from pinecall_tui.gateway.runs import MOST_CALLS, MOST_MODELS
+
+    goldens = [
+        one.golden | {"name": repeat_name(one.name, number)}
+        for one in plan.suite
+        for number in range(1, plan.repeat + 1)
+    ]
+    columns = _columns(plan)
+    for first in range(0, len(columns), MOST_MODELS):
+        models = columns[first : first + MOST_MODELS]
+        size = MOST_CALLS // len(models)
+        for at in range(0, len(goldens), size):
+            yield goldens[at : at + size], models
+
+
+def _columns(plan: Plan) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(plan.models)) or (DECLARED,)
+
+
+def _ask_of(session: Session, plan: Plan, part_count: int) -> Ask:
+    from pinecall_tui.gateway.settings import read_settings
+
+    version, team_version = plan.version, None
+    if not why_not_read(session):
+        settings = read_settings(session.gateway, plan.agent)
+        team_version = settings.team.number
+        if version is None and plan.holder.corner in CORNERS:
+            version = settings.corner(plan.holder.corner).number
+    return Ask(
+        goldens=tuple(one.name for one in plan.suite),
+        models=_columns(plan),
+        holder=plan.holder,
+        cases={one.name: one.case.id for one in plan.suite if one.case},
+        repaired=tuple(one.name for one in plan.suite if one.is_repaired),
+        repeat=plan.repeat,
+        is_spoken=bool(plan.line),
+        version=version,
+        team_version=team_version,
+        part_count=part_count,
+        purpose=plan.purpose,
+    )
+
+
+class _Follower:
+    """Reads a run again when the feed says that it changed, and every few seconds regardless."""
+
+    def __init__(self, session: Session, progress: Progress, stop: threading.Event | None) -> None:
+        from pinecall_tui.gateway.stream import open_feed
+
+        # The app may turn to the other environment while this goes on.
+        self.env, self._gateway, self._link = session.env, session.gateway, session.link
+        self._progress, self._stop = progress, stop or threading.Event()
+        self._changed, self._finished = threading.Event(), threading.Event()
+        self._feed = open_feed(self._gateway, ["run.changed"])
+
+    def __enter__(self) -> "_Follower":
+        threading.Thread(target=self._listen, daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._feed.close()
+
+    def _listen(self) -> None:
+        with contextlib.suppress(Problem):
+            for entry in self._feed:
+                has_finished = (entry.get("data") or {}).get("finished")
+                (self._finished if has_finished else self._changed).set()
+
+    def _await_change(self, coalesce_s: float = _POLL_S) -> None:
+        """A run's end is never kept waiting."""
+        since = time.monotonic()
+        while not self._stop.wait(_STEP_S):
+            patience = min(coalesce_s, _POLL_S) if self._changed.is_set() else _POLL_S
+            if self._finished.is_set() or time.monotonic() - since > patience:
+                self._changed.clear()
+                self._finished.clear()
+                return
+        raise StoppedFollowing("Stopped following. The gateway plays the run to its end.")
+
+    def start(self, plan: Plan, goldens: list[Json], models: Sequence[str]) -> Json:
+        """Only a refusal is tried again: after a lost reply the run may be going, and paid for."""
+        from pinecall_tui.gateway.runs import run_in_the_way, start_run
+
+        body = {"agent": plan.agent, "goldens": goldens, "version": plan.version, **plan.line}
+        while True:
+            try:
+                return start_run(self._gateway, models, app=plan.holder.app, **body)
+            except Refused as refusal:
+                if (other := run_in_the_way(refusal)) is None:
+                    raise
+                if not plan.waits:
+                    raise RunInTheWay(plan.agent, other) from None
+            self._await_change()
+
+    def follow(self, run: Run) -> Run:
+        from pinecall_tui.gateway.runs import read_run
+        from pinecall_tui.sync.runs import with_calls_read
+
+        self._report(run)
+        answered_at = time.monotonic()
+        while True:
+            try:
+                if _is_going(run):
+                    self._await_change(_COALESCE_S_A_CALL * len(run.parts[-1].get("calls") or ()))
+                    now = read_run(self._gateway, run.parts[-1]["id"])
+                    run = replace(run, parts=(*run.parts[:-1], now))
+                run = with_calls_read(self._link, run)
+                answered_at = time.monotonic()
+            except Unreachable as problem:
+                wait_s = retry_after_of(problem)
+                if time.monotonic() - answered_at + wait_s > _GIVE_UP_OFFLINE_S:
+                    raise Problem(f"{problem} `runs show {run.id}` has its result later.") from None
+                self._stop.wait(wait_s)
+                self._await_change()
+                continue
+            self._report(run)
+            if not _is_going(run):
+                return run
+
+    def _report(self, run: Run) -> None:
+        from pinecall_tui.store.run_writes import save_run
+
+        save_run(self._link.store, run)
+        self._progress(run)
+
+
+def _is_going(run: Run) -> bool:
+    return bool(run.parts[-1]["status"] == RUNNING and run.status == RUNNING)

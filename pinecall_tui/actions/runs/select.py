@@ -1,0 +1,125 @@
+"""From what a user typed to the goldens and cases of each agent. Files need no gateway."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pinecall_tui.actions.cases.find import find_case
+from pinecall_tui.actions.runs import suite
+from pinecall_tui.actions.runs.suite import Playable
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import as_on_disk, real_path
+from pinecall_tui.core.text import composed, has_words, listed, suggestion
+from pinecall_tui.project.goldens import FiledGolden, golden_files, read_golden_file, read_goldens
+from pinecall_tui.project.layout import Project
+
+
+class BadFiles(Problem):
+    """Each sentence names a file, and its line or field."""
+
+    def __init__(self, sentences: Sequence[str]) -> None:
+        super().__init__("\n".join(sentences))
+        self.sentences = sentences
+
+
+@dataclass(frozen=True)
+class Choice:
+    # Files, folders or the bare names of goldens.
+    paths: Sequence[str] = ()
+    cases: Sequence[str] = ()
+    has_files: bool = True
+    has_nightly: bool = True
+    grep: str = ""
+
+    @property
+    def has_goldens(self) -> bool:
+        return bool(self.has_files or self.has_nightly or self.cases)
+
+    def matches(self, name: str) -> bool:
+        return has_words(name, self.grep)
+
+
+def choose_files(
+    project: Project, agents: Sequence[str], choice: Choice
+) -> dict[str, list[FiledGolden]]:
+    """All are read and checked, before anything is spent."""
+    sources: dict[str, list[Path]] = {agent: [] for agent in agents}
+    if choice.has_files and not choice.paths:
+        sources = {agent: project.goldens_folders(agent) for agent in agents}
+    names = []
+    for typed in choice.paths:
+        if found := _located(project, agents, typed):
+            for agent, path in found:
+                sources[agent].append(path)
+        else:
+            names.append(composed(typed))
+    chosen = _read_all(sources)
+    for agent, one in _named(project, agents, names):
+        if one.name not in {other.name for other in chosen[agent]}:
+            chosen[agent].append(one)
+    return {agent: [one for one in chosen[agent] if choice.matches(one.name)] for agent in agents}
+
+
+def choose_cases(session: Session, agent: str, choice: Choice) -> list[Playable]:
+    """Those of this agent. A case that is named plays whatever its status."""
+    named = (find_case(session, name) for name in choice.cases)
+    found = [suite.of_case(session, case) for case in named if case.agent == agent]
+    found += suite.nightly(session, agent) if choice.has_nightly else []
+    return [one for one in found if choice.matches(one.name)]
+
+
+def _located(project: Project, agents: Sequence[str], typed: str) -> list[tuple[str, Path]]:
+    """A path as typed, else a file of that name among the goldens; each with its agent."""
+    folders = [(agent, one) for agent in agents for one in project.goldens_folders(agent)]
+    meant = (as_on_disk(Path(name)) for name in (typed, f"{typed}.json"))
+    path = next(filter(os.path.lexists, meant), None)
+    if path is None:
+        files = ((agent, file) for agent, folder in folders for file in golden_files(folder))
+        name = composed(typed)
+        return [(agent, one) for agent, one in files if name in map(composed, (one.name, one.stem))]
+    below = [one for one in folders if real_path(one[1]).is_relative_to(real_path(path))]
+    return below or [(_owner(project, agents, path), path)]
+
+
+def _owner(project: Project, agents: Sequence[str], path: Path) -> str:
+    if len(agents) == 1:
+        return agents[0]
+    for agent in agents:
+        if any(map(real_path(path).is_relative_to, map(real_path, project.test_folders(agent)))):
+            return agent
+    raise Problem(f"{path} could be for {listed(list(agents), 'or')}. Name one with --agent.")
+
+
+def _read_all(sources: dict[str, list[Path]]) -> dict[str, list[FiledGolden]]:
+    try:
+        return {agent: read_goldens(paths) for agent, paths in sources.items()}
+    except Problem:
+        files = (file for paths in sources.values() for one in paths for file in golden_files(one))
+        faults = list(filter(None, map(_fault_of, dict.fromkeys(files))))
+        if len(faults) > 1:
+            raise BadFiles(faults) from None
+        raise
+
+
+def _fault_of(file: Path) -> str | None:
+    try:
+        read_golden_file(file)
+    except Problem as problem:
+        return str(problem)
+    return None
+
+
+def _named(
+    project: Project, agents: Sequence[str], names: Sequence[str]
+) -> list[tuple[str, FiledGolden]]:
+    """Goldens whose name is not their file's."""
+    if not names:
+        return []
+    filed = _read_all({agent: project.goldens_folders(agent) for agent in agents})
+    known = [one.name for own in filed.values() for one in own]
+    if missing := next((name for name in names if name not in known), None):
+        hint = suggestion(missing, known) or " `test --list` names them; a case takes --case."
+        raise Problem(f"No file, folder or golden is named {missing}.{hint}")
+    return [(agent, one) for agent, own in filed.items() for one in own if one.name in names]

@@ -1,0 +1,100 @@
+"""Choosing what to play: the project's files, the nightly, or cases by name."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pinecall_tui.actions.calls.find import cached_or_pulled
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.calls import CALLER, TOOL, Call
+from pinecall_tui.models.cases import APPROVED, Case, checks_nothing
+from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.project.goldens import FiledGolden, read_goldens
+from pinecall_tui.project.layout import Project
+
+CONSENT = "consent"
+REPAIR_NOTICE = (
+    "repaired: the gateway keeps it with nothing to check, so it is held to the consent judge "
+    "here. Other clients check nothing until it is pulled."
+)
+
+
+@dataclass(frozen=True)
+class Playable:
+    """A golden as it is sent. Cases are always sent whole, so that one can be repaired."""
+
+    golden: Json
+    path: Path | None = None
+    case: Case | None = None
+    is_repaired: bool = False
+
+    @property
+    def name(self) -> str:
+        return str(self.golden["name"])
+
+    @property
+    def checks_nothing(self) -> bool:
+        return checks_nothing(self.golden)
+
+
+def project_goldens(project: Project, agent: str) -> list[FiledGolden]:
+    """From every layout that the project has."""
+    return read_goldens(project.goldens_folders(agent))
+
+
+def of_files(filed: Sequence[FiledGolden]) -> list[Playable]:
+    return [Playable(one.golden, path=one.path) for one in filed]
+
+
+def nightly(session: Session, agent: str) -> list[Playable]:
+    """The approved cases, less those held out or kept in the repository."""
+    from pinecall_tui.gateway.cases import list_cases
+
+    approved = list_cases(session.gateway, agent=agent, status=APPROVED).cases
+    return [of_case(session, case) for case in approved if not (case.held_out or case.kept_in_repo)]
+
+
+def files_and_nightly(session: Session, project: Project, agent: str) -> list[Playable]:
+    """The gateway plays cases in the sandbox only."""
+    files = of_files(project_goldens(project, agent))
+    return joined(files, [] if session.env == PRODUCTION else nightly(session, agent))
+
+
+def joined(*suites: Sequence[Playable]) -> list[Playable]:
+    """The first of each name: two of one name could not be told apart in a run."""
+    by_name: dict[str, Playable] = {}
+    for one in (one for suite in suites for one in suite):
+        by_name.setdefault(one.name, one)
+    return list(by_name.values())
+
+
+def of_case(session: Session, case: Case) -> Playable:
+    golden: Json = case.golden | {"name": case.name}
+    expect = golden.get("expect") or {}
+    if (
+        CONSENT not in case.judges
+        or expect.get("not_tools")
+        or CONSENT in (expect.get("judges") or ())
+    ):
+        return Playable(golden, case=case)
+    expect = expect | {"judges": [*(expect.get("judges") or ()), CONSENT]}
+    call = case.source_call and cached_or_pulled(session, case.source_call, case.source_env)
+    if call and (forbidden := _unconsented_tools(call)):
+        expect["not_tools"] = forbidden
+    return Playable(golden | {"expect": expect}, case=case, is_repaired=True)
+
+
+def _unconsented_tools(call: Call) -> list[str]:
+    """The tool that the judge means, if it ran on the caller's last line and nowhere else.
+
+    Had the caller spoken after it, a later line might be the yes that allows it.
+    """
+    last_line = max((moment.seq for moment in call.moments if moment.kind == CALLER), default=0)
+    tools = [moment for moment in call.moments if moment.kind == TOOL]
+    cited, reasons = call.cited([CONSENT]), [j.reason for j in call.judgments if j.judge == CONSENT]
+    names = {str(one.data.get("name")) for one in tools if one.seq in cited}
+    # A cited turn brings all of its tools, harmless ones too.
+    named = [name for name in names if any(name in reason for reason in reasons)]
+    earlier = {one.data.get("name") for one in tools if one.seq < last_line}
+    return [name for name in named if name not in earlier] if len(named) == 1 else []

@@ -1,0 +1,120 @@
+"""One person's connection: who they are, their store, and the agent and environment in view."""
+
+import copy
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from pinecall_tui.core.config import Config, load_config
+from pinecall_tui.core.credentials import Credentials, find_credentials
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import listed
+from pinecall_tui.models.identity import PRODUCTION, SANDBOX, Identity
+from pinecall_tui.store import documents, inbox
+from pinecall_tui.store.files import Store, recall_identity, remember_identity
+from pinecall_tui.sync.context import Link
+
+if TYPE_CHECKING:
+    from pinecall_tui.gateway.client import Gateway
+
+
+class Session:
+    """Opening one touches neither the network nor a heavy import; each part loads on first use."""
+
+    def __init__(
+        self, credentials: Credentials, config: Config, env: str, agent: str | None
+    ) -> None:
+        self.credentials = credentials
+        self.config = config
+        self.env = env
+        # None stands for all of the org's agents.
+        self.agent = agent
+        # None until this key has been seen by the gateway once.
+        self.known_identity = recall_identity(credentials)
+
+    @classmethod
+    def open(
+        cls, *, env: str = SANDBOX, agent: str | None = None, credentials: Credentials | None = None
+    ) -> "Session":
+        credentials = credentials or find_credentials()
+        if credentials.wanted_org:
+            from pinecall_tui.actions.login import key_for_org
+
+            credentials = key_for_org(credentials)
+        if env == PRODUCTION and credentials.key.startswith("pc_test_"):
+            raise Problem("This key is a sandbox server's token. Drop --prod, or use another key.")
+        return cls(credentials, load_config(), env, agent)
+
+    def pinned_to(self, env: str) -> "Session":
+        """The same connection, kept in one environment wherever the app turns meanwhile."""
+        pinned = copy.copy(self)
+        pinned.env, pinned.store, pinned.home_gateway = env, self.store, self.home_gateway
+        return pinned
+
+    @cached_property
+    def home_gateway(self) -> "Gateway":
+        from pinecall_tui.gateway.client import Gateway
+
+        return Gateway(self.credentials.url, self.credentials.key)
+
+    @property
+    def gateway(self) -> "Gateway":
+        return self.home_gateway.in_env(self.env)
+
+    @property
+    def identity(self) -> Identity:
+        """As last seen. Only a key that was never seen costs a request."""
+        return self.known_identity or self.identify()
+
+    def identify(self) -> Identity:
+        """Ask the gateway, since a role or an access can change at any time."""
+        from pinecall_tui.gateway.accounts import whoami
+
+        before = self.known_identity
+        now = self.known_identity = remember_identity(self.credentials, whoami(self.home_gateway))
+        if before not in (None, now) and self.store.cache.is_ready:
+            from pinecall_tui.store.writes import forget_unreadable
+
+            forget_unreadable(self.store)
+        return now
+
+    @cached_property
+    def store(self) -> Store:
+        return Store.of(self.credentials.url, self.identity)
+
+    @property
+    def link(self) -> Link:
+        return Link(self.credentials, self.home_gateway, self.store, self.identity, self.config)
+
+    def name_of(self, member: str | None) -> str:
+        """Only an admin's key can read colleagues' names."""
+        if member == self.identity.actor:
+            return "you"
+        names = documents.document(self.store, documents.MEMBERS) or {}
+        if member is None or not member.startswith(("m_", "k_")):
+            return member or "a colleague"
+        kind = "a colleague" if member.startswith("m_") else "a server's token"
+        return str(names.get(member) or f"{kind} ({member})")
+
+    def known_agents(self) -> list[str]:
+        """From the cache: every agent that was seen held, or has a case."""
+        return inbox.known_agents(self.store)
+
+    def one_agent(self) -> str:
+        """The agent in view, or else the only one that the org has."""
+        if self.agent:
+            return self.agent
+        from pinecall_tui.gateway import accounts, cases
+
+        agents = accounts.held_agents(self.gateway) or sorted(
+            {*self.known_agents(), *(group.agent for group in cases.list_groups(self.gateway))}
+        )
+        if len(agents) == 1:
+            return agents[0]
+        found = f"There are several agents: {listed(agents)}" if agents else "No agent is held"
+        raise Problem(f"{found}. Name one with --agent.")
+
+    def close(self) -> None:
+        if "home_gateway" in vars(self):
+            self.home_gateway.close()
+        if "store" in vars(self):
+            self.store.close()

@@ -1,0 +1,1 @@
+"""Personas, and the calls that they make."""

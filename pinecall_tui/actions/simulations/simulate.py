@@ -1,0 +1,313 @@
+"""Putting a simulated caller on an agent's line, from waiting for a place to the verdicts."""
+
+import itertools
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass
+from weakref import WeakSet
+
+from pinecall_tui.actions.calls.follow import LONGEST_JUDGING_S, RECONNECTING, follow_call
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import AtLimit, Problem, Refused, Unreachable
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.cases import Case
+from pinecall_tui.models.identity import SANDBOX
+from pinecall_tui.models.live_call import LiveCall
+from pinecall_tui.models.runs import Holder
+from pinecall_tui.store import inbox
+
+WAITING, STARTING, LIVE, JUDGING, DONE, STOPPED, FAILED = (
+    "waiting its turn",
+    "starting",
+    "live",
+    "judging",
+    "done",
+    "stopped",
+    "failed",
+)
+TOOLS_RUN_FOR_REAL = (
+    "Only the caller is simulated: the agent's tools run for real, "
+    "and what they book, send or charge stays done."
+)
+DEFAULT_TURNS, MOST_TURNS = 15, 40
+START_S = 30.0
+LONGEST_WAIT_S = 15 * 60.0
+_TOOLS_SAID = "said that tools run for real"
+_ASK_AGAIN_S = 15.0
+# The gateway frees a call's place, and writes its case, a moment after the score.
+_SOON_S = (0.1, 0.2, 0.4, 0.8, 1.5)
+_waiting: "WeakSet[Simulation]" = WeakSet()
+_waiting_lock = threading.Lock()
+_numbers = itertools.count()
+_IN_LINE_S = 0.05
+
+
+def was_told_of_tools(session: Session) -> bool:
+    return session.store.fetched_at(_TOOLS_SAID, session.env) is not None
+
+
+def remember_told_of_tools(session: Session) -> None:
+    session.store.mark_fetched(_TOOLS_SAID, session.env)
+
+
+def why_not_simulate(session: Session) -> str | None:
+    return session.identity.barred_from(session.env) or session.identity.lacks("evals")
+
+
+def why_not_listen(session: Session) -> str | None:
+    lack = session.identity.lacks("supervise")
+    return lack and f"This key may not listen to a live call. {lack.replace('This key', 'It')}"
+
+
+def why_not_stop(session: Session) -> str | None:
+    lack = session.identity.lacks("supervise")
+    return lack and f"This key may not end a call, so it plays on. {lack.replace('This key', 'It')}"
+
+
+def answering_holder(session: Session, agent: str) -> Holder:
+    """The process that a simulation would reach: yours if it takes calls, else the team's."""
+    from pinecall_tui.actions.agents.local_agent import find_holder
+    from pinecall_tui.gateway.apps import corners_taking_calls
+
+    try:
+        corners = corners_taking_calls(session.gateway, agent)
+    except Refused as refusal:
+        if refusal.status != 404:
+            raise
+        corners = set()
+    is_yours = session.env == SANDBOX and session.identity.subject in corners
+    if is_yours or None in corners:
+        return find_holder(session, agent, team=not is_yours)
+    may_start = session.env == SANDBOX and not session.identity.is_token
+    raise Problem(
+        f"No process takes your calls to {agent} in {session.env}. Start one with "
+        + ("`simulate --local` in its project, or with " if may_start else "")
+        + "`pinecall start`."
+    )
+
+
+@dataclass(eq=False)
+class Simulation:
+    """One thread runs it; any other may read it, `stop` it or `leave` it."""
+
+    session: Session
+    agent: str
+    persona: str
+    _: KW_ONLY
+    voice: bool = False
+    turns: int = DEFAULT_TURNS
+    # Who plays the caller, over the persona's own.
+    llm: str | None = None
+    tts: str | None = None
+    caller_voice: str | None = None
+    # A spoken line's faults: dB under the caller, which noise, and a share from 0 to 1.
+    noise_db: float | None = None
+    ambience: str | None = None
+    packet_loss: float | None = None
+
+    def __post_init__(self) -> None:
+        # The session's environment may be switched while this plays.
+        self.env = self.session.env
+        self._number = next(_numbers)
+        self.state = STARTING
+        # Why it failed, or why it could not be stopped.
+        self.problem: str | None = None
+        # What holds it up right now: the gateway's limit, or a dropped connection.
+        self.delay: str | None = None
+        self.live: LiveCall | None = None
+        self.case: Case | None = None
+        self.is_stopping = False
+        self._on_change: Callable[[], object] = lambda: None
+        self._lock = threading.Lock()
+        self._woken, self._left = threading.Event(), threading.Event()
+
+    @property
+    def call_id(self) -> str | None:
+        return self.live.call.id if self.live else None
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state in (DONE, STOPPED, FAILED)
+
+    @property
+    def is_reconnecting(self) -> bool:
+        return self.delay == RECONNECTING
+
+    @property
+    def is_room_open(self) -> bool:
+        """There is something to listen to."""
+        live = self.live
+        return bool(live and live.has("room.opened") and not (live.has_ended or self.is_finished))
+
+    @property
+    def passed(self) -> bool | None:
+        return self.live.call.passed if self.live else None
+
+    @property
+    def why_unjudged(self) -> str | None:
+        """None while it plays, and when it has a verdict."""
+        if not self.is_finished or self.passed is not None:
+            return None
+        if self.live and (why := self.live.call.why_unjudged):
+            return why
+        if self.state == DONE:
+            return f"no verdict came within {LONGEST_JUDGING_S:g} s of the call's end"
+        return self.problem or "it was stopped"
+
+    def run(self, on_change: Callable[[], object] = lambda: None) -> None:
+        """Blocks to the end, and leaves a Problem in `problem`. `on_change` is for any thread."""
+        self._on_change, ending = on_change, FAILED
+        try:
+            if call_id := self._place():
+                self._follow(call_id)
+            ending = STOPPED if self.is_stopping or self._left.is_set() else DONE
+        except Problem as problem:
+            self.problem = str(problem)
+            if isinstance(problem, Unreachable) and not self.live:
+                self.problem += " It may have started all the same: look among the live calls."
+        finally:
+            self._become(ending)
+            if self.live:
+                _wake_those_waiting()
+        if self.passed is False:
+            self._find_case()
+
+    def stop(self) -> None:
+        """Hang up, without blocking; the verdicts still come. A Problem if this key may not."""
+        with self._lock:
+            live = self.live
+            if self.is_stopping or self.is_finished or (live and live.has_ended):
+                return
+            if live and (why := why_not_stop(self.session)):
+                raise Problem(why)
+            self.is_stopping, self.problem = True, None
+        self._woken.set()
+        if live:
+            self._hang_up_soon(live)
+
+    def leave(self) -> None:
+        """Stop following, so that `run` returns at once. The call itself plays on."""
+        self._left.set()
+        self._woken.set()
+
+    def _become(self, state: str, delay: str | None = None) -> None:
+        self.state, self.delay = state, delay
+        self._on_change()
+
+    def _request(self) -> Json:
+        played_by = {"llm": self.llm, "tts": self.tts, "voice": self.caller_voice}
+        return {
+            "agent": self.agent,
+            "persona": self.persona,
+            "voice": self.voice,
+            "turns": self.turns,
+            "played_by": {name: one for name, one in played_by.items() if one} or None,
+            "interferer_db": self.noise_db,
+            "ambience": self.ambience,
+            "packet_loss": self.packet_loss,
+        }
+
+    def _place(self) -> str | None:
+        """None if it was stopped first. Only a refusal for want of a place is sent again."""
+        with _waiting_lock:
+            _waiting.add(self)
+        try:
+            return self._ask_in_turn()
+        finally:
+            with _waiting_lock:
+                _waiting.discard(self)
+
+    def _first_in_line(self) -> "Simulation":
+        with _waiting_lock:
+            return min(
+                (one for one in _waiting if one.env == self.env), key=lambda one: one._number
+            )
+
+    def _ask_in_turn(self) -> str | None:
+        from pinecall_tui.gateway.simulations import place_simulation
+
+        gateway = self.session.home_gateway.in_env(self.env)
+        soon, waiting_since = list[float](), time.monotonic()
+        while not (self.is_stopping or self._left.is_set()):
+            if (first := self._first_in_line()) is not self:
+                if first.state == WAITING != self.state:
+                    self._become(WAITING, first.delay)
+                waiting_since = time.monotonic()
+                self._left.wait(_IN_LINE_S)
+                continue
+            try:
+                return place_simulation(gateway, self._request())
+            except AtLimit as limit:
+                if time.monotonic() - waiting_since > LONGEST_WAIT_S:
+                    raise Problem(f"Its turn never came. {limit}") from None
+                self._become(WAITING, limit.detail or "the gateway is at a limit")
+                pause_s = soon.pop(0) if soon else max(limit.retry_after or _ASK_AGAIN_S, 1.0)
+            if self._woken.wait(pause_s):
+                self._woken.clear()
+                soon, waiting_since = list(_SOON_S), time.monotonic()
+        return None
+
+    def _follow(self, call_id: str) -> None:
+        live = LiveCall(call_id, self.env)
+        with self._lock:
+            self.live, was_stopped = live, self.is_stopping
+        if was_stopped:
+            self._hang_up_soon(live)
+        self._become(STARTING)
+
+        def hear(entry: Json) -> None:
+            live.add(entry)
+            has_started = live.has("call.started")
+            self._become(JUDGING if live.has_ended else LIVE if has_started else STARTING)
+
+        follow_call(
+            self.session,
+            call_id,
+            self.env,
+            hear,
+            self._left,
+            first_entry_s=START_S,
+            on_reconnecting=lambda is_so: self._become(self.state, RECONNECTING if is_so else None),
+        )
+
+    def _hang_up_soon(self, live: LiveCall) -> None:
+        threading.Thread(target=self._hang_up, args=(live,), name="hang up", daemon=True).start()
+
+    def _hang_up(self, live: LiveCall) -> None:
+        from pinecall_tui.gateway.simulations import end_call
+
+        while not (live.has_ended or self.is_finished):
+            try:
+                end_call(self.session.home_gateway.in_env(self.env), live.call.id)
+            except Problem as problem:
+                # A call that is only ringing cannot be ended yet; one that is over says 409 too.
+                is_early = isinstance(problem, Refused) and problem.status in (404, 409)
+                if is_early or isinstance(problem, Unreachable):
+                    time.sleep(0.25)
+                    continue
+                self.is_stopping, self.problem = False, why_not_stop(self.session) or str(problem)
+                self._on_change()
+            return
+
+    def _find_case(self) -> None:
+        """At the cap of waiting cases there is none."""
+        from pinecall_tui.sync.pull import pull_waiting
+
+        with suppress(Problem):
+            self.session.store.prepare()
+            for pause_s in _SOON_S:
+                if self._left.wait(pause_s):
+                    return
+                pull_waiting(self.session.link)
+                if case := inbox.case_of_call(self.session.store, self.call_id or ""):
+                    self.case = case
+                    self._on_change()
+                    return
+
+
+def _wake_those_waiting() -> None:
+    with _waiting_lock:
+        for one in _waiting:
+            one._woken.set()

@@ -1,0 +1,1 @@
+"""Selecting and playing YAML specs."""

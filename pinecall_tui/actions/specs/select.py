@@ -1,0 +1,80 @@
+"""From the paths that a user typed to the specs among them. It needs no gateway and no judge."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import as_on_disk, each_once, real_path
+from pinecall_tui.core.text import has_words
+from pinecall_tui.models.specs import Spec
+from pinecall_tui.project.goldens import golden_files
+from pinecall_tui.project.layout import Project
+from pinecall_tui.specs.reading import read_spec, spec_files
+
+
+@dataclass(frozen=True)
+class ChosenSpecs:
+    specs: list[Spec] = field(default_factory=list)
+    # Each wrong file, with the sentence that names its line.
+    unreadable: dict[Path, str] = field(default_factory=dict)
+    # Folders of specs inside those that were named, which are read one level deep.
+    passed_over: list[Path] = field(default_factory=list)
+
+    @property
+    def agents(self) -> list[str]:
+        return list(dict.fromkeys(spec.agent for spec in self.specs))
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.specs or self.unreadable)
+
+    def only(self, files: Collection[Path]) -> "ChosenSpecs":
+        unreadable = {file: why for file, why in self.unreadable.items() if file in files}
+        return ChosenSpecs([spec for spec in self.specs if spec.path in files], unreadable)
+
+
+def split_paths(project: Project, typed: Sequence[str]) -> tuple[list[str], list[Path]]:
+    """Those that name goldens, and those that name specs. A folder may be in both."""
+    paths = {one: as_on_disk(Path(one)) for one in typed}
+    of_specs = [one for one in typed if _specs_at(paths[one])]
+    of_goldens = [one for one in typed if one not in of_specs or _has_goldens(project, paths[one])]
+    return of_goldens, [paths[one] for one in of_specs]
+
+
+def spec_files_at(paths: Sequence[Path]) -> list[Path]:
+    return each_once(file for path in paths for file in _specs_at(path))
+
+
+def choose_specs(paths: Sequence[Path], *, grep: str = "", agent: str | None = None) -> ChosenSpecs:
+    """A wrong file stops no other. `agent` takes the place of each spec's own."""
+    files = spec_files_at(paths)
+    below = {file.parent for path in paths for file in path.glob("*/*.spec.y*ml")}
+    chosen = ChosenSpecs(passed_over=sorted(below - {file.parent for file in files}))
+    for file in files:
+        try:
+            spec = read_spec(file, agent)
+        except Problem as problem:
+            chosen.unreadable[file] = str(problem)
+            continue
+        if any(has_words(words, grep) for words in (str(file), spec.description)):
+            chosen.specs.append(spec)
+    return chosen
+
+
+def _specs_at(path: Path) -> list[Path]:
+    # A folder that cannot be read is left to the goldens, whose reader says so.
+    with suppress(Problem):
+        return spec_files(path)
+    return []
+
+
+def _has_goldens(project: Project, path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_dir():
+            agents = project.tested_agents() or project.agents()
+            folders = (one for agent in agents for one in project.goldens_folders(agent))
+            below = (real_path(one).is_relative_to(real_path(path)) for one in folders)
+            return bool(golden_files(path)) or any(below)
+    return False

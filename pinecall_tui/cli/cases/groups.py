@@ -1,0 +1,118 @@
+"""`cases groups`, `propose`, `apply`, `persona` and `brief`."""
+
+import argparse
+
+from pinecall_tui.actions.cases import find
+from pinecall_tui.actions.groups import fix
+from pinecall_tui.actions.groups.brief import cache_for_brief, write_brief
+from pinecall_tui.actions.session import Session
+from pinecall_tui.cli import output
+from pinecall_tui.cli.cases.listing import note_if_offline
+from pinecall_tui.cli.table import Cell
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.cases import NO_FAULT, PENDING, SETTING, STATUS_NAMES, Group
+from pinecall_tui.models.knobs import KNOWLEDGE
+from pinecall_tui.models.settings import CORNER_PLACES
+from pinecall_tui.views.diff import value_diff_lines
+from pinecall_tui.views.groups import diagnosis
+from pinecall_tui.views.lines import Line, labelled, line, paragraphs
+
+_COMMANDS = {
+    SETTING: "apply {id}",
+    NO_FAULT: "dismiss {id} --judge-was-wrong {judge}",
+}
+
+
+def list_groups(args: argparse.Namespace, session: Session) -> int:
+    note_if_offline(args, session)
+    found = find.list_groups(session, offline=args.offline)
+    return output.answer(args, [group.wire for group in found], lambda: _group_table(found))
+
+
+def _group_table(found: list[Group]) -> list[Line]:
+    if not found:
+        return [line("There are no groups. The cases that one judge broke on make one.")]
+    ordered = sorted(found, key=lambda group: (group.status != PENDING, -group.since))
+    headings = ["group", "judge", "agent", "cases", "status", "fix", "cause"]
+    return output.table(headings, map(_row, ordered))
+
+
+def _row(group: Group) -> list[Cell]:
+    status = STATUS_NAMES.get(group.status, group.status).lower()
+    return [
+        (group.id, "accent"),
+        (group.judge, "tool"),
+        group.agent,
+        f"{group.size:,}",
+        (status, "plain" if group.status == PENDING else "muted"),
+        (group.proposal.kind, "good") if group.proposal else ("-", "muted"),
+        group.cause,
+    ]
+
+
+def propose(args: argparse.Namespace, session: Session) -> int:
+    group, _ = find.find_group(session, args.group)
+    output.progress("Diagnosing, for one eval")
+    group = fix.diagnose(session, group)
+    kind = group.proposal.kind if group.proposal else ""
+    command = _COMMANDS.get(kind, "brief {id}").format(id=group.id, judge=group.judge)
+    step = labelled("", (f"pinecall-tui cases {command}", "key"))
+    return output.answer(
+        args,
+        group.wire,
+        lambda: paragraphs(
+            [diagnosis.group_heading(group)], [*diagnosis.diagnosis_lines(group), step]
+        ),
+    )
+
+
+def apply(args: argparse.Namespace, session: Session) -> int:
+    if args.prod:
+        raise Problem(
+            "A setting is applied to your sandbox corner, to be tried first. Drop --prod."
+        )
+    plan = fix.plan_apply(session, find.find_group(session, args.group)[0])
+    if args.append and plan.where != KNOWLEDGE:
+        raise Problem(f"Only knowledge can be added to, and this sets {plan.where}. Drop --append.")
+    saved = fix.apply(session, plan, append=args.append)
+    after, version = plan.value(append=args.append), saved.version.number
+    is_new = version != plan.corner.version.number
+    outcome = f"is now v{version}" if is_new else f"had this already, and stays v{version}"
+    heading = output.done(
+        (plan.where, "strong"), f" of {saved.agent}: {CORNER_PLACES[saved.name]} {outcome}"
+    )
+    applied = {"where": plan.where, "before": plan.before, "after": after}
+    output.answer(
+        args,
+        saved.settings.wire | {"applied": applied},
+        lambda: paragraphs([heading], value_diff_lines(plan.before, after)),
+    )
+    if plan.appended is not None and not args.append:
+        output.warn("The earlier knowledge was replaced. Next time, --append keeps it.")
+    return 0
+
+
+def persona(args: argparse.Namespace, session: Session) -> int:
+    group, _ = find.find_group(session, args.group)
+    output.progress("Writing a persona, for one eval")
+    made = fix.make_persona(session, group)
+    return output.answer(
+        args, made, lambda: paragraphs(*(_persona_lines(group, one) for one in made["personas"]))
+    )
+
+
+def _persona_lines(group: Group, made: Json) -> list[Line]:
+    heading = output.done((made["name"], "accent"), f" is now a persona of {group.agent}")
+    told = [name for name in ("about", "goal", "style") if made.get(name)]
+    return [heading, *(labelled(f"  {name}", str(made[name])) for name in told)]
+
+
+def brief(args: argparse.Namespace, session: Session) -> int:
+    note_if_offline(args, session)
+    group, _ = find.find_group(session, args.group, offline=args.offline)
+    if not args.offline:
+        output.progress("Reading the group's calls")
+        cache_for_brief(session, group)
+    text = write_brief(session, group)
+    return output.answer_text(args, {"group": group.wire, "brief": text}, text)

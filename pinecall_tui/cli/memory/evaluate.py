@@ -1,0 +1,38 @@
+"""`memory eval`: whether the right facts come back for a question."""
+
+import argparse
+from pathlib import Path
+
+from pinecall_tui.actions.memory.evaluate import score_recall
+from pinecall_tui.actions.session import Session
+from pinecall_tui.cli import output
+from pinecall_tui.cli.parsing import SubVerbs, within
+from pinecall_tui.cli.projects import project_and_agent
+from pinecall_tui.core.text import count
+from pinecall_tui.project.memory_tests import RECALL_GOLDEN, find_in_tests, read_questions
+from pinecall_tui.views.memory.report import recall_lines
+
+
+def add_to(sub_verbs: SubVerbs) -> None:
+    parser = sub_verbs.add("eval", "hold recall to a golden of questions", evaluate)
+    parser.add_argument(
+        "golden", nargs="?", type=Path, metavar="GOLDEN", help=f"default: {RECALL_GOLDEN}"
+    )
+    parser.add_argument(
+        "--k", type=within(int, 1, 1000), metavar="N", help="facts to recall for each question"
+    )
+    parser.add_argument("--file", type=Path, metavar="FILE", help="the agent's class file")
+
+
+def evaluate(args: argparse.Namespace, session: Session) -> int:
+    path = args.golden or find_in_tests(*project_and_agent(args), RECALL_GOLDEN)
+    questions = read_questions(path)
+    output.progress(f"Asking {count(len(questions), 'question')}")
+    score = score_recall(session, questions, args.k)
+    output.answer(args, score, lambda: recall_lines(score, questions))
+    if easy := sum(len(one["holds"]) <= score["k"] for one in questions):
+        output.note(
+            f"The ranking is not tested by {count(easy, 'question')} with no more facts than "
+            f"the {score['k']} recalled. Add facts, or lower --k."
+        )
+    return 1 if score["misses"] else 0

@@ -1,0 +1,168 @@
+"""`simulate`: its flags, what is said before it starts, and its exit code."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pinecall_tui.cli import output
+from pinecall_tui.cli.parsing import add_noise_flags, within
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json, count
+from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.model_names import expand_model
+
+if TYPE_CHECKING:
+    from pinecall_tui.actions.session import Session
+    from pinecall_tui.actions.simulations.simulate import Simulation
+    from pinecall_tui.models.runs import Holder
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("who calls").add_argument
+    add("--persona", action="append", required=True, metavar="A,B", help="several run together")
+    add("--turns", type=within(int, 1, 40), default=15, metavar="N", help="of the caller, at most")
+    add("--llm", metavar="MODEL", help="the caller's model (default: the persona's own)")
+    add("--local", action="store_true", help="start this project's agent to answer")
+    add("--judge", action="store_true", help="exit 1 when a judge broke, 2 when none judged")
+
+    add = parser.add_argument_group("out loud").add_argument
+    add("--voice", action="store_true", help="a spoken call, heard when run on a terminal")
+    add("--listen", action="store_true", help="a spoken call, heard even through a pipe")
+    add("--tts", metavar="VENDOR", help="who reads the caller's lines")
+    add("--caller-voice", metavar="ID", help="one of that vendor's voices")
+    add_noise_flags(add)
+
+
+def run(args: argparse.Namespace) -> int:
+    from pinecall_tui.actions.simulations.simulate import Simulation, why_not_simulate
+    from pinecall_tui.cli.connect import open_session
+    from pinecall_tui.cli.simulate.sound import Ear
+    from pinecall_tui.cli.simulate.watch import watch
+
+    names, options = _names_of(args), _options_of(args)
+    with open_session(args) as session:
+        session.identify()
+        if why := why_not_simulate(session):
+            raise Problem(why)
+        is_heard = _is_heard(args, session)
+        agent = _agent_of(args, session)
+        goals = _goals_of(session, agent, names)
+        with _answering(args, session, agent) as holder:
+            _say_what_starts(args, session, f"{agent} is answered by {holder.words}", len(names))
+            simulations = [Simulation(session, agent, name, **options) for name in names]
+            with closing(Ear(session, is_on=is_heard)) as ear:
+                watch(simulations, goals, ear, is_quiet=args.json)
+    if args.json:
+        documents = [_document_of(one, goals[one.persona]) for one in simulations]
+        output.print_json(documents if len(documents) > 1 else documents[0])
+    return _exit_code_of(simulations, is_judged=args.judge)
+
+
+def _names_of(args: argparse.Namespace) -> list[str]:
+    names = [name.strip() for typed in args.persona for name in typed.split(",") if name.strip()]
+    if not names:
+        raise Problem("--persona takes a name. `pinecall-tui personas` lists them.")
+    return names
+
+
+def _options_of(args: argparse.Namespace) -> Json:
+    spoken = {
+        "tts": args.tts,
+        "caller_voice": args.caller_voice,
+        "noise_db": args.background_noise,
+        "ambience": args.ambience,
+        "packet_loss": None if args.packet_loss is None else args.packet_loss / 100,
+    }
+    is_spoken = args.voice or args.listen
+    if not is_spoken and any(value is not None for value in spoken.values()):
+        raise Problem("A voice, noise and packet loss need a spoken line. Add --voice.")
+    llm = None if args.llm is None else expand_model(args.llm)
+    return {"voice": is_spoken, "turns": args.turns, "llm": llm, **spoken}
+
+
+def _is_heard(args: argparse.Namespace, session: "Session") -> bool:
+    from pinecall_tui.actions.simulations.simulate import why_not_listen
+
+    is_wanted = bool(args.listen or (args.voice and output.screen_width()))
+    if not (is_wanted and (why := why_not_listen(session))):
+        return is_wanted
+    if args.listen:
+        raise Problem(f"{why} With --voice in place of --listen, it plays unheard.")
+    output.warn(f"No sound. {why}")
+    return False
+
+
+def _agent_of(args: argparse.Namespace, session: "Session") -> str:
+    from pinecall_tui.project.layout import Project
+
+    own = Project.around(Path.cwd()).agents()
+    if args.agent or len(own) == 1:
+        return str(args.agent or own[0])
+    if args.local:
+        found = f"This project has {count(len(own), 'agent')}"
+        raise Problem(f"{found}. Run --local in the agent's project, and name it with --agent.")
+    return session.one_agent()
+
+
+def _goals_of(session: "Session", agent: str, names: list[str]) -> dict[str, str]:
+    """Every name is checked before the first call is paid for."""
+    from pinecall_tui.actions.simulations.personas import find_persona, read_personas
+
+    known = read_personas(session, agent)
+    return {name: find_persona(known, agent, name).goal for name in names}
+
+
+@contextmanager
+def _answering(args: argparse.Namespace, session: "Session", agent: str) -> Iterator["Holder"]:
+    from pinecall_tui.actions.agents.local_agent import hold
+    from pinecall_tui.actions.simulations.simulate import answering_holder
+    from pinecall_tui.project.layout import Project
+
+    if not args.local:
+        yield answering_holder(session, agent)
+        return
+    output.progress(f"Starting {agent}")
+    with hold(session, Project.around(Path.cwd()), agent, takes_calls=True) as held:
+        yield held.holder
+
+
+def _say_what_starts(args: argparse.Namespace, session: "Session", whose: str, calls: int) -> None:
+    from pinecall_tui.actions.simulations.simulate import TOOLS_RUN_FOR_REAL
+
+    output.note(f"In {session.env}, {whose}.")
+    output.warn(TOOLS_RUN_FOR_REAL)
+    if session.env == PRODUCTION:
+        output.confirm(args, f"Place {count(calls, 'simulated call')} in production?")
+
+
+def _document_of(simulation: "Simulation", goal: str) -> Json:
+    from pinecall_tui.models.calls import AGENT, CALLER, Call
+    from pinecall_tui.sync.runs import latencies_of
+
+    call = simulation.live.call if simulation.live else Call("", simulation.env)
+    speakers = [moment.kind for moment in call.moments]
+    return {
+        "persona": simulation.persona,
+        "goal": goal,
+        "call": simulation.call_id,
+        "agentTurns": speakers.count(AGENT),
+        "callerTurns": speakers.count(CALLER),
+        "line": "spoken" if simulation.voice else None,
+        "medians": latencies_of(call),
+        "score": call.last("call.score"),
+        "unjudged": simulation.why_unjudged,
+        "state": simulation.state,
+        "problem": simulation.problem,
+        "case": simulation.case and simulation.case.name,
+    }
+
+
+def _exit_code_of(simulations: list["Simulation"], *, is_judged: bool) -> int:
+    from pinecall_tui.actions.simulations.simulate import FAILED
+
+    if is_judged and any(one.passed is False for one in simulations):
+        return 1
+    is_unmeasured = is_judged and any(one.passed is None for one in simulations)
+    return 2 if is_unmeasured or any(one.state == FAILED for one in simulations) else 0

@@ -1,0 +1,75 @@
+"""What `test` prints of a run: its progress, then its page or its JSON document."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from pinecall_tui.actions.runs.suite import Playable
+from pinecall_tui.cli import output
+from pinecall_tui.core.text import Json, count
+from pinecall_tui.models import runs
+from pinecall_tui.models.results import EMPTY
+from pinecall_tui.models.runs import Run
+from pinecall_tui.views.lines import BLANK
+from pinecall_tui.views.runs.marks import played_on
+from pinecall_tui.views.runs.report import cell_title, run_lines
+from pinecall_tui.views.runs.results import cell_document
+
+_BAR_CELLS = 20
+
+
+def show_progress(run: Run) -> None:
+    if not (sys.stderr.isatty() and run.cells):
+        return
+    total = len(run.cells) * (run.ask.repeat if run.ask else 1)
+    played = sum(len(cell.plays) for cell in run.cells.values())
+    filled = min(_BAR_CELLS * played // total, _BAR_CELLS)
+    broken = sum(run.tally[fault] for fault in runs.FAULTS)
+    now = next((one for one in run.cells.values() if one.outcome == runs.PLAYING), None)
+    parts = [
+        f"{run.agent} {'█' * filled}{'░' * (_BAR_CELLS - filled)} {played}/{total}",
+        f"{broken} broken" if broken else "",
+        cell_title(run, now) if now else "",
+    ]
+    output.progress(" · ".join(filter(None, parts)))
+
+
+def print_run(
+    args: argparse.Namespace, run: Run, suite: Sequence[Playable], written: Sequence[Path]
+) -> None:
+    if args.json:
+        output.print_json(_document(run, suite, written))
+        return
+    lines = run_lines(run, output.screen_width())
+    if written:
+        place = output.shown_path(written[0] if len(written) == 1 else written[0].parent)
+        lines.append(output.next_step(f"{count(len(written), 'reproduction')}", place))
+    output.print_lines([BLANK, *lines])
+
+
+def _document(run: Run, suite: Sequence[Playable], written: Sequence[Path]) -> Json:
+    return {
+        "run": run.wire,
+        "latencies": run.latencies,
+        "reproductions": [str(path) for path in written],
+        "held": run.has_held,
+        "files": [one.name for one in suite if one.path],
+        "agent": run.agent,
+        "cells": [cell_document(run, cell) for cell in run.cells.values()],
+        "repaired": [one.name for one in suite if one.is_repaired],
+        "played_on": played_on(run),
+    }
+
+
+def print_empty(args: argparse.Namespace, agent: str) -> str:
+    """The sentence that it printed."""
+    step = "Check --grep." if args.grep else "Write a golden, or approve a case."
+    sentence = f"There is {EMPTY} for {agent}. {step}"
+    if args.json:
+        output.print_json(
+            {"run": None, "latencies": {}, "reproductions": [], "held": False, "files": []}
+            | {"agent": agent, "cells": [], "repaired": [], "played_on": None}
+        )
+    output.print_problem(sentence)
+    return sentence

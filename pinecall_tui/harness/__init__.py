@@ -1,1 +1,0 @@
-"""What a user can do, written once for the keys, the verbs and the tools."""

@@ -1,0 +1,88 @@
+"""What an assistant may do. Nothing here decides a case, edits one or reaches production."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pinecall_tui.actions.agents import local_agent
+from pinecall_tui.actions.cases import find
+from pinecall_tui.actions.groups import prove
+from pinecall_tui.actions.groups.brief import cache_for_brief, write_brief
+from pinecall_tui.actions.runs import play, suite
+from pinecall_tui.actions.runs.reproductions import write_reproductions
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.cases import PENDING
+from pinecall_tui.project.layout import Project
+from pinecall_tui.views.groups.diagnosis import diagnosis_lines, group_heading
+from pinecall_tui.views.groups.proof import proof_lines
+from pinecall_tui.views.lines import line, paragraphs, plain_text
+from pinecall_tui.views.runs.report import run_lines
+
+Progress = Callable[[str], object]
+
+
+@dataclass(frozen=True)
+class Result:
+    text: str
+    document: Json
+
+
+def list_groups(session: Session, _subject: str, _progress: Progress) -> Result:
+    waiting: dict[str | None, list[str]] = {}
+    for case in find.list_cases(session, PENDING, offline=False).cases:
+        waiting.setdefault(case.group, []).append(case.name)
+    groups = [one for one in find.list_groups(session, offline=False) if one.id in waiting]
+    blocks = (
+        [group_heading(one), *diagnosis_lines(one), line(f"waiting: {', '.join(waiting[one.id])}")]
+        for one in groups
+    )
+    return Result(
+        plain_text(paragraphs(*blocks)) or "No group has a case waiting.",
+        {"groups": [one.wire | {"waiting": waiting[one.id]} for one in groups]},
+    )
+
+
+def read_brief(session: Session, subject: str, _progress: Progress) -> Result:
+    group_id = subject if find.is_group_id(subject) else find.find_case(session, subject).group
+    if group_id is None:
+        raise Problem(f"{subject} is in no group, so it has no brief. Play it to see its checks.")
+    group, _ = find.find_group(session, group_id)
+    cache_for_brief(session, group)
+    brief = write_brief(session, group)
+    return Result(brief, {"group": group.wire, "brief": brief})
+
+
+def play_case(session: Session, subject: str, progress: Progress) -> Result:
+    case, project = find.find_case(session, subject), Project.around(Path.cwd())
+    played = [suite.of_case(session, case)]
+    progress(f"Starting {case.agent}")
+    with local_agent.holder_for(session, project, case.agent) as holder:
+        run = play.play(session, play.Plan(case.agent, played, holder))
+    written = [str(path) for path in write_reproductions(session, run, played, project.root)]
+    more = [line(f"Its log and what the model was asked are in {path}") for path in written]
+    outcome = next(iter(run.cells.values())).outcome
+    return Result(
+        plain_text(paragraphs(run_lines(run), more)),
+        {
+            "case": case.name,
+            "outcome": outcome,
+            "held": run.has_held,
+            "run": run.id,
+            "reproductions": written,
+        },
+    )
+
+
+def prove_fix(session: Session, subject: str, progress: Progress) -> Result:
+    is_group, project = find.is_group_id(subject), Project.around(Path.cwd())
+    agent = (
+        find.find_group(session, subject)[0] if is_group else find.find_case(session, subject)
+    ).agent
+    with local_agent.holder_for(session, project, agent) as holder:
+        proof = prove.prove(session, subject, holder, project, progress)
+    return Result(plain_text(proof_lines(proof)), proof.wire)
+
+
+ACTIONS = {"groups": list_groups, "brief": read_brief, "play": play_case, "prove": prove_fix}

@@ -1,0 +1,1 @@
+"""The domain's types and rules, in plain Python."""

@@ -1,0 +1,57 @@
+"""A decision on its way to the gateway."""
+
+from dataclasses import dataclass
+
+from pinecall_tui.core.text import listed
+from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
+
+WAITING = "waiting"
+SENDING = "sending"
+CONFLICT = "conflict"
+REFUSED = "refused"
+
+PAST_TENSE = {APPROVED: "approved", DISMISSED: "dismissed", PENDING: "reopened"}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a person wants of a case."""
+
+    status: str
+    wrong_judges: tuple[str, ...] = ()
+    note: str | None = None
+
+    @property
+    def words(self) -> str:
+        if self.wrong_judges:
+            return f"dismissed: {listed(self.wrong_judges)} was wrong"
+        return PAST_TENSE[self.status]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One row of the outbox. It holds no caller's words, so an erasure leaves none here."""
+
+    case_id: str
+    agent: str
+    env: str
+    group: str | None
+    seen_status: str
+    seen_by: str | None
+    verdict: Verdict
+    not_before: float
+    state: str = WAITING
+    # For a conflict, what the gateway had instead; for a refusal or a failed try, its reason.
+    found_status: str | None = None
+    found_by: str | None = None
+    problem: str | None = None
+    id: int = 0
+
+    @property
+    def is_unsent(self) -> bool:
+        return self.state in (WAITING, SENDING)
+
+    @property
+    def has_failed(self) -> bool:
+        """A try went wrong while the gateway answered otherwise. It will be tried again."""
+        return self.is_unsent and self.problem is not None

@@ -1,0 +1,82 @@
+"""What changed between two runs, cell by cell."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.calls import Call
+from pinecall_tui.models.runs import Cell, Run
+
+NEWLY_BROKEN = "newly broken"
+FIXED = "fixed"
+STILL_BROKEN = "still broken"
+ADDED = "added"
+REMOVED = "removed"
+# One side has no verdict on the agent: an outage, nothing checked, or not played.
+NOT_COMPARED = "not compared"
+STILL_HELD = "still held"
+KINDS = (NEWLY_BROKEN, FIXED, STILL_BROKEN, ADDED, REMOVED, NOT_COMPARED, STILL_HELD)
+FLIPS = (NEWLY_BROKEN, FIXED)
+NOT_MEASURED = "not measured"
+
+
+@dataclass(frozen=True)
+class Change:
+    """One golden on one model. A run that did not have it is None."""
+
+    kind: str
+    golden: str
+    model: str
+    before: Cell | None
+    after: Cell | None
+
+
+@dataclass(frozen=True)
+class RunDiff:
+    before: Run
+    after: Run
+    # Every cell of either run: model by model, and within a model in the order of KINDS.
+    changes: tuple[Change, ...]
+
+    def of_kind(self, *kinds: str) -> list[Change]:
+        return [change for change in self.changes if change.kind in kinds]
+
+    @cached_property
+    def tally(self) -> Counter[str]:
+        return Counter(change.kind for change in self.changes)
+
+    @property
+    def models(self) -> list[str]:
+        return list(dict.fromkeys(change.model for change in self.changes))
+
+
+@dataclass(frozen=True)
+class Side:
+    """One of two calls that are compared."""
+
+    title: str
+    call_id: str | None
+    env: str
+    # The cell that it played; None for a case's original call.
+    cell: Cell | None = None
+    # Both are None until they are read from the store, and when they cannot be.
+    call: Call | None = None
+    prompt: list[Json] | None = None
+    why_unread: str | None = None
+
+    @property
+    def needs_fetch(self) -> bool:
+        return self.prompt is None and self.why_unread is None
+
+
+@dataclass(frozen=True)
+class Moved:
+    """One check whose result differs between two runs."""
+
+    model: str
+    golden: str
+    metric: str
+    was: str
+    now: str
+    reason: str

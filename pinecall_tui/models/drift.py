@@ -1,0 +1,115 @@
+"""Each judge's held rate in a recent window, against the time before it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from pinecall_tui.models.calls import Judgment
+from pinecall_tui.models.series import Day, judge_tallies
+from pinecall_tui.models.settings import Version
+from pinecall_tui.models.stats import wilson_interval
+
+DAY_S = 86_400
+WINDOW_DAYS = 7
+BASELINE_DAYS = 30
+THRESHOLD = 10
+
+Tallies = Mapping[str, tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Rate:
+    """Of at least one call: a judge that settled none has no rate."""
+
+    held: int
+    settled: int
+
+    @property
+    def percent(self) -> Fraction:
+        """Exact, so that a fall of just the threshold is never rounded past it."""
+        return Fraction(100 * self.held, self.settled)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        low, high = wilson_interval(self.held, self.settled)
+        return 100 * low, 100 * high
+
+
+@dataclass(frozen=True)
+class JudgeDrift:
+    judge: str
+    before: Rate | None
+    now: Rate | None
+
+    @property
+    def delta(self) -> float | None:
+        """In points; None when a side is empty."""
+        return float(self.now.percent - self.before.percent) if self.before and self.now else None
+
+    @property
+    def is_noise(self) -> bool | None:
+        """Whether Newcombe's 95% interval of the change includes zero."""
+        if not (self.before and self.now):
+            return None
+        lower, higher = sorted((self.before, self.now), key=lambda rate: rate.percent)
+        reach = math.hypot(lower.interval[1] - lower.percent, higher.percent - higher.interval[0])
+        return higher.percent - lower.percent <= reach
+
+    def is_past(self, threshold: float) -> bool:
+        return self.delta is not None and self.delta < -threshold
+
+
+def compare_tallies(before: Tallies, now: Tallies) -> list[JudgeDrift]:
+    """The worst change first, and last the judges that cannot be compared."""
+
+    def rate(side: Tallies, judge: str) -> Rate | None:
+        return Rate(*side[judge]) if judge in side else None
+
+    judges = [JudgeDrift(name, rate(before, name), rate(now, name)) for name in {*before, *now}]
+    return sorted(judges, key=lambda one: (one.delta is None, one.delta or 0, one.judge))
+
+
+def compare_days(
+    days: Sequence[Day], window: int = WINDOW_DAYS, baseline: int = BASELINE_DAYS
+) -> list[JudgeDrift]:
+    """Of consecutive days, oldest first: the last `window` against the rest of the `baseline`."""
+    return compare_tallies(judge_tallies(days[-baseline:-window]), judge_tallies(days[-window:]))
+
+
+@dataclass(frozen=True)
+class Windows:
+    """How far back each side reaches, in seconds, and the most calls to count."""
+
+    window_s: int
+    baseline_s: int
+    is_in_days: bool
+    limit: int | None = None
+
+
+@dataclass(frozen=True)
+class Side:
+    since: float
+    calls: int
+    not_judged: int
+
+
+@dataclass(frozen=True)
+class Drift:
+    judges: list[JudgeDrift]
+    before: Side
+    now: Side
+    # The newest broken calls of the window, by id.
+    broke: list[tuple[str, Judgment]]
+    is_in_days: bool = False
+    is_cut_short: bool = False
+    corner: str = ""
+    # Each with its corner, newest first. None when this key may not read them.
+    versions: list[tuple[str, Version]] | None = field(default=None, repr=False)
+
+    @property
+    def worst(self) -> JudgeDrift | None:
+        return next((one for one in self.judges if one.delta is not None), None)
+
+    def exit_code(self, threshold: float) -> int:
+        return 2 if self.worst is None else int(self.worst.is_past(threshold))

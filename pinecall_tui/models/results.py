@@ -1,0 +1,49 @@
+"""What became of a test of any kind, as reports and exit codes need it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pinecall_tui.models.runs import FAULTS, HELD
+
+# Beside the outcomes of `core.runs`: what can become of a suite as a whole.
+EMPTY = "nothing to play"
+NOT_RUN = "could not run"
+UNFINISHED = "did not finish"
+
+
+class HasOutcome:
+    outcome: str
+
+    @property
+    def has_held(self) -> bool:
+        return self.outcome == HELD
+
+    @property
+    def has_broken(self) -> bool:
+        return self.outcome in FAULTS
+
+
+@dataclass(frozen=True)
+class Result(HasOutcome):
+    suite: str
+    name: str
+    # HELD is green and FAULTS are red. Any other word says why nothing was measured.
+    outcome: str
+    # One line, and then all there is to say.
+    message: str = ""
+    detail: str = ""
+    seconds: float = 0.0
+
+
+def exit_code_of(results: Sequence[Result]) -> int:
+    """0 only when there are results and each one held."""
+    if any(one.has_broken for one in results):
+        return 1
+    return 0 if results and all(one.has_held for one in results) else 2
+
+
+def by_suite(results: Sequence[Result]) -> dict[str, list[Result]]:
+    suites: dict[str, list[Result]] = {}
+    for one in results:
+        suites.setdefault(one.suite, []).append(one)
+    return suites

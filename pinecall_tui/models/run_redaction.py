@@ -1,0 +1,88 @@
+"""A run without the words of what was erased. Its cells and their outcomes stay."""
+
+import hashlib
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.runs import NO_VERDICT, Run
+
+_PREFIX = "erased-case-"
+_NAME = re.compile(r"(.*?)( \(repeat \d+\))?", re.DOTALL)
+
+
+def stand_in(agent: str, name: str) -> str:
+    """A case is named after what its caller said. This is its name once it is erased."""
+    digest = hashlib.sha256(f"{agent}\n{name}".encode(errors="replace")).hexdigest()
+    return f"{_PREFIX}{digest[:12]}"
+
+
+@dataclass(frozen=True)
+class Redaction:
+    agent: str
+    # The stand-ins of erased cases, and the ids of erased calls.
+    erased: Collection[str]
+
+    def name(self, golden: str) -> str:
+        found = _NAME.fullmatch(golden)
+        if found and (other := stand_in(self.agent, found[1])) in self.erased:
+            return other + (found[2] or "")
+        return golden
+
+    def is_gone(self, golden: str) -> bool:
+        return self.name(golden).partition(" ")[0] in self.erased
+
+    def calls(self, part: Json) -> list[str]:
+        """The part's calls whose words may not be kept."""
+        return [
+            opened["call"]
+            for opened in part.get("calls") or ()
+            if opened["call"] in self.erased or self.is_gone(opened["golden"])
+        ]
+
+    def ask(self, ask: Json) -> Json:
+        names = {key: [self.name(one) for one in ask[key]] for key in ("goldens", "repaired")}
+        cases = {name: one for name, one in ask["cases"].items() if not self.is_gone(name)}
+        return ask | names | {"cases": cases}
+
+    def part(self, part: Json) -> Json:
+        calls, error = part.get("calls") or [], part.get("error")
+        for golden in {opened["golden"] for opened in calls} if error else ():
+            error = str(error).replace(golden, self.name(golden))
+        part = part | {"error": error, "calls": [self._renamed(opened) for opened in calls]}
+        return part | {"matrix": self._matrix(part)} if part.get("matrix") else part
+
+    def _matrix(self, part: Json) -> Json:
+        matrix: Json = part["matrix"]
+        matrix = matrix | {
+            "goldens": [self.name(one) for one in matrix["goldens"]],
+            "failures": [self._renamed(one) for one in matrix["failures"]],
+            "runs": [self._renamed(row) for row in matrix["runs"]],
+        }
+        blanked = {
+            id(play.wire): _blanked(play.wire, is_unjudged=play.outcome == NO_VERDICT)
+            for cell in Run("", (part | {"matrix": matrix},)).cells.values()
+            for play in cell.plays
+            if play.call in self.erased or self.is_gone(cell.golden)
+        }
+        return matrix | {"runs": [blanked.get(id(row), row) for row in matrix["runs"]]}
+
+    def _renamed(self, row: Json) -> Json:
+        return row | {"golden": self.name(row["golden"])}
+
+
+def _blanked(row: Json, *, is_unjudged: bool) -> Json:
+    """The gateway's own sentence for a missing judge stays, since the outcome is read from it."""
+    scores = [
+        {
+            "metric": one["metric"],
+            "score": one.get("score"),
+            "passed": one["passed"],
+            "reason": one.get("reason") if is_unjudged and not one["passed"] else "erased",
+            "criteria": "",
+        }
+        for one in row["scores"]
+    ]
+    summary = {"cost": (row.get("summary") or {}).get("cost")}
+    return {"model": row["model"], "golden": row["golden"], "scores": scores, "summary": summary}

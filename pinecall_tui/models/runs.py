@@ -1,0 +1,298 @@
+"""Runs of goldens. One of ours may be several of the gateway's, its parts, read as one."""
+
+import re
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.stats import wilson_interval
+
+# What became of a play, a cell or a run. Only HELD is green, and only BROKEN and FLAKY are
+# the agent's fault.
+HELD = "held"
+BROKEN = "broken"
+FLAKY = "flaky"
+UNCHECKED = "nothing checked"
+OUTAGE = "model outage"
+NO_VERDICT = "no verdict"
+NOT_PLAYED = "not played"
+PLAYING = "playing"
+QUEUED = "queued"
+FAULTS = (BROKEN, FLAKY)
+
+# A run's status. LOST is ours: a gateway that is killed leaves its run running for good.
+RUNNING, DONE, FAILED, LOST = "running", "done", "failed", "lost"
+LOST_AFTER_S = 16 * 60
+_BETWEEN_PARTS_S = 10
+
+PROOF_BEFORE, PROOF_AFTER = "proof, before", "proof, after"
+
+# The column of a run that named no model.
+DECLARED = "declared"
+_REPEAT = re.compile(r"(.+) \(repeat \d+\)", re.DOTALL)
+_OUTAGE_METRIC = re.compile(r"t\d+\.model")
+_UNJUDGED_REASONS = ("needs the judge model, and none was given", "and there is no such judge")
+
+
+def repeat_name(golden: str, number: int) -> str:
+    """The gateway tells plays apart by name alone."""
+    return golden if number == 1 else f"{golden} (repeat {number})"
+
+
+@dataclass(frozen=True)
+class Holder:
+    """The process that answers a run. A run plays on its corner's settings, not on the caller's."""
+
+    app: str
+    # "yours", "team", "production" or "colleague".
+    corner: str
+    # For a person: "your process on laptop", "the team's process on ci-1".
+    words: str
+    # Whether we started it, from the user's project.
+    is_local: bool = False
+
+
+@dataclass(frozen=True)
+class Ask:
+    """What a run was asked. The gateway keeps none of this."""
+
+    goldens: tuple[str, ...]
+    # Columns, as the gateway names them: `provider/model`, or DECLARED.
+    models: tuple[str, ...]
+    holder: Holder
+    # The goldens that are cases, each with the case's id.
+    cases: dict[str, str] = field(default_factory=dict)
+    repaired: tuple[str, ...] = ()
+    repeat: int = 1
+    is_spoken: bool = False
+    # The version of the holder's corner that was played: 0 when it is empty, None when unknown.
+    version: int | None = None
+    # The team's version under it, for telling later whether the settings have changed.
+    team_version: int | None = None
+    part_count: int = 1
+    # PROOF_BEFORE or PROOF_AFTER, for a run that a proof played.
+    purpose: str = ""
+
+    @classmethod
+    def from_json(cls, kept: Json) -> "Ask":
+        lists = {name: tuple(kept[name]) for name in ("goldens", "models", "repaired")}
+        fields: Json = kept | lists | {"holder": Holder(**kept["holder"])}
+        return cls(**fields)
+
+
+@dataclass(frozen=True)
+class Score:
+    metric: str
+    has_passed: bool
+    reason: str
+    criteria: str
+
+
+@dataclass(frozen=True)
+class Play:
+    """One golden played once on one model."""
+
+    call: str | None
+    scores: tuple[Score, ...]
+    wire: Json = field(repr=False)
+
+    @property
+    def outcome(self) -> str:
+        failed = [score for score in self.scores if not score.has_passed]
+        if not failed:
+            return HELD if self.scores else UNCHECKED
+        if any(_OUTAGE_METRIC.fullmatch(score.metric) for score in failed):
+            return OUTAGE
+        if self.call is None:
+            return NOT_PLAYED
+        is_unjudged = all(any(why in score.reason for why in _UNJUDGED_REASONS) for score in failed)
+        return NO_VERDICT if is_unjudged else BROKEN
+
+    @property
+    def cost_usd(self) -> float | None:
+        usd: float | None = ((self.wire.get("summary") or {}).get("cost") or {}).get("usd")
+        return usd
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One golden on one model, with its repeats folded in."""
+
+    golden: str
+    model: str
+    plays: tuple[Play, ...] = ()
+    # What stands for the plays that have no result: PLAYING, QUEUED or NOT_PLAYED.
+    missing: str | None = None
+
+    @property
+    def held(self) -> int:
+        return sum(play.outcome == HELD for play in self.plays)
+
+    @property
+    def measured(self) -> int:
+        return sum(play.outcome in (HELD, BROKEN) for play in self.plays)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson_interval(self.held, self.measured)
+
+    @cached_property
+    def outcome(self) -> str:
+        outcomes = [play.outcome for play in self.plays]
+        if self.missing in (PLAYING, QUEUED):
+            return self.missing
+        if BROKEN in outcomes:
+            return FLAKY if HELD in outcomes else BROKEN
+        return next((one for one in outcomes if one != HELD), self.missing or HELD)
+
+    @property
+    def telling_play(self) -> Play | None:
+        """The one to read: one that broke, else one that did not hold, else the first."""
+        order = {BROKEN: 0, HELD: 2}
+        return min(self.plays, key=lambda play: order.get(play.outcome, 1), default=None)
+
+    @property
+    def failures(self) -> list[Score]:
+        """The checks that failed in the play that tells most."""
+        play = self.telling_play
+        return [one for one in play.scores if not one.has_passed] if play else []
+
+
+@dataclass(frozen=True)
+class Run:
+    env: str
+    # The gateway's runs, oldest first. There is at least one.
+    parts: tuple[Json, ...] = field(repr=False)
+    # None for a run that another client started.
+    ask: Ask | None = None
+    # For each call whose log was read: its median latencies in seconds, by the gateway's names.
+    latencies: dict[str, dict[str, float]] = field(default_factory=dict, repr=False)
+    # We have more parts to start.
+    has_more: bool = False
+    # A newer run of the agent exists, so this one cannot still be going.
+    is_superseded: bool = False
+
+    @property
+    def id(self) -> str:
+        return str(self.parts[0]["id"])
+
+    @property
+    def agent(self) -> str:
+        return str(self.parts[0]["agent"])
+
+    @property
+    def purpose(self) -> str:
+        return self.ask.purpose if self.ask else ""
+
+    @property
+    def started_at(self) -> float:
+        return float(self.parts[0]["started_at"])
+
+    @property
+    def status(self) -> str:
+        last = self.parts[-1]
+        if last["status"] == RUNNING:
+            is_lost = self.is_superseded or time.time() - last["started_at"] > LOST_AFTER_S
+            return LOST if is_lost else RUNNING
+        if any(part["status"] != DONE for part in self.parts):
+            return FAILED
+        if self.ask and len(self.parts) < self.ask.part_count:
+            # Read from the store, only its age says whether the next part is about to start.
+            is_between = time.time() - (last.get("finished_at") or 0) < _BETWEEN_PARTS_S
+            return RUNNING if self.has_more or (is_between and not self.is_superseded) else FAILED
+        return DONE
+
+    @property
+    def error(self) -> str | None:
+        if self.status == LOST:
+            return "The gateway never finished this run. It may have been restarted."
+        said = next((part["error"] for part in self.parts if part.get("error")), None)
+        return said or ("It was left before its last part." if self.status == FAILED else None)
+
+    @cached_property
+    def cells(self) -> dict[tuple[str, str], Cell]:
+        """By golden and model. A cell that was asked for is there before it is played."""
+        ask, is_running = self.ask, self.status == RUNNING
+        plays: dict[tuple[str, str], list[Play]] = (
+            {(golden, model): [] for golden in ask.goldens for model in ask.models} if ask else {}
+        )
+        playing = set()
+        for part in self.parts:
+            calls: dict[tuple[str, str], list[str]] = {}
+            for opened in part.get("calls") or ():
+                calls.setdefault((opened["golden"], opened["model"]), []).append(opened["call"])
+            for row in (part.get("matrix") or {}).get("runs") or ():
+                unclaimed = calls.get((row["golden"], row["model"]))
+                play = Play(unclaimed.pop(0) if unclaimed else None, _scores_of(row), row)
+                plays.setdefault(_folded(row["golden"], row["model"], plays), []).append(play)
+            for golden, model in (key for key, left in calls.items() if left):
+                playing.add(key := _folded(golden, model, plays))
+                plays.setdefault(key, [])
+
+        def missing(key: tuple[str, str]) -> str | None:
+            if key not in playing and len(plays[key]) >= (ask.repeat if ask else 1):
+                return None
+            return (PLAYING if key in playing else QUEUED) if is_running else NOT_PLAYED
+
+        return {key: Cell(*key, tuple(plays[key]), missing(key)) for key in plays}
+
+    @cached_property
+    def goldens(self) -> list[str]:
+        return list(dict.fromkeys(golden for golden, _ in self.cells))
+
+    @cached_property
+    def models(self) -> list[str]:
+        return list(dict.fromkeys(model for _, model in self.cells))
+
+    @cached_property
+    def tally(self) -> Counter[str]:
+        return Counter(cell.outcome for cell in self.cells.values())
+
+    @property
+    def has_broken(self) -> bool:
+        return any(self.tally[fault] for fault in FAULTS)
+
+    @property
+    def has_held(self) -> bool:
+        """Everything that was asked was checked, and held. An empty run has not."""
+        return self.status == DONE and set(self.tally) == {HELD}
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.has_held else 1 if self.has_broken else 2
+
+    @property
+    def wire(self) -> Json:
+        """In the gateway's shape, with the parts joined."""
+        first = self.parts[0]
+        if len(self.parts) == 1 and first["status"] == self.status:
+            return first
+        matrices = [part["matrix"] for part in self.parts if part.get("matrix")]
+        matrix: Json = {"judge_calls": sum(one.get("judge_calls", 0) for one in matrices)}
+        for name in ("models", "goldens", "metrics"):
+            matrix[name] = list(dict.fromkeys(item for one in matrices for item in one[name]))
+        for name in ("runs", "failures"):
+            matrix[name] = [item for one in matrices for item in one[name]]
+        return first | {
+            "status": FAILED if self.status == LOST else self.status,
+            "error": self.error,
+            "finished_at": self.parts[-1].get("finished_at"),
+            "calls": [call for part in self.parts for call in part.get("calls") or ()],
+            "matrix": matrix if matrices else None,
+            "parts": [part["id"] for part in self.parts],
+        }
+
+
+def _scores_of(row: Json) -> tuple[Score, ...]:
+    return tuple(
+        Score(one["metric"], one["passed"], one.get("reason") or "", one.get("criteria") or "")
+        for one in row.get("scores") or ()
+    )
+
+
+def _folded(golden: str, model: str, known: dict[tuple[str, str], list[Play]]) -> tuple[str, str]:
+    repeated = _REPEAT.fullmatch(golden)
+    is_repeat = repeated and (golden, model) not in known and (repeated[1], model) in known
+    return (repeated[1] if repeated and is_repeat else golden, model)

@@ -1,0 +1,1 @@
+"""Picking an agent, and the state and output of its process."""

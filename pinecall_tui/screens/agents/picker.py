@@ -1,0 +1,49 @@
+"""Which agent a screen of one agent shows, while all of them are in view."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.store import inbox
+from pinecall_tui.views.lines import Span, line
+from pinecall_tui.widgets.dialogs import Picker
+
+_NONE_KNOWN, _HOW = "No agent is known yet.", "Start one, or open the app with --agent SLUG."
+NO_AGENT = [line((_NONE_KNOWN, "strong")), line((_HOW, "muted"))]
+WHY_NO_AGENT = f"{_NONE_KNOWN} {_HOW}"
+
+
+def chosen_agent(shell: Shell) -> str | None:
+    """The one in view, or the user's choice. Until there is one, that with the most cases."""
+    if not (shell.session.agent or shell.chosen_agent):
+        cases: Counter[str] = Counter()
+        for (_, agent), number in inbox.tallies(shell.store).items():
+            cases[agent] += number
+        shell.chosen_agent = max(shell.session.known_agents(), key=cases.__getitem__, default=None)
+    return shell.session.agent or shell.chosen_agent
+
+
+def can_choose_agent(shell: Shell) -> bool:
+    return shell.session.agent is None and len(shell.session.known_agents()) > 1
+
+
+def ask_for_agent(shell: Shell, then: Callable[[], object]) -> None:
+    """The choice holds on every such screen, and leaves the lists of all agents as they are."""
+    agents, now = shell.session.known_agents(), chosen_agent(shell)
+    if not agents:
+        raise Problem(WHY_NO_AGENT)
+
+    def choose(agent: str) -> None:
+        shell.chosen_agent = agent
+        then()
+
+    pick_agent(shell, agents, now, choose)
+
+
+def pick_agent(
+    shell: Shell, agents: Sequence[str], near: str | None, then: Callable[[str], object]
+) -> None:
+    options: list[tuple[str, list[Span]]] = [(agent, [(agent, "plain")]) for agent in agents]
+    cursor = agents.index(near) if near in agents else 0
+    shell.app.push_screen(Picker("Which agent?", options, then, cursor=cursor))

@@ -1,0 +1,256 @@
+"""Recent and live calls of the environment in view."""
+
+from functools import partial
+
+from textual.app import ComposeResult
+
+from pinecall_tui.actions.calls import find
+from pinecall_tui.core.errors import KeyRefused, Problem, Refused
+from pinecall_tui.core.text import ago
+from pinecall_tui.models.call_lists import CallFilter, CallList, parse_filter
+from pinecall_tui.models.calls import BROKEN, HELD, Call, CallRow
+from pinecall_tui.screens.calls.preview import REST_S, CallPreview
+from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.store import inbox
+from pinecall_tui.store.call_lists import nearest_list
+from pinecall_tui.sync import events
+from pinecall_tui.sync.context import Link
+from pinecall_tui.views.calls.rows import call_row, check_lines, last_judging_lines
+from pinecall_tui.views.lines import Line, Span, line
+from pinecall_tui.widgets.dialogs import Answer, Dialog
+from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.rows import RowList
+
+_ALL, _LIVE, _BROKE = range(3)
+_LIST, _OLDER = "the list of calls", "older calls"
+_REFRESH_S = 10.0
+_NEAR_END = 20
+_NEEDS_ENDED = ("keep", "judge", "check", "listen")
+
+
+class CallsScreen(Frame):
+    BINDINGS = [
+        bind("calls.keep", "K", "Keep it as a case, or go to its case", footer="case"),
+        bind("calls.judge", "J", "Judge it again, which is paid for", footer="judge again"),
+        bind("calls.check", "e", "Put it through the code checks", footer="code checks"),
+        bind("calls.listen", "l", "Listen to it", footer="listen"),
+        bind("calls.copy", "y", "Copy the call's id", footer="copy"),
+    ]
+    SEARCH_HINT = "an id, number, name or outcome; channel:, agent:"
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.rows = RowList(self._moved, self._opened, id="calls", classes="list")
+        self.preview = CallPreview(shell)
+        self.listed: list[CallRow] = []
+        self._held = CallList()
+        self._on: str | None = None
+        self._is_watching = self._has_many_agents = False
+        self._older_than: tuple[CallFilter, str] | None = None
+        self._refusal: tuple[CallFilter, str] | None = None
+        shell.hearers.append(self._hear)
+
+    def compose_panes(self) -> ComposeResult:
+        yield self.rows
+        yield self.preview.page
+
+    @property
+    def tab_count(self) -> int:
+        return 3
+
+    @property
+    def wanted(self) -> CallFilter:
+        return parse_filter(self.search_text, self.session.env, self.session.agent)
+
+    @property
+    def row_or_none(self) -> CallRow | None:
+        return self.rows.at_cursor(self.listed)
+
+    @property
+    def row(self) -> CallRow:
+        if (row := self.row_or_none) is None:
+            raise Problem("There is no call here.")
+        return row
+
+    def on_screen_resume(self) -> None:
+        self._is_watching = True
+        self._keep_listing()
+
+    def on_screen_suspend(self) -> None:
+        if self not in self.app.screen_stack:
+            self._is_watching = False
+            self.shell.with_sync(lambda sync: sync.drop(_LIST))
+            self.preview.leave()
+
+    def _keep_listing(self) -> None:
+        if self._is_watching:
+            self.shell.keep_fresh(_LIST, partial(self._read_newest, self.wanted), _REFRESH_S)
+
+    def _read_newest(self, wanted: CallFilter, link: Link) -> bool:
+        from pinecall_tui.sync.calls import pull_newest
+
+        before, self._refusal = self._refusal, None
+        try:
+            return pull_newest(link, wanted) or before is not None
+        except KeyRefused:
+            raise
+        except Refused as refusal:
+            self._refusal = (wanted, str(refusal))
+            return True
+
+    def _hear(self, heard: events.Heard) -> None:
+        if heard.env == self.session.env and str(heard.entry.get("type")).startswith("call."):
+            # The feed runs a moment ahead of the list.
+            self.shell.with_sync(lambda sync: sync.nudge(_LIST, after_s=0.3))
+
+    def show_tab(self, index: int) -> None:
+        self.tab, self._on, self.rows.cursor = index, None, 0
+        self.reload()
+
+    def scope_changed(self) -> None:
+        self._keep_listing()
+        self.show_tab(self.tab)
+
+    def searched(self) -> None:
+        """The cached rows answer at once, and the gateway when the typing rests."""
+        self.set_timer(REST_S, partial(self._search_gateway, self.search_text))
+        self.show_tab(self.tab)
+
+    def _search_gateway(self, typed: str) -> None:
+        if typed == self.search_text:
+            self._keep_listing()
+
+    def reload(self) -> None:
+        cached = nearest_list(self.shell.store, self.wanted)
+        self._held, read_at = cached or (CallList(), None)
+        held = self._held.rows
+        live = find.narrowed(held, live=True, broke=False)
+        broke = find.narrowed(held, live=False, broke=True)
+        # A call that ends under the cursor stays in its tab until the cursor leaves it.
+        shown = {row.id for row in (held, live, broke)[self.tab]} | {self._on}
+        self.listed = [row for row in held if row.id in shown]
+        self._has_many_agents = len({row.agent for row in held}) > 1
+        more = "+" * self._held.has_more
+        total = f"{len(held)}{more}" if self._held.total is None else f"{self._held.total:,}"
+        tabs = [f"All {total}", f"Live {len(live)}", f"Broke {len(broke)}{more}"]
+        self.rows.set_tabs(tabs, self.tab)
+        self.rows.set_caption(*self._caption(read_at))
+        cursor = next((at for at, row in enumerate(self.listed) if row.id == self._on), None)
+        empty = self._empty_lines(is_cached=cached is not None)
+        self.rows.show(len(self.listed), self._row, cursor=cursor, empty=empty)
+        self._moved()
+
+    def _caption(self, read_at: float | None) -> list[Span]:
+        spans: list[Span] = [(find.whose_calls(self.session), "muted")]
+        if read_at and self.shell.status.problem:
+            spans.append((f" · as read {ago(read_at)}", "warn"))
+        if self._held.has_more:
+            spans.append((f" · the newest {len(self._held.rows):,}", "muted"))
+        return spans
+
+    def standing_message(self) -> Span | None:
+        refusal = self._refusal
+        return (refusal[1], "warn") if refusal and refusal[0] == self.wanted else None
+
+    def _empty_lines(self, *, is_cached: bool) -> list[Line]:
+        if not is_cached:
+            lead, more = "No calls are cached yet.", "They appear as soon as the gateway answers."
+        elif self.search_text.strip():
+            lead, more = "Nothing here matches.", "The search does not read what the caller said."
+        else:
+            lead = ("No calls yet.", "No call is going on.", "No recent call broke.")[self.tab]
+            more = "A simulation makes one, and @ switches the environment."
+        return [line((lead, "strong")), line((more, "muted"))]
+
+    def _row(self, index: int, width: int) -> list[Span]:
+        return call_row(self.listed[index], width, with_agent=self._has_many_agents)
+
+    def _moved(self) -> None:
+        row = self.row_or_none
+        self._on = row.id if row else None
+        self.preview.show(row)
+        is_near_end = len(self.listed) - self.rows.cursor <= _NEAR_END
+        if is_near_end and self.tab != _LIVE and self._held.has_more and self._held.rows:
+            self._ask_for_older(self.wanted, self._held.rows[-1].id)
+        self.paint_bars()
+
+    def _ask_for_older(self, wanted: CallFilter, last: str) -> None:
+        def read(link: Link) -> bool:
+            from pinecall_tui.sync.calls import pull_older
+
+            has_changed = pull_older(link, wanted)
+            self._older_than = None
+            return has_changed
+
+        if self._older_than != (wanted, last):
+            self._older_than = (wanted, last)
+            self.shell.keep_fresh(_OLDER, read)
+
+    def _opened(self) -> None:
+        self.preview.read()
+        self.set_focus(self.preview.page)
+
+    def why_not(self, action: str) -> str | None:
+        if action not in (*_NEEDS_ENDED, "copy"):
+            return None
+        if (row := self.row_or_none) is None:
+            return "There is no call here."
+        if action == "copy":
+            return None
+        # The followed log knows of the end before the list does.
+        shown = self.preview.page.call
+        is_live = row.is_live and not (shown and shown.id == row.id and shown.judgments)
+        if is_live and action == "listen":
+            return self.preview.why_not_hear()
+        if is_live:
+            return find.STILL_GOING
+        if action != "listen":
+            return self.session.identity.lacks("evals")
+        page = self.preview.page
+        return page.why_silent() if page.call else "The call is not read yet. Enter reads it."
+
+    def action_keep(self) -> None:
+        if case := inbox.case_of_call(self.shell.store, self.row.id):
+            cases = self.shell.go("cases")
+            cases.reveal(case.id)
+            cases.reload()
+        else:
+            keep_as_case(self.shell, self.row.id)
+
+    def action_judge(self) -> None:
+        row = self.row
+        judge = partial(find.judge_again, self.session, row.id, row.env)
+        start = partial(self.shell.work, f"Judging {row.id}", judge, self._tell_verdict)
+        lines = [line(f"Judge {row.id} again, in {row.env}?"), line((find.JUDGING_COSTS, "warn"))]
+        lines += last_judging_lines(self.preview.page.call)
+        self.app.push_screen(
+            Dialog("Judge again", lines, [Answer("enter", "Judge it again", start)])
+        )
+
+    def _tell_verdict(self, call: Call) -> None:
+        self._keep_listing()
+        if call.verdict == BROKEN:
+            self.shell.say("Judged again: it broke.", "bad")
+        elif call.verdict == HELD:
+            self.shell.say("Judged again: it held.", "good")
+        else:
+            self.shell.say("Judged again, but not every judge gave a verdict.", "warn")
+
+    def action_check(self) -> None:
+        row = self.row
+        self.shell.work(
+            f"Checking {row.id}",
+            partial(find.check_call, self.session, row.id, row.env, {}),
+            lambda checked: self.app.push_screen(Dialog("Code checks", check_lines(checked))),
+        )
+
+    def action_listen(self) -> None:
+        if self.row.is_live:
+            self.preview.toggle_hearing(self.row)
+        else:
+            self.preview.page.play_cited()
+
+    def action_copy(self) -> None:
+        self.shell.copy(self.row.id, "the call's id")

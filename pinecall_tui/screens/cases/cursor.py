@@ -1,0 +1,74 @@
+"""The list of cases and its cursor, kept so that a sync never changes what the next key hits."""
+
+import time
+from array import array
+
+from pinecall_tui.actions.cases.inbox import Desk, holds, index_of, with_seq
+from pinecall_tui.models.cases import Case
+from pinecall_tui.models.query import Query
+from pinecall_tui.store.inbox import Seqs
+
+# A row that has been in view for less than this has not been read yet.
+GLANCE_S = 1.0
+
+
+class CaseCursor:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self.seqs: Seqs = array("q")
+        self.index = 0
+        # The case under the cursor as the user saw it. It stays in the list until the cursor
+        # leaves, even when a colleague has decided it or it was erased.
+        self.seen: Case | None = None
+        self.is_stale = False
+        self.marked: dict[int, Case] = {}
+        self._decided_at = self._filled_at = -GLANCE_S
+
+    @property
+    def seq(self) -> int | None:
+        return self.seqs[self.index] if self.seen else None
+
+    @property
+    def targets(self) -> list[Case]:
+        """What a decision is about."""
+        return list(self.marked.values()) or ([self.seen] if self.seen else [])
+
+    @property
+    def is_unread(self) -> bool:
+        """The user was deciding key after key, the list ran out, and this one has just come."""
+        return self._decided_at < self._filled_at and time.monotonic() - self._decided_at < GLANCE_S
+
+    def follow(self, status: str, query: Query) -> None:
+        """Take in what sync has changed."""
+        held, seqs = self.seq, self._desk.seqs(status, query)
+        if held is None or self.seen is None:
+            self._land(seqs, 0)
+            self._filled_at = time.monotonic() if seqs else self._filled_at
+            return
+        self.seqs = seqs if holds(seqs, held) else with_seq(seqs, held)
+        self.index = index_of(self.seqs, held)
+        now = self._desk.case_in(self.seqs, self.index)
+        self.is_stale = now is None or now.status != self.seen.status
+        if not self.is_stale:
+            self.seen = now
+
+    def land(self, status: str, query: Query, near: int | None = None) -> None:
+        """After the user's own doing: on that case, else on the next one down; or on the first."""
+        seqs = self._desk.seqs(status, query)
+        self._land(seqs, 0 if near is None else index_of(seqs, near))
+
+    def move(self, index: int) -> None:
+        self._land(self.seqs, index)
+
+    def note_decision(self) -> None:
+        self._decided_at = time.monotonic()
+        self.marked = {}
+
+    def toggle_mark(self) -> None:
+        if self.seq is not None and self.seen and not self.marked.pop(self.seq, None):
+            self.marked[self.seq] = self.seen
+
+    def _land(self, seqs: Seqs, index: int) -> None:
+        self.seqs, self.index = seqs, max(min(index, len(seqs) - 1), 0)
+        self.seen = self._desk.case_in(seqs, self.index) if seqs else None
+        self.is_stale = False

@@ -1,0 +1,117 @@
+"""`w`: the judge was wrong. It labels the call, so it needs a call that this key can read."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from pinecall_tui.actions.cases import decide_now
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import count, listed
+from pinecall_tui.models.cases import DISMISSED, Case, Group
+from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.views.lines import BLANK, Span, line
+from pinecall_tui.widgets.dialogs import Answer, Dialog, Picker
+
+# Called with the cases, the verdict, and a sentence on those that were left waiting.
+Decide = Callable[[Sequence[Case], Verdict, str], object]
+_NOTE_HINT = "A note for the judge's calibration (optional)"
+_NEEDS_CALL = "Calling a judge wrong labels the call, and this key cannot read it."
+
+
+def ask_about_cases(shell: Shell, seen: Sequence[Case], decide: Decide) -> None:
+    judges = [judge for judge, _ in Counter(j for case in seen for j in case.judges).most_common()]
+    if not judges:
+        raise Problem("No judge broke this case: a person kept it. Dismiss it plainly instead.")
+    if why := _why_unreadable(shell, [case for case in seen if case.judges]):
+        plainly = Answer(
+            "d", "Dismiss without a label", lambda: decide(seen, Verdict(DISMISSED), "")
+        )
+        shell.app.push_screen(
+            Dialog("The judge was wrong", [line(_NEEDS_CALL), line(why)], [plainly])
+        )
+    else:
+        _pick_judge(shell, seen, judges, decide, is_bulk=len(seen) > 1)
+
+
+def ask_about_group(shell: Shell, group: Group, seen: Sequence[Case], decide: Decide) -> None:
+    why = _why_unreadable(shell, decide_now.split_by_judge(seen, group.judge)[0])
+    if why is None:
+        _pick_judge(shell, seen, [group.judge], decide, is_bulk=True)
+        return
+
+    def send(_judge: str) -> None:
+        ids, note = {case.id for case in seen}, picker.note
+        shell.work(
+            f"Dismissing the {group.judge} group",
+            lambda: decide_now.call_whole_group_wrong(shell.session, group.id, ids, note),
+            tell,
+        )
+
+    def tell(done: decide_now.GroupOutcome) -> None:
+        dismissed = f"{count(len(done.decided), 'case')} dismissed: {group.judge} was wrong."
+        shell.say(f"{dismissed} {_left_waiting(done.still_waiting)}", "good")
+
+    lines = [
+        line(f"{_NEEDS_CALL} {why}"),
+        BLANK,
+        line(
+            "The gateway can do it for the whole group instead. That happens at once, has no undo, "
+            f"and labels all {count(group.size, 'call')} of the group, decided ones too."
+        ),
+    ]
+    options = [(group.judge, _option(group.judge, ""))]
+    picker = Picker(
+        "The judge's mistake",
+        options,
+        send,
+        lines=lines,
+        verb="Dismiss the group now",
+        note_hint=_NOTE_HINT,
+    )
+    shell.app.push_screen(picker)
+
+
+def _why_unreadable(shell: Shell, cases: Sequence[Case]) -> str | None:
+    return next(
+        filter(None, (decide_now.why_unreadable(shell.session, case) for case in cases)), None
+    )
+
+
+def _option(judge: str, detail: str) -> list[Span]:
+    return [(judge, "strong"), (f"  {detail}", "muted")]
+
+
+def _left_waiting(others: Sequence[Case]) -> str:
+    return f"{len(others)} left waiting, broken by another judge." if others else ""
+
+
+def _pick_judge(
+    shell: Shell, seen: Sequence[Case], judges: list[str], decide: Decide, *, is_bulk: bool
+) -> None:
+    def chosen(wrong: tuple[str, ...]) -> None:
+        meant, others = decide_now.split_by_judge(seen, wrong[0]) if is_bulk else (list(seen), [])
+        if not meant:
+            raise Problem("Another judge broke each of these too. Decide them one by one.")
+        decide(meant, Verdict(DISMISSED, wrong, picker.note), _left_waiting(others))
+
+    options: list[tuple[tuple[str, ...], list[Span]]]
+    if is_bulk:
+        words = "Cases that only this judge broke are dismissed. The others keep waiting."
+        options = [
+            (
+                (j,),
+                _option(
+                    j, f"{len(decide_now.split_by_judge(seen, j)[0])} of {count(len(seen), 'case')}"
+                ),
+            )
+            for j in judges
+        ]
+    else:
+        words = f"“{seen[0].opening_line}” is dismissed."
+        options = [((broke.judge,), _option(broke.judge, broke.reason)) for broke in seen[0].broke]
+        if len(judges) > 1:
+            options.append((tuple(judges), _option("all of them", listed(judges))))
+    lines = [line(f"{words} The judge gets a calibration label, which stays once it is sent.")]
+    title = "Which judge was wrong?" if len(options) > 1 else "The judge was wrong"
+    picker = Picker(title, options, chosen, lines=lines, verb="Dismiss", note_hint=_NOTE_HINT)
+    shell.app.push_screen(picker)

@@ -1,0 +1,56 @@
+"""The Cases screen's fourth tab: broken calls that came while the inbox was full."""
+
+from pinecall_tui.core.text import age
+from pinecall_tui.models.calls import CallRow
+from pinecall_tui.screens.calls.transcript import TranscriptPane
+from pinecall_tui.screens.cases.preview import readable_call, why_not_fetched
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.views.calls.transcript import excerpt, transcript_lines, verdict_line
+from pinecall_tui.views.lines import Span, fit, line, paragraphs
+from pinecall_tui.widgets.rows import RowList
+
+_WHY = "The inbox was full, so this call has no case. K keeps it, straight into the nightly."
+
+
+class NotKept:
+    def __init__(self, shell: Shell, rows: RowList, page: TranscriptPane) -> None:
+        self._shell, self._rows, self._page = shell, rows, page
+        self.calls: list[CallRow] = []
+
+    @property
+    def call(self) -> CallRow | None:
+        return self._rows.at_cursor(self.calls)
+
+    def show(self, calls: list[CallRow]) -> None:
+        held, ids = self.call, [call.id for call in calls]
+        self.calls = calls
+        cursor = ids.index(held.id) if held and held.id in ids else None
+        empty = [line(("No broken call that you can read is without a case.", "muted"))]
+        self._rows.show(len(calls), self._row, cursor=cursor, empty=empty)
+        self._preview()
+
+    def _row(self, index: int, width: int) -> list[Span]:
+        call = self.calls[index]
+        return [
+            ("✗ ", "bad"),
+            (fit(call.reason, width - 7), "plain"),
+            (f"{age(call.started_at):>5}", "muted"),
+        ]
+
+    def _preview(self) -> None:
+        row = self.call
+        self._page.set_title(row.id if row else "")
+        if row is None:
+            self._page.show([])
+            return
+        why = [line((_WHY, "warn"))]
+        if (call := readable_call(self._shell, row.id, row.env)) is None:
+            self._page.show(
+                paragraphs([line(row.reason)], why, [line((why_not_fetched(self._shell), "muted"))])
+            )
+            return
+        reasons = [verdict_line(one) for one in call.broken]
+        rest = paragraphs(transcript_lines(call.moments, call.cited()), why)
+        self._page.show_call(
+            call, head=reasons, lines=rest, fallback=paragraphs(reasons + excerpt(call), rest)
+        )

@@ -1,0 +1,382 @@
+"""The inbox: every agent's cases, and a decision in one look and one key."""
+
+import shlex
+from collections.abc import Sequence
+
+from textual.app import ComposeResult
+
+from pinecall_tui.actions.cases.inbox import MOST_HITS
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import count
+from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, STATUS_NAMES, STATUSES, Case
+from pinecall_tui.models.decisions import PAST_TENSE, Verdict
+from pinecall_tui.models.identity import SANDBOX
+from pinecall_tui.models.query import Query, parse_query
+from pinecall_tui.screens.calls.transcript import TranscriptPane
+from pinecall_tui.screens.cases import decide
+from pinecall_tui.screens.cases.cursor import CaseCursor
+from pinecall_tui.screens.cases.not_kept_tab import NotKept
+from pinecall_tui.screens.cases.preview import fetch_call, show_case
+from pinecall_tui.screens.cases.replays import Replays
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.store import documents, inbox
+from pinecall_tui.sync import events
+from pinecall_tui.views.cases.rows import case_row, empty_list_lines
+from pinecall_tui.views.lines import Span, line, warning_line
+from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.rows import RowList
+
+_NOT_KEPT_TAB = len(STATUSES)
+_WANTED = {
+    "approve": APPROVED,
+    "discard": DISMISSED,
+    "judge_was_wrong": DISMISSED,
+    "reopen": PENDING,
+}
+
+
+class CasesScreen(Frame):
+    BINDINGS = [
+        bind("cases.approve", "a", "Approve: play it every night", footer="approve"),
+        bind(
+            "cases.dismiss", "d", "Dismiss: not worth keeping", footer="dismiss", action="discard"
+        ),
+        bind(
+            "cases.judge-was-wrong", "w", "Dismiss: the judge was wrong", footer="judge was wrong"
+        ),
+        bind("cases.run", "r", "Run it: play the case again", footer="run it", action="run_case"),
+        bind("cases.reopen", "o", "Open it again", footer="reopen"),
+        bind("cases.keep", "K", "Keep this call as a case", footer="keep as a case"),
+        bind("cases.undo", "u", "Undo the last decision", footer="undo"),
+        bind("cases.listen", "l", "Listen to the cited turn", footer="listen"),
+        bind("cases.replay", "D", "The call beside its replay", footer="diff"),
+        bind("cases.mark", "space", "Mark, to decide many at once", footer="mark"),
+        bind("cases.mark-all", "asterisk", "Mark every case in view"),
+        bind("cases.pull", "p", "Pull it into the repository as a golden", footer="pull"),
+        bind("cases.copy", "y", "Copy the case's name", footer="copy"),
+        bind("cases.copy-command", "Y", "Copy the command that plays the case"),
+    ]
+    SEARCH_HINT = 'words, "a phrase", judge:, agent:, source:, env:, group:'
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.desk = shell.desk
+        self.cursor = CaseCursor(shell.desk)
+        self.rows = RowList(self._moved, self._opened, id="cases", classes="list")
+        self.page = TranscriptPane(shell, id="preview", classes="detail")
+        self.page.can_keep, self.page.hint = False, "l plays the cited turn"
+        self.not_kept = NotKept(shell, self.rows, self.page)
+        self.replays = Replays(shell, self._replays_changed)
+        self.filter = Query()
+        # The name of a case to open on, as soon as the cache has it.
+        self.awaited: str | None = None
+        # The search that another screen opened us with: esc on it goes back there.
+        self._came_for: str | None = None
+        self._came_from = "groups"
+        self._has_fourth_tab = self._has_many_agents = False
+
+    def compose_panes(self) -> ComposeResult:
+        yield self.rows
+        yield self.page
+
+    @property
+    def status(self) -> str | None:
+        return STATUSES[self.tab] if self.tab < _NOT_KEPT_TAB else None
+
+    @property
+    def tab_count(self) -> int:
+        return len(STATUSES) + self._has_fourth_tab
+
+    def _replays_changed(self) -> None:
+        self._paint()
+        self.paint_bars()
+
+    def on_screen_resume(self) -> None:
+        self.replays.check_settings()
+
+    def reload(self) -> None:
+        self.replays.refresh()
+        if self.awaited:
+            self._open_awaited(self.awaited)
+        if self.status:
+            self.cursor.follow(self.status, self.filter)
+        self._paint()
+
+    def _land(self, near: int | None = None) -> None:
+        if self.status:
+            self.cursor.land(self.status, self.filter, near)
+        self._paint()
+
+    def _moved(self) -> None:
+        self.awaited = None
+        if self.status is None:
+            self._paint()
+        elif self.cursor.is_stale:
+            self._land(self.cursor.seqs[self.rows.cursor])
+        else:
+            self.cursor.move(self.rows.cursor)
+            self._preview()
+
+    def show_tab(self, index: int) -> None:
+        self.tab, self.awaited, self.cursor.marked, self.not_kept.calls = index, None, {}, []
+        self.rows.cursor = 0
+        self._land()
+        self.paint_bars()
+
+    def searched(self) -> None:
+        # A mark that a search hides would be decided unseen.
+        self.filter, self.cursor.marked = parse_query(self.search_text), {}
+        self._land(None if self.filter else self.cursor.seq)
+
+    def scope_changed(self) -> None:
+        self.show_tab(self.tab)
+
+    def reveal(self, case_id: str) -> None:
+        """Put the cursor on a case, in whichever tab it is."""
+        case, seq = self.desk.case_by_id(case_id), self.desk.seq_of(case_id)
+        if case and case.status in STATUSES:
+            if self.session.agent not in (None, case.agent):
+                self.session.agent = None
+            self._scope = (self.session.agent, self.session.env)
+            self.tab = STATUSES.index(case.status)
+            self.cursor.land(case.status, self.filter, seq)
+            if self.cursor.seq != seq:
+                self.clear_search()
+                self.cursor.land(case.status, self.filter, seq)
+
+    def show_found(self, search: str, came_from: str, status: str = PENDING) -> None:
+        self.show_tab(STATUSES.index(status) if status in STATUSES else 0)
+        self.set_search(search)
+        self._came_for, self._came_from = self.search_text, came_from
+
+    def _open_awaited(self, name: str) -> None:
+        if found := inbox.cases_named(self.shell.store, name, self.session.agent):
+            self.awaited = None
+            self.reveal(found[0].id)
+        elif self.shell.status.state != events.SYNCING:
+            self.shell.say(f"No case is named {name}. / searches for it.", "warn")
+
+    def _paint(self) -> None:
+        waiting, not_kept = self.desk.waiting_by_agent(), self.desk.not_kept()
+        self._has_fourth_tab = bool(not_kept or self._full_agent() or self.status is None)
+        tabs = [
+            f"{STATUS_NAMES[status]} {self._count_label(status, waiting)}" for status in STATUSES
+        ]
+        self.rows.set_tabs(tabs + [f"Not kept {len(not_kept)}"] * self._has_fourth_tab, self.tab)
+        self.rows.set_caption(*self._caption(waiting))
+        if self.status is None:
+            self.not_kept.show(not_kept)
+            return
+        self._has_many_agents = (
+            self.session.agent is None and len({a for _, a in self.desk.tallies()}) > 1
+        )
+        empty = (
+            []
+            if self.cursor.seqs
+            else empty_list_lines(
+                self.status,
+                is_filtered=bool(self.filter),
+                is_synced=self.shell.store.fetched_at(documents.WHOLE_LIST) is not None,
+            )
+        )
+        self.rows.show(len(self.cursor.seqs), self._row, cursor=self.cursor.index, empty=empty)
+        self._preview()
+
+    def _count_label(self, status: str, waiting: dict[str, int]) -> str:
+        number = self.desk.count(status, self.filter)
+        if self.filter:
+            return f"{MOST_HITS - 1}+" if number >= MOST_HITS else str(number)
+        return (
+            f"{number}/{self.desk.cap}" if status == PENDING and len(waiting) < 2 else f"{number:,}"
+        )
+
+    def _caption(self, waiting: dict[str, int]) -> list[Span]:
+        if self.cursor.marked:
+            return [(f"{len(self.cursor.marked)} marked · esc clears", "warn")]
+        if self.status != PENDING or len(waiting) < 2:
+            return []
+        return [
+            (" · ".join(f"{agent} {n}/{self.desk.cap}" for agent, n in waiting.items()), "muted")
+        ]
+
+    def _full_agent(self) -> str | None:
+        return next(
+            (a for a, n in self.desk.waiting_by_agent().items() if n >= self.desk.cap), None
+        )
+
+    def standing_message(self) -> Span | None:
+        if marked := len(self.cursor.marked):
+            return (f"The next decision takes the {count(marked, 'marked case')}.", "warn")
+        if agent := self._full_agent():
+            return (
+                f"! {agent} is at the cap of {self.desk.cap}: new broken calls are not kept.",
+                "warn",
+            )
+        return None
+
+    def _row(self, index: int, width: int) -> list[Span]:
+        cursor = self.cursor
+        if (case := self.desk.case_in(cursor.seqs, index)) is None:
+            return [("  no longer on the gateway", "muted")]
+        decision = self.desk.decision_on(case.id)
+        mark: Span = (" ", "plain")
+        if cursor.seqs[index] in cursor.marked:
+            mark = ("●", "warn")
+        elif decision:
+            mark = ("↑", "warn") if decision.is_unsent else ("!", "bad")
+        width -= self.replays.mark_width
+        row = case_row(case, width, mark, with_agent=self._has_many_agents, in_tab=self.status)
+        return self.replays.marked(case, row)
+
+    def _preview(self) -> None:
+        cursor = self.cursor
+        case = self.desk.case_in(cursor.seqs, cursor.index) if cursor.seen else None
+        if case is None:
+            self.page.set_title("")
+            gone = line(("This case was forgotten, or erased with its call.", "muted"))
+            self.page.show([gone] if cursor.seen else [])
+            return
+        notices = []
+        if cursor.is_stale:
+            did = PAST_TENSE.get(case.status, case.status)
+            who = self.session.name_of(case.decided_by)
+            notices.append(warning_line(f"Just {did} by {who}."))
+        show_case(self.shell, self.page, case, notices, self.replays.lines(case))
+
+    def applies(self, action: str) -> bool:
+        if action == "keep":
+            return self.status is None
+        if action == "replay":
+            return bool(self.status and self.cursor.seen and self.case.id in self.replays.by_case)
+        if action in _WANTED:
+            return self.status not in (None, _WANTED[action])
+        return self.status is not None or action not in (
+            "mark",
+            "mark_all",
+            "pull",
+            "run_case",
+            "copy",
+            "copy_command",
+        )
+
+    def why_not(self, action: str) -> str | None:
+        if action == "undo":
+            return decide.why_not_undo(self.shell)
+        if action in (*_WANTED, "mark", "pull", "copy", "copy_command") and not self.cursor.targets:
+            return "There is no case here."
+        if action == "listen":
+            return self.page.why_silent()
+        if action == "run_case":
+            identity = self.session.identity
+            barred = identity.barred_from(SANDBOX) or identity.lacks("evals")
+            return barred if self.cursor.seen else "There is no case here."
+        return None
+
+    @property
+    def case(self) -> Case:
+        if self.cursor.seen is None:
+            raise Problem("There is no case under the cursor.")
+        return self.cursor.seen
+
+    def _decide(self, seen: Sequence[Case], verdict: Verdict, also: str = "") -> None:
+        if self.cursor.is_unread:
+            self.shell.say("This case has only just arrived. Press again to decide it.", "warn")
+            return
+        decide.decide(self.shell, seen, verdict, also=also)
+        self.awaited = None
+        self.cursor.note_decision()
+        if self.status:
+            self.cursor.land(self.status, self.filter, self.cursor.seq)
+        self.shell.decided()
+
+    def action_approve(self) -> None:
+        self._decide(self.cursor.targets, Verdict(APPROVED))
+
+    def action_discard(self) -> None:
+        self._decide(self.cursor.targets, Verdict(DISMISSED))
+
+    def action_reopen(self) -> None:
+        self._decide(self.cursor.targets, Verdict(PENDING))
+
+    def action_judge_was_wrong(self) -> None:
+        from pinecall_tui.screens.cases.judge_wrong import ask_about_cases
+
+        ask_about_cases(self.shell, self.cursor.targets, self._decide)
+
+    def action_undo(self) -> None:
+        undone = decide.undo(self.shell)
+        case = self.desk.case_by_id(undone.case_id)
+        if case and case.status == undone.seen_status:
+            self.cursor.marked = {}
+            self.reveal(case.id)
+        self.shell.decided()
+
+    def action_mark(self) -> None:
+        self.cursor.toggle_mark()
+        self.rows.move_by(1)
+        self._marks_changed()
+
+    def _marks_changed(self) -> None:
+        self.shell.message = None
+        self._paint()
+        self.paint_bars()
+
+    def action_mark_all(self) -> None:
+        cursor = self.cursor
+        for index in self.rows.in_view:
+            if (
+                case := cursor.seen
+                if index == cursor.index
+                else self.desk.case_in(cursor.seqs, index)
+            ):
+                cursor.marked[cursor.seqs[index]] = case
+        self._marks_changed()
+
+    def action_back(self) -> None:
+        if self.cursor.marked and self.focused is self.rows:
+            self.cursor.marked = {}
+            self._marks_changed()
+        elif self.search_text == self._came_for and self.focused is self.rows:
+            self.clear_search()
+            self.shell.go(self._came_from)
+        else:
+            super().action_back()
+
+    def _opened(self) -> None:
+        if self.status is None and (row := self.not_kept.call):
+            fetch_call(self.shell, row.id, row.env)
+        elif (case := self.cursor.seen) and case.source_call:
+            fetch_call(self.shell, case.source_call, case.source_env)
+        self.set_focus(self.page)
+
+    def action_listen(self) -> None:
+        self.page.play_cited()
+
+    def action_keep(self) -> None:
+        from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
+
+        if row := self.not_kept.call:
+            keep_as_case(self.shell, row.id)
+
+    def action_pull(self) -> None:
+        from pinecall_tui.screens.cases.keep_and_pull import pull
+
+        pull(self.shell, self.case)
+
+    def action_run_case(self) -> None:
+        from pinecall_tui.screens.cases.run_case import run_case
+
+        run_case(self.shell, self.case)
+
+    def action_replay(self) -> None:
+        from pinecall_tui.screens.goldens.diff_screen import show_replay
+
+        show_replay(self.shell, self.case, self.replays.by_case[self.case.id].run)
+
+    def action_copy(self) -> None:
+        self.shell.copy(self.case.name, "the case's name")
+
+    def action_copy_command(self) -> None:
+        words = ["pinecall-tui", "test", "--agent", self.case.agent, "--case", self.case.name]
+        self.shell.copy(shlex.join(words), "the command that plays it")

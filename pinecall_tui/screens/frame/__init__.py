@@ -1,0 +1,1 @@
+"""What every screen shares: the bars, the common keys and the app's context."""

@@ -1,0 +1,19 @@
+"""What the app was asked to open on."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from pinecall_tui.actions.session import Session
+from pinecall_tui.models.identity import SANDBOX
+
+OPEN_THE_DEMO = "demo"
+
+
+class Opening(NamedTuple):
+    # None when no key was found.
+    session: Session | None
+    env: str = SANDBOX
+    agent: str | None = None
+    case: str | None = None
+    is_demo: bool = False
+    project: Path | None = None

@@ -1,0 +1,280 @@
+"""The frame that every full screen has: the bars, the keys that work everywhere, and search."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import ActiveBinding
+from textual.containers import Container
+from textual.message import Message
+from textual.screen import Screen
+from textual.widget import Widget
+
+from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.screens.frame import bars
+from pinecall_tui.screens.frame.context import Shell, attempt
+from pinecall_tui.screens.frame.navigation import PLACES
+from pinecall_tui.views.lines import Span
+from pinecall_tui.widgets.bar import Bar, Item
+from pinecall_tui.widgets.keys import DECLARED, bind
+from pinecall_tui.widgets.pane import Pane
+from pinecall_tui.widgets.resize_safe_screen import SteadyScreen
+
+if TYPE_CHECKING:
+    from pinecall_tui.widgets.field import Field
+
+SIDE_BY_SIDE_FROM = 110
+_SHARED_KEYS = {"list": 1, "move": 2, "app": 3, "go": 4}
+
+
+def is_typing(screen: Screen[Any]) -> bool:
+    return screen.focused is not None and screen.focused.check_consume_key("a", "a")
+
+
+def declared_bindings(screen: Screen[Any]) -> list[ActiveBinding]:
+    """Ours that apply now, once each under its first key: the screen's own lead."""
+    first: dict[str, ActiveBinding] = {}
+    for active in screen.active_bindings.values():
+        if active.binding.id and active.binding.id in DECLARED:
+            first.setdefault(active.binding.id, active)
+    declared = list(DECLARED)
+
+    def order(active: ActiveBinding) -> tuple[int, int]:
+        name = str(active.binding.id)
+        return _SHARED_KEYS.get(name.partition(".")[0], 0), declared.index(name)
+
+    return sorted(first.values(), key=order)
+
+
+class Frame(SteadyScreen, inherit_bindings=False):
+    """A subclass gives `compose_panes` and `reload`, and its keys with `bind`.
+
+    Hide an action that does not apply with `applies`. Refuse one with a reason in `why_not`.
+    An action that raises a Problem has it shown.
+    """
+
+    DEFAULT_CSS = """
+    Frame > #panes { height: 1fr; layout: vertical; }
+    Frame > #panes > .list { height: 2fr; }
+    Frame > #panes > .detail { height: 3fr; }
+    Frame.-wide > #panes { layout: horizontal; }
+    Frame.-wide > #panes > .list { width: 4fr; height: 1fr; }
+    Frame.-wide > #panes > .detail { width: 5fr; height: 1fr; }
+    """
+    BINDINGS = [
+        bind("app.search", "slash", "Search", footer="search"),
+        bind("app.back", "escape", "Back"),
+        bind("app.next-pane", "tab", "Next pane"),
+        bind("app.previous-pane", "shift+tab", "Previous pane"),
+        bind("app.next-tab", "right_square_bracket", "Next tab", action="tab(1)"),
+        bind("app.previous-tab", "left_square_bracket", "Previous tab", action="tab(-1)"),
+        bind("app.scope", "at", "Switch agent and environment"),
+        bind("app.outbox", "U", "Unsent, conflicting and refused decisions"),
+        bind("app.agent-output", "L", "Output of the agent that the app holds"),
+        bind("app.help", "question_mark", "Help", footer="help"),
+        *(
+            bind(f"go.{one.name}", one.key, f"Go to {one.title}", action=f"go('{one.name}')")
+            for one in PLACES
+        ),
+    ]
+    # A screen that can be searched says what for.
+    SEARCH_HINT: ClassVar[str | None] = None
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self.shell, self.session = shell, shell.session
+        self.search_text = ""
+        self.tab = 0
+        self._scope = (self.session.agent, self.session.env)
+        self._field: Field | None = None
+        self._bars = {name: Bar(id=name) for name in ("status", "places", "message", "footer")}
+        self.set_class(shell.app.size.width >= SIDE_BY_SIDE_FROM, "-wide", update=False)
+
+    def compose_panes(self) -> ComposeResult:
+        """With the classes `list` and `detail`, two panes stack or stand side by side."""
+        raise NotImplementedError
+
+    def reload(self) -> None:
+        """Show the store as it is now. It runs on every change, so it keeps the user's place."""
+
+    def searched(self) -> None:
+        self.reload()
+
+    def show_tab(self, index: int) -> None:
+        self.tab = index
+        self.reload()
+
+    def scope_changed(self) -> None:
+        """The agent or the environment in view is another."""
+
+    @property
+    def tab_count(self) -> int:
+        return 1
+
+    def applies(self, action: str) -> bool:
+        return True
+
+    def why_not(self, action: str) -> str | None:
+        return None
+
+    def standing_message(self) -> Span | None:
+        return None
+
+    def compose(self) -> ComposeResult:
+        yield self._bars["status"]
+        yield self._bars["places"]
+        yield Container(*self.compose_panes(), id="panes")
+        yield self._bars["message"]
+        yield self._bars["footer"]
+
+    def on_mount(self) -> None:
+        self.set_focus(self.first_pane)
+        self.bindings_updated_signal.subscribe(self, lambda _: self.paint_bars())
+        attempt(self.app, self.reload)
+
+    def on_screen_resume(self) -> None:
+        attempt(self.app, self.catch_up)
+
+    def catch_up(self) -> None:
+        if self._scope != (scope := (self.session.agent, self.session.env)):
+            self._scope = scope
+            self.scope_changed()
+        self.reload()
+        self.paint_bars()
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.width >= SIDE_BY_SIDE_FROM, "-wide")
+        self.paint_bars()
+
+    @property
+    def first_pane(self) -> Widget:
+        return self.query(Pane).first()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if is_typing(self):
+            return action in ("back", "next_pane", "previous_pane")
+        if action == "search":
+            return self.SEARCH_HINT is not None
+        if action == "tab":
+            return self.tab_count > 1
+        return self.applies(action)
+
+    def paint_bars(self) -> None:
+        shell, width = self.shell, self.app.size.width
+        active = declared_bindings(self)
+        key_of = {str(one.binding.id): one.binding.key for one in active}.get
+        self._bars["status"].show(
+            bars.where_items(shell, width, key_of),
+            bars.health_items(shell, key_of),
+            "danger" if self.session.env == PRODUCTION else "bar",
+        )
+        self._bars["places"].show(
+            bars.place_items(self.app.current_mode, width, key_of), bars.tally_items(shell)
+        )
+        self._bars["message"].show(bars.message_items(shell, self.standing_message()))
+        shown = [one.binding for one in active if one.binding.show]
+        items = bars.footer_items(
+            (one, self.app.get_key_display(one), not self.why_not(one.action)) for one in shown
+        )
+        if self._field and self._field.has_focus:
+            items = [
+                Item(((" ⏎ ", "key"), ("keep the filter ", "plain"))),
+                Item(((" esc ", "key"), ("clear ", "plain")), "escape"),
+            ]
+        pinned = [
+            item
+            for item in items
+            if item.key and item.key in (key_of("app.search"), key_of("app.help"))
+        ]
+        self._bars["footer"].show([item for item in items if item not in pinned], pinned, "bar")
+
+    def action_go(self, name: str) -> None:
+        self.shell.go(name)
+
+    def action_next_pane(self) -> None:
+        self.focus_next()
+
+    def action_previous_pane(self) -> None:
+        self.focus_previous()
+
+    def action_tab(self, step: int) -> None:
+        self.show_tab((self.tab + step) % self.tab_count)
+
+    def on_pane_tab_chosen(self, chosen: Pane.TabChosen) -> None:
+        if chosen.pane is self.first_pane:
+            self.show_tab(chosen.index)
+
+    def action_back(self) -> None:
+        if not is_typing(self) and self.focused is not self.first_pane:
+            self.set_focus(self.first_pane)
+        elif self._field and self._field.display:
+            self.clear_search()
+        elif len(self.app.screen_stack) > 1:
+            self.app.pop_screen()
+
+    def clear_search(self) -> None:
+        if self._field:
+            self._field.display = False
+            self._field.clear()
+            self.set_focus(self.first_pane)
+        self._search_for("")
+
+    async def action_search(self) -> None:
+        self.set_focus(await self.show_search(self.search_text))
+
+    def set_search(self, text: str) -> None:
+        """It filters at once; the field that shows it follows."""
+        self._search_for(text)
+        self.call_later(lambda: self.show_search(self.search_text))
+
+    async def show_search(self, text: str) -> "Field":
+        from pinecall_tui.widgets.field import Field
+
+        if self._field is None:
+            self._field = Field(hint=self.SEARCH_HINT or "", id="search")
+            self._field.submitted, self._field.stepped = self._keep_search, self._step_in_search
+            await self.mount(self._field, before=self._bars["message"])
+        self._field.display = True
+        self._field.value = text
+        self._field.action_end()
+        self._search_for(text)
+        return self._field
+
+    def on_input_changed(self, changed: Message) -> None:
+        if self._field and changed.control is self._field:
+            self._search_for(self._field.value)
+
+    def _keep_search(self) -> None:
+        if self._field:
+            self._search_for(self._field.value)
+            self._field.display = bool(self.search_text.strip())
+            self.set_focus(self.first_pane)
+
+    def _step_in_search(self, rows: int) -> None:
+        if self._field and isinstance(pane := self.first_pane, Pane):
+            self._search_for(self._field.value)
+            pane.move_by(rows)
+
+    def _search_for(self, text: str) -> None:
+        if text != self.search_text:
+            self.search_text = text
+            attempt(self.app, self.searched)
+
+    def action_scope(self) -> None:
+        from pinecall_tui.screens.frame.scope import ask_scope
+
+        ask_scope(self.shell, self.catch_up)
+
+    def action_outbox(self) -> None:
+        from pinecall_tui.screens.cases.outbox import OutboxScreen
+
+        self.app.push_screen(OutboxScreen(self.shell))
+
+    def action_agent_output(self) -> None:
+        from pinecall_tui.screens.agents.output_screen import AgentOutputScreen
+
+        self.app.push_screen(AgentOutputScreen(self.shell))
+
+    def action_help(self) -> None:
+        from pinecall_tui.screens.frame.help import help_dialog
+
+        self.app.push_screen(help_dialog(self))

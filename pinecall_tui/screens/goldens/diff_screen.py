@@ -1,0 +1,155 @@
+"""Two runs compared cell by cell, and a case's call beside its replay."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from textual.app import ComposeResult
+
+from pinecall_tui.actions.runs import compare
+from pinecall_tui.models.cases import Case
+from pinecall_tui.models.diffs import KINDS, Side
+from pinecall_tui.models.runs import Run
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.store.files import Store
+from pinecall_tui.store.runs import run_by_id
+from pinecall_tui.sync import events
+from pinecall_tui.views.lines import Span, fit, line
+from pinecall_tui.views.runs.diff import kind_span, played_change, tally_spans
+from pinecall_tui.views.runs.marks import cell_span, played_on
+from pinecall_tui.views.runs.side_by_side import comparison
+from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.paired_page import PairedPage
+from pinecall_tui.widgets.rows import RowList
+
+_MARK_WIDTH = 14
+
+
+@dataclass(frozen=True)
+class Entry:
+    mark: Span
+    golden: str
+    model: str
+    sides: tuple[Side, Side]
+
+
+@dataclass(frozen=True)
+class Listing:
+    title: str
+    caption: Sequence[Span]
+    # Whose process and settings were played.
+    played: str
+    entries: list[Entry]
+
+
+def show_diff(shell: Shell, before: Run, after: Run) -> None:
+    read = functools.partial(_diff_listing, shell.store, before, after)
+    shell.app.push_screen(DiffScreen(shell, read))
+
+
+def show_replay(shell: Shell, case: Case, run: Run) -> None:
+    read = functools.partial(_replay_listing, shell.store, case, run)
+    shell.app.push_screen(DiffScreen(shell, read))
+
+
+def _diff_listing(store: Store, *runs: Run) -> Listing:
+    diff = compare.diff_runs(*(run_by_id(store, run.id) or run for run in runs))
+    entries = [
+        Entry(kind_span(one.kind), one.golden, one.model, compare.sides_of(diff, one))
+        for kind in KINDS
+        for one in diff.of_kind(kind)
+    ]
+    title = f"{diff.before.id} → {diff.after.id}"
+    return Listing(title, tally_spans(diff), played_change(diff), entries)
+
+
+def _replay_listing(store: Store, case: Case, run: Run) -> Listing:
+    run, original = run_by_id(store, run.id) or run, compare.original_side(case)
+    entries = [
+        Entry(cell_span(cell), *key, (original, compare.played_side("Replay", run, cell)))
+        for key, cell in run.cells.items()
+        if cell.golden == case.name
+    ]
+    return Listing(f"Replayed in {run.id}", (), f"Replay: {played_on(run)}", entries)
+
+
+class DiffScreen(Frame):
+    DEFAULT_CSS = """
+    DiffScreen > #panes > RowList.list { height: 1fr; }
+    DiffScreen > #panes > PairedPage.detail { height: 2fr; }
+    DiffScreen.-single > #panes > RowList.list { height: 3; }
+    DiffScreen.-single > #panes > PairedPage.detail { height: 1fr; }
+    DiffScreen.-wide.-single > #panes { layout: vertical; }
+    DiffScreen.-wide.-single > #panes > RowList.list { height: 3; }
+    DiffScreen.-wide > #panes > RowList.list { width: 1fr; height: 1fr; }
+    DiffScreen.-wide > #panes > PairedPage.detail { width: 2fr; height: 1fr; }
+    """
+    BINDINGS = [
+        bind("diff.read", "tab", "Scroll the calls", footer="scroll the calls", action="next_pane"),
+        bind("diff.close", "escape", "Back", footer="back", action="back"),
+    ]
+
+    def __init__(self, shell: Shell, read: Callable[[], Listing]) -> None:
+        super().__init__(shell)
+        self.page = PairedPage(classes="detail")
+        self.rows = RowList(self._preview, lambda: self.set_focus(self.page), classes="list")
+        self._read = read
+        self._listing = Listing("", (), "", [])
+        self._has_models = False
+        self._wanted: list[Side] = []
+
+    def compose_panes(self) -> ComposeResult:
+        yield self.rows
+        yield self.page
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.rows.at_cursor(self._listing.entries)
+
+    def reload(self) -> None:
+        held, self._listing = self.entry, self._read()
+        keys = [(one.golden, one.model) for one in self._listing.entries]
+        self._has_models = len({model for _, model in keys}) > 1
+        self.set_class(len(keys) == 1, "-single")
+        self.rows.set_title(self._listing.title)
+        self.rows.set_caption(*self._listing.caption)
+        key = held and (held.golden, held.model)
+        self.rows.show(
+            len(keys),
+            self._row,
+            cursor=keys.index(key) if key and key in keys else None,
+            empty=[line(("Nothing was played that could be compared.", "muted"))],
+        )
+        self._preview()
+
+    def standing_message(self) -> Span:
+        return (self._listing.played, "muted")
+
+    def _row(self, index: int, width: int) -> list[Span]:
+        entry = self._listing.entries[index]
+        words, role = entry.mark
+        mark = f"{words:<{_MARK_WIDTH}} "
+        model = f" {entry.model.partition('/')[2] or entry.model}" if self._has_models else ""
+        golden = fit(entry.golden, max(width - len(mark) - len(model), 8))
+        return [(mark, role), (golden, "plain"), (model, "muted")]
+
+    def _preview(self) -> None:
+        if (entry := self.entry) is None:
+            self.page.set_title("")
+            self.page.show([])
+            return
+        before, after = (compare.from_cache(self.shell.store, side) for side in entry.sides)
+        wanted = [side for side in (before, after) if side.needs_fetch]
+        if wanted and wanted != self._wanted:
+            self.shell.keep_fresh("the calls compared", lambda to: compare.fetch_sides(to, wanted))
+        self._wanted = wanted
+        self.page.set_title(f"{entry.golden} · {entry.model}" if self._has_models else entry.golden)
+        self.page.show(comparison(before, after, self._why_not_yet), (entry.golden, entry.model))
+
+    @property
+    def _why_not_yet(self) -> str:
+        status = self.shell.status
+        if status.problem and status.state != events.SYNCING:
+            return "It is not in the cache, and will be fetched when the gateway is back."
+        return "It is on its way."

@@ -1,0 +1,91 @@
+"""The Goldens screen's list of runs, each with what changed since the one before."""
+
+from collections.abc import Mapping
+
+from pinecall_tui.actions.runs.compare import comparable_before, diff_runs
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.models.runs import RUNNING, Run
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.store.runs import RUN_LIST, list_runs, run_by_id
+from pinecall_tui.views.lines import Line, Span, line, width_of
+from pinecall_tui.views.runs.diff import change_spans
+from pinecall_tui.views.runs.page import goldens_matching, run_row
+from pinecall_tui.widgets.rows import RowList
+
+_WIDEST_AGENT = 16
+
+
+class RunList:
+    def __init__(self, shell: Shell, rows: RowList) -> None:
+        self._shell, self._rows = shell, rows
+        self.runs: list[Run] = []
+        # Ids, at most two.
+        self.marked: list[str] = []
+        # A run to put the cursor on, as soon as the store has it.
+        self.awaited: str | None = None
+        self._all: list[Run] = []
+        self._changes: dict[str, list[Span]] = {}
+        self._agent_width = 0
+
+    @property
+    def run(self) -> Run | None:
+        return self._rows.at_cursor(self.runs)
+
+    def show(self, search: str, playing: Mapping[str, Run]) -> None:
+        """Our own runs come from `playing`: only it knows that one has more parts to start."""
+        store, session = self._shell.store, self._shell.session
+        held = self.run
+        if self.awaited and (awaited := run_by_id(store, self.awaited)):
+            held, self.awaited = awaited, None
+        found = list_runs(store, session.env, session.agent)
+        if held and held.id not in {run.id for run in found}:
+            found += filter(None, [run_by_id(store, held.id)])
+        self._all = [playing.get(run.id, run) for run in found]
+        self.runs = [run for run in self._all if not search or goldens_matching(run, search)]
+        self._changes = {}
+        agents = {run.agent for run in self.runs}
+        widest = min(max(map(width_of, agents), default=0), _WIDEST_AGENT)
+        self._agent_width = widest if len(agents) > 1 else 0
+        cursor = next((at for at, run in enumerate(self.runs) if held and run.id == held.id), 0)
+        empty = _empty_lines(search, is_read=store.fetched_at(RUN_LIST, session.env) is not None)
+        self._rows.show(len(self.runs), self._row, cursor=cursor, empty=empty)
+
+    def forget_place(self) -> None:
+        self.runs, self.marked = [], []
+
+    def changes_of(self, run: Run) -> list[Span]:
+        """Worked out only for the rows that are drawn."""
+        if run.id not in self._changes:
+            before = None if run.status == RUNNING else comparable_before(run, self._all)
+            self._changes[run.id] = change_spans(diff_runs(before, run)) if before else []
+        return self._changes[run.id]
+
+    def _row(self, index: int, width: int) -> list[Span]:
+        run = self.runs[index]
+        mark: list[Span] = [("● " if run.id in self.marked else "  ", "key")] if self.marked else []
+        return mark + run_row(run, self.changes_of(run), width - 2 * len(mark), self._agent_width)
+
+    def toggle_mark(self, run: Run) -> None:
+        others = [one for one in self.marked if one != run.id]
+        self.marked = others if run.id in self.marked else [*others[-1:], run.id]
+
+    def pair_to_diff(self, run: Run) -> tuple[Run, Run]:
+        """Older first: the two marked, or one marked and this, or this and the one before."""
+        pair = [one for one in self._all if one.id in self.marked]
+        if len(pair) == 1 and pair[0].id != run.id:
+            pair.append(run)
+        if len(pair) == 2:
+            before, after = sorted(pair, key=lambda one: one.started_at)
+            return before, after
+        if (earlier := comparable_before(run, self._all)) is None:
+            raise Problem("No earlier run compares with this one. Mark any two to diff them.")
+        return earlier, run
+
+
+def _empty_lines(search: str, *, is_read: bool) -> list[Line]:
+    if not is_read:
+        return [line(("The runs have yet to be read from the gateway.", "muted"))]
+    if search:
+        return [line(("Nothing matches.", "strong"))]
+    how = "r plays the project's goldens and the approved cases, on the models that you pick."
+    return [line(("No run yet.", "strong")), line((how, "muted"))]

@@ -1,0 +1,353 @@
+"""Runs of goldens: each as a matrix of goldens by models, the keys that play more, and specs."""
+
+import functools
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from pinecall_tui.actions.runs.request import Pick, broken_of
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import ago
+from pinecall_tui.models.runs import NOT_PLAYED, QUEUED, RUNNING, Cell, Holder, Run
+from pinecall_tui.screens.agents.status import agents_of
+from pinecall_tui.screens.calls.transcript import open_call
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.screens.goldens.cell_screen import CellScreen
+from pinecall_tui.screens.goldens.run_list import RunList
+from pinecall_tui.screens.goldens.runner import Player
+from pinecall_tui.screens.goldens.start_dialog import ask_agent, ask_what_to_play
+from pinecall_tui.screens.specs.save_dialog import save_as_golden
+from pinecall_tui.screens.specs.tab import SpecsTab
+from pinecall_tui.store.runs import RUN_LIST
+from pinecall_tui.sync import events
+from pinecall_tui.sync.context import Link
+from pinecall_tui.views.lines import Span
+from pinecall_tui.views.runs.marks import cell_span, column_figures, played_on
+from pinecall_tui.views.runs.page import cell_lines, goldens_matching, model_titles, run_lines
+from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.matrix import Grid, Matrix
+from pinecall_tui.widgets.page import Page
+from pinecall_tui.widgets.rows import RowList
+
+_RUNS, _LATENCIES = "runs", "latencies of the run in view"
+_POLL_S = 30
+# Each read is of whole runs, so a burst of changes makes one.
+_COALESCE_S = 0.5
+_FIGURES = ("held", "latency", "cost")
+RUNS_TAB, SPECS_TAB = range(2)
+_ONLY_IN_TAB = {
+    **dict.fromkeys(("diff", "watch", "mark"), RUNS_TAB),
+    **dict.fromkeys(
+        ("run_all", "stop_specs", "open_call", "save_golden", "older", "newer"), SPECS_TAB
+    ),
+}
+
+
+class GoldensScreen(Frame):
+    # Stacked, there is room for two panes: the list folds to its one run while the matrix is used.
+    DEFAULT_CSS = """
+    GoldensScreen #notes { height: 6; display: none; }
+    GoldensScreen.-in-run > #panes > .list { height: 3; }
+    GoldensScreen.-in-run #notes { display: block; }
+    GoldensScreen.-wide > #panes > #runs { width: 3fr; max-width: 64; height: 1fr; }
+    GoldensScreen.-wide #notes { height: 1fr; display: block; }
+    GoldensScreen.-wide Matrix { height: auto; min-height: 8; max-height: 70%; }
+    GoldensScreen #specs, GoldensScreen #conversation { display: none; }
+    GoldensScreen.-specs #specs, GoldensScreen.-specs #conversation { display: block; }
+    GoldensScreen.-specs #runs, GoldensScreen.-specs #run { display: none; }
+    GoldensScreen.-wide > #panes > #specs { max-width: 76; }
+    """
+    BINDINGS = [
+        bind("goldens.run", "r", "Run the goldens that you pick, or this spec", footer="run"),
+        bind("specs.run-all", "a", "Run every spec in the list", footer="all"),
+        bind("specs.stop", "x", "Stop the specs, and hang up", footer="stop", action="stop_specs"),
+        bind("specs.save-golden", "s", "Save the conversation as a golden", footer="save golden"),
+        bind("specs.open-call", "o", "Open the spec's call", footer="call"),
+        bind("specs.older", "h,left", "The spec's result before this one", footer="older"),
+        bind("specs.newer", "l,right", "The spec's result after this one"),
+        bind("goldens.run-broken", "R", "Play the broken ones again", footer="broken again"),
+        bind("goldens.diff", "D", "Diff with the run before, or the marked runs", footer="diff"),
+        bind("goldens.watch", "W", "Watch: play again on every save", footer="watch"),
+        bind("goldens.mark", "space", "Mark the run, to diff any two", footer="mark"),
+        bind("goldens.copy", "y", "Copy the run's id, golden's name or spec's path", footer="copy"),
+    ]
+    SEARCH_HINT = "a golden, a spec, a model, an agent, an outcome or a run's id"
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.rows = RowList(self._show_run, self._open_run, id="runs", classes="list")
+        self.matrix = Matrix(self._moved_in_matrix, self._open_cell)
+        self.notes = Page(id="notes")
+        self.notes.can_focus = False
+        self.list = RunList(shell, self.rows)
+        self.player = Player(shell, self.point_at)
+        self.specs = SpecsTab(shell)
+        self._goldens: list[str] = []
+        # The golden and model that the user went to, kept from run to run.
+        self._place: tuple[str, str] | None = None
+        self._last_picks: dict[tuple[str, str], Pick] = {}
+        shell.hearers.append(self._hear)
+        shell.keep_fresh(_RUNS, self._pull_runs, _POLL_S)
+
+    def compose_panes(self) -> ComposeResult:
+        yield self.rows
+        yield Vertical(self.matrix, self.notes, id="run", classes="detail")
+        yield self.specs.rows
+        yield self.specs.page
+
+    @property
+    def tab_count(self) -> int:
+        return 2
+
+    @property
+    def first_pane(self) -> RowList:
+        return self.specs.rows if self.tab == SPECS_TAB else self.rows
+
+    def show_tab(self, index: int) -> None:
+        self.tab = index
+        self.set_class(index == SPECS_TAB, "-specs")
+        self.remove_class("-in-run")
+        self.set_focus(self.first_pane)
+        self.on_screen_resume()
+        self.reload()
+
+    def on_screen_resume(self) -> None:
+        if self.tab == SPECS_TAB:
+            self.specs.read_files()
+
+    def _pull_runs(self, link: Link) -> bool:
+        from pinecall_tui.sync.runs import pull_runs
+
+        is_first = link.store.fetched_at(RUN_LIST, env := self.session.env) is None
+        return pull_runs(link, env) or is_first
+
+    def _hear(self, heard: events.Heard) -> None:
+        if heard.entry.get("type") != "run.changed" or heard.env != self.session.env:
+            return
+        if (heard.entry.get("data") or {}).get("run") not in self.player.playing:
+            self.shell.with_sync(lambda sync: sync.nudge(_RUNS, after_s=_COALESCE_S))
+
+    @property
+    def run(self) -> Run:
+        if (run := self.list.run) is None:
+            raise Problem("There is no run here.")
+        return run
+
+    @property
+    def cell(self) -> Cell | None:
+        if (run := self.list.run) is None or not self._goldens:
+            return None
+        return _cell_at(run, self._goldens[self.matrix.row], run.models[self.matrix.column])
+
+    def point_at(self, run_id: str) -> None:
+        self.list.awaited = run_id
+        if self.is_mounted:
+            if self.search_text:
+                self.clear_search()
+            self.reload()
+
+    def reload(self) -> None:
+        if self.tab == SPECS_TAB:
+            self.specs.show(self.search_text.strip())
+        else:
+            self.list.show(self.search_text.strip(), self.player.playing)
+            self.rows.set_caption(*self._age_spans())
+            self._show_run()
+        going = len(self.specs.player.plays)
+        specs = f"Specs ◌ {going}" if going else "Specs"
+        runs = f"Runs {len(self.list.runs)}" if self.tab == RUNS_TAB else "Runs"
+        self.first_pane.set_tabs([runs, specs], self.tab)
+
+    def _age_spans(self) -> list[Span]:
+        if self.shell.status.state == events.LIVE:
+            return []
+        read_at = self.shell.store.fetched_at(RUN_LIST, self.session.env)
+        return [(f"as read {ago(read_at)}" if read_at else "not read yet", "warn")]
+
+    def scope_changed(self) -> None:
+        self.list.forget_place()
+        self.shell.with_sync(lambda sync: sync.nudge(_RUNS))
+
+    def _show_run(self) -> None:
+        run = self.list.run
+        goldens = self._goldens = goldens_matching(run, self.search_text) if run else []
+        self.matrix.set_title(f"{run.agent} · {run.id}" if run else "")
+        self.matrix.set_caption((played_on(run) if run else "", "muted"))
+        if run is None:
+            self.matrix.show(Grid(), (0, 0))
+        else:
+            self.matrix.show(_grid_of(run, goldens), self._cursor_in(run))
+            self._read_latencies(run)
+        self._show_notes()
+        self.paint_bars()
+
+    def _cursor_in(self, run: Run) -> tuple[int, int]:
+        golden, model = self._place or ("", "")
+        return (
+            self._goldens.index(golden) if golden in self._goldens else 0,
+            run.models.index(model) if model in run.models else 0,
+        )
+
+    def _read_latencies(self, run: Run) -> None:
+        """Each turn that reads some makes a reload, which asks for the next."""
+
+        def read(link: Link) -> bool:
+            from pinecall_tui.sync.run_details import pull_some_latencies
+
+            return pull_some_latencies(link, run.id)
+
+        calls = {play.call for cell in run.cells.values() for play in cell.plays if play.call}
+        is_wanted = self.session.config.prefetch_calls and run.id not in self.player.playing
+        if is_wanted and calls - run.latencies.keys():
+            self.shell.keep_fresh(_LATENCIES, read)
+
+    def _moved_in_matrix(self) -> None:
+        if cell := self.cell:
+            self._place = (cell.golden, cell.model)
+        self._show_notes()
+
+    def _show_notes(self) -> None:
+        """Of the cell while the matrix is used, else of the run."""
+        run, cell = self.list.run, self.cell if self.focused is self.matrix else None
+        self.set_class(cell is not None, "-in-run")
+        # With no matrix to show, the notes are all that there is to read.
+        self.notes.styles.display = "block" if run and not run.cells else None
+        if run and cell:
+            self.notes.set_title(f"{cell.golden} · {cell.model}")
+            self.notes.show(cell_lines(run, cell, cell.telling_play), (cell.golden, cell.model))
+        else:
+            self.notes.set_title("")
+            self.notes.show(
+                run_lines(run, self.list.changes_of(run)) if run else [], run and run.id
+            )
+
+    def on_descendant_focus(self) -> None:
+        self._show_notes()
+
+    def _open_run(self) -> None:
+        self.set_focus(self.matrix)
+        self._show_notes()
+
+    def _open_cell(self) -> None:
+        if cell := self.cell:
+            self.app.push_screen(CellScreen(self.shell, self.run, cell))
+
+    def standing_message(self) -> Span | None:
+        run = self.list.run
+        return (run.error, "warn") if run and run.error and self.tab == RUNS_TAB else None
+
+    def applies(self, action: str) -> bool:
+        return _ONLY_IN_TAB.get(action, self.tab) == self.tab and self.specs.applies(action)
+
+    def why_not(self, action: str) -> str | None:
+        if not self.applies(action):
+            return None
+        if self.tab == SPECS_TAB:
+            return self.specs.why_not(action)
+        run = self.list.run
+        if action in ("run_broken", "diff", "mark", "copy") and run is None:
+            return "There is no run here."
+        if action == "run_broken" and run and not run.has_broken:
+            return "Nothing broke in this run."
+        if action not in ("run", "run_broken", "watch"):
+            return None
+        if action == "watch" and self.player.is_watching:
+            return None
+        if self.shell.status.state == events.OFFLINE:
+            return "A run needs the gateway, and is never queued."
+        return self.session.identity.lacks("evals")
+
+    def _ask(self, agents: list[str], *, to_watch: bool) -> None:
+        env, begin = self.session.env, self.player.watch if to_watch else self.player.start
+
+        def chosen(pick: Pick, holder: Holder) -> None:
+            self._last_picks[pick.agent, env] = pick
+            begin(pick, holder)
+
+        def ask(agent: str) -> None:
+            last = self._last_picks.get((agent, env), Pick(agent, env))
+            ask_what_to_play(self.shell, last, chosen, to_watch=to_watch)
+
+        ask_agent(self.shell, agents, self.list.run.agent if self.list.run else None, ask)
+
+    def _agents_in_view(self) -> list[str]:
+        if self.session.agent:
+            return [self.session.agent]
+        own = agents_of(self.shell).project.agents()
+        return own or sorted({*self.session.known_agents(), *(r.agent for r in self.list.runs)})
+
+    def action_run(self) -> None:
+        if self.tab == RUNS_TAB:
+            self._ask(self._agents_in_view(), to_watch=False)
+        elif self.specs.selected:
+            self.specs.play([self.specs.selected])
+
+    def action_run_all(self) -> None:
+        self.specs.play(self.specs.listed)
+
+    def action_stop_specs(self) -> None:
+        self.specs.player.stop()
+        self.reload()
+
+    def action_save_golden(self) -> None:
+        if result := self.specs.result:
+            save_as_golden(self.shell, result)
+
+    def action_open_call(self) -> None:
+        if (result := self.specs.result) and result.call:
+            open_call(self.shell, result.call, result.env)
+
+    def action_older(self) -> None:
+        self.specs.step_back(1)
+
+    def action_newer(self) -> None:
+        self.specs.step_back(-1)
+
+    def action_watch(self) -> None:
+        if self.player.is_watching:
+            self.player.stop_watching()
+        elif own := list(filter(agents_of(self.shell).in_project, self._agents_in_view())):
+            self._ask(own, to_watch=True)
+        else:
+            raise Problem("There is no agent's code here to watch. Open the app in its project.")
+
+    def action_run_broken(self) -> None:
+        if self.tab == SPECS_TAB:
+            self.specs.play(self.specs.failed)
+            return
+        pick = broken_of(self.run)
+        agents_of(self.shell).with_holder(pick.agent, functools.partial(self.player.start, pick))
+
+    def action_mark(self) -> None:
+        self.list.toggle_mark(self.run)
+        self.reload()
+
+    def action_diff(self) -> None:
+        from pinecall_tui.screens.goldens.diff_screen import show_diff
+
+        show_diff(self.shell, *self.list.pair_to_diff(self.run))
+
+    def action_copy(self) -> None:
+        if self.tab == SPECS_TAB and (spec := self.specs.selected):
+            self.shell.copy(str(spec.path), "the spec's path")
+        elif self.focused is self.matrix and (cell := self.cell):
+            self.shell.copy(cell.golden, "the golden's name")
+        else:
+            self.shell.copy(self.run.id, "the run's id")
+
+
+def _cell_at(run: Run, golden: str, model: str) -> Cell:
+    """Another client's run does not say what it has yet to play."""
+    missing = QUEUED if run.status == RUNNING else NOT_PLAYED
+    return run.cells.get((golden, model)) or Cell(golden, model, missing=missing)
+
+
+def _grid_of(run: Run, goldens: list[str]) -> Grid:
+    figures = zip(*(column_figures(run, model) for model in run.models), strict=True)
+    return Grid(
+        goldens,
+        model_titles(run.models),
+        lambda row, column: cell_span(_cell_at(run, goldens[row], run.models[column])),
+        list(zip(_FIGURES, figures, strict=False)),
+    )

@@ -1,0 +1,113 @@
+"""Asking what to play: the agent, then its goldens, the models and the version."""
+
+from collections.abc import Callable, Sequence
+
+from pinecall_tui.actions.runs.request import Choices, Pick, read_choices
+from pinecall_tui.actions.runs.suite import Playable
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import age
+from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.model_names import expand_model
+from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.settings import YOURS
+from pinecall_tui.screens.agents.picker import pick_agent
+from pinecall_tui.screens.agents.status import agents_of
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.views.lines import Span, line
+from pinecall_tui.widgets.checklist import Checklist, Section, Ticks
+
+_GOLDENS, _MODELS, _VERSION = "Goldens", "Models", "Settings"
+_NEWEST = ""
+
+
+def ask_agent(
+    shell: Shell, agents: Sequence[str], near: str | None, then: Callable[[str], object]
+) -> None:
+    """Only when there is a choice."""
+    if not agents:
+        raise Problem("No agent is known here. Open the app in a project, or start an agent.")
+    if len(agents) == 1:
+        then(agents[0])
+    else:
+        pick_agent(shell, agents, near, then)
+
+
+def ask_what_to_play(
+    shell: Shell, last: Pick, then: Callable[[Pick, Holder], object], *, to_watch: bool
+) -> None:
+    """It opens ticked as `last` was."""
+    agents, asked_on = agents_of(shell), shell.app.current_mode
+
+    def read() -> tuple[Choices, Holder]:
+        holder = agents.holder_for(last.agent, last.env)
+        session = shell.session.pinned_to(last.env)
+        return read_choices(session, agents.project, last.agent, holder), holder
+
+    def ask(choices: Choices, holder: Holder) -> None:
+        # Elsewhere, an enter that was meant for something else would spend money.
+        if shell.app.current_mode != asked_on or len(shell.app.screen_stack) > 1:
+            shell.say("Nothing was started, since you moved on.")
+            return
+        when = ", now and after every save. Each round is paid for" * to_watch
+        lines = [line(f"It plays on {holder.words}{when}.")]
+        if not holder.is_local and holder.corner != YOURS:
+            lines.append(
+                line(("! It has its own code and settings: none of yours is tested.", "warn"))
+            )
+        shell.app.push_screen(
+            Checklist(
+                f"{'Watch' if to_watch else 'Run'} {last.agent}"
+                + " in PRODUCTION" * (last.env == PRODUCTION),
+                _sections(choices, last),
+                lambda ticks: then(_pick_of(ticks, choices, last), holder),
+                lines=lines,
+                verb="Watch" if to_watch else "Run",
+                check=_check,
+            )
+        )
+
+    shell.work(f"Getting {last.agent} ready", read, lambda found: ask(*found))
+
+
+def _sections(choices: Choices, last: Pick) -> list[Section]:
+    goldens: dict[str, Sequence[Span]] = {one.name: _golden_spans(one) for one in choices.suite}
+    sections = [
+        Section(_GOLDENS, goldens, set(last.goldens or ()) & goldens.keys() or set(goldens)),
+        Section(
+            _MODELS,
+            {model: [(model, "plain")] for model in (*choices.models, *last.models)},
+            set(last.models),
+            when_none="none ticked: the agent's own",
+            parse=expand_model,
+            hint="or type one: haiku, sonnet, provider/model",
+        ),
+    ]
+    versions: dict[str, Sequence[Span]] = {_NEWEST: [("as they are now", "plain")]}
+    for one in choices.versions:
+        words = f"  {age(one.set_at):>3}  {one.note}"
+        versions[str(one.number)] = [(f"v{one.number}", "plain"), (words, "muted")]
+    if choices.versions:
+        sections.append(Section(_VERSION, versions, {_NEWEST}, is_single=True))
+    return sections
+
+
+def _golden_spans(one: Playable) -> list[Span]:
+    source = "file" if one.path else "nightly, repaired" if one.is_repaired else "nightly"
+    warning = "  checks nothing" if one.checks_nothing else ""
+    return [(one.name, "plain"), (f"  {source}", "muted"), (warning, "warn")]
+
+
+def _check(ticks: Ticks) -> None:
+    if not ticks[_GOLDENS]:
+        raise Problem("Tick at least one golden.")
+
+
+def _pick_of(ticks: Ticks, choices: Choices, last: Pick) -> Pick:
+    goldens, [version] = ticks[_GOLDENS], ticks.get(_VERSION, [_NEWEST])
+    return Pick(
+        last.agent,
+        last.env,
+        goldens=None if len(goldens) == len(choices.suite) else tuple(goldens),
+        models=tuple(ticks[_MODELS]),
+        version=int(version) if version else None,
+    )

@@ -1,0 +1,118 @@
+"""A group's buttons that lead to a fix: diagnose, apply, the brief and a persona."""
+
+from pathlib import Path
+
+from pinecall_tui.actions.groups import fix
+from pinecall_tui.actions.groups.brief import write_brief
+from pinecall_tui.actions.settings.edit import why_not_read
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import write_text
+from pinecall_tui.core.text import listed, slug_of
+from pinecall_tui.models.cases import KNOWLEDGE, SETTING, Group
+from pinecall_tui.models.settings import CORNER_PLACES, Corner
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.views.diff import value_diff_lines
+from pinecall_tui.views.groups.diagnosis import next_step_of
+from pinecall_tui.views.lines import line, paragraphs
+from pinecall_tui.widgets.dialogs import Answer, Dialog
+
+
+def diagnose(shell: Shell, group: Group) -> None:
+    def run() -> None:
+        shell.work(
+            f"Diagnosing {group.judge} on {group.agent}, for one eval",
+            lambda: fix.diagnose(shell.session, group),
+            lambda found: shell.say(f"Diagnosed. {next_step_of(found)}", "good"),
+        )
+
+    if group.proposal is None:
+        run()
+        return
+    words = "This group has a diagnosis. Another costs one eval, and replaces it for everyone."
+    shell.app.push_screen(
+        Dialog("Diagnose again?", [line(words)], [Answer("enter", "Diagnose again", run)])
+    )
+
+
+def why_not_apply(shell: Shell, group: Group) -> str | None:
+    if group.proposal is None or group.proposal.kind not in (SETTING, KNOWLEDGE):
+        return f"There is no setting to apply. {next_step_of(group)}"
+    return why_not_read(shell.session)
+
+
+def ask_to_apply(shell: Shell, group: Group) -> None:
+    if group.proposal and group.proposal.kind == KNOWLEDGE:
+        from pinecall_tui.screens.settings.knowledge import ask_to_add_words
+
+        ask_to_add_words(shell, group)
+        return
+    shell.work(
+        f"Reading the settings of {group.agent}",
+        lambda: fix.plan_apply(shell.session, group),
+        lambda plan: shell.app.push_screen(_apply_dialog(shell, plan)),
+    )
+
+
+def _apply_dialog(shell: Shell, plan: fix.ApplyPlan) -> Dialog:
+    def write(*, append: bool) -> None:
+        shell.work(
+            f"Applying {plan.where}", lambda: fix.apply(shell.session, plan, append=append), done
+        )
+
+    def done(saved: Corner) -> None:
+        number = saved.version.number
+        words = "was already there, in" if number == plan.corner.version.number else "is saved as"
+        shell.say(f"The new {plan.where} {words} v{number} of {corner}. v proves it.", "good")
+
+    agent, corner = plan.corner.agent, CORNER_PLACES[plan.corner.name]
+    lead = [line((plan.where, "strong"), f" of {agent}, in {corner}. Production is not touched.")]
+    replaced = value_diff_lines(plan.before, plan.after)
+    if plan.appended is None:
+        unset = [] if plan.before else [line(("Not set now.", "muted"))]
+        answers = [Answer("enter", "Apply", lambda: write(append=False))]
+        return Dialog("Apply the setting", paragraphs(lead, unset + replaced), answers)
+    lines = paragraphs(
+        lead,
+        [
+            line(("Added to what the agent knows:", "accent")),
+            *value_diff_lines(plan.before, plan.appended),
+        ],
+        [line(("Replaced, as proposed, it drops knowledge:", "warn")), *replaced],
+    )
+    answers = [
+        Answer("enter", "Add to the knowledge", lambda: write(append=True)),
+        Answer("R", "Replace it", lambda: write(append=False)),
+    ]
+    return Dialog("Apply the setting", lines, answers)
+
+
+def show_brief(shell: Shell, group: Group) -> None:
+    """Copied at once. Not every terminal takes a copy, so a file is offered too."""
+    brief = write_brief(shell.session, group)
+    path = Path(".pinecall", "briefs", f"{slug_of(f'{group.judge} {group.id}', 8)}.md")
+
+    def save() -> None:
+        write_text(shell.project / path, brief, mode=0o600)
+        shell.say(f"Saved as {shell.short(shell.project / path)}", "good")
+
+    shell.copy(brief, "the brief")
+    lines = [
+        line((row, "strong" if row.startswith("#") else "plain")) for row in brief.splitlines()
+    ]
+    answers = [
+        Answer("s", "Save as a file", save),
+        Answer("y", "Copy again", lambda: shell.copy(brief, "the brief")),
+    ]
+    shell.app.push_screen(Dialog("Copied: paste it into your assistant", lines, answers))
+
+
+def make_persona(shell: Shell, group: Group) -> None:
+    if not group.size:
+        raise Problem("This group has no call left to make a persona from.")
+    shell.work(
+        f"Writing a persona like the {group.judge} callers, for one eval",
+        lambda: fix.make_persona(shell.session, group),
+        lambda made: shell.say(
+            f"Saved the persona {listed([one['name'] for one in made['personas']])}.", "good"
+        ),
+    )

@@ -1,0 +1,119 @@
+"""Writing a judge: the form, a trial on past calls, then saving. The draft outlives each step."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from pinecall_tui.actions.judges import edit
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import one_line
+from pinecall_tui.models.judges import AGENT, ORG, Draft, Judge, Trial, check_draft
+from pinecall_tui.screens.frame.context import Shell, catching
+from pinecall_tui.views.judges.report import trial_lines
+from pinecall_tui.views.lines import Line, line, paragraphs
+from pinecall_tui.widgets.dialogs import Answer, Blank, Dialog, Form
+
+T = TypeVar("T")
+TRIED_CALLS = 10
+
+
+class JudgeWriting:
+    """With no judge it writes a new one. What was typed stays in `typed` until it is saved."""
+
+    def __init__(
+        self, shell: Shell, agent: str, judge: Judge | None, saved: Callable[[str], object]
+    ) -> None:
+        self._shell, self._agent, self.judge, self._saved = shell, agent, judge, saved
+        self.typed: dict[str, str] = {}
+        self._is_busy = False
+
+    def _blanks(self) -> list[Blank]:
+        if self.judge:
+            return [Blank("question", "Question", one_line(self.judge.question))]
+        return [
+            Blank("name", "Name", hint="says-the-price"),
+            Blank("question", "Question", hint="a yes means that the call held"),
+            Blank("owner", f"Whose: agent ({self._agent} alone) or org (every agent)", AGENT),
+        ]
+
+    def ask(self) -> None:
+        if self._is_busy:
+            raise Problem("This draft is with the gateway. It comes back in a moment.")
+        form = Form(
+            f"Edit {self.judge.name}" if self.judge else "A new judge",
+            [replace(one, value=self.typed.get(one.name, one.value)) for one in self._blanks()],
+            self._offer_trial,
+            lines=[line((edit.SHARED, "warn"))],
+            verb="Next",
+            check=self._draft_of,
+        )
+        form.left = self._keep
+        self._shell.app.push_screen(form)
+
+    def _keep(self, typed: dict[str, str]) -> None:
+        self.typed = {one.name: typed[one.name] for one in self._blanks()}
+        if all(typed[one.name] == one.value for one in self._blanks()):
+            self.typed = {}
+
+    def _draft_of(self, typed: dict[str, str]) -> Draft:
+        if not self.judge and typed["owner"] not in (AGENT, ORG):
+            raise Problem("Say whose judge it is: agent or org.")
+        if self.judge:
+            return check_draft(replace(Draft.of(self.judge), question=typed["question"]))
+        return check_draft(Draft(typed["name"], typed["question"]))
+
+    def _offer_trial(self, typed: dict[str, str]) -> None:
+        self._keep(typed)
+        if not self.typed:
+            self._shell.say("Nothing was changed.")
+            return
+        self._review([line(edit.cost_words(TRIED_CALLS))])
+
+    def _review(self, lines: list[Line], *, is_tried: bool = False) -> None:
+        """No answer is on enter: it opens by itself, and each answer spends or writes."""
+        draft = self._draft_of(self.typed)
+        answers = [
+            Answer("S", "Save it" if is_tried else "Save untried", lambda: self._save(draft)),
+            Answer("e", "Edit", self.ask),
+        ]
+        if not is_tried:
+            answers.insert(0, Answer("t", "Try it", lambda: self._try(draft)))
+        body = paragraphs([line((draft.question, "strong"))], lines, [line((edit.SHARED, "warn"))])
+        self._shell.app.push_screen(Dialog(f"{draft.name}, not saved yet", body, answers))
+
+    def _try(self, draft: Draft) -> None:
+        def work() -> Trial:
+            return edit.try_judge(self._shell.session, self._agent, draft, last=TRIED_CALLS)
+
+        def show(trial: Trial) -> None:
+            self._review(trial_lines(trial), is_tried=True)
+
+        self._send(f"Trying {draft.name}", work, show)
+
+    def _save(self, draft: Draft) -> None:
+        owner = self.judge.owner if self.judge else self.typed["owner"]
+        agent, is_edit = None if owner == ORG else self._agent, self.judge is not None
+
+        def done(_: object) -> None:
+            self.typed = {}
+            self._saved(draft.name)
+            self._shell.say(f"Saved {draft.name}, for the sandbox and production.", "good")
+
+        self._send(
+            f"Saving {draft.name}",
+            lambda: edit.save(self._shell.session, agent, draft, replace=is_edit),
+            done,
+        )
+
+    def _send(self, doing: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        def done(outcome: T) -> None:
+            self._is_busy = False
+            then(outcome)
+
+        def refused(problem: Problem) -> None:
+            self._is_busy = False
+            refusal = line((f"{doing} failed. {problem}", "bad"))
+            self._review([refusal, line(edit.cost_words(TRIED_CALLS))])
+
+        self._shell.work(doing, work, done, catching(Problem, refused))
+        self._is_busy = True

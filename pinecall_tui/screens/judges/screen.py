@@ -1,0 +1,237 @@
+"""An agent's judges: its own, the org's and the library's, with how each has done."""
+
+from textual.app import ComposeResult
+
+from pinecall_tui.actions.judges import edit
+from pinecall_tui.actions.settings.edit import corner_meant
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import ago
+from pinecall_tui.models.cases import PENDING
+from pinecall_tui.models.judges import ORG, Judge, Trial
+from pinecall_tui.models.query import fold, parse_query
+from pinecall_tui.models.settings import CORNER_PLACES
+from pinecall_tui.screens.agents.picker import (
+    NO_AGENT,
+    WHY_NO_AGENT,
+    ask_for_agent,
+    can_choose_agent,
+    chosen_agent,
+)
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.screens.judges.form import TRIED_CALLS, JudgeWriting
+from pinecall_tui.store import inbox
+from pinecall_tui.store.calibration import cached_agreements
+from pinecall_tui.store.judges import JUDGES, cached_judges
+from pinecall_tui.store.series import cached_days
+from pinecall_tui.sync.context import Link
+from pinecall_tui.views.judges.page import OWNERS, Record, judge_page, judge_row
+from pinecall_tui.views.judges.report import trial_lines
+from pinecall_tui.views.lines import Line, line, paragraphs
+from pinecall_tui.widgets.dialogs import Answer, Dialog
+from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.page import Page
+from pinecall_tui.widgets.rows import RowList
+
+_READING = "judges in view"
+_EVERY_S = 30
+_CHARTED_DAYS = 30
+_ACTIONS = ("switch", "add", "edit", "remove", "try")
+
+
+class JudgesScreen(Frame):
+    BINDINGS = [
+        bind("judges.switch", "space", "Switch a library judge on or off", footer="on/off"),
+        bind("judges.add", "a", "Write a judge, and try it before saving", footer="add"),
+        bind("judges.edit", "e", "Edit the judge's question", footer="edit"),
+        bind("judges.remove", "d", "Delete the judge", footer="delete"),
+        bind("judges.try", "t", "Try the judge on past calls, which costs evals", footer="try"),
+        bind("judges.agent", "A", "Another agent", footer="agent"),
+        bind("judges.copy", "y", "Copy the judge's name"),
+    ]
+    SEARCH_HINT = "a judge, or words of its question"
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.rows = RowList(self._preview, self._open_cases, id="judges", classes="list")
+        self.page = Page(id="judge", classes="detail")
+        self.agent = ""
+        self.records: list[Record] = []
+        self._followed: tuple[str, str] | None = None
+        # By agent and judge; a new judge has no name.
+        self._writings: dict[tuple[str, str], JudgeWriting] = {}
+
+    def compose_panes(self) -> ComposeResult:
+        yield self.rows
+        yield self.page
+
+    @property
+    def record(self) -> Record | None:
+        return self.rows.at_cursor(self.records)
+
+    @property
+    def judge(self) -> Judge:
+        if self.record is None:
+            raise Problem("There is no judge here.")
+        return self.record.judge
+
+    def on_screen_suspend(self) -> None:
+        if self.app.current_mode != "judges":
+            self._followed = None
+            self.shell.with_sync(lambda sync: sync.drop(_READING))
+
+    def _follow(self) -> None:
+        agent, env = scope = (self.agent, self.session.env)
+        if not agent or scope == self._followed:
+            return
+        self._followed = scope
+
+        def pull(link: Link) -> bool:
+            from pinecall_tui.sync.judges import pull_judges
+            from pinecall_tui.sync.series import pull_series
+
+            if not link.identity.lacks("evals") and pull_judges(link, agent, env):
+                self.shell.reload_soon()
+            return pull_series(link, env, agent)
+
+        self.shell.keep_fresh(_READING, pull, _EVERY_S)
+
+    def reload(self) -> None:
+        self.agent = chosen_agent(self.shell) or ""
+        self._follow()
+        self._list(self.record.judge.name if self.record else None)
+
+    def _list(self, stay_on: str | None) -> None:
+        store, agent, env = self.shell.store, self.agent, self.session.env
+        days = cached_days(store, env, agent)[-_CHARTED_DAYS:]
+        agreements, words = cached_agreements(store, agent, env), fold(self.search_text).split()
+        known = cached_judges(store, agent) if agent else []
+        self.records = [
+            Record(one, days, agreements.get(one.name), self._waiting_for(one))
+            for one in sorted(known, key=lambda one: list(OWNERS).index(one.owner))
+            if all(word in fold(f"{one.name} {one.owner} {one.question}") for word in words)
+        ]
+        names = [one.judge.name for one in self.records]
+        self.rows.show(
+            len(names),
+            lambda index, width: judge_row(self.records[index], width),
+            cursor=names.index(stay_on) if stay_on in names else None,
+            empty=self._empty_lines(bool(known)),
+        )
+        self.rows.set_title(f"Judges of {agent}" if agent else "Judges")
+        read_at = store.fetched_at(JUDGES, agent)
+        caption = f"share held in {_CHARTED_DAYS} days · read {ago(read_at)}" if read_at else ""
+        self.rows.set_caption((caption, "muted"))
+        self._preview()
+
+    def _waiting_for(self, judge: Judge) -> int:
+        """As many as the search that `enter` opens will find."""
+        query = parse_query(f"judge:{judge.name}")
+        return len(inbox.matching_seqs(self.shell.store, query, status=PENDING, agent=self.agent))
+
+    def _empty_lines(self, has_judges: bool) -> list[Line]:
+        if has_judges:
+            return [line(("No judge matches. esc clears the search.", "muted"))]
+        unread = "The judges are not read yet. They come once the gateway answers."
+        words = self.session.identity.lacks("evals") or unread
+        return [line((words, "muted"))] if self.agent else NO_AGENT
+
+    def _preview(self) -> None:
+        record, session = self.record, self.session
+        title, lines = "", []
+        if record:
+            title = f"{record.judge.name} · {OWNERS[record.judge.owner]}"
+            where = CORNER_PLACES[corner_meant(session)]
+            size = (max(self.page.inner_width - 2, 40), min(max(self.page.inner_height - 7, 3), 10))
+            lines = judge_page(record, where, size, labels_approvals=session.config.label_approvals)
+        self.page.set_title(title)
+        self.page.show(lines, title)
+        self.paint_bars()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._preview)
+
+    def applies(self, action: str) -> bool:
+        return action != "agent" or can_choose_agent(self.shell)
+
+    def why_not(self, action: str) -> str | None:
+        if action not in _ACTIONS:
+            return None
+        if not self.agent:
+            return WHY_NO_AGENT
+        if (lack := self.session.identity.lacks("evals")) or action == "add":
+            return lack
+        if self.record is None:
+            return "There is no judge here."
+        if action == "switch":
+            return edit.why_not_switch(self.judge)
+        return None if action == "try" else edit.why_not_change(self.judge, None)
+
+    def _open_cases(self) -> None:
+        search = f"judge:{self.judge.name}" + f" agent:{self.agent}" * (not self.session.agent)
+        self.shell.go("cases").show_found(search, came_from="judges")
+
+    def _ask(self, title: str, words: str, *answers: Answer) -> None:
+        lines = paragraphs([line((edit.SHARED, "warn"))], [line(words)])
+        self.app.push_screen(Dialog(title, lines, answers))
+
+    def action_switch(self) -> None:
+        judge, agent, word = self.judge, self.agent, "off" if self.judge.is_on else "on"
+
+        def switch() -> None:
+            self.shell.work(
+                f"Switching {judge.name}",
+                lambda: edit.switch(self.session, agent, judge.name, on=not judge.is_on),
+                lambda _: self.shell.say(f"{judge.name} is {word} for {agent}.", "good"),
+            )
+
+        effect = "no longer be" if judge.is_on else "be"
+        words = f"New calls of {agent} will {effect} judged by it."
+        self._ask(f"Switch {judge.name} {word}?", words, Answer("y", f"Switch it {word}", switch))
+
+    def action_remove(self) -> None:
+        name, agent = self.judge.name, None if self.judge.owner == ORG else self.agent
+
+        def delete() -> None:
+            self.shell.work(
+                f"Deleting {name}",
+                lambda: edit.remove(self.session, agent, name),
+                lambda _: self.shell.say(f"Deleted {name}.", "good"),
+            )
+
+        words = f"It stops judging {agent or 'every agent'}, and cannot be brought back."
+        self._ask(f"Delete {name}?", words, Answer("y", "Delete it", delete))
+
+    def action_try(self) -> None:
+        name, agent = self.judge.name, self.agent
+
+        def show(trial: Trial) -> None:
+            self.app.push_screen(Dialog(f"{name} on past calls", trial_lines(trial)))
+
+        def start() -> None:
+            self.shell.work(
+                f"Trying {name}",
+                lambda: edit.try_judge(self.session, agent, name, last=TRIED_CALLS),
+                show,
+            )
+
+        cost = [line(edit.cost_words(TRIED_CALLS))]
+        self.app.push_screen(Dialog(f"Try {name}?", cost, [Answer("y", "Try it", start)]))
+
+    def _write(self, judge: Judge | None) -> None:
+        fresh = JudgeWriting(self.shell, self.agent, judge, self._list)
+        writing = self._writings.setdefault((self.agent, judge.name if judge else ""), fresh)
+        writing.judge = judge
+        writing.ask()
+
+    def action_add(self) -> None:
+        self._write(None)
+
+    def action_edit(self) -> None:
+        self._write(self.judge)
+
+    def action_agent(self) -> None:
+        ask_for_agent(self.shell, self.reload)
+
+    def action_copy(self) -> None:
+        self.shell.copy(self.judge.name, "the judge's name")

@@ -1,0 +1,270 @@
+"""Contacts and their facts. Alone among the screens, it asks the gateway and keeps nothing."""
+
+from textual.app import ComposeResult
+from textual.timer import Timer
+
+from pinecall_tui.actions.memory import facts as memory
+from pinecall_tui.actions.settings import edit
+from pinecall_tui.core.errors import Refused
+from pinecall_tui.core.text import count, one_line
+from pinecall_tui.models.memory import Fact
+from pinecall_tui.screens.agents import picker
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.screens.memory.reader import MemoryReader
+from pinecall_tui.store.settings import cached_settings
+from pinecall_tui.sync import events
+from pinecall_tui.sync.context import Link
+from pinecall_tui.views.lines import Line, Span, fit, line, width_of
+from pinecall_tui.views.memory.facts import contact_lines, forgotten_words, tally_words
+from pinecall_tui.widgets.dialogs import Answer, Dialog, Picker
+from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.page import Page
+from pinecall_tui.widgets.rows import RowList
+
+# Every read is audited, so nothing is asked until the cursor or the typing has rested this long.
+REST_S = 0.35
+_NEXT_PAGE_WITHIN = 10
+_WIDEST_CONTACT = 24
+_OFFLINE = "Memory needs the gateway: what it holds is personal, and is never kept on this machine."
+
+
+class MemoryScreen(Frame):
+    BINDINGS = [
+        bind("memory.end-fact", "d", "End one of the contact's facts", footer="end a fact"),
+        bind("memory.forget", "D", "Erase all about the contact", footer="forget contact"),
+        bind("memory.policy", "s", "Open the memory policy in Settings", footer="policy"),
+        bind("memory.read-again", "r", "Read from the gateway again", footer="refresh"),
+        bind("memory.copy", "y", "Copy the contact"),
+    ]
+    SEARCH_HINT = "words of a fact, or a contact"
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.rows = RowList(self._moved, self._opened, id="contacts", classes="list")
+        self.page = Page(id="facts", classes="detail")
+        self.reader = MemoryReader(shell, "", self.reload)
+        self.contacts: list[str] = []
+        self._contact_cells = 0
+        self._rest: Timer | None = None
+        self._was_offline = False
+        self._policy_agent: str | None = None
+        self._policy_words: Span | None = None
+
+    def compose_panes(self) -> ComposeResult:
+        yield self.rows
+        yield self.page
+
+    @property
+    def contact(self) -> str | None:
+        return self.rows.at_cursor(self.contacts)
+
+    @property
+    def facts(self) -> list[Fact] | None:
+        """None until the contact under the cursor has been read."""
+        return self.reader.histories.get(self.contact or "")
+
+    def _why_closed(self) -> str | None:
+        is_offline = self.shell.status.state == events.OFFLINE
+        return memory.why_not_open(self.session) or (_OFFLINE if is_offline else None)
+
+    def _start_over(self) -> None:
+        self.reader = MemoryReader(self.shell, self.search_text.strip(), self.reload)
+        self.rows.cursor = 0
+
+    def scope_changed(self) -> None:
+        self._start_over()
+
+    def searched(self) -> None:
+        if self.search_text.strip() != self.reader.words:
+            self._start_over()
+            self._moved()
+
+    def on_screen_suspend(self) -> None:
+        if self.app.current_mode != "memory":
+            self._start_over()
+
+    def _moved(self) -> None:
+        if self._rest:
+            self._rest.stop()
+        self._rest = self.set_timer(REST_S, self._rested)
+        self.reload()
+
+    def _rested(self) -> None:
+        self._rest = None
+        self.reload()
+
+    def _opened(self) -> None:
+        if self.contact and self.facts is None:
+            self.reader.problems.pop(self.contact, None)
+            self.reader.read_contact(self.contact)
+        else:
+            self.set_focus(self.page)
+
+    def reload(self) -> None:
+        is_offline = self.shell.status.state == events.OFFLINE
+        if self._was_offline and not is_offline:
+            self._start_over()
+        self._was_offline = is_offline
+        self._list()
+        self._preview()
+        self._follow_policy()
+        self.paint_bars()
+        if self._rest is None and self.is_active and not self._why_closed():
+            self._read_what_is_in_view()
+
+    def _read_what_is_in_view(self) -> None:
+        if self.rows.cursor + _NEXT_PAGE_WITHIN >= len(self.reader.texts):
+            self.reader.read_page()
+        # What was typed may be half a number, so it is looked up only on Enter.
+        if self.contact and self.contact in self.reader.texts:
+            self.reader.read_contact(self.contact)
+
+    def _list(self) -> None:
+        reader, typed = self.reader, self.reader.words
+        self.contacts = list(reader.texts)
+        # A contact with no current fact is in no list, and can only be asked for by name.
+        if typed not in reader.texts and reader.is_listed and not memory.why_not_sent(typed):
+            self.contacts.append(typed)
+        if self._why_closed():
+            self.contacts = []
+        widths = (width_of(one_line(contact)) for contact in self.contacts)
+        self._contact_cells = min(max(widths, default=0), _WIDEST_CONTACT)
+        self.rows.show(len(self.contacts), self._row, empty=self._why_empty())
+        number = f" {len(reader.texts)}{'+' * bool(reader.next)}" if self.contacts else ""
+        self.rows.set_title(f"Contacts{number}")
+        is_cut_short = self.contacts and None in reader.problems
+        caption: Span = ("the rest could not be read: refresh", "warn")
+        self.rows.set_caption(caption if is_cut_short else ("reads are audited", "muted"))
+
+    def _row(self, index: int, width: int) -> list[Span]:
+        contact, cells = self.contacts[index], min(self._contact_cells, width // 2)
+        if contact in self.reader.texts:
+            texts = (text.removesuffix(".") for text in self.reader.current_texts(contact))
+            words = " · ".join(texts) or "no current fact"
+        else:
+            words = "⏎ look up as a contact"
+        rest = fit(words, max(width - cells - 2, 0))
+        return [(fit(contact, cells) + "  ", "plain"), (rest, "muted")]
+
+    def _why_empty(self) -> list[Line]:
+        if reason := self._why_closed() or self.reader.problems.get(None):
+            return [line(("Memory cannot be read.", "strong")), line(reason)]
+        if not self.reader.is_listed:
+            return [line(("Asking the gateway…", "muted"))]
+        if self.reader.words:
+            return [line(("Nothing matches.", "strong"))]
+        return [
+            line((f"Nothing is remembered in {self.session.env}.", "strong")),
+            line(("Facts come from calls with a contact, as the memory policy allows.", "muted")),
+        ]
+
+    def _preview(self) -> None:
+        contact, facts = self.contact, self.facts
+        self.page.set_title(one_line(contact or ""))
+        self.page.set_caption((tally_words(facts) if facts else "", "muted"))
+        if contact is None:
+            lines = []
+        elif facts is not None:
+            lines = contact_lines(contact, facts)
+        elif problem := self.reader.problems.get(contact):
+            lines = [line((problem, "warn"))]
+        elif contact in self.reader.texts:
+            lines = [line(("Asking the gateway…", "muted"))]
+        else:
+            lines = [line(("Enter looks this up as a contact.", "muted"))]
+        self.page.show(lines, contact)
+
+    def _follow_policy(self) -> None:
+        agent = picker.chosen_agent(self.shell)
+        if agent is None or edit.why_not_read(self.session):
+            self._policy_words = None
+            return
+        if agent != self._policy_agent:
+            self._policy_agent = agent
+            self.shell.keep_fresh("the memory policy", lambda link: _pull_policy(link, agent))
+        read = cached_settings(self.shell.store, agent)
+        if read is None:
+            self._policy_words = None
+            return
+        policy = read.in_effect(edit.corner_meant(self.session)).get("memory") or {}
+        kept, never = (", ".join(policy.get(name) or ()) for name in ("remember", "forget"))
+        words = f"{agent} remembers {kept or 'nothing'}" + f" · never {never}" * bool(never)
+        self._policy_words = (one_line(words), "muted")
+
+    def standing_message(self) -> Span | None:
+        return self._policy_words
+
+    def why_not(self, action: str) -> str | None:
+        if action == "policy":
+            return edit.why_not_read(self.session)
+        if action not in ("end_fact", "forget", "copy", "read_again"):
+            return None
+        if (reason := self._why_closed()) or action == "read_again":
+            return reason
+        if self.contact is None:
+            return "There is no contact here."
+        return None if action == "copy" else self._why_not_erase(action)
+
+    def _why_not_erase(self, action: str) -> str | None:
+        if self.facts is None:
+            return "This contact has not been read yet."
+        if action == "end_fact" and not any(fact.is_current for fact in self.facts):
+            return "This contact has no current fact."
+        return None if self.facts else "Nothing is remembered about this contact."
+
+    def action_forget(self) -> None:
+        contact, reader = self.contact or "", self.reader
+
+        def forgotten(number: int) -> None:
+            reader.histories[contact] = []
+            self.reload()
+            self.shell.say(forgotten_words(contact, number), "good")
+
+        def forget() -> None:
+            doing = f"Forgetting {one_line(contact)}"
+            self.shell.work(doing, lambda: memory.forget_contact(self.session, contact), forgotten)
+
+        lines = [
+            line(memory.forget_question(self.session, contact)),
+            line((f"{count(len(self.facts or ()), 'fact')} will go. There is no undo.", "warn")),
+        ]
+        self.app.push_screen(Dialog(f"Forget {contact}", lines, [Answer("y", "Forget", forget)]))
+
+    def action_end_fact(self) -> None:
+        contact, reader = self.contact or "", self.reader
+
+        def ended(_: None) -> None:
+            reader.histories.pop(contact, None)
+            reader.read_contact(contact)
+            self.shell.say("The fact has ended. It stays in the history.", "good")
+
+        def end(fact: Fact) -> None:
+            self.shell.work("Ending a fact", lambda: memory.end_fact(self.session, fact), ended)
+
+        options: list[tuple[Fact, list[Span]]] = [
+            (fact, [(one_line(fact.text), "plain")]) for fact in self.facts or () if fact.is_current
+        ]
+        lines = [line(f"No agent in {self.session.env} will recall it again. There is no undo.")]
+        title = f"End a fact about {contact}"
+        self.app.push_screen(Picker(title, options, end, lines=lines, verb="End it"))
+
+    def action_policy(self) -> None:
+        self.shell.go("settings").set_search("memory")
+
+    def action_read_again(self) -> None:
+        self._start_over()
+        self.reload()
+
+    def action_copy(self) -> None:
+        self.shell.copy(self.contact or "", "the contact")
+
+
+def _pull_policy(link: Link, agent: str) -> bool:
+    """The policy is a setting, and is cached as one. Settings says why, when it is refused."""
+    from pinecall_tui.sync.settings import pull_settings
+
+    try:
+        return pull_settings(link, agent)
+    except Refused:
+        return False

@@ -1,0 +1,154 @@
+"""`7`: each monitor's figures against its line, its value now, and when it last fired."""
+
+from textual.app import ComposeResult
+
+from pinecall_tui.actions.monitors import remove_monitor
+from pinecall_tui.core.text import ago
+from pinecall_tui.models.identity import SANDBOX
+from pinecall_tui.models.monitors import Monitor
+from pinecall_tui.models.series import Day
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.screens.monitors.form import ask_for_monitor
+from pinecall_tui.store import bell
+from pinecall_tui.store.monitors import MONITORS, cached_monitors
+from pinecall_tui.store.series import SERIES, cached_days, series_key
+from pinecall_tui.sync import events
+from pinecall_tui.sync.context import Link
+from pinecall_tui.views import monitors as views
+from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
+from pinecall_tui.widgets.dialogs import Answer, Dialog
+from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.page import Page, rows_of
+from pinecall_tui.widgets.rows import RowList
+
+_CHORE = "monitors' figures"
+_FRESH_S = 60
+_CHART_ROWS = range(3, 15)
+
+
+class MonitorsScreen(Frame):
+    DEFAULT_CSS = """
+    MonitorsScreen > #panes > .list { height: 1fr; }
+    MonitorsScreen > #panes > .detail { height: 2fr; }
+    """
+    BINDINGS = [
+        bind("monitors.add", "n", "Add a monitor", footer="new"),
+        bind("monitors.remove", "x", "Remove the monitor", footer="remove"),
+    ]
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.rows = RowList(self._preview, classes="list")
+        self.page = Page(classes="detail")
+        self._monitors: list[Monitor] = []
+        self._days: dict[str | None, list[Day]] = {}
+        shell.hearers.append(self._hear)
+
+    def compose_panes(self) -> ComposeResult:
+        yield self.rows
+        yield self.page
+
+    @property
+    def monitor(self) -> Monitor | None:
+        return self.rows.at_cursor(self._monitors)
+
+    def _pull(self, link: Link) -> bool:
+        from pinecall_tui.sync.monitors import pull_monitors_and_figures
+
+        return self.is_current and pull_monitors_and_figures(link, self.session.env)
+
+    def _hear(self, heard: events.Heard) -> None:
+        if heard.env == self.session.env and heard.entry.get("type") == "call.score":
+            self.shell.with_sync(lambda sync: sync.nudge(_CHORE, after_s=1))
+
+    def catch_up(self) -> None:
+        if rang := bell.silence(self.shell.store):
+            self.shell.say(" ".join(rang), "warn")
+        self.shell.ringing = 0
+        self.shell.keep_fresh(_CHORE, self._pull, _FRESH_S)
+        super().catch_up()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._preview)
+
+    def reload(self) -> None:
+        store, env, held = self.shell.store, self.session.env, self.monitor
+        self._monitors = cached_monitors(store, env, self.session.agent)
+        agents = {one.rule.agent for one in self._monitors}
+        self._days = {agent: cached_days(store, env, agent) for agent in agents}
+        ids = [one.id for one in self._monitors]
+        cursor = ids.index(held.id) if held and held.id in ids else None
+        self.rows.set_title(f"Monitors in {env}")
+        self.rows.show(len(ids), self._row, cursor=cursor, empty=self._empty_lines())
+        self._preview()
+        self.paint_bars()
+
+    def _empty_lines(self) -> list[Line]:
+        if reason := self.why_not("add"):
+            return [line((reason, "muted"))]
+        if self.shell.store.fetched_at(MONITORS, self.session.env) is None:
+            return [line(("Not read yet. They come once the gateway answers.", "muted"))]
+        return [
+            line(("No monitors yet.", "strong")),
+            line(("n adds one: it rings the bell when a figure crosses your line.", "muted")),
+        ]
+
+    def _row(self, index: int, width: int) -> list[Span]:
+        monitor = self._monitors[index]
+        now, role = views.now_span(monitor.rule, self._days[monitor.rule.agent])
+        fired = f"fired {monitor.fired_on}" if monitor.fired_on else "never fired"
+        return [
+            (fit(monitor.rule.name, max(width - 31, 8)), "plain"),
+            (f" {now:>12}", role),
+            (f" {fired:>17}", "warn" if monitor.fired_on else "muted"),
+        ]
+
+    def _preview(self) -> None:
+        monitor, env = self.monitor, self.session.env
+        self.page.set_title(monitor.rule.name if monitor else "")
+        if monitor is None:
+            self.page.set_caption()
+            self.page.show([])
+            return
+        days, width = self._days[monitor.rule.agent], max(self.page.inner_width - 2, 20)
+        summary = views.summary_lines(monitor, days)
+        is_own = env == SANDBOX and not self.session.identity.is_token
+        notes = [line((views.CORNER, "muted"))] if is_own else []
+        # Two blank rows, and the chart's row of days.
+        room = self.page.inner_height - len(rows_of([*summary, *notes], width)) - 3
+        height = min(max(room, _CHART_ROWS[0]), _CHART_ROWS[-1])
+        chart = views.history_lines(monitor.rule, days, width, height) if days else []
+        self.page.show(paragraphs(summary, chart, notes), monitor.id)
+        read_at = self.shell.store.fetched_at(SERIES, series_key(env, monitor.rule.agent))
+        age = f"read {ago(read_at)}" if read_at else "figures not read yet"
+        author = self.session.name_of(monitor.wire.get("created_by"))
+        self.page.set_caption((f"set by {author} · {age}", "muted"))
+
+    def applies(self, action: str) -> bool:
+        return action != "remove" or self.monitor is not None
+
+    def why_not(self, action: str) -> str | None:
+        if action not in ("add", "remove"):
+            return None
+        identity = self.session.identity
+        return identity.lacks("evals") or identity.barred_from(self.session.env)
+
+    def action_add(self) -> None:
+        ask_for_monitor(self.shell)
+
+    def action_remove(self) -> None:
+        if (monitor := self.monitor) is None:
+            return
+        shell, rule = self.shell, monitor.rule
+
+        def remove() -> None:
+            shell.work(
+                f"Removing {rule.name}",
+                lambda: remove_monitor(shell.session, monitor),
+                lambda _: shell.say(f"Removed {rule.name}.", "good"),
+            )
+
+        words = line(f"It fires on {views.rule_words(rule)}, for {views.whose(rule)}.")
+        title = f"Remove {rule.name} from {self.session.env}?"
+        self.app.push_screen(Dialog(title, [words], [Answer("y", "Remove it", remove)]))

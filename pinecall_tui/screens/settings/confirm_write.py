@@ -1,0 +1,61 @@
+"""Changing a corner: what takes effect is shown, and written on a yes."""
+
+from collections.abc import Callable
+
+from pinecall_tui.actions.settings import edit
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.models.settings import CORNER_NAMES, PRODUCTION, TEAM, YOURS, Change, Corner
+from pinecall_tui.screens.frame.context import Shell, catching, throw
+from pinecall_tui.views.lines import line, paragraphs
+from pinecall_tui.views.settings import change_heading, change_lines
+from pinecall_tui.widgets.dialogs import Answer, Dialog
+
+_WHO_HEARS = {
+    YOURS: line(("Only your own sandbox calls change.", "muted")),
+    TEAM: line(("CI and your colleagues run on this. Production is not touched.", "muted")),
+    PRODUCTION: line(("Real callers get this from their next call.", "bad")),
+}
+
+
+def ask_to_push(shell: Shell, agent: str, target: str = TEAM, *, source: str = YOURS) -> None:
+    """Lay the source's own knobs over the target's."""
+    if reason := edit.why_not_write(shell.session, target):
+        raise Problem(reason)
+    title = f"Push {CORNER_NAMES[source]} to {CORNER_NAMES[target]}?"
+    shell.work(
+        f"Reading the settings of {agent}",
+        lambda: edit.plan_push(edit.read_corner(shell.session, agent, target), source),
+        lambda change: ask_to_write(shell, title, change, verb="Push"),
+    )
+
+
+def ask_to_write(
+    shell: Shell,
+    title: str,
+    change: Change,
+    *,
+    verb: str = "Save",
+    then: Callable[[], object] | None = None,
+) -> None:
+    """Production takes `y`, so that an Enter typed ahead cannot reach it."""
+    edit.check(shell.session, change)
+    corner = change.corner
+    heading = [*change_heading(change, shell.session.name_of), _WHO_HEARS[corner.name]]
+    key, label = ("y", f"{verb} in production") if corner.name == PRODUCTION else ("enter", verb)
+    answer = Answer(key, label, then or (lambda: write(shell, change)))
+    shell.app.push_screen(Dialog(title, paragraphs(heading, change_lines(change)), [answer]))
+
+
+def write(
+    shell: Shell,
+    change: Change,
+    *,
+    saved: Callable[[], object] = lambda: None,
+    refused: Callable[[Problem], object] = throw,
+) -> None:
+    def done(corner: Corner) -> None:
+        saved()
+        shell.say(f"Saved as v{corner.version.number} of {corner.title}.", "good")
+
+    doing = f"Saving {change.corner.title} of {change.corner.agent}"
+    shell.work(doing, lambda: edit.write(shell.session, change), done, catching(Problem, refused))

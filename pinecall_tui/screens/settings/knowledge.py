@@ -1,0 +1,122 @@
+"""What the agent knows: in the user's editor, or a diagnosis's words added to it."""
+
+from textual.app import SuspendNotSupported
+
+from pinecall_tui.actions.groups.fix import with_words_added
+from pinecall_tui.actions.settings import edit
+from pinecall_tui.actions.settings.knowledge_draft import Draft, knowledge_of
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import ago, as_words
+from pinecall_tui.models.cases import Group
+from pinecall_tui.models.knobs import KNOWLEDGE
+from pinecall_tui.models.settings import TEAM, YOURS, Change, Corner
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.settings import confirm_write
+from pinecall_tui.screens.settings.knob_form import after_refusal
+from pinecall_tui.views.lines import Line, labelled, line, paragraphs
+from pinecall_tui.views.settings import text_diff_lines
+from pinecall_tui.widgets.dialogs import Answer, Blank, Dialog, Form
+
+
+class KnowledgeEdit:
+    def __init__(self, shell: Shell, corner: Corner) -> None:
+        self.shell, self.corner = shell, corner
+        self.draft = Draft.of(shell.session, corner)
+
+    def begin(self) -> None:
+        if not self.draft.has_edits:
+            self._start_afresh()
+            return
+        lead = line(f"From {ago(self.draft.path.stat().st_mtime)}, in {self.draft.path}")
+        lines = paragraphs([lead], text_diff_lines(self.draft.base, self.draft.text))
+        answers = [
+            Answer("enter", "Go on with it", self._edit),
+            Answer("x", "Discard it", self._start_afresh),
+        ]
+        self.shell.app.push_screen(Dialog("You have an unsaved draft", lines, answers))
+
+    def _start_afresh(self) -> None:
+        self.draft.start(self.corner)
+        self._edit()
+
+    def _edit(self) -> None:
+        failure = None
+        try:
+            # Textual does not take the terminal back if the block raises.
+            with self.shell.app.suspend():
+                try:
+                    self.draft.edit()
+                except Problem as problem:
+                    failure = problem
+                except KeyboardInterrupt:
+                    failure = Problem("The editor was interrupted, so nothing was written.")
+        except SuspendNotSupported:
+            failure = Problem("No editor can open here. Use `pinecall-tui agent knowledge edit`.")
+        if failure:
+            raise Problem(f"{failure} {self.draft.where}") if self.draft.has_edits else failure
+        if not self.draft.has_edits or self.draft.text == knowledge_of(self.corner):
+            self.draft.discard()
+            self.shell.say("The knowledge is unchanged.")
+        else:
+            self._confirm()
+
+    def _confirm(self) -> None:
+        change = self.draft.change_to(self.corner)
+        is_behind = self.draft.is_behind(self.corner)
+        confirm_write.ask_to_write(
+            self.shell,
+            "Replace the knowledge that was saved since?" if is_behind else "Save the knowledge?",
+            change,
+            then=lambda: confirm_write.write(
+                self.shell, change, saved=self.draft.discard, refused=self._refused
+            ),
+        )
+        self.shell.say("Your draft is kept until it is saved.", "muted")
+
+    def _refused(self, problem: Problem) -> None:
+        self.corner, lead = after_refusal(self.shell, self.corner, problem)
+        answers = [
+            Answer("e", "Edit it again", self._edit),
+            Answer("r", "Try again", self._confirm),
+        ]
+        lines = paragraphs(lead, [line((self.draft.where, "muted"))])
+        self.shell.app.push_screen(Dialog("The knowledge was not saved", lines, answers))
+
+
+def ask_to_add_words(shell: Shell, group: Group) -> None:
+    """For a diagnosis of kind knowledge, whose words may be a fact or only a request for one."""
+    name = TEAM if shell.session.identity.is_token else YOURS
+    proposed = as_words(group.proposal.change or "") if group.proposal else ""
+
+    def plan(corner: Corner, words: str) -> Change:
+        if not words:
+            raise Problem("Write what the agent should know.")
+        known = knowledge_of(corner)
+        text = (known and with_words_added(known, words)) or words
+        change = corner.changed({KNOWLEDGE: text}, f"case {group.id}")
+        edit.check(shell.session, change)
+        return change
+
+    def ask(corner: Corner, words: str, lead: list[Line]) -> None:
+        def add(values: dict[str, str]) -> None:
+            def again(problem: Problem) -> None:
+                now, told = after_refusal(shell, corner, problem)
+                ask(now, values["words"], told)
+
+            confirm_write.write(shell, plan(corner, values["words"]), refused=again)
+
+        form = Form(
+            f"Add to what {group.agent} knows, in {corner.title}",
+            [Blank("words", "The line to add. A model proposed it: check that it is true.", words)],
+            add,
+            lines=lead,
+            verb="Add",
+            check=lambda values: plan(corner, values["words"]),
+        )
+        shell.app.push_screen(form)
+
+    shell.work(
+        f"Reading the settings of {group.agent}",
+        lambda: edit.read_corner(shell.session, group.agent, name),
+        lambda corner: ask(corner, proposed, [labelled("proposed", proposed)]),
+    )

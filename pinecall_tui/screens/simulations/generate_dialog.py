@@ -1,0 +1,85 @@
+"""Having a model write personas: the cost first, then a choice of which to keep."""
+
+from pinecall_tui.actions.simulations import personas
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json, count, listed, one_line
+from pinecall_tui.models.personas import MOST_GENERATED
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
+from pinecall_tui.views.simulations.personas import SHARED, cost_words
+from pinecall_tui.widgets.checklist import Checklist, Section, Ticks
+from pinecall_tui.widgets.dialogs import Blank, Form
+
+_COST = "It costs one eval for each persona written, kept or not. You then tick those to keep."
+
+
+def _request_of(typed: dict[str, str]) -> Json:
+    if typed["n"] not in map(str, range(1, MOST_GENERATED + 1)):
+        raise Problem(f"How many is a number from 1 to {MOST_GENERATED}.")
+    return {name: value for name, value in typed.items() if value} | {"n": int(typed["n"])}
+
+
+def ask_to_generate(shell: Shell, agent: str) -> None:
+    def write(typed: dict[str, str]) -> None:
+        request = _request_of(typed)
+        shell.work(
+            f"Writing {count(request['n'], 'persona')}, for one eval each",
+            lambda: personas.generate_personas(shell.session, agent, request),
+            lambda made: _ask_which(
+                shell, agent, made["personas"], line(f"It cost {cost_words(made)}. {SHARED}")
+            ),
+        )
+
+    blanks = [
+        Blank("about", "What they call about", hint="anything that the agent does"),
+        Blank("n", "How many", "3"),
+        Blank("template", "Like this persona of the library's", hint="none"),
+    ]
+    title, lines = f"Generate personas for {agent}", [line((_COST, "warn"))]
+    shell.app.push_screen(
+        Form(title, blanks, write, lines=lines, verb="Generate", check=_request_of)
+    )
+
+
+def _ask_which(shell: Shell, agent: str, proposed: list[Json], lead: Line) -> None:
+    if not proposed:
+        raise Problem("The model wrote no persona. Say what they call about, and try again.")
+
+    def keep(ticks: Ticks) -> None:
+        left = [proposed[int(at)] for at in ticks["Keep"]]
+        shell.work("Saving the personas", lambda: save(left), lambda told: done(left, *told))
+
+    def save(left: list[Json]) -> tuple[list[str], str]:
+        saved = []
+        try:
+            while left:
+                saved.append(personas.keep_generated(shell.session, agent, left[0]))
+                del left[0]
+        except Problem as problem:
+            return saved, str(problem)
+        return saved, ""
+
+    def done(left: list[Json], saved: list[str], refusal: str) -> None:
+        shell.say(
+            f"Saved {listed(saved)}." if saved else "None was saved.", "good" if saved else "plain"
+        )
+        if left:
+            _ask_which(shell, agent, left, line((f"Not saved. {refusal}", "bad")))
+
+    options: dict[str, list[Span]] = {
+        str(at): [(one["name"], "accent"), (f"  {one_line(one['goal'])}", "muted")]
+        for at, one in enumerate(proposed)
+    }
+    described = (
+        [
+            line((one["name"], "accent")),
+            labelled("Goal", one["goal"]),
+            labelled("Style", one["style"]),
+        ]
+        for one in proposed
+    )
+    section = Section("Keep", dict(options), ticked=set(options))
+    lines = paragraphs([lead], *described)
+    shell.app.push_screen(
+        Checklist("Keep which personas?", [section], keep, lines=lines, verb="Keep")
+    )

@@ -1,0 +1,142 @@
+"""The Simulations screen's Personas tab: the agent's own callers, then the library's."""
+
+from collections import defaultdict
+
+from pinecall_tui.actions.simulations import personas
+from pinecall_tui.core.text import ago
+from pinecall_tui.models.personas import PastSimulation, Persona
+from pinecall_tui.screens.agents.picker import NO_AGENT, WHY_NO_AGENT
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.simulations.generate_dialog import ask_to_generate
+from pinecall_tui.screens.simulations.persona_form import PersonaDraft, Unsaved
+from pinecall_tui.store.personas import PERSONAS, cached_personas, cached_simulations
+from pinecall_tui.views.lines import Span, fit, line, paragraphs
+from pinecall_tui.views.simulations import personas as views
+from pinecall_tui.widgets.dialogs import Answer, Dialog
+from pinecall_tui.widgets.page import Page
+from pinecall_tui.widgets.rows import RowList
+
+_UNREAD = [line(("The personas are not read yet. They come once the gateway answers.", "muted"))]
+PERSONA_ACTIONS = ("add", "edit", "remove", "switch", "generate")
+
+
+class PersonasTab:
+    """Its host calls `show` on every reload and move, and keeps `pull_personas` fresh."""
+
+    def __init__(self, shell: Shell, rows: RowList, page: Page) -> None:
+        self._shell, self._rows, self._page = shell, rows, page
+        self._agent = ""
+        self._runs: dict[str, list[PastSimulation]] = defaultdict(list)
+        self._unsaved: Unsaved = {}
+        self.personas: list[Persona] = []
+
+    @property
+    def persona(self) -> Persona | None:
+        return self._rows.at_cursor(self.personas)
+
+    def show(self, agent: str | None) -> None:
+        shell, held = self._shell, self.persona
+        self._agent = agent or ""
+        self.personas = cached_personas(shell.store, self._agent)
+        self._runs = defaultdict(list)
+        for run in cached_simulations(shell.store, self._agent, shell.session.env):
+            self._runs[run.persona].append(run)
+        self._show_at(held.name if held else None)
+
+    def _show_at(self, name: str | None) -> None:
+        names = [one.name for one in self.personas]
+        cursor = names.index(name) if name in names else None
+        lack = self._shell.session.identity.lacks("evals")
+        empty = [line((lack, "muted"))] if lack else _UNREAD if self._agent else NO_AGENT
+        self._rows.show(len(names), self._row, cursor=cursor, empty=empty)
+        self.preview()
+
+    def _saved(self, name: str) -> None:
+        # Another tab may have the list by now.
+        if self._rows.is_painted_by(self._row):
+            self._show_at(name)
+
+    def _row(self, index: int, width: int) -> list[Span]:
+        persona = self.personas[index]
+        runs = self._runs[persona.name]
+        mark: Span = ("◆ ", "accent")
+        if persona.is_library:
+            mark = ("● ", "muted") if persona.is_on else ("○ ", "muted")
+        note, role = views.held_rate(runs)
+        if persona.is_library and not runs:
+            note = "library" if persona.is_on else "off"
+        name = fit(persona.name, width - 3 - len(note))
+        return [mark, (name, "plain" if persona.is_on else "muted"), (f" {note}", role)]
+
+    def preview(self) -> None:
+        persona, shell = self.persona, self._shell
+        self._page.set_title(f"{persona.name} · {views.whose(persona)}" if persona else "")
+        if persona is None:
+            self._page.show([])
+            return
+        notes = []
+        if set_at := persona.wire.get("set_at"):
+            notes.append(
+                f"Written by {shell.session.name_of(persona.wire.get('author'))}, {ago(set_at)}."
+            )
+        if read_at := shell.store.fetched_at(PERSONAS, self._agent):
+            notes.append(f"Read {ago(read_at)}.")
+        past = views.past_lines(self._runs[persona.name], shell.session.env)
+        lines = paragraphs(views.persona_lines(persona), past, [line((" ".join(notes), "muted"))])
+        self._page.show(lines, persona.name)
+
+    def why_not(self, action: str) -> str | None:
+        if action not in PERSONA_ACTIONS:
+            return None
+        if not self._agent:
+            return WHY_NO_AGENT
+        if (lack := self._shell.session.identity.lacks("evals")) or action in ("add", "generate"):
+            return lack
+        if self.persona is None:
+            return "There is no persona here yet."
+        checks = {"remove": personas.why_not_remove, "switch": personas.why_not_switch}
+        return checks[action](self.persona) if action in checks else None
+
+    @property
+    def _chosen(self) -> Persona:
+        return self.personas[self._rows.cursor]
+
+    def add(self) -> None:
+        blank = Persona.from_wire({"name": ""})
+        PersonaDraft(self._shell, self._agent, blank, True, self._saved, self._unsaved).ask()
+
+    def edit(self) -> None:
+        """The library's cannot be rewritten, so the form starts a copy of one."""
+        persona = self._chosen
+        if is_copy := persona.is_library:
+            persona = Persona.from_wire(persona.wire | {"name": f"our-{persona.name}"})
+        PersonaDraft(self._shell, self._agent, persona, is_copy, self._saved, self._unsaved).ask()
+
+    def remove(self) -> None:
+        shell, agent, persona = self._shell, self._agent, self._chosen
+
+        def delete() -> None:
+            shell.work(
+                f"Deleting {persona.name}",
+                lambda: personas.remove_persona(shell.session, agent, persona),
+                lambda _: shell.say(f"Deleted {persona.name}.", "good"),
+            )
+
+        words = f"It cannot be brought back; its past calls stay. {views.SHARED}"
+        shell.app.push_screen(
+            Dialog(f"Delete {persona.name}?", [line(words)], [Answer("y", "Delete it", delete)])
+        )
+
+    def switch(self) -> None:
+        shell, agent, persona = self._shell, self._agent, self._chosen
+        word = "off" if persona.is_on else "on"
+        shell.work(
+            f"Switching {persona.name}",
+            lambda: personas.switch_persona(shell.session, agent, persona, on=not persona.is_on),
+            lambda _: shell.say(
+                f"{persona.name} is {word}, in the sandbox and production.", "good"
+            ),
+        )
+
+    def generate(self) -> None:
+        ask_to_generate(self._shell, self._agent)

@@ -1,0 +1,127 @@
+"""The simulations of this sitting. They play on, and are heard, whichever screen is in view."""
+
+import functools
+import sys
+from collections.abc import Callable, Sequence
+
+from pinecall_tui.actions.agents.local_agent import HeldAgent
+from pinecall_tui.actions.simulations import simulate
+from pinecall_tui.actions.simulations.simulate import Simulation
+from pinecall_tui.core.text import clean, count
+from pinecall_tui.models.runs import Holder
+from pinecall_tui.screens.agents.status import agents_of
+from pinecall_tui.screens.calls.speaker import sound_of
+from pinecall_tui.screens.frame.context import Shell, attempt, in_thread
+from pinecall_tui.views.lines import Span
+
+_FRAME_S = 1 / 15
+_MARKS: dict[str, Span] = {
+    simulate.WAITING: ("○", "muted"),
+    simulate.STARTING: ("◌", "accent"),
+    simulate.LIVE: ("●", "accent"),
+    simulate.JUDGING: ("◐", "accent"),
+    simulate.FAILED: ("!", "warn"),
+}
+
+
+def state_span(one: Simulation) -> Span:
+    """A call that was cut short never reads as held."""
+    if one.passed is False:
+        return ("✗ broke" + ", stopped" * one.is_stopping, "bad")
+    if one.state == simulate.STOPPED:
+        return ("■ stopped", "muted")
+    if one.state == simulate.DONE:
+        return ("✓ held", "good") if one.passed else ("? not judged", "warn")
+    if one.is_reconnecting:
+        return ("◌ reconnecting", "warn")
+    if one.is_stopping and one.state not in (simulate.JUDGING, simulate.FAILED):
+        return ("◌ stopping", "muted")
+    mark, role = _MARKS[one.state]
+    return (f"{mark} {one.state}", role)
+
+
+class Board:
+    """It looks at the simulations once a frame, so however fast they change, painting does not."""
+
+    def __init__(self, shell: Shell, on_frame: Callable[[], object]) -> None:
+        self._shell, self._on_frame = shell, on_frame
+        self.holders: dict[Simulation, Holder] = {}
+        self.simulations: list[Simulation] = []
+        self.selected: Simulation | None = None
+        self._running: set[Simulation] = set()
+        self._heard: Simulation | None = None
+        self._frames = shell.app.set_interval(
+            _FRAME_S, lambda: attempt(shell.app, self._frame), pause=True
+        )
+        agents_of(shell).call_checks.append(self._is_answering)
+        shell.at_stop(self._leave)
+
+    @property
+    def going(self) -> list[Simulation]:
+        return [one for one in self.simulations if not one.is_finished]
+
+    def start(self, simulations: Sequence[Simulation], holder: Holder) -> None:
+        self.holders = self.holders | dict.fromkeys(simulations, holder)
+        self.simulations = [*self.simulations, *simulations]
+        self._running.update(simulations)
+        for one in simulations:
+            in_thread(self._shell.app, one.run, functools.partial(self._finish, one))
+        self._frames.resume()
+        self.select(simulations[0])
+
+    def select(self, simulation: Simulation) -> None:
+        self.selected = simulation
+        self._move_sound()
+
+    def take_sound_back(self) -> None:
+        """From a recording that was played on another screen."""
+        if self._heard and self._heard.call_id:
+            sound_of(self._shell).hear(self._heard.call_id, self._heard.env)
+
+    def _frame(self) -> None:
+        self._move_sound()
+        self._on_frame()
+
+    def _move_sound(self) -> None:
+        """Only on a change, so that a recording played meanwhile keeps the speaker."""
+        one = self.selected
+        wanted = one if one and one.is_room_open else None
+        if wanted is self._heard:
+            return
+        self._heard = wanted
+        if wanted and wanted.call_id:
+            sound_of(self._shell).hear(wanted.call_id, wanted.env)
+        else:
+            sound_of(self._shell).stop_hearing()
+
+    def _finish(self, one: Simulation, _: None) -> None:
+        self._running.remove(one)
+        if not self._running:
+            self._frames.pause()
+        self._move_sound()
+        self._shell.reload()
+        if self._shell.app.current_mode != "simulations":
+            words, role = state_span(one)
+            self._shell.say(f"The simulation of {one.persona}: {words}.", role)
+
+    def _is_answering(self, held: HeldAgent) -> bool:
+        going = [(one.agent, one.env) for one in self.going]
+        return held.takes_calls and (held.agent, held.env) in going
+
+    def _leave(self) -> None:
+        """The terminal is the shell's again by now."""
+        going = self.going
+        rows = [f"  {one.persona}: {self._fate_of(one)}" for one in going]
+        for one in self.simulations:
+            one.leave()
+        if going:
+            heading = f"{count(len(going), 'simulation')} had not finished."
+            print(clean("\n".join([heading, *rows])), file=sys.stderr)
+
+    def _fate_of(self, one: Simulation) -> str:
+        if one.state == simulate.WAITING:
+            return "it was waiting its turn, and will not start"
+        call = one.call_id or "its call"
+        if self.holders[one].is_local and one.state != simulate.JUDGING:
+            return f"{call} loses its agent, whose process was the app's"
+        return f"{call} goes on at the gateway, and `pinecall-tui calls` shows how it ends"

@@ -1,0 +1,309 @@
+"""Simulated callers: those on the line now, those that have been, and the personas they play."""
+
+from dataclasses import replace
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from pinecall_tui.actions.simulations import simulate
+from pinecall_tui.actions.simulations.simulate import Simulation
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import ago
+from pinecall_tui.models.cases import Case
+from pinecall_tui.models.runs import Holder
+from pinecall_tui.screens.agents.picker import (
+    WHY_NO_AGENT,
+    ask_for_agent,
+    can_choose_agent,
+    chosen_agent,
+)
+from pinecall_tui.screens.calls.speaker import sound_of
+from pinecall_tui.screens.calls.transcript import TranscriptPane, open_call
+from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.screens.simulations.live_tab import LiveTab
+from pinecall_tui.screens.simulations.past_tab import PastTab
+from pinecall_tui.screens.simulations.personas_tab import PERSONA_ACTIONS, PersonasTab
+from pinecall_tui.screens.simulations.runner import Board, state_span
+from pinecall_tui.screens.simulations.start_dialog import StartQuestion, Wish
+from pinecall_tui.store.personas import SIMULATIONS, simulations_key
+from pinecall_tui.sync import events
+from pinecall_tui.sync.context import Link
+from pinecall_tui.views.lines import Span
+from pinecall_tui.widgets.keys import DECLARED, bind
+from pinecall_tui.widgets.rows import RowList
+
+LIVE, PAST, PERSONAS = range(3)
+_READING, _POLL_S = "personas and simulations", 30
+_SOUND_ACTIONS = ("mute", "louder", "quieter", "device")
+
+
+def _why_not_stop(one: Simulation) -> str | None:
+    if one.is_finished or one.state == simulate.JUDGING:
+        return "This call is over."
+    return simulate.why_not_stop(one.session) if one.live else None
+
+
+class SimulationsScreen(Frame):
+    # The Live tab's list lies across the top, so that the transcripts have the whole width.
+    DEFAULT_CSS = """
+    SimulationsScreen #calls { display: none; }
+    SimulationsScreen.-live #calls { display: block; height: 1fr; }
+    SimulationsScreen.-live > #panes, SimulationsScreen.-live.-wide > #panes { layout: vertical; }
+    SimulationsScreen.-live > #panes > #simulations { width: 1fr; }
+    SimulationsScreen.-live > #panes > .detail { display: none; }
+    """
+    BINDINGS = [
+        bind("simulations.start", "r", "Start simulations: pick the personas", footer="start"),
+        bind("simulations.stop", "x", "Stop this simulation", footer="stop"),
+        bind("simulations.stop-all", "X", "Stop every simulation", footer="stop all"),
+        bind("simulations.case", "c", "Open the case that it left", footer="case"),
+        bind("simulations.mute", "m", "Mute, or unmute", footer="mute"),
+        bind("simulations.louder", "plus,equals_sign", "Louder", footer="louder"),
+        bind("simulations.quieter", "minus", "Quieter", footer="quieter"),
+        bind("simulations.device", "O", "Choose the output device", footer="device"),
+        bind("personas.add", "a", "Write a persona", footer="add"),
+        bind("personas.edit", "e", "Edit the persona, or a copy of the library's", footer="edit"),
+        bind("personas.remove", "d", "Delete the persona", footer="delete"),
+        bind("personas.switch", "space", "Switch a library persona on or off", footer="on/off"),
+        bind("personas.generate", "n", "Have a model write new personas", footer="generate"),
+        bind("simulations.agent", "A", "Another agent", footer="agent"),
+        bind("simulations.copy", "y", "Copy the call's id, or the persona's name"),
+    ]
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.rows = RowList(self._moved, self._open, id="simulations", classes="list")
+        self.page = TranscriptPane(shell, classes="detail")
+        self.board = Board(shell, self._paint_frame)
+        self.live = LiveTab(shell, self.board, self.rows, self._key_of)
+        self.past = PastTab(shell, self.rows, self.page, self._key_of)
+        self.personas = PersonasTab(shell, self.rows, self.page)
+        self.agent = chosen_agent(shell)
+        self._wishes: dict[str, Wish] = {}
+        self._states: list[Span] = []
+        self._finished = 0
+        shell.keep_fresh(_READING, self._pull, _POLL_S)
+
+    def compose_panes(self) -> ComposeResult:
+        yield self.rows
+        yield self.page
+        yield Horizontal(*self.live.panes, id="calls")
+        yield self.live.meters
+
+    @property
+    def tab_count(self) -> int:
+        return 3
+
+    def _key_of(self, name: str) -> str:
+        return self.session.config.keys.get(name, DECLARED[name].key).partition(",")[0]
+
+    def _pull(self, link: Link) -> bool:
+        from pinecall_tui.sync.personas import pull_personas
+
+        return self.agent is not None and pull_personas(link, self.agent, self.session.env)
+
+    def _read_again(self) -> None:
+        self.shell.with_sync(lambda sync: sync.nudge(_READING))
+
+    def scope_changed(self) -> None:
+        self._read_again()
+
+    def show_tab(self, index: int) -> None:
+        self.tab, self.rows.cursor = index, 0
+        self.past.simulations, self.personas.personas = [], []
+        self.page.set_caption()
+        if index != LIVE and self.board.going:
+            self._read_again()
+        self.set_focus(self.rows)
+        self.reload()
+        self.paint_bars()
+
+    def reload(self) -> None:
+        agent, finished = (
+            chosen_agent(self.shell),
+            sum(s.is_finished for s in self.board.simulations),
+        )
+        if (agent, finished) != (self.agent, self._finished):
+            self.agent, self._finished = agent, finished
+            self._read_again()
+        self._arrange()
+        if self.tab == LIVE:
+            self.live.show()
+        else:
+            (self.past if self.tab == PAST else self.personas).show(agent)
+        self._paint_edges()
+
+    def _arrange(self) -> None:
+        is_live, started = self.tab == LIVE, len(self.board.simulations)
+        self.set_class(is_live, "-live")
+        most_rows = max(self.app.size.height // 6, 2)
+        height = min(started, most_rows) + 2 if started else "100%"
+        self.rows.styles.height = height if is_live else None
+        self.live.meters.display &= is_live
+
+    def on_screen_resume(self) -> None:
+        self.board.take_sound_back()
+
+    def on_resize(self) -> None:
+        is_in_a_call = self.focused in self.live.panes
+        self.reload()
+        if is_in_a_call:
+            self.set_focus(self.live.selected_pane)
+
+    def _paint_edges(self) -> None:
+        going, started = len(self.board.going), len(self.board.simulations)
+        live = f"Live {going}/{started}" if started else "Live"
+        self.rows.set_tabs([live, "Past", "Personas"], self.tab)
+        caption: list[Span] = [(self.agent or "", "muted")]
+        if self.tab != LIVE and self.agent and self.shell.status.state != events.LIVE:
+            key = simulations_key(self.agent, self.session.env)
+            read_at = self.shell.store.fetched_at(SIMULATIONS, key)
+            caption.append((f" as read {ago(read_at)}" if read_at else " not read yet", "warn"))
+        self.rows.set_caption(*caption)
+
+    def _paint_frame(self) -> None:
+        if not self.is_active:
+            return
+        if self.tab == LIVE:
+            self.live.show()
+        if (states := [state_span(one) for one in self.board.simulations]) != self._states:
+            self._states = states
+            self._paint_edges()
+            self.paint_bars()
+
+    def _moved(self) -> None:
+        if self.tab == LIVE:
+            self.board.select(self.board.simulations[self.rows.cursor])
+            self.live.show()
+        else:
+            (self.past if self.tab == PAST else self.personas).preview()
+        self.paint_bars()
+
+    def on_descendant_focus(self) -> None:
+        self._select_focused()
+
+    def action_next_pane(self) -> None:
+        """At once, or an `x` typed right behind it would stop the wrong call."""
+        super().action_next_pane()
+        self._select_focused()
+
+    def action_previous_pane(self) -> None:
+        super().action_previous_pane()
+        self._select_focused()
+
+    def _select_focused(self) -> None:
+        if self.tab == LIVE and (one := self.live.simulation_in(self.focused)):
+            self.board.select(one)
+            self.live.show()
+
+    def _open(self) -> None:
+        if self.tab == PAST and self.page.call is None and (past := self.past.simulation):
+            open_call(self.shell, past.call, self.session.env)
+        else:
+            self.set_focus(self.live.selected_pane if self.tab == LIVE else self.page)
+
+    @property
+    def _case(self) -> Case | None:
+        if self.tab == LIVE:
+            return self.board.selected.case if self.board.selected else None
+        return self.past.case if self.tab == PAST else None
+
+    def applies(self, action: str) -> bool:
+        if action in PERSONA_ACTIONS:
+            return self.tab == PERSONAS
+        if action in _SOUND_ACTIONS:
+            return self.tab == LIVE and any(one.voice for one in self.board.simulations)
+        if action == "stop":
+            return self.tab == LIVE and self.board.selected is not None
+        if action == "stop_all":
+            return self.tab == LIVE and len(self.board.going) > 1
+        if action == "case":
+            return self._case is not None
+        return action != "agent" or can_choose_agent(self.shell)
+
+    def why_not(self, action: str) -> str | None:
+        if action == "start":
+            if self.shell.status.state == events.OFFLINE:
+                return "A simulation needs the gateway, and is never queued."
+            return simulate.why_not_simulate(self.session)
+        if action == "stop" and (one := self.board.selected):
+            return _why_not_stop(one)
+        if action == "stop_all":
+            reasons = [_why_not_stop(one) for one in self.board.going]
+            return reasons[0] if reasons and all(reasons) else None
+        return self.personas.why_not(action)
+
+    def action_start(self) -> None:
+        if (agent := self.agent) is None:
+            raise Problem(WHY_NO_AGENT)
+        wish = self._wishes.get(agent, Wish())
+        if self.tab == PERSONAS and (persona := self.personas.persona):
+            wish = replace(wish, personas=(persona.name,))
+        elif self.tab == PAST and (past := self.past.simulation):
+            wish = replace(wish, personas=(past.persona,))
+        StartQuestion(self.shell, agent, wish, self._watch).ask()
+
+    def _watch(self, wish: Wish, simulations: list[Simulation], holder: Holder) -> None:
+        self._wishes[simulations[0].agent] = wish
+        self.board.start(simulations, holder)
+        self.live.bring_in_view(simulations[0])
+        self.show_tab(LIVE)
+
+    def action_stop(self) -> None:
+        if one := self.board.selected:
+            one.stop()
+            self._paint_frame()
+
+    def action_stop_all(self) -> None:
+        # The last first, so that one which waits does not take the turn that another gives up.
+        for one in reversed(self.board.going):
+            if not _why_not_stop(one):
+                one.stop()
+        self._paint_frame()
+
+    def action_case(self) -> None:
+        if case := self._case:
+            cases = self.shell.place("cases")
+            self.shell.desk.refresh()
+            cases.reveal(case.id)
+            self.shell.go("cases")
+
+    def action_copy(self) -> None:
+        live, past = self.board.selected, self.past.simulation
+        if self.tab == PERSONAS and (persona := self.personas.persona):
+            self.shell.copy(persona.name, "the persona's name")
+        elif call := (live and live.call_id) if self.tab == LIVE else (past and past.call):
+            self.shell.copy(call, "the call's id")
+        else:
+            raise Problem("There is no call here.")
+
+    def action_agent(self) -> None:
+        ask_for_agent(self.shell, self.reload)
+
+    def action_mute(self) -> None:
+        sound_of(self.shell).toggle_mute()
+
+    def action_louder(self) -> None:
+        sound_of(self.shell).louder()
+
+    def action_quieter(self) -> None:
+        sound_of(self.shell).quieter()
+
+    def action_device(self) -> None:
+        sound_of(self.shell).ask_for_device()
+
+    def action_add(self) -> None:
+        self.personas.add()
+
+    def action_edit(self) -> None:
+        self.personas.edit()
+
+    def action_remove(self) -> None:
+        self.personas.remove()
+
+    def action_switch(self) -> None:
+        self.personas.switch()
+
+    def action_generate(self) -> None:
+        self.personas.generate()

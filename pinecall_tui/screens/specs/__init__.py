@@ -1,0 +1,1 @@
+"""The Specs tab of the Goldens screen."""

@@ -1,0 +1,200 @@
+"""The Goldens screen's Specs tab: the project's specs, played live or read from the cache."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import count, listed
+from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.specs import Spec, SpecResult
+from pinecall_tui.screens.agents.status import agents_of
+from pinecall_tui.screens.frame.context import Shell, in_thread
+from pinecall_tui.screens.specs.page import ALSO_JUDGED, spec_page, spec_row
+from pinecall_tui.screens.specs.runner import Play, SpecPlayer
+from pinecall_tui.screens.specs.spec_list import Listed, read_project_specs, with_results
+from pinecall_tui.store.specs import spec_results
+from pinecall_tui.sync import events
+from pinecall_tui.views.lines import Line, Span, line
+from pinecall_tui.widgets.dialogs import Answer, Dialog
+from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.widgets.turns import TurnPage
+
+
+class SpecsTab:
+    def __init__(self, shell: Shell) -> None:
+        self._shell, self._session = shell, shell.session
+        self._root = agents_of(shell).project.root.resolve()
+        self.rows = RowList(self._moved, self._open, id="specs", classes="list")
+        self.page = TurnPage(id="conversation", classes="detail")
+        self.player = SpecPlayer(shell)
+        self.listed: list[Listed] = []
+        # None until they have been read.
+        self._files: list[Listed] | None = None
+        self._search = ""
+        # The start of the older result that the user went back to.
+        self._went_back_to: float | None = None
+
+    @property
+    def selected(self) -> Listed | None:
+        return self.rows.at_cursor(self.listed)
+
+    def _play_of(self, one: Listed) -> Play | None:
+        return self.player.play_of(one.path, self._session.env)
+
+    def _place_in(self, one: Listed) -> int:
+        starts = [result.started_at for result in one.results]
+        return starts.index(self._went_back_to) if self._went_back_to in starts else 0
+
+    @property
+    def result(self) -> SpecResult | None:
+        """The one in view."""
+        if (one := self.selected) is None or one.problem:
+            return None
+        if play := self._play_of(one):
+            return play.so_far
+        return one.results[self._place_in(one)] if one.results else None
+
+    def read_files(self, then: Callable[[], object] = lambda: None) -> None:
+        def take(files: list[Listed]) -> None:
+            self._files = files
+            self._shell.reload()
+            then()
+
+        in_thread(self._shell.app, lambda: read_project_specs(self._root), take)
+
+    def show(self, search: str) -> None:
+        held, agent, self._search = self.selected, self._session.agent, search
+        results = spec_results(self._shell.store, self._session.env)
+        found = [] if self._files is None else with_results(self._files, results)
+        self.listed = [
+            one
+            for one in found
+            if (not agent or one.agent in (agent, None)) and one.matches(search)
+        ]
+        paths = [one.path for one in self.listed]
+        cursor = paths.index(held.path) if held and held.path in paths else 0
+        self.rows.show(len(paths), self._row, cursor=cursor, empty=self._empty_lines())
+        self._preview()
+
+    def _row(self, index: int, width: int) -> list[Span]:
+        return spec_row(one := self.listed[index], self._play_of(one), width)
+
+    def _empty_lines(self) -> list[Line]:
+        if self._files is None:
+            return [line(("Reading the project's specs…", "muted"))]
+        if self._search:
+            return [line(("Nothing matches.", "strong"))]
+        how = (
+            "A spec is a workflow in plain words, which a judge model plays as the caller. Write "
+            f"one in agents/{self._session.agent or '<agent>'}/test/specs/<name>.spec.yaml."
+        )
+        return [line(("No spec here.", "strong")), line((how, "muted"))]
+
+    def _moved(self) -> None:
+        self._went_back_to = None
+        self._preview()
+
+    def _open(self) -> None:
+        self.page.screen.set_focus(self.page)
+
+    def _preview(self) -> None:
+        one, result = self.selected, self.result
+        self.page.set_title(one.name if one else "")
+        self.page.set_caption((self._caption(one, result) if one else "", "muted"))
+        self.page.follows_end = result is not None
+        file = self._short(one.path) if one else ""
+        lines = spec_page(one, result, file) if one else []
+        self.page.show(lines, (file, result and result.started_at))
+        self._shell.paint_bars()
+
+    def _short(self, path: Path) -> str:
+        return str(path.relative_to(self._root) if path.is_relative_to(self._root) else path)
+
+    def _caption(self, one: Listed, result: SpecResult | None) -> str:
+        if result is None:
+            return ""
+        if self._play_of(one) or len(one.results) < 2:
+            return f"judge {result.judge}"
+        plays = len(one.results)
+        return f"play {plays - self._place_in(one)} of {plays} · judge {result.judge}"
+
+    def step_back(self, steps: int) -> None:
+        if (one := self.selected) and one.results:
+            place = max(min(self._place_in(one) + steps, len(one.results) - 1), 0)
+            self._went_back_to = one.results[place].started_at if place else None
+            self._preview()
+
+    def applies(self, action: str) -> bool:
+        if action == "stop_specs":
+            return bool(self.player.plays)
+        if action in ("older", "newer"):
+            one = self.selected
+            return one is not None and len(one.results) > 1 and not self._play_of(one)
+        return True
+
+    def why_not(self, action: str) -> str | None:
+        if action in ("run", "run_all", "run_broken"):
+            return self._why_not_played(action)
+        result = self.result
+        if action == "open_call" and not (result and result.call):
+            return "There is no call here."
+        if action == "save_golden" and not (result and result.has_passed):
+            return "Only a conversation that passed can be a golden."
+        return "There is no spec here." if action == "copy" and not self.selected else None
+
+    def _why_not_played(self, action: str) -> str | None:
+        if self._shell.status.state == events.OFFLINE:
+            return "A spec needs the gateway, and is never queued."
+        if (one := self.selected) is None:
+            return "There is no spec here."
+        if action == "run" and self._play_of(one):
+            return f"{one.name} is playing already."
+        if action == "run_broken" and not self.failed:
+            return "No spec here failed the last time."
+        return None
+
+    @property
+    def failed(self) -> list[Listed]:
+        return [one for one in self.listed if one.spec and one.last and not one.last.has_passed]
+
+    def play(self, wanted: Sequence[Listed]) -> None:
+        """As the files are now, which may have been saved since they were listed."""
+        env, paths = self._session.env, {one.path for one in wanted}
+
+        def go_on() -> None:
+            files = [one for one in self._files or () if one.path in paths]
+            if not any(one.spec for one in files):
+                gone = "That is not among this project's specs. pinecall-tui test plays any file."
+                raise Problem(next((one.problem for one in files if one.problem), gone))
+            self._ask(files, env)
+
+        self.read_files(go_on)
+
+    def _ask(self, files: Sequence[Listed], env: str) -> None:
+        """One spec in the sandbox is played unasked."""
+        specs = [one.spec for one in files if one.spec]
+        judges = listed(sorted({one.judge for one in files if one.spec}))
+
+        def begin() -> None:
+            self._shell.say(f"Judge: {judges}. {ALSO_JUDGED}")
+            self._begin(specs, env)
+
+        if len(files) == 1 and env != PRODUCTION:
+            begin()
+            return
+        title = f"Play {count(len(specs), 'spec')}{' in production' * (env == PRODUCTION)}"
+        lines = [line(f"{judges} plays the caller, on your own key. {ALSO_JUDGED}")]
+        if wrong := [one.name for one in files if one.problem]:
+            lines.append(line((f"Left out, since the file is wrong: {listed(wrong)}.", "warn")))
+        if env == PRODUCTION:
+            lines.append(line(("In production the agent's tools run for real.", "warn")))
+        # Not enter: the question comes a moment after its key.
+        self._shell.app.push_screen(Dialog(f"{title}?", lines, [Answer("y", title, begin)]))
+
+    def _begin(self, specs: Sequence[Spec], env: str) -> None:
+        self._went_back_to = None
+        for agent in dict.fromkeys(one.agent for one in specs):
+            own = [one for one in specs if one.agent == agent]
+            start = functools.partial(self.player.start, own, env)
+            agents_of(self._shell).with_holder(agent, start, env)

@@ -1,0 +1,108 @@
+"""Calls as rows, a call's heading, and what the code checks said of it."""
+
+import statistics
+import time
+
+from pinecall_tui.core.text import Json, age, count
+from pinecall_tui.models.calls import (
+    AGENT,
+    BROKEN,
+    HELD,
+    REPLY_LATENCIES,
+    STOPPED_REASON,
+    Call,
+    CallRow,
+    Judgment,
+)
+from pinecall_tui.views.calls.transcript import verdict_line
+from pinecall_tui.views.cases.rows import agent_column
+from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
+
+
+def verdict_of(row: CallRow) -> Span:
+    if row.is_live:
+        return ("● live", "accent")
+    passed = (row.wire.get("score") or {}).get("passed")
+    if passed is None:
+        return ("· unjudged", "muted")
+    if passed and row.wire.get("end_reason") == STOPPED_REASON:
+        return ("■ stopped", "muted")
+    return ("✓ held", "good") if passed else ("✗ broke", "bad")
+
+
+def gist_of(row: CallRow) -> str:
+    """Why it broke, or else how it ended."""
+    return str(
+        (row.has_broken and row.reason) or row.wire.get("outcome") or row.wire.get("from") or ""
+    )
+
+
+def cost_of(wire: Json) -> str:
+    usd = (wire.get("cost") or {}).get("usd")
+    return "" if usd is None else f"${usd:.4f}"
+
+
+def call_row(row: CallRow, width: int, *, with_agent: bool) -> list[Span]:
+    verdict, role = verdict_of(row)
+    tail = agent_column(row.agent, width) if with_agent else ""
+    if width >= 66:
+        tail += f" {fit(row.wire.get('channel') or '', 5)} {cost_of(row.wire):>7}"
+    tail += f" {age(row.started_at) if row.started_at else '':>4}"
+    room = width - 12 - len(tail)
+    return [(fit(verdict, 11), role), (fit(gist_of(row), room), "plain"), (tail, "muted")]
+
+
+def heading_lines(call: Call, row: CallRow | None = None) -> list[Line]:
+    """Who, when, how long and for how much: only what is known."""
+    wire = row.wire if row else {}
+    started = call.last("call.started") or {}
+    first = call.entries[0] if call.entries else {}
+    began = first.get("ts") or wire.get("started_at")
+    seconds = (call.last("call.ended") or {}).get("duration_s")
+    facts = [
+        first.get("agent") or wire.get("agent"),
+        started.get("channel") or wire.get("channel"),
+        started.get("persona") or started.get("from") or wire.get("from"),
+        began and time.strftime("%d %b %H:%M", time.localtime(began)),
+    ]
+    figures = [
+        seconds and f"{seconds:.1f} s",
+        cost_of(call.last("call.summary") or wire),
+        _latency_of(call),
+    ]
+    said = (" · ".join(str(one) for one in part if one) for part in (facts, figures))
+    return [line((words, "muted")) for words in said if words]
+
+
+def _latency_of(call: Call) -> str:
+    metrics = [one.data.get("metrics") or {} for one in call.moments if one.kind == AGENT]
+    for name, words in REPLY_LATENCIES.items():
+        if seconds := [one[name] for one in metrics if one.get(name) is not None]:
+            return f"median {words} {statistics.median(seconds) * 1000:.0f} ms"
+    return ""
+
+
+def last_judging_lines(call: Call | None) -> list[Line]:
+    """The best guess at what judging again will cost."""
+    score = (call.last("call.score") if call else None) or {}
+    if not score.get("evals"):
+        return []
+    usd = score.get("judge_cost_usd")
+    return [line(f"Last time: {count(score['evals'], 'eval')}{f', ${usd:.4f}' if usd else ''}.")]
+
+
+def check_lines(checked: Json) -> list[Line]:
+    """A check that did not run is named as such, and is not counted as held."""
+    checks = [
+        Judgment(one["check"], one["status"], one["detail"], ()) for one in checked["verdicts"]
+    ]
+    held, broke = (sum(one.verdict == verdict for one in checks) for verdict in (HELD, BROKEN))
+    tally: list[Span] = [(f"{held} of {count(len(checks), 'check')} held", "strong")]
+    if broke:
+        tally.append((f", {broke} broke", "bad"))
+    if rest := len(checks) - held - broke:
+        tally.append((f", {rest} not checked", "warn"))
+    hint = [
+        line(("`pinecall-tui eval CALL --policy FILE` names banned words and a budget.", "muted"))
+    ]
+    return paragraphs(map(verdict_line, checks), [line(*tally), *hint * bool(rest)])

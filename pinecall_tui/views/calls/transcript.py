@@ -1,0 +1,124 @@
+"""A call as a transcript: the same lines wherever one is shown."""
+
+from collections.abc import Container, Iterable
+from dataclasses import replace
+
+from pinecall_tui.core.text import Json, compact
+from pinecall_tui.models import calls
+from pinecall_tui.models.calls import Call, Judgment, Moment
+from pinecall_tui.views.lines import Line, Role, Span, cut, line, paragraphs
+
+_MOST_RESULT = 600
+_SPEAKER_ROLES: dict[str, Role] = {
+    calls.CALLER: "caller",
+    calls.AGENT: "agent",
+    calls.TOOL: "tool",
+    calls.ERROR: "bad",
+}
+_VERDICT_WORDS = {"na": "does not apply"}
+_VERDICT_MARKS: dict[str, Span] = {calls.BROKEN: ("✗", "bad"), calls.HELD: ("✓", "good")}
+
+
+def transcript_lines(moments: Iterable[Moment], cited: Container[int] = ()) -> list[Line]:
+    return [moment_line(moment, moment.seq in cited) for moment in moments]
+
+
+def moment_line(moment: Moment, is_cited: bool = False) -> Line:
+    is_speech = moment.kind in (calls.CALLER, calls.AGENT)
+    role = _SPEAKER_ROLES.get(moment.kind, "muted")
+    spans: list[Span] = [(moment.text, "plain" if is_speech else role)]
+    if moment.data.get("interrupted"):
+        spans.append((" (interrupted)", "warn"))
+    if moment.result is not None:
+        result = cut(moment.result, _MOST_RESULT)
+        spans.append((f" ✗ {result}", "bad") if moment.has_failed else (f" → {result}", "muted"))
+    gutter: tuple[Span, ...] = (("▶" if is_cited else " ", "bad"), (f"{moment.kind:>8}  ", role))
+    return Line(tuple(spans), gutter, is_cited, moment.seq)
+
+
+def excerpt(call: Call, judges: Iterable[str] | None = None) -> list[Line]:
+    """The cited moments, each after the caller's line that led to it."""
+    cited, shown, asked = call.cited(judges), list[Moment](), None
+    for moment in call.moments:
+        if moment.seq in cited:
+            shown += [asked, moment] if asked and moment.kind != calls.CALLER else [moment]
+            asked = None
+        elif moment.kind == calls.CALLER:
+            asked = moment
+    return transcript_lines(shown, cited)
+
+
+def verdict_line(judgment: Judgment) -> Line:
+    mark, role = _VERDICT_MARKS.get(judgment.verdict, ("·", "muted"))
+    answer = (
+        ""
+        if judgment.verdict in _VERDICT_MARKS
+        else f"{judgment.answer or _VERDICT_WORDS.get(judgment.verdict, judgment.verdict)}: "
+    )
+    return line(
+        (judgment.judge, role),
+        "  ",
+        (answer, "muted"),
+        judgment.reason,
+        gutter=[(f"{mark} ", role)],
+    )
+
+
+def detailed_lines(call: Call, in_flight: Iterable[Moment] = ()) -> list[Line]:
+    """All that happened, then the words still being said, then the verdicts."""
+    said = [*happening_lines(call, call.cited()), *map(in_flight_line, in_flight)]
+    return paragraphs(said, verdict_lines(call))
+
+
+def happening_lines(call: Call, cited: Container[int] = ()) -> list[Line]:
+    """The transcript with each turn's latency, the changes of state and how the call ended."""
+    lines = [
+        replace(one, spans=one.spans + _latency_spans(moment))
+        for moment, one in zip(call.moments, transcript_lines(call.moments, cited), strict=True)
+    ]
+    for entry in call.entries:
+        label, words = _aside_of(entry.get("type"), entry.get("data") or {})
+        if words:
+            gutter: tuple[Span, ...] = ((f" {label:>8}  ", "muted"),)
+            lines.append(Line(((words, "muted"),), gutter, seq=entry.get("seq")))
+    return sorted(lines, key=lambda one: one.seq or 0)
+
+
+def in_flight_line(moment: Moment) -> Line:
+    return Line(((moment.text, "muted"), ("▍", "accent")), moment_line(moment).gutter)
+
+
+def verdict_lines(call: Call) -> list[Line]:
+    """The broken ones first. Nothing until the score has come."""
+    order = {calls.BROKEN: 0, calls.HELD: 1}
+    lines = [
+        verdict_line(one) for one in sorted(call.judgments, key=lambda j: order.get(j.verdict, 2))
+    ]
+    if why := call.why_unjudged:
+        lines.append(line(("not judged", "warn"), f"  {why}", gutter=[("? ", "warn")]))
+    return lines
+
+
+def _latency_spans(moment: Moment) -> tuple[Span, ...]:
+    metrics = (moment.data.get("metrics") or {}) if moment.kind == calls.AGENT else {}
+    for name in calls.REPLY_LATENCIES:
+        if isinstance(seconds := metrics.get(name), int | float):
+            # A no-break space keeps the unit with its number when the line wraps.
+            shown = f"{seconds * 1000:.0f}\xa0ms" if seconds < 1 else f"{seconds:.1f}\xa0s"
+            return ((f"  {shown}", "muted"),)
+    return ()
+
+
+def _aside_of(entry_type: object, data: Json) -> tuple[str, str]:
+    if entry_type == "state.changed":
+        state = data.get("state") or {}
+        names = data.get("changed") or ()
+        if all(state.get(name) in (None, "", [], {}) for name in state):
+            return "", ""  # the agent's defaults, as the call opens
+        changes = (f"{name} = {compact(state.get(name))}" for name in names)
+        return "state", cut(", ".join(changes), _MOST_RESULT)
+    if entry_type == "call.ended":
+        reason = str(data.get("reason") or "the line closed").replace("_", " ")
+        seconds = data.get("duration_s")
+        return "ended", reason + (f", after {seconds:.1f} s" if seconds else "")
+    return "", ""

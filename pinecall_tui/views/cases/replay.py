@@ -1,0 +1,70 @@
+"""What became of a case when it was played again."""
+
+from dataclasses import dataclass
+
+from pinecall_tui.core.text import ago, listed
+from pinecall_tui.models import runs
+from pinecall_tui.models.replays import Replay
+from pinecall_tui.models.settings import TEAM, YOURS, Settings, Version
+from pinecall_tui.views.lines import Line, Span, line
+from pinecall_tui.views.runs.marks import cell_span, outcome_mark, played_on
+
+_WHOSE = {YOURS: "yours", TEAM: "the team's"}
+_MEANINGS = {
+    runs.UNCHECKED: "It was played, but the case has nothing to hold the agent to.",
+    runs.OUTAGE: "The model failed, which says nothing of the agent. Play it again.",
+    runs.NO_VERDICT: "The judge gave no verdict, which says nothing of the agent.",
+}
+
+
+@dataclass(frozen=True)
+class Since:
+    """How things stand now, for telling whether a replay still says anything."""
+
+    settings: Settings | None
+    code_saved_at: float = 0.0
+
+    def changes(self, replay: Replay) -> list[str]:
+        run, newer = replay.run, replay.newer_settings(self.settings)
+        changes = [_newer_words(run, newer)] if newer else []
+        if run.ask and run.ask.holder.is_local and self.code_saved_at > run.started_at:
+            changes.append("The agent's code was saved since.")
+        return changes
+
+
+def replay_mark(replay: Replay, since: Since) -> Span:
+    """Three cells. A `~` says that what it played on has changed."""
+    mark, role = outcome_mark(replay.cell.outcome)
+    return (f"{mark}~ ", "muted") if since.changes(replay) else (f"{mark}  ", role)
+
+
+def replay_lines(replay: Replay, since: Since) -> list[Line]:
+    cell, run = replay.cell, replay.run
+    words, role = cell_span(cell)
+    mark, _, outcome = words.partition(" ")
+    model = "" if cell.model == runs.DECLARED else f" by {cell.model}"
+    where: Span = (f"  {ago(run.started_at)}{model} {played_on(run)}", "muted")
+    lines = [line((f"Replay: {outcome}", role), where, gutter=[(f"{mark} ", role)])]
+    lines += [line(detail, gutter=["  "]) for detail in _details(replay)]
+    return lines + [
+        line((words, "warn"), gutter=[("~ ", "warn")]) for words in since.changes(replay)
+    ]
+
+
+def _details(replay: Replay) -> list[Span]:
+    cell, details = replay.cell, list[Span]()
+    if meaning := _MEANINGS.get(cell.outcome):
+        details.append((meaning, "warn"))
+    if cell.outcome == runs.NOT_PLAYED and replay.run.error:
+        details.append((replay.run.error, "warn"))
+    details += [(f"{one.metric}: {one.reason}", "plain") for one in cell.failures]
+    if replay.is_repaired:
+        details.append(("Played repaired: held to the consent judge.", "muted"))
+    return details
+
+
+def _newer_words(run: runs.Run, newer: dict[str, Version]) -> str:
+    now = listed([f"{_WHOSE[corner]} are at v{one.number}" for corner, one in newer.items()])
+    if any(version.set_at > run.started_at for version in newer.values()):
+        return f"The settings have changed since: {now}."
+    return f"That is an older version: {now}."

@@ -1,0 +1,1 @@
+"""Groups, diagnoses and proofs as text."""

@@ -1,0 +1,44 @@
+"""A group's diagnosis, and the step that each kind of diagnosis leads to."""
+
+from pinecall_tui.core.text import as_words, count
+from pinecall_tui.models.cases import CODE, KNOWLEDGE, NO_FAULT, SETTING, Group
+from pinecall_tui.views.lines import Line, labelled, line
+
+_NEXT_STEPS = {
+    SETTING: "Apply the setting to your sandbox corner, then prove the fix.",
+    CODE: "The fix is in the code: give the brief to your assistant, or make it yourself.",
+    KNOWLEDGE: "The agent lacks a fact: add it to its knowledge, or give your assistant the brief.",
+    NO_FAULT: "These calls show no fault of the agent's: dismiss them as the judge's mistake.",
+}
+
+
+def next_step_of(group: Group) -> str:
+    if group.proposal is None:
+        return "Diagnose it to learn the cause and the smallest fix. That costs one eval."
+    return _NEXT_STEPS.get(group.proposal.kind, "Read the brief, and make the change by hand.")
+
+
+def size_words(group: Group) -> str:
+    simulated = f" ({group.simulations:,} simulated)" if group.simulations else ""
+    return count(group.size, "case") + simulated
+
+
+def diagnosis_lines(group: Group, next_step: str | None = None) -> list[Line]:
+    step = labelled("next", (next_step or next_step_of(group), "accent"))
+    if (proposal := group.proposal) is None:
+        return [labelled("cause", group.cause), labelled("fix", ("not diagnosed", "muted")), step]
+    place = f" in {proposal.where}" if proposal.where else ""
+    fix = "no fault of the agent's" if proposal.kind == NO_FAULT else proposal.kind + place
+    lines = [
+        labelled("cause", (proposal.cause, "strong")),
+        labelled("fix", fix, (f" · {proposal.confidence:.0%} confident", "muted")),
+    ]
+    if proposal.change not in (None, ""):
+        lines.append(labelled("change", as_words(proposal.change)))
+    return [*lines, step]
+
+
+def group_heading(group: Group) -> Line:
+    return line(
+        (group.judge, "bad"), f" · {group.agent} · {size_words(group)}  ", (group.id, "muted")
+    )

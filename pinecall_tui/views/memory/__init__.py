@@ -1,0 +1,1 @@
+"""Contacts' facts and memory tests as text."""

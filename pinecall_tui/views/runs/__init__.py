@@ -1,0 +1,1 @@
+"""Runs, diffs and CI reports as text."""

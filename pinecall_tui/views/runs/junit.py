@@ -1,0 +1,40 @@
+"""Results as JUnit XML. A fault is a failure, and what was not measured is an error."""
+
+from collections.abc import Sequence
+from xml.etree import ElementTree
+
+from pinecall_tui.core.text import clean, one_line
+from pinecall_tui.models.results import Result, by_suite
+
+
+def junit_text(results: Sequence[Result]) -> str:
+    root = ElementTree.Element("testsuites", _totals("pinecall-tui", results))
+    for name, own in by_suite(results).items():
+        ElementTree.SubElement(root, "testsuite", _totals(name, own)).extend(map(_testcase, own))
+    ElementTree.indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
+
+
+def _totals(name: str, results: Sequence[Result]) -> dict[str, str]:
+    failures = sum(one.has_broken for one in results)
+    return {
+        "name": one_line(name),
+        "tests": str(len(results)),
+        "failures": str(failures),
+        "errors": str(sum(not one.has_held for one in results) - failures),
+        "skipped": "0",
+        "time": f"{sum(one.seconds for one in results):.3f}",
+    }
+
+
+def _testcase(result: Result) -> ElementTree.Element:
+    named = {"classname": one_line(result.suite), "name": one_line(result.name)}
+    case = ElementTree.Element("testcase", named, time=f"{result.seconds:.3f}")
+    if not result.has_held:
+        message = one_line(": ".join(filter(None, [result.outcome, result.message])))
+        tag = "failure" if result.has_broken else "error"
+        said = ElementTree.SubElement(case, tag, type=result.outcome, message=message)
+        said.text = clean(result.detail or result.message)
+    elif result.detail:
+        ElementTree.SubElement(case, "system-out").text = clean(result.detail)
+    return case

@@ -1,0 +1,85 @@
+"""The words and marks for what became of a cell and of a run."""
+
+import statistics
+
+from pinecall_tui.models import runs
+from pinecall_tui.models.calls import REPLY_LATENCIES
+from pinecall_tui.models.runs import Cell, Run
+from pinecall_tui.models.stats import wilson_interval
+from pinecall_tui.views.lines import Span
+
+_MARKS: dict[str, Span] = {
+    runs.HELD: ("✓", "good"),
+    runs.BROKEN: ("✗", "bad"),
+    runs.FLAKY: ("≈", "bad"),
+    runs.PLAYING: ("◌", "accent"),
+    runs.QUEUED: ("·", "muted"),
+}
+
+
+def outcome_mark(outcome: str) -> Span:
+    return _MARKS.get(outcome, ("?", "warn"))
+
+
+def cell_span(cell: Cell) -> Span:
+    """`✓ held`, `≈ flaky 3/5`, `? nothing checked`."""
+    mark, role = outcome_mark(cell.outcome)
+    repeats = f" {cell.held}/{cell.measured}" if len(cell.plays) > 1 and cell.measured else ""
+    return (f"{mark} {cell.outcome}{repeats}", role)
+
+
+def rate_words(held: int, measured: int) -> str:
+    low, high = wilson_interval(held, measured)
+    return f"{held} of {measured} (95% interval {low:.0%} to {high:.0%})"
+
+
+def repeats_words(cell: Cell) -> str:
+    return f"held {rate_words(cell.held, cell.measured)}"
+
+
+def run_span(run: Run) -> Span:
+    """`✓ 5/5 held`, `✗ 3/5 held`, or why it was not measured."""
+    total, tally = len(run.cells), run.tally
+    if run.status == runs.RUNNING:
+        return (f"◌ {total - tally[runs.PLAYING] - tally[runs.QUEUED]}/{total} played", "accent")
+    if run.has_held or run.has_broken:
+        mark, role = outcome_mark(runs.HELD if run.has_held else runs.BROKEN)
+        return (f"{mark} {tally[runs.HELD]}/{total} held", role)
+    if run.status != runs.DONE:
+        return (f"? run {run.status}", "warn")
+    return (f"? {unheld_words(run) or 'nothing played'}", "warn")
+
+
+def unheld_words(run: Run) -> str:
+    return ", ".join(f"{n} {outcome}" for outcome, n in run.tally.items() if outcome != runs.HELD)
+
+
+def played_on(run: Run) -> str:
+    """Whose process and settings it played."""
+    if (ask := run.ask) is None:
+        return "started by another client, which recorded no process or settings"
+    whose = {"yours": "your", "team": "the team's", "production": "production's"}
+    settings = f"{whose.get(ask.holder.corner, 'their')} settings"
+    if ask.version == 0 and ask.holder.corner == "yours":
+        settings = "the team's settings"
+    elif ask.version:
+        settings += f" v{ask.version}"
+    return f"on {ask.holder.words}, with {settings}"
+
+
+def column_figures(run: Run, model: str) -> tuple[str, str, str]:
+    """A model's held rate, median latency and cost; a dash for what was not measured."""
+    cells = [cell for cell in run.cells.values() if cell.model == model]
+    plays = [play for cell in cells for play in cell.plays]
+    held, measured = sum(cell.held for cell in cells), sum(cell.measured for cell in cells)
+    found = [run.latencies.get(play.call or "", {}) for play in plays]
+    timed = ([one[name] for name in REPLY_LATENCIES if name in one] for one in found)
+    seconds = [best_first[0] for best_first in timed if best_first]
+    costs = [play.cost_usd for play in plays if play.cost_usd is not None]
+    # One fault in many must not be rounded away.
+    share = min(held / measured, 0.99) if held < measured else 1
+    return (
+        f"{held}/{measured} ({share:.0%})" if measured else "-",
+        f"{statistics.median(seconds) * 1000:.0f} ms" if seconds else "-",
+        f"${sum(costs):.4f}" if costs else "-",
+    )

@@ -1,0 +1,130 @@
+"""A run as a row of a list, and the words beside its matrix: of the run, and of one cell."""
+
+from collections.abc import Sequence
+
+from pinecall_tui.core.text import age, ago, count, one_line
+from pinecall_tui.models import runs
+from pinecall_tui.models.query import fold
+from pinecall_tui.models.runs import Cell, Play, Run, Score
+from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
+from pinecall_tui.views.runs.marks import (
+    cell_span,
+    outcome_mark,
+    played_on,
+    repeats_words,
+    run_span,
+)
+
+_MEANINGS = {
+    runs.UNCHECKED: "The golden expects nothing, so it can neither hold nor break.",
+    runs.OUTAGE: "The model did not answer. That is no fault of the agent's: play it again.",
+    runs.NO_VERDICT: "A judge gave no verdict, so it was not measured.",
+    runs.NOT_PLAYED: "The gateway did not play it to its end.",
+    runs.PLAYING: "It is being played now.",
+    runs.QUEUED: "It waits for its turn.",
+}
+_VERDICT_WIDTH = 15
+
+
+def model_titles(models: Sequence[str]) -> list[str]:
+    """Without the provider, unless two would then read the same."""
+    short = [model.partition("/")[2] or model for model in models]
+    return short if len(set(short)) == len(short) else list(models)
+
+
+def goldens_matching(run: Run, search: str) -> list[str]:
+    """Those with a cell that has every word, in its names, its outcome or its run's."""
+    if not (words := fold(search).split()):
+        return run.goldens
+    texts = (
+        (cell.golden, fold(f"{run.id} {run.agent} {cell.golden} {cell.model} {cell.outcome}"))
+        for cell in run.cells.values()
+    )
+    return list(dict.fromkeys(name for name, text in texts if all(w in text for w in words)))
+
+
+def run_row(run: Run, changes: Sequence[Span], width: int, agent_width: int) -> list[Span]:
+    """With an `agent_width` of 0 the agent is not named."""
+    words, role = run_span(run)
+    spans: list[Span] = [(fit(words, _VERDICT_WIDTH) + " ", role)]
+    if agent_width:
+        spans.append((fit(run.agent, agent_width) + "  ", "plain"))
+    if run.purpose:
+        changes = [(f"{run.purpose}  ", "muted"), *changes]
+    room = width - 5 - sum(width_of(text) for text, _ in spans)
+    for text, role in changes:
+        if room > 0:
+            spans.append((text if width_of(text) <= room else fit(text, room), role))
+            room -= width_of(text)
+    return [*spans, (" " * max(room, 0) + f"{age(run.started_at):>5}", "muted")]
+
+
+def run_lines(run: Run, changes: Sequence[Span]) -> list[Line]:
+    size = f"{count(len(run.goldens), 'golden')} on {count(len(run.models), 'model')}"
+    lines = [
+        labelled("Result", run_span(run), (f"  {size}", "muted"), width=7),
+        labelled("Played", f"{ago(run.started_at)}, {played_on(run)}", width=7),
+    ]
+    if changes:
+        lines.append(labelled("Changed", *changes, width=7))
+    if run.error:
+        lines.append(labelled("Error", (run.error, "warn"), width=7))
+    titles = dict(zip(run.models, model_titles(run.models), strict=True))
+    broken = [
+        line(
+            (f"{cell.golden} ", "strong"),
+            (f"{titles[cell.model]} " * (len(titles) > 1), "muted"),
+            f" {_first_reason(cell)}",
+            gutter=[_mark(cell.outcome)],
+        )
+        for cell in run.cells.values()
+        if cell.outcome in runs.FAULTS
+    ]
+    return paragraphs(lines, broken)
+
+
+def _mark(outcome: str) -> Span:
+    mark, role = outcome_mark(outcome)
+    return (f"{mark} ", role)
+
+
+def _first_reason(cell: Cell) -> str:
+    return next((one.reason or one.metric for one in cell.failures), "")
+
+
+def cell_lines(run: Run, cell: Cell, play: Play | None, *, in_full: bool = False) -> list[Line]:
+    """The scores that failed lead. In full, each has its criteria."""
+    lead = [line((_MEANINGS[cell.outcome], "warn"))] if cell.outcome in _MEANINGS else []
+    if len(cell.plays) > 1:
+        marks = [_mark(one.outcome) for one in cell.plays]
+        lead.append(line(*marks, " " + repeats_words(cell) if cell.measured else ""))
+    if cell.outcome == runs.NOT_PLAYED and run.error:
+        lead.append(line(run.error))
+    scores = sorted(play.scores if play else (), key=lambda one: one.has_passed)
+    if not in_full:
+        return [*lead, *map(_score_line, scores)]
+    told = [[_score_line(one), *_criteria_lines(one)] for one in scores]
+    return paragraphs([line(cell_span(cell)), *lead], *told, _facts(run, cell, play))
+
+
+def _score_line(score: Score) -> Line:
+    mark = _mark(runs.HELD if score.has_passed else runs.BROKEN)
+    return line((score.metric, mark[1]), "  ", score.reason, gutter=[mark])
+
+
+def _criteria_lines(score: Score) -> list[Line]:
+    # A judge's question comes wrapped for another width.
+    parts = filter(None, map(one_line, score.criteria.split("\n\n")))
+    return [line((part, "muted"), gutter=["  "]) for part in parts]
+
+
+def _facts(run: Run, cell: Cell, play: Play | None) -> list[Line]:
+    facts = {
+        "Run": f"{run.id}, {ago(run.started_at)}",
+        "Played": played_on(run),
+        "Call": play and play.call,
+        "Cost": play and play.cost_usd is not None and f"${play.cost_usd:.4f}",
+    }
+    if run.ask and cell.golden in run.ask.repaired:
+        facts["Note"] = "The case checks nothing as the gateway keeps it, so consent was added."
+    return [labelled(name, words, width=7) for name, words in facts.items() if words]

@@ -1,0 +1,133 @@
+"""A run as a page: whose process it played, its matrix, and why each cell did not hold."""
+
+import sys
+from collections.abc import Iterator, Sequence
+
+from pinecall_tui.core.text import count, one_line
+from pinecall_tui.models import runs
+from pinecall_tui.models.runs import Cell, Run
+from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, width_of
+from pinecall_tui.views.runs.marks import (
+    cell_span,
+    column_figures,
+    outcome_mark,
+    played_on,
+    repeats_words,
+    run_span,
+    unheld_words,
+)
+
+_GAP = "   "
+_INDENT = "  "
+_NARROWEST_NAME = 24
+_FIGURES = ("held", "latency", "cost")
+_MEANINGS = {
+    runs.UNCHECKED: "It has no step and no expect, so it cannot break. Give it one.",
+    runs.OUTAGE: "The model did not answer, which says nothing of the agent. Play it again.",
+    runs.NO_VERDICT: "A judge gave no verdict, which says nothing of the agent.",
+    runs.NOT_PLAYED: "The gateway did not play it to its end.",
+}
+
+
+def run_lines(run: Run, width: int | None = None) -> list[Line]:
+    """With a width, long names are cut and the columns that do not fit go below."""
+    heading = [
+        line((run.agent, "strong"), (f"  {run.id}  {run.env}", "muted")),
+        line((f"Played {played_on(run)}" if run.ask else played_on(run).capitalize(), "muted")),
+    ]
+    if len(run.parts) > 1:
+        heading.append(
+            line((f"Split into {len(run.parts)} runs, for the gateway's limit", "muted"))
+        )
+    matrices = _matrices(run, width or sys.maxsize) if run.cells else ()
+    return paragraphs(heading, *matrices, *_findings(run), _ending(run))
+
+
+def cell_reasons(cell: Cell) -> list[tuple[str, str]]:
+    return [(one.metric, one.reason or one.criteria) for one in cell.failures]
+
+
+def outcome_meaning(outcome: str) -> str | None:
+    """For an outcome that is neither green nor the agent's fault."""
+    return _MEANINGS.get(outcome)
+
+
+def cell_title(run: Run, cell: Cell) -> str:
+    return f"{cell.golden} · {cell.model}" if len(run.models) > 1 else cell.golden
+
+
+def _matrices(run: Run, width: int) -> Iterator[list[Line]]:
+    labels: list[Span] = [(one_line(name), "plain") for name in run.goldens]
+    names: list[Span] = [("", "plain"), *labels, *((name, "muted") for name in _FIGURES)]
+    least = len(_INDENT) + min(_width(names), _NARROWEST_NAME)
+    bands: list[list[list[Span]]] = [[]]
+    for column in (_column(run, model) for model in run.models):
+        if bands[-1] and least + _band_width([*bands[-1], column]) >= width:
+            bands.append([])
+        bands[-1].append(column)
+    for band in bands:
+        room = max(width - 1 - len(_INDENT) - _band_width(band), _NARROWEST_NAME)
+        widths = [min(_width(names), room), *map(_width, band)]
+        rows = [_row(row, widths) for row in zip(names, *band, strict=True)]
+        rule = Line(gutter=((_INDENT + "─" * (widths[0] + _band_width(band)), "muted"),))
+        yield [rows[0], rule, *rows[1 : -len(_FIGURES)], rule, *rows[-len(_FIGURES) :]]
+
+
+def _column(run: Run, model: str) -> list[Span]:
+    short = model.partition("/")[2] or model
+    is_clear = sum((one.partition("/")[2] or one) == short for one in run.models) == 1
+    cells = (run.cells.get((golden, model)) for golden in run.goldens)
+    marks: list[Span] = [cell_span(cell) if cell else ("", "plain") for cell in cells]
+    figures: list[Span] = [(figure, "plain") for figure in column_figures(run, model)]
+    return [(one_line(short if is_clear else model), "strong"), *marks, *figures]
+
+
+def _width(column: Sequence[Span]) -> int:
+    return max(width_of(text) for text, _ in column)
+
+
+def _band_width(band: Sequence[Sequence[Span]]) -> int:
+    return sum(len(_GAP) + _width(column) for column in band)
+
+
+def _row(cells: Sequence[Span], widths: Sequence[int]) -> Line:
+    # All of it is gutter, which is never wrapped.
+    fitted = ((fit(text, n) + _GAP, role) for (text, role), n in zip(cells, widths, strict=True))
+    return Line(gutter=((_INDENT, "plain"), *fitted))
+
+
+def _findings(run: Run) -> Iterator[list[Line]]:
+    """A paragraph for each fault. Cells that went unmeasured for one reason share one."""
+    alike: dict[tuple[str, tuple[tuple[str, str], ...]], list[Cell]] = {}
+    for cell in run.cells.values():
+        if cell.outcome in runs.FAULTS:
+            yield _finding(run, [cell])
+        elif cell.outcome in _MEANINGS:
+            alike.setdefault((cell.outcome, tuple(cell_reasons(cell))), []).append(cell)
+    for cells in alike.values():
+        yield _finding(run, cells)
+    repeated = (one for one in run.cells.values() if one.outcome == runs.HELD and one.held > 1)
+    if steady := next(repeated, None):
+        yield [line((f"Each cell marked held: {repeats_words(steady)}", "muted"))]
+
+
+def _finding(run: Run, cells: Sequence[Cell]) -> list[Line]:
+    first = cells[0]
+    mark, role = outcome_mark(first.outcome)
+    title = cell_title(run, first) if len(cells) == 1 else count(len(cells), "cell")
+    found = [line((title, "strong"), (f"  {first.outcome}", role), gutter=[(f"{mark} ", role)])]
+    if len(first.plays) > 1 and first.outcome in runs.FAULTS:
+        found.append(line(repeats_words(first), gutter=[_INDENT]))
+    for metric, reason in cell_reasons(first):
+        found.append(line((f"{metric}  ", "accent"), reason, gutter=[_INDENT]))
+    if meaning := outcome_meaning(first.outcome):
+        found.append(line((meaning, "muted"), gutter=[_INDENT]))
+    return found
+
+
+def _ending(run: Run) -> list[Line]:
+    rest = f"  {unheld_words(run)}" if run.has_broken else ""
+    ending = [line(run_span(run), (rest, "muted"))]
+    if run.error:
+        ending.append(line((f"The run did not finish: {run.error}", "warn"), gutter=[_INDENT]))
+    return ending

@@ -1,0 +1,88 @@
+"""A persona and its past simulations, as lines."""
+
+from collections.abc import Sequence
+
+from pinecall_tui.core.text import Json, age, as_words, compact, count
+from pinecall_tui.models.personas import BROKE, GOING, HELD, PastSimulation, Persona, held_of_judged
+from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
+
+SHARED = "Personas are shared by the sandbox and production."
+_USUAL_RULE = "when it has what it came for, or clearly will not get it"
+_USUAL_BEHAVIOUR = {"speed": 1, "ambience": "television"}
+_MARKS: dict[str, Span] = {HELD: ("✓ ", "good"), BROKE: ("✗ ", "bad"), GOING: ("● ", "accent")}
+_MOST_RUNS = 20
+
+
+def held_rate(runs: Sequence[PastSimulation]) -> Span:
+    """Over the judged runs alone."""
+    held, judged = held_of_judged(runs)
+    if not judged:
+        return ("not judged" if runs else "no runs", "muted")
+    return (f"{held}/{judged} held", "good" if held == judged else "warn" if held else "bad")
+
+
+def cost_words(made: Json) -> str:
+    return f"{count(made['evals'], 'eval')}, ${made['cost_usd']:.4f}"
+
+
+def persona_lines(persona: Persona) -> list[Line]:
+    rule: Span = (_USUAL_RULE, "muted")
+    if persona.hangs_up_when:
+        rule = (f"when {persona.hangs_up_when}", "plain")
+    about = dict.fromkeys(filter(None, [persona.wire.get("summary"), persona.about]))
+    facts = [f"{name}: {value}" for name, value in persona.facts.items()]
+    expects = _under("Expects", [f"• {one}" for one in persona.expects])
+    return paragraphs(
+        [line(words) for words in about],
+        [
+            labelled("Goal", (persona.goal, "strong")),
+            labelled("Style", persona.style),
+            labelled("Hangs up", rule),
+            *(_under("Facts", facts) or [labelled("Facts", ("none", "muted"))]),
+            *(expects or [labelled("Expects", ("nothing of its own", "muted"))]),
+            *_detail_lines(persona),
+        ],
+    )
+
+
+def _under(label: str, rows: Sequence[str]) -> list[Line]:
+    return [labelled("" if at else label, row) for at, row in enumerate(rows)]
+
+
+def _detail_lines(persona: Persona) -> list[Line]:
+    wire = persona.wire
+    behaviour = [
+        f"{name.replace('_', ' ')} {as_words(value)}"
+        for name, value in (wire.get("behavior") or {}).items()
+        if value is not None and value != _USUAL_BEHAVIOUR.get(name, None if "_db" in name else 0)
+    ]
+    details = {
+        "State": compact(wire["state"]) if wire.get("state") else "",
+        "Spoken": ", ".join(behaviour),
+        "Played by": ", ".join(filter(None, map(wire.get, ("llm", "tts", "voice")))),
+        "Tags": ", ".join(persona.tags),
+    }
+    return [labelled(label, words) for label, words in details.items() if words]
+
+
+def whose(persona: Persona) -> str:
+    if not persona.is_library:
+        return "own"
+    return "library" if persona.is_on else "library, off"
+
+
+def past_lines(runs: Sequence[PastSimulation], env: str) -> list[Line]:
+    if not runs:
+        return [line((f"No recent simulation in {env}.", "muted"))]
+    held, judged = held_of_judged(runs)
+    rate = f" ({held * 100 // judged}%)" if judged else ""
+    heading = line(
+        (f"{count(len(runs), 'recent run')} in {env}", "accent"), " · ", held_rate(runs), rate
+    )
+    return [heading, *map(_run_line, runs[:_MOST_RUNS])]
+
+
+def _run_line(run: PastSimulation) -> Line:
+    facts = f"{age(run.when):>3}  {count(run.turns, 'turn'):<8} "
+    gutter: list[Span] = [_MARKS.get(run.outcome, ("· ", "muted")), (facts, "muted")]
+    return line(run.reason or run.outcome, (f"  {run.call}", "muted"), gutter=gutter)

@@ -1,0 +1,1 @@
+"""Specs' results as text."""

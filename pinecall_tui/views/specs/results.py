@@ -1,0 +1,84 @@
+"""The plays of one spec read as one: its outcome, its rate, and its result for a report."""
+
+from dataclasses import dataclass
+
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.results import Result
+from pinecall_tui.models.runs import BROKEN, FLAKY, HELD
+from pinecall_tui.models.specs import AGENT, SpecResult, Tokens
+from pinecall_tui.models.stats import wilson_interval
+from pinecall_tui.views.lines import plain_text
+from pinecall_tui.views.runs.marks import rate_words
+from pinecall_tui.views.specs.report import conversation_lines
+
+
+@dataclass(frozen=True)
+class PlayedSpec:
+    plays: tuple[SpecResult, ...]
+
+    @property
+    def passed(self) -> int:
+        return sum(play.has_passed for play in self.plays)
+
+    @property
+    def measured(self) -> int:
+        """A fault of the judge or the set-up says nothing of the agent."""
+        return self.passed + sum(play.fault == AGENT for play in self.plays)
+
+    @property
+    def telling_play(self) -> SpecResult:
+        """The agent's first fault, else any other, else the first play."""
+        return min(self.plays, key=lambda play: (play.fault != AGENT, play.has_passed))
+
+    @property
+    def has_passed(self) -> bool:
+        return self.telling_play.has_passed
+
+    @property
+    def is_flaky(self) -> bool:
+        return 0 < self.passed < self.measured
+
+    @property
+    def outcome(self) -> str:
+        return FLAKY if self.is_flaky else self.telling_play.outcome
+
+    @property
+    def rate_words(self) -> str:
+        """Empty unless it was repeated."""
+        if len(self.plays) == 1 or not self.measured:
+            return ""
+        words = f"passed {rate_words(self.passed, self.measured)}"
+        others = len(self.plays) - self.measured
+        return f"{words}; {others} more measured nothing" if others else words
+
+    @property
+    def rate_wire(self) -> Json:
+        interval = [round(bound, 4) for bound in wilson_interval(self.passed, self.measured)]
+        named = {"file": self.telling_play.file, "outcome": self.outcome}
+        return named | {"passed": self.passed, "of": self.measured, "interval": interval}
+
+
+def fault_words(play: SpecResult) -> str:
+    """Empty for a pass, and for a fault of the agent's."""
+    return "" if play.fault in (None, AGENT) else f"the {play.fault}'s fault"
+
+
+def tokens_words(tokens: Tokens) -> str:
+    return f"{tokens.read:,} tokens in, {tokens.written:,} out"
+
+
+def spec_result(played: PlayedSpec) -> Result:
+    """Only the agent's fault is broken, so that a report shows any other apart."""
+    play = played.telling_play
+    outcome = HELD if played.has_passed else FLAKY if played.is_flaky else BROKEN
+    said = [played.rate_words, f"{play.outcome}: {play.summary}"]
+    where = ", ".join(filter(None, [play.call, f"judged by {play.judge}"]))
+    talk = plain_text(conversation_lines(play, in_full=True)).rstrip()
+    return Result(
+        suite=f"{play.agent} specs",
+        name=play.file,
+        outcome=fault_words(play) or outcome,
+        message="; ".join(filter(None, said)),
+        detail="\n".join(filter(None, [*said, where, talk])),
+        seconds=sum(one.seconds for one in played.plays),
+    )

@@ -1,0 +1,220 @@
+"""Questions. Each calls its answer at once, so a key typed ahead finds the work done."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+
+from pinecall_tui.core.text import one_line
+from pinecall_tui.views.lines import Line, Span
+from pinecall_tui.widgets.bar import Bar, Item
+from pinecall_tui.widgets.buttons import Buttons, Choice
+from pinecall_tui.widgets.field import Field
+from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.page import Page, rows_of
+from pinecall_tui.widgets.pane import Pane
+from pinecall_tui.widgets.resize_safe_screen import SteadyScreen
+from pinecall_tui.widgets.rows import RowList
+
+T = TypeVar("T")
+_WIDTH = 84
+# The frame, the gaps, and a row of the screen above and below.
+_TRIM_ROWS = 6
+
+
+@dataclass(frozen=True)
+class Answer:
+    key: str
+    label: str
+    then: Callable[[], object]
+
+
+class Dialog(ModalScreen[None], SteadyScreen, inherit_bindings=False):
+    """Some lines to read, and answers that each have a key. The first is the one we suggest."""
+
+    DEFAULT_CSS = f"""
+    Dialog {{ align: center middle; background: $background 70%; }}
+    Dialog > Vertical {{
+        width: {_WIDTH}; max-width: 96%; height: auto; background: $background;
+        border: round $primary; border-title-style: bold; border-title-color: $foreground;
+    }}
+    Dialog Field {{ margin: 0 2; }}
+    Dialog Buttons {{ margin: 1 1 0 1; }}
+    Dialog Page {{ margin-bottom: 1; }}
+    Dialog.-plain Page {{ margin-bottom: 0; }}
+    """
+    BINDINGS = [
+        bind("dialog.cancel", "escape", "Close without doing anything"),
+        Binding("tab", "app.focus_next", show=False),
+        Binding("shift+tab", "app.focus_previous", show=False),
+    ]
+
+    def __init__(
+        self, title: str, lines: Sequence[Line] = (), answers: Sequence[Answer] = ()
+    ) -> None:
+        super().__init__()
+        self.page = Page(lines)
+        self._title = title
+        self.answers = answers
+        self._is_answered = False
+
+    def compose_fields(self) -> ComposeResult:
+        yield from ()
+
+    def compose(self) -> ComposeResult:
+        choices = [
+            Choice(
+                one.key, "⏎" if one.key == "enter" else one.key, one.label, one is self.answers[0]
+            )
+            for one in self.answers
+        ]
+        choices.append(Choice("escape", "esc", "Cancel" if choices else "Close"))
+        self._choice_width = max(len(one.key_display) + len(one.label) + 3 for one in choices)
+        fields = list(self.compose_fields())
+        self.set_class(not fields, "-plain")
+        with Vertical() as box:
+            box.border_title = Content(one_line(self._title))
+            if self.page.lines:
+                yield self.page
+            yield from fields
+            yield Buttons(choices, width=self._choice_width)
+
+    def on_mount(self) -> None:
+        self.fit()
+        for field in self.query(Field):
+            field.submitted, field.stepped = self.submit, self.step
+        if focusable := self.query("Field") or self.query("RowList") or self.query("Page"):
+            self.set_focus(focusable.first())
+
+    def on_resize(self) -> None:
+        self.fit()
+
+    def fit(self) -> None:
+        """The panes share the rows that the fields and buttons leave, the shortest first."""
+        width = min(_WIDTH, self.app.size.width * 96 // 100) - 2
+        buttons_a_row = max((width - 4) // (self._choice_width + 1), 1)
+        button_rows = math.ceil((len(self.answers) + 1) / buttons_a_row)
+        room = self.app.size.height - button_rows - len(self.query("Field, Bar")) - _TRIM_ROWS
+        wanted: dict[Pane, int] = {rows: rows.row_count for rows in self.query(RowList)}
+        if self.page.lines:
+            wanted[self.page] = len(rows_of(self.page.lines, width - 4))
+        for done, pane in enumerate(sorted(wanted, key=wanted.__getitem__)):
+            height = max(min(wanted[pane], room // (len(wanted) - done)), 1)
+            pane.edge, pane.styles.height = 0, height
+            room -= height
+
+    def answer_for(self, key: str) -> Answer | None:
+        return next((one for one in self.answers if one.key == key), None)
+
+    def submit(self) -> None:
+        if answer := self.answer_for("enter"):
+            self.finish(answer.then)
+
+    def step(self, rows: int) -> None:
+        """Up or down was pressed in a field."""
+        (self.focus_next if rows > 0 else self.focus_previous)("Field")
+
+    def take_key(self, event: events.Key) -> bool:
+        if (answer := self.answer_for(event.key)) is None:
+            return False
+        self.finish(answer.then)
+        return True
+
+    def finish(self, then: Callable[[], object]) -> None:
+        if self.is_active and not self._is_answered:
+            self._is_answered = True
+            self.dismiss()
+            then()
+
+    def action_cancel(self) -> None:
+        self.finish(lambda: None)
+
+
+class Picker(Dialog, Generic[T]):
+    """One of a list. With a hint it also takes a note, which `note` holds when `then` is called."""
+
+    def __init__(
+        self,
+        title: str,
+        options: Sequence[tuple[T, Sequence[Span]]],
+        then: Callable[[T], object],
+        *,
+        lines: Sequence[Line] = (),
+        cursor: int = 0,
+        verb: str = "Choose",
+        note_hint: str | None = None,
+    ) -> None:
+        super().__init__(
+            title, lines, [Answer("enter", verb, lambda: then(options[self.rows.cursor][0]))]
+        )
+        self.rows = RowList(on_open=self.submit)
+        self.rows.show(len(options), lambda index, _: options[index][1], cursor=cursor)
+        self._note = Field(hint=note_hint) if note_hint else None
+
+    @property
+    def note(self) -> str | None:
+        return (self._note and self._note.value.strip()) or None
+
+    def compose_fields(self) -> ComposeResult:
+        yield self.rows
+        if self._note:
+            yield self._note
+
+    def step(self, rows: int) -> None:
+        self.rows.move_by(rows)
+
+
+@dataclass(frozen=True)
+class Blank:
+    name: str
+    label: str
+    value: str = ""
+    hint: str = ""
+
+
+class Form(Dialog):
+    """Fields to fill. When `check` raises a Problem the form stays open, with what was typed."""
+
+    def __init__(
+        self,
+        title: str,
+        blanks: Sequence[Blank],
+        then: Callable[[dict[str, str]], object],
+        *,
+        lines: Sequence[Line],
+        verb: str = "Save",
+        check: Callable[[dict[str, str]], object] | None = None,
+    ) -> None:
+        super().__init__(title, lines, [Answer("enter", verb, lambda: then(self.values))])
+        self._blanks, self._check = blanks, check
+        self._fields = {one.name: Field(one.value, hint=one.hint) for one in blanks}
+        # Given what was typed, when the form is closed unanswered.
+        self.left: Callable[[dict[str, str]], object] = lambda typed: None
+
+    @property
+    def values(self) -> dict[str, str]:
+        return {name: field.value.strip() for name, field in self._fields.items()}
+
+    def compose_fields(self) -> ComposeResult:
+        for blank in self._blanks:
+            label = Bar()
+            label.show([Item(((f"  {blank.label}", "muted"),))])
+            yield label
+            yield self._fields[blank.name]
+
+    def finish(self, then: Callable[[], object]) -> None:
+        if self._check and then is self.answers[0].then:
+            self._check(self.values)
+        self.app.clear_notifications()
+        super().finish(then)
+
+    def action_cancel(self) -> None:
+        self.left(self.values)
+        super().action_cancel()

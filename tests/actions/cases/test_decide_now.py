@@ -1,0 +1,55 @@
+import pytest
+
+from pinecall_tui.actions.cases import decide_now
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, Case
+from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.store import inbox
+from pinecall_tui.sync.full_pass import sync_once
+from tests.support import lines
+from tests.support.sessions import session_at
+
+
+@pytest.mark.parametrize("who", ["admin", "developer"])
+def test_the_judges_mistake_leaves_a_case_of_two_judges_waiting(org, proxy, who):
+    both = org.case(*lines.TWO_JUDGES)
+    judge = both["broke"][0]["judge"]
+    alone = org.case(lines.BY_JUDGE[judge])
+    session = session_at(proxy.url, getattr(org, who))
+    sync_once(session.link)
+    with pytest.raises(Problem, match=f"is {judge}. Name that one"):
+        decide_now.decide_group_now(session, both["group"], Verdict(DISMISSED, ("consent",)))
+
+    outcome = decide_now.decide_group_now(session, both["group"], Verdict(DISMISSED, (judge,)))
+
+    assert [case.id for case in outcome.decided] == [alone["id"]]
+    assert [case.id for case in outcome.still_waiting] == [both["id"]]
+    wanted = {alone["id"]: DISMISSED, both["id"]: PENDING}
+    assert {case["id"]: case["status"] for case in org.cases()} == wanted
+    assert {case.id: case.status for case in inbox.all_cases(session.store)} == wanted
+    # The developer cannot read production's calls, so only the group's route will do.
+    by_group = ("PATCH", f"/v1/evals/groups/{both['group']}") in proxy.requests
+    assert by_group == (who == "developer")
+
+
+def test_a_changed_group_is_refused_and_one_that_joins_meanwhile_waits(org, proxy):
+    first, second = org.case(), org.case()
+    session, group = session_at(proxy.url, org.developer), first["group"]
+    with pytest.raises(Problem, match="has changed: 2 cases"):
+        decide_now.call_whole_group_wrong(session, group, {first["id"]}, None)
+    with pytest.raises(Problem, match="no production access"):
+        decide_now.decide_now(session, Case.from_wire(first), Verdict(DISMISSED, ("grounded",)))
+    assert len(org.cases(PENDING)) == 2
+
+    late = []
+
+    def change_it_after_the_read(_):
+        if not late:
+            late.append(org.case())
+            org.decide(second, APPROVED)
+
+    proxy.rewrite(f"/groups/{group}", change_it_after_the_read)
+    outcome = decide_now.decide_group_now(session, group, Verdict(APPROVED))
+    assert first["id"] in [case.id for case in outcome.decided]
+    assert [case["id"] for case in org.cases(PENDING)] == [late[0]["id"]]
+    assert not session.store.cache.path.exists()

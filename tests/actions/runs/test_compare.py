@@ -1,0 +1,89 @@
+"""Comparing runs."""
+
+import pytest
+
+from pinecall_tui.actions.runs.compare import (
+    comparable_before,
+    diff_runs,
+    exit_code_of,
+    moved_checks,
+)
+from pinecall_tui.models.diffs import Side
+from pinecall_tui.views.runs.diff import change_spans
+from pinecall_tui.views.runs.prompt_diff import prompt_diff_lines
+from tests.support.made_runs import made_run
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "kind", "moved", "code"),
+    [
+        ("held", "broken", "newly broken", [("held", "broken")], 1),
+        ("broken", "held", "fixed", [("broken", "held")], 0),
+        ("broken", "broken", "still broken", [], 0),
+        ("held", "held", "still held", [], 0),
+        (None, "held", "added", [], 0),
+        (None, "broken", "added", [("not measured", "broken")], 1),
+        ("held", None, "removed", [("held", "not measured")], 2),
+        ("held", "outage", "not compared", [("held", "not measured")], 2),
+        ("outage", "held", "not compared", [], 0),
+        ("broken", "unchecked", "not compared", [("broken", "not measured")], 2),
+    ],
+)
+def test_each_change_has_its_kind_its_moved_checks_and_its_exit_code(was, now, kind, moved, code):
+    diff = diff_runs(*(made_run(n, {"a": one} if one else {}) for n, one in enumerate([was, now])))
+    assert [change.kind for change in diff.changes] == [kind]
+    assert [(one.was, one.now) for one in moved_checks(diff)] == moved
+    assert exit_code_of(diff) == code
+
+
+def test_models_are_compared_apart_and_a_flaky_cell_has_broken():
+    before = made_run(1, {"a@x": "broken", "b@x": "held", "a@y": "held"})
+    after = made_run(2, {"b@x": "held", "a@x": "held", "a@y": "held", "a (repeat 2)@y": "broken"})
+    diff = diff_runs(before, after)
+    assert [(one.model, one.golden, one.kind) for one in diff.changes] == [
+        ("x", "a", "fixed"),
+        ("x", "b", "still held"),
+        ("y", "a", "newly broken"),
+    ]
+    assert [(one.model, one.now) for one in moved_checks(diff)] == [("x", "held"), ("y", "broken")]
+    assert "".join(text for text, _ in change_spans(diff)) == "▼1 broke ▲1 fixed"
+
+
+def test_the_run_before_is_the_newest_that_measured_the_most_of_the_same_cells():
+    suite = {"a": "held", "b": "held"}
+    runs = [
+        made_run(1, suite),
+        made_run(2, suite),
+        made_run(3, {"a": "held"}),
+        made_run(4, suite, agent="billing"),
+        made_run(5, {"a": "outage", "b": "outage"}),
+        made_run(6, {"a@x": "held"}),
+        made_run(7, suite),
+    ]
+    found = [comparable_before(run, runs) for run in runs]
+    assert [one and one.id[-1] for one in found] == [None, "1", "2", None, "2", None, "2"]
+
+
+def told(before, after):
+    sides = (
+        Side(
+            title, "call", "sandbox", prompt=blocks and [{"name": n, "text": t} for n, t in blocks]
+        )
+        for title, blocks in (("Before", before), ("After", after))
+    )
+    lines = prompt_diff_lines(*sides, "Not yet.")
+    return ["".join(text for text, _ in (*one.gutter, *one.spans)) for one in lines]
+
+
+def test_a_prompt_diff_keeps_a_little_context_and_never_calls_an_unread_prompt_the_same():
+    rules = "\n".join(map(str, range(9)))
+    before = [("identity", rules), ("tools", "t"), ("view", "v")]
+    after = [("identity", rules.replace("6", "six")), ("knowledge", "k"), ("view", "v")]
+    assert told(before, after) == [
+        *("prompt block identity changed", "  ⋯ 4 lines the same", "  4", "  5", "- 6", "+ six"),
+        *("  7", "  8", "prompt block knowledge added", "+ k", "prompt block tools removed", "- t"),
+    ]
+    assert told(before, before)[0].startswith("The prompts are the same")
+    assert told(before, [*before, ("view", "booked")])[0].startswith("The prompts began the same")
+    assert told(None, after) == ["No prompt to compare for before. Not yet."]
+    assert "has no prompt" in told([], [])[0]

@@ -1,0 +1,148 @@
+"""Simulations on the real gateway, over a network that misbehaves."""
+
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from pinecall_tui.actions.agents.local_agent import find_holder, hold
+from pinecall_tui.actions.calls import follow
+from pinecall_tui.actions.calls.follow import follow_call
+from pinecall_tui.actions.simulations import simulate
+from pinecall_tui.actions.simulations.simulate import Simulation, answering_holder
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.gateway import simulations as routes
+from pinecall_tui.project.layout import Project
+from pinecall_tui.store.calls import cached_call
+from tests.support import lines
+from tests.support.sessions import session_at
+from tests.support.waiting import until
+
+AGENT, PERSONA = "front-desk", "price-checker"
+SSE = {"Content-Type": "text/event-stream"}
+
+
+@pytest.fixture
+def session(org, proxy):
+    org.hold()
+    persona = {"goal": f'I ask "{lines.GROUNDED}"', "style": "Brief."}
+    org.api()("PUT", f"/v1/agents/{AGENT}/personas/{PERSONA}", persona)
+    with closing(session_at(proxy.url, org.admin)) as opened:
+        opened.store.prepare()
+        yield opened
+
+
+@pytest.fixture
+def start():
+    """Runs a simulation on a thread; its future."""
+    started = []
+    with ThreadPoolExecutor(8) as pool:
+
+        def run(simulation, on_change=lambda: None):
+            started.append(simulation)
+            return pool.submit(simulation.run, on_change)
+
+        yield run
+        for one in started:
+            one.leave()
+
+
+def frames(*entries):
+    return "".join(f"data: {json.dumps(one)}\n\n" for one in entries)
+
+
+def test_a_cut_a_silence_and_a_gap_lose_and_double_nothing(org, session, proxy, start, monkeypatch):
+    monkeypatch.setattr(routes, "FOLLOW", replace(routes.FOLLOW, timeout_s=0.5))
+    one, states = Simulation(session, AGENT, PERSONA), []
+    troubles = {"turn.agent": proxy.go_offline, "turn.user": proxy.stall}
+
+    def misbehave():
+        states.append(one.state)
+        if one.is_reconnecting:
+            states.append("reconnecting")
+            proxy.go_online()
+        elif one.live and (due := next(filter(one.live.has, troubles), None)):
+            troubles.pop(due)()
+
+    start(one, misbehave).result(30)
+    logged = org.api()("GET", f"/v1/calls/{one.call_id}/events")["entries"]
+    assert one.live.call.entries == logged == cached_call(session.store, one.call_id).entries
+    assert "reconnecting" in states
+    passed_through = [state for state in dict.fromkeys(states) if state != "reconnecting"]
+    assert passed_through == ["starting", "live", "judging", "done"]
+    assert (one.passed, one.case.id) == (False, org.case_of(one.call_id)["id"])
+
+    gap = {"seq": logged[-1]["seq"], "type": "log.gap", "data": {}}
+    proxy.answer(200, frames(logged[0], gap), headers=SSE, path_part="/events", times=1)
+    heard = []
+    follow_call(session, one.call_id, "sandbox", heard.append, threading.Event())
+    assert heard == logged
+
+
+def test_the_fourth_waits_for_one_to_be_stopped_and_qa_cannot_stop(org, session, model, start):
+    model.pause("caller", at="09:00")  # once the agent has answered
+    with closing(session_at(org.url, org.qa)) as qa:
+        playing = [Simulation(who, AGENT, "books") for who in (session, session, qa)]
+        long = {"goal": "I ask " + '"Anything on Monday?" ' * 12, "style": "Brief."}
+        org.api()("PUT", f"/v1/agents/{AGENT}/personas/books", long)
+        runs = [start(one) for one in playing]
+        until(lambda: all(one.state == "live" for one in playing))
+        fourth, fifth = Simulation(session, AGENT, "books"), Simulation(session, AGENT, "books")
+        runs += [start(fourth), start(fifth)]
+        until(lambda: fourth.state == fifth.state == "waiting its turn")
+        assert "3 simulated calls" in fourth.delay
+
+        fifth.stop()
+        runs[4].result(10)
+        assert (fifth.state, fifth.call_id) == ("stopped", None)
+        with pytest.raises(Problem, match="may not end a call"):
+            playing[2].stop()
+
+        playing[0].stop()
+        runs[0].result(10)
+        assert (playing[0].state, playing[0].live.is_over) == ("stopped", True)
+        until(lambda: fourth.call_id, seconds=8)  # Retry-After is 15.
+        for one in (playing[1], playing[2], fourth):
+            org.api()("POST", f"/v1/calls/{one.call_id}/verbs", {"verb": "end"})
+        for run in runs:
+            run.result(10)
+
+
+def test_what_never_starts_says_why_and_is_placed_once(session, proxy, monkeypatch):
+    def problem():
+        proxy.requests.clear()
+        one = Simulation(session, AGENT, PERSONA, voice=True)
+        one.run()
+        assert (one.state, one.passed) == ("failed", None)
+        assert proxy.requests.count(("POST", "/v1/simulations")) == 1
+        return one.problem
+
+    monkeypatch.setattr(simulate, "START_S", 0.3)
+    proxy.answer(429, {"detail": "no simulations are left"}, path_part="/simulations")
+    assert problem().startswith("A quota is spent")
+    proxy.answer(502, {}, headers={"Retry-After": "1"}, path_part="/simulations")
+    assert "may have started" in problem()
+    proxy.answer(200, {"call": "call_0"}, path_part="/simulations")
+    assert "never started" in problem()
+    ringing = frames({"seq": 1, "type": "call.ringing", "data": {}})
+    proxy.answer(200, ringing, headers=SSE, path_part="/events", times=1)
+    assert "nobody answered" in problem()
+    monkeypatch.setattr(follow, "_MOST_DROPS", 1)
+    monkeypatch.setattr(simulate, "START_S", 30)
+    proxy.answer(200, ringing, headers=SSE, path_part="/events")
+    assert "keeps closing the stream" in problem()
+
+
+def test_a_process_that_takes_no_calls_is_not_said_to_answer(org, session, project):
+    with hold(session, Project(project), AGENT):
+        assert find_holder(session, AGENT).corner == "yours"
+        assert answering_holder(session, AGENT).corner == "team"
+        org.release(org.hold())
+        until(lambda: len(org.api()("GET", "/v1/apps")["apps"]) == 1)
+        with pytest.raises(Problem, match=r"No process takes your calls.*--local"):
+            answering_holder(session, AGENT)
+        org.hold(org.admin)
+        assert answering_holder(session, AGENT).corner == "yours"

@@ -1,0 +1,160 @@
+"""Proxies and certificates, for every kind of connection. Nothing here leaves loopback."""
+
+import os
+import socket
+from contextlib import closing
+
+import pytest
+
+from pinecall_tui.actions.login import start_pairing
+from pinecall_tui.core import network
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.gateway.accounts import whoami
+from pinecall_tui.gateway.chat import open_chat
+from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.gateway.stream import OPENED, open_feed
+from pinecall_tui.specs import judges
+from pinecall_tui.sync import whole_list
+from tests.support.office import HOST, Office
+from tests.support.pilot import open_app
+from tests.support.sessions import session_at
+
+
+@pytest.fixture
+def office(gateway, tmp_path, monkeypatch):
+    """Set up as it should be: the proxy with its password, and the authority."""
+    resolve = socket.getaddrinfo
+
+    def resolve_loopback(host, *rest, **options):
+        if host != "127.0.0.1":
+            raise socket.gaierror(f"only the proxy knows {host}")
+        return resolve(host, *rest, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve_loopback)
+    for name in network.CERTIFICATE_VARIABLES:
+        monkeypatch.delenv(name, raising=False)
+    with closing(Office(gateway.url, tmp_path)) as made:
+        monkeypatch.setenv("HTTPS_PROXY", f"http://{made.signed_address}")
+        monkeypatch.setenv("SSL_CERT_FILE", str(made.authority))
+        yield made
+
+
+def read_feed(gateway):
+    with closing(iter(open_feed(gateway, ["call.score"]))) as entries:
+        assert next(entries) == OPENED
+
+
+def chat_with_nobody(gateway):
+    with pytest.raises(Problem) as raised, open_chat(gateway, "nobody", "none") as chat:
+        chat.next_entry(20)
+    if "nobody" not in str(raised.value):  # else the gateway itself has answered
+        raise raised.value
+
+
+def outcomes(ways, monkeypatch, variables):
+    """What each way says under these variables, or "ok"; None unsets one."""
+    said = set()
+    with monkeypatch.context() as patch:
+        for name, value in variables.items():
+            patch.delenv(name) if value is None else patch.setenv(name, str(value))
+        for way in ways:
+            try:
+                way()
+                said.add("ok")
+            except Problem as problem:
+                said.add(str(problem))
+    assert "s3cret" not in str(said)
+    return said
+
+
+def set_ups(office):
+    signed, no_file = office.signed_address, {"SSL_CERT_FILE": None}
+    return [
+        ({}, "ok"),
+        ({"HTTPS_PROXY": signed}, "ok"),
+        ({"HTTPS_PROXY": None, "all_proxy": f" http://{signed}/ "}, "ok"),
+        ({"ALL_PROXY": "socks5://127.0.0.1:0", "HTTP_PROXY": "?", "NO_PROXY": "[::1], a:b"}, "ok"),
+        (no_file | {"REQUESTS_CA_BUNDLE": office.authority, "NODE_EXTRA_CA_CERTS": "gone"}, "ok"),
+        ({"SSL_CERT_FILE": office.stranger, "NODE_EXTRA_CA_CERTS": office.authority}, "ok"),
+        ({"HTTPS_PROXY": office.address}, f"{office.address} (HTTPS_PROXY) wants a user"),
+        ({"https_proxy": f"ana@{office.address}"}, "(https_proxy) wants a user"),
+        ({"HTTPS_PROXY": "ana:s3cret@127.0.0.1:0"}, "through the proxy 127.0.0.1:0 (HTTPS_PROXY)"),
+        ({"HTTPS_PROXY": "http://ana:s3cret/x@127.0.0.1:0"}, "HTTPS_PROXY is not a proxy's"),
+        ({"HTTPS_PROXY": "http://ana:1#s3cret@127.0.0.1:0"}, "HTTPS_PROXY is not a proxy's"),
+        ({"HTTPS_PROXY": None, "ALL_PROXY": f"socks5://{signed}"}, "ALL_PROXY names a SOCKS"),
+        ({"SSL_CERT_FILE": "gone.pem"}, "SSL_CERT_FILE names gone.pem"),
+        ({"SSL_CERT_FILE": __file__}, "holds no PEM certificate"),
+        ({"SSL_CERT_FILE": office.stranger}, "not trusted by the authorities in SSL_CERT_FILE"),
+        (no_file | {"SSL_CERT_DIR": "gone"}, "SSL_CERT_DIR cannot be read"),
+    ]
+
+
+def test_requests_streams_chats_and_login_take_one_way_out(office, shared_org, monkeypatch):
+    def ways_to(url):
+        def connected(use):
+            with closing(Gateway(url, shared_org.admin)) as gateway:
+                use(gateway)
+
+        uses = (whoami, read_feed, chat_with_nobody)
+        return [*(lambda use=use: connected(use) for use in uses), lambda: start_pairing(url)]
+
+    # The gateway lets one address open only so many pairings.
+    for number, (variables, expected) in enumerate(set_ups(office)):
+        ways = ways_to(office.url)[: 3 if expected == "ok" and number else 4]
+        said = outcomes(ways, monkeypatch, variables)
+        assert [expected in one for one in said] == [True], (variables, said)
+    for url, expected in {
+        "https://other.test": "is for another name",
+        "https://barred.invalid": "would not connect to barred.invalid (HTTP 403)",
+    }.items():
+        assert [expected in one for one in outcomes(ways_to(url), monkeypatch, {})] == [True]
+
+    tunnels = office.tunnels
+    for exempt in ("*", f"a.example, {HOST}", ".test", "*.test", office.url):
+        said = outcomes(ways_to(office.url), monkeypatch, {"NO_PROXY": exempt})
+        assert [one.startswith(f"{HOST} cannot be reached.") for one in said] == [True], said
+    assert outcomes(ways_to(shared_org.url)[:3], monkeypatch, {"ALL_PROXY": "?"}) == {"ok"}
+    assert office.tunnels == tunnels
+    [said] = outcomes(ways_to(f"http://{HOST}"), monkeypatch, {"HTTP_PROXY": office.address})
+    assert "(HTTP_PROXY) wants a user" in said
+
+
+def test_both_judges_take_it_too(office, judge_server, monkeypatch):
+    monkeypatch.setattr(judges, "RETRIES", 0)
+    for name in ("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"):
+        office.target_url = os.environ[name]
+        monkeypatch.setenv(name, f"{office.url}/{office.target_url.split('/', 3)[3]}")
+
+    def ask(provider):
+        with closing(judges.open_judge(provider, '<workflow>\n1. Say "Hi"\n</workflow>')) as judge:
+            judge.reply_to('{"agent_said": "Hi", "tool_calls": [], "call_ended": false}')
+
+    for variables, expected in set_ups(office):
+        said = outcomes([lambda: ask("anthropic"), lambda: ask("openai")], monkeypatch, variables)
+        assert [expected in one for one in said] == [True], (variables, said)
+
+
+def test_doctor_shows_the_way_out_and_syncs_child_takes_it(office, shared_org, cli, monkeypatch):
+    def address_check():
+        ran = cli("doctor", "--json", url=office.url)
+        assert "s3cret" not in ran.out + ran.err
+        return next(one for one in ran.json["checks"] if one["check"] == "address")
+
+    way = f"through the proxy {office.address} (HTTPS_PROXY), trusting SSL_CERT_FILE"
+    assert address_check()["detail"].endswith(way)
+    monkeypatch.setattr(whole_list, "NICENESS", 0)
+    with closing(session_at(office.url, shared_org.admin)) as session:
+        session.store.prepare()
+        assert whole_list.finish_child(whole_list.start_child(), session.link)
+    monkeypatch.setenv("NODE_EXTRA_CA_CERTS", "gone.pem")
+    assert address_check()["state"] == "warning"
+    monkeypatch.setenv("HTTPS_PROXY", office.address)
+    assert address_check()["state"] == "blocked"
+
+
+async def test_the_app_says_which_variable_keeps_it_offline(office, shared_org, monkeypatch):
+    with closing(session_at(office.url, shared_org.admin)) as session:
+        session.identify()
+    monkeypatch.setenv("SSL_CERT_FILE", "gone.pem")
+    async with open_app(shared_org, url=office.url, ready="○ offline") as user:
+        await user.sees("SSL_CERT_FILE names gone.pem")

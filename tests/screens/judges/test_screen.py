@@ -1,0 +1,71 @@
+"""The Judges screen, against the real gateway."""
+
+from pinecall_tui.actions.judges.edit import SHARED, cost_words
+from tests.support import lines
+from tests.support.pilot import open_app
+
+QUESTION = 'Says "zebra"?'
+
+
+def stored(org, path="/v1/agents/front-desk/judges"):
+    return {one["name"]: one for one in org.api()("GET", path)["judges"]}
+
+
+async def go_to(user, name):
+    await user.sees("Judges of front-desk")
+    screen = user.app.screen
+    names = await user.until(lambda: [one.judge.name for one in screen.records])
+    screen.rows.move_by(names.index(name) - screen.rows.cursor)
+    await user.sees(f"{name} · ")
+
+
+async def test_read_switch_write_try_edit_and_delete(org, proxy):
+    org.hold(env="production")
+    case = org.case(lines.GROUNDED)
+    async with open_app(org, url=proxy.url, size=(80, 24), env="production") as user:
+        await user.sees(case["name"][:8])
+        user.burst("6")
+        await go_to(user, "grounded")
+        await user.sees("held 0% of 1 in 30 days, in production", "100% ┤", "1 waiting")
+        user.burst("enter")
+        await user.sees("judge:grounded agent:front-desk", case["name"][:8])
+        user.burst("escape", "d")
+        await user.sees("can only be switched")
+        user.burst("space")
+        await user.sees("Switch grounded off?", SHARED)
+        assert stored(org)["grounded"]["on"]
+        user.burst("y")
+        await user.sees("grounded is off", "(switched off)")
+        assert not stored(org)["grounded"]["on"]
+
+        user.burst("a")
+        await user.sees("A new judge", SHARED)
+        user.burst(*"zebra", "down", *QUESTION, "escape", "a")
+        await user.sees("A new judge", QUESTION)
+        user.burst("enter")
+        await user.sees("not saved yet", cost_words(10))
+        user.burst("t")
+        await user.sees("The agent did not say", "Save it")
+        assert "zebra" not in stored(org)
+        proxy.answer(409, {"detail": "the list is locked"}, method="PUT", times=1)
+        user.burst("S")
+        await user.sees("the list is locked", QUESTION)
+        user.burst("S")
+        await user.sees("Saved zebra", "zebra · the agent's", "@ switches environment")
+        assert stored(org)["zebra"]["question"] == QUESTION
+
+        user.burst("e", "end", *" Now", "enter", "S")
+        await user.until(lambda: user.app.screen_stack[0].judge.question == f"{QUESTION} Now")
+        await user.until(lambda: not user.shell.tasks)
+        user.burst("d")
+        await user.sees("Delete zebra?", SHARED)
+        user.burst("y")
+        await user.sees("Deleted zebra")
+        assert "zebra" not in stored(org)
+
+    proxy.go_offline()
+    offline = {"url": proxy.url, "size": (160, 48), "env": "production", "ready": "offline"}
+    async with open_app(org, **offline) as user:
+        user.burst("6")
+        await go_to(user, "grounded")
+        await user.sees("held 0% of 1 in", "Only dismissals count", "label_approvals")

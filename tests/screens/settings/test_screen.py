@@ -1,0 +1,102 @@
+"""The three corners, and every way to change one, by keys."""
+
+import contextlib
+
+from pinecall_tui.actions.settings.edit import team_differs
+from pinecall_tui.actions.settings.knowledge_draft import Draft
+from tests.cli.agent.test_agent import SETTINGS, colleague_saves, config_of
+from tests.support import lines
+from tests.support.pilot import open_app
+
+
+async def go_to_knob(user, name):
+    await user.until(lambda: user.app.screen.knobs)
+    await user.press("g", *"j" * user.app.screen.knobs.index(name))
+
+
+async def test_edit_compare_go_back_and_push(org, ageless, snapshot):
+    org.api()("PUT", SETTINGS, {"config": {"greeting": {"say": "Hola"}}, "note": "warmer"})
+    async with open_app(org, size=(80, 24), agent="front-desk") as user:
+        assert "differ from yours in greeting" in team_differs(user.shell.session, "front-desk")
+        await user.press("9")
+        await go_to_knob(user, "greeting")
+        await user.sees("warmer", "From team and production to yours")
+        assert "\n".join(user.still().splitlines()[2:]) == snapshot
+
+        await user.press("e", "!")
+        org.api()("PUT", SETTINGS, {"config": {"greeting": {"say": "Elsewhere"}, "record": False}})
+        await user.press("enter")
+        await user.sees("has moved since v1", "+ Elsewhere", "Hola!")
+        await user.press("enter")
+        await user.sees("Saved as v3 of your corner")
+        assert config_of(org, "yours") == {"greeting": {"say": "Hola!"}, "record": False}
+
+        await user.press("v", "G", "space", "l")
+        await user.sees("yours v1 → team v1", "- Hola")
+        await user.press("h", "G", "b")
+        await user.sees("Go back to v1?", "- Hola!")
+        await user.press("enter")
+        await user.sees("Saved as v4")
+
+        await user.press("P")
+        await user.sees("CI and your colleagues", "+ Hola")
+        await user.press("enter")
+        await user.sees("Saved as v2 of the team's corner")
+        assert team_differs(user.shell.session, "front-desk") is None
+        await user.press("R")
+        await user.sees("Real callers")
+        await user.press("enter")
+        await user.sees("Real callers")
+        await user.press("y")
+        await user.sees("Saved as v2 of production")
+    assert config_of(org, "production") == config_of(org, "team")
+    assert {"language", "memory", "greeting"} <= config_of(org, "team").keys()
+
+
+async def test_a_draft_written_offline_is_offered_and_meets_a_colleagues(org, proxy, monkeypatch):
+    monkeypatch.setattr(Draft, "edit", lambda draft: draft.path.write_text("Mine.\n"))
+    async with open_app(org, url=proxy.url, agent="front-desk") as user:
+        monkeypatch.setattr(user.app, "suspend", contextlib.nullcontext)
+        await user.press("9", "l")
+        await go_to_knob(user, "knowledge")
+        proxy.go_offline()
+        await user.sees("as read just now")
+        await user.press("e", "enter")
+        await user.sees("was not saved", "Your draft is kept in")
+        colleague_saves(org, knowledge="Dana's.")
+        proxy.go_online()
+        await user.press("escape")
+        await user.sees("Dana's.")
+        await user.press("e")
+        await user.sees("unsaved draft", "+ Mine.")
+        await user.press("enter")
+        await user.sees("saved since?", "- Dana's.")
+        await user.press("enter")
+        await user.sees("Saved as v3 of the team's corner")
+        assert config_of(org, "team")["knowledge"] == "Mine."
+        await user.press("x", "enter")
+        await user.sees("Saved as v4")
+    assert "knowledge" not in config_of(org, "team")
+
+
+async def test_a_missing_fact_is_added_from_its_group_and_a_role_is_told_why(org):
+    org.case(lines.DISCLOSED)
+    org.hold(agent="billing")
+    colleague_saves(org, knowledge="Old.")
+    async with open_app(org) as user:
+        await user.press("2")
+        await user.sees("not diagnosed")
+        await user.press("i")
+        await user.sees("lacks a fact")
+        await user.press("s")
+        await user.sees("The line to add")
+        await user.press("!", "enter")
+        await user.sees("Saved as v1 of your corner")
+        assert config_of(org, "yours") == {"knowledge": "Old.\nYou are automated; say so.!"}
+        await user.press("9")
+        await user.sees("front-desk [yours v1]", "A agent")
+        await user.press("A", "g", "enter")
+        await user.sees("billing [yours]")
+    async with open_app(org, key=org.qa) as user:
+        await user.press("9")
+        await user.sees("cannot be read", "lacks the pipeline or words permission")
