@@ -34,7 +34,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Inbox:
+class CaseListing:
     """An org's cases, and the home in which its admin has them cached."""
 
     org: Org
@@ -115,7 +115,7 @@ class Bench:
     proxy: Proxy
     folder: Path
     rounds: int
-    _inboxes: dict[int, Inbox] = field(default_factory=dict)
+    _inboxes: dict[int, CaseListing] = field(default_factory=dict)
 
     def inbox(self, cases):
         """Synced. Its decisions wait for undo all through a round, so it stays as it is."""
@@ -125,7 +125,7 @@ class Bench:
             org.copy_cases(WAITING - len(org.cases("pending")), status="pending")
             org.copy_cases(cases - len(org.cases()))
             org.release_all()
-            made = self._inboxes[cases] = Inbox(org, org.url, self.folder / str(cases))
+            made = self._inboxes[cases] = CaseListing(org, org.url, self.folder / str(cases))
             made.configure(undo_seconds=600)
             made.sync()
         inbox = self._inboxes[cases]

@@ -17,14 +17,14 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import suggestion
-from pinecall_tui.screens.frame.context import Shell, warn
-from pinecall_tui.screens.frame.launch_options import Opening
-from pinecall_tui.screens.frame.navigation import PLACES
+from pinecall_tui.screens.frame.context import AppContext, warn
+from pinecall_tui.screens.frame.launch_options import LaunchOptions
+from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
 from pinecall_tui.screens.frame.screen import Frame, is_typing
 from pinecall_tui.screens.frame.too_small import cover_if_too_small
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.paint import THEMES
-from pinecall_tui.widgets.resize_safe_screen import SteadyScreen
+from pinecall_tui.widgets.resize_safe_screen import ResizeSafeScreen
 
 HOME = "cases"
 INTERRUPTED = 130
@@ -46,14 +46,14 @@ class HarnessApp(App[str], inherit_bindings=False):
         bind("app.interrupt", "ctrl+c", "Quit, with exit code 130"),
     ]
 
-    def __init__(self, opening: Opening, config: Config) -> None:
-        known = opening.session if opening.session and opening.session.known_identity else None
+    def __init__(self, options: LaunchOptions, config: Config) -> None:
+        known = options.session if options.session and options.session.known_identity else None
         if known:
             # Straight to the inbox, without a blank screen built first.
             self.DEFAULT_MODE = HOME  # type: ignore[misc]
         super().__init__()
-        self.opening, self.config = opening, config
-        self.shell: Shell | None = None
+        self.options, self.config = options, config
+        self.context: AppContext | None = None
         self._opened_on_inbox = known is not None
         self.crash: Exception | None = None
         self.animation_level = "none"
@@ -69,27 +69,29 @@ class HarnessApp(App[str], inherit_bindings=False):
         if known:
             self._prepare(known)
 
-    def get_default_screen(self) -> SteadyScreen:
-        return SteadyScreen()
+    def get_default_screen(self) -> ResizeSafeScreen:
+        return ResizeSafeScreen()
 
     def _prepare(self, session: Session) -> None:
-        identity, opening = session.identity, self.opening
+        identity, options = session.identity, self.options
         if identity.is_token:
             session.env = identity.env
-        shell = self.shell = Shell(self, session, is_demo=opening.is_demo, project=opening.project)
-        for place in PLACES:
-            self.add_mode(place.name, functools.partial(shell.place, place.name))
-        shell.place(HOME).awaited = opening.case
+        context = self.context = AppContext(
+            self, session, is_demo=options.is_demo, project=options.project
+        )
+        for place in MAIN_SCREENS:
+            self.add_mode(place.name, functools.partial(context.screen, place.name))
+        context.screen(HOME).awaited = options.case
 
     def on_mount(self) -> None:
         if sys.platform != "win32" and not self.is_headless:
             for number in (signal.SIGTERM, signal.SIGHUP):
                 leave = functools.partial(self.exit, return_code=128 + number)
                 asyncio.get_running_loop().add_signal_handler(number, leave)
-        if self.shell is None:
+        if self.context is None:
             from pinecall_tui.screens.frame.welcome import Welcome
 
-            self.push_screen(Welcome(self.opening, self._enter))
+            self.push_screen(Welcome(self.options, self._enter))
 
     def _enter(self, session: Session) -> None:
         async def show_inbox() -> None:
@@ -107,16 +109,16 @@ class HarnessApp(App[str], inherit_bindings=False):
 
     def _begin(self) -> None:
         """What can wait until the first frame is out."""
-        assert self.shell
-        shell = self.shell
-        shell.start_sync()
-        self.set_interval(30, shell.reload_soon)
+        assert self.context
+        context = self.context
+        context.start_sync()
+        self.set_interval(30, context.reload_soon)
         warnings = list(self.config.warnings)
         if self.config.keys:
             from pinecall_tui.screens.frame.keymap import keymap_warnings
 
             warnings += keymap_warnings(self.config.keys)
-        if barred := shell.session.identity.barred_from(shell.session.env):
+        if barred := context.session.identity.barred_from(context.session.env):
             warnings.append(barred)
         if warnings:
             warn(self, "\n".join(warnings))
@@ -131,8 +133,8 @@ class HarnessApp(App[str], inherit_bindings=False):
 
         Textual queues keys at the focused widget, so the `a` of a fast `/ab` would approve.
         """
-        if self.shell:
-            self.shell.note_use()
+        if self.context:
+            self.context.note_use()
         self.app_focus = True
         screen = self.screen
         if is_typing(screen):
@@ -187,10 +189,10 @@ class HarnessApp(App[str], inherit_bindings=False):
         cover_if_too_small(self)
 
     def action_command_palette(self) -> None:
-        from pinecall_tui.screens.frame.help import Palette
+        from pinecall_tui.screens.frame.help import CommandPalette
 
         if not self.screen.is_modal:
-            self.push_screen(Palette(self.screen))
+            self.push_screen(CommandPalette(self.screen))
 
     def refresh_css(self, animate: bool = True) -> None:
         """Textual would parse every sheet again as it starts, for a theme that has not changed."""

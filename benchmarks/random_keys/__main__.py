@@ -65,7 +65,7 @@ def scratch(gateway, *, has_project):
 
 
 async def roam(driver, proxy, network, steps):
-    routes = driver.random.sample(list(ROUTES), len(ROUTES)) if driver.app.shell else ["", "l"]
+    routes = driver.random.sample(list(ROUTES), len(ROUTES)) if driver.app.context else ["", "l"]
     for route in itertools.islice(itertools.cycle(routes), max(steps // STEPS_A_ROUTE, 1)):
         # A hang of the whole process would never reach the driver's own deadline.
         faulthandler.dump_traceback_later(3 * HANG_S, exit=True, file=sys.__stderr__)
@@ -94,10 +94,10 @@ async def play(org, scene, seed, steps, findings):
         scratch(org.gateway, has_project=data == "full") as judges,
     ):
         # Seeds take turns at one agent or all, and at each environment.
-        opening = {"agent": "front-desk" if seed % 2 else None, "also": [org.url, *judges]}
-        opening["env"] = "production" if seed % 5 == 0 else "sandbox"
+        options = {"agent": "front-desk" if seed % 2 else None, "also": [org.url, *judges]}
+        options["env"] = "production" if seed % 5 == 0 else "sandbox"
         try:
-            async with drive(proxy.url, key, f"{seed} {scene}", **opening) as driver:
+            async with drive(proxy.url, key, f"{seed} {scene}", **options) as driver:
                 if network == "offline":
                     await driver.follow("23456791" if key and data == "full" else "")
                     proxy.go_offline()

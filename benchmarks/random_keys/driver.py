@@ -98,7 +98,7 @@ class Driver:
         await self.paint()
 
     async def _take_and_wait(self, key):
-        tasks = self.app.shell.tasks if self.app.shell else []
+        tasks = self.app.context.tasks if self.app.context else []
         earlier, screen, began = set(tasks), self.app.screen, time.monotonic()
         self._open_a_call() if key == OPEN_A_CALL else self.press(key)
         await self.settle()
@@ -112,10 +112,10 @@ class Driver:
         await self.settle()
 
     def _open_a_call(self):
-        shell = self.app.shell
-        if case := shell.place("cases").cursor.seen:
+        context = self.app.context
+        if case := context.screen("cases").cursor.seen:
             self._note(OPEN_A_CALL)
-            self.app.call_later(open_call, shell, case.source_call, case.source_env)
+            self.app.call_later(open_call, context, case.source_call, case.source_env)
 
     async def reach(self, keys, screen):
         """The keys again and again, until what they need has been read from the gateway."""

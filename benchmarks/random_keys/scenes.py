@@ -9,7 +9,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.demo.project import TEMPLATE
-from pinecall_tui.screens.frame.launch_options import Opening
+from pinecall_tui.screens.frame.launch_options import LaunchOptions
 from tests.support import lines
 from tests.support.pilot import run_app
 from tests.support.waiting import until
@@ -20,7 +20,7 @@ ROUTES = {
     "1": "CasesScreen",
     "1 ?": "Dialog",
     "1 @": "Picker",
-    "1 ctrl+p": "Palette",
+    "1 ctrl+p": "Colours",
     "1 U": "OutboxScreen",
     "1 L": "AgentOutputScreen",
     f"1 {OPEN_A_CALL}": "CallScreen",
@@ -79,17 +79,17 @@ def key_of(org, person):
 
 
 @asynccontextmanager
-async def drive(url, key, seed, *, also=(), **opening):
+async def drive(url, key, seed, *, also=(), **options):
     """The app behind its fence, at its first screen. With no key, that is the welcome."""
     config, session = Config(undo_seconds=2), None
     with fenced(url, *also):
         if key:
             credentials = Credentials(url, key, "a random run")
             session = Session(
-                credentials, config, opening.get("env", "sandbox"), opening.get("agent")
+                credentials, config, options.get("env", "sandbox"), options.get("agent")
             )
         try:
-            async with run_app(Opening(session, **opening), config, ROOMY) as user:
+            async with run_app(LaunchOptions(session, **options), config, ROOMY) as user:
                 driver = Driver(user.app, seed)
                 await driver.until(lambda: not key or driver.where == "CasesScreen")
                 yield driver

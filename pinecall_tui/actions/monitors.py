@@ -12,7 +12,7 @@ def refresh_monitors(session: Session) -> None:
     from pinecall_tui.sync.monitors import pull_monitors_and_figures
 
     session.store.prepare()
-    pull_monitors_and_figures(session.link, session.env)
+    pull_monitors_and_figures(session.sync_context, session.env)
 
 
 def add_monitor(session: Session, rule: Rule) -> Monitor:

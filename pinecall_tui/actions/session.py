@@ -11,7 +11,7 @@ from pinecall_tui.core.text import listed
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX, Identity
 from pinecall_tui.store import documents, inbox
 from pinecall_tui.store.files import Store, recall_identity, remember_identity
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 
 if TYPE_CHECKING:
     from pinecall_tui.gateway.client import Gateway
@@ -82,8 +82,10 @@ class Session:
         return Store.of(self.credentials.url, self.identity)
 
     @property
-    def link(self) -> Link:
-        return Link(self.credentials, self.home_gateway, self.store, self.identity, self.config)
+    def sync_context(self) -> SyncContext:
+        return SyncContext(
+            self.credentials, self.home_gateway, self.store, self.identity, self.config
+        )
 
     def name_of(self, member: str | None) -> str:
         """Only an admin's key can read colleagues' names."""
@@ -105,7 +107,7 @@ class Session:
             return self.agent
         from pinecall_tui.gateway import accounts, cases
 
-        agents = accounts.held_agents(self.gateway) or sorted(
+        agents = accounts.running_agents(self.gateway) or sorted(
             {*self.known_agents(), *(group.agent for group in cases.list_groups(self.gateway))}
         )
         if len(agents) == 1:

@@ -30,7 +30,7 @@ def best_effort(
 def cache_cases(session: Session, cases: list[Case]) -> None:
     from pinecall_tui.sync.pull import record_cases
 
-    record_cases(session.link, cases)
+    record_cases(session.sync_context, cases)
 
 
 @best_effort

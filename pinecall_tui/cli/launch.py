@@ -12,7 +12,7 @@ from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import NotSignedIn, Problem
 from pinecall_tui.core.text import count
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
-from pinecall_tui.screens.frame.launch_options import OPEN_THE_DEMO, Opening
+from pinecall_tui.screens.frame.launch_options import OPEN_THE_DEMO, LaunchOptions
 from pinecall_tui.store import outbox
 
 # Sync's threads then hand over to a key press within a millisecond rather than five.
@@ -25,16 +25,16 @@ def launch(args: argparse.Namespace) -> int:
         session = Session.open(env=env, agent=args.agent)
     except NotSignedIn:
         session = None
-    return _run(Opening(session, env, args.agent, args.case))
+    return _run(LaunchOptions(session, env, args.agent, args.case))
 
 
 def open_app(credentials: Credentials, *, demo: bool, project: Path) -> int:
     session = Session.open(credentials=credentials)
     session.identify()
-    return _run(Opening(session, is_demo=demo, project=project))
+    return _run(LaunchOptions(session, is_demo=demo, project=project))
 
 
-def _run(opening: Opening) -> int:
+def _run(options: LaunchOptions) -> int:
     if not output.can_ask():
         raise Problem(
             "The app needs a terminal. For scripts, `pinecall-tui --help` lists the verbs."
@@ -47,13 +47,13 @@ def _run(opening: Opening) -> int:
     gc.freeze()
     gc.enable()
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
-    app = HarnessApp(opening, opening.session.config if opening.session else load_config())
+    app = HarnessApp(options, options.session.config if options.session else load_config())
     with catching_stray_errors(app):
         try:
             next_to_open = app.run()
         finally:
-            if app.shell:
-                app.shell.stop()
+            if app.context:
+                app.context.stop()
     if isinstance(app.crash, Problem):
         raise app.crash
     if app.crash:
@@ -64,7 +64,7 @@ def _run(opening: Opening) -> int:
         from pinecall_tui.cli.demo import open_demo
 
         return open_demo()
-    if app.shell and (left := outbox.decisions(app.shell.store)):
+    if app.context and (left := outbox.decisions(app.context.store)):
         print(
             f"{count(len(left), 'decision')} not on the gateway yet. "
             "The next start, or `pinecall-tui sync`, takes it from here.",

@@ -9,7 +9,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from pinecall_tui.actions.agents.local_agent import holder_for
+    from pinecall_tui.actions.agents.local_agent import process_for
     from pinecall_tui.actions.groups.prove import find_subject, prove
     from pinecall_tui.cli import output
     from pinecall_tui.cli.connect import open_session
@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     with open_session(args) as session:
         agent = find_subject(session, args.subject).agent
         output.progress(f"Finding a process of yours for {agent}")
-        with holder_for(session, project, agent) as holder:
-            proof = prove(session, args.subject, holder, project, output.progress)
+        with process_for(session, project, agent) as process:
+            proof = prove(session, args.subject, process, project, output.progress)
     output.answer(args, proof.wire, lambda: proof_lines(proof) + command_lines(proof))
     return proof.exit_code

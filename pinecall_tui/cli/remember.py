@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
             output.progress(f"Starting {agent}")
             held.enter_context(local_agent.hold(session, project, agent, file=args.file))
         else:
-            output.note(f"Using {local_agent.find_holder(session, agent).words}.")
+            output.note(f"Using {local_agent.find_process(session, agent).words}.")
         return _extract(args, session, agent, cases)
 
 

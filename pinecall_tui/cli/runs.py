@@ -105,7 +105,7 @@ def diff(args: argparse.Namespace, session: Session) -> int:
         sides = compare.sides_of(compared, change)
         if not args.offline:
             output.progress(f"Reading the prompts of {change.golden}")
-            compare.fetch_sides(session.link, sides)
+            compare.fetch_sides(session.sync_context, sides)
         before, after = (compare.from_cache(session.store, side) for side in sides)
         return prompt_diff_lines(before, after, "It is not cached: drop --offline.")
 

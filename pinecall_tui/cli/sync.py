@@ -21,11 +21,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with open_session(args) as session:
-        from pinecall_tui.sync.full_pass import sync_once
+        from pinecall_tui.sync.full_pass import run_full_pass
 
         output.progress("Syncing")
         session.identify()
-        report = sync_once(session.link)
+        report = run_full_pass(session.sync_context)
         stopped = [one for one in outbox.decisions(session.store) if not one.is_unsent]
         document = {
             "cases": report.cases,

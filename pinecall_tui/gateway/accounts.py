@@ -27,17 +27,17 @@ class Members(Wire):
     members: list[Member]
 
 
-class HeldAgent(Wire):
+class RunningAgent(Wire):
     slug: str
 
 
-class HeldAgents(Wire):
-    agents: list[HeldAgent]
+class RunningAgents(Wire):
+    agents: list[RunningAgent]
 
 
 WHOAMI = Route("GET", "/v1/whoami", WhoAmI)
 MEMBERS = Route("GET", "/v1/members", Members)
-AGENTS = Route("GET", "/v1/agents", HeldAgents)
+AGENTS = Route("GET", "/v1/agents", RunningAgents)
 
 
 def whoami(gateway: Gateway) -> Json:
@@ -51,6 +51,6 @@ def member_names(gateway: Gateway) -> dict[str, str]:
     return {one["id"]: one.get("name") or one.get("email") or one["id"] for one in members}
 
 
-def held_agents(gateway: Gateway) -> list[str]:
+def running_agents(gateway: Gateway) -> list[str]:
     """Only those that some process holds right now."""
     return sorted({one["slug"] for one in gateway.ask(AGENTS)["agents"]})

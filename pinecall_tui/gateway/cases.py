@@ -5,7 +5,7 @@ from typing import Any
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route, Wire
-from pinecall_tui.models.cases import DEFAULT_CAP, DISMISSED, PENDING, Case, Group, Inbox
+from pinecall_tui.models.cases import DEFAULT_CAP, DISMISSED, PENDING, Case, CaseListing, Group
 
 MODEL_TIMEOUT_S = 180.0
 
@@ -100,21 +100,23 @@ PROPOSE = Route("POST", f"{_GROUP}/propose", GroupRow, timeout_s=MODEL_TIMEOUT_S
 PERSONA = Route("POST", f"{_GROUP}/persona", MadePersonas, timeout_s=MODEL_TIMEOUT_S)
 
 
-def list_cases(gateway: Gateway, *, agent: str | None = None, status: str | None = None) -> Inbox:
+def list_cases(
+    gateway: Gateway, *, agent: str | None = None, status: str | None = None
+) -> CaseListing:
     """Unpaged: any list but the pending one can run to megabytes."""
     route = LIST if status == PENDING else LIST_WHOLE
     return _inbox_of(gateway.ask(route, agent=agent, status=status))
 
 
-def poll_waiting(gateway: Gateway, known: bytes | None) -> tuple[bytes, Inbox | None]:
+def poll_waiting(gateway: Gateway, known: bytes | None) -> tuple[bytes, CaseListing | None]:
     """None when the reply is the known one, which then costs no parsing."""
     body, reply = gateway.ask_again(LIST, known, status=PENDING)
     return body, reply and _inbox_of(reply)
 
 
-def _inbox_of(reply: Json) -> Inbox:
+def _inbox_of(reply: Json) -> CaseListing:
     cases = [Case.from_wire(wire) for wire in reply["cases"]]
-    return Inbox(cases, reply["pending"], reply.get("pending_at_most", DEFAULT_CAP))
+    return CaseListing(cases, reply["pending"], reply.get("pending_at_most", DEFAULT_CAP))
 
 
 def set_status(gateway: Gateway, case_id: str, status: str) -> Case:

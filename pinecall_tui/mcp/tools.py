@@ -58,8 +58,8 @@ def play_case(session: Session, subject: str, progress: Progress) -> Result:
     case, project = find.find_case(session, subject), Project.around(Path.cwd())
     played = [suite.of_case(session, case)]
     progress(f"Starting {case.agent}")
-    with local_agent.holder_for(session, project, case.agent) as holder:
-        run = play.play(session, play.Plan(case.agent, played, holder))
+    with local_agent.process_for(session, project, case.agent) as process:
+        run = play.play(session, play.Plan(case.agent, played, process))
     written = [str(path) for path in write_reproductions(session, run, played, project.root)]
     more = [line(f"Its log and what the model was asked are in {path}") for path in written]
     outcome = next(iter(run.cells.values())).outcome
@@ -80,8 +80,8 @@ def prove_fix(session: Session, subject: str, progress: Progress) -> Result:
     agent = (
         find.find_group(session, subject)[0] if is_group else find.find_case(session, subject)
     ).agent
-    with local_agent.holder_for(session, project, agent) as holder:
-        proof = prove.prove(session, subject, holder, project, progress)
+    with local_agent.process_for(session, project, agent) as process:
+        proof = prove.prove(session, subject, process, project, progress)
     return Result(plain_text(proof_lines(proof)), proof.wire)
 
 

@@ -103,7 +103,7 @@ def checks_nothing(golden: Json) -> bool:
     return not has_steps and not any((golden.get("expect") or {}).values())
 
 
-class Inbox(NamedTuple):
+class CaseListing(NamedTuple):
     """One reply of the gateway's list of cases."""
 
     cases: list[Case]

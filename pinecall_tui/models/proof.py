@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pinecall_tui.core.text import Json, count, listed
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.results import HasOutcome
-from pinecall_tui.models.runs import DECLARED, FAULTS, HELD, NOT_PLAYED, Holder, Run
+from pinecall_tui.models.runs import DECLARED, FAULTS, HELD, NOT_PLAYED, AgentProcess, Run
 
 YES, NO, UNKNOWN = "yes", "no", "unknown"
 # Where the fix is, which decides what "before" means.
@@ -113,7 +113,7 @@ class Proof:
     # A case's name or a group's id.
     subject: str
     agent: str
-    holder: Holder
+    process: AgentProcess
     fix: str
     # Why the fix was taken to be there.
     grounds: str
@@ -238,7 +238,7 @@ class Proof:
             "grounds": self.grounds,
             "before_version": before,
             "after_version": self.version,
-            "app": self.holder.app,
+            "app": self.process.app,
             "cases": [
                 one.wire | {"proven": one.is_proven, "other_faults": one.other_faults}
                 for one in self.cases

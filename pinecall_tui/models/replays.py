@@ -25,9 +25,9 @@ class Replay:
     def newer_settings(self, now: Settings | None) -> dict[str, Version]:
         """Each corner that it played on, or inherited from, and that has a newer version."""
         ask = self.run.ask
-        if ask is None or now is None or ask.holder.corner not in (YOURS, TEAM):
+        if ask is None or now is None or ask.process.corner not in (YOURS, TEAM):
             return {}
-        played = {TEAM: ask.team_version} | {ask.holder.corner: ask.version}
+        played = {TEAM: ask.team_version} | {ask.process.corner: ask.version}
         return {
             corner: now.corner(corner)
             for corner, number in played.items()

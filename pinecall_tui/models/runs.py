@@ -3,7 +3,7 @@
 import re
 import time
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
 from pinecall_tui.core.text import Json
@@ -42,7 +42,7 @@ def repeat_name(golden: str, number: int) -> str:
 
 
 @dataclass(frozen=True)
-class Holder:
+class AgentProcess:
     """The process that answers a run. A run plays on its corner's settings, not on the caller's."""
 
     app: str
@@ -61,7 +61,7 @@ class Ask:
     goldens: tuple[str, ...]
     # Columns, as the gateway names them: `provider/model`, or DECLARED.
     models: tuple[str, ...]
-    holder: Holder
+    process: AgentProcess
     # The goldens that are cases, each with the case's id.
     cases: dict[str, str] = field(default_factory=dict)
     repaired: tuple[str, ...] = ()
@@ -78,8 +78,13 @@ class Ask:
     @classmethod
     def from_json(cls, kept: Json) -> "Ask":
         lists = {name: tuple(kept[name]) for name in ("goldens", "models", "repaired")}
-        fields: Json = kept | lists | {"holder": Holder(**kept["holder"])}
-        return cls(**fields)
+        fields: Json = kept | lists
+        return cls(process=AgentProcess(**fields.pop("holder")), **fields)
+
+    def to_json(self) -> Json:
+        """As state.db keeps it, where the process is under `holder`."""
+        fields = asdict(self)
+        return {"holder": fields.pop("process"), **fields}
 
 
 @dataclass(frozen=True)

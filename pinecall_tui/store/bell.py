@@ -40,14 +40,14 @@ def ring(store: Store, firing: str, sentence: str) -> bool:
     return is_new
 
 
-def ringing(store: Store) -> list[Path]:
+def unseen_alerts(store: Store) -> list[Path]:
     return sorted((store.data_folder / "bell").glob("*.txt"))
 
 
 def silence(store: Store) -> list[str]:
     """Clear the bell, and say what it rang for."""
     sentences = []
-    for path in ringing(store):
+    for path in unseen_alerts(store):
         # Another instance may be clearing it too.
         with contextlib.suppress(Problem, OSError):
             sentences.append(read_text(path))

@@ -1,6 +1,5 @@
 """Keeping runs."""
 
-import dataclasses
 import json
 
 from sqlmodel import Session
@@ -66,7 +65,7 @@ def _update(
     record.latencies = json.dumps(store.state.parsed(record.latencies) | latencies)
     if run.ask:
         record.run_id = run.id
-    ask = dataclasses.asdict(run.ask) if run.ask else store.state.parsed(record.ask)
+    ask = run.ask.to_json() if run.ask else store.state.parsed(record.ask)
     held = store.state.parsed(record.body)
     # A reply that is no further along says nothing new, and may have been overtaken.
     newest = held if held and _progress(held) >= _progress(part) else _without_asked(part)

@@ -7,28 +7,28 @@ from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway.judges import label_call
 from pinecall_tui.models.cases import APPROVED, PENDING, Case
 from pinecall_tui.store import inbox
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.judges import pull_calibration
 from pinecall_tui.sync.pull import unless_refused
 
 
-def label_approval(link: Link, case: Case) -> None:
+def label_approval(context: SyncContext, case: Case) -> None:
     """An approval says that its judges were right, if the config counts it so. Safe to repeat."""
-    if link.config.label_approvals and case.status == APPROVED and case.source_call:
+    if context.config.label_approvals and case.status == APPROVED and case.source_call:
         for judge in case.judges:
             # A call that this key cannot read takes no label, and the approval stands.
             with suppress(Refused):
                 label_call(
-                    link.gateway.in_env(case.source_env), case.source_call, judge, held=False
+                    context.gateway.in_env(case.source_env), case.source_call, judge, held=False
                 )
 
 
-def pull_inbox_judges(link: Link) -> bool:
+def pull_inbox_judges(context: SyncContext) -> bool:
     """Those of the agents that have a case waiting, so that the inbox can flag one."""
-    agents = [agent for status, agent in inbox.tallies(link.store) if status == PENDING]
+    agents = [agent for status, agent in inbox.tallies(context.store) if status == PENDING]
     changes = [
-        unless_refused(partial(pull_calibration, link, agent, env))
+        unless_refused(partial(pull_calibration, context, agent, env))
         for agent in agents
-        for env in link.identity.environments
+        for env in context.identity.environments
     ]
     return any(changes)

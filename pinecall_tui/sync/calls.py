@@ -7,7 +7,7 @@ from pinecall_tui.gateway import calls
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.models.call_lists import CallFilter, CallList
 from pinecall_tui.store import call_lists, documents, erasure, writes
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 
 PAGE = 100
 MOST_HELD = 2000
@@ -39,16 +39,16 @@ def _read_page(
     return calls.list_calls(gateway, limit=size, before=before, **narrowed)
 
 
-def pull_newest(link: Link, wanted: CallFilter, depth: int = 1) -> bool:
+def pull_newest(context: SyncContext, wanted: CallFilter, depth: int = 1) -> bool:
     """Read the top of the list again, at least `depth` rows of it."""
-    pages = read_pages(link.gateway, wanted, size=PAGE)
+    pages = read_pages(context.gateway, wanted, size=PAGE)
     top = next(one for one in pages if len(one.rows) >= depth or not one.has_more)
-    return record_newest(link, wanted, top)
+    return record_newest(context, wanted, top)
 
 
-def record_newest(link: Link, wanted: CallFilter, top: CallList) -> bool:
+def record_newest(context: SyncContext, wanted: CallFilter, top: CallList) -> bool:
     """The older rows that we hold stay, if they join on. One that vanished may be erased."""
-    held = call_lists.cached_list(link.store, wanted) or CallList()
+    held = call_lists.cached_list(context.store, wanted) or CallList()
     fresh = {row.id for row in top.rows}
     absent = [row for row in held.rows if row.id not in fresh]
     edge = top.rows[-1].started_at if top.has_more and top.rows else -1.0
@@ -57,14 +57,14 @@ def record_newest(link: Link, wanted: CallFilter, top: CallList) -> bool:
         top = CallList((top.rows + older)[:MOST_HELD], top.total, True)
         top = replace(top, has_more=held.has_more or len(top.rows) == MOST_HELD)
     vanished = [(row.id, row.env) for row in absent if row.started_at > edge]
-    erased = _erased_among(link, vanished)
-    return _save(link, wanted, top) | _forget(link, erased)
+    erased = _erased_among(context, vanished)
+    return _save(context, wanted, top) | _forget(context, erased)
 
 
-def pull_older(link: Link, wanted: CallFilter) -> bool:
+def pull_older(context: SyncContext, wanted: CallFilter) -> bool:
     """One more page. The gateway answers an erased `before` as it does the end of the list."""
-    gateway = link.gateway.in_env(wanted.env)
-    held = call_lists.cached_list(link.store, wanted)
+    gateway = context.gateway.in_env(wanted.env)
+    held = call_lists.cached_list(context.store, wanted)
     if held is None or not held.has_more or len(held.rows) >= MOST_HELD:
         return False
     rows, erased = list(held.rows), []
@@ -74,44 +74,44 @@ def pull_older(link: Link, wanted: CallFilter) -> bool:
             break
         erased.append(rows.pop().id)
     longer = CallList(rows + page.rows, page.total, bool(page.next))
-    return _save(link, wanted, longer) | _forget(link, erased)
+    return _save(context, wanted, longer) | _forget(context, erased)
 
 
-def recheck_calls(link: Link) -> bool:
+def recheck_calls(context: SyncContext) -> bool:
     """Nothing announces an erasure: read the held lists again, and ask after a few cached logs."""
     has_changed, listed = False, set[str]()
-    for wanted in call_lists.cached_filters(link.store):
-        if wanted.env in link.identity.environments:
-            depth = len((call_lists.cached_list(link.store, wanted) or CallList()).rows)
-            has_changed |= pull_newest(link, wanted, depth)
-            held = call_lists.cached_list(link.store, wanted) or CallList()
+    for wanted in call_lists.cached_filters(context.store):
+        if wanted.env in context.identity.environments:
+            depth = len((call_lists.cached_list(context.store, wanted) or CallList()).rows)
+            has_changed |= pull_newest(context, wanted, depth)
+            held = call_lists.cached_list(context.store, wanted) or CallList()
             listed |= {row.id for row in held.rows}
     unsure = [
         (call, env)
-        for call, env in call_lists.calls_without_case(link.store)
-        if call not in listed and env in link.identity.environments
+        for call, env in call_lists.calls_without_case(context.store)
+        if call not in listed and env in context.identity.environments
     ]
-    last = documents.document(link.store, _LAST_RECHECKED) or ""
+    last = documents.document(context.store, _LAST_RECHECKED) or ""
     if turn := sorted(unsure, key=lambda one: one[0] <= last)[:RECHECKED_A_PASS]:
-        has_changed |= _forget(link, _erased_among(link, turn))
+        has_changed |= _forget(context, _erased_among(context, turn))
         if len(unsure) > RECHECKED_A_PASS:
-            writes.save_document(link.store, _LAST_RECHECKED, "", turn[-1][0])
+            writes.save_document(context.store, _LAST_RECHECKED, "", turn[-1][0])
     return has_changed
 
 
-def _erased_among(link: Link, asked: list[tuple[str, str]]) -> list[str]:
-    return [call for call, env in asked if not calls.exists(link.gateway.in_env(env), call)]
+def _erased_among(context: SyncContext, asked: list[tuple[str, str]]) -> list[str]:
+    return [call for call, env in asked if not calls.exists(context.gateway.in_env(env), call)]
 
 
-def _save(link: Link, wanted: CallFilter, listed: CallList) -> bool:
+def _save(context: SyncContext, wanted: CallFilter, listed: CallList) -> bool:
     document = {"filter": asdict(wanted), **listed.wire}
     return writes.save_document(
-        link.store, documents.CALL_LIST, call_lists.key_of(wanted), document
+        context.store, documents.CALL_LIST, call_lists.key_of(wanted), document
     )
 
 
-def _forget(link: Link, erased: list[str]) -> bool:
+def _forget(context: SyncContext, erased: list[str]) -> bool:
     if erased:
-        erasure.erase_calls(link.store, erased)
-        erasure.unlist_calls(link.store, erased)
+        erasure.erase_calls(context.store, erased)
+        erasure.unlist_calls(context.store, erased)
     return bool(erased)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pinecall_tui.gateway.client import Gateway
 
 
-class Link(NamedTuple):
+class SyncContext(NamedTuple):
     credentials: Credentials
     # In the key's home environment, which is never refused: cases are the same in both.
     gateway: "Gateway"

@@ -55,4 +55,4 @@ class Crashed(NamedTuple):
     error: Exception
 
 
-News = Status | StoreChanged | Flushed | Heard | Fired | Crashed
+Event = Status | StoreChanged | Flushed | Heard | Fired | Crashed

@@ -21,7 +21,7 @@ from pinecall_tui.store import outbox
 from pinecall_tui.store.engine import locked
 from pinecall_tui.store.files import Store
 from pinecall_tui.sync.calibration import label_approval
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.events import Flushed
 from pinecall_tui.sync.pull import record_cases
 
@@ -49,13 +49,13 @@ def next_of_each_case(store: Store) -> list[Decision]:
 class Flusher:
     """One pass over the outbox. When the gateway fails, `result` holds what was done by then."""
 
-    def __init__(self, link: Link) -> None:
-        self.link = link
+    def __init__(self, context: SyncContext) -> None:
+        self.context = context
         self.result = Flushed([], [], [], [], [])
         self._lists: dict[tuple[str | None, ...], tuple[float, dict[str, Case]]] = {}
 
     def flush(self, is_due: Callable[[Decision], bool], *, wait_s: float = 0) -> Flushed:
-        store = self.link.store
+        store = self.context.store
         with (
             store.state.explained(is_write=True),
             locked(store.data_folder / "flush.lock", wait_s) as is_ours,
@@ -78,7 +78,7 @@ class Flusher:
         self._lists.clear()
         self._waiting_of(decision.agent)
         wait = _LATER_RETRY_S if decision.has_failed else _FIRST_RETRY_S
-        outbox.reschedule(self.link.store, decision, time.time() + wait, str(problem))
+        outbox.reschedule(self.context.store, decision, time.time() + wait, str(problem))
         self.result.failed.append(replace(decision, problem=str(problem)))
 
     def _deliver(self, decision: Decision) -> None:
@@ -101,13 +101,13 @@ class Flusher:
             self._stop(replace(decision, state=REFUSED, problem=GONE))
             return
         is_there = now.status == wanted.status
-        is_ours = is_there and now.decided_by == self.link.identity.actor
+        is_ours = is_there and now.decided_by == self.context.identity.actor
         found = replace(decision, found_status=now.status, found_by=now.decided_by, problem=None)
         if is_there and not wanted.wrong_judges:
             self._record(now)
             if is_ours:
-                label_approval(self.link, now)
-            outbox.remove(self.link.store, decision)
+                label_approval(self.context, now)
+            outbox.remove(self.context.store, decision)
             (self.result.sent if is_ours else self.result.agreed).append(found)
         elif is_ours or _is_as_seen(decision, now):
             # A dismissal of ours does not show that its label came, and a repeat replaces it.
@@ -118,7 +118,7 @@ class Flusher:
 
     def _send(self, decision: Decision, now: Case) -> None:
         """The gateway takes one wrong judge a request."""
-        gateway, wanted = self.link.gateway, decision.verdict
+        gateway, wanted = self.context.gateway, decision.verdict
         if not wanted.wrong_judges:
             if not self._claim(decision, now, ()):
                 return
@@ -128,18 +128,18 @@ class Flusher:
                 return
             now = cases.call_judge_wrong(gateway.in_env(decision.env), now.id, judge, wanted.note)
         self._record(now)
-        label_approval(self.link, now)
-        outbox.remove(self.link.store, decision)
+        label_approval(self.context, now)
+        outbox.remove(self.context.store, decision)
         self.result.sent.append(decision)
 
     def _claim(self, decision: Decision, now: Case, judges: tuple[str, ...]) -> bool:
         """The row says what is left and what it goes over, so a later pass can tell what came."""
         left = replace(decision.verdict, wrong_judges=judges)
         noted = replace(decision, verdict=left, seen_status=now.status, seen_by=now.decided_by)
-        return outbox.claim(self.link.store, noted)
+        return outbox.claim(self.context.store, noted)
 
     def _stop(self, decision: Decision) -> None:
-        if outbox.update(self.link.store, decision):
+        if outbox.update(self.context.store, decision):
             stopped = self.result.conflicts if decision.state == CONFLICT else self.result.refused
             stopped.append(decision)
 
@@ -150,17 +150,17 @@ class Flusher:
                 listed[case.id] = case
         # A cache that cannot be written is for sync to tell of, and holds up no decision.
         with suppress(StoreProblem):
-            record_cases(self.link, [case])
+            record_cases(self.context, [case])
 
     def _waiting_of(self, agent: str) -> dict[str, Case]:
         return self._listed(
             (agent, PENDING),
-            lambda: cases.list_cases(self.link.gateway, agent=agent, status=PENDING).cases,
+            lambda: cases.list_cases(self.context.gateway, agent=agent, status=PENDING).cases,
         )
 
     def _reread(self, decision: Decision) -> Case | None:
         """There is no route for one case, so look in the smallest list that can hold it."""
-        gateway, agent, group = self.link.gateway, decision.agent, decision.group
+        gateway, agent, group = self.context.gateway, decision.agent, decision.group
         is_waiting = decision.seen_status == PENDING
         if is_waiting and (case := self._waiting_of(agent).get(decision.case_id)):
             return case

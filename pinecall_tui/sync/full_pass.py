@@ -12,7 +12,7 @@ from pinecall_tui.models.cases import PENDING
 from pinecall_tui.store import inbox, outbox
 from pinecall_tui.sync import pull, whole_list
 from pinecall_tui.sync.calls import pull_newest, recheck_calls
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.events import Flushed
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
 from pinecall_tui.sync.judges import pull_judges
@@ -44,17 +44,17 @@ class Report:
     left: dict[str, str]
 
 
-def sync_once(link: Link) -> Report:
-    flusher, cache = Flusher(link), link.store.cache
+def run_full_pass(context: SyncContext) -> Report:
+    flusher, cache = Flusher(context), context.store.cache
     # First, since a cache that cannot be built is no reason to keep a decision back.
     flusher.flush(lambda one: one.has_failed or not seconds_until_due(one), wait_s=_LOCK_WAIT_S)
     # Damage deep in the cache shows only when that part is touched, by us or by another process.
     # It is then built again, without what this pass has read so far.
     for _ in range(_MOST_REBUILDS):
-        link.store.prepare()
+        context.store.prepare()
         edition = cache.edition()
         try:
-            report = _pass(link, flusher.result)
+            report = _pass(context, flusher.result)
         except StoreProblem:
             if cache.edition() == edition:
                 raise
@@ -64,19 +64,19 @@ def sync_once(link: Link) -> Report:
     raise StoreProblem(f"{cache.path} keeps getting damaged. Check the disk that it is on.")
 
 
-def _pass(link: Link, flushed: Flushed) -> Report:
-    has_changed = whole_list.pull_whole_list(link)
-    has_changed |= pull.pull_groups(link)
-    extras = _Extras(link)
+def _pass(context: SyncContext, flushed: Flushed) -> Report:
+    has_changed = whole_list.pull_whole_list(context)
+    has_changed |= pull.pull_groups(context)
+    extras = _Extras(context)
     extras.read_all()
-    tallies = inbox.tallies(link.store)
+    tallies = inbox.tallies(context.store)
     return Report(
         cases=sum(tallies.values()),
         waiting=sum(number for (status, _), number in tallies.items() if status == PENDING),
         calls_read=extras.calls_read,
         has_changed=has_changed or extras.has_changed,
         flushed=flushed,
-        unsent=sum(one.is_unsent for one in outbox.decisions(link.store)),
+        unsent=sum(one.is_unsent for one in outbox.decisions(context.store)),
         left=extras.left,
     )
 
@@ -84,14 +84,14 @@ def _pass(link: Link, flushed: Flushed) -> Report:
 class _Extras:
     """Everything but the cases. One that fails does not keep the others from being read."""
 
-    def __init__(self, link: Link) -> None:
-        self._link = link
+    def __init__(self, context: SyncContext) -> None:
+        self._context = context
         self.has_changed = False
         self.calls_read = 0
         self.left: dict[str, str] = {}
 
     def read_all(self) -> None:
-        link, envs = self._link, self._link.identity.environments
+        context, envs = self._context, self._context.identity.environments
         self._read("the agents and members", pull.pull_directory)
         self._read("the calls dropped at the cap", pull.pull_not_kept)
         self._read("which cached calls were erased", recheck_calls)
@@ -100,24 +100,24 @@ class _Extras:
             self._read(f"the org's judges in {env}", partial(pull_judges, agent=None, env=env))
             self._read(f"the monitors in {env}", partial(pull_monitors_and_figures, env=env))
             self._read(f"the list of calls in {env}", partial(pull_newest, wanted=CallFilter(env)))
-        for agent in inbox.known_agents(link.store):
+        for agent in inbox.known_agents(context.store):
             self._read(f"{agent}'s settings", partial(pull_settings, agent=agent))
             for env, what in product(envs, _OF_AN_AGENT):
                 step = partial(_OF_AN_AGENT[what], agent=agent, env=env)
                 self._read(f"{agent}'s {what} in {env}", step)
-        for call, env in pull.unread_calls(link):
+        for call, env in pull.unread_calls(context):
             self._read(call, partial(self._pull_call, call=call, env=env))
 
-    def _pull_call(self, link: Link, call: str, env: str) -> bool:
-        self.calls_read += pull.pull_call(link, call, env).unreadable is None
+    def _pull_call(self, context: SyncContext, call: str, env: str) -> bool:
+        self.calls_read += pull.pull_call(context, call, env).unreadable is None
         return True
 
-    def _read(self, what: str, step: Callable[[Link], bool]) -> None:
+    def _read(self, what: str, step: Callable[[SyncContext], bool]) -> None:
         try:
-            self.has_changed |= pull.unless_refused(lambda: step(self._link))
+            self.has_changed |= pull.unless_refused(lambda: step(self._context))
         except GatewayProblem as problem:
             if isinstance(problem, AtLimit) or retry_after_of(problem):
                 raise
             # This raises if the gateway or the key is gone, when the rest would only fail too.
-            whoami(self._link.gateway)
+            whoami(self._context.gateway)
             self.left[what] = str(problem)

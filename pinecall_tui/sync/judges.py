@@ -8,33 +8,33 @@ from pinecall_tui.store.calibration import CALIBRATION, calibration_key
 from pinecall_tui.store.documents import documents
 from pinecall_tui.store.judges import JUDGES
 from pinecall_tui.store.writes import save_document
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 
 # Or a poll that began before a write could land after it, and bring the old list back.
 _ONE_AT_A_TIME = threading.RLock()
 
 
-def pull_judges(link: Link, agent: str | None, env: str) -> bool:
-    has_changed = _pull_list(link, agent, env)
-    return pull_calibration(link, agent, env) or has_changed
+def pull_judges(context: SyncContext, agent: str | None, env: str) -> bool:
+    has_changed = _pull_list(context, agent, env)
+    return pull_calibration(context, agent, env) or has_changed
 
 
-def pull_calibration(link: Link, agent: str | None, env: str) -> bool:
-    calibration = read_calibration(link.gateway.in_env(env), agent)
-    return save_document(link.store, CALIBRATION, calibration_key(agent, env), calibration)
+def pull_calibration(context: SyncContext, agent: str | None, env: str) -> bool:
+    calibration = read_calibration(context.gateway.in_env(env), agent)
+    return save_document(context.store, CALIBRATION, calibration_key(agent, env), calibration)
 
 
-def pull_agents_lists(link: Link, env: str) -> None:
+def pull_agents_lists(context: SyncContext, env: str) -> None:
     """Each agent's list holds the org's judges too, so a write to the org dates them all."""
-    for agent in filter(None, documents(link.store, JUDGES)):
-        _pull_list(link, agent, env)
+    for agent in filter(None, documents(context.store, JUDGES)):
+        _pull_list(context, agent, env)
 
 
-def record_judges(link: Link, agent: str | None, wires: list[Json]) -> bool:
+def record_judges(context: SyncContext, agent: str | None, wires: list[Json]) -> bool:
     with _ONE_AT_A_TIME:
-        return save_document(link.store, JUDGES, agent or "", wires)
+        return save_document(context.store, JUDGES, agent or "", wires)
 
 
-def _pull_list(link: Link, agent: str | None, env: str) -> bool:
+def _pull_list(context: SyncContext, agent: str | None, env: str) -> bool:
     with _ONE_AT_A_TIME:
-        return record_judges(link, agent, list_judges(link.gateway.in_env(env), agent))
+        return record_judges(context, agent, list_judges(context.gateway.in_env(env), agent))

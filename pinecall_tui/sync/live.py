@@ -14,12 +14,12 @@ from pinecall_tui.store import documents
 from pinecall_tui.sync import events, pull, whole_list
 from pinecall_tui.sync.calibration import pull_inbox_judges
 from pinecall_tui.sync.calls import recheck_calls
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.feed import Feed
 from pinecall_tui.sync.flush import Flusher, next_of_each_case, seconds_until_due
 from pinecall_tui.sync.health import Health
 from pinecall_tui.sync.monitors import pull_monitors, ring_new_firings
-from pinecall_tui.sync.scheduler import Lane
+from pinecall_tui.sync.scheduler import Scheduler
 
 POLL_S = 1.0
 UNUSED_AFTER_S = 15 * 60
@@ -31,15 +31,18 @@ _RETRY_S = 5.0
 _CALLS_A_TURN = 4
 _SMALL_LIST_S, _LARGE_LIST_S = 30.0, 600.0
 
-Step = Callable[[Link], bool]
+Step = Callable[[SyncContext], bool]
 
 
 class LiveSync:
     def __init__(
-        self, link: Link, identify: Callable[[], Link], tell: Callable[[events.News], None]
+        self,
+        context: SyncContext,
+        identify: Callable[[], SyncContext],
+        tell: Callable[[events.Event], None],
     ) -> None:
-        self.link = link
-        self._health = Health(link.store.fetched_at(documents.WAITING_LIST), tell)
+        self.context = context
+        self._health = Health(context.store.fetched_at(documents.WAITING_LIST), tell)
         self._identify, self._tell = identify, tell
         self._identified_at = -_IDENTITY_S
         self._used_at = time.monotonic()
@@ -52,16 +55,16 @@ class LiveSync:
         self._is_stopped = False
         self._child: subprocess.Popen[str] | None = None
         self._feeds: dict[str, Feed] = {}
-        self._lanes: list[Lane] = []
-        self._polls, self._sends = self._lane("polls"), self._lane("sends")
-        self._reads, self._bulk = self._lane("reads"), self._lane("bulk")
+        self._schedulers: list[Scheduler] = []
+        self._polls, self._sends = self._scheduler("polls"), self._scheduler("sends")
+        self._reads, self._bulk = self._scheduler("reads"), self._scheduler("bulk")
 
     @property
     def status(self) -> events.Status:
         return self._health.status
 
     def start(self) -> None:
-        self._lane("watch").add("clocks", self._watch_clocks)
+        self._scheduler("watch").add("clocks", self._watch_clocks)
         self._polls.add("waiting", self._poll)
         self._sends.add("outbox", self._guarded(self._send_due))
         self.keep_fresh("groups", pull.pull_groups, 10)
@@ -77,7 +80,7 @@ class LiveSync:
         """Run a step now, then every so often or when nudged, until `drop`."""
 
         def work() -> float | None:
-            self._report(pull.unless_refused(lambda: step(self.link)))
+            self._report(pull.unless_refused(lambda: step(self.context)))
             return every_s
 
         self._reads.add(name, self._guarded(work))
@@ -86,8 +89,8 @@ class LiveSync:
         self._reads.remove(name)
 
     def nudge(self, name: str, *, after_s: float = 0) -> None:
-        for lane in (self._polls, self._sends, self._reads, self._bulk):
-            lane.nudge(name, after_s=after_s)
+        for scheduler in (self._polls, self._sends, self._reads, self._bulk):
+            scheduler.nudge(name, after_s=after_s)
 
     def note_use(self) -> None:
         self._used_at = time.monotonic()
@@ -95,8 +98,8 @@ class LiveSync:
     def stop(self, last_decision: int = 0) -> None:
         """Send this app's decisions without their undo delay, for two seconds at most."""
         self._is_stopped = True
-        for lane in self._lanes:
-            lane.stop()
+        for scheduler in self._schedulers:
+            scheduler.stop()
         for feed in list(self._feeds.values()):
             feed.close()
         if self._child:
@@ -104,22 +107,22 @@ class LiveSync:
 
         def send() -> None:
             with contextlib.suppress(Problem):
-                Flusher(self.link).flush(
+                Flusher(self.context).flush(
                     lambda one: one.id <= last_decision or not seconds_until_due(one),
                     wait_s=QUIT_FLUSH_S,
                 )
 
         if self._health.is_online:
-            self.link.store.mark_fetched(documents.WAITING_LIST)
+            self.context.store.mark_fetched(documents.WAITING_LIST)
         sender = threading.Thread(target=send, daemon=True)
         sender.start()
         sender.join(QUIT_FLUSH_S)
 
-    def _lane(self, name: str) -> Lane:
-        lane = Lane(f"sync {name}", lambda error: self._tell(events.Crashed(error)))
-        self._lanes.append(lane)
-        lane.thread.start()
-        return lane
+    def _scheduler(self, name: str) -> Scheduler:
+        scheduler = Scheduler(f"sync {name}", lambda error: self._tell(events.Crashed(error)))
+        self._schedulers.append(scheduler)
+        scheduler.thread.start()
+        return scheduler
 
     def _guarded(self, work: Callable[[], float | None]) -> Callable[[], float | None]:
         """Offline, a chore sleeps until the poll that succeeds wakes it."""
@@ -145,7 +148,7 @@ class LiveSync:
         """After a sleep, a request would wait out its time on a socket that is long dead."""
         if self._health.has_woken():
             self._identified_at = -_IDENTITY_S
-            self.link.gateway.connection.cut()
+            self.context.gateway.connection.cut()
             if self._child:
                 self._child.kill()
             self.nudge("waiting")
@@ -165,14 +168,14 @@ class LiveSync:
             return min(0.5 * 2 ** min(self._failures - 1, 4), _RETRY_S)
         self._failures = 0
         if self._health.note_answer(began, every) or is_cache_new:
-            for lane in self._lanes:
-                if lane is not self._polls:
-                    lane.nudge()
+            for scheduler in self._schedulers:
+                if scheduler is not self._polls:
+                    scheduler.nudge()
         return max(every - (time.monotonic() - began), every / 2)
 
     def _read_waiting(self) -> bool:
         """True when the cache is a new one, which every chore must fill."""
-        store = self.link.store
+        store = self.context.store
         is_cache_new = not store.cache.is_ready
         store.prepare()
         # Another thread or program may have built the cache again between two polls.
@@ -180,7 +183,7 @@ class LiveSync:
         is_cache_new |= is_first and not self._health.is_reading_all
         if is_due := time.monotonic() - self._identified_at >= _IDENTITY_S:
             self._refresh_identity()
-        polled = self._polled = pull.pull_waiting(self.link, self._polled)
+        polled = self._polled = pull.pull_waiting(self.context, self._polled)
         if is_due:
             store.mark_fetched(documents.WAITING_LIST)
         # The stamps also catch what another instance, or a verb, has written.
@@ -199,16 +202,16 @@ class LiveSync:
         return is_cache_new
 
     def _refresh_identity(self) -> None:
-        before, self.link = self.link.identity, self._identify()
+        before, self.context = self.context.identity, self._identify()
         self._identified_at = time.monotonic()
-        if before != self.link.identity:
+        if before != self.context.identity:
             self._report(True)
             self.nudge("calls")
-        for env in set(self.link.identity.environments) - self._feeds.keys():
+        for env in set(self.context.identity.environments) - self._feeds.keys():
             if not self._is_stopped:
-                feed = Feed(self.link.gateway.in_env(env), functools.partial(self._hear, env))
+                feed = Feed(self.context.gateway.in_env(env), functools.partial(self._hear, env))
                 self._feeds[env] = feed
-                self._lane(f"{env} feed").add("feed", feed.follow)
+                self._scheduler(f"{env} feed").add("feed", feed.follow)
 
     def _hear(self, env: str, entry: Json) -> None:
         if entry.get("type") == "judge.broke":
@@ -222,37 +225,37 @@ class LiveSync:
             self.nudge("firings", after_s=1)
         self._tell(events.Heard(env, entry))
 
-    def _read_monitors(self, link: Link) -> bool:
-        for env in () if link.identity.lacks("evals") else link.identity.environments:
-            self._report(pull.unless_refused(functools.partial(pull_monitors, link, env)))
-            if not self._is_stopped and (sentences := ring_new_firings(link, env)):
+    def _read_monitors(self, context: SyncContext) -> bool:
+        for env in () if context.identity.lacks("evals") else context.identity.environments:
+            self._report(pull.unless_refused(functools.partial(pull_monitors, context, env)))
+            if not self._is_stopped and (sentences := ring_new_firings(context, env)):
                 self._tell(events.Fired(sentences))
         return False
 
     def _send_due(self) -> float | None:
-        flusher = Flusher(self.link)
+        flusher = Flusher(self.context)
         try:
             flusher.flush(lambda one: not seconds_until_due(one) and not self._is_stopped)
         finally:
             if flusher.result:
                 self._tell(flusher.result)
                 sent = flusher.result.sent
-                if self.link.config.label_approvals or any(
+                if self.context.config.label_approvals or any(
                     one.verdict.wrong_judges for one in sent
                 ):
                     self.nudge("inbox judges")
                 self.nudge("groups")
-        waits = [seconds_until_due(one) for one in next_of_each_case(self.link.store)]
+        waits = [seconds_until_due(one) for one in next_of_each_case(self.context.store)]
         # Due and still here means that another instance holds the lock.
         return (min(waits) or POLL_S) if waits else None
 
     def _read_waiting_calls(self) -> float:
         """A few at a time, so that what the user is waiting for gets its turn."""
-        unread = pull.unread_calls(self.link)
+        unread = pull.unread_calls(self.context)
         # Those that failed go last, so that one bad call does not hold up the others.
         for call, env in sorted(unread, key=lambda one: self._tries[one[0]])[:_CALLS_A_TURN]:
             self._tries[call] += 1
-            pull.pull_call(self.link, call, env)
+            pull.pull_call(self.context, call, env)
             del self._tries[call]
             self._report(True)
         return 0.0 if unread else 30.0
@@ -269,10 +272,10 @@ class LiveSync:
             return self._list_retry_s
 
     def _read_whole_list(self) -> float:
-        store = self.link.store
-        self._report(pull.pull_groups(self.link))
+        store = self.context.store
+        self._report(pull.pull_groups(self.context))
         if not whole_list.is_large(store):
-            self._report(whole_list.pull_whole_list(self.link))
+            self._report(whole_list.pull_whole_list(self.context))
             return self._after_whole_list(_SMALL_LIST_S)
         age = time.time() - (store.fetched_at(documents.WHOLE_LIST) or 0)
         if 0 <= age < _LARGE_LIST_S and not self._is_list_stale:
@@ -283,7 +286,7 @@ class LiveSync:
         self._child = whole_list.start_child()
         if self._is_stopped:
             self._child.kill()
-        self._report(whole_list.finish_child(self._child, self.link))
+        self._report(whole_list.finish_child(self._child, self.context))
         return self._after_whole_list(_LARGE_LIST_S)
 
     def _after_whole_list(self, again_s: float) -> float:

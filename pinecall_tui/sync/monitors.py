@@ -8,7 +8,7 @@ from pinecall_tui.models.monitors import Monitor
 from pinecall_tui.store import bell
 from pinecall_tui.store.monitors import MONITORS, cached_monitors
 from pinecall_tui.store.writes import save_document
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.pull import unless_refused
 from pinecall_tui.sync.series import pull_series
 from pinecall_tui.views.monitors import firing_words
@@ -21,22 +21,22 @@ def _firings(monitors: list[Monitor]) -> dict[str, Monitor]:
     return {f"{one.id} {one.fired_on}": one for one in monitors if one.fired_on}
 
 
-def pull_monitors(link: Link, env: str) -> bool:
+def pull_monitors(context: SyncContext, env: str) -> bool:
     with _ONE_AT_A_TIME:
-        wires = list_monitors(link.gateway.in_env(env))
-        bell.note_first_firings(link.store, env, _firings(list(map(Monitor.from_wire, wires))))
-        return save_document(link.store, MONITORS, env, wires)
+        wires = list_monitors(context.gateway.in_env(env))
+        bell.note_first_firings(context.store, env, _firings(list(map(Monitor.from_wire, wires))))
+        return save_document(context.store, MONITORS, env, wires)
 
 
-def pull_monitors_and_figures(link: Link, env: str) -> bool:
-    has_changed = pull_monitors(link, env)
-    for agent in {one.rule.agent for one in cached_monitors(link.store, env)}:
-        has_changed |= unless_refused(partial(pull_series, link, env, agent))
+def pull_monitors_and_figures(context: SyncContext, env: str) -> bool:
+    has_changed = pull_monitors(context, env)
+    for agent in {one.rule.agent for one in cached_monitors(context.store, env)}:
+        has_changed |= unless_refused(partial(pull_series, context, env, agent))
     return has_changed
 
 
-def ring_new_firings(link: Link, env: str) -> list[str]:
+def ring_new_firings(context: SyncContext, env: str) -> list[str]:
     """A sentence for each cached firing that no instance has told of yet."""
-    firings = _firings(cached_monitors(link.store, env))
+    firings = _firings(cached_monitors(context.store, env))
     sentences = {name: firing_words(monitor, env) for name, monitor in firings.items()}
-    return [words for name, words in sentences.items() if bell.ring(link.store, name, words)]
+    return [words for name, words in sentences.items() if bell.ring(context.store, name, words)]

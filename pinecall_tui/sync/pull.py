@@ -10,7 +10,7 @@ from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import PENDING, Case, Group
 from pinecall_tui.store import calls as stored_calls
 from pinecall_tui.store import documents, erasure, inbox, runs, writes
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 
 # Past this size a group is no cheaper to read than the whole list.
 _LARGE_GROUP = 500
@@ -27,75 +27,79 @@ class Polled:
     settled: tuple[bytes, object] | None = None
 
 
-def pull_waiting(link: Link, last: Polled | None = None) -> Polled:
+def pull_waiting(context: SyncContext, last: Polled | None = None) -> Polled:
     """With this thread's last poll, one that finds nothing new costs little but its request."""
-    asked_at, stamp = time.time(), link.store.cache.stamp()
+    asked_at, stamp = time.time(), context.store.cache.stamp()
     known = last.settled[0] if last and last.settled and last.settled[1] == stamp else None
-    body, waiting = cases.poll_waiting(link.gateway, known)
+    body, waiting = cases.poll_waiting(context.gateway, known)
     if waiting is None:
         return Polled(False, False, (body, stamp))
-    has_changed = writes.save_cases(link.store, waiting.cases, asked_at)
-    if documents.document(link.store, documents.CAP) != waiting.cap:
-        has_changed |= writes.save_document(link.store, documents.CAP, "", waiting.cap)
-    left = inbox.ids_with_status(link.store, PENDING) - {case.id for case in waiting.cases}
-    groups = {case.group for one in left if (case := inbox.case_by_id(link.store, one))}
-    small = {one for one in groups if one and not _is_large(link, one)}
+    has_changed = writes.save_cases(context.store, waiting.cases, asked_at)
+    if documents.document(context.store, documents.CAP) != waiting.cap:
+        has_changed |= writes.save_document(context.store, documents.CAP, "", waiting.cap)
+    left = inbox.ids_with_status(context.store, PENDING) - {case.id for case in waiting.cases}
+    groups = {case.group for one in left if (case := inbox.case_by_id(context.store, one))}
+    small = {one for one in groups if one and not _is_large(context, one)}
     for group_id in small:
-        has_changed |= pull_group(link, group_id)
+        has_changed |= pull_group(context, group_id)
     return Polled(has_changed, small != groups, None if has_changed or left else (body, stamp))
 
 
-def _is_large(link: Link, group_id: str) -> bool:
-    group = inbox.group_by_id(link.store, group_id)
+def _is_large(context: SyncContext, group_id: str) -> bool:
+    group = inbox.group_by_id(context.store, group_id)
     return group is not None and group.size > _LARGE_GROUP
 
 
-def pull_group(link: Link, group_id: str) -> bool:
+def pull_group(context: SyncContext, group_id: str) -> bool:
     """A case that its group no longer has was forgotten or erased."""
     asked_at = time.time()
     try:
-        group, members = cases.read_group(link.gateway, group_id)
+        group, members = cases.read_group(context.gateway, group_id)
     except Refused as refusal:
         if refusal.status != 404:
             raise
         group, members = None, []
-    gone = {case.id for case in inbox.cases_of_group(link.store, group_id)}
+    gone = {case.id for case in inbox.cases_of_group(context.store, group_id)}
     gone -= {case.id for case in members}
-    has_changed = writes.save_cases(link.store, members, asked_at)
-    has_changed |= writes.save_groups(link.store, [group] if group else [], asked_at, is_all=False)
-    return erase_cases(link, gone, asked_at) or has_changed
+    has_changed = writes.save_cases(context.store, members, asked_at)
+    has_changed |= writes.save_groups(
+        context.store, [group] if group else [], asked_at, is_all=False
+    )
+    return erase_cases(context, gone, asked_at) or has_changed
 
 
-def erase_cases(link: Link, ids: set[str], asked_at: float) -> bool:
+def erase_cases(context: SyncContext, ids: set[str], asked_at: float) -> bool:
     if ids:
-        erasure.erase_cases(link.store, ids, asked_at)
+        erasure.erase_cases(context.store, ids, asked_at)
     return bool(ids)
 
 
-def pull_groups(link: Link) -> bool:
+def pull_groups(context: SyncContext) -> bool:
     asked_at = time.time()
-    return writes.save_groups(link.store, cases.list_groups(link.gateway), asked_at, is_all=True)
+    return writes.save_groups(
+        context.store, cases.list_groups(context.gateway), asked_at, is_all=True
+    )
 
 
-def record_cases(link: Link, replies: Iterable[Case]) -> None:
+def record_cases(context: SyncContext, replies: Iterable[Case]) -> None:
     """Keep what a write answered, so that the screens need not wait for the next poll."""
-    link.store.prepare()
-    writes.save_cases(link.store, list(replies), time.time())
+    context.store.prepare()
+    writes.save_cases(context.store, list(replies), time.time())
 
 
-def record_group(link: Link, reply: Group) -> None:
-    link.store.prepare()
-    writes.save_groups(link.store, [reply], time.time(), is_all=False)
+def record_group(context: SyncContext, reply: Group) -> None:
+    context.store.prepare()
+    writes.save_groups(context.store, [reply], time.time(), is_all=False)
 
 
-def pull_call(link: Link, call_id: str, env: str) -> Call:
+def pull_call(context: SyncContext, call_id: str, env: str) -> Call:
     """The call, or the reason why this key cannot read it. Either is cached."""
     asked_at = time.time()
-    why = ERASED if runs.is_erased(link.store, call_id) else link.identity.barred_from(env)
+    why = ERASED if runs.is_erased(context.store, call_id) else context.identity.barred_from(env)
     call = Call(call_id, env, unreadable=why)
     if not call.unreadable:
         try:
-            call = calls.read_call(link.gateway.in_env(env), call_id)
+            call = calls.read_call(context.gateway.in_env(env), call_id)
         except Refused as refusal:
             if not is_lasting(refusal):
                 raise
@@ -103,36 +107,36 @@ def pull_call(link: Link, call_id: str, env: str) -> Call:
                 call_id, env, unreadable=NOT_YOURS if refusal.status == 404 else str(refusal)
             )
             # A call that was never readable may be a colleague's, whose run is still ours to read.
-            if (held := stored_calls.cached_call(link.store, call_id)) and not held.unreadable:
+            if (held := stored_calls.cached_call(context.store, call_id)) and not held.unreadable:
                 drop = erasure.erase_calls if refusal.status == 404 else erasure.drop_calls
-                drop(link.store, [call_id])
-    writes.save_call(link.store, call, time.time() if call.unreadable else asked_at)
+                drop(context.store, [call_id])
+    writes.save_call(context.store, call, time.time() if call.unreadable else asked_at)
     return call
 
 
-def unread_calls(link: Link) -> list[tuple[str, str]]:
+def unread_calls(context: SyncContext) -> list[tuple[str, str]]:
     """What is still missing for the inbox to be read offline."""
-    if not link.config.prefetch_calls:
+    if not context.config.prefetch_calls:
         return []
     not_kept = [
         (row["call"], env)
-        for env, rows in documents.documents(link.store, documents.NOT_KEPT).items()
+        for env, rows in documents.documents(context.store, documents.NOT_KEPT).items()
         for row in rows
-        if not stored_calls.has_call(link.store, row["call"])
+        if not stored_calls.has_call(context.store, row["call"])
     ]
-    return stored_calls.unread_waiting_calls(link.store) + not_kept
+    return stored_calls.unread_waiting_calls(context.store) + not_kept
 
 
-def pull_not_kept(link: Link) -> bool:
+def pull_not_kept(context: SyncContext) -> bool:
     """At the cap the gateway drops broken calls. Find those, and drop the ones since erased."""
-    tallies, cap = inbox.tallies(link.store), documents.waiting_cap(link.store)
+    tallies, cap = inbox.tallies(context.store), documents.waiting_cap(context.store)
     full = {agent for (status, agent), n in tallies.items() if status == PENDING and n >= cap}
     has_changed = False
-    for env in link.identity.environments:
-        known = documents.document(link.store, documents.NOT_KEPT, env) or []
+    for env in context.identity.environments:
+        known = documents.document(context.store, documents.NOT_KEPT, env) or []
         if not (full or known):
             continue
-        gateway = link.gateway.in_env(env)
+        gateway = context.gateway.in_env(env)
         found = {
             row.id: row.wire
             for agent in sorted(full)
@@ -140,28 +144,28 @@ def pull_not_kept(link: Link) -> bool:
             if row.has_broken
         }
         rows = {row["call"]: row for row in known} | found
-        unkept = [one for one in rows if inbox.case_of_call(link.store, one) is None]
+        unkept = [one for one in rows if inbox.case_of_call(context.store, one) is None]
         erased = [one for one in unkept if one not in found and not calls.exists(gateway, one)]
         kept = [rows[one] for one in unkept if one not in erased][-calls.MOST_A_PAGE :]
-        has_changed |= writes.save_document(link.store, documents.NOT_KEPT, env, kept)
+        has_changed |= writes.save_document(context.store, documents.NOT_KEPT, env, kept)
         # The rows themselves quote the call, whether or not its log was read.
-        if erased and not erasure.erase_calls(link.store, erased):
-            link.store.cache.empty_log()
+        if erased and not erasure.erase_calls(context.store, erased):
+            context.store.cache.empty_log()
     return has_changed
 
 
-def pull_directory(link: Link) -> bool:
+def pull_directory(context: SyncContext) -> bool:
     """Colleagues' names, where the key may read them, and the agents that are held."""
     has_changed = False
-    if not link.identity.lacks("team"):
-        names = accounts.member_names(link.gateway)
-        has_changed |= writes.save_document(link.store, documents.MEMBERS, "", names)
-    for env in link.identity.environments:
-        held = accounts.held_agents(link.gateway.in_env(env))
+    if not context.identity.lacks("team"):
+        names = accounts.member_names(context.gateway)
+        has_changed |= writes.save_document(context.store, documents.MEMBERS, "", names)
+    for env in context.identity.environments:
+        held = accounts.running_agents(context.gateway.in_env(env))
         # An agent that nobody holds right now still has its cases and settings.
-        known = documents.document(link.store, documents.AGENTS, env) or []
+        known = documents.document(context.store, documents.AGENTS, env) or []
         has_changed |= writes.save_document(
-            link.store, documents.AGENTS, env, sorted({*known, *held})
+            context.store, documents.AGENTS, env, sorted({*known, *held})
         )
     return has_changed
 

@@ -12,36 +12,36 @@ from pinecall_tui.models.runs import LOST_AFTER_S, Run
 from pinecall_tui.store import documents, run_writes, writes
 from pinecall_tui.store import runs as stored
 from pinecall_tui.store.calls import cached_call
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.pull import is_lasting, pull_call, unless_refused
 
 LATENCIES = ("e2e_latency", "llm_node_ttft", "tts_node_ttfb")
 _FIRST_LISTED = 50
 
 
-def pull_runs(link: Link, env: str) -> bool:
+def pull_runs(context: SyncContext, env: str) -> bool:
     """Those that started since the newest that was listed, and those that were still going."""
-    store, gateway = link.store, link.gateway.in_env(env)
+    store, gateway = context.store, context.gateway.in_env(env)
     since = documents.document(store, stored.RUN_LIST, env)
     # One that was past the gateway's deadline at the last reading will never finish.
     read_at = store.fetched_at(stored.RUN_LIST, env) or 0
     going = stored.unfinished_parts(store, env, read_at - LOST_AFTER_S)
     parts = runs.list_runs(gateway, since=since, limit=runs.MOST_LISTED if since else _FIRST_LISTED)
-    has_changed = save_parts(link, env, parts)
+    has_changed = save_parts(context, env, parts)
     for part_id in going - {part["id"] for part in parts}:
-        has_changed |= unless_refused(partial(pull_part, link, env, part_id))
+        has_changed |= unless_refused(partial(pull_part, context, env, part_id))
     newest = max((part["started_at"] for part in parts), default=since)
     writes.save_document(store, stored.RUN_LIST, env, newest)
     return has_changed or not read_at
 
 
-def pull_part(link: Link, env: str, part_id: str) -> bool:
+def pull_part(context: SyncContext, env: str, part_id: str) -> bool:
     """Whole, with what its models were asked."""
-    return save_parts(link, env, [runs.read_run(link.gateway.in_env(env), part_id)])
+    return save_parts(context, env, [runs.read_run(context.gateway.in_env(env), part_id)])
 
 
-def save_parts(link: Link, env: str, parts: list[Json]) -> bool:
-    changes = [run_writes.save_run(link.store, Run(env, (part,))) for part in parts]
+def save_parts(context: SyncContext, env: str, parts: list[Json]) -> bool:
+    changes = [run_writes.save_run(context.store, Run(env, (part,))) for part in parts]
     return any(changes)
 
 
@@ -52,26 +52,26 @@ def latencies_of(call: Call) -> dict[str, float]:
     return {name: statistics.median(values) for name, values in found.items() if values}
 
 
-def pull_played_call(link: Link, call_id: str, env: str) -> Call:
+def pull_played_call(context: SyncContext, call_id: str, env: str) -> Call:
     """Its log and its prompt, each read once the call has ended."""
-    held = cached_call(link.store, call_id)
+    held = cached_call(context.store, call_id)
     is_whole = held and (held.unreadable or held.last("call.ended") is not None)
-    call = held if held and is_whole else pull_call(link, call_id, env)
-    has_prompt = is_whole and documents.has_document(link.store, stored.PROMPT, call_id)
+    call = held if held and is_whole else pull_call(context, call_id, env)
+    has_prompt = is_whole and documents.has_document(context.store, stored.PROMPT, call_id)
     if not call.unreadable and not has_prompt:
         try:
-            blocks = runs.read_prompt(link.gateway.in_env(env), call_id)
+            blocks = runs.read_prompt(context.gateway.in_env(env), call_id)
         except Refused as refusal:
             if not is_lasting(refusal):
                 raise
             blocks = []
-        run_writes.save_call_documents(link.store, stored.PROMPT, {call_id: blocks})
+        run_writes.save_call_documents(context.store, stored.PROMPT, {call_id: blocks})
     return call
 
 
-def with_calls_read(link: Link, run: Run, *, most: int | None = None) -> Run:
+def with_calls_read(context: SyncContext, run: Run, *, most: int | None = None) -> Run:
     """Cache the finished plays' logs and prompts, and give the run their latencies."""
     plays = (play for cell in run.cells.values() for play in cell.plays)
     unread = [play.call for play in plays if play.call and play.call not in run.latencies][:most]
-    read = {call: latencies_of(pull_played_call(link, call, run.env)) for call in unread}
+    read = {call: latencies_of(pull_played_call(context, call, run.env)) for call in unread}
     return replace(run, latencies=run.latencies | read) if read else run

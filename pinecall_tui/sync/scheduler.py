@@ -13,7 +13,7 @@ class _Chore:
     due: float
 
 
-class Lane:
+class Scheduler:
     """A chore returns the seconds until it is due again, or None to wait for a nudge."""
 
     def __init__(self, name: str, on_crash: Callable[[Exception], None]) -> None:

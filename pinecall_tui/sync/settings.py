@@ -6,28 +6,28 @@ from pinecall_tui.gateway.settings import read_corners, read_history
 from pinecall_tui.models.settings import CORNERS, Settings, environment_of
 from pinecall_tui.store import settings as stored
 from pinecall_tui.store.writes import save_document
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 
 # Or a poll that began before a write could land after it, and bring the old version back.
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def pull_settings(link: Link, agent: str) -> bool:
+def pull_settings(context: SyncContext, agent: str) -> bool:
     """The three corners, and the versions of each that has moved. One request when none has."""
     with _ONE_AT_A_TIME:
-        settings = read_corners(link.gateway, agent, link.identity).without_secrets()
-        changes = [_pull_history(link, agent, corner, settings) for corner in CORNERS]
-        return save_document(link.store, stored.SETTINGS, agent, settings.wire) or any(changes)
+        settings = read_corners(context.gateway, agent, context.identity).without_secrets()
+        changes = [_pull_history(context, agent, corner, settings) for corner in CORNERS]
+        return save_document(context.store, stored.SETTINGS, agent, settings.wire) or any(changes)
 
 
-def _pull_history(link: Link, agent: str, corner: str, settings: Settings) -> bool:
-    newest, known = settings.corner(corner), stored.cached_history(link.store, agent, corner)
+def _pull_history(context: SyncContext, agent: str, corner: str, settings: Settings) -> bool:
+    newest, known = settings.corner(corner), stored.cached_history(context.store, agent, corner)
     # An earlier release cached secrets as they were.
     has_secrets = any(one != one.without_secrets() for one in known)
     if known[:1] == ([newest] if newest.number else []) and not has_secrets:
         return False
     # Without access to production, a key still sees its newest version.
-    is_barred = link.identity.barred_from(environment_of(corner))
-    versions = [newest] if is_barred else read_history(link.gateway, agent, corner)
+    is_barred = context.identity.barred_from(environment_of(corner))
+    versions = [newest] if is_barred else read_history(context.gateway, agent, corner)
     rows = [version.without_secrets().to_wire() for version in versions]
-    return save_document(link.store, stored.HISTORY, stored.history_key(agent, corner), rows)
+    return save_document(context.store, stored.HISTORY, stored.history_key(agent, corner), rows)

@@ -18,7 +18,7 @@ from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.models.identity import Identity
 from pinecall_tui.store import documents, inbox, runs
 from pinecall_tui.store.files import Store
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 
 LARGE = 500
 NICENESS = 10
@@ -29,10 +29,10 @@ def is_large(store: Store) -> bool:
     return max(in_groups, sum(inbox.tallies(store).values())) > LARGE
 
 
-def pull_whole_list(link: Link) -> bool:
+def pull_whole_list(context: SyncContext) -> bool:
     """Megabytes for a large org: the app leaves that to a child."""
-    store, asked_at = link.store, time.time()
-    whole = cases.list_cases(link.gateway)
+    store, asked_at = context.store, time.time()
+    whole = cases.list_cases(context.gateway)
     known = inbox.ids_with_status(store) | runs.played_cases(store, asked_at).keys()
     gone = known - {case.id for case in whole.cases}
     has_changed = False
@@ -57,9 +57,9 @@ def start_child() -> "subprocess.Popen[str]":
     return start_module(__name__, str(NICENESS))
 
 
-def finish_child(child: "subprocess.Popen[str]", link: Link) -> bool:
+def finish_child(child: "subprocess.Popen[str]", context: SyncContext) -> bool:
     """The key goes by pipe, where no other process can read it."""
-    asked = [link.credentials.url, link.credentials.key, dataclasses.asdict(link.identity)]
+    asked = [context.credentials.url, context.credentials.key, dataclasses.asdict(context.identity)]
     try:
         answer = json.loads(child.communicate(json.dumps(asked))[0])
     except ValueError:
@@ -77,9 +77,11 @@ def _serve_parent() -> None:
     url, key, who = json.load(sys.stdin)
     identity = Identity(**who)
     store = Store.of(url, identity)
-    link = Link(Credentials(url, key, "the app"), Gateway(url, key), store, identity, Config())
+    context = SyncContext(
+        Credentials(url, key, "the app"), Gateway(url, key), store, identity, Config()
+    )
     try:
-        print(json.dumps({"has_changed": pull_whole_list(link)}))
+        print(json.dumps({"has_changed": pull_whole_list(context)}))
     except Problem as problem:
         print(json.dumps({"problem": str(problem), "retry_after": retry_after_of(problem)}))
     gc.freeze()

@@ -118,16 +118,16 @@ def knob_page(settings: Settings, corner: str, knob: str) -> list[Line]:
     if settings.fixes(knob):
         return [line("The agent's code sets this, and wins over every corner. Change it there.")]
     config = settings.in_effect(corner)
-    holders: dict[str, list[str]] = {}
+    processes: dict[str, list[str]] = {}
     for other in CORNERS:
         if (theirs := settings.in_effect(other)).get(knob) != config.get(knob):
-            holders.setdefault(knob_text(knob, theirs), []).append(other)
+            processes.setdefault(knob_text(knob, theirs), []).append(other)
     blocks = [
         [
             line((f"From {listed(others)} to {corner}", "accent")),
             *text_diff_lines(text, knob_text(knob, config)),
         ]
-        for text, others in holders.items()
+        for text, others in processes.items()
     ]
     if knob not in config:
         return paragraphs([line(("Not set: the default applies.", "muted"))], *blocks)

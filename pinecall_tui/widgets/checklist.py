@@ -12,7 +12,7 @@ from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.field import Field
 from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.paint import Palette
+from pinecall_tui.widgets.paint import Colours
 from pinecall_tui.widgets.rows import RowList
 
 # For each section's name, the values that are ticked, in the list's order.
@@ -60,7 +60,7 @@ class TickList(RowList):
         name: Span = (f"  {section.name}  ", "accent")
         self.heading.show([Item((name, ("" if section.is_single else tally, "muted")))])
 
-    def paint_row(self, index: int, width: int, palette: Palette) -> list[Segment]:
+    def paint_row(self, index: int, width: int, palette: Colours) -> list[Segment]:
         """Only the list that has the focus shows a cursor."""
         if self.has_focus or index >= self.row_count:
             return super().paint_row(index, width, palette)

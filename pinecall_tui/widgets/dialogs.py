@@ -20,7 +20,7 @@ from pinecall_tui.widgets.field import Field
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page, rows_of
 from pinecall_tui.widgets.pane import Pane
-from pinecall_tui.widgets.resize_safe_screen import SteadyScreen
+from pinecall_tui.widgets.resize_safe_screen import ResizeSafeScreen
 from pinecall_tui.widgets.rows import RowList
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class Answer:
     then: Callable[[], object]
 
 
-class Dialog(ModalScreen[None], SteadyScreen, inherit_bindings=False):
+class Dialog(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
     """Some lines to read, and answers that each have a key. The first is the one we suggest."""
 
     DEFAULT_CSS = f"""

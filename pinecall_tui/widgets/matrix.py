@@ -9,7 +9,7 @@ from textual.geometry import Size
 
 from pinecall_tui.views.lines import Span, fit, width_of
 from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.paint import Ground, Palette
+from pinecall_tui.widgets.paint import Colours, Ground
 from pinecall_tui.widgets.pane import Pane
 
 _NARROWEST_COLUMN, _WIDEST_COLUMN = 19, 28
@@ -129,7 +129,7 @@ class Matrix(Pane):
         if event.chain > 1:
             self.call_later(self.app.run_action, "open", self)
 
-    def paint_row(self, index: int, width: int, palette: Palette) -> list[Segment]:
+    def paint_row(self, index: int, width: int, palette: Colours) -> list[Segment]:
         y = index - self.top
         in_foot = y - 1 - self._body_height
         if not self.grid.rows or in_foot >= self._foot_height:
@@ -164,7 +164,7 @@ class Matrix(Pane):
             ("›" if shown.stop < len(columns) else "", "key"),
         ]
 
-    def _paint_cells(self, row: int, width: int, palette: Palette) -> list[Segment]:
+    def _paint_cells(self, row: int, width: int, palette: Colours) -> list[Segment]:
         is_here = row == self.row and self.has_focus
         label: Span = (self._label(self.grid.rows[row]), "strong" if is_here else "plain")
         segments = palette.row([label], min(self._label_width, width))

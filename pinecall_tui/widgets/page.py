@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.segment import Segment
 
 from pinecall_tui.views.lines import Line, Span
-from pinecall_tui.widgets.paint import Palette, wrap
+from pinecall_tui.widgets.paint import Colours, wrap
 from pinecall_tui.widgets.pane import Pane
 
 Row = tuple[list[Span], Line]
@@ -60,7 +60,7 @@ class Page(Pane):
     def on_resize(self) -> None:
         self.scroll_to_row(self.top)
 
-    def paint_row(self, index: int, width: int, palette: Palette) -> list[Segment]:
+    def paint_row(self, index: int, width: int, palette: Colours) -> list[Segment]:
         if index >= len(rows := self.rows):
             return palette.row((), width)
         spans, line = rows[index]

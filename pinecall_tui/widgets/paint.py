@@ -60,7 +60,7 @@ _INKS: dict[Role, str] = {
 _WORD = re.compile(r"[^ \n]+| +|\n")
 
 
-class Palette:
+class Colours:
     def __init__(self, variables: dict[str, str]) -> None:
         self._colours = {
             name: Color.parse(variables[name])
@@ -103,12 +103,12 @@ class Palette:
         return segments
 
 
-_palettes: dict[str, Palette] = {}
+_palettes: dict[str, Colours] = {}
 
 
-def palette_of(app: App[object]) -> Palette:
+def palette_of(app: App[object]) -> Colours:
     if app.theme not in _palettes:
-        _palettes[app.theme] = Palette(app.current_theme.to_color_system().generate())
+        _palettes[app.theme] = Colours(app.current_theme.to_color_system().generate())
     return _palettes[app.theme]
 
 

@@ -16,7 +16,7 @@ from textual.widget import Widget
 
 from pinecall_tui.views.lines import Role, Span
 from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.paint import Palette, cells_of, palette_of
+from pinecall_tui.widgets.paint import Colours, cells_of, palette_of
 
 _WHEEL_ROWS = 3
 
@@ -52,7 +52,7 @@ class Pane(Widget, can_focus=True):
     def row_count(self) -> int:
         raise NotImplementedError
 
-    def paint_row(self, index: int, width: int, palette: Palette) -> list[Segment]:
+    def paint_row(self, index: int, width: int, palette: Colours) -> list[Segment]:
         """Exactly `width` cells. It is also asked for the rows past the last."""
         raise NotImplementedError
 
@@ -141,7 +141,7 @@ class Pane(Widget, can_focus=True):
         return Strip([Segment(side, style), *body, Segment(mark, style)], width)
 
     def _edge(
-        self, corners: str, spans: Sequence[Span], edge: Role, palette: Palette
+        self, corners: str, spans: Sequence[Span], edge: Role, palette: Colours
     ) -> list[Segment]:
         style, room = palette.style(edge), self.inner_width
         used = min(cells_of(spans), room - 2)

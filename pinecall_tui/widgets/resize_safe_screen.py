@@ -5,7 +5,7 @@ from textual.message import Message
 from textual.screen import Screen
 
 
-class SteadyScreen(Screen[None], inherit_bindings=False):
+class ResizeSafeScreen(Screen[None], inherit_bindings=False):
     def check_message_enabled(self, message: Message) -> bool:
         """A screen tells itself of each size that it takes, so two would take turns for ever."""
         is_stale = isinstance(message, events.Resize) and message.size != self.app.size

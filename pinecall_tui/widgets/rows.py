@@ -10,7 +10,7 @@ from textual.geometry import Region
 from pinecall_tui.views.lines import Line, Span
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import rows_of
-from pinecall_tui.widgets.paint import Ground, Palette
+from pinecall_tui.widgets.paint import Colours, Ground
 from pinecall_tui.widgets.pane import Pane
 
 T = TypeVar("T")
@@ -109,7 +109,7 @@ class RowList(Pane):
         else:
             self.move_by(index - self.cursor)
 
-    def paint_row(self, index: int, width: int, palette: Palette) -> list[Segment]:
+    def paint_row(self, index: int, width: int, palette: Colours) -> list[Segment]:
         if not self._count:
             rows = rows_of(self._empty, width - 2)
             return palette.row(

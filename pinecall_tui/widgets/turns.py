@@ -7,7 +7,7 @@ from textual import events
 
 from pinecall_tui.views.lines import Line, Span
 from pinecall_tui.widgets.page import Page, Row
-from pinecall_tui.widgets.paint import Ground, Palette, wrap
+from pinecall_tui.widgets.paint import Colours, Ground, wrap
 
 
 class TurnPage(Page):
@@ -131,7 +131,7 @@ class TurnPage(Page):
         if seq := self.rows[index][1].seq:
             self.go_to_turn(seq)
 
-    def paint_row(self, index: int, width: int, palette: Palette) -> list[Segment]:
+    def paint_row(self, index: int, width: int, palette: Colours) -> list[Segment]:
         if self.shows_cursor and index < len(self.rows):
             spans, line = self.rows[index]
             if line.seq and line.seq == self.cursor:

@@ -95,9 +95,9 @@ def held_rate(days, name):
 def check_own_corner(get):
     me = get("/whoami")["subject"]
     assert get("/agents/front-desk/settings")["yours"] is None
-    holders = {(app["holder"] or {}).get("holder") for app in get("/apps")["apps"]}
-    assert me not in holders
-    assert len(holders) == 2  # the team and Dana
+    processes = {(app["holder"] or {}).get("holder") for app in get("/apps")["apps"]}
+    assert me not in processes
+    assert len(processes) == 2  # the team and Dana
 
 
 @pytest.mark.timeout(600)  # it may have the gateway to download

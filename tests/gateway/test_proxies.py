@@ -145,7 +145,7 @@ def test_doctor_shows_the_way_out_and_syncs_child_takes_it(office, shared_org, c
     monkeypatch.setattr(whole_list, "NICENESS", 0)
     with closing(session_at(office.url, shared_org.admin)) as session:
         session.store.prepare()
-        assert whole_list.finish_child(whole_list.start_child(), session.link)
+        assert whole_list.finish_child(whole_list.start_child(), session.sync_context)
     monkeypatch.setenv("NODE_EXTRA_CA_CERTS", "gone.pem")
     assert address_check()["state"] == "warning"
     monkeypatch.setenv("HTTPS_PROXY", office.address)

@@ -8,15 +8,15 @@ from textual import events
 from benchmarks.random_keys.driver import CLICK, ROOMY
 from benchmarks.random_keys.fence import fenced
 from benchmarks.random_keys.scenes import ROUTES, drive, furnish
-from pinecall_tui.screens.frame.launch_options import Opening
-from pinecall_tui.screens.frame.navigation import PLACES
+from pinecall_tui.screens.frame.launch_options import LaunchOptions
+from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 from tests.support.pilot import run_app
 from tests.support.sessions import made_case, offline_session
 
 
 async def wander_everywhere(driver, steps):
-    for place in PLACES:
+    for place in MAIN_SCREENS:
         await driver.go_home()
         await driver.follow(place.key)
         assert driver.where == f"{place.title}Screen"
@@ -26,7 +26,7 @@ async def wander_everywhere(driver, steps):
 async def test_every_screen_full(org, proxy, project):
     furnish(org)
     async with drive(proxy.url, org.admin, "full", also=[org.url], agent="front-desk") as driver:
-        await driver.until(driver.app.shell.desk.waiting_by_group)
+        await driver.until(driver.app.context.inbox.waiting_by_group)
         for route, screen in ROUTES.items():
             await driver.reach(route.split(), screen)
             await driver.squeeze()
@@ -84,7 +84,7 @@ def test_the_fence_keeps_out_every_other_address(proxy, gateway):
 
 async def test_two_sizes_that_queue_up_do_not_take_turns_for_ever():
     session = offline_session(made_case(1))
-    async with run_app(Opening(session), size=ROOMY) as user:
+    async with run_app(LaunchOptions(session), size=ROOMY) as user:
         app, layouts = user.app, []
         await user.press("?")
 

@@ -7,7 +7,7 @@ from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
 from pinecall_tui.store import inbox, writes
 from pinecall_tui.store.files import Store
 from pinecall_tui.sync import pull
-from pinecall_tui.sync.full_pass import sync_once
+from pinecall_tui.sync.full_pass import run_full_pass
 from tests.support.decisions import kills, machine
 from tests.support.forks import open_forks
 from tests.support.pilot import open_app
@@ -42,14 +42,14 @@ def test_a_sync_starts_over_when_another_instance_builds_the_cache_again(shared_
         pull.pull_groups,
     )
 
-    def rebuild_once(link):
+    def rebuild_once(context):
         monkeypatch.setattr(pull, "pull_groups", pull_groups)
         theirs.cache.is_damaged = True
         theirs.prepare()
-        return pull_groups(link)
+        return pull_groups(context)
 
     monkeypatch.setattr(pull, "pull_groups", rebuild_once)
-    assert sync_once(session.link).cases == len(shared_org.cases())
+    assert run_full_pass(session.sync_context).cases == len(shared_org.cases())
 
 
 async def test_an_app_and_verbs_share_a_first_start_the_outbox_and_a_rebuild(org, proxy):
@@ -61,16 +61,16 @@ async def test_an_app_and_verbs_share_a_first_start_the_outbox_and_a_rebuild(org
         assert [run.code for run in forks.finish()] == [0, 0]
         async with open_app(org, url=proxy.url) as user:
             await user.sees("Waiting 5")
-            with user.shell.store.cache.transaction() as connection:
+            with user.context.store.cache.transaction() as connection:
                 connection.execute("pragma user_version = 99")
             forks.start([["sync"], ["cases", "dismiss", cases[-1]["name"]]])
-            await user.until(lambda: user.shell.store.cache.is_ready and "▌" in user.screen)
+            await user.until(lambda: user.context.store.cache.is_ready and "▌" in user.screen)
             await user.sees("Waiting 4")
             await user.press("a", "a")
             assert [run.code for run in forks.finish()] == [0, 0]
             await user.sees("Waiting 2", "Nightly 2", "● live")
             await user.has_sent_everything()
-            kills.check_integrity(user.shell.store)
+            kills.check_integrity(user.context.store)
     assert sum(method == "PATCH" for method, _ in proxy.requests) == 3
     assert [len(org.cases(status)) for status in (APPROVED, DISMISSED)] == [2, 1]
 

@@ -6,7 +6,7 @@ import pytest
 from pinecall_tui.models.cases import Group
 from pinecall_tui.models.query import parse_query
 from pinecall_tui.store import calls, documents, erasure, inbox, writes
-from tests.support.sessions import files_holding, made_call, made_case, offline_session
+from tests.support.sessions import files_containing, made_call, made_case, offline_session
 
 
 def made_group(status="pending"):
@@ -75,7 +75,7 @@ def test_a_stale_reply_does_not_bring_back_what_was_erased():
     erasure.erase_cases(store, [case.id], time.time())
     writes.save_cases(store, [case], asked_at)
     writes.save_call(store, made_call(1, "Hello Zebulonia"), asked_at)
-    assert files_holding(store, "ebulonia") == []
+    assert files_containing(store, "ebulonia") == []
 
 
 def test_an_erased_call_leaves_the_index_of_a_case_that_stays():
@@ -83,7 +83,7 @@ def test_an_erased_call_leaves_the_index_of_a_case_that_stays():
     writes.save_call(store, made_call(1, "Hello Zebulonia. " * 2000))
     assert inbox.search_cases(store, parse_query("zebulonia"))
     erasure.erase_calls(store, ["call_1"])
-    assert files_holding(store, "ebulonia") == []
+    assert files_containing(store, "ebulonia") == []
     assert inbox.search_cases(store, parse_query("much"))
 
 
@@ -93,7 +93,7 @@ def test_a_call_stays_until_its_last_case_goes():
     erasure.erase_cases(store, ["case_1"], time.time())
     assert calls.has_call(store, "call_1")
     erasure.erase_cases(store, ["case_2"], time.time())
-    assert files_holding(store, "ebulonia") == []
+    assert files_containing(store, "ebulonia") == []
 
 
 def test_a_golden_of_a_newer_shape_is_stored():

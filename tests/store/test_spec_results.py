@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pinecall_tui.models.specs import FAILED, SpecResult, Tokens, ToolUse, Turn
 from pinecall_tui.store import erasure, specs
-from tests.support.sessions import files_holding, offline_session
+from tests.support.sessions import files_containing, offline_session
 
 RESULT = SpecResult(
     *("/project/a.spec.yaml", "front-desk", "sandbox", "Books", "openai/small", 10.0, FAILED),
@@ -34,9 +34,9 @@ def test_an_erased_call_leaves_only_its_outcome_even_when_saved_afterwards():
     other = replace(RESULT, call="call_2", summary="Fine", greeting="Hi", turns=(), started_at=1.0)
     specs.save_result(store, other)
     specs.save_result(store, RESULT)
-    assert files_holding(store, "Zebulon")
+    assert files_containing(store, "Zebulon")
     erasure.erase_calls(store, ["call_1"])
     specs.save_result(store, RESULT)
     left = replace(RESULT, summary=specs.ERASED, greeting="", turns=(), call=None)
     assert specs.spec_results(store, "sandbox") == [left, left, other]
-    assert files_holding(store, "Zebulon") == []
+    assert files_containing(store, "Zebulon") == []

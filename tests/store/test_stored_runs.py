@@ -9,12 +9,12 @@ from pinecall_tui.models.cases import Case
 from pinecall_tui.store import documents, erasure
 from pinecall_tui.store.run_writes import save_run
 from pinecall_tui.store.runs import ASKED, PROMPT, list_runs, run_by_id
-from pinecall_tui.sync.full_pass import sync_once
+from pinecall_tui.sync.full_pass import run_full_pass
 from pinecall_tui.sync.pull import pull_call
 from pinecall_tui.sync.runs import pull_played_call, pull_runs
 from tests.support import lines
 from tests.support.made_runs import PRICE, made_run, play_suite
-from tests.support.sessions import files_holding, made_case, offline_session, session_at
+from tests.support.sessions import files_containing, made_case, offline_session, session_at
 
 
 def test_a_run_is_parsed_once_and_an_older_reply_never_replaces_it():
@@ -44,7 +44,7 @@ def test_an_erased_name_stays_out_of_runs_from_before_but_is_free_afterwards():
     outcomes = {"zoë-asks": "broken", "zoë-asks (repeat 2)": "held", "other": "held"}
     erasure.erase_cases(store, ["case_1"], time.time())
     save_run(store, made_run(1, outcomes))
-    assert files_holding(store, "-asks") == []
+    assert files_containing(store, "-asks") == []
     assert run_by_id(store, "run_1").tally == {"flaky": 1, "held": 1}
     save_run(store, made_run(time.time(), outcomes))
     assert list_runs(store, "sandbox")[0].goldens == ["zoë-asks", "other"]
@@ -55,37 +55,37 @@ def test_what_is_erased_leaves_the_runs_and_no_sync_brings_it_back(org):
     erased, uncached = (Case.from_wire(org.case(f"{w}. {lines.GROUNDED}")) for w in words[:2])
     filed = PRICE | {"turns": [{"say": f"{words[2]}. {lines.GROUNDED}"}]}
     session = session_at(org.url, org.admin)
-    store, link = session.store, session.link
+    store, context = session.store, session.sync_context
     org.hold(key=org.admin)
     run = play_suite(session, of_case(session, erased), of_case(session, uncached), filed)
     calls = [cell.plays[0].call for cell in run.cells.values()]
-    fetch_sides(link, [original_side(erased)])
+    fetch_sides(context, [original_side(erased)])
     assert set(documents.documents(store, PROMPT)) == {*calls, erased.source_call}
     assert set(documents.documents(store, ASKED)) == set(calls)
-    assert files_holding(store, words[1])
+    assert files_containing(store, words[1])
     assert "45 euros" in str(run_by_id(store, run.id).wire)
 
     org.api()("DELETE", f"/v1/evals/cases/{uncached.id}")
-    sync_once(link)
-    assert [bool(files_holding(store, word[1:])) for word in words] == [True, False, True]
+    run_full_pass(context)
+    assert [bool(files_containing(store, word[1:])) for word in words] == [True, False, True]
     stamps = (store.cache.stamp(), store.state.stamp())
-    assert not sync_once(link).has_changed
+    assert not run_full_pass(context).has_changed
     assert (store.cache.stamp(), store.state.stamp()) == stamps
 
     org.api(env="production")("DELETE", f"/v1/calls/{erased.source_call}")
     org.api()("DELETE", f"/v1/calls/{calls[2]}")
-    sync_once(link)
-    pull_call(link, calls[2], "sandbox")
+    run_full_pass(context)
+    pull_call(context, calls[2], "sandbox")
     assert documents.documents(store, PROMPT) == documents.documents(store, ASKED) == {}
-    assert [word for word in words if files_holding(store, word[1:])] == []
-    assert not [name for name in files_holding(store, "45 euros") if name.startswith("state")]
+    assert [word for word in words if files_containing(store, word[1:])] == []
+    assert not [name for name in files_containing(store, "45 euros") if name.startswith("state")]
 
     store.cache.is_damaged = True
-    sync_once(link)
-    assert all(pull_played_call(link, call, "sandbox").unreadable for call in calls)
+    run_full_pass(context)
+    assert all(pull_played_call(context, call, "sandbox").unreadable for call in calls)
     assert words[0] in str(org.api()("GET", f"/v1/evals/runs/{run.id}"))
-    assert [word for word in words if files_holding(store, word[1:])] == []
-    assert not [name for name in files_holding(store, "45 euros") if name.startswith("state")]
+    assert [word for word in words if files_containing(store, word[1:])] == []
+    assert not [name for name in files_containing(store, "45 euros") if name.startswith("state")]
     assert run_by_id(store, run.id).tally == {"broken": 3}
 
 
@@ -95,11 +95,11 @@ def test_sync_reads_other_clients_runs_to_their_end_and_keeps_those_no_longer_li
     session.store.prepare()
     save_run(session.store, made_run(1, {"a": "held"}, status="running"))
     run = play_suite(session_at(org.url, org.admin), PRICE)
-    sync_once(session.link)
+    run_full_pass(session.sync_context)
     kept = list_runs(session.store, "sandbox")
     assert [(one.id, one.status) for one in kept] == [(run.id, "done"), ("run_1", "lost")]
-    assert not pull_runs(session.link, "sandbox")
+    assert not pull_runs(session.sync_context, "sandbox")
     # A colleague's call is a 404, which is no erasure.
     call = run.cells["price", "declared"].plays[0].call
-    assert all(pull_call(session.link, call, "sandbox").unreadable for _ in range(2))
+    assert all(pull_call(session.sync_context, call, "sandbox").unreadable for _ in range(2))
     assert documents.document(session.store, ASKED, call)

@@ -10,7 +10,7 @@ from pinecall_tui.store.settings import cached_history
 from pinecall_tui.sync import pull
 from pinecall_tui.sync.settings import pull_settings
 from pinecall_tui.views.settings import change_lines
-from tests.support.sessions import files_holding, session_at
+from tests.support.sessions import files_containing, session_at
 
 AGENT = "front-desk"
 
@@ -30,11 +30,11 @@ def test_a_secret_in_an_option_is_masked_in_the_cache_and_never_written_as_its_m
 
     for secret in ("hunter2", "hunter3"):
         secret_after(corner(offline=False).changed({"llm_options": {"api_key": secret}}))
-    assert not pull_settings(session.link, AGENT)
+    assert not pull_settings(session.sync_context, AGENT)
     assert secret_after(corner(offline=True).changed({"language": "es"})) == "hunter3"
     oldest = cached_history(session.store, AGENT, TEAM)[2]
     assert secret_after(edit.plan_rollback(corner(offline=True), oldest)) == "hunter2"
-    assert files_holding(session.store, "hunter") == []
+    assert files_containing(session.store, "hunter") == []
     reads = ("pull --team", "show", "history --team", "diff team")
     for verb in (*(f"agent {one}" for one in reads), "memory policy"):
         ran = cli(*verb.split(), "--agent", AGENT, "--offline", "--json")
@@ -52,11 +52,11 @@ def test_a_group_loses_its_quoted_reason_with_its_last_case(org):
     case, session = org.case(), session_at(org.url, org.admin)
     store, reason = session.store, case["broke"][0]["reason"]
     store.prepare()
-    pull.pull_group(session.link, case["group"])
+    pull.pull_group(session.sync_context, case["group"])
     assert reason in inbox.group_by_id(store, case["group"]).cause
     org.api()("DELETE", f"/v1/evals/cases/{case['id']}")
     erasure.erase_cases(store, [case["id"]], time.time())
-    assert files_holding(store, reason) == []
+    assert files_containing(store, reason) == []
     assert reason in org.groups()[0]["cause"]
-    pull.pull_groups(session.link)
-    assert files_holding(store, reason) == []
+    pull.pull_groups(session.sync_context)
+    assert files_containing(store, reason) == []

@@ -1,6 +1,6 @@
 """Runs for the tests of diffs and of the runs' store: made up, or played on the gateway."""
 
-from pinecall_tui.actions.agents.local_agent import find_holder
+from pinecall_tui.actions.agents.local_agent import find_process
 from pinecall_tui.actions.runs.play import Plan, play
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.models.runs import Run
@@ -33,7 +33,7 @@ def made_run(number, outcomes, status="done", agent="front-desk"):
 
 def play_suite(session, *suite):
     playables = [one if isinstance(one, Playable) else Playable(one) for one in suite]
-    return play(session, Plan("front-desk", playables, find_holder(session, "front-desk")))
+    return play(session, Plan("front-desk", playables, find_process(session, "front-desk")))
 
 
 def set_knowledge(org, *knowledge):

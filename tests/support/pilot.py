@@ -11,7 +11,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.app import HarnessApp
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
-from pinecall_tui.screens.frame.launch_options import Opening
+from pinecall_tui.screens.frame.launch_options import LaunchOptions
 
 # What differs from run to run, in ids, names and the org's slug.
 RANDOM = re.compile(r"(?<=[-_])[0-9a-f]{6,}(?![a-z])|(?<=_)[0-9a-f]+(?=…)")
@@ -29,8 +29,8 @@ class User:
         self._drawn = None
 
     @property
-    def shell(self):
-        return self.app.shell
+    def context(self):
+        return self.app.context
 
     @property
     def rows(self):
@@ -96,29 +96,29 @@ class User:
         await self.until(lambda: phrase not in self.words)
 
     async def has_sent_everything(self):
-        await self.until(lambda: not any(one.is_unsent for one in self.shell.desk.decisions))
+        await self.until(lambda: not any(one.is_unsent for one in self.context.inbox.decisions))
 
 
 @asynccontextmanager
-async def run_app(opening, config=None, size=(130, 36)):
-    app = HarnessApp(opening, config or Config())
+async def run_app(options, config=None, size=(130, 36)):
+    app = HarnessApp(options, config or Config())
     try:
         async with app.run_test(size=size, notifications=True) as pilot:
             yield User(app, pilot)
     finally:
-        if app.shell:
-            app.shell.stop()
+        if app.context:
+            app.context.stop()
 
 
 @asynccontextmanager
 async def open_app(
-    org, *, key=None, url=None, size=(130, 36), config=None, ready="● live", **opening
+    org, *, key=None, url=None, size=(130, 36), config=None, ready="● live", **options
 ):
     """`config` has the file's keys; decisions wait for no undo unless it says so."""
     config = Config(**{"undo_seconds": 0, **(config or {})})
     credentials = Credentials(url or org.url, key or org.admin, "the test")
-    session = Session(credentials, config, opening.get("env", "sandbox"), opening.get("agent"))
+    session = Session(credentials, config, options.get("env", "sandbox"), options.get("agent"))
     with closing(session):
-        async with run_app(Opening(session, **opening), config, size) as user:
+        async with run_app(LaunchOptions(session, **options), config, size) as user:
             await user.sees(ready)
             yield user

@@ -3,8 +3,8 @@
 import time
 from dataclasses import replace
 
-from pinecall_tui.actions.cases.decision_queue import Sitting
-from pinecall_tui.actions.cases.inbox import Desk
+from pinecall_tui.actions.cases.decision_queue import DecisionQueue
+from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
@@ -14,7 +14,7 @@ from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.store import writes
 from pinecall_tui.store.files import remember_identity
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
-from pinecall_tui.sync.full_pass import sync_once
+from pinecall_tui.sync.full_pass import run_full_pass
 
 
 def session_at(url, key, **config):
@@ -23,20 +23,22 @@ def session_at(url, key, **config):
     return Session(Credentials(url, key, "a test"), chosen, SANDBOX, None)
 
 
-def synced_sitting(url, key, **config):
+def synced_queue(url, key, **config):
     session = session_at(url, key, **config)
-    sync_once(session.link)
-    return Sitting(Desk(session))
+    run_full_pass(session.sync_context)
+    return DecisionQueue(InboxView(session))
 
 
-def decide(sitting, wire, verdict):
+def decide(decision_queue, wire, verdict):
     """As a key press does: on the case as the desk shows it."""
-    return sitting.decide([sitting.desk.case_by_id(wire["id"])], verdict)
+    return decision_queue.decide([decision_queue.inbox.case_by_id(wire["id"])], verdict)
 
 
-def flush_due(sitting):
-    flushed = Flusher(sitting.desk.session.link).flush(lambda one: not seconds_until_due(one))
-    sitting.desk.refresh()
+def flush_due(decision_queue):
+    flushed = Flusher(decision_queue.inbox.session.sync_context).flush(
+        lambda one: not seconds_until_due(one)
+    )
+    decision_queue.inbox.refresh()
     return flushed
 
 
@@ -78,7 +80,7 @@ def files_of(store):
     return [path for path in home.rglob("*") if path.is_file()]
 
 
-def files_holding(store, word):
+def files_containing(store, word):
     wanted = word.lower().encode()
     return [path.name for path in files_of(store) if wanted in _bytes_of(path).lower()]
 

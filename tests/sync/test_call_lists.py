@@ -7,7 +7,7 @@ from pinecall_tui.store.call_lists import cached_list
 from pinecall_tui.store.calls import has_call
 from pinecall_tui.sync import calls
 from pinecall_tui.sync.pull import pull_call
-from tests.support.sessions import files_holding, session_at
+from tests.support.sessions import files_containing, session_at
 
 
 def test_erased_calls_leave_the_cache_and_do_not_end_the_list(org, monkeypatch):
@@ -16,26 +16,26 @@ def test_erased_calls_leave_the_cache_and_do_not_end_the_list(org, monkeypatch):
     oldest, third, second, newest = (org.chat("Hello, I am Zebedee.") for _ in range(4))
     wanted = CallFilter("production")
     with closing(session_at(org.url, org.admin)) as session:
-        link, store = session.link, session.store
+        context, store = session.sync_context, session.store
         store.prepare()
 
         def held():
             return [row.id for row in cached_list(store, wanted).rows]
 
-        calls.pull_newest(link, wanted)
-        pull_call(link, newest, "production")
-        pull_call(link, unlisted, "sandbox")
+        calls.pull_newest(context, wanted)
+        pull_call(context, newest, "production")
+        pull_call(context, unlisted, "sandbox")
         org.api(env="production")("DELETE", f"/v1/calls/{second}")
-        calls.pull_older(link, wanted)
+        calls.pull_older(context, wanted)
         assert held() == [newest, third, oldest]
-        calls.pull_newest(link, wanted)
+        calls.pull_newest(context, wanted)
         assert held() == [newest, third, oldest]
 
         org.api(env="production")("DELETE", f"/v1/calls/{newest}")
         org.api()("DELETE", f"/v1/calls/{unlisted}")
-        assert files_holding(store, "Quillon")
-        assert calls.recheck_calls(link)
+        assert files_containing(store, "Quillon")
+        assert calls.recheck_calls(context)
         assert held() == [third, oldest]
         assert not has_call(store, newest)
-        assert not files_holding(store, "Quillon")
-        assert not files_holding(store, "Zebedee")
+        assert not files_containing(store, "Quillon")
+        assert not files_containing(store, "Zebedee")

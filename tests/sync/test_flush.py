@@ -2,15 +2,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pinecall_tui.actions.cases.decision_queue import Sitting
-from pinecall_tui.actions.cases.inbox import Desk
+from pinecall_tui.actions.cases.decision_queue import DecisionQueue
+from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.core.errors import KeyRefused, Unreachable
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
 from pinecall_tui.models.decisions import CONFLICT, REFUSED, WAITING, Verdict
 from pinecall_tui.store import outbox
 from pinecall_tui.sync.flush import GONE, Flusher
 from tests.support.decisions.ledger import counted_labels
-from tests.support.sessions import decide, flush_due, session_at, synced_sitting
+from tests.support.sessions import decide, flush_due, session_at, synced_queue
 
 APPROVE, DISMISS = Verdict(APPROVED), Verdict(DISMISSED)
 JUDGE_WRONG = Verdict(DISMISSED, ("grounded",), "It is on the price list.")
@@ -32,39 +32,39 @@ def status_of(org, case):
 
 def test_a_decision_waits_for_undo_and_a_later_undo_reopens(org, proxy):
     case = org.case()
-    sitting = synced_sitting(proxy.url, org.admin, undo_seconds=300)
-    decide(sitting, case, JUDGE_WRONG)
-    assert not flush_due(sitting)
-    assert sitting.undo().withdrawn
-    flusher = Flusher(sitting.desk.session.link)
+    decision_queue = synced_queue(proxy.url, org.admin, undo_seconds=300)
+    decide(decision_queue, case, JUDGE_WRONG)
+    assert not flush_due(decision_queue)
+    assert decision_queue.undo().withdrawn
+    flusher = Flusher(decision_queue.inbox.session.sync_context)
     assert not flusher.flush(lambda _: True)
     assert patches(proxy) == []
 
-    decide(sitting, case, JUDGE_WRONG)
+    decide(decision_queue, case, JUDGE_WRONG)
     flusher.flush(lambda _: True)
     assert status_of(org, case) == DISMISSED
-    assert sitting.undo().reversed
-    assert flush_due(sitting).sent
+    assert decision_queue.undo().reversed
+    assert flush_due(decision_queue).sent
     assert (status_of(org, case), counted_labels(org)) == (PENDING, 1)
-    assert sitting.desk.case_by_id(case["id"]).status == PENDING
+    assert decision_queue.inbox.case_by_id(case["id"]).status == PENDING
 
 
 def test_decisions_outlast_no_network_a_refused_key_and_a_restart_and_arrive_once(org, proxy):
     cases = waiting_cases(org, 4)
-    sitting = synced_sitting(proxy.url, org.admin)
+    decision_queue = synced_queue(proxy.url, org.admin)
     proxy.go_offline()
     for case in cases:
-        decide(sitting, case, APPROVE)
+        decide(decision_queue, case, APPROVE)
     with pytest.raises(Unreachable):
-        flush_due(sitting)
+        flush_due(decision_queue)
     proxy.go_online()
     proxy.answer(401, {"detail": "this key opens nothing here"}, times=1)
     with pytest.raises(KeyRefused):
-        flush_due(sitting)
-    assert [one.state for one in outbox.decisions(sitting.desk.store)] == [WAITING] * 4
-    sitting.desk.session.close()
+        flush_due(decision_queue)
+    assert [one.state for one in outbox.decisions(decision_queue.inbox.store)] == [WAITING] * 4
+    decision_queue.inbox.session.close()
 
-    flushers = [Flusher(session_at(proxy.url, org.admin).link) for _ in range(2)]
+    flushers = [Flusher(session_at(proxy.url, org.admin).sync_context) for _ in range(2)]
     with ThreadPoolExecutor() as pool:
         results = list(pool.map(lambda one: one.flush(lambda _: True, wait_s=20), flushers))
     assert sum(len(result.sent) for result in results) == 4
@@ -74,85 +74,89 @@ def test_decisions_outlast_no_network_a_refused_key_and_a_restart_and_arrive_onc
 
 def test_a_lost_request_or_reply_is_made_good_unless_a_colleague_has_decided_since(org, proxy):
     cases = waiting_cases(org, 4)
-    sitting = synced_sitting(proxy.url, org.admin)
+    decision_queue = synced_queue(proxy.url, org.admin)
 
     def lose(case, verdict):
-        decide(sitting, case, verdict)
+        decide(decision_queue, case, verdict)
         proxy.lose_reply("PATCH", case["id"])
-        (failed,) = flush_due(sitting).failed
-        sitting.retry(failed)
+        (failed,) = flush_due(decision_queue).failed
+        decision_queue.retry(failed)
 
     lose(cases[0], APPROVE)
-    assert len(flush_due(sitting).sent) == len(patches(proxy)) == 1
-    assert sitting.desk.decisions == []
+    assert len(flush_due(decision_queue).sent) == len(patches(proxy)) == 1
+    assert decision_queue.inbox.decisions == []
     lose(cases[2], APPROVE)
     org.decide(cases[2], PENDING, org.qa)
-    assert flush_due(sitting).conflicts
+    assert flush_due(decision_queue).conflicts
 
     # A label that never arrived, on a case that we then dismissed elsewhere.
-    decide(sitting, cases[3], JUDGE_WRONG)
+    decide(decision_queue, cases[3], JUDGE_WRONG)
     proxy.answer(500, {"detail": "it never arrived"}, method="PATCH", times=1)
-    sitting.retry(*flush_due(sitting).failed)
+    decision_queue.retry(*flush_due(decision_queue).failed)
     org.decide(cases[3], DISMISSED)
     proxy.lose_reply("PATCH", cases[3]["id"])
-    failed = flush_due(sitting).failed
+    failed = flush_due(decision_queue).failed
     assert counted_labels(org) == 1
-    sitting.retry(*failed)
+    decision_queue.retry(*failed)
     org.decide(cases[3], APPROVED, org.qa)
-    assert flush_due(sitting).conflicts
+    assert flush_due(decision_queue).conflicts
     assert status_of(org, cases[3]) == APPROVED
 
     lose(cases[1], JUDGE_WRONG)
-    assert len(flush_due(sitting).sent) == counted_labels(org) == 1
+    assert len(flush_due(decision_queue).sent) == counted_labels(org) == 1
     assert [status_of(org, case) for case in cases] == [APPROVED, DISMISSED, PENDING, APPROVED]
 
 
 def test_a_decision_that_the_gateway_fails_on_holds_up_only_its_own_case(org, proxy, cli):
     failing, other = waiting_cases(org, 2)
-    sitting = synced_sitting(proxy.url, org.admin)
+    decision_queue = synced_queue(proxy.url, org.admin)
     proxy.answer(500, {"detail": "a bad row"}, method="PATCH", path_part=failing["id"])
     for case, verdict in ((failing, APPROVE), (failing, DISMISS), (other, APPROVE)):
-        decide(sitting, case, verdict)
+        decide(decision_queue, case, verdict)
     told = cli("sync", "--json", url=proxy.url)
     assert (told.code, told.json["sent"], told.json["unsent"]) == (2, 1, 2)
     assert "a bad row" in told.json["failed"][0]["reason"]
     assert [status_of(org, case) for case in (failing, other)] == [PENDING, APPROVED]
     assert len(patches(proxy)) == 2
 
-    for decision in outbox.decisions(sitting.desk.store):
-        sitting.discard(decision)
-    assert sitting.desk.decisions == []
+    for decision in outbox.decisions(decision_queue.inbox.store):
+        decision_queue.discard(decision)
+    assert decision_queue.inbox.decisions == []
 
 
 def test_a_colleague_who_decided_first_stands_until_overruled(org):
     opposed, agreed = waiting_cases(org, 2)
-    sitting = synced_sitting(org.url, org.admin)
-    decide(sitting, opposed, APPROVE)
-    decide(sitting, agreed, APPROVE)
+    decision_queue = synced_queue(org.url, org.admin)
+    decide(decision_queue, opposed, APPROVE)
+    decide(decision_queue, agreed, APPROVE)
     colleague = org.decide(opposed, DISMISSED, org.qa)["decided_by"]
     org.decide(agreed, APPROVED, org.qa)
-    flushed = flush_due(sitting)
+    flushed = flush_due(decision_queue)
     assert (len(flushed.conflicts), len(flushed.agreed), flushed.sent) == (1, 1, [])
-    (conflict,) = sitting.desk.decisions
+    (conflict,) = decision_queue.inbox.decisions
     assert (conflict.state, conflict.found_by) == (CONFLICT, colleague)
-    assert sitting.desk.case_by_id(opposed["id"]).status == status_of(org, opposed) == DISMISSED
+    assert (
+        decision_queue.inbox.case_by_id(opposed["id"]).status
+        == status_of(org, opposed)
+        == DISMISSED
+    )
 
-    sitting.retry(conflict)
-    assert flush_due(sitting).sent
-    assert (status_of(org, opposed), sitting.desk.decisions) == (APPROVED, [])
+    decision_queue.retry(conflict)
+    assert flush_due(decision_queue).sent
+    assert (status_of(org, opposed), decision_queue.inbox.decisions) == (APPROVED, [])
 
 
 def test_refusals_are_kept_and_do_not_block_a_chain_of_decisions(org):
     barred, forgotten, chained = waiting_cases(org, 3)
-    sitting = synced_sitting(org.url, org.developer)
-    decide(sitting, barred, JUDGE_WRONG)
-    decide(sitting, forgotten, APPROVE)
+    decision_queue = synced_queue(org.url, org.developer)
+    decide(decision_queue, barred, JUDGE_WRONG)
+    decide(decision_queue, forgotten, APPROVE)
     for status in (APPROVED, DISMISSED, PENDING, APPROVED):
-        decide(sitting, chained, Verdict(status))
+        decide(decision_queue, chained, Verdict(status))
     org.api()("DELETE", f"/v1/evals/cases/{forgotten['id']}")
-    assert len(flush_due(sitting).sent) == 4
+    assert len(flush_due(decision_queue).sent) == 4
     assert (status_of(org, barred), status_of(org, chained)) == (PENDING, APPROVED)
-    first, second = Sitting(Desk(sitting.desk.session)).desk.decisions
+    first, second = DecisionQueue(InboxView(decision_queue.inbox.session)).inbox.decisions
     assert (first.state, second.state, second.problem) == (REFUSED, REFUSED, GONE)
     assert "no production access" in first.problem
-    assert sitting.tally == {APPROVED: 1}
+    assert decision_queue.tally == {APPROVED: 1}

@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from pinecall_tui.actions.cases.decision_queue import Sitting
-from pinecall_tui.actions.cases.inbox import Desk
+from pinecall_tui.actions.cases.decision_queue import DecisionQueue
+from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.gateway import client
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
 from pinecall_tui.models.decisions import Verdict
@@ -26,9 +26,9 @@ def start(monkeypatch):
 
         def identify():
             session.identify()
-            return session.link
+            return session.sync_context
 
-        sync = live.LiveSync(session.link, identify, told.append)
+        sync = live.LiveSync(session.sync_context, identify, told.append)
         running.append(sync)
         sync.start()
         return session, sync, told
@@ -55,7 +55,7 @@ def test_cases_arrive_with_no_feed_and_decisions_go_out_after_an_outage(org, pro
     status = until_state(sync, events.OFFLINE)
     assert before - 30 < status.since <= time.time()
     assert "127.0.0.1" in status.problem
-    decide(Sitting(Desk(session)), case, Verdict(APPROVED))
+    decide(DecisionQueue(InboxView(session)), case, Verdict(APPROVED))
     proxy.go_online()
     until(lambda: any(isinstance(one, events.Flushed) and one.sent for one in told))
     assert len(org.cases(APPROVED)) == 1
@@ -72,7 +72,7 @@ def test_a_stall_a_sleep_and_a_revoked_key_are_never_called_live(org, proxy, sta
     session, sync, told = start(proxy.url, key, undo_seconds=300, prefetch_calls=False)
     until_state(sync, events.LIVE)
     until(lambda: asked("/v1/events"))
-    decide(Sitting(Desk(session)), case, Verdict(APPROVED))
+    decide(DecisionQueue(InboxView(session)), case, Verdict(APPROVED))
 
     for hours in (8, -8):
         with monkeypatch.context() as patch:
@@ -93,7 +93,7 @@ def test_a_stall_a_sleep_and_a_revoked_key_are_never_called_live(org, proxy, sta
     until_state(sync, events.LIVE)
     org.revoke(key)
     assert "pinecall-tui login" in until_state(sync, events.KEY_REFUSED).problem
-    decide(Sitting(Desk(session)), case, Verdict(DISMISSED))
+    decide(DecisionQueue(InboxView(session)), case, Verdict(DISMISSED))
     sync.stop(last_decision=99)
     assert [one.is_unsent for one in outbox.decisions(session.store)] == [True]
 
@@ -147,10 +147,10 @@ def test_stop_sends_what_this_app_has_waiting(org, start):
     case = org.case()
     session, sync, _ = start(org.url, org.admin, undo_seconds=300)
     until_state(sync, events.LIVE)
-    sitting = Sitting(Desk(session))
-    decide(sitting, case, Verdict(DISMISSED))
+    decision_queue = DecisionQueue(InboxView(session))
+    decide(decision_queue, case, Verdict(DISMISSED))
     assert org.cases(DISMISSED) == []
-    sync.stop(sitting.last_id)
+    sync.stop(decision_queue.last_id)
     assert until(lambda: org.cases(DISMISSED))
 
 

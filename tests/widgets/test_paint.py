@@ -3,9 +3,9 @@ from hypothesis import strategies as st
 
 from pinecall_tui.core.text import clean
 from pinecall_tui.views.lines import line
-from pinecall_tui.widgets.paint import THEMES, Palette, cells_of, wrap
+from pinecall_tui.widgets.paint import THEMES, Colours, cells_of, wrap
 
-PALETTE = Palette(THEMES[0].to_color_system().generate())
+PALETTE = Colours(THEMES[0].to_color_system().generate())
 WORDS = st.text(st.sampled_from("ab [/]\n\t\x1b\x9b\u202e\u200d\ufe0f\u0301界ش🦷"), max_size=80)
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
 

@@ -10,12 +10,12 @@ from pinecall_tui.actions.settings.edit import corner_meant
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, listed, one_line
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
-from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.settings import TEAM, YOURS
 from pinecall_tui.project import sources
 from pinecall_tui.project.agent_command import serve_command
-from pinecall_tui.project.agent_process import AgentProcess, Launch, Output
 from pinecall_tui.project.layout import Project
+from pinecall_tui.project.serve_process import Launch, Output, ServeProcess
 
 COLLEAGUE = "colleague"
 # A HeldAgent's states. STALE is ready, on older code: the last save did not load.
@@ -29,28 +29,28 @@ STARTING, READY, STALE, FAILED, EXITED, STOPPED = (
 )
 
 
-def find_holder(session: Session, agent: str, *, team: bool = False) -> Holder:
+def find_process(session: Session, agent: str, *, team: bool = False) -> AgentProcess:
     """The user's own newest process, else the team's. With `team`, only the team's."""
     from pinecall_tui.gateway.apps import list_apps
 
     apps = [one for one in reversed(list_apps(session.gateway)) if agent in one["agents"]]
-    holders = [_holder_of(session, one) for one in apps]
+    processes = [_process_of(session, one) for one in apps]
     for corner in (TEAM, PRODUCTION) if team else (YOURS, TEAM, PRODUCTION):
-        if found := next((one for one in holders if one.corner == corner), None):
+        if found := next((one for one in processes if one.corner == corner), None):
             return found
     if team:
         raise Problem(
             f"No process of the team's holds {agent} in {session.env}. "
             "Start one with a server's token, or drop --team."
         )
-    others = f" for you (only {holders[0].words} does)" if holders else ""
+    others = f" for you (only {processes[0].words} does)" if processes else ""
     raise Problem(
         f"Nobody holds {agent} in {session.env}{others}. "
         "Run this from the agent's project, or start it with `pinecall start`."
     )
 
 
-def _holder_of(session: Session, app: Json) -> Holder:
+def _process_of(session: Session, app: Json) -> AgentProcess:
     person = app.get("holder") or {}
     if not person.get("holder"):
         is_live = session.env == PRODUCTION
@@ -60,10 +60,10 @@ def _holder_of(session: Session, app: Json) -> Holder:
     else:
         corner, whose = COLLEAGUE, f"{person.get('name') or 'a colleague'}'s"
     where = f" on {app['host']}" if app.get("host") else ""
-    return Holder(app["app"], corner, one_line(f"{whose} process{where}"))
+    return AgentProcess(app["app"], corner, one_line(f"{whose} process{where}"))
 
 
-class HeldAgent:
+class LocalAgent:
     """The project's agent in a process of ours. `restart` starts it; any thread may stop it."""
 
     def __init__(
@@ -94,8 +94,8 @@ class HeldAgent:
         self._folders = sources.code_folders(project, agent, file)
         self._is_inspected = inspect is not None
         self._loaded: sources.Stamps | None = None
-        self._current: AgentProcess | None = None
-        self._started: list[AgentProcess] = []
+        self._current: ServeProcess | None = None
+        self._started: list[ServeProcess] = []
         self._lock = threading.Lock()
         self._state = STARTING
         self.output = Output()
@@ -113,12 +113,14 @@ class HeldAgent:
         return EXITED if self._state in (READY, STALE) and not self.is_running else self._state
 
     @property
-    def holder(self) -> Holder:
+    def process(self) -> AgentProcess:
         """As of now: a restart or a reconnection changes its id."""
         if not (self._current and self._current.app and self._current.is_running):
             raise Problem(self.problem or f"{self.agent}'s process has ended. Run this again.")
         whose = "your process" if self._corner == YOURS else "a process"
-        return Holder(self._current.app, self._corner, f"{whose} on this machine", is_local=True)
+        return AgentProcess(
+            self._current.app, self._corner, f"{whose} on this machine", is_local=True
+        )
 
     @property
     def is_current(self) -> bool:
@@ -148,12 +150,12 @@ class HeldAgent:
         for process in self._started:
             process.stop()
 
-    def _start_process(self) -> AgentProcess:
+    def _start_process(self) -> ServeProcess:
         with self._lock:
             if self._state == STOPPED:
                 raise Problem(f"{self.agent} was stopped.")
             self.output.add(f"· starting {self.agent}")
-            process = AgentProcess(self._launch, self.output, self.on_change)
+            process = ServeProcess(self._launch, self.output, self.on_change)
             self._started = [*(one for one in self._started if one.is_running), process]
         try:
             process.await_ready()
@@ -195,9 +197,9 @@ def hold(
     *,
     file: Path | None = None,
     takes_calls: bool = False,
-) -> Iterator[HeldAgent]:
+) -> Iterator[LocalAgent]:
     """Unless it `takes_calls`, it answers only what names it, so it never takes a real call."""
-    held = HeldAgent(session, project, agent, file=file, takes_calls=takes_calls)
+    held = LocalAgent(session, project, agent, file=file, takes_calls=takes_calls)
     try:
         held.restart()
         yield held
@@ -206,10 +208,10 @@ def hold(
 
 
 @contextmanager
-def holder_for(session: Session, project: Project, agent: str) -> Iterator[Holder]:
+def process_for(session: Session, project: Project, agent: str) -> Iterator[AgentProcess]:
     """The project's agent if it has one; else whoever holds it."""
     if agent not in project.agents():
-        yield find_holder(session, agent)
+        yield find_process(session, agent)
         return
     with hold(session, project, agent) as held:
-        yield held.holder
+        yield held.process

@@ -60,7 +60,7 @@ def search_calls(
 def _cache_newest(session: Session, wanted: CallFilter, read: CallList) -> None:
     from pinecall_tui.sync.calls import record_newest
 
-    record_newest(session.link, wanted, read)
+    record_newest(session.sync_context, wanted, read)
 
 
 def find_call(session: Session, call_id: str) -> Call:
@@ -90,7 +90,7 @@ def cached_or_pulled(session: Session, call_id: str, env: str) -> Call:
     from pinecall_tui.sync.pull import pull_call
 
     session.store.prepare()
-    return cached_call(session.store, call_id) or pull_call(session.link, call_id, env)
+    return cached_call(session.store, call_id) or pull_call(session.sync_context, call_id, env)
 
 
 def read_and_cache(session: Session, call_id: str) -> Call:

@@ -54,7 +54,7 @@ def decide_now(session: Session, case: Case, verdict: Verdict) -> Case:
             raise Problem(f"{cannot} It is in a colleague's corner. Dismiss it plainly.") from None
         raise
     cache_cases(session, [decided])
-    label_approval(session.link, decided)
+    label_approval(session.sync_context, decided)
     return decided
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from pinecall_tui.actions.cases.inbox import Desk
+from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.core.errors import Problem, StoreProblem
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.decisions import CONFLICT, WAITING, Decision, Verdict
@@ -21,11 +21,11 @@ class Undone(NamedTuple):
     reversed: list[Decision]
 
 
-class Sitting:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+class DecisionQueue:
+    def __init__(self, inbox: InboxView) -> None:
+        self.inbox = inbox
         # Decisions left unsent by an earlier sitting can be undone as well.
-        waiting = (one for one in desk.decisions if one.state == WAITING)
+        waiting = (one for one in inbox.decisions if one.state == WAITING)
         self._history = [
             list(batch) for _, batch in itertools.groupby(waiting, lambda one: one.not_before)
         ]
@@ -35,7 +35,7 @@ class Sitting:
     @property
     def tally(self) -> Counter[str]:
         """This sitting's decisions by status, less those undone or lost to a colleague."""
-        stopped = {one.id for one in self.desk.decisions if not one.is_unsent}
+        stopped = {one.id for one in self.inbox.decisions if not one.is_unsent}
         standing = {one.case_id: one for one in self._made.values() if one.id not in stopped}
         return Counter(one.verdict.status for one in standing.values())
 
@@ -45,12 +45,12 @@ class Sitting:
 
     def decide(self, seen: Iterable[Case], verdict: Verdict) -> list[Decision]:
         """`seen` are the cases as the user saw them, which may not be how they stand now."""
-        self.desk.catch_up()
-        not_before = time.time() + self.desk.session.config.undo_seconds
+        self.inbox.catch_up()
+        not_before = time.time() + self.inbox.session.config.undo_seconds
         made = []
         for case in seen:
             # The cache may be gone for a moment. If the case is, the flusher will say so.
-            now = self.desk.case_by_id(case.id) or case
+            now = self.inbox.case_by_id(case.id) or case
             if now.status == verdict.status and not verdict.wrong_judges:
                 continue
             decision = Decision(
@@ -73,10 +73,10 @@ class Sitting:
     def undo(self) -> Undone:
         if not self._history:
             raise Problem("There is nothing to undo.")
-        batch, store = self._history[-1], self.desk.store
+        batch, store = self._history[-1], self.inbox.store
         gone = outbox.withdraw(store, [one.id for one in batch])
         sent = [one for one in batch if one.id not in gone]
-        actor, now = self.desk.session.identity.actor, time.time()
+        actor, now = self.inbox.session.identity.actor, time.time()
         reversals = [
             replace(
                 one,
@@ -95,14 +95,14 @@ class Sitting:
     def retry(self, decision: Decision) -> None:
         """Send a refused or failed decision again, or overrule the colleague of a conflict."""
         if decision.has_failed:
-            outbox.reschedule(self.desk.store, decision, time.time(), None)
+            outbox.reschedule(self.inbox.store, decision, time.time(), None)
         if decision.is_unsent:
             return
         if decision.state == CONFLICT and decision.found_status:
             decision = replace(
                 decision, seen_status=decision.found_status, seen_by=decision.found_by
             )
-        not_before = time.time() + self.desk.session.config.undo_seconds
+        not_before = time.time() + self.inbox.session.config.undo_seconds
         again = replace(
             decision,
             state=WAITING,
@@ -114,7 +114,7 @@ class Sitting:
         self._add([again])
 
     def discard(self, decision: Decision) -> None:
-        if not outbox.discard(self.desk.store, decision):
+        if not outbox.discard(self.inbox.store, decision):
             raise Problem("That decision is on its way, or has arrived. Reopen the case instead.")
         self._forget({decision.id})
 
@@ -123,10 +123,10 @@ class Sitting:
             return []
         cases = {one.case_id for one in made}
         replaced = {
-            one.id for one in self.desk.decisions if one.case_id in cases and not one.is_unsent
+            one.id for one in self.inbox.decisions if one.case_id in cases and not one.is_unsent
         }
         try:
-            added = outbox.add(self.desk.store, made)
+            added = outbox.add(self.inbox.store, made)
         except StoreProblem as problem:
             raise StoreProblem(f"Not saved, so nothing was decided. {problem}") from None
         self._history.append(added)
@@ -140,4 +140,4 @@ class Sitting:
             batches = ([one for one in batch if one.id not in ids] for batch in self._history)
             self._history = [batch for batch in batches if batch]
             self._made = {key: one for key, one in self._made.items() if key not in ids}
-        self.desk.catch_up()
+        self.inbox.catch_up()

@@ -3,7 +3,7 @@
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.text import listed, suggestion
-from pinecall_tui.models.cases import GROUP_PREFIX, PENDING, Case, Group, Headline, Inbox
+from pinecall_tui.models.cases import GROUP_PREFIX, PENDING, Case, CaseListing, Group, Headline
 from pinecall_tui.models.query import parse_query
 from pinecall_tui.store import documents, inbox
 
@@ -12,7 +12,7 @@ def is_group_id(word: str) -> bool:
     return word.startswith(GROUP_PREFIX)
 
 
-def list_cases(session: Session, status: str | None, *, offline: bool) -> Inbox:
+def list_cases(session: Session, status: str | None, *, offline: bool) -> CaseListing:
     if offline:
         found = inbox.all_cases(session.store, status=status, agent=session.agent)
         return _cached_inbox(session, found)
@@ -33,7 +33,7 @@ def list_headlines(
     return [case.headline for case in listed.cases], listed.cap
 
 
-def search_cases(session: Session, typed: str, status: str | None = None) -> Inbox:
+def search_cases(session: Session, typed: str, status: str | None = None) -> CaseListing:
     """In the cache, as it is."""
     if not (query := parse_query(typed)):
         raise Problem(f"{typed!r} holds no word to search for. Give a word, or judge:NAME.")
@@ -41,9 +41,9 @@ def search_cases(session: Session, typed: str, status: str | None = None) -> Inb
     return _cached_inbox(session, [case for case in found if status in (None, case.status)])
 
 
-def _cached_inbox(session: Session, found: list[Case]) -> Inbox:
+def _cached_inbox(session: Session, found: list[Case]) -> CaseListing:
     pending = len(inbox.seqs_with_status(session.store, PENDING, session.agent))
-    return Inbox(found, pending, documents.waiting_cap(session.store))
+    return CaseListing(found, pending, documents.waiting_cap(session.store))
 
 
 def find_case(session: Session, name: str, *, offline: bool = False) -> Case:

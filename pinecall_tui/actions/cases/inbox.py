@@ -36,7 +36,7 @@ def with_seq(seqs: Seqs, seq: int) -> Seqs:
     return grown
 
 
-class Desk:
+class InboxView:
     """Reads are remembered until `refresh` finds that the store has changed. One thread uses it."""
 
     def __init__(self, session: Session) -> None:

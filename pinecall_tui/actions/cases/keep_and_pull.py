@@ -77,6 +77,6 @@ def forget_case(session: Session, case: Case) -> None:
         from pinecall_tui.sync.pull import erase_cases
 
         try:
-            erase_cases(session.link, {case.id}, time.time())
+            erase_cases(session.sync_context, {case.id}, time.time())
         except StoreProblem as problem:
             raise Problem(f"{case.name} is forgotten, but is still cached. {problem}") from None

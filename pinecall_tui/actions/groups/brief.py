@@ -12,10 +12,10 @@ def cache_for_brief(session: Session, group: Group) -> None:
     from pinecall_tui.sync import pull
 
     session.store.prepare()
-    pull.pull_group(session.link, group.id)
+    pull.pull_group(session.sync_context, group.id)
     for case in inbox.cases_of_group(session.store, group.id, limit=MOST_SHOWN):
         if case.source_call and not has_call(session.store, case.source_call):
-            pull.pull_call(session.link, case.source_call, case.source_env)
+            pull.pull_call(session.sync_context, case.source_call, case.source_env)
 
 
 def write_brief(session: Session, group: Group) -> str:

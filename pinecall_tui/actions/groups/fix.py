@@ -46,7 +46,7 @@ def diagnose(session: Session, group: Group) -> Group:
 def _cache_group(session: Session, group: Group) -> None:
     from pinecall_tui.sync.pull import record_group
 
-    record_group(session.link, group)
+    record_group(session.sync_context, group)
 
 
 def make_persona(session: Session, group: Group) -> Json:
@@ -63,8 +63,8 @@ def _refresh_personas(session: Session, group: Group) -> None:
     from pinecall_tui.sync.personas import pull_personas
     from pinecall_tui.sync.pull import pull_group
 
-    pull_group(session.link, group.id)
-    pull_personas(session.link, group.agent, session.env)
+    pull_group(session.sync_context, group.id)
+    pull_personas(session.sync_context, group.agent, session.env)
 
 
 def plan_apply(session: Session, group: Group) -> ApplyPlan:

@@ -14,7 +14,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases import CODE, DISMISSED, SETTING, Case, Group
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.proof import IN_CODE, IN_SETTINGS, Proof, Showing, Trial
-from pinecall_tui.models.runs import PROOF_AFTER, PROOF_BEFORE, Holder, Run
+from pinecall_tui.models.runs import PROOF_AFTER, PROOF_BEFORE, AgentProcess, Run
 from pinecall_tui.models.settings import YOURS, Version
 from pinecall_tui.project.layout import Project
 from pinecall_tui.store.settings import cached_settings
@@ -75,28 +75,28 @@ def find_subject(session: Session, name: str) -> Subject:
 def prove(
     session: Session,
     subject: str,
-    holder: Holder,
+    process: AgentProcess,
     project: Project,
     progress: Progress = lambda words: None,
 ) -> Proof:
     """`subject` is a case's name or a group's id. It waits behind a run that is going."""
     found = find_subject(session, subject)
-    if holder.corner != YOURS:
+    if process.corner != YOURS:
         raise Problem(
-            f"{found.agent} is held by {holder.words}, which has neither your code nor your "
+            f"{found.agent} is held by {process.words}, which has neither your code nor your "
             "settings. Prove it from the agent's project, or start the agent with your own key."
         )
     session.store.prepare()
     # The app may turn to the other environment meanwhile.
-    return _Prover(session.pinned_to(session.env), found, holder, progress).prove(project)
+    return _Prover(session.pinned_to(session.env), found, process, progress).prove(project)
 
 
 class _Prover:
     def __init__(
-        self, session: Session, subject: Subject, holder: Holder, progress: Progress
+        self, session: Session, subject: Subject, process: AgentProcess, progress: Progress
     ) -> None:
         self._session, self._subject = session, subject
-        self._holder, self._progress = holder, progress
+        self._process, self._progress = process, progress
         self._cases = [suite.of_case(session, case) for case in subject.cases]
         self._corner = read_corner(session, subject.agent, YOURS)
         self._record = Record.of(session, subject.agent)
@@ -121,7 +121,7 @@ class _Prover:
         return Proof(
             subject=self._subject.name,
             agent=self._subject.agent,
-            holder=self._holder,
+            process=self._process,
             fix=fix,
             grounds=grounds,
             version=self._newest.number,
@@ -154,7 +154,7 @@ class _Prover:
         if not newest.config and (newest.number <= 1 or newest.note == BASELINE_NOTE):
             return "your corner sets nothing"
         asks = (red.run.ask for red in self._reds.values() if red.run and red.run.ask)
-        if any((ask.holder.corner, ask.version) == (YOURS, newest.number) for ask in asks):
+        if any((ask.process.corner, ask.version) == (YOURS, newest.number) for ask in asks):
             return f"it last broke on v{newest.number}, which is still your newest version"
         is_older = newest.set_at < min(case.created_at for case in subject.cases)
         if subject.diagnosis == CODE and is_older:
@@ -191,7 +191,7 @@ class _Prover:
         plan = Plan(
             self._subject.agent,
             goldens,
-            self._holder,
+            self._process,
             version=version or None,
             waits=True,
             purpose=purpose,

@@ -40,14 +40,14 @@ def _written(session: Session, agent: str | None, wires: list[Json]) -> list[Jud
 def _cache_judges(session: Session, agent: str | None, wires: list[Json]) -> None:
     from pinecall_tui.sync.judges import record_judges
 
-    record_judges(session.link, agent, wires)
+    record_judges(session.sync_context, agent, wires)
 
 
 @best_effort
 def _refresh_agents_lists(session: Session) -> None:
     from pinecall_tui.sync.judges import pull_agents_lists
 
-    pull_agents_lists(session.link, session.env)
+    pull_agents_lists(session.sync_context, session.env)
 
 
 def find_judge(judges: Sequence[Judge], agent: str | None, name: str) -> Judge:

@@ -21,7 +21,7 @@ from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.runs import PROMPT
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 
 _MEASURED = (HELD, *FAULTS)
 # By whether it held before, and whether it holds after.
@@ -135,9 +135,9 @@ def from_cache(store: Store, side: Side) -> Side:
     return replace(side, call=call, prompt=document(store, PROMPT, call.id))
 
 
-def fetch_sides(link: Link, sides: Iterable[Side]) -> bool:
+def fetch_sides(context: SyncContext, sides: Iterable[Side]) -> bool:
     """Whether any had to be read. The gateway audits each read."""
     from pinecall_tui.sync.runs import pull_played_call
 
-    unread = [side for side in sides if from_cache(link.store, side).needs_fetch]
-    return bool([pull_played_call(link, one.call_id, one.env) for one in unread if one.call_id])
+    unread = [side for side in sides if from_cache(context.store, side).needs_fetch]
+    return bool([pull_played_call(context, one.call_id, one.env) for one in unread if one.call_id])

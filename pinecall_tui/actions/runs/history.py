@@ -20,7 +20,7 @@ def recent_runs(session: Session, limit: int, *, offline: bool) -> list[Run]:
 
         session.store.prepare()
         parts = list_runs(session.gateway, agent=session.agent, limit=min(limit, MOST_LISTED))
-        save_parts(session.link, session.env, parts)
+        save_parts(session.sync_context, session.env, parts)
     return stored.list_runs(session.store, session.env, session.agent, limit=limit)
 
 
@@ -49,7 +49,7 @@ def cache_part(session: Session, env: str, part_id: str) -> bool:
     from pinecall_tui.sync.runs import pull_part
 
     try:
-        pull_part(session.link, env, part_id)
+        pull_part(session.sync_context, env, part_id)
     except Refused as refusal:
         if refusal.status != 404:
             raise
@@ -82,7 +82,7 @@ def with_latencies(session: Session, run: Run) -> Run:
     from pinecall_tui.store.run_writes import save_run
     from pinecall_tui.sync.runs import with_calls_read
 
-    run = with_calls_read(session.link, run)
+    run = with_calls_read(session.sync_context, run)
     save_run(session.store, run)
     return run
 

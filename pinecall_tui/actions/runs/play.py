@@ -12,7 +12,7 @@ from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem, Refused, Unreachable, retry_after_of
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.runs import DECLARED, DONE, RUNNING, Ask, Holder, Run, repeat_name
+from pinecall_tui.models.runs import DECLARED, DONE, RUNNING, AgentProcess, Ask, Run, repeat_name
 from pinecall_tui.models.settings import CORNERS
 
 _POLL_S = 2.0
@@ -40,7 +40,7 @@ class StoppedFollowing(Problem):
 class Plan:
     agent: str
     suite: Sequence[Playable]
-    holder: Holder
+    process: AgentProcess
     # As `provider/model`. With none, the model that the agent declares.
     models: Sequence[str] = ()
     version: int | None = None
@@ -120,12 +120,12 @@ def _ask_of(session: Session, plan: Plan, part_count: int) -> Ask:
     if not why_not_read(session):
         settings = read_settings(session.gateway, plan.agent)
         team_version = settings.team.number
-        if version is None and plan.holder.corner in CORNERS:
-            version = settings.corner(plan.holder.corner).number
+        if version is None and plan.process.corner in CORNERS:
+            version = settings.corner(plan.process.corner).number
     return Ask(
         goldens=tuple(one.name for one in plan.suite),
         models=_columns(plan),
-        holder=plan.holder,
+        process=plan.process,
         cases={one.name: one.case.id for one in plan.suite if one.case},
         repaired=tuple(one.name for one in plan.suite if one.is_repaired),
         repeat=plan.repeat,
@@ -144,7 +144,7 @@ class _Follower:
         from pinecall_tui.gateway.stream import open_feed
 
         # The app may turn to the other environment while this goes on.
-        self.env, self._gateway, self._link = session.env, session.gateway, session.link
+        self.env, self._gateway, self._context = session.env, session.gateway, session.sync_context
         self._progress, self._stop = progress, stop or threading.Event()
         self._changed, self._finished = threading.Event(), threading.Event()
         self._feed = open_feed(self._gateway, ["run.changed"])
@@ -180,7 +180,7 @@ class _Follower:
         body = {"agent": plan.agent, "goldens": goldens, "version": plan.version, **plan.line}
         while True:
             try:
-                return start_run(self._gateway, models, app=plan.holder.app, **body)
+                return start_run(self._gateway, models, app=plan.process.app, **body)
             except Refused as refusal:
                 if (other := run_in_the_way(refusal)) is None:
                     raise
@@ -200,7 +200,7 @@ class _Follower:
                     self._await_change(_COALESCE_S_A_CALL * len(run.parts[-1].get("calls") or ()))
                     now = read_run(self._gateway, run.parts[-1]["id"])
                     run = replace(run, parts=(*run.parts[:-1], now))
-                run = with_calls_read(self._link, run)
+                run = with_calls_read(self._context, run)
                 answered_at = time.monotonic()
             except Unreachable as problem:
                 wait_s = retry_after_of(problem)
@@ -216,7 +216,7 @@ class _Follower:
     def _report(self, run: Run) -> None:
         from pinecall_tui.store.run_writes import save_run
 
-        save_run(self._link.store, run)
+        save_run(self._context.store, run)
         self._progress(run)
 
 

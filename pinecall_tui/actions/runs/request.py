@@ -10,7 +10,7 @@ from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import KeyRefused, Problem, Refused
 from pinecall_tui.core.text import listed
-from pinecall_tui.models.runs import DECLARED, FAULTS, Holder, Run
+from pinecall_tui.models.runs import DECLARED, FAULTS, AgentProcess, Run
 from pinecall_tui.models.settings import CORNERS, Version
 from pinecall_tui.project.layout import Project
 from pinecall_tui.store import inbox
@@ -43,7 +43,7 @@ class Pick:
     cases: dict[str, str] = field(default_factory=dict)
 
 
-def read_choices(session: Session, project: Project, agent: str, holder: Holder) -> Choices:
+def read_choices(session: Session, project: Project, agent: str, process: AgentProcess) -> Choices:
     from pinecall_tui.gateway.pipeline import offered_models
     from pinecall_tui.gateway.settings import read_history
 
@@ -53,8 +53,8 @@ def read_choices(session: Session, project: Project, agent: str, holder: Holder)
             f"{project.goldens_folder(agent).relative_to(project.root)}."
         )
     gateway, versions = session.gateway, list[Version]()
-    if holder.corner in CORNERS:
-        versions = _if_allowed(lambda: read_history(gateway, agent, holder.corner))
+    if process.corner in CORNERS:
+        versions = _if_allowed(lambda: read_history(gateway, agent, process.corner))
     played = [model for run in list_runs(session.store, session.env, agent) for model in run.models]
     models = dict.fromkeys([*_if_allowed(lambda: offered_models(gateway, agent)), *played])
     return Choices(
@@ -87,12 +87,12 @@ def broken_of(run: Run) -> Pick:
     )
 
 
-def plan_of(session: Session, project: Project, pick: Pick, holder: Holder) -> Plan:
+def plan_of(session: Session, project: Project, pick: Pick, process: AgentProcess) -> Plan:
     found = suite.files_and_nightly(session, project, pick.agent)
     if pick.goldens is not None:
         found = _named(session, pick, found)
     line = {"voice": True} if pick.is_spoken else {}
-    return Plan(pick.agent, found, holder, pick.models, pick.version, pick.repeat, line)
+    return Plan(pick.agent, found, process, pick.models, pick.version, pick.repeat, line)
 
 
 def left_out(pick: Pick, plan: Plan) -> list[str]:

@@ -72,7 +72,7 @@ def read_versions(session: Session, agent: str, name: str, *, offline: bool) -> 
 def refresh_cache(session: Session, agent: str) -> None:
     from pinecall_tui.sync.settings import pull_settings
 
-    pull_settings(session.link, agent)
+    pull_settings(session.sync_context, agent)
 
 
 def keep_cached(session: Session, corner: Corner) -> None:

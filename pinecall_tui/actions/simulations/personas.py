@@ -33,7 +33,7 @@ def _recorded(session: Session, agent: str, wires: list[Json]) -> list[Persona]:
 def _cache_personas(session: Session, agent: str, wires: list[Json]) -> None:
     from pinecall_tui.sync.personas import record_personas
 
-    record_personas(session.link, agent, wires)
+    record_personas(session.sync_context, agent, wires)
 
 
 def find_persona(personas: Sequence[Persona], agent: str, name: str) -> Persona:

@@ -15,7 +15,7 @@ from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.live_call import LiveCall
-from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.store import inbox
 
 WAITING, STARTING, LIVE, JUDGING, DONE, STOPPED, FAILED = (
@@ -66,9 +66,9 @@ def why_not_stop(session: Session) -> str | None:
     return lack and f"This key may not end a call, so it plays on. {lack.replace('This key', 'It')}"
 
 
-def answering_holder(session: Session, agent: str) -> Holder:
+def answering_process(session: Session, agent: str) -> AgentProcess:
     """The process that a simulation would reach: yours if it takes calls, else the team's."""
-    from pinecall_tui.actions.agents.local_agent import find_holder
+    from pinecall_tui.actions.agents.local_agent import find_process
     from pinecall_tui.gateway.apps import corners_taking_calls
 
     try:
@@ -79,7 +79,7 @@ def answering_holder(session: Session, agent: str) -> Holder:
         corners = set()
     is_yours = session.env == SANDBOX and session.identity.subject in corners
     if is_yours or None in corners:
-        return find_holder(session, agent, team=not is_yours)
+        return find_process(session, agent, team=not is_yours)
     may_start = session.env == SANDBOX and not session.identity.is_token
     raise Problem(
         f"No process takes your calls to {agent} in {session.env}. Start one with "
@@ -300,7 +300,7 @@ class Simulation:
             for pause_s in _SOON_S:
                 if self._left.wait(pause_s):
                     return
-                pull_waiting(self.session.link)
+                pull_waiting(self.session.sync_context)
                 if case := inbox.case_of_call(self.session.store, self.call_id or ""):
                     self.case = case
                     self._on_change()

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import NOT_CONNECTED, STOPPED, JudgeChoice, Spec, SpecResult
 from pinecall_tui.store.specs import save_result
 
@@ -19,7 +19,7 @@ _NO_CHOICE = JudgeChoice()
 def play_spec(
     session: Session,
     spec: Spec,
-    holder: Holder,
+    process: AgentProcess,
     *,
     judge: JudgeChoice = _NO_CHOICE,
     on_change: Callable[[SpecResult], object] = lambda _: None,
@@ -37,7 +37,7 @@ def play_spec(
     try:
         play.result = replace(opening, judge=judge_name(judge, spec.judge))
         on_change(play.result)
-        play.run(session.gateway, holder.app)
+        play.run(session.gateway, process.app)
     except Problem as problem:
         play.end(NOT_CONNECTED, str(problem))
     except KeyboardInterrupt:

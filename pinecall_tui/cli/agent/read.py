@@ -81,12 +81,12 @@ def _side_by_side(session: Session, corner: Corner) -> list[Line]:
     )
 
 
-def _holder_of(corner: Corner, name: str) -> str:
+def _process_of(corner: Corner, name: str) -> str:
     return str((corner.settings.wire.get(name) or {}).get("holder") or "")
 
 
 def _row_of(corner: Corner, name: str, version: Version) -> Json | None:
-    return {"holder": _holder_of(corner, name)} | version.to_wire() if version.number else None
+    return {"holder": _process_of(corner, name)} | version.to_wire() if version.number else None
 
 
 def pull(args: argparse.Namespace, session: Session) -> int:
@@ -100,7 +100,7 @@ def pull(args: argparse.Namespace, session: Session) -> int:
         {
             "agent": corner.agent,
             "world": environment_of(corner.name),
-            "holder": _holder_of(corner, corner.name),
+            "holder": _process_of(corner, corner.name),
             "version": corner.version.number,
             "config": corner.version.config,
         }
@@ -115,7 +115,7 @@ def history(args: argparse.Namespace, session: Session) -> int:
         warn_of_masks(versions)
     reply = {
         "world": environment_of(corner.name),
-        "holder": _holder_of(corner, corner.name),
+        "holder": _process_of(corner, corner.name),
         "rows": [_row_of(corner, corner.name, version) for version in versions],
     }
     rows: list[list[Cell]] = [

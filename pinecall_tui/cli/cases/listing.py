@@ -10,7 +10,7 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.text import Json, age, count
-from pinecall_tui.models.cases import PENDING, STATUS_NAMES, Headline, Inbox
+from pinecall_tui.models.cases import PENDING, STATUS_NAMES, CaseListing, Headline
 from pinecall_tui.store import documents, outbox
 from pinecall_tui.views.lines import BLANK, Line, line, paragraphs
 
@@ -42,11 +42,11 @@ def list_cases(args: argparse.Namespace, session: Session) -> int:
 def search(args: argparse.Namespace, session: Session) -> int:
     note_if_offline(args, session)
     if not args.offline:
-        from pinecall_tui.sync.full_pass import sync_once
+        from pinecall_tui.sync.full_pass import run_full_pass
 
         output.progress("Syncing the cache")
         session.identify()
-        report = sync_once(session.link)
+        report = run_full_pass(session.sync_context)
         if report.left:
             output.warn("Not everything could be read. `pinecall-tui sync` says what was left.")
         if report.flushed.conflicts or report.flushed.refused:
@@ -60,7 +60,7 @@ def search(args: argparse.Namespace, session: Session) -> int:
     )
 
 
-def _document(session: Session, found: Inbox) -> Json:
+def _document(session: Session, found: CaseListing) -> Json:
     return {
         "agent": session.agent,
         "cases": [case.wire for case in found.cases],

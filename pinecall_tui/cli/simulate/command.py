@@ -16,7 +16,7 @@ from pinecall_tui.models.model_names import expand_model
 if TYPE_CHECKING:
     from pinecall_tui.actions.session import Session
     from pinecall_tui.actions.simulations.simulate import Simulation
-    from pinecall_tui.models.runs import Holder
+    from pinecall_tui.models.runs import AgentProcess
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -49,8 +49,8 @@ def run(args: argparse.Namespace) -> int:
         is_heard = _is_heard(args, session)
         agent = _agent_of(args, session)
         goals = _goals_of(session, agent, names)
-        with _answering(args, session, agent) as holder:
-            _say_what_starts(args, session, f"{agent} is answered by {holder.words}", len(names))
+        with _answering(args, session, agent) as process:
+            _say_what_starts(args, session, f"{agent} is answered by {process.words}", len(names))
             simulations = [Simulation(session, agent, name, **options) for name in names]
             with closing(Ear(session, is_on=is_heard)) as ear:
                 watch(simulations, goals, ear, is_quiet=args.json)
@@ -115,17 +115,19 @@ def _goals_of(session: "Session", agent: str, names: list[str]) -> dict[str, str
 
 
 @contextmanager
-def _answering(args: argparse.Namespace, session: "Session", agent: str) -> Iterator["Holder"]:
+def _answering(
+    args: argparse.Namespace, session: "Session", agent: str
+) -> Iterator["AgentProcess"]:
     from pinecall_tui.actions.agents.local_agent import hold
-    from pinecall_tui.actions.simulations.simulate import answering_holder
+    from pinecall_tui.actions.simulations.simulate import answering_process
     from pinecall_tui.project.layout import Project
 
     if not args.local:
-        yield answering_holder(session, agent)
+        yield answering_process(session, agent)
         return
     output.progress(f"Starting {agent}")
     with hold(session, Project.around(Path.cwd()), agent, takes_calls=True) as held:
-        yield held.holder
+        yield held.process
 
 
 def _say_what_starts(args: argparse.Namespace, session: "Session", whose: str, calls: int) -> None:

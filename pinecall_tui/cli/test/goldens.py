@@ -16,7 +16,7 @@ from pinecall_tui.actions.settings.edit import team_differs
 from pinecall_tui.actions.specs.select import ChosenSpecs
 from pinecall_tui.cli import output
 from pinecall_tui.cli.test.goldens_output import print_empty, print_run, show_progress
-from pinecall_tui.cli.test.processes import Holders
+from pinecall_tui.cli.test.processes import Processes
 from pinecall_tui.cli.test.request import Request
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.models.results import EMPTY, NOT_RUN, Result
@@ -30,10 +30,10 @@ class GoldenPlayer:
     """Under --watch it keeps the agents that it started from one round to the next."""
 
     def __init__(
-        self, args: argparse.Namespace, request: Request, session: Session, holders: Holders
+        self, args: argparse.Namespace, request: Request, session: Session, processes: Processes
     ) -> None:
         self._args, self._request, self._session = args, request, session
-        self._holders = holders
+        self._processes = processes
         self._has_tests: dict[str, bool] = {}
         self._newest: Run | None = None
         self.agents = self._find_agents()
@@ -61,7 +61,7 @@ class GoldenPlayer:
             self._newest = None
             results[agent] = self._results_of(agent, own)
             if not self._args.watch:
-                self._holders.close(keep=beside.agents)
+                self._processes.close(keep=beside.agents)
         return results
 
     def _choose(self, agents: Sequence[str]) -> dict[str, list[Playable]]:
@@ -95,7 +95,7 @@ class GoldenPlayer:
 
     def _note_interruption(self) -> None:
         run = self._newest
-        if run and run.status == RUNNING and not self._holders.has_started(run.agent):
+        if run and run.status == RUNNING and not self._processes.has_started(run.agent):
             output.note(f"{run.id} cannot be cancelled: the gateway plays it to its end.")
 
     def _tell(self, run: Run, own: list[Playable]) -> list[Result]:
@@ -106,16 +106,16 @@ class GoldenPlayer:
             written = []
             output.warn(f"The broken goldens were not written out. {problem}")
         print_run(self._args, run, own, written)
-        is_own_green = run.has_held and run.ask and run.ask.holder.corner == YOURS
+        is_own_green = run.has_held and run.ask and run.ask.process.corner == YOURS
         if is_own_green and (differs := team_differs(self._session, run.agent)):
             output.warn(differs)
         return run_results(run)
 
     def _play(self, agent: str, own: list[Playable]) -> Run:
         args, request = self._args, self._request
-        holder = self._holders.holder_of(agent)
+        process = self._processes.process_for(agent)
         plan = playing.Plan(
-            agent, own, holder, request.models, args.version, args.repeat, request.line
+            agent, own, process, request.models, args.version, args.repeat, request.line
         )
         try:
             return playing.play(self._session, plan, self._on_progress)

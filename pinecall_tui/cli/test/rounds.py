@@ -9,7 +9,7 @@ from pinecall_tui.actions.specs.select import ChosenSpecs
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.test.goldens import GoldenPlayer
-from pinecall_tui.cli.test.processes import Holders
+from pinecall_tui.cli.test.processes import Processes
 from pinecall_tui.cli.test.reports import write_reports
 from pinecall_tui.cli.test.request import Request, request_of
 from pinecall_tui.cli.test.saves import Save, await_saves, saves_of
@@ -34,9 +34,9 @@ def play_rounds(args: argparse.Namespace) -> int:
         print_file_faults(specs := request.read_specs())
         with (
             open_session(args) as session,
-            closing(Holders(args, request.project, session)) as holders,
+            closing(Processes(args, request.project, session)) as processes,
         ):
-            rounds = _Rounds(args, request, session, holders, specs)
+            rounds = _Rounds(args, request, session, processes, specs)
             if args.watch:
                 rounds.watch()
             rounds.play()
@@ -59,16 +59,16 @@ class _Rounds:
         args: argparse.Namespace,
         request: Request,
         session: Session,
-        holders: Holders,
+        processes: Processes,
         chosen: ChosenSpecs,
     ) -> None:
         self._args, self._request, self._chosen = args, request, chosen
-        self._goldens = GoldenPlayer(args, request, session, holders)
-        self._specs = SpecPlayer(args, request, session, holders)
+        self._goldens = GoldenPlayer(args, request, session, processes)
+        self._specs = SpecPlayer(args, request, session, processes)
         self._newest: dict[str, list[Result]] = {}
         self._owed_agents = set(self._goldens.agents)
         self._owed_specs = {spec.path for spec in chosen.specs} | set(chosen.unreadable)
-        holders.confirm([*self._goldens.agents, *chosen.agents])
+        processes.confirm([*self._goldens.agents, *chosen.agents])
 
     @property
     def results(self) -> list[Result]:

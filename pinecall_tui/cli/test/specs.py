@@ -12,12 +12,12 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.specs.play import play_spec
 from pinecall_tui.actions.specs.select import ChosenSpecs
 from pinecall_tui.cli import output
-from pinecall_tui.cli.test.processes import Holders
+from pinecall_tui.cli.test.processes import Processes
 from pinecall_tui.cli.test.request import Request
 from pinecall_tui.cli.test.specs_output import print_spec, print_totals
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.results import NOT_RUN, Result
-from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import NOT_CONNECTED, Spec, SpecResult
 from pinecall_tui.specs.judges import judge_name
 from pinecall_tui.views.specs.results import PlayedSpec, spec_result
@@ -30,21 +30,26 @@ class SpecPlayer:
     """It keeps each spec's newest plays, since under --watch a round plays only some."""
 
     def __init__(
-        self, args: argparse.Namespace, request: Request, session: Session, holders: Holders
+        self, args: argparse.Namespace, request: Request, session: Session, processes: Processes
     ) -> None:
-        self._args, self._request, self._session, self._holders = args, request, session, holders
+        self._args, self._request, self._session, self._processes = (
+            args,
+            request,
+            session,
+            processes,
+        )
         self._newest: dict[Path, PlayedSpec] = {}
         self._has_told_of_judging = False
 
     def play(self, chosen: ChosenSpecs) -> None:
-        self._holders.confirm(chosen.agents)
-        holders = {agent: self._holder_or_why_not(agent) for agent in chosen.agents}
-        if any(isinstance(one, Holder) for one in holders.values()):
+        self._processes.confirm(chosen.agents)
+        processes = {agent: self._process_or_why_not(agent) for agent in chosen.agents}
+        if any(isinstance(one, AgentProcess) for one in processes.values()):
             self._tell_of_judging()
         with _stoppable_pool(self._args.jobs) as (pool, stop):
             going = {
                 spec.path: [
-                    pool.submit(self._play_once, spec, holders[spec.agent], stop)
+                    pool.submit(self._play_once, spec, processes[spec.agent], stop)
                     for _ in range(self._args.repeat)
                 ]
                 for spec in chosen.specs
@@ -66,19 +71,21 @@ class SpecPlayer:
             output.note("Each spec is a real call, which the gateway judges like any other.")
         self._has_told_of_judging = True
 
-    def _holder_or_why_not(self, agent: str) -> Holder | str:
+    def _process_or_why_not(self, agent: str) -> AgentProcess | str:
         try:
-            holder = self._holders.holder_of(agent)
+            process = self._processes.process_for(agent)
             # Opened here, since each thread would otherwise open one of its own.
             _ = self._session.store
         except Problem as problem:
             return str(problem)
-        return holder
+        return process
 
-    def _play_once(self, spec: Spec, holder: Holder | str, stop: threading.Event) -> SpecResult:
+    def _play_once(
+        self, spec: Spec, process: AgentProcess | str, stop: threading.Event
+    ) -> SpecResult:
         judge, session = self._request.judge, self._session
-        if isinstance(holder, Holder):
-            return play_spec(session, spec, holder, judge=judge, stop=stop)
+        if isinstance(process, AgentProcess):
+            return play_spec(session, spec, process, judge=judge, stop=stop)
         return SpecResult(
             file=str(spec.path),
             agent=spec.agent,
@@ -87,7 +94,7 @@ class SpecPlayer:
             judge=judge_name(judge, spec.judge),
             started_at=time.time(),
             outcome=NOT_CONNECTED,
-            summary=holder,
+            summary=process,
         )
 
 

@@ -2,9 +2,9 @@
 
 from textual.app import ComposeResult
 
-from pinecall_tui.actions.agents.local_agent import HeldAgent
+from pinecall_tui.actions.agents.local_agent import LocalAgent
 from pinecall_tui.screens.agents.status import agents_of, held_name, state_span
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.views.lines import line
 from pinecall_tui.widgets.keys import bind
@@ -24,16 +24,16 @@ class AgentOutputScreen(Frame):
         bind("agent-output.close", "escape", "Back", footer="back", action="back"),
     ]
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self._agents = agents_of(shell)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        self._agents = agents_of(context)
         self.page = Page(classes="detail")
         self._shown: tuple[int, list[str]] | None = None
         if telling := self._agents.most_telling():
             self.tab = self._all.index(telling)
 
     @property
-    def _all(self) -> list[HeldAgent]:
+    def _all(self) -> list[LocalAgent]:
         return list(self._agents.held.values())
 
     @property
@@ -71,11 +71,11 @@ class AgentOutputScreen(Frame):
 
     def action_restart(self) -> None:
         held = self._all[self.tab]
-        self.shell.work(
+        self.context.work(
             f"Starting {held.agent}",
-            lambda: self._agents.holder_for(held.agent, held.env, afresh=True),
-            lambda _: self.shell.say(f"{held.agent} is ready.", "good"),
+            lambda: self._agents.process_for(held.agent, held.env, afresh=True),
+            lambda _: self.context.say(f"{held.agent} is ready.", "good"),
         )
 
     def action_copy(self) -> None:
-        self.shell.copy("\n".join(self._all[self.tab].output.lines), "the output")
+        self.context.copy("\n".join(self._all[self.tab].output.lines), "the output")

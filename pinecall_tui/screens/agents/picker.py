@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store import inbox
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.widgets.dialogs import Picker
@@ -14,36 +14,38 @@ NO_AGENT = [line((_NONE_KNOWN, "strong")), line((_HOW, "muted"))]
 WHY_NO_AGENT = f"{_NONE_KNOWN} {_HOW}"
 
 
-def chosen_agent(shell: Shell) -> str | None:
+def chosen_agent(context: AppContext) -> str | None:
     """The one in view, or the user's choice. Until there is one, that with the most cases."""
-    if not (shell.session.agent or shell.chosen_agent):
+    if not (context.session.agent or context.chosen_agent):
         cases: Counter[str] = Counter()
-        for (_, agent), number in inbox.tallies(shell.store).items():
+        for (_, agent), number in inbox.tallies(context.store).items():
             cases[agent] += number
-        shell.chosen_agent = max(shell.session.known_agents(), key=cases.__getitem__, default=None)
-    return shell.session.agent or shell.chosen_agent
+        context.chosen_agent = max(
+            context.session.known_agents(), key=cases.__getitem__, default=None
+        )
+    return context.session.agent or context.chosen_agent
 
 
-def can_choose_agent(shell: Shell) -> bool:
-    return shell.session.agent is None and len(shell.session.known_agents()) > 1
+def can_choose_agent(context: AppContext) -> bool:
+    return context.session.agent is None and len(context.session.known_agents()) > 1
 
 
-def ask_for_agent(shell: Shell, then: Callable[[], object]) -> None:
+def ask_for_agent(context: AppContext, then: Callable[[], object]) -> None:
     """The choice holds on every such screen, and leaves the lists of all agents as they are."""
-    agents, now = shell.session.known_agents(), chosen_agent(shell)
+    agents, now = context.session.known_agents(), chosen_agent(context)
     if not agents:
         raise Problem(WHY_NO_AGENT)
 
     def choose(agent: str) -> None:
-        shell.chosen_agent = agent
+        context.chosen_agent = agent
         then()
 
-    pick_agent(shell, agents, now, choose)
+    pick_agent(context, agents, now, choose)
 
 
 def pick_agent(
-    shell: Shell, agents: Sequence[str], near: str | None, then: Callable[[str], object]
+    context: AppContext, agents: Sequence[str], near: str | None, then: Callable[[str], object]
 ) -> None:
     options: list[tuple[str, list[Span]]] = [(agent, [(agent, "plain")]) for agent in agents]
     cursor = agents.index(near) if near in agents else 0
-    shell.app.push_screen(Picker("Which agent?", options, then, cursor=cursor))
+    context.app.push_screen(Picker("Which agent?", options, then, cursor=cursor))

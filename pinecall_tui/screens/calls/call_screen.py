@@ -4,10 +4,10 @@ from textual.app import ComposeResult
 
 from pinecall_tui.models.calls import BROKEN
 from pinecall_tui.screens.calls.transcript import TranscriptPane, why_call_missing
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store.calls import cached_call
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.calls.transcript import verdict_line
 from pinecall_tui.views.lines import line
 from pinecall_tui.widgets.keys import bind
@@ -18,10 +18,10 @@ _UNFINISHED_S = 2.0
 class CallScreen(Frame):
     BINDINGS = [bind("call.close", "escape", "Back", footer="back", action="back")]
 
-    def __init__(self, shell: Shell, call_id: str, env: str) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext, call_id: str, env: str) -> None:
+        super().__init__(context)
         self.call_id, self.env = call_id, env
-        self.page = TranscriptPane(shell)
+        self.page = TranscriptPane(context)
         self._reading = f"the opened call {call_id}"
         self._was_going = False
         # The verdicts come a little after the summary, or never.
@@ -31,30 +31,30 @@ class CallScreen(Frame):
         yield self.page
 
     def on_mount(self) -> None:
-        self.shell.keep_fresh(self._reading, self._read, _UNFINISHED_S)
+        self.context.keep_fresh(self._reading, self._read, _UNFINISHED_S)
 
     def on_unmount(self) -> None:
-        self.shell.with_sync(lambda sync: sync.drop(self._reading))
+        self.context.with_sync(lambda sync: sync.drop(self._reading))
 
-    def _read(self, link: Link) -> bool:
+    def _read(self, sync_context: SyncContext) -> bool:
         """Again and again only while the call is going: the gateway records each read."""
         from pinecall_tui.sync.pull import pull_call
 
-        held = cached_call(link.store, self.call_id)
+        held = cached_call(sync_context.store, self.call_id)
         if held and (held.unreadable or held.last("call.score") is not None):
             return False
         if held and held.last("call.summary") is not None:
             if not self._reads_for_score:
                 return False
             self._reads_for_score -= 1
-        return pull_call(link, self.call_id, self.env) != held
+        return pull_call(sync_context, self.call_id, self.env) != held
 
     def reload(self) -> None:
         self.page.set_title(self.call_id)
         self.page.set_caption((self.env, "muted"))
-        call = cached_call(self.shell.store, self.call_id)
+        call = cached_call(self.context.store, self.call_id)
         if call is None:
-            self.page.show([line((why_call_missing(self.shell), "muted"))])
+            self.page.show([line((why_call_missing(self.context), "muted"))])
         elif call.unreadable:
             self.page.show([line((call.unreadable, "warn"))])
         else:

@@ -10,7 +10,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.timeline import LEAD_IN_S, spans_of, start_of
 from pinecall_tui.screens.calls.speaker import sound_of
-from pinecall_tui.screens.frame.context import Shell, catching, in_thread
+from pinecall_tui.screens.frame.context import AppContext, catching, in_thread
 from pinecall_tui.views.calls.waveform import Waveform
 
 if TYPE_CHECKING:
@@ -25,8 +25,8 @@ _PEAKS = 480
 class Playback:
     """`changed` is called whenever there is something new to draw."""
 
-    def __init__(self, shell: Shell, call: Call, changed: Callable[[], object]) -> None:
-        self._shell, self._call, self._changed = shell, call, changed
+    def __init__(self, context: AppContext, call: Call, changed: Callable[[], object]) -> None:
+        self._context, self._call, self._changed = context, call, changed
         self._spans = spans_of(call)
         self._starts = sorted((start_s, seq) for seq, (start_s, _) in self._spans.items())
         self._recording: Recording | None = None
@@ -68,17 +68,17 @@ class Playback:
         def read() -> "Recording":
             from pinecall_tui.audio.recording import Recording
 
-            return Recording(fetch_recording(self._shell.session, self._call))
+            return Recording(fetch_recording(self._context.session, self._call))
 
         self._is_loading = True
-        in_thread(self._shell.app, read, self._take, catching(Problem, self._fail))
+        in_thread(self._context.app, read, self._take, catching(Problem, self._fail))
 
     def _take(self, recording: "Recording") -> None:
         if self._is_closed:
             return
         self._recording, self._is_loading = recording, False
         in_thread(
-            self._shell.app,
+            self._context.app,
             lambda: recording.peaks(_PEAKS),
             self._take_peaks,
             catching(Problem, self._fail),
@@ -111,9 +111,9 @@ class Playback:
     def _start(self, recording: "Recording") -> None:
         if self._position_s >= recording.duration_s - _TICK_S:
             self._position_s = 0.0
-        self._player = self._player or sound_of(self._shell).player_for(recording)
+        self._player = self._player or sound_of(self._context).player_for(recording)
         self._player.play(self._position_s)
-        self._timer = self._timer or self._shell.app.set_interval(_TICK_S, self._tick)
+        self._timer = self._timer or self._context.app.set_interval(_TICK_S, self._tick)
 
     def _tick(self) -> None:
         if self._player is None:
@@ -134,7 +134,7 @@ class Playback:
         if self._player:
             self._player.pause()
             self._position_s = self._player.position_s
-            in_thread(self._shell.app, self._player.close, lambda _: None)
+            in_thread(self._context.app, self._player.close, lambda _: None)
         self._timer = self._player = None
         self._changed()
 

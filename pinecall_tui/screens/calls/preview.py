@@ -11,10 +11,10 @@ from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.preview import why_not_fetched
-from pinecall_tui.screens.frame.context import Shell, in_thread, post
+from pinecall_tui.screens.frame.context import AppContext, in_thread, post
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.sync import events
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.calls.rows import heading_lines
 from pinecall_tui.views.calls.transcript import detailed_lines, verdict_line
 from pinecall_tui.views.lines import line, paragraphs
@@ -23,9 +23,9 @@ REST_S = 0.25
 
 
 class CallPreview:
-    def __init__(self, shell: Shell) -> None:
-        self.shell = shell
-        self.page = TranscriptPane(shell, id="call", classes="detail")
+    def __init__(self, context: AppContext) -> None:
+        self.context = context
+        self.page = TranscriptPane(context, id="call", classes="detail")
         # The screen's own key also knows a call that has a case.
         self.page.can_keep = False
         self.row: CallRow | None = None
@@ -34,13 +34,13 @@ class CallPreview:
         self._asked: tuple[str, object] | None = None
         self._live: LiveCall | None = None
         self._stop = threading.Event()
-        shell.at_stop(self.leave)
+        context.at_stop(self.leave)
 
     def show(self, row: CallRow | None) -> None:
         if (row and row.id) != (self.row and self.row.id):
             self.leave()
-            if row and self.shell.session.config.prefetch_calls:
-                self._timer = self.shell.app.set_timer(REST_S, self.read)
+            if row and self.context.session.config.prefetch_calls:
+                self._timer = self.context.app.set_timer(REST_S, self.read)
         self.row = row
         if self._is_read_wanted:
             self.read()
@@ -59,12 +59,14 @@ class CallPreview:
         self._is_read_wanted = True
         if (row := self.row) is None:
             return
-        if row.is_live and self._live is None and self.shell.status.state == events.LIVE:
+        if row.is_live and self._live is None and self.context.status.state == events.LIVE:
             self._follow(row)
         asked = (row.id, row.wire.get("last_seq"))
         if not row.is_live and asked != self._asked and self._is_behind(row):
             self._asked = asked
-            self.shell.keep_fresh("the listed call", lambda link: _pull(link, row))
+            self.context.keep_fresh(
+                "the listed call", lambda sync_context: _pull(sync_context, row)
+            )
 
     def why_not_hear(self) -> str | None:
         call = self.page.call
@@ -72,24 +74,24 @@ class CallPreview:
             return "The call is not read yet. Enter reads it."
         if not call.is_spoken:
             return "This call is written, so there is nothing to hear."
-        return sound_of(self.shell).cannot_listen
+        return sound_of(self.context).cannot_listen
 
     def toggle_hearing(self, row: CallRow) -> None:
         if self._is_hearing:
             self._stop_hearing()
-            self.shell.say("Stopped listening.")
+            self.context.say("Stopped listening.")
         else:
             self._is_hearing = True
-            self.shell.say("Joining the call to listen, until the cursor leaves it.")
-            sound_of(self.shell).hear(row.id, row.env, lambda why: self.shell.say(why, "warn"))
+            self.context.say("Joining the call to listen, until the cursor leaves it.")
+            sound_of(self.context).hear(row.id, row.env, lambda why: self.context.say(why, "warn"))
 
     def _stop_hearing(self) -> None:
         if self._is_hearing:
             self._is_hearing = False
-            sound_of(self.shell).stop_hearing()
+            sound_of(self.context).stop_hearing()
 
     def _is_behind(self, row: CallRow) -> bool:
-        call = cached_call(self.shell.store, row.id)
+        call = cached_call(self.context.store, row.id)
         return not (call and call.entries and _last_seq(call) >= (row.wire.get("last_seq") or 0))
 
     def _follow(self, row: CallRow) -> None:
@@ -98,12 +100,12 @@ class CallPreview:
         def hear(entry: Json) -> None:
             if live.add(entry) and not self._is_paint_posted:
                 self._is_paint_posted = True
-                post(self.shell.app, self._paint)
+                post(self.context.app, self._paint)
 
         in_thread(
-            self.shell.app,
-            lambda: follow_call(self.shell.session, row.id, row.env, hear, stop),
-            lambda _: self.shell.reload_soon(),
+            self.context.app,
+            lambda: follow_call(self.context.session, row.id, row.env, hear, stop),
+            lambda _: self.context.reload_soon(),
         )
 
     def _paint(self) -> None:
@@ -113,12 +115,12 @@ class CallPreview:
         if row is None:
             self.page.show([])
             return
-        call = cached_call(self.shell.store, row.id) or Call(row.id, row.env)
+        call = cached_call(self.context.store, row.id) or Call(row.id, row.env)
         if live and live.last_seq > _last_seq(call):
             call = live.call
         head = heading_lines(call, row)
         if not call.entries:
-            why = call.unreadable or why_not_fetched(self.shell)
+            why = call.unreadable or why_not_fetched(self.context)
             self.page.show(paragraphs(head, [line((why, "muted"))]), row.id)
             return
         head += [verdict_line(one) for one in call.broken]
@@ -130,7 +132,7 @@ def _last_seq(call: Call) -> int:
     return int(call.entries[-1]["seq"]) if call.entries else 0
 
 
-def _pull(link: Link, row: CallRow) -> bool:
+def _pull(sync_context: SyncContext, row: CallRow) -> bool:
     from pinecall_tui.sync.pull import pull_call
 
-    return bool(pull_call(link, row.id, row.env))
+    return bool(pull_call(sync_context, row.id, row.env))

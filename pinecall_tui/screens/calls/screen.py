@@ -11,12 +11,12 @@ from pinecall_tui.models.call_lists import CallFilter, CallList, parse_filter
 from pinecall_tui.models.calls import BROKEN, HELD, Call, CallRow
 from pinecall_tui.screens.calls.preview import REST_S, CallPreview
 from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store import inbox
 from pinecall_tui.store.call_lists import nearest_list
 from pinecall_tui.sync import events
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.calls.rows import call_row, check_lines, last_judging_lines
 from pinecall_tui.views.lines import Line, Span, line
 from pinecall_tui.widgets.dialogs import Answer, Dialog
@@ -40,17 +40,17 @@ class CallsScreen(Frame):
     ]
     SEARCH_HINT = "an id, number, name or outcome; channel:, agent:"
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self.rows = RowList(self._moved, self._opened, id="calls", classes="list")
-        self.preview = CallPreview(shell)
+        self.preview = CallPreview(context)
         self.listed: list[CallRow] = []
         self._held = CallList()
         self._on: str | None = None
         self._is_watching = self._has_many_agents = False
         self._older_than: tuple[CallFilter, str] | None = None
         self._refusal: tuple[CallFilter, str] | None = None
-        shell.hearers.append(self._hear)
+        context.feed_listeners.append(self._hear)
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -81,19 +81,19 @@ class CallsScreen(Frame):
     def on_screen_suspend(self) -> None:
         if self not in self.app.screen_stack:
             self._is_watching = False
-            self.shell.with_sync(lambda sync: sync.drop(_LIST))
+            self.context.with_sync(lambda sync: sync.drop(_LIST))
             self.preview.leave()
 
     def _keep_listing(self) -> None:
         if self._is_watching:
-            self.shell.keep_fresh(_LIST, partial(self._read_newest, self.wanted), _REFRESH_S)
+            self.context.keep_fresh(_LIST, partial(self._read_newest, self.wanted), _REFRESH_S)
 
-    def _read_newest(self, wanted: CallFilter, link: Link) -> bool:
+    def _read_newest(self, wanted: CallFilter, sync_context: SyncContext) -> bool:
         from pinecall_tui.sync.calls import pull_newest
 
         before, self._refusal = self._refusal, None
         try:
-            return pull_newest(link, wanted) or before is not None
+            return pull_newest(sync_context, wanted) or before is not None
         except KeyRefused:
             raise
         except Refused as refusal:
@@ -103,7 +103,7 @@ class CallsScreen(Frame):
     def _hear(self, heard: events.Heard) -> None:
         if heard.env == self.session.env and str(heard.entry.get("type")).startswith("call."):
             # The feed runs a moment ahead of the list.
-            self.shell.with_sync(lambda sync: sync.nudge(_LIST, after_s=0.3))
+            self.context.with_sync(lambda sync: sync.nudge(_LIST, after_s=0.3))
 
     def show_tab(self, index: int) -> None:
         self.tab, self._on, self.rows.cursor = index, None, 0
@@ -123,7 +123,7 @@ class CallsScreen(Frame):
             self._keep_listing()
 
     def reload(self) -> None:
-        cached = nearest_list(self.shell.store, self.wanted)
+        cached = nearest_list(self.context.store, self.wanted)
         self._held, read_at = cached or (CallList(), None)
         held = self._held.rows
         live = find.narrowed(held, live=True, broke=False)
@@ -144,7 +144,7 @@ class CallsScreen(Frame):
 
     def _caption(self, read_at: float | None) -> list[Span]:
         spans: list[Span] = [(find.whose_calls(self.session), "muted")]
-        if read_at and self.shell.status.problem:
+        if read_at and self.context.status.problem:
             spans.append((f" · as read {ago(read_at)}", "warn"))
         if self._held.has_more:
             spans.append((f" · the newest {len(self._held.rows):,}", "muted"))
@@ -177,16 +177,16 @@ class CallsScreen(Frame):
         self.paint_bars()
 
     def _ask_for_older(self, wanted: CallFilter, last: str) -> None:
-        def read(link: Link) -> bool:
+        def read(sync_context: SyncContext) -> bool:
             from pinecall_tui.sync.calls import pull_older
 
-            has_changed = pull_older(link, wanted)
+            has_changed = pull_older(sync_context, wanted)
             self._older_than = None
             return has_changed
 
         if self._older_than != (wanted, last):
             self._older_than = (wanted, last)
-            self.shell.keep_fresh(_OLDER, read)
+            self.context.keep_fresh(_OLDER, read)
 
     def _opened(self) -> None:
         self.preview.read()
@@ -212,17 +212,17 @@ class CallsScreen(Frame):
         return page.why_silent() if page.call else "The call is not read yet. Enter reads it."
 
     def action_keep(self) -> None:
-        if case := inbox.case_of_call(self.shell.store, self.row.id):
-            cases = self.shell.go("cases")
+        if case := inbox.case_of_call(self.context.store, self.row.id):
+            cases = self.context.go("cases")
             cases.reveal(case.id)
             cases.reload()
         else:
-            keep_as_case(self.shell, self.row.id)
+            keep_as_case(self.context, self.row.id)
 
     def action_judge(self) -> None:
         row = self.row
         judge = partial(find.judge_again, self.session, row.id, row.env)
-        start = partial(self.shell.work, f"Judging {row.id}", judge, self._tell_verdict)
+        start = partial(self.context.work, f"Judging {row.id}", judge, self._tell_verdict)
         lines = [line(f"Judge {row.id} again, in {row.env}?"), line((find.JUDGING_COSTS, "warn"))]
         lines += last_judging_lines(self.preview.page.call)
         self.app.push_screen(
@@ -232,15 +232,15 @@ class CallsScreen(Frame):
     def _tell_verdict(self, call: Call) -> None:
         self._keep_listing()
         if call.verdict == BROKEN:
-            self.shell.say("Judged again: it broke.", "bad")
+            self.context.say("Judged again: it broke.", "bad")
         elif call.verdict == HELD:
-            self.shell.say("Judged again: it held.", "good")
+            self.context.say("Judged again: it held.", "good")
         else:
-            self.shell.say("Judged again, but not every judge gave a verdict.", "warn")
+            self.context.say("Judged again, but not every judge gave a verdict.", "warn")
 
     def action_check(self) -> None:
         row = self.row
-        self.shell.work(
+        self.context.work(
             f"Checking {row.id}",
             partial(find.check_call, self.session, row.id, row.env, {}),
             lambda checked: self.app.push_screen(Dialog("Code checks", check_lines(checked))),
@@ -253,4 +253,4 @@ class CallsScreen(Frame):
             self.preview.page.play_cited()
 
     def action_copy(self) -> None:
-        self.shell.copy(self.row.id, "the call's id")
+        self.context.copy(self.row.id, "the call's id")

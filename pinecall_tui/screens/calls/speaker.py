@@ -12,7 +12,7 @@ from pinecall_tui.audio.child_process import SoundProcess
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.text import one_line
 from pinecall_tui.models.seat import Seat
-from pinecall_tui.screens.frame.context import Shell, catching, in_thread, post
+from pinecall_tui.screens.frame.context import AppContext, catching, in_thread, post
 from pinecall_tui.views.calls.meters import meter_spans
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.widgets.dialogs import Picker
@@ -27,18 +27,18 @@ _VOLUME_STEP = 10
 _CALL_IS_OVER = 409
 
 
-def sound_of(shell: Shell) -> "Sound":
-    if shell.sound is None:
-        shell.sound = Sound(shell)
-    return shell.sound
+def sound_of(context: AppContext) -> "Sound":
+    if context.sound is None:
+        context.sound = Sound(context)
+    return context.sound
 
 
 class Sound:
     """For the app's thread."""
 
-    def __init__(self, shell: Shell) -> None:
-        self._shell = shell
-        self.device = shell.session.config.audio_device or None
+    def __init__(self, context: AppContext) -> None:
+        self._context = context
+        self.device = context.session.config.audio_device or None
         self.is_muted = False
         self.percent = 100
         # The live call that was last asked for, until it is stopped or a recording takes over.
@@ -52,7 +52,7 @@ class Sound:
         self._on_problem: Callable[[str], object] | None = None
         self._told: str | None = None
         output.after_scan.append(self._repaint_soon)
-        shell.at_stop(self._stop)
+        context.at_stop(self._stop)
 
     @property
     def problem(self) -> str | None:
@@ -62,7 +62,7 @@ class Sound:
     @property
     def cannot_listen(self) -> str | None:
         """Why this key may not hear a live call; known before one is started."""
-        return self._shell.session.identity.lacks("supervise")
+        return self._context.session.identity.lacks("supervise")
 
     def meter_spans(self, width: int) -> list[Span]:
         return meter_spans(self._live.levels(), 0 if self.is_muted else self.percent, width)
@@ -116,14 +116,14 @@ class Sound:
         self._step_volume(-_VOLUME_STEP)
 
     def ask_for_device(self) -> None:
-        self._shell.work("Looking for output devices", output.output_devices, self._offer_devices)
+        self._context.work("Looking for output devices", output.output_devices, self._offer_devices)
 
     def use_device(self, name: str | None) -> None:
         """A live call moves at once; a recording pauses, and goes on there."""
         self.device = name
         self._live.set_device(name)
         self._stop_player()
-        self._shell.say(f"Sound goes to {name or 'the default device'}.", "good")
+        self._context.say(f"Sound goes to {name or 'the default device'}.", "good")
 
     def _offer_devices(self, names: list[str]) -> None:
         if not names:
@@ -135,7 +135,7 @@ class Sound:
         note = line(("Until you quit. Set audio_device in the config file to keep it.", "muted"))
         cursor = choices.index(self.device) if self.device in choices else 0
         picker = Picker("Output device", options, self.use_device, lines=[note], cursor=cursor)
-        self._shell.app.push_screen(picker)
+        self._context.app.push_screen(picker)
 
     def _ask_for_seat(self, call_id: str, env: str) -> None:
         asking = self._asking = object()
@@ -144,7 +144,7 @@ class Sound:
         def sit(seat: Seat) -> None:
             if self._asking is asking:
                 self._live.listen(seat)
-                self._timer = self._timer or self._shell.app.set_interval(_TICK_S, self._tell)
+                self._timer = self._timer or self._context.app.set_interval(_TICK_S, self._tell)
 
         def refused(problem: Problem) -> None:
             is_over = isinstance(problem, Refused) and problem.status == _CALL_IS_OVER
@@ -152,8 +152,8 @@ class Sound:
                 self._refusal = f"No sound. {problem}"
                 self._tell()
 
-        take = functools.partial(take_seat, self._shell.session, call_id, env)
-        in_thread(self._shell.app, take, sit, catching(Problem, refused))
+        take = functools.partial(take_seat, self._context.session, call_id, env)
+        in_thread(self._context.app, take, sit, catching(Problem, refused))
 
     def _step_volume(self, step: int) -> None:
         self.percent = min(max(self.percent + step, _VOLUME_STEP), 100)
@@ -162,7 +162,7 @@ class Sound:
 
     def _say_loudness(self) -> None:
         self._set_loudness()
-        self._shell.say("Muted." if self.is_muted else f"Volume {self.percent}%.")
+        self._context.say("Muted." if self.is_muted else f"Volume {self.percent}%.")
 
     def _set_loudness(self) -> None:
         # Squared, so that each step sounds about as large as the last.
@@ -185,7 +185,7 @@ class Sound:
             self._player = None
 
     def _repaint_soon(self) -> None:
-        post(self._shell.app, self._shell.app.refresh)
+        post(self._context.app, self._context.app.refresh)
 
     def _stop(self) -> None:
         output.after_scan.remove(self._repaint_soon)

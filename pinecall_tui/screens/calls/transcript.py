@@ -8,7 +8,7 @@ from textual import events
 from textual.strip import Strip
 
 from pinecall_tui.models.calls import Call
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.sync import events as news
 from pinecall_tui.views.calls.transcript import transcript_lines
 from pinecall_tui.views.lines import Line, Span, paragraphs
@@ -25,15 +25,15 @@ _TALL_FROM = 24
 _MOST_PROBLEM_ROWS = 3
 
 
-def open_call(shell: Shell, call_id: str, env: str) -> None:
+def open_call(context: AppContext, call_id: str, env: str) -> None:
     from pinecall_tui.screens.calls.call_screen import CallScreen
 
-    shell.app.push_screen(CallScreen(shell, call_id, env))
+    context.app.push_screen(CallScreen(context, call_id, env))
 
 
-def why_call_missing(shell: Shell) -> str:
+def why_call_missing(context: AppContext) -> str:
     """Of a call that sync has been asked for."""
-    if shell.status.state in (news.LIVE, news.SYNCING):
+    if context.status.state in (news.LIVE, news.SYNCING):
         return "The call is on its way."
     return "The call is not cached, and is fetched when the gateway is back."
 
@@ -52,9 +52,11 @@ class TranscriptPane(TurnPage):
         bind("transcript.copy-turn", "y", "Copy the turn", footer="copy turn"),
     ]
 
-    def __init__(self, shell: Shell, *, id: str | None = None, classes: str | None = None) -> None:
+    def __init__(
+        self, context: AppContext, *, id: str | None = None, classes: str | None = None
+    ) -> None:
         super().__init__(id=id, classes=classes)
-        self.shell = shell
+        self.context = context
         self.call: Call | None = None
         # False where the call is a case already.
         self.can_keep = True
@@ -115,7 +117,7 @@ class TranscriptPane(TurnPage):
             from pinecall_tui.screens.calls.playback import Playback
 
             assert self.call
-            self.playback = Playback(self.shell, self.call, self._playback_changed)
+            self.playback = Playback(self.context, self.call, self._playback_changed)
             self._draw_deck()
         return self.playback
 
@@ -277,10 +279,10 @@ class TranscriptPane(TurnPage):
         from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
 
         if self.call:
-            keep_as_case(self.shell, self.call.id)
+            keep_as_case(self.context, self.call.id)
 
     def action_copy_turn(self) -> None:
         if self.call and (seq := self.cursor):
             said = [one.text for one in self.call.moments if one.seq == seq]
             shown = [text for text, _ in self.rows[self.turns[seq].start][1].spans]
-            self.shell.copy("\n".join(said) or "".join(shown), "the turn")
+            self.context.copy("\n".join(said) or "".join(shown), "the turn")

@@ -3,7 +3,7 @@
 import time
 from array import array
 
-from pinecall_tui.actions.cases.inbox import Desk, holds, index_of, with_seq
+from pinecall_tui.actions.cases.inbox import InboxView, holds, index_of, with_seq
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.query import Query
 from pinecall_tui.store.inbox import Seqs
@@ -13,8 +13,8 @@ GLANCE_S = 1.0
 
 
 class CaseCursor:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, inbox: InboxView) -> None:
+        self._inbox = inbox
         self.seqs: Seqs = array("q")
         self.index = 0
         # The case under the cursor as the user saw it. It stays in the list until the cursor
@@ -40,21 +40,21 @@ class CaseCursor:
 
     def follow(self, status: str, query: Query) -> None:
         """Take in what sync has changed."""
-        held, seqs = self.seq, self._desk.seqs(status, query)
+        held, seqs = self.seq, self._inbox.seqs(status, query)
         if held is None or self.seen is None:
             self._land(seqs, 0)
             self._filled_at = time.monotonic() if seqs else self._filled_at
             return
         self.seqs = seqs if holds(seqs, held) else with_seq(seqs, held)
         self.index = index_of(self.seqs, held)
-        now = self._desk.case_in(self.seqs, self.index)
+        now = self._inbox.case_in(self.seqs, self.index)
         self.is_stale = now is None or now.status != self.seen.status
         if not self.is_stale:
             self.seen = now
 
     def land(self, status: str, query: Query, near: int | None = None) -> None:
         """After the user's own doing: on that case, else on the next one down; or on the first."""
-        seqs = self._desk.seqs(status, query)
+        seqs = self._inbox.seqs(status, query)
         self._land(seqs, 0 if near is None else index_of(seqs, near))
 
     def move(self, index: int) -> None:
@@ -70,5 +70,5 @@ class CaseCursor:
 
     def _land(self, seqs: Seqs, index: int) -> None:
         self.seqs, self.index = seqs, max(min(index, len(seqs) - 1), 0)
-        self.seen = self._desk.case_in(seqs, self.index) if seqs else None
+        self.seen = self._inbox.case_in(seqs, self.index) if seqs else None
         self.is_stale = False

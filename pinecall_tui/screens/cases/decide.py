@@ -5,57 +5,57 @@ from collections.abc import Sequence
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.cases import APPROVED, DISMISSED, STATUS_NAMES, Case
 from pinecall_tui.models.decisions import CONFLICT, PAST_TENSE, Decision, Verdict
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.lines import Line, fit, line
 
 
-def decide(shell: Shell, seen: Sequence[Case], verdict: Verdict, *, also: str = "") -> None:
-    made = shell.sitting.decide(seen, verdict)
+def decide(context: AppContext, seen: Sequence[Case], verdict: Verdict, *, also: str = "") -> None:
+    made = context.decision_queue.decide(seen, verdict)
     if lost := [one for one in made if one.state == CONFLICT]:
-        who = shell.session.name_of(lost[0].found_by)
-        shell.say(
+        who = context.session.name_of(lost[0].found_by)
+        context.say(
             f"{count(len(lost), 'case')} decided first by {who}: that stands. U to overrule.",
             "warn",
         )
     elif not made:
-        shell.say(f"Nothing to do: already {PAST_TENSE[verdict.status]}, or gone. {also}")
+        context.say(f"Nothing to do: already {PAST_TENSE[verdict.status]}, or gone. {also}")
     else:
         what = (
             f"“{fit(seen[0].opening_line, 30).rstrip()}”"
             if len(seen) == 1
             else count(len(made), "case")
         )
-        shell.say(f"{what} {verdict.words}. {also + ' ' if also else ''}u undoes it.", "good")
+        context.say(f"{what} {verdict.words}. {also + ' ' if also else ''}u undoes it.", "good")
 
 
-def why_not_undo(shell: Shell) -> str | None:
-    return None if shell.sitting.can_undo else "There is nothing to undo."
+def why_not_undo(context: AppContext) -> str | None:
+    return None if context.decision_queue.can_undo else "There is nothing to undo."
 
 
-def undo(shell: Shell) -> Decision:
+def undo(context: AppContext) -> Decision:
     """The first of the decisions taken back, for putting the cursor on."""
-    undone = shell.sitting.undo()
+    undone = context.decision_queue.undo()
     first = (undone.withdrawn + undone.reversed)[0]
-    now = shell.desk.case_by_id(first.case_id)
+    now = context.inbox.case_by_id(first.case_id)
     if not undone.reversed and now and now.status != first.seen_status:
         theirs = (
-            f"{PAST_TENSE.get(now.status, now.status)} by {shell.session.name_of(now.decided_by)}"
+            f"{PAST_TENSE.get(now.status, now.status)} by {context.session.name_of(now.decided_by)}"
         )
-        shell.say(f"Yours is withdrawn. The case stays {theirs}.")
+        context.say(f"Yours is withdrawn. The case stays {theirs}.")
         return first
     if not undone.reversed:
-        shell.say(f"Undone: {count(len(undone.withdrawn), 'decision')}, never sent.", "good")
+        context.say(f"Undone: {count(len(undone.withdrawn), 'decision')}, never sent.", "good")
         return first
     labels = sorted({judge for one in undone.reversed for judge in one.verdict.wrong_judges})
-    if now and shell.session.config.label_approvals and first.verdict.status == APPROVED:
+    if now and context.session.config.label_approvals and first.verdict.status == APPROVED:
         labels = list(now.judges)
     stays = f"The label on {listed(labels)} stays" if labels else "You stay its last decider"
     tab = STATUS_NAMES.get(first.seen_status, first.seen_status)
-    shell.say(f"Already sent, so it goes back to {tab}. {stays}.", "warn" if labels else "good")
+    context.say(f"Already sent, so it goes back to {tab}. {stays}.", "warn" if labels else "good")
     return first
 
 
-def decision_notice(shell: Shell, decision: Decision) -> Line:
+def decision_notice(context: AppContext, decision: Decision) -> Line:
     """Where a decision stands, for the top of a case's preview."""
     note = decision.verdict.note
     wanted = decision.verdict.words + (f", noting “{note}”" if note else "")
@@ -66,7 +66,7 @@ def decision_notice(shell: Shell, decision: Decision) -> Line:
         return line((f"You {wanted}; not sent yet.", "warn"), gutter=[("↑ ", "warn")])
     if decision.state == CONFLICT:
         theirs = PAST_TENSE.get(decision.found_status or DISMISSED, decision.found_status)
-        who = shell.session.name_of(decision.found_by)
+        who = context.session.name_of(decision.found_by)
         words = f"Already {theirs} by {who}, and that stands. Yours ({wanted}) was not sent."
     else:
         words = f"Yours ({wanted}) was refused. {decision.problem}"

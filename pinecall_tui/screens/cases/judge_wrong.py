@@ -8,7 +8,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.cases import DISMISSED, Case, Group
 from pinecall_tui.models.decisions import Verdict
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.lines import BLANK, Span, line
 from pinecall_tui.widgets.dialogs import Answer, Dialog, Picker
 
@@ -18,38 +18,40 @@ _NOTE_HINT = "A note for the judge's calibration (optional)"
 _NEEDS_CALL = "Calling a judge wrong labels the call, and this key cannot read it."
 
 
-def ask_about_cases(shell: Shell, seen: Sequence[Case], decide: Decide) -> None:
+def ask_about_cases(context: AppContext, seen: Sequence[Case], decide: Decide) -> None:
     judges = [judge for judge, _ in Counter(j for case in seen for j in case.judges).most_common()]
     if not judges:
         raise Problem("No judge broke this case: a person kept it. Dismiss it plainly instead.")
-    if why := _why_unreadable(shell, [case for case in seen if case.judges]):
+    if why := _why_unreadable(context, [case for case in seen if case.judges]):
         plainly = Answer(
             "d", "Dismiss without a label", lambda: decide(seen, Verdict(DISMISSED), "")
         )
-        shell.app.push_screen(
+        context.app.push_screen(
             Dialog("The judge was wrong", [line(_NEEDS_CALL), line(why)], [plainly])
         )
     else:
-        _pick_judge(shell, seen, judges, decide, is_bulk=len(seen) > 1)
+        _pick_judge(context, seen, judges, decide, is_bulk=len(seen) > 1)
 
 
-def ask_about_group(shell: Shell, group: Group, seen: Sequence[Case], decide: Decide) -> None:
-    why = _why_unreadable(shell, decide_now.split_by_judge(seen, group.judge)[0])
+def ask_about_group(
+    context: AppContext, group: Group, seen: Sequence[Case], decide: Decide
+) -> None:
+    why = _why_unreadable(context, decide_now.split_by_judge(seen, group.judge)[0])
     if why is None:
-        _pick_judge(shell, seen, [group.judge], decide, is_bulk=True)
+        _pick_judge(context, seen, [group.judge], decide, is_bulk=True)
         return
 
     def send(_judge: str) -> None:
         ids, note = {case.id for case in seen}, picker.note
-        shell.work(
+        context.work(
             f"Dismissing the {group.judge} group",
-            lambda: decide_now.call_whole_group_wrong(shell.session, group.id, ids, note),
+            lambda: decide_now.call_whole_group_wrong(context.session, group.id, ids, note),
             tell,
         )
 
     def tell(done: decide_now.GroupOutcome) -> None:
         dismissed = f"{count(len(done.decided), 'case')} dismissed: {group.judge} was wrong."
-        shell.say(f"{dismissed} {_left_waiting(done.still_waiting)}", "good")
+        context.say(f"{dismissed} {_left_waiting(done.still_waiting)}", "good")
 
     lines = [
         line(f"{_NEEDS_CALL} {why}"),
@@ -68,12 +70,12 @@ def ask_about_group(shell: Shell, group: Group, seen: Sequence[Case], decide: De
         verb="Dismiss the group now",
         note_hint=_NOTE_HINT,
     )
-    shell.app.push_screen(picker)
+    context.app.push_screen(picker)
 
 
-def _why_unreadable(shell: Shell, cases: Sequence[Case]) -> str | None:
+def _why_unreadable(context: AppContext, cases: Sequence[Case]) -> str | None:
     return next(
-        filter(None, (decide_now.why_unreadable(shell.session, case) for case in cases)), None
+        filter(None, (decide_now.why_unreadable(context.session, case) for case in cases)), None
     )
 
 
@@ -86,7 +88,7 @@ def _left_waiting(others: Sequence[Case]) -> str:
 
 
 def _pick_judge(
-    shell: Shell, seen: Sequence[Case], judges: list[str], decide: Decide, *, is_bulk: bool
+    context: AppContext, seen: Sequence[Case], judges: list[str], decide: Decide, *, is_bulk: bool
 ) -> None:
     def chosen(wrong: tuple[str, ...]) -> None:
         meant, others = decide_now.split_by_judge(seen, wrong[0]) if is_bulk else (list(seen), [])
@@ -114,4 +116,4 @@ def _pick_judge(
     lines = [line(f"{words} The judge gets a calibration label, which stays once it is sent.")]
     title = "Which judge was wrong?" if len(options) > 1 else "The judge was wrong"
     picker = Picker(title, options, chosen, lines=lines, verb="Dismiss", note_hint=_NOTE_HINT)
-    shell.app.push_screen(picker)
+    context.app.push_screen(picker)

@@ -4,7 +4,7 @@ from pinecall_tui.core.text import age
 from pinecall_tui.models.calls import CallRow
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.preview import readable_call, why_not_fetched
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.calls.transcript import excerpt, transcript_lines, verdict_line
 from pinecall_tui.views.lines import Span, fit, line, paragraphs
 from pinecall_tui.widgets.rows import RowList
@@ -13,8 +13,8 @@ _WHY = "The inbox was full, so this call has no case. K keeps it, straight into 
 
 
 class NotKept:
-    def __init__(self, shell: Shell, rows: RowList, page: TranscriptPane) -> None:
-        self._shell, self._rows, self._page = shell, rows, page
+    def __init__(self, context: AppContext, rows: RowList, page: TranscriptPane) -> None:
+        self._context, self._rows, self._page = context, rows, page
         self.calls: list[CallRow] = []
 
     @property
@@ -44,9 +44,11 @@ class NotKept:
             self._page.show([])
             return
         why = [line((_WHY, "warn"))]
-        if (call := readable_call(self._shell, row.id, row.env)) is None:
+        if (call := readable_call(self._context, row.id, row.env)) is None:
             self._page.show(
-                paragraphs([line(row.reason)], why, [line((why_not_fetched(self._shell), "muted"))])
+                paragraphs(
+                    [line(row.reason)], why, [line((why_not_fetched(self._context), "muted"))]
+                )
             )
             return
         reasons = [verdict_line(one) for one in call.broken]

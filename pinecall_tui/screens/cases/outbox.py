@@ -6,7 +6,7 @@ from pinecall_tui.models.decisions import CONFLICT, REFUSED, Decision
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.decide import decision_notice
 from pinecall_tui.screens.cases.preview import show_case
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store import inbox
 from pinecall_tui.views.lines import Span, fit, line
@@ -24,10 +24,10 @@ class OutboxScreen(Frame):
         bind("outbox.close", "escape", "Back", footer="back", action="back"),
     ]
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self.rows = RowList(self.reload, classes="list")
-        self.page = TranscriptPane(shell, classes="detail")
+        self.page = TranscriptPane(context, classes="detail")
         self.page.can_keep = False
         self._shown: list[Decision] = []
         # The row that was under the cursor has gone, so the next key must not hit another.
@@ -42,7 +42,7 @@ class OutboxScreen(Frame):
         return self.rows.at_cursor(self._shown)
 
     def reload(self) -> None:
-        held, now = self.decision, {one.id: one for one in self.shell.desk.decisions}
+        held, now = self.decision, {one.id: one for one in self.context.inbox.decisions}
         self._is_gone = held is not None and held.id not in now
         if held and self._is_gone:
             now[held.id] = held
@@ -50,7 +50,7 @@ class OutboxScreen(Frame):
         cursor = next(
             (at for at, one in enumerate(self._shown) if held and one.id == held.id), None
         )
-        self.rows.set_title(f"Not on the gateway: {len(self.shell.desk.decisions)}")
+        self.rows.set_title(f"Not on the gateway: {len(self.context.inbox.decisions)}")
         self.rows.show(
             len(self._shown),
             self._row,
@@ -62,7 +62,7 @@ class OutboxScreen(Frame):
 
     def _row(self, index: int, width: int) -> list[Span]:
         decision = self._shown[index]
-        case = inbox.case_by_id(self.shell.store, decision.case_id)
+        case = inbox.case_by_id(self.context.store, decision.case_id)
         mark = _MARKS.get(decision.state, ("↑ unsent   ", "warn"))
         if decision.has_failed:
             mark = ("↑ failing  ", "bad")
@@ -76,11 +76,11 @@ class OutboxScreen(Frame):
 
     def _preview(self) -> None:
         decision = self.decision
-        if decision and (case := inbox.case_by_id(self.shell.store, decision.case_id)):
-            show_case(self.shell, self.page, case)
+        if decision and (case := inbox.case_by_id(self.context.store, decision.case_id)):
+            show_case(self.context, self.page, case)
         else:
             self.page.set_title("")
-            self.page.show([decision_notice(self.shell, decision)] if decision else [])
+            self.page.show([decision_notice(self.context, decision)] if decision else [])
 
     def applies(self, action: str) -> bool:
         decision = None if self._is_gone else self.decision
@@ -93,16 +93,16 @@ class OutboxScreen(Frame):
 
     def action_retry(self) -> None:
         if decision := self.decision:
-            self.shell.sitting.retry(decision)
+            self.context.decision_queue.retry(decision)
             if not decision.is_unsent:
                 self._shown = []
-            self.shell.with_sync(lambda sync: sync.nudge("waiting"))
-            self.shell.say("It will be sent as soon as it can be.", "good")
-            self.shell.decided()
+            self.context.with_sync(lambda sync: sync.nudge("waiting"))
+            self.context.say("It will be sent as soon as it can be.", "good")
+            self.context.decided()
 
     def action_discard(self) -> None:
         if decision := self.decision:
-            self.shell.sitting.discard(decision)
+            self.context.decision_queue.discard(decision)
             self._shown = []
-            self.shell.say("Discarded. The case stays as the gateway has it.")
-            self.shell.decided()
+            self.context.say("Discarded. The case stays as the gateway has it.")
+            self.context.decided()

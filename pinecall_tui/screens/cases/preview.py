@@ -7,45 +7,47 @@ from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.decide import decision_notice
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store.calibration import cached_agreements
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.sync import events
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.cases.page import CaseView, case_lines
 from pinecall_tui.views.lines import Line, line
 
 
-def fetch_call(shell: Shell, call_id: str, env: str) -> None:
+def fetch_call(context: AppContext, call_id: str, env: str) -> None:
     """Only the latest wish is kept, so running down a list does not read every call in it."""
 
-    def read(link: Link) -> bool:
+    def read(sync_context: SyncContext) -> bool:
         from pinecall_tui.store.calls import has_call
         from pinecall_tui.sync.pull import pull_call
 
-        return not has_call(link.store, call_id) and bool(pull_call(link, call_id, env))
+        return not has_call(sync_context.store, call_id) and bool(
+            pull_call(sync_context, call_id, env)
+        )
 
-    shell.keep_fresh("the call in view", read)
+    context.keep_fresh("the call in view", read)
 
 
-def readable_call(shell: Shell, call_id: str | None, env: str) -> Call | None:
-    call = cached_call(shell.store, call_id)
-    if call is None and call_id and shell.session.config.prefetch_calls:
-        fetch_call(shell, call_id, env)
+def readable_call(context: AppContext, call_id: str | None, env: str) -> Call | None:
+    call = cached_call(context.store, call_id)
+    if call is None and call_id and context.session.config.prefetch_calls:
+        fetch_call(context, call_id, env)
     return None if call is None or call.unreadable else call
 
 
-def why_not_fetched(shell: Shell) -> str:
-    if shell.status.problem and shell.status.state != events.SYNCING:
+def why_not_fetched(context: AppContext) -> str:
+    if context.status.problem and context.status.state != events.SYNCING:
         return "The call is not in the cache, and will be fetched when the gateway is back."
-    if not shell.session.config.prefetch_calls:
+    if not context.session.config.prefetch_calls:
         return "Enter fetches the call, which the gateway records as read by you."
     return "The call is on its way."
 
 
-def _doubts_of(shell: Shell, case: Case) -> list[Line]:
+def _doubts_of(context: AppContext, case: Case) -> list[Line]:
     """A judge that is often wrong, said where the decision is made."""
-    agreements = cached_agreements(shell.store, case.agent, case.source_env)
+    agreements = cached_agreements(context.store, case.agent, case.source_env)
     doubted = (
         one for judge in case.judges if (one := agreements.get(judge)) and one.is_often_wrong
     )
@@ -54,20 +56,20 @@ def _doubts_of(shell: Shell, case: Case) -> list[Line]:
 
 
 def show_case(
-    shell: Shell,
+    context: AppContext,
     page: TranscriptPane,
     case: Case,
     notices: Sequence[Line] = (),
     replay: Sequence[Line] = (),
 ) -> None:
-    call = readable_call(shell, case.source_call, case.source_env)
+    call = readable_call(context, case.source_call, case.source_env)
     why = None
     if call is None and case.source_call:
-        why = why_unreadable(shell.session, case) or why_not_fetched(shell)
-    if decision := shell.desk.decision_on(case.id):
-        notices = [decision_notice(shell, decision)]
-    notices = [*notices, *_doubts_of(shell, case)]
-    view = CaseView(case, call, why, shell.session.name_of, notices, replay)
+        why = why_unreadable(context.session, case) or why_not_fetched(context)
+    if decision := context.inbox.decision_on(case.id):
+        notices = [decision_notice(context, decision)]
+    notices = [*notices, *_doubts_of(context, case)]
+    view = CaseView(case, call, why, context.session.name_of, notices, replay)
     page.set_title(case.name)
     lines, fallback = case_lines(view), case_lines(view, with_excerpts=True)
     if call:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.screens.frame.context import Shell, in_thread
-from pinecall_tui.sync.context import Link
+from pinecall_tui.screens.frame.context import AppContext, in_thread
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Line, Span
 
 if TYPE_CHECKING:
@@ -20,8 +20,8 @@ _Found = tuple[dict[str, "Replay"], dict[str, "Settings | None"]]
 
 
 class Replays:
-    def __init__(self, shell: Shell, repaint: Callable[[], object]) -> None:
-        self._shell, self._repaint = shell, repaint
+    def __init__(self, context: AppContext, repaint: Callable[[], object]) -> None:
+        self._context, self._repaint = context, repaint
         self.by_case: dict[str, Replay] = {}
         self._settings: dict[str, Settings | None] = {}
         self._stamps: tuple[object, object] | None = None
@@ -33,12 +33,12 @@ class Replays:
         if not self._is_reading and self._stamps != (stamps := self._stamps_now()):
             self._is_reading = True
             if self._stamps is None:
-                self._shell.app.call_after_refresh(self._start_reading, stamps)
+                self._context.app.call_after_refresh(self._start_reading, stamps)
             else:
                 self._start_reading(stamps)
 
     def _stamps_now(self) -> tuple[object, object]:
-        store = self._shell.store
+        store = self._context.store
         return store.state.stamp(), store.cache.stamp() if self.by_case else None
 
     def _start_reading(self, stamps: tuple[object, object]) -> None:
@@ -50,13 +50,15 @@ class Replays:
             self._stamps, self._is_reading = before, False
             raise error
 
-        in_thread(self._shell.app, lambda: self._read(has_new_runs=has_new_runs), self._take, fail)
+        in_thread(
+            self._context.app, lambda: self._read(has_new_runs=has_new_runs), self._take, fail
+        )
 
     def _read(self, *, has_new_runs: bool) -> _Found:
         from pinecall_tui.store.replays import newest_replays
         from pinecall_tui.store.settings import cached_settings
 
-        store = self._shell.store
+        store = self._context.store
         replays = newest_replays(store, self.by_case) if has_new_runs else self.by_case
         agents = {one.run.agent for one in replays.values()}
         return replays, {agent: cached_settings(store, agent) for agent in agents}
@@ -75,9 +77,9 @@ class Replays:
     def check_settings(self) -> None:
         """Now, and from now on."""
         if self._settings:
-            self._shell.keep_fresh("what replays played on", self._pull, _SETTINGS_EVERY_S)
+            self._context.keep_fresh("what replays played on", self._pull, _SETTINGS_EVERY_S)
 
-    def _pull(self, link: Link) -> bool:
+    def _pull(self, sync_context: SyncContext) -> bool:
         from pinecall_tui.models.runs import RUNNING
         from pinecall_tui.project.layout import Project
         from pinecall_tui.project.sources import code_saved_at
@@ -86,10 +88,10 @@ class Replays:
 
         # A run that was left by quitting has nobody following it.
         is_going = any(one.run.status == RUNNING for one in self.by_case.values())
-        changes = [pull_runs(link, SANDBOX)] if is_going and not self._shell.tasks else []
-        if not link.identity.lacks("pipeline", "words"):
-            changes += [pull_settings(link, agent) for agent in self._settings]
-        project = Project.around(self._shell.project)
+        changes = [pull_runs(sync_context, SANDBOX)] if is_going and not self._context.tasks else []
+        if not sync_context.identity.lacks("pipeline", "words"):
+            changes += [pull_settings(sync_context, agent) for agent in self._settings]
+        project = Project.around(self._context.project)
         before = self._code_saved_at
         self._code_saved_at = {agent: code_saved_at(project, agent) for agent in self._settings}
         return any(changes) or before != self._code_saved_at

@@ -10,35 +10,35 @@ from pinecall_tui.core.text import age, one_line
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.replays import Replay
-from pinecall_tui.models.runs import Holder, Run
+from pinecall_tui.models.runs import AgentProcess, Run
 from pinecall_tui.models.settings import YOURS, Version
 from pinecall_tui.screens.agents.status import agents_of
-from pinecall_tui.screens.frame.context import Shell, catching
+from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.runs.marks import cell_span
 from pinecall_tui.widgets.dialogs import Answer, Dialog, Picker
 
 
-def run_case(shell: Shell, case: Case) -> None:
+def run_case(context: AppContext, case: Case) -> None:
     """Cases play in the sandbox, whichever environment is in view."""
-    agents_of(shell).with_holder(
-        case.agent, lambda holder: _CaseRun(shell, case, holder).choose_version(), SANDBOX
+    agents_of(context).with_holder(
+        case.agent, lambda process: _CaseRun(context, case, process).choose_version(), SANDBOX
     )
 
 
 @dataclass(frozen=True)
 class _CaseRun:
-    shell: Shell
+    context: AppContext
     case: Case
-    holder: Holder
+    process: AgentProcess
 
     def choose_version(self) -> None:
-        session, agent = self.shell.session, self.case.agent
-        if self.holder.corner != YOURS or why_not_read(session):
+        session, agent = self.context.session, self.case.agent
+        if self.process.corner != YOURS or why_not_read(session):
             self._play(None)
             return
         read = partial(read_versions, session, agent, YOURS, offline=False)
-        self.shell.work(f"Reading your settings of {agent}", read, self._pick)
+        self.context.work(f"Reading your settings of {agent}", read, self._pick)
 
     def _pick(self, versions: list[Version]) -> None:
         if not versions:
@@ -47,35 +47,37 @@ class _CaseRun:
         options = [
             (one.number, _version_row(one, is_newest=one is versions[0])) for one in versions
         ]
-        lead = line((self.case.name, "strong"), f" plays on {self.holder.words}.")
-        self.shell.app.push_screen(
+        lead = line((self.case.name, "strong"), f" plays on {self.process.words}.")
+        self.context.app.push_screen(
             Picker(
                 "Run it on which of your settings?", options, self._play, lines=[lead], verb="Run"
             )
         )
 
     def _play(self, version: int | None, *, waits: bool = False) -> None:
-        shell, case, agents = self.shell, self.case, agents_of(self.shell)
-        session = shell.session.pinned_to(SANDBOX)
+        context, case, agents = self.context, self.case, agents_of(self.context)
+        session = context.session.pinned_to(SANDBOX)
 
         def work() -> Run:
             # The code may have been saved while a dialog was open.
-            holder = agents.holder_for(case.agent, SANDBOX) if self.holder.is_local else self.holder
-            plan = Plan(
-                case.agent, [suite.of_case(session, case)], holder, (), version, waits=waits
+            process = (
+                agents.process_for(case.agent, SANDBOX) if self.process.is_local else self.process
             )
-            return play(session, plan, lambda _: shell.reload_soon(), agents.stopped)
+            plan = Plan(
+                case.agent, [suite.of_case(session, case)], process, (), version, waits=waits
+            )
+            return play(session, plan, lambda _: context.reload_soon(), agents.stopped)
 
         def offer_to_wait(other: RunInTheWay) -> None:
             wait = Answer("enter", "Wait, then play", lambda: self._play(version, waits=True))
-            shell.app.push_screen(Dialog("Another run is going", [line(str(other))], [wait]))
+            context.app.push_screen(Dialog("Another run is going", [line(str(other))], [wait]))
 
         doing = f"{'Waiting to play' if waits else 'Playing'} {case.name}"
-        shell.work(doing, work, self._tell, catching(RunInTheWay, offer_to_wait))
+        context.work(doing, work, self._tell, catching(RunInTheWay, offer_to_wait))
 
     def _tell(self, run: Run) -> None:
         words, role = cell_span(Replay(run, self.case.name).cell)
-        self.shell.say(f"{words}: {self.case.name}", role)
+        self.context.say(f"{words}: {self.case.name}", role)
 
 
 def _version_row(version: Version, *, is_newest: bool) -> list[Span]:

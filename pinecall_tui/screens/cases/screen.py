@@ -18,7 +18,7 @@ from pinecall_tui.screens.cases.cursor import CaseCursor
 from pinecall_tui.screens.cases.not_kept_tab import NotKept
 from pinecall_tui.screens.cases.preview import fetch_call, show_case
 from pinecall_tui.screens.cases.replays import Replays
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store import documents, inbox
 from pinecall_tui.sync import events
@@ -59,15 +59,15 @@ class CasesScreen(Frame):
     ]
     SEARCH_HINT = 'words, "a phrase", judge:, agent:, source:, env:, group:'
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self.desk = shell.desk
-        self.cursor = CaseCursor(shell.desk)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        self.inbox = context.inbox
+        self.cursor = CaseCursor(context.inbox)
         self.rows = RowList(self._moved, self._opened, id="cases", classes="list")
-        self.page = TranscriptPane(shell, id="preview", classes="detail")
+        self.page = TranscriptPane(context, id="preview", classes="detail")
         self.page.can_keep, self.page.hint = False, "l plays the cited turn"
-        self.not_kept = NotKept(shell, self.rows, self.page)
-        self.replays = Replays(shell, self._replays_changed)
+        self.not_kept = NotKept(context, self.rows, self.page)
+        self.replays = Replays(context, self._replays_changed)
         self.filter = Query()
         # The name of a case to open on, as soon as the cache has it.
         self.awaited: str | None = None
@@ -134,7 +134,7 @@ class CasesScreen(Frame):
 
     def reveal(self, case_id: str) -> None:
         """Put the cursor on a case, in whichever tab it is."""
-        case, seq = self.desk.case_by_id(case_id), self.desk.seq_of(case_id)
+        case, seq = self.inbox.case_by_id(case_id), self.inbox.seq_of(case_id)
         if case and case.status in STATUSES:
             if self.session.agent not in (None, case.agent):
                 self.session.agent = None
@@ -151,14 +151,14 @@ class CasesScreen(Frame):
         self._came_for, self._came_from = self.search_text, came_from
 
     def _open_awaited(self, name: str) -> None:
-        if found := inbox.cases_named(self.shell.store, name, self.session.agent):
+        if found := inbox.cases_named(self.context.store, name, self.session.agent):
             self.awaited = None
             self.reveal(found[0].id)
-        elif self.shell.status.state != events.SYNCING:
-            self.shell.say(f"No case is named {name}. / searches for it.", "warn")
+        elif self.context.status.state != events.SYNCING:
+            self.context.say(f"No case is named {name}. / searches for it.", "warn")
 
     def _paint(self) -> None:
-        waiting, not_kept = self.desk.waiting_by_agent(), self.desk.not_kept()
+        waiting, not_kept = self.inbox.waiting_by_agent(), self.inbox.not_kept()
         self._has_fourth_tab = bool(not_kept or self._full_agent() or self.status is None)
         tabs = [
             f"{STATUS_NAMES[status]} {self._count_label(status, waiting)}" for status in STATUSES
@@ -169,7 +169,7 @@ class CasesScreen(Frame):
             self.not_kept.show(not_kept)
             return
         self._has_many_agents = (
-            self.session.agent is None and len({a for _, a in self.desk.tallies()}) > 1
+            self.session.agent is None and len({a for _, a in self.inbox.tallies()}) > 1
         )
         empty = (
             []
@@ -177,18 +177,20 @@ class CasesScreen(Frame):
             else empty_list_lines(
                 self.status,
                 is_filtered=bool(self.filter),
-                is_synced=self.shell.store.fetched_at(documents.WHOLE_LIST) is not None,
+                is_synced=self.context.store.fetched_at(documents.WHOLE_LIST) is not None,
             )
         )
         self.rows.show(len(self.cursor.seqs), self._row, cursor=self.cursor.index, empty=empty)
         self._preview()
 
     def _count_label(self, status: str, waiting: dict[str, int]) -> str:
-        number = self.desk.count(status, self.filter)
+        number = self.inbox.count(status, self.filter)
         if self.filter:
             return f"{MOST_HITS - 1}+" if number >= MOST_HITS else str(number)
         return (
-            f"{number}/{self.desk.cap}" if status == PENDING and len(waiting) < 2 else f"{number:,}"
+            f"{number}/{self.inbox.cap}"
+            if status == PENDING and len(waiting) < 2
+            else f"{number:,}"
         )
 
     def _caption(self, waiting: dict[str, int]) -> list[Span]:
@@ -197,12 +199,12 @@ class CasesScreen(Frame):
         if self.status != PENDING or len(waiting) < 2:
             return []
         return [
-            (" · ".join(f"{agent} {n}/{self.desk.cap}" for agent, n in waiting.items()), "muted")
+            (" · ".join(f"{agent} {n}/{self.inbox.cap}" for agent, n in waiting.items()), "muted")
         ]
 
     def _full_agent(self) -> str | None:
         return next(
-            (a for a, n in self.desk.waiting_by_agent().items() if n >= self.desk.cap), None
+            (a for a, n in self.inbox.waiting_by_agent().items() if n >= self.inbox.cap), None
         )
 
     def standing_message(self) -> Span | None:
@@ -210,16 +212,16 @@ class CasesScreen(Frame):
             return (f"The next decision takes the {count(marked, 'marked case')}.", "warn")
         if agent := self._full_agent():
             return (
-                f"! {agent} is at the cap of {self.desk.cap}: new broken calls are not kept.",
+                f"! {agent} is at the cap of {self.inbox.cap}: new broken calls are not kept.",
                 "warn",
             )
         return None
 
     def _row(self, index: int, width: int) -> list[Span]:
         cursor = self.cursor
-        if (case := self.desk.case_in(cursor.seqs, index)) is None:
+        if (case := self.inbox.case_in(cursor.seqs, index)) is None:
             return [("  no longer on the gateway", "muted")]
-        decision = self.desk.decision_on(case.id)
+        decision = self.inbox.decision_on(case.id)
         mark: Span = (" ", "plain")
         if cursor.seqs[index] in cursor.marked:
             mark = ("●", "warn")
@@ -231,7 +233,7 @@ class CasesScreen(Frame):
 
     def _preview(self) -> None:
         cursor = self.cursor
-        case = self.desk.case_in(cursor.seqs, cursor.index) if cursor.seen else None
+        case = self.inbox.case_in(cursor.seqs, cursor.index) if cursor.seen else None
         if case is None:
             self.page.set_title("")
             gone = line(("This case was forgotten, or erased with its call.", "muted"))
@@ -242,7 +244,7 @@ class CasesScreen(Frame):
             did = PAST_TENSE.get(case.status, case.status)
             who = self.session.name_of(case.decided_by)
             notices.append(warning_line(f"Just {did} by {who}."))
-        show_case(self.shell, self.page, case, notices, self.replays.lines(case))
+        show_case(self.context, self.page, case, notices, self.replays.lines(case))
 
     def applies(self, action: str) -> bool:
         if action == "keep":
@@ -262,7 +264,7 @@ class CasesScreen(Frame):
 
     def why_not(self, action: str) -> str | None:
         if action == "undo":
-            return decide.why_not_undo(self.shell)
+            return decide.why_not_undo(self.context)
         if action in (*_WANTED, "mark", "pull", "copy", "copy_command") and not self.cursor.targets:
             return "There is no case here."
         if action == "listen":
@@ -281,14 +283,14 @@ class CasesScreen(Frame):
 
     def _decide(self, seen: Sequence[Case], verdict: Verdict, also: str = "") -> None:
         if self.cursor.is_unread:
-            self.shell.say("This case has only just arrived. Press again to decide it.", "warn")
+            self.context.say("This case has only just arrived. Press again to decide it.", "warn")
             return
-        decide.decide(self.shell, seen, verdict, also=also)
+        decide.decide(self.context, seen, verdict, also=also)
         self.awaited = None
         self.cursor.note_decision()
         if self.status:
             self.cursor.land(self.status, self.filter, self.cursor.seq)
-        self.shell.decided()
+        self.context.decided()
 
     def action_approve(self) -> None:
         self._decide(self.cursor.targets, Verdict(APPROVED))
@@ -302,15 +304,15 @@ class CasesScreen(Frame):
     def action_judge_was_wrong(self) -> None:
         from pinecall_tui.screens.cases.judge_wrong import ask_about_cases
 
-        ask_about_cases(self.shell, self.cursor.targets, self._decide)
+        ask_about_cases(self.context, self.cursor.targets, self._decide)
 
     def action_undo(self) -> None:
-        undone = decide.undo(self.shell)
-        case = self.desk.case_by_id(undone.case_id)
+        undone = decide.undo(self.context)
+        case = self.inbox.case_by_id(undone.case_id)
         if case and case.status == undone.seen_status:
             self.cursor.marked = {}
             self.reveal(case.id)
-        self.shell.decided()
+        self.context.decided()
 
     def action_mark(self) -> None:
         self.cursor.toggle_mark()
@@ -318,7 +320,7 @@ class CasesScreen(Frame):
         self._marks_changed()
 
     def _marks_changed(self) -> None:
-        self.shell.message = None
+        self.context.message = None
         self._paint()
         self.paint_bars()
 
@@ -328,7 +330,7 @@ class CasesScreen(Frame):
             if (
                 case := cursor.seen
                 if index == cursor.index
-                else self.desk.case_in(cursor.seqs, index)
+                else self.inbox.case_in(cursor.seqs, index)
             ):
                 cursor.marked[cursor.seqs[index]] = case
         self._marks_changed()
@@ -339,15 +341,15 @@ class CasesScreen(Frame):
             self._marks_changed()
         elif self.search_text == self._came_for and self.focused is self.rows:
             self.clear_search()
-            self.shell.go(self._came_from)
+            self.context.go(self._came_from)
         else:
             super().action_back()
 
     def _opened(self) -> None:
         if self.status is None and (row := self.not_kept.call):
-            fetch_call(self.shell, row.id, row.env)
+            fetch_call(self.context, row.id, row.env)
         elif (case := self.cursor.seen) and case.source_call:
-            fetch_call(self.shell, case.source_call, case.source_env)
+            fetch_call(self.context, case.source_call, case.source_env)
         self.set_focus(self.page)
 
     def action_listen(self) -> None:
@@ -357,26 +359,26 @@ class CasesScreen(Frame):
         from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
 
         if row := self.not_kept.call:
-            keep_as_case(self.shell, row.id)
+            keep_as_case(self.context, row.id)
 
     def action_pull(self) -> None:
         from pinecall_tui.screens.cases.keep_and_pull import pull
 
-        pull(self.shell, self.case)
+        pull(self.context, self.case)
 
     def action_run_case(self) -> None:
         from pinecall_tui.screens.cases.run_case import run_case
 
-        run_case(self.shell, self.case)
+        run_case(self.context, self.case)
 
     def action_replay(self) -> None:
         from pinecall_tui.screens.goldens.diff_screen import show_replay
 
-        show_replay(self.shell, self.case, self.replays.by_case[self.case.id].run)
+        show_replay(self.context, self.case, self.replays.by_case[self.case.id].run)
 
     def action_copy(self) -> None:
-        self.shell.copy(self.case.name, "the case's name")
+        self.context.copy(self.case.name, "the case's name")
 
     def action_copy_command(self) -> None:
         words = ["pinecall-tui", "test", "--agent", self.case.agent, "--case", self.case.name]
-        self.shell.copy(shlex.join(words), "the command that plays it")
+        self.context.copy(shlex.join(words), "the command that plays it")

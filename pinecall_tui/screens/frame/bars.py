@@ -8,8 +8,8 @@ from textual.binding import Binding
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
 from pinecall_tui.models.decisions import PAST_TENSE
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.screens.frame.context import Shell
-from pinecall_tui.screens.frame.navigation import PLACES
+from pinecall_tui.screens.frame.context import AppContext
+from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
 from pinecall_tui.sync import events
 from pinecall_tui.views.lines import Span
 from pinecall_tui.widgets.bar import Item
@@ -19,8 +19,8 @@ KeyOf = Callable[[str], str | None]
 _ROOMY = 100
 
 
-def where_items(shell: Shell, width: int, key_of: KeyOf) -> list[Item]:
-    session = shell.session
+def where_items(context: AppContext, width: int, key_of: KeyOf) -> list[Item]:
+    session = context.session
     name: list[Span] = [(" pinecall-tui ", "key")] if width >= _ROOMY else []
     org = f"{session.identity.slug} · " if width >= 80 else ""
     scope = f"{org}{session.agent or 'all agents'}"
@@ -31,16 +31,16 @@ def where_items(shell: Shell, width: int, key_of: KeyOf) -> list[Item]:
     return [Item((*name, *spans), key_of("app.scope"))]
 
 
-def health_items(shell: Shell, key_of: KeyOf) -> list[Item]:
-    unsent = sum(one.is_unsent for one in shell.desk.decisions)
-    stopped = len(shell.desk.decisions) - unsent
-    items = [Item((("scripted model  ", "warn"),))] if shell.is_demo else []
-    is_roomy = shell.app.size.width >= _ROOMY
-    if shell.held_agents and (held := shell.held_agents.status_spans(is_named=is_roomy)):
+def health_items(context: AppContext, key_of: KeyOf) -> list[Item]:
+    unsent = sum(one.is_unsent for one in context.inbox.decisions)
+    stopped = len(context.inbox.decisions) - unsent
+    items = [Item((("scripted model  ", "warn"),))] if context.is_demo else []
+    is_roomy = context.app.size.width >= _ROOMY
+    if context.held_agents and (held := context.held_agents.status_spans(is_named=is_roomy)):
         items.append(Item(held, key_of("app.agent-output")))
-    if shell.ringing:
-        items.append(Item(((f" 🔔 {shell.ringing}  ", "warn"),), key_of("go.monitors")))
-    items.append(Item((_health(shell.status), (" ", "plain"))))
+    if context.unseen_alerts:
+        items.append(Item(((f" 🔔 {context.unseen_alerts}  ", "warn"),), key_of("go.monitors")))
+    items.append(Item((_health(context.status), (" ", "plain"))))
     if unsent:
         items.append(Item(((f" {unsent} unsent ", "warn"),), key_of("app.outbox")))
     if stopped:
@@ -60,10 +60,10 @@ def _health(status: events.Status) -> Span:
     return (f"○ {status.state}", "bad")
 
 
-def place_items(active: str, width: int, key_of: KeyOf) -> list[Item]:
-    is_roomy = sum(len(place.title) + 4 for place in PLACES) + 2 <= width
+def screen_items(active: str, width: int, key_of: KeyOf) -> list[Item]:
+    is_roomy = sum(len(place.title) + 4 for place in MAIN_SCREENS) + 2 <= width
     items = [Item(((" ", "plain"),))]
-    for place in PLACES:
+    for place in MAIN_SCREENS:
         spans: tuple[Span, ...] = (
             (f" {place.key} {place.title} " if is_roomy else f" {place.key} ", "muted"),
         )
@@ -73,16 +73,16 @@ def place_items(active: str, width: int, key_of: KeyOf) -> list[Item]:
     return items
 
 
-def message_items(shell: Shell, standing: Span | None) -> list[Item]:
+def message_items(context: AppContext, standing: Span | None) -> list[Item]:
     """The latest word; else what is under way; else why we are not live; else the screen's own."""
-    doing: Span | None = (f"◌ {' · '.join(shell.tasks)}…", "accent") if shell.tasks else None
-    problem: Span | None = (shell.status.problem, "bad") if shell.status.problem else None
-    said = [doing, shell.message] if doing else [shell.message or problem or standing]
+    doing: Span | None = (f"◌ {' · '.join(context.tasks)}…", "accent") if context.tasks else None
+    problem: Span | None = (context.status.problem, "bad") if context.status.problem else None
+    said = [doing, context.message] if doing else [context.message or problem or standing]
     return [Item(((" ", "plain"), span, (" ", "plain"))) for span in said if span]
 
 
-def tally_items(shell: Shell) -> list[Item]:
-    tally = shell.sitting.tally
+def tally_items(context: AppContext) -> list[Item]:
+    tally = context.decision_queue.tally
     words = [
         f"{tally[one]} {PAST_TENSE[one]}" for one in (APPROVED, DISMISSED, PENDING) if tally[one]
     ]

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar, runtime_checkable
 
 from textual.app import App
 
-from pinecall_tui.actions.cases.decision_queue import Sitting
-from pinecall_tui.actions.cases.inbox import Desk
+from pinecall_tui.actions.cases.decision_queue import DecisionQueue
+from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import clean, count
 from pinecall_tui.store import bell
 from pinecall_tui.sync import events
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Role, Span
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ def in_thread(
     threading.Thread(target=run, daemon=True).start()
 
 
-class Shell:
+class AppContext:
     def __init__(
         self, app: App[Any], session: Session, *, is_demo: bool, project: Path | None
     ) -> None:
@@ -92,17 +92,17 @@ class Shell:
         # The demo's project; otherwise the one in the working directory is used.
         self.project = project or Path.cwd()
         self.store.prepare_state()
-        self.desk = Desk(session)
-        self.sitting = Sitting(self.desk)
+        self.inbox = InboxView(session)
+        self.decision_queue = DecisionQueue(self.inbox)
         self.status = events.Status()
         self.message: Span | None = None
         # How many firings of monitors have not been looked at.
-        self.ringing = len(bell.ringing(self.store))
+        self.unseen_alerts = len(bell.unseen_alerts(self.store))
         # For screens that show one agent, while all are in view.
         self.chosen_agent: str | None = None
         # What is being done in the background, in words.
         self.tasks: list[str] = []
-        self.hearers: list[Callable[[events.Heard], object]] = []
+        self.feed_listeners: list[Callable[[events.Heard], object]] = []
         # Made on first use, by `held_agents.agents_of`.
         self.held_agents: HeldAgents | None = None
         # Made on first use, by `sound.sound_of`.
@@ -111,7 +111,7 @@ class Shell:
         self._until_sync: list[Callable[[LiveSync], object]] = []
         self._is_reload_posted = self._are_bars_due = False
         self._at_stop: list[Callable[[], object]] = []
-        self._places: dict[str, Any] = {}
+        self._screens: dict[str, Any] = {}
 
     def start_sync(self) -> None:
         """Its imports take longer than the whole first frame, so they happen off this thread."""
@@ -119,7 +119,7 @@ class Shell:
         def build() -> "LiveSync":
             from pinecall_tui.sync.live import LiveSync
 
-            return LiveSync(self.session.link, self._identify, self._hear)
+            return LiveSync(self.session.sync_context, self._identify, self._hear)
 
         def begin(sync: "LiveSync") -> None:
             self._sync = sync
@@ -129,9 +129,9 @@ class Shell:
 
         in_thread(self.app, build, begin)
 
-    def _identify(self) -> Link:
+    def _identify(self) -> SyncContext:
         self.session.identify()
-        return self.session.link
+        return self.session.sync_context
 
     def with_sync(self, action: Callable[["LiveSync"], object]) -> None:
         if self._sync:
@@ -140,7 +140,7 @@ class Shell:
             self._until_sync.append(action)
 
     def keep_fresh(
-        self, name: str, step: Callable[[Link], bool], every_s: float | None = None
+        self, name: str, step: Callable[[SyncContext], bool], every_s: float | None = None
     ) -> None:
         """Have sync run a step that says whether it changed the cache; offline, it waits."""
         self.with_sync(lambda sync: sync.keep_fresh(name, step, every_s))
@@ -162,33 +162,33 @@ class Shell:
             self._stop_sync()
 
     def _stop_sync(self) -> None:
-        if self._sync is None and self.sitting.last_id:
+        if self._sync is None and self.decision_queue.last_id:
             from pinecall_tui.sync.live import LiveSync
 
-            self._sync = LiveSync(self.session.link, self._identify, self._hear)
+            self._sync = LiveSync(self.session.sync_context, self._identify, self._hear)
         if self._sync:
-            self._sync.stop(self.sitting.last_id)
+            self._sync.stop(self.decision_queue.last_id)
 
-    def place(self, name: str) -> Any:
+    def screen(self, name: str) -> Any:
         """The one screen of that name."""
-        if name not in self._places:
+        if name not in self._screens:
             module = importlib.import_module(f"pinecall_tui.screens.{name}.screen")
-            self._places[name] = getattr(module, f"{name.capitalize()}Screen")(self)
-        return self._places[name]
+            self._screens[name] = getattr(module, f"{name.capitalize()}Screen")(self)
+        return self._screens[name]
 
     def go(self, name: str) -> Any:
         while len(self.app.screen_stack) > 1:
             self.app.pop_screen()
         self.app.switch_mode(name)
-        place = self.place(name)
-        if place.is_mounted:
-            place.catch_up()
-        return place
+        screen = self.screen(name)
+        if screen.is_mounted:
+            screen.catch_up()
+        return screen
 
     def reload(self) -> None:
         self._is_reload_posted = False
-        self.desk.refresh()
-        self.ringing = len(bell.ringing(self.store))
+        self.inbox.refresh()
+        self.unseen_alerts = len(bell.unseen_alerts(self.store))
         self._show()
 
     def _show(self) -> None:
@@ -266,7 +266,7 @@ class Shell:
             lambda error: finish(lambda: otherwise(error)),
         )
 
-    def _hear(self, told: events.News) -> None:
+    def _hear(self, told: events.Event) -> None:
         """Called on sync's threads."""
         if not isinstance(told, events.StoreChanged):
             post(self.app, lambda: self._take(told))
@@ -279,7 +279,7 @@ class Shell:
             self._is_reload_posted = True
             post(self.app, self.reload)
 
-    def _take(self, told: events.News) -> None:
+    def _take(self, told: events.Event) -> None:
         match told:
             case events.Status():
                 self.status = told
@@ -288,7 +288,7 @@ class Shell:
                 self.reload()
                 self._tell_of(told)
             case events.Heard():
-                for hear in self.hearers:
+                for hear in self.feed_listeners:
                     hear(told)
             case events.Fired(sentences):
                 self.reload()

@@ -53,7 +53,7 @@ def help_dialog(screen: Frame) -> Dialog:
     return Dialog("Keys", paragraphs(*sections.values(), *([note] for note in notes)))
 
 
-class Palette(Dialog):
+class CommandPalette(Dialog):
     """Not Textual's own, which a key that is typed ahead can crash."""
 
     DEFAULT_CSS = "Palette RowList { max-height: 12; }"

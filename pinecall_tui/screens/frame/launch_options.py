@@ -9,7 +9,7 @@ from pinecall_tui.models.identity import SANDBOX
 OPEN_THE_DEMO = "demo"
 
 
-class Opening(NamedTuple):
+class LaunchOptions(NamedTuple):
     # None when no key was found.
     session: Session | None
     env: str = SANDBOX

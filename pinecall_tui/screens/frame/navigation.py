@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Address(NamedTuple):
+class MainScreen(NamedTuple):
     key: str
     # Its folder in `screens`, where `screen.py` has the class `<Title>Screen`.
     name: str
@@ -13,14 +13,14 @@ class Address(NamedTuple):
         return self.name.capitalize()
 
 
-PLACES = (
-    Address("1", "cases"),
-    Address("2", "groups"),
-    Address("3", "goldens"),
-    Address("4", "simulations"),
-    Address("5", "calls"),
-    Address("6", "judges"),
-    Address("7", "monitors"),
-    Address("8", "memory"),
-    Address("9", "settings"),
+MAIN_SCREENS = (
+    MainScreen("1", "cases"),
+    MainScreen("2", "groups"),
+    MainScreen("3", "goldens"),
+    MainScreen("4", "simulations"),
+    MainScreen("5", "calls"),
+    MainScreen("6", "judges"),
+    MainScreen("7", "monitors"),
+    MainScreen("8", "memory"),
+    MainScreen("9", "settings"),
 )

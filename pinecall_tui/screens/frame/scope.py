@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.identity import ENVIRONMENTS, PRODUCTION
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.lines import Span, fit
 from pinecall_tui.widgets.dialogs import Picker
 
 Scope = tuple[str | None, str]
 
 
-def ask_scope(shell: Shell, then: Callable[[], object]) -> None:
-    session = shell.session
+def ask_scope(context: AppContext, then: Callable[[], object]) -> None:
+    session = context.session
     agents = [None, *sorted({*session.known_agents(), *filter(None, [session.agent])})]
     scopes: list[Scope] = [(agent, env) for env in ENVIRONMENTS for agent in agents]
 
@@ -34,6 +34,6 @@ def ask_scope(shell: Shell, then: Callable[[], object]) -> None:
 
     options = [(scope, row(scope)) for scope in scopes]
     cursor = scopes.index((session.agent, session.env))
-    shell.app.push_screen(
+    context.app.push_screen(
         Picker("Agent and environment", options, switch, cursor=cursor, verb="Switch")
     )

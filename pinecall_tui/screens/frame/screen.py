@@ -11,13 +11,13 @@ from textual.widget import Widget
 
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.screens.frame import bars
-from pinecall_tui.screens.frame.context import Shell, attempt
-from pinecall_tui.screens.frame.navigation import PLACES
+from pinecall_tui.screens.frame.context import AppContext, attempt
+from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
 from pinecall_tui.views.lines import Span
 from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.keys import DECLARED, bind
 from pinecall_tui.widgets.pane import Pane
-from pinecall_tui.widgets.resize_safe_screen import SteadyScreen
+from pinecall_tui.widgets.resize_safe_screen import ResizeSafeScreen
 
 if TYPE_CHECKING:
     from pinecall_tui.widgets.field import Field
@@ -45,7 +45,7 @@ def declared_bindings(screen: Screen[Any]) -> list[ActiveBinding]:
     return sorted(first.values(), key=order)
 
 
-class Frame(SteadyScreen, inherit_bindings=False):
+class Frame(ResizeSafeScreen, inherit_bindings=False):
     """A subclass gives `compose_panes` and `reload`, and its keys with `bind`.
 
     Hide an action that does not apply with `applies`. Refuse one with a reason in `why_not`.
@@ -73,21 +73,21 @@ class Frame(SteadyScreen, inherit_bindings=False):
         bind("app.help", "question_mark", "Help", footer="help"),
         *(
             bind(f"go.{one.name}", one.key, f"Go to {one.title}", action=f"go('{one.name}')")
-            for one in PLACES
+            for one in MAIN_SCREENS
         ),
     ]
     # A screen that can be searched says what for.
     SEARCH_HINT: ClassVar[str | None] = None
 
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
-        self.shell, self.session = shell, shell.session
+        self.context, self.session = context, context.session
         self.search_text = ""
         self.tab = 0
         self._scope = (self.session.agent, self.session.env)
         self._field: Field | None = None
         self._bars = {name: Bar(id=name) for name in ("status", "places", "message", "footer")}
-        self.set_class(shell.app.size.width >= SIDE_BY_SIDE_FROM, "-wide", update=False)
+        self.set_class(context.app.size.width >= SIDE_BY_SIDE_FROM, "-wide", update=False)
 
     def compose_panes(self) -> ComposeResult:
         """With the classes `list` and `detail`, two panes stack or stand side by side."""
@@ -159,18 +159,18 @@ class Frame(SteadyScreen, inherit_bindings=False):
         return self.applies(action)
 
     def paint_bars(self) -> None:
-        shell, width = self.shell, self.app.size.width
+        context, width = self.context, self.app.size.width
         active = declared_bindings(self)
         key_of = {str(one.binding.id): one.binding.key for one in active}.get
         self._bars["status"].show(
-            bars.where_items(shell, width, key_of),
-            bars.health_items(shell, key_of),
+            bars.where_items(context, width, key_of),
+            bars.health_items(context, key_of),
             "danger" if self.session.env == PRODUCTION else "bar",
         )
         self._bars["places"].show(
-            bars.place_items(self.app.current_mode, width, key_of), bars.tally_items(shell)
+            bars.screen_items(self.app.current_mode, width, key_of), bars.tally_items(context)
         )
-        self._bars["message"].show(bars.message_items(shell, self.standing_message()))
+        self._bars["message"].show(bars.message_items(context, self.standing_message()))
         shown = [one.binding for one in active if one.binding.show]
         items = bars.footer_items(
             (one, self.app.get_key_display(one), not self.why_not(one.action)) for one in shown
@@ -188,7 +188,7 @@ class Frame(SteadyScreen, inherit_bindings=False):
         self._bars["footer"].show([item for item in items if item not in pinned], pinned, "bar")
 
     def action_go(self, name: str) -> None:
-        self.shell.go(name)
+        self.context.go(name)
 
     def action_next_pane(self) -> None:
         self.focus_next()
@@ -262,17 +262,17 @@ class Frame(SteadyScreen, inherit_bindings=False):
     def action_scope(self) -> None:
         from pinecall_tui.screens.frame.scope import ask_scope
 
-        ask_scope(self.shell, self.catch_up)
+        ask_scope(self.context, self.catch_up)
 
     def action_outbox(self) -> None:
         from pinecall_tui.screens.cases.outbox import OutboxScreen
 
-        self.app.push_screen(OutboxScreen(self.shell))
+        self.app.push_screen(OutboxScreen(self.context))
 
     def action_agent_output(self) -> None:
         from pinecall_tui.screens.agents.output_screen import AgentOutputScreen
 
-        self.app.push_screen(AgentOutputScreen(self.shell))
+        self.app.push_screen(AgentOutputScreen(self.context))
 
     def action_help(self) -> None:
         from pinecall_tui.screens.frame.help import help_dialog

@@ -7,7 +7,7 @@ from textual.app import App
 from textual.geometry import Size
 from textual.screen import ModalScreen
 
-from pinecall_tui.widgets.resize_safe_screen import SteadyScreen
+from pinecall_tui.widgets.resize_safe_screen import ResizeSafeScreen
 
 LEAST = Size(60, 16)
 
@@ -21,7 +21,7 @@ def cover_if_too_small(app: App[Any]) -> None:
         app.push_screen(TooSmall())
 
 
-class TooSmall(ModalScreen[None], SteadyScreen, inherit_bindings=False):
+class TooSmall(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
     DEFAULT_CSS = "TooSmall { background: $background; content-align: center middle; }"
 
     def render(self) -> str:

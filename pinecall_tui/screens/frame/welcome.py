@@ -11,13 +11,13 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.credentials import checked_url
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.screens.frame.context import in_thread, post
-from pinecall_tui.screens.frame.launch_options import OPEN_THE_DEMO, Opening
+from pinecall_tui.screens.frame.launch_options import OPEN_THE_DEMO, LaunchOptions
 from pinecall_tui.views.lines import BLANK, Line, line
 from pinecall_tui.widgets.buttons import Buttons, Choice
 from pinecall_tui.widgets.dialogs import Blank, Form
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
-from pinecall_tui.widgets.resize_safe_screen import SteadyScreen
+from pinecall_tui.widgets.resize_safe_screen import ResizeSafeScreen
 
 if TYPE_CHECKING:
     from pinecall_tui.actions.login import Pairing
@@ -33,16 +33,16 @@ _NO_KEY = [
 ]
 
 
-class Welcome(SteadyScreen, inherit_bindings=False):
+class Welcome(ResizeSafeScreen, inherit_bindings=False):
     DEFAULT_CSS = """
     Welcome { align: center middle; }
     Welcome > Vertical { width: 76; max-width: 100%; height: 12; }
     """
     BINDINGS = [_SIGN_IN, _DEMO]
 
-    def __init__(self, opening: Opening, enter: Callable[[Session], object]) -> None:
+    def __init__(self, options: LaunchOptions, enter: Callable[[Session], object]) -> None:
         super().__init__()
-        self._opening, self._enter = opening, enter
+        self._opening, self._enter = options, enter
         self.page = Page(_NO_KEY)
         self.page.set_title("pinecall-tui")
         # Set when the user turns to something else, so that the attempt under way is dropped.

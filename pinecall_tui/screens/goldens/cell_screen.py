@@ -7,12 +7,12 @@ from textual.app import ComposeResult
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.runs import HELD, UNCHECKED, Cell, Play, Run
 from pinecall_tui.screens.calls.transcript import TranscriptPane, why_call_missing
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.runs import ASKED, PROMPT, run_by_id
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Line, Span, line, paragraphs, plain_text
 from pinecall_tui.views.runs.marks import cell_span
 from pinecall_tui.views.runs.model_requests import asked_lines, prompt_lines
@@ -31,10 +31,10 @@ class CellScreen(Frame):
         bind("cell.close", "escape", "Back to the matrix", footer="back", action="back"),
     ]
 
-    def __init__(self, shell: Shell, run: Run, cell: Cell) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext, run: Run, cell: Cell) -> None:
+        super().__init__(context)
         self.run, self.cell = run, cell
-        self.page = TranscriptPane(shell)
+        self.page = TranscriptPane(context)
         # Until the user picks a repeat, the one that tells most is shown.
         self._repeat: int | None = None
         self._fetched: set[str] = set()
@@ -58,12 +58,12 @@ class CellScreen(Frame):
         return action != "next_repeat" or len(self.cell.plays) > 1
 
     def reload(self) -> None:
-        self.run = run_by_id(self.shell.store, self.run.id) or self.run
+        self.run = run_by_id(self.context.store, self.run.id) or self.run
         self.cell = self.run.cells.get((self.cell.golden, self.cell.model), self.cell)
         cell, play = self.cell, self.play
         if play and play.call and play.call not in self._fetched:
             self._fetched.add(play.call)
-            self.shell.keep_fresh("the cell in view", functools.partial(self._fetch, play))
+            self.context.keep_fresh("the cell in view", functools.partial(self._fetch, play))
         caption: list[Span] = [cell_span(cell), (f"  {cell.golden}", "strong")]
         caption.append((f" · {cell.model}", "muted"))
         if play and len(cell.plays) > 1:
@@ -71,21 +71,21 @@ class CellScreen(Frame):
             caption.append((words, "accent"))
         self.page.set_tabs(_TABS, self.tab)
         self.page.set_caption(*caption)
-        call = cached_call(self.shell.store, play.call) if play else None
+        call = cached_call(self.context.store, play.call) if play else None
         if self.tab == 1 and call and not call.unreadable:
             self.page.show_call(call)
         else:
             self.page.show(self._lines(play, call), (self.tab, self._repeat))
 
-    def _fetch(self, play: Play, link: Link) -> bool:
+    def _fetch(self, play: Play, sync_context: SyncContext) -> bool:
         from pinecall_tui.sync.pull import unless_refused
         from pinecall_tui.sync.runs import pull_part, pull_played_call
 
         run, call = self.run, str(play.call)
-        pull_played_call(link, call, run.env)
-        if not self._why_never_asked(play) and document(link.store, ASKED, call) is None:
+        pull_played_call(sync_context, call, run.env)
+        if not self._why_never_asked(play) and document(sync_context.store, ASKED, call) is None:
             part = next(p for p in run.parts if any(c["call"] == call for c in p["calls"]))
-            unless_refused(lambda: pull_part(link, run.env, part["id"]))
+            unless_refused(lambda: pull_part(sync_context, run.env, part["id"]))
         return True
 
     def _lines(self, play: Play | None, call: Call | None) -> list[Line]:
@@ -96,8 +96,8 @@ class CellScreen(Frame):
         return self._asked(play, play.call, call) if self.tab == 2 else [self._why_unread(call)]
 
     def _asked(self, play: Play, call_id: str, call: Call | None) -> list[Line]:
-        blocks = document(self.shell.store, PROMPT, call_id)
-        if asked := document(self.shell.store, ASKED, call_id):
+        blocks = document(self.context.store, PROMPT, call_id)
+        if asked := document(self.context.store, ASKED, call_id):
             return asked_lines(asked, blocks or ())
         why = self._why_never_asked(play) or (
             "No requests are at hand for this call: the gateway keeps none of a spoken one."
@@ -117,11 +117,11 @@ class CellScreen(Frame):
     def _why_unread(self, call: Call | None) -> Line:
         if call and call.unreadable:
             return line((call.unreadable, "warn"))
-        return line((why_call_missing(self.shell), "muted"))
+        return line((why_call_missing(self.context), "muted"))
 
     def action_next_repeat(self) -> None:
         self._repeat = (self._repeat_index + 1) % len(self.cell.plays)
         self.reload()
 
     def action_copy(self) -> None:
-        self.shell.copy(plain_text(self.page.lines), f"the {_TABS[self.tab]} tab")
+        self.context.copy(plain_text(self.page.lines), f"the {_TABS[self.tab]} tab")

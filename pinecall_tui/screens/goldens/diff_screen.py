@@ -10,7 +10,7 @@ from pinecall_tui.actions.runs import compare
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.diffs import KINDS, Side
 from pinecall_tui.models.runs import Run
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.runs import run_by_id
@@ -43,14 +43,14 @@ class Listing:
     entries: list[Entry]
 
 
-def show_diff(shell: Shell, before: Run, after: Run) -> None:
-    read = functools.partial(_diff_listing, shell.store, before, after)
-    shell.app.push_screen(DiffScreen(shell, read))
+def show_diff(context: AppContext, before: Run, after: Run) -> None:
+    read = functools.partial(_diff_listing, context.store, before, after)
+    context.app.push_screen(DiffScreen(context, read))
 
 
-def show_replay(shell: Shell, case: Case, run: Run) -> None:
-    read = functools.partial(_replay_listing, shell.store, case, run)
-    shell.app.push_screen(DiffScreen(shell, read))
+def show_replay(context: AppContext, case: Case, run: Run) -> None:
+    read = functools.partial(_replay_listing, context.store, case, run)
+    context.app.push_screen(DiffScreen(context, read))
 
 
 def _diff_listing(store: Store, *runs: Run) -> Listing:
@@ -90,8 +90,8 @@ class DiffScreen(Frame):
         bind("diff.close", "escape", "Back", footer="back", action="back"),
     ]
 
-    def __init__(self, shell: Shell, read: Callable[[], Listing]) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext, read: Callable[[], Listing]) -> None:
+        super().__init__(context)
         self.page = PairedPage(classes="detail")
         self.rows = RowList(self._preview, lambda: self.set_focus(self.page), classes="list")
         self._read = read
@@ -139,17 +139,19 @@ class DiffScreen(Frame):
             self.page.set_title("")
             self.page.show([])
             return
-        before, after = (compare.from_cache(self.shell.store, side) for side in entry.sides)
+        before, after = (compare.from_cache(self.context.store, side) for side in entry.sides)
         wanted = [side for side in (before, after) if side.needs_fetch]
         if wanted and wanted != self._wanted:
-            self.shell.keep_fresh("the calls compared", lambda to: compare.fetch_sides(to, wanted))
+            self.context.keep_fresh(
+                "the calls compared", lambda to: compare.fetch_sides(to, wanted)
+            )
         self._wanted = wanted
         self.page.set_title(f"{entry.golden} · {entry.model}" if self._has_models else entry.golden)
         self.page.show(comparison(before, after, self._why_not_yet), (entry.golden, entry.model))
 
     @property
     def _why_not_yet(self) -> str:
-        status = self.shell.status
+        status = self.context.status
         if status.problem and status.state != events.SYNCING:
             return "It is not in the cache, and will be fetched when the gateway is back."
         return "It is on its way."

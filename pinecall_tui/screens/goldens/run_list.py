@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pinecall_tui.actions.runs.compare import comparable_before, diff_runs
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.runs import RUNNING, Run
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store.runs import RUN_LIST, list_runs, run_by_id
 from pinecall_tui.views.lines import Line, Span, line, width_of
 from pinecall_tui.views.runs.diff import change_spans
@@ -16,8 +16,8 @@ _WIDEST_AGENT = 16
 
 
 class RunList:
-    def __init__(self, shell: Shell, rows: RowList) -> None:
-        self._shell, self._rows = shell, rows
+    def __init__(self, context: AppContext, rows: RowList) -> None:
+        self._context, self._rows = context, rows
         self.runs: list[Run] = []
         # Ids, at most two.
         self.marked: list[str] = []
@@ -33,7 +33,7 @@ class RunList:
 
     def show(self, search: str, playing: Mapping[str, Run]) -> None:
         """Our own runs come from `playing`: only it knows that one has more parts to start."""
-        store, session = self._shell.store, self._shell.session
+        store, session = self._context.store, self._context.session
         held = self.run
         if self.awaited and (awaited := run_by_id(store, self.awaited)):
             held, self.awaited = awaited, None

@@ -12,86 +12,86 @@ from pinecall_tui.actions.runs.request import Pick, left_out, plan_of
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.runs import Holder, Run
+from pinecall_tui.models.runs import AgentProcess, Run
 from pinecall_tui.models.settings import YOURS
 from pinecall_tui.screens.agents.status import agents_of
-from pinecall_tui.screens.frame.context import Shell, catching, post
+from pinecall_tui.screens.frame.context import AppContext, catching, post
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.runs.marks import run_span
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 
 
 class Player:
-    def __init__(self, shell: Shell, point_at: Callable[[str], object]) -> None:
+    def __init__(self, context: AppContext, point_at: Callable[[str], object]) -> None:
         """`point_at` is given the id of each run that the user will want to see."""
-        self._shell, self._point_at = shell, point_at
-        self._agents = agents_of(shell)
+        self._context, self._point_at = context, point_at
+        self._agents = agents_of(context)
         # Ours that are going, by id. Replaced whole, since other threads read it.
         self.playing: dict[str, Run] = {}
         self._lock = threading.Lock()
         # Set while there is no watch.
         self._watch_stop = threading.Event()
         self._watch_stop.set()
-        shell.at_stop(self.stop_watching)
+        context.at_stop(self.stop_watching)
 
     @property
     def is_watching(self) -> bool:
         return not self._watch_stop.is_set()
 
-    def start(self, pick: Pick, holder: Holder) -> None:
-        self._once_allowed(pick, holder, lambda: self._start(pick, holder, waits=False))
+    def start(self, pick: Pick, process: AgentProcess) -> None:
+        self._once_allowed(pick, process, lambda: self._start(pick, process, waits=False))
 
-    def watch(self, pick: Pick, holder: Holder) -> None:
-        self._once_allowed(pick, holder, lambda: self._watch(pick))
+    def watch(self, pick: Pick, process: AgentProcess) -> None:
+        self._once_allowed(pick, process, lambda: self._watch(pick))
 
     def stop_watching(self) -> None:
         self._watch_stop.set()
 
-    def _once_allowed(self, pick: Pick, holder: Holder, begin: Callable[[], object]) -> None:
+    def _once_allowed(self, pick: Pick, process: AgentProcess, begin: Callable[[], object]) -> None:
         if pick.env != PRODUCTION:
             begin()
             return
         goldens = "every golden" if pick.goldens is None else count(len(pick.goldens), "golden")
         words = (
-            f"This plays {goldens} of {pick.agent} in production, on {holder.words}. "
+            f"This plays {goldens} of {pick.agent} in production, on {process.words}. "
             "Its tools run for real."
         )
         # Not enter, which has just closed another dialog.
         answers = [Answer("y", "Play in production", begin)]
-        self._shell.app.push_screen(Dialog("Play in production?", [line(words)], answers))
+        self._context.app.push_screen(Dialog("Play in production?", [line(words)], answers))
 
-    def _start(self, pick: Pick, holder: Holder, *, waits: bool) -> None:
+    def _start(self, pick: Pick, process: AgentProcess, *, waits: bool) -> None:
         def work() -> Span:
             # The code may have been saved while the dialog was open.
-            now = self._agents.holder_for(pick.agent, pick.env) if holder.is_local else holder
+            now = self._agents.process_for(pick.agent, pick.env) if process.is_local else process
             return self._play(pick, now, self._agents.stopped, waits=waits)
 
-        self._shell.work(
+        self._context.work(
             f"Playing {pick.agent}{' when it is free' * waits}",
             work,
-            lambda said: self._shell.say(*said),
-            catching(RunInTheWay, functools.partial(self._offer_to_wait, pick, holder)),
+            lambda said: self._context.say(*said),
+            catching(RunInTheWay, functools.partial(self._offer_to_wait, pick, process)),
         )
 
-    def _offer_to_wait(self, pick: Pick, holder: Holder, in_the_way: RunInTheWay) -> None:
+    def _offer_to_wait(self, pick: Pick, process: AgentProcess, in_the_way: RunInTheWay) -> None:
         answers = [
             Answer("f", "Follow that run", lambda: self._follow(in_the_way.run_id)),
-            Answer("w", "Wait, then play mine", lambda: self._start(pick, holder, waits=True)),
+            Answer("w", "Wait, then play mine", lambda: self._start(pick, process, waits=True)),
         ]
-        self._shell.app.push_screen(Dialog("A run is going", [line(str(in_the_way))], answers))
+        self._context.app.push_screen(Dialog("A run is going", [line(str(in_the_way))], answers))
 
     def _follow(self, run_id: str) -> None:
         """Once it is in the store, sync keeps it up to date."""
-        session = self._shell.session
+        session = self._context.session
 
         def read() -> None:
             if not cache_part(session, session.env, run_id):
                 raise Problem(f"{run_id} is in the other environment. @ goes there.")
 
-        self._shell.work(f"Reading {run_id}", read, lambda _: self._point_at(run_id))
+        self._context.work(f"Reading {run_id}", read, lambda _: self._point_at(run_id))
 
     def _watch(self, pick: Pick) -> None:
-        shell = self._shell
+        context = self._context
         stop = threading.Event()
 
         def work() -> None:
@@ -100,40 +100,44 @@ class Player:
             try:
                 with watch_project(self._agents.project, pick.agent, stop=stop) as changes:
                     for _ in itertools.chain([None], changes):
-                        post(shell.app, functools.partial(shell.say, *self._round(pick, stop)))
+                        post(context.app, functools.partial(context.say, *self._round(pick, stop)))
             except StoppedFollowing:
                 return
             finally:
                 stop.set()
 
-        shell.work(
+        context.work(
             f"Watching {pick.agent}",
             work,
-            lambda _: shell.say(f"Stopped watching {pick.agent}."),
+            lambda _: context.say(f"Stopped watching {pick.agent}."),
         )
         self._watch_stop = stop
 
     def _round(self, pick: Pick, stop: threading.Event) -> Span:
         """A file that is saved half-written must not end the watch."""
         try:
-            return self._play(pick, self._agents.holder_for(pick.agent, pick.env), stop, waits=True)
+            return self._play(
+                pick, self._agents.process_for(pick.agent, pick.env), stop, waits=True
+            )
         except StoppedFollowing:
             raise
         except Problem as problem:
             return (f"Not played: {problem}", "bad")
 
-    def _play(self, pick: Pick, holder: Holder, stop: threading.Event, *, waits: bool) -> Span:
+    def _play(
+        self, pick: Pick, process: AgentProcess, stop: threading.Event, *, waits: bool
+    ) -> Span:
         """On a thread. What to say of the run, once it has ended."""
-        shell, session, run_id = self._shell, self._shell.session.pinned_to(pick.env), None
+        context, session, run_id = self._context, self._context.session.pinned_to(pick.env), None
 
         def progress(run: Run) -> None:
             nonlocal run_id
             self._note(run.id, run)
             if run_id is None:
                 run_id = run.id
-                post(shell.app, lambda: run.env == shell.session.env and self._point_at(run.id))
+                post(context.app, lambda: run.env == context.session.env and self._point_at(run.id))
 
-        plan = replace(plan_of(session, self._agents.project, pick, holder), waits=waits)
+        plan = replace(plan_of(session, self._agents.project, pick, process), waits=waits)
         if stop.is_set():
             raise StoppedFollowing("Stopped before it began.")
         try:
@@ -151,18 +155,18 @@ class Player:
         with self._lock:
             others = {key: one for key, one in self.playing.items() if key != run_id}
             self.playing = others | {run_id: run} if run else others
-        self._shell.reload_soon()
+        self._context.reload_soon()
 
     def _afterwards(self, run: Run, plan: Plan) -> str | None:
         """A failure here must not hide the run's result."""
         from pinecall_tui.actions.runs.reproductions import write_reproductions
         from pinecall_tui.actions.settings.edit import team_differs
 
-        session = self._shell.session.pinned_to(run.env)
+        session = self._context.session.pinned_to(run.env)
         try:
             if run.has_broken and self._agents.in_project(run.agent):
                 write_reproductions(session, run, plan.suite, self._agents.project.root)
-            is_yours = plan.holder.corner == YOURS
+            is_yours = plan.process.corner == YOURS
             return team_differs(session, run.agent) if run.has_held and is_yours else None
         except Problem as problem:
             return str(problem)

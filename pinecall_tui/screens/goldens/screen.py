@@ -8,10 +8,10 @@ from textual.containers import Vertical
 from pinecall_tui.actions.runs.request import Pick, broken_of
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
-from pinecall_tui.models.runs import NOT_PLAYED, QUEUED, RUNNING, Cell, Holder, Run
+from pinecall_tui.models.runs import NOT_PLAYED, QUEUED, RUNNING, AgentProcess, Cell, Run
 from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.calls.transcript import open_call
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.goldens.cell_screen import CellScreen
 from pinecall_tui.screens.goldens.run_list import RunList
@@ -21,7 +21,7 @@ from pinecall_tui.screens.specs.save_dialog import save_as_golden
 from pinecall_tui.screens.specs.tab import SpecsTab
 from pinecall_tui.store.runs import RUN_LIST
 from pinecall_tui.sync import events
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Span
 from pinecall_tui.views.runs.marks import cell_span, column_figures, played_on
 from pinecall_tui.views.runs.page import cell_lines, goldens_matching, model_titles, run_lines
@@ -74,21 +74,21 @@ class GoldensScreen(Frame):
     ]
     SEARCH_HINT = "a golden, a spec, a model, an agent, an outcome or a run's id"
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self.rows = RowList(self._show_run, self._open_run, id="runs", classes="list")
         self.matrix = Matrix(self._moved_in_matrix, self._open_cell)
         self.notes = Page(id="notes")
         self.notes.can_focus = False
-        self.list = RunList(shell, self.rows)
-        self.player = Player(shell, self.point_at)
-        self.specs = SpecsTab(shell)
+        self.list = RunList(context, self.rows)
+        self.player = Player(context, self.point_at)
+        self.specs = SpecsTab(context)
         self._goldens: list[str] = []
         # The golden and model that the user went to, kept from run to run.
         self._place: tuple[str, str] | None = None
         self._last_picks: dict[tuple[str, str], Pick] = {}
-        shell.hearers.append(self._hear)
-        shell.keep_fresh(_RUNS, self._pull_runs, _POLL_S)
+        context.feed_listeners.append(self._hear)
+        context.keep_fresh(_RUNS, self._pull_runs, _POLL_S)
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -116,17 +116,17 @@ class GoldensScreen(Frame):
         if self.tab == SPECS_TAB:
             self.specs.read_files()
 
-    def _pull_runs(self, link: Link) -> bool:
+    def _pull_runs(self, sync_context: SyncContext) -> bool:
         from pinecall_tui.sync.runs import pull_runs
 
-        is_first = link.store.fetched_at(RUN_LIST, env := self.session.env) is None
-        return pull_runs(link, env) or is_first
+        is_first = sync_context.store.fetched_at(RUN_LIST, env := self.session.env) is None
+        return pull_runs(sync_context, env) or is_first
 
     def _hear(self, heard: events.Heard) -> None:
         if heard.entry.get("type") != "run.changed" or heard.env != self.session.env:
             return
         if (heard.entry.get("data") or {}).get("run") not in self.player.playing:
-            self.shell.with_sync(lambda sync: sync.nudge(_RUNS, after_s=_COALESCE_S))
+            self.context.with_sync(lambda sync: sync.nudge(_RUNS, after_s=_COALESCE_S))
 
     @property
     def run(self) -> Run:
@@ -160,14 +160,14 @@ class GoldensScreen(Frame):
         self.first_pane.set_tabs([runs, specs], self.tab)
 
     def _age_spans(self) -> list[Span]:
-        if self.shell.status.state == events.LIVE:
+        if self.context.status.state == events.LIVE:
             return []
-        read_at = self.shell.store.fetched_at(RUN_LIST, self.session.env)
+        read_at = self.context.store.fetched_at(RUN_LIST, self.session.env)
         return [(f"as read {ago(read_at)}" if read_at else "not read yet", "warn")]
 
     def scope_changed(self) -> None:
         self.list.forget_place()
-        self.shell.with_sync(lambda sync: sync.nudge(_RUNS))
+        self.context.with_sync(lambda sync: sync.nudge(_RUNS))
 
     def _show_run(self) -> None:
         run = self.list.run
@@ -192,15 +192,15 @@ class GoldensScreen(Frame):
     def _read_latencies(self, run: Run) -> None:
         """Each turn that reads some makes a reload, which asks for the next."""
 
-        def read(link: Link) -> bool:
+        def read(sync_context: SyncContext) -> bool:
             from pinecall_tui.sync.run_details import pull_some_latencies
 
-            return pull_some_latencies(link, run.id)
+            return pull_some_latencies(sync_context, run.id)
 
         calls = {play.call for cell in run.cells.values() for play in cell.plays if play.call}
         is_wanted = self.session.config.prefetch_calls and run.id not in self.player.playing
         if is_wanted and calls - run.latencies.keys():
-            self.shell.keep_fresh(_LATENCIES, read)
+            self.context.keep_fresh(_LATENCIES, read)
 
     def _moved_in_matrix(self) -> None:
         if cell := self.cell:
@@ -231,7 +231,7 @@ class GoldensScreen(Frame):
 
     def _open_cell(self) -> None:
         if cell := self.cell:
-            self.app.push_screen(CellScreen(self.shell, self.run, cell))
+            self.app.push_screen(CellScreen(self.context, self.run, cell))
 
     def standing_message(self) -> Span | None:
         run = self.list.run
@@ -254,27 +254,27 @@ class GoldensScreen(Frame):
             return None
         if action == "watch" and self.player.is_watching:
             return None
-        if self.shell.status.state == events.OFFLINE:
+        if self.context.status.state == events.OFFLINE:
             return "A run needs the gateway, and is never queued."
         return self.session.identity.lacks("evals")
 
     def _ask(self, agents: list[str], *, to_watch: bool) -> None:
         env, begin = self.session.env, self.player.watch if to_watch else self.player.start
 
-        def chosen(pick: Pick, holder: Holder) -> None:
+        def chosen(pick: Pick, process: AgentProcess) -> None:
             self._last_picks[pick.agent, env] = pick
-            begin(pick, holder)
+            begin(pick, process)
 
         def ask(agent: str) -> None:
             last = self._last_picks.get((agent, env), Pick(agent, env))
-            ask_what_to_play(self.shell, last, chosen, to_watch=to_watch)
+            ask_what_to_play(self.context, last, chosen, to_watch=to_watch)
 
-        ask_agent(self.shell, agents, self.list.run.agent if self.list.run else None, ask)
+        ask_agent(self.context, agents, self.list.run.agent if self.list.run else None, ask)
 
     def _agents_in_view(self) -> list[str]:
         if self.session.agent:
             return [self.session.agent]
-        own = agents_of(self.shell).project.agents()
+        own = agents_of(self.context).project.agents()
         return own or sorted({*self.session.known_agents(), *(r.agent for r in self.list.runs)})
 
     def action_run(self) -> None:
@@ -292,11 +292,11 @@ class GoldensScreen(Frame):
 
     def action_save_golden(self) -> None:
         if result := self.specs.result:
-            save_as_golden(self.shell, result)
+            save_as_golden(self.context, result)
 
     def action_open_call(self) -> None:
         if (result := self.specs.result) and result.call:
-            open_call(self.shell, result.call, result.env)
+            open_call(self.context, result.call, result.env)
 
     def action_older(self) -> None:
         self.specs.step_back(1)
@@ -307,7 +307,7 @@ class GoldensScreen(Frame):
     def action_watch(self) -> None:
         if self.player.is_watching:
             self.player.stop_watching()
-        elif own := list(filter(agents_of(self.shell).in_project, self._agents_in_view())):
+        elif own := list(filter(agents_of(self.context).in_project, self._agents_in_view())):
             self._ask(own, to_watch=True)
         else:
             raise Problem("There is no agent's code here to watch. Open the app in its project.")
@@ -317,7 +317,7 @@ class GoldensScreen(Frame):
             self.specs.play(self.specs.failed)
             return
         pick = broken_of(self.run)
-        agents_of(self.shell).with_holder(pick.agent, functools.partial(self.player.start, pick))
+        agents_of(self.context).with_holder(pick.agent, functools.partial(self.player.start, pick))
 
     def action_mark(self) -> None:
         self.list.toggle_mark(self.run)
@@ -326,15 +326,15 @@ class GoldensScreen(Frame):
     def action_diff(self) -> None:
         from pinecall_tui.screens.goldens.diff_screen import show_diff
 
-        show_diff(self.shell, *self.list.pair_to_diff(self.run))
+        show_diff(self.context, *self.list.pair_to_diff(self.run))
 
     def action_copy(self) -> None:
         if self.tab == SPECS_TAB and (spec := self.specs.selected):
-            self.shell.copy(str(spec.path), "the spec's path")
+            self.context.copy(str(spec.path), "the spec's path")
         elif self.focused is self.matrix and (cell := self.cell):
-            self.shell.copy(cell.golden, "the golden's name")
+            self.context.copy(cell.golden, "the golden's name")
         else:
-            self.shell.copy(self.run.id, "the run's id")
+            self.context.copy(self.run.id, "the run's id")
 
 
 def _cell_at(run: Run, golden: str, model: str) -> Cell:

@@ -8,11 +8,11 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import age
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.model_names import expand_model
-from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.settings import YOURS
 from pinecall_tui.screens.agents.picker import pick_agent
 from pinecall_tui.screens.agents.status import agents_of
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.widgets.checklist import Checklist, Section, Ticks
 
@@ -21,7 +21,7 @@ _NEWEST = ""
 
 
 def ask_agent(
-    shell: Shell, agents: Sequence[str], near: str | None, then: Callable[[str], object]
+    context: AppContext, agents: Sequence[str], near: str | None, then: Callable[[str], object]
 ) -> None:
     """Only when there is a choice."""
     if not agents:
@@ -29,44 +29,44 @@ def ask_agent(
     if len(agents) == 1:
         then(agents[0])
     else:
-        pick_agent(shell, agents, near, then)
+        pick_agent(context, agents, near, then)
 
 
 def ask_what_to_play(
-    shell: Shell, last: Pick, then: Callable[[Pick, Holder], object], *, to_watch: bool
+    context: AppContext, last: Pick, then: Callable[[Pick, AgentProcess], object], *, to_watch: bool
 ) -> None:
     """It opens ticked as `last` was."""
-    agents, asked_on = agents_of(shell), shell.app.current_mode
+    agents, asked_on = agents_of(context), context.app.current_mode
 
-    def read() -> tuple[Choices, Holder]:
-        holder = agents.holder_for(last.agent, last.env)
-        session = shell.session.pinned_to(last.env)
-        return read_choices(session, agents.project, last.agent, holder), holder
+    def read() -> tuple[Choices, AgentProcess]:
+        process = agents.process_for(last.agent, last.env)
+        session = context.session.pinned_to(last.env)
+        return read_choices(session, agents.project, last.agent, process), process
 
-    def ask(choices: Choices, holder: Holder) -> None:
+    def ask(choices: Choices, process: AgentProcess) -> None:
         # Elsewhere, an enter that was meant for something else would spend money.
-        if shell.app.current_mode != asked_on or len(shell.app.screen_stack) > 1:
-            shell.say("Nothing was started, since you moved on.")
+        if context.app.current_mode != asked_on or len(context.app.screen_stack) > 1:
+            context.say("Nothing was started, since you moved on.")
             return
         when = ", now and after every save. Each round is paid for" * to_watch
-        lines = [line(f"It plays on {holder.words}{when}.")]
-        if not holder.is_local and holder.corner != YOURS:
+        lines = [line(f"It plays on {process.words}{when}.")]
+        if not process.is_local and process.corner != YOURS:
             lines.append(
                 line(("! It has its own code and settings: none of yours is tested.", "warn"))
             )
-        shell.app.push_screen(
+        context.app.push_screen(
             Checklist(
                 f"{'Watch' if to_watch else 'Run'} {last.agent}"
                 + " in PRODUCTION" * (last.env == PRODUCTION),
                 _sections(choices, last),
-                lambda ticks: then(_pick_of(ticks, choices, last), holder),
+                lambda ticks: then(_pick_of(ticks, choices, last), process),
                 lines=lines,
                 verb="Watch" if to_watch else "Run",
                 check=_check,
             )
         )
 
-    shell.work(f"Getting {last.agent} ready", read, lambda found: ask(*found))
+    context.work(f"Getting {last.agent} ready", read, lambda found: ask(*found))
 
 
 def _sections(choices: Choices, last: Pick) -> list[Section]:

@@ -10,59 +10,59 @@ from pinecall_tui.core.files import write_text
 from pinecall_tui.core.text import listed, slug_of
 from pinecall_tui.models.cases import KNOWLEDGE, SETTING, Group
 from pinecall_tui.models.settings import CORNER_PLACES, Corner
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.diff import value_diff_lines
 from pinecall_tui.views.groups.diagnosis import next_step_of
 from pinecall_tui.views.lines import line, paragraphs
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 
 
-def diagnose(shell: Shell, group: Group) -> None:
+def diagnose(context: AppContext, group: Group) -> None:
     def run() -> None:
-        shell.work(
+        context.work(
             f"Diagnosing {group.judge} on {group.agent}, for one eval",
-            lambda: fix.diagnose(shell.session, group),
-            lambda found: shell.say(f"Diagnosed. {next_step_of(found)}", "good"),
+            lambda: fix.diagnose(context.session, group),
+            lambda found: context.say(f"Diagnosed. {next_step_of(found)}", "good"),
         )
 
     if group.proposal is None:
         run()
         return
     words = "This group has a diagnosis. Another costs one eval, and replaces it for everyone."
-    shell.app.push_screen(
+    context.app.push_screen(
         Dialog("Diagnose again?", [line(words)], [Answer("enter", "Diagnose again", run)])
     )
 
 
-def why_not_apply(shell: Shell, group: Group) -> str | None:
+def why_not_apply(context: AppContext, group: Group) -> str | None:
     if group.proposal is None or group.proposal.kind not in (SETTING, KNOWLEDGE):
         return f"There is no setting to apply. {next_step_of(group)}"
-    return why_not_read(shell.session)
+    return why_not_read(context.session)
 
 
-def ask_to_apply(shell: Shell, group: Group) -> None:
+def ask_to_apply(context: AppContext, group: Group) -> None:
     if group.proposal and group.proposal.kind == KNOWLEDGE:
         from pinecall_tui.screens.settings.knowledge import ask_to_add_words
 
-        ask_to_add_words(shell, group)
+        ask_to_add_words(context, group)
         return
-    shell.work(
+    context.work(
         f"Reading the settings of {group.agent}",
-        lambda: fix.plan_apply(shell.session, group),
-        lambda plan: shell.app.push_screen(_apply_dialog(shell, plan)),
+        lambda: fix.plan_apply(context.session, group),
+        lambda plan: context.app.push_screen(_apply_dialog(context, plan)),
     )
 
 
-def _apply_dialog(shell: Shell, plan: fix.ApplyPlan) -> Dialog:
+def _apply_dialog(context: AppContext, plan: fix.ApplyPlan) -> Dialog:
     def write(*, append: bool) -> None:
-        shell.work(
-            f"Applying {plan.where}", lambda: fix.apply(shell.session, plan, append=append), done
+        context.work(
+            f"Applying {plan.where}", lambda: fix.apply(context.session, plan, append=append), done
         )
 
     def done(saved: Corner) -> None:
         number = saved.version.number
         words = "was already there, in" if number == plan.corner.version.number else "is saved as"
-        shell.say(f"The new {plan.where} {words} v{number} of {corner}. v proves it.", "good")
+        context.say(f"The new {plan.where} {words} v{number} of {corner}. v proves it.", "good")
 
     agent, corner = plan.corner.agent, CORNER_PLACES[plan.corner.name]
     lead = [line((plan.where, "strong"), f" of {agent}, in {corner}. Production is not touched.")]
@@ -86,33 +86,33 @@ def _apply_dialog(shell: Shell, plan: fix.ApplyPlan) -> Dialog:
     return Dialog("Apply the setting", lines, answers)
 
 
-def show_brief(shell: Shell, group: Group) -> None:
+def show_brief(context: AppContext, group: Group) -> None:
     """Copied at once. Not every terminal takes a copy, so a file is offered too."""
-    brief = write_brief(shell.session, group)
+    brief = write_brief(context.session, group)
     path = Path(".pinecall", "briefs", f"{slug_of(f'{group.judge} {group.id}', 8)}.md")
 
     def save() -> None:
-        write_text(shell.project / path, brief, mode=0o600)
-        shell.say(f"Saved as {shell.short(shell.project / path)}", "good")
+        write_text(context.project / path, brief, mode=0o600)
+        context.say(f"Saved as {context.short(context.project / path)}", "good")
 
-    shell.copy(brief, "the brief")
+    context.copy(brief, "the brief")
     lines = [
         line((row, "strong" if row.startswith("#") else "plain")) for row in brief.splitlines()
     ]
     answers = [
         Answer("s", "Save as a file", save),
-        Answer("y", "Copy again", lambda: shell.copy(brief, "the brief")),
+        Answer("y", "Copy again", lambda: context.copy(brief, "the brief")),
     ]
-    shell.app.push_screen(Dialog("Copied: paste it into your assistant", lines, answers))
+    context.app.push_screen(Dialog("Copied: paste it into your assistant", lines, answers))
 
 
-def make_persona(shell: Shell, group: Group) -> None:
+def make_persona(context: AppContext, group: Group) -> None:
     if not group.size:
         raise Problem("This group has no call left to make a persona from.")
-    shell.work(
+    context.work(
         f"Writing a persona like the {group.judge} callers, for one eval",
-        lambda: fix.make_persona(shell.session, group),
-        lambda made: shell.say(
+        lambda: fix.make_persona(context.session, group),
+        lambda made: context.say(
             f"Saved the persona {listed([one['name'] for one in made['personas']])}.", "good"
         ),
     )

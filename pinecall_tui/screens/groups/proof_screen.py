@@ -18,10 +18,10 @@ from pinecall_tui.project.sources import code_saved_at
 from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.frame.action_buttons import ActionButtons
-from pinecall_tui.screens.frame.context import Shell, catching, post
+from pinecall_tui.screens.frame.context import AppContext, catching, post
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store.settings import cached_settings
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.groups.proof import proof_lines, verdict_span
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 from pinecall_tui.widgets.dialogs import Answer, Dialog
@@ -52,18 +52,18 @@ class Attempt:
     def is_proven(self) -> bool:
         return self.proof is not None and self.proof.exit_code == 0 and not self.stale
 
-    def check(self, shell: Shell) -> None:
+    def check(self, context: AppContext) -> None:
         """A proof is of one version and one state of the code. Whatever shows it calls this."""
         if self._can_go_stale:
-            self._poll_while_shown(shell)
+            self._poll_while_shown(context)
         if (proof := self.proof) is None:
             return
-        settings = cached_settings(shell.store, proof.agent)
+        settings = cached_settings(context.store, proof.agent)
         if settings and settings.yours.number > proof.version:
             self.stale = f"Your settings are now at v{settings.yours.number}."
         elif (
-            proof.holder.is_local
-            and code_saved_at(agents_of(shell).project, proof.agent) > self.started_at
+            proof.process.is_local
+            and code_saved_at(agents_of(context).project, proof.agent) > self.started_at
         ):
             self.stale = "The agent's code was saved since."
 
@@ -71,23 +71,23 @@ class Attempt:
     def _can_go_stale(self) -> bool:
         return not (self.stale or self.problem)
 
-    def _poll_while_shown(self, shell: Shell) -> None:
+    def _poll_while_shown(self, context: AppContext) -> None:
         name = f"what proof {id(self)} played on"
 
         def stop_unless_needed() -> None:
             if not (self._shown_on and self._shown_on.is_current and self._can_go_stale):
                 self._shown_on = None
-                shell.with_sync(lambda sync: sync.drop(name))
+                context.with_sync(lambda sync: sync.drop(name))
 
-        def pull(link: Link) -> bool:
+        def pull(sync_context: SyncContext) -> bool:
             from pinecall_tui.sync.settings import pull_settings
 
-            post(shell.app, stop_unless_needed)
-            return pull_settings(link, self.group.agent)
+            post(context.app, stop_unless_needed)
+            return pull_settings(sync_context, self.group.agent)
 
         if self._shown_on is None:
-            shell.keep_fresh(name, pull, _SETTINGS_EVERY_S)
-        self._shown_on = shell.app.screen
+            context.keep_fresh(name, pull, _SETTINGS_EVERY_S)
+        self._shown_on = context.app.screen
 
     @property
     def is_running(self) -> bool:
@@ -101,32 +101,32 @@ class Attempt:
             return verdict_span(self.proof)
         return ("? Could not be proven", "warn") if self.problem else ("◌ Proving", "accent")
 
-    def start(self, shell: Shell) -> None:
-        group, agents = self.group, agents_of(shell)
-        session = shell.session.pinned_to(SANDBOX)
+    def start(self, context: AppContext) -> None:
+        group, agents = self.group, agents_of(context)
+        session = context.session.pinned_to(SANDBOX)
 
         def note(words: str) -> None:
             self.stages = self.stages | {words.partition(":")[0]: words}
-            shell.reload_soon()
+            context.reload_soon()
 
         def work() -> Proof:
             note(f"Getting a process of yours for {group.agent}")
-            holder = agents.holder_for(group.agent, SANDBOX)
-            return prove(session, group.id, holder, agents.project, note)
+            process = agents.process_for(group.agent, SANDBOX)
+            return prove(session, group.id, process, agents.project, note)
 
         def finish(result: Proof | Problem) -> None:
             self.proof = result if isinstance(result, Proof) else None
             self.problem = None if self.proof else str(result)
-            shell.reload()
+            context.reload()
             if not self.is_read:
                 words, role = self.state
-                shell.say(
+                context.say(
                     f"{words}: {group.judge} on {group.agent}. v on its group shows why.", role
                 )
 
         self.stages, self.proof, self.problem, self.is_read = {}, None, None, False
         self.started_at, self.stale = time.time(), None
-        shell.work(f"Proving {group.id}", work, finish, catching(Problem, finish))
+        context.work(f"Proving {group.id}", work, finish, catching(Problem, finish))
 
 
 class ProofScreen(Frame):
@@ -138,8 +138,8 @@ class ProofScreen(Frame):
         bind("proof.close", "escape", "Back; a proof plays on", footer="back", action="back"),
     ]
 
-    def __init__(self, shell: Shell, attempt: Attempt) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext, attempt: Attempt) -> None:
+        super().__init__(context)
         self.attempt = attempt
         self.page = Page(id="proof")
         self.buttons = ActionButtons(_BUTTONS, width=22)
@@ -149,7 +149,7 @@ class ProofScreen(Frame):
 
     def reload(self) -> None:
         group = self.attempt.group
-        self.attempt.check(self.shell)
+        self.attempt.check(self.context)
         self.attempt.is_read = not self.attempt.is_running
         self.page.set_title(f"Proof · {group.judge} · {group.agent}")
         self.page.show(self._lines(), self.attempt.is_running)
@@ -182,12 +182,12 @@ class ProofScreen(Frame):
     def _waiting(self) -> list[Case]:
         """The proven cases that nobody has decided since."""
         proven = self.attempt.proof.proven_cases if self.attempt.proof else []
-        now = (self.shell.desk.case_by_id(case.id) for case in proven)
+        now = (self.context.inbox.case_by_id(case.id) for case in proven)
         return [case for case in now if case and case.status == PENDING]
 
     def why_not(self, action: str) -> str | None:
         if action == "undo":
-            return decide.why_not_undo(self.shell)
+            return decide.why_not_undo(self.context)
         if action not in _BUTTONS:
             return None
         if self.attempt.is_running:
@@ -205,24 +205,26 @@ class ProofScreen(Frame):
         if self.attempt.stale:
             raise Problem(self.attempt.state[0])
         proven = self._waiting
-        left = len(self.shell.desk.waiting_by_group().get(self.attempt.group.id, ())) - len(proven)
+        left = len(self.context.inbox.waiting_by_group().get(self.attempt.group.id, ())) - len(
+            proven
+        )
         also = f"{count(left, 'other')} not proven, and still waiting." if left > 0 else ""
-        decide.decide(self.shell, proven, Verdict(APPROVED), also=also)
-        self.shell.decided()
+        decide.decide(self.context, proven, Verdict(APPROVED), also=also)
+        self.context.decided()
 
     def action_undo(self) -> None:
-        decide.undo(self.shell)
-        self.shell.decided()
+        decide.undo(self.context)
+        self.context.decided()
 
     def action_again(self) -> None:
-        self.attempt.start(self.shell)
+        self.attempt.start(self.context)
         self.reload()
 
     def action_push(self) -> None:
         from pinecall_tui.screens.settings.confirm_write import ask_to_push
 
         def push() -> None:
-            ask_to_push(self.shell, self.attempt.group.agent)
+            ask_to_push(self.context, self.attempt.group.agent)
 
         self.reload()
         if self.attempt.is_proven:

@@ -17,7 +17,7 @@ from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.cases.cursor import GLANCE_S
 from pinecall_tui.screens.cases.judge_wrong import ask_about_group
 from pinecall_tui.screens.frame.action_buttons import ActionButtons
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.groups import fix_actions
 from pinecall_tui.store import inbox
@@ -65,8 +65,8 @@ class GroupsScreen(Frame):
     ]
     SEARCH_HINT = "a judge, an agent or words of the cause"
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self.rows = RowList(self._moved, self._opened, id="groups", classes="list")
         self.page = Page(id="group")
         self.buttons = ActionButtons(_BUTTONS, width=25)
@@ -114,11 +114,11 @@ class GroupsScreen(Frame):
 
     def _list(self, stay_on: str | None) -> None:
         """The group under the cursor stays listed until the cursor leaves it."""
-        self._waiting = self.shell.desk.waiting_by_group()
+        self._waiting = self.context.inbox.waiting_by_group()
         words = fold(self.search_text).split()
         found = [
             group
-            for group in inbox.all_groups(self.shell.store, self.session.agent)
+            for group in inbox.all_groups(self.context.store, self.session.agent)
             if all(word in fold(f"{group.judge} {group.agent} {group.cause}") for word in words)
         ]
         found.sort(key=lambda group: (-group.size * (not self.tab), -group.since))
@@ -149,9 +149,9 @@ class GroupsScreen(Frame):
     def _preview(self) -> None:
         group = self.group_or_none
         stored = (
-            inbox.cases_of_group(self.shell.store, group.id, limit=_MOST_LISTED) if group else []
+            inbox.cases_of_group(self.context.store, group.id, limit=_MOST_LISTED) if group else []
         )
-        cases = [self.shell.desk.laid_over(case) for case in stored]
+        cases = [self.context.inbox.laid_over(case) for case in stored]
         is_same = group is not None and group.id == self._seen_in
         came_at = time.monotonic() if is_same else -GLANCE_S
         before = self._seen if is_same else {}
@@ -173,7 +173,7 @@ class GroupsScreen(Frame):
 
     def _step_after_fix(self, group: Group) -> str | None:
         if attempt := self._attempts.get(group.id):
-            attempt.check(self.shell)
+            attempt.check(self.context)
             return attempt.state[0] + ": approve it, and hand it to the team." * attempt.is_proven
         return (
             "The setting is in your corner. Prove the fix."
@@ -193,7 +193,7 @@ class GroupsScreen(Frame):
     def why_not(self, action: str) -> str | None:
         group = self.group_or_none
         if action == "undo":
-            return decide.why_not_undo(self.shell)
+            return decide.why_not_undo(self.context)
         if action not in (*_BUTTONS, "discard", "copy", "push"):
             return None
         if group is None:
@@ -201,7 +201,7 @@ class GroupsScreen(Frame):
         if action in _DECISIONS and not self._seen:
             return "No case of this group is waiting."
         if action == "apply":
-            return fix_actions.why_not_apply(self.shell, group)
+            return fix_actions.why_not_apply(self.context, group)
         return why_not_prove(self.session) if action == "prove" else None
 
     def _read_cases(self) -> list[Case]:
@@ -216,9 +216,9 @@ class GroupsScreen(Frame):
     def _decide(self, seen: Sequence[Case], verdict: Verdict, also: str = "") -> None:
         unseen = len(self._seen) - len(seen)
         also = also or (f"{count(unseen, 'new one')} still waiting." if unseen > 0 else "")
-        decide.decide(self.shell, seen, verdict, also=also)
+        decide.decide(self.context, seen, verdict, also=also)
         self._seen_in = None
-        self.shell.decided()
+        self.context.decided()
 
     def action_approve(self) -> None:
         self._decide(self._read_cases(), Verdict(APPROVED))
@@ -227,19 +227,19 @@ class GroupsScreen(Frame):
         self._decide(self._read_cases(), Verdict(DISMISSED))
 
     def action_judge_was_wrong(self) -> None:
-        ask_about_group(self.shell, self.group, self._read_cases(), self._decide)
+        ask_about_group(self.context, self.group, self._read_cases(), self._decide)
 
     def action_undo(self) -> None:
-        undone = decide.undo(self.shell)
+        undone = decide.undo(self.context)
         self.tab, self._seen_in = int(undone.seen_status != PENDING), None
         self._list(stay_on=undone.group)
-        self.shell.decided()
+        self.context.decided()
 
     def action_diagnose(self) -> None:
-        fix_actions.diagnose(self.shell, self.group)
+        fix_actions.diagnose(self.context, self.group)
 
     def action_apply(self) -> None:
-        fix_actions.ask_to_apply(self.shell, self.group)
+        fix_actions.ask_to_apply(self.context, self.group)
 
     def action_prove(self) -> None:
         """A proof that is playing, or has not been read, is shown rather than paid for again."""
@@ -248,25 +248,25 @@ class GroupsScreen(Frame):
         attempt = self._attempts.get(self.group.id)
         if attempt is None or attempt.is_read:
             attempt = self._attempts[self.group.id] = Attempt(self.group)
-            attempt.start(self.shell)
-        self.shell.message = None
-        self.app.push_screen(ProofScreen(self.shell, attempt))
+            attempt.start(self.context)
+        self.context.message = None
+        self.app.push_screen(ProofScreen(self.context, attempt))
 
     def action_push(self) -> None:
         from pinecall_tui.screens.settings.confirm_write import ask_to_push
 
-        ask_to_push(self.shell, self.group.agent)
+        ask_to_push(self.context, self.group.agent)
 
     def action_brief(self) -> None:
-        fix_actions.show_brief(self.shell, self.group)
+        fix_actions.show_brief(self.context, self.group)
 
     def action_persona(self) -> None:
-        fix_actions.make_persona(self.shell, self.group)
+        fix_actions.make_persona(self.context, self.group)
 
     def action_copy(self) -> None:
-        self.shell.copy(self.group.id, "the group's id")
+        self.context.copy(self.group.id, "the group's id")
 
     def _opened(self) -> None:
         group = self.group
         status = PENDING if self._seen else group.status
-        self.shell.go("cases").show_found(f"group:{group.id}", "groups", status)
+        self.context.go("cases").show_found(f"group:{group.id}", "groups", status)

@@ -8,7 +8,7 @@ from pinecall_tui.actions.judges import edit
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import one_line
 from pinecall_tui.models.judges import AGENT, ORG, Draft, Judge, Trial, check_draft
-from pinecall_tui.screens.frame.context import Shell, catching
+from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.views.judges.report import trial_lines
 from pinecall_tui.views.lines import Line, line, paragraphs
 from pinecall_tui.widgets.dialogs import Answer, Blank, Dialog, Form
@@ -21,9 +21,9 @@ class JudgeWriting:
     """With no judge it writes a new one. What was typed stays in `typed` until it is saved."""
 
     def __init__(
-        self, shell: Shell, agent: str, judge: Judge | None, saved: Callable[[str], object]
+        self, context: AppContext, agent: str, judge: Judge | None, saved: Callable[[str], object]
     ) -> None:
-        self._shell, self._agent, self.judge, self._saved = shell, agent, judge, saved
+        self._context, self._agent, self.judge, self._saved = context, agent, judge, saved
         self.typed: dict[str, str] = {}
         self._is_busy = False
 
@@ -48,7 +48,7 @@ class JudgeWriting:
             check=self._draft_of,
         )
         form.left = self._keep
-        self._shell.app.push_screen(form)
+        self._context.app.push_screen(form)
 
     def _keep(self, typed: dict[str, str]) -> None:
         self.typed = {one.name: typed[one.name] for one in self._blanks()}
@@ -65,7 +65,7 @@ class JudgeWriting:
     def _offer_trial(self, typed: dict[str, str]) -> None:
         self._keep(typed)
         if not self.typed:
-            self._shell.say("Nothing was changed.")
+            self._context.say("Nothing was changed.")
             return
         self._review([line(edit.cost_words(TRIED_CALLS))])
 
@@ -79,11 +79,11 @@ class JudgeWriting:
         if not is_tried:
             answers.insert(0, Answer("t", "Try it", lambda: self._try(draft)))
         body = paragraphs([line((draft.question, "strong"))], lines, [line((edit.SHARED, "warn"))])
-        self._shell.app.push_screen(Dialog(f"{draft.name}, not saved yet", body, answers))
+        self._context.app.push_screen(Dialog(f"{draft.name}, not saved yet", body, answers))
 
     def _try(self, draft: Draft) -> None:
         def work() -> Trial:
-            return edit.try_judge(self._shell.session, self._agent, draft, last=TRIED_CALLS)
+            return edit.try_judge(self._context.session, self._agent, draft, last=TRIED_CALLS)
 
         def show(trial: Trial) -> None:
             self._review(trial_lines(trial), is_tried=True)
@@ -97,11 +97,11 @@ class JudgeWriting:
         def done(_: object) -> None:
             self.typed = {}
             self._saved(draft.name)
-            self._shell.say(f"Saved {draft.name}, for the sandbox and production.", "good")
+            self._context.say(f"Saved {draft.name}, for the sandbox and production.", "good")
 
         self._send(
             f"Saving {draft.name}",
-            lambda: edit.save(self._shell.session, agent, draft, replace=is_edit),
+            lambda: edit.save(self._context.session, agent, draft, replace=is_edit),
             done,
         )
 
@@ -115,5 +115,5 @@ class JudgeWriting:
             refusal = line((f"{doing} failed. {problem}", "bad"))
             self._review([refusal, line(edit.cost_words(TRIED_CALLS))])
 
-        self._shell.work(doing, work, done, catching(Problem, refused))
+        self._context.work(doing, work, done, catching(Problem, refused))
         self._is_busy = True

@@ -17,14 +17,14 @@ from pinecall_tui.screens.agents.picker import (
     can_choose_agent,
     chosen_agent,
 )
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.judges.form import TRIED_CALLS, JudgeWriting
 from pinecall_tui.store import inbox
 from pinecall_tui.store.calibration import cached_agreements
 from pinecall_tui.store.judges import JUDGES, cached_judges
 from pinecall_tui.store.series import cached_days
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.judges.page import OWNERS, Record, judge_page, judge_row
 from pinecall_tui.views.judges.report import trial_lines
 from pinecall_tui.views.lines import Line, line, paragraphs
@@ -51,8 +51,8 @@ class JudgesScreen(Frame):
     ]
     SEARCH_HINT = "a judge, or words of its question"
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self.rows = RowList(self._preview, self._open_cases, id="judges", classes="list")
         self.page = Page(id="judge", classes="detail")
         self.agent = ""
@@ -78,7 +78,7 @@ class JudgesScreen(Frame):
     def on_screen_suspend(self) -> None:
         if self.app.current_mode != "judges":
             self._followed = None
-            self.shell.with_sync(lambda sync: sync.drop(_READING))
+            self.context.with_sync(lambda sync: sync.drop(_READING))
 
     def _follow(self) -> None:
         agent, env = scope = (self.agent, self.session.env)
@@ -86,23 +86,23 @@ class JudgesScreen(Frame):
             return
         self._followed = scope
 
-        def pull(link: Link) -> bool:
+        def pull(sync_context: SyncContext) -> bool:
             from pinecall_tui.sync.judges import pull_judges
             from pinecall_tui.sync.series import pull_series
 
-            if not link.identity.lacks("evals") and pull_judges(link, agent, env):
-                self.shell.reload_soon()
-            return pull_series(link, env, agent)
+            if not sync_context.identity.lacks("evals") and pull_judges(sync_context, agent, env):
+                self.context.reload_soon()
+            return pull_series(sync_context, env, agent)
 
-        self.shell.keep_fresh(_READING, pull, _EVERY_S)
+        self.context.keep_fresh(_READING, pull, _EVERY_S)
 
     def reload(self) -> None:
-        self.agent = chosen_agent(self.shell) or ""
+        self.agent = chosen_agent(self.context) or ""
         self._follow()
         self._list(self.record.judge.name if self.record else None)
 
     def _list(self, stay_on: str | None) -> None:
-        store, agent, env = self.shell.store, self.agent, self.session.env
+        store, agent, env = self.context.store, self.agent, self.session.env
         days = cached_days(store, env, agent)[-_CHARTED_DAYS:]
         agreements, words = cached_agreements(store, agent, env), fold(self.search_text).split()
         known = cached_judges(store, agent) if agent else []
@@ -127,7 +127,7 @@ class JudgesScreen(Frame):
     def _waiting_for(self, judge: Judge) -> int:
         """As many as the search that `enter` opens will find."""
         query = parse_query(f"judge:{judge.name}")
-        return len(inbox.matching_seqs(self.shell.store, query, status=PENDING, agent=self.agent))
+        return len(inbox.matching_seqs(self.context.store, query, status=PENDING, agent=self.agent))
 
     def _empty_lines(self, has_judges: bool) -> list[Line]:
         if has_judges:
@@ -152,7 +152,7 @@ class JudgesScreen(Frame):
         self.call_after_refresh(self._preview)
 
     def applies(self, action: str) -> bool:
-        return action != "agent" or can_choose_agent(self.shell)
+        return action != "agent" or can_choose_agent(self.context)
 
     def why_not(self, action: str) -> str | None:
         if action not in _ACTIONS:
@@ -169,7 +169,7 @@ class JudgesScreen(Frame):
 
     def _open_cases(self) -> None:
         search = f"judge:{self.judge.name}" + f" agent:{self.agent}" * (not self.session.agent)
-        self.shell.go("cases").show_found(search, came_from="judges")
+        self.context.go("cases").show_found(search, came_from="judges")
 
     def _ask(self, title: str, words: str, *answers: Answer) -> None:
         lines = paragraphs([line((edit.SHARED, "warn"))], [line(words)])
@@ -179,10 +179,10 @@ class JudgesScreen(Frame):
         judge, agent, word = self.judge, self.agent, "off" if self.judge.is_on else "on"
 
         def switch() -> None:
-            self.shell.work(
+            self.context.work(
                 f"Switching {judge.name}",
                 lambda: edit.switch(self.session, agent, judge.name, on=not judge.is_on),
-                lambda _: self.shell.say(f"{judge.name} is {word} for {agent}.", "good"),
+                lambda _: self.context.say(f"{judge.name} is {word} for {agent}.", "good"),
             )
 
         effect = "no longer be" if judge.is_on else "be"
@@ -193,10 +193,10 @@ class JudgesScreen(Frame):
         name, agent = self.judge.name, None if self.judge.owner == ORG else self.agent
 
         def delete() -> None:
-            self.shell.work(
+            self.context.work(
                 f"Deleting {name}",
                 lambda: edit.remove(self.session, agent, name),
-                lambda _: self.shell.say(f"Deleted {name}.", "good"),
+                lambda _: self.context.say(f"Deleted {name}.", "good"),
             )
 
         words = f"It stops judging {agent or 'every agent'}, and cannot be brought back."
@@ -209,7 +209,7 @@ class JudgesScreen(Frame):
             self.app.push_screen(Dialog(f"{name} on past calls", trial_lines(trial)))
 
         def start() -> None:
-            self.shell.work(
+            self.context.work(
                 f"Trying {name}",
                 lambda: edit.try_judge(self.session, agent, name, last=TRIED_CALLS),
                 show,
@@ -219,7 +219,7 @@ class JudgesScreen(Frame):
         self.app.push_screen(Dialog(f"Try {name}?", cost, [Answer("y", "Try it", start)]))
 
     def _write(self, judge: Judge | None) -> None:
-        fresh = JudgeWriting(self.shell, self.agent, judge, self._list)
+        fresh = JudgeWriting(self.context, self.agent, judge, self._list)
         writing = self._writings.setdefault((self.agent, judge.name if judge else ""), fresh)
         writing.judge = judge
         writing.ask()
@@ -231,7 +231,7 @@ class JudgesScreen(Frame):
         self._write(self.judge)
 
     def action_agent(self) -> None:
-        ask_for_agent(self.shell, self.reload)
+        ask_for_agent(self.context, self.reload)
 
     def action_copy(self) -> None:
-        self.shell.copy(self.judge.name, "the judge's name")
+        self.context.copy(self.judge.name, "the judge's name")

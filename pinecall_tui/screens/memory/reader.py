@@ -6,7 +6,7 @@ from typing import TypeVar
 from pinecall_tui.actions.memory import facts as memory
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.memory import ContactPage, Fact
-from pinecall_tui.screens.frame.context import Shell, catching, in_thread
+from pinecall_tui.screens.frame.context import AppContext, catching, in_thread
 
 T = TypeVar("T")
 
@@ -14,8 +14,8 @@ T = TypeVar("T")
 class MemoryReader:
     """One search in one scope. Another gets a new reader, so a late reply lands out of sight."""
 
-    def __init__(self, shell: Shell, words: str, changed: Callable[[], object]) -> None:
-        self._shell, self.words, self._changed = shell, words, changed
+    def __init__(self, context: AppContext, words: str, changed: Callable[[], object]) -> None:
+        self._context, self.words, self._changed = context, words, changed
         self.texts: dict[str, list[str]] = {}
         self.histories: dict[str, list[Fact]] = {}
         # By contact; None stands for the list.
@@ -31,7 +31,7 @@ class MemoryReader:
             self.is_listed, self.next = True, page.next
 
         if self.next or not self.is_listed:
-            session = self._shell.session
+            session = self._context.session
             self._ask(None, lambda: memory.browse_contacts(session, self.words, self.next), keep)
 
     def read_contact(self, contact: str) -> None:
@@ -39,7 +39,7 @@ class MemoryReader:
             self.histories[contact] = facts
 
         def read() -> list[Fact]:
-            return list(map(Fact.from_wire, memory.read_history(self._shell.session, contact)))
+            return list(map(Fact.from_wire, memory.read_history(self._context.session, contact)))
 
         if contact not in self.histories:
             self._ask(contact, read, keep)
@@ -67,4 +67,4 @@ class MemoryReader:
             self._changed()
 
         self._asking.add(subject)
-        in_thread(self._shell.app, read, answered, catching(Problem, failed))
+        in_thread(self._context.app, read, answered, catching(Problem, failed))

@@ -9,12 +9,12 @@ from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.text import count, one_line
 from pinecall_tui.models.memory import Fact
 from pinecall_tui.screens.agents import picker
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.memory.reader import MemoryReader
 from pinecall_tui.store.settings import cached_settings
 from pinecall_tui.sync import events
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Line, Span, fit, line, width_of
 from pinecall_tui.views.memory.facts import contact_lines, forgotten_words, tally_words
 from pinecall_tui.widgets.dialogs import Answer, Dialog, Picker
@@ -39,11 +39,11 @@ class MemoryScreen(Frame):
     ]
     SEARCH_HINT = "words of a fact, or a contact"
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self.rows = RowList(self._moved, self._opened, id="contacts", classes="list")
         self.page = Page(id="facts", classes="detail")
-        self.reader = MemoryReader(shell, "", self.reload)
+        self.reader = MemoryReader(context, "", self.reload)
         self.contacts: list[str] = []
         self._contact_cells = 0
         self._rest: Timer | None = None
@@ -65,11 +65,11 @@ class MemoryScreen(Frame):
         return self.reader.histories.get(self.contact or "")
 
     def _why_closed(self) -> str | None:
-        is_offline = self.shell.status.state == events.OFFLINE
+        is_offline = self.context.status.state == events.OFFLINE
         return memory.why_not_open(self.session) or (_OFFLINE if is_offline else None)
 
     def _start_over(self) -> None:
-        self.reader = MemoryReader(self.shell, self.search_text.strip(), self.reload)
+        self.reader = MemoryReader(self.context, self.search_text.strip(), self.reload)
         self.rows.cursor = 0
 
     def scope_changed(self) -> None:
@@ -102,7 +102,7 @@ class MemoryScreen(Frame):
             self.set_focus(self.page)
 
     def reload(self) -> None:
-        is_offline = self.shell.status.state == events.OFFLINE
+        is_offline = self.context.status.state == events.OFFLINE
         if self._was_offline and not is_offline:
             self._start_over()
         self._was_offline = is_offline
@@ -176,14 +176,16 @@ class MemoryScreen(Frame):
         self.page.show(lines, contact)
 
     def _follow_policy(self) -> None:
-        agent = picker.chosen_agent(self.shell)
+        agent = picker.chosen_agent(self.context)
         if agent is None or edit.why_not_read(self.session):
             self._policy_words = None
             return
         if agent != self._policy_agent:
             self._policy_agent = agent
-            self.shell.keep_fresh("the memory policy", lambda link: _pull_policy(link, agent))
-        read = cached_settings(self.shell.store, agent)
+            self.context.keep_fresh(
+                "the memory policy", lambda sync_context: _pull_policy(sync_context, agent)
+            )
+        read = cached_settings(self.context.store, agent)
         if read is None:
             self._policy_words = None
             return
@@ -219,11 +221,13 @@ class MemoryScreen(Frame):
         def forgotten(number: int) -> None:
             reader.histories[contact] = []
             self.reload()
-            self.shell.say(forgotten_words(contact, number), "good")
+            self.context.say(forgotten_words(contact, number), "good")
 
         def forget() -> None:
             doing = f"Forgetting {one_line(contact)}"
-            self.shell.work(doing, lambda: memory.forget_contact(self.session, contact), forgotten)
+            self.context.work(
+                doing, lambda: memory.forget_contact(self.session, contact), forgotten
+            )
 
         lines = [
             line(memory.forget_question(self.session, contact)),
@@ -237,10 +241,10 @@ class MemoryScreen(Frame):
         def ended(_: None) -> None:
             reader.histories.pop(contact, None)
             reader.read_contact(contact)
-            self.shell.say("The fact has ended. It stays in the history.", "good")
+            self.context.say("The fact has ended. It stays in the history.", "good")
 
         def end(fact: Fact) -> None:
-            self.shell.work("Ending a fact", lambda: memory.end_fact(self.session, fact), ended)
+            self.context.work("Ending a fact", lambda: memory.end_fact(self.session, fact), ended)
 
         options: list[tuple[Fact, list[Span]]] = [
             (fact, [(one_line(fact.text), "plain")]) for fact in self.facts or () if fact.is_current
@@ -250,21 +254,21 @@ class MemoryScreen(Frame):
         self.app.push_screen(Picker(title, options, end, lines=lines, verb="End it"))
 
     def action_policy(self) -> None:
-        self.shell.go("settings").set_search("memory")
+        self.context.go("settings").set_search("memory")
 
     def action_read_again(self) -> None:
         self._start_over()
         self.reload()
 
     def action_copy(self) -> None:
-        self.shell.copy(self.contact or "", "the contact")
+        self.context.copy(self.contact or "", "the contact")
 
 
-def _pull_policy(link: Link, agent: str) -> bool:
+def _pull_policy(sync_context: SyncContext, agent: str) -> bool:
     """The policy is a setting, and is cached as one. Settings says why, when it is refused."""
     from pinecall_tui.sync.settings import pull_settings
 
     try:
-        return pull_settings(link, agent)
+        return pull_settings(sync_context, agent)
     except Refused:
         return False

@@ -4,7 +4,7 @@ from pinecall_tui.actions.monitors import add_monitor
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.monitors import DEFAULT_WINDOW, METRICS, WINDOWS, Rule, parse_threshold
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views import monitors as views
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.widgets.dialogs import Answer, Blank, Dialog, Form, Picker
@@ -17,31 +17,31 @@ _HINTS = {
 }
 
 
-def ask_for_monitor(shell: Shell) -> None:
+def ask_for_monitor(context: AppContext) -> None:
     options: list[tuple[str, list[Span]]] = [
         (name, [(f"{name:<19}", "plain"), (metric.meaning, "muted")])
         for name, metric in METRICS.items()
     ]
-    shell.app.push_screen(Picker("Watch what?", options, lambda one: _ask_for_rule(shell, one)))
+    context.app.push_screen(Picker("Watch what?", options, lambda one: _ask_for_rule(context, one)))
 
 
-def _ask_for_rule(shell: Shell, metric: str) -> None:
+def _ask_for_rule(context: AppContext, metric: str) -> None:
     blanks = [
         Blank("line", "The line", hint=_HINTS[METRICS[metric].unit]),
         Blank("side", "Fire above or below it", "below" if metric == "held_rate" else "above"),
         Blank("days", "Over 1, 7 or 30 days", str(DEFAULT_WINDOW)),
-        Blank("agent", "Agent", shell.session.agent or "", "every agent"),
+        Blank("agent", "Agent", context.session.agent or "", "every agent"),
         Blank("name", "Name", hint=metric),
     ]
     form = Form(
-        f"A new monitor in {shell.session.env}",
+        f"A new monitor in {context.session.env}",
         blanks,
-        lambda typed: _confirm(shell, _rule_of(metric, typed)),
+        lambda typed: _confirm(context, _rule_of(metric, typed)),
         lines=[line((metric, "accent"), f": {METRICS[metric].meaning}")],
         verb="Add",
         check=lambda typed: _rule_of(metric, typed),
     )
-    shell.app.push_screen(form)
+    context.app.push_screen(form)
 
 
 def _rule_of(metric: str, typed: dict[str, str]) -> Rule:
@@ -56,18 +56,20 @@ def _rule_of(metric: str, typed: dict[str, str]) -> Rule:
     return rule
 
 
-def _confirm(shell: Shell, rule: Rule) -> None:
+def _confirm(context: AppContext, rule: Rule) -> None:
     def add() -> None:
-        shell.work(
+        context.work(
             f"Adding {rule.name}",
-            lambda: add_monitor(shell.session, rule),
-            lambda _: shell.say(f"Added {rule.name}. It is checked whenever a call ends.", "good"),
+            lambda: add_monitor(context.session, rule),
+            lambda _: context.say(
+                f"Added {rule.name}. It is checked whenever a call ends.", "good"
+            ),
         )
 
-    if shell.session.env != PRODUCTION:
+    if context.session.env != PRODUCTION:
         add()
         return
     words = line(f"It fires on {views.rule_words(rule)}, for {views.whose(rule)}.")
-    shell.app.push_screen(
+    context.app.push_screen(
         Dialog(f"Add {rule.name} to production?", [words], [Answer("y", "Add it", add)])
     )

@@ -7,14 +7,14 @@ from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.monitors import Monitor
 from pinecall_tui.models.series import Day
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.monitors.form import ask_for_monitor
 from pinecall_tui.store import bell
 from pinecall_tui.store.monitors import MONITORS, cached_monitors
 from pinecall_tui.store.series import SERIES, cached_days, series_key
 from pinecall_tui.sync import events
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views import monitors as views
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
 from pinecall_tui.widgets.dialogs import Answer, Dialog
@@ -37,13 +37,13 @@ class MonitorsScreen(Frame):
         bind("monitors.remove", "x", "Remove the monitor", footer="remove"),
     ]
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self.rows = RowList(self._preview, classes="list")
         self.page = Page(classes="detail")
         self._monitors: list[Monitor] = []
         self._days: dict[str | None, list[Day]] = {}
-        shell.hearers.append(self._hear)
+        context.feed_listeners.append(self._hear)
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -53,27 +53,27 @@ class MonitorsScreen(Frame):
     def monitor(self) -> Monitor | None:
         return self.rows.at_cursor(self._monitors)
 
-    def _pull(self, link: Link) -> bool:
+    def _pull(self, sync_context: SyncContext) -> bool:
         from pinecall_tui.sync.monitors import pull_monitors_and_figures
 
-        return self.is_current and pull_monitors_and_figures(link, self.session.env)
+        return self.is_current and pull_monitors_and_figures(sync_context, self.session.env)
 
     def _hear(self, heard: events.Heard) -> None:
         if heard.env == self.session.env and heard.entry.get("type") == "call.score":
-            self.shell.with_sync(lambda sync: sync.nudge(_CHORE, after_s=1))
+            self.context.with_sync(lambda sync: sync.nudge(_CHORE, after_s=1))
 
     def catch_up(self) -> None:
-        if rang := bell.silence(self.shell.store):
-            self.shell.say(" ".join(rang), "warn")
-        self.shell.ringing = 0
-        self.shell.keep_fresh(_CHORE, self._pull, _FRESH_S)
+        if rang := bell.silence(self.context.store):
+            self.context.say(" ".join(rang), "warn")
+        self.context.unseen_alerts = 0
+        self.context.keep_fresh(_CHORE, self._pull, _FRESH_S)
         super().catch_up()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._preview)
 
     def reload(self) -> None:
-        store, env, held = self.shell.store, self.session.env, self.monitor
+        store, env, held = self.context.store, self.session.env, self.monitor
         self._monitors = cached_monitors(store, env, self.session.agent)
         agents = {one.rule.agent for one in self._monitors}
         self._days = {agent: cached_days(store, env, agent) for agent in agents}
@@ -87,7 +87,7 @@ class MonitorsScreen(Frame):
     def _empty_lines(self) -> list[Line]:
         if reason := self.why_not("add"):
             return [line((reason, "muted"))]
-        if self.shell.store.fetched_at(MONITORS, self.session.env) is None:
+        if self.context.store.fetched_at(MONITORS, self.session.env) is None:
             return [line(("Not read yet. They come once the gateway answers.", "muted"))]
         return [
             line(("No monitors yet.", "strong")),
@@ -120,7 +120,7 @@ class MonitorsScreen(Frame):
         height = min(max(room, _CHART_ROWS[0]), _CHART_ROWS[-1])
         chart = views.history_lines(monitor.rule, days, width, height) if days else []
         self.page.show(paragraphs(summary, chart, notes), monitor.id)
-        read_at = self.shell.store.fetched_at(SERIES, series_key(env, monitor.rule.agent))
+        read_at = self.context.store.fetched_at(SERIES, series_key(env, monitor.rule.agent))
         age = f"read {ago(read_at)}" if read_at else "figures not read yet"
         author = self.session.name_of(monitor.wire.get("created_by"))
         self.page.set_caption((f"set by {author} · {age}", "muted"))
@@ -135,18 +135,18 @@ class MonitorsScreen(Frame):
         return identity.lacks("evals") or identity.barred_from(self.session.env)
 
     def action_add(self) -> None:
-        ask_for_monitor(self.shell)
+        ask_for_monitor(self.context)
 
     def action_remove(self) -> None:
         if (monitor := self.monitor) is None:
             return
-        shell, rule = self.shell, monitor.rule
+        context, rule = self.context, monitor.rule
 
         def remove() -> None:
-            shell.work(
+            context.work(
                 f"Removing {rule.name}",
-                lambda: remove_monitor(shell.session, monitor),
-                lambda _: shell.say(f"Removed {rule.name}.", "good"),
+                lambda: remove_monitor(context.session, monitor),
+                lambda _: context.say(f"Removed {rule.name}.", "good"),
             )
 
         words = line(f"It fires on {views.rule_words(rule)}, for {views.whose(rule)}.")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pinecall_tui.actions.settings import edit
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.settings import CORNER_NAMES, PRODUCTION, TEAM, YOURS, Change, Corner
-from pinecall_tui.screens.frame.context import Shell, catching, throw
+from pinecall_tui.screens.frame.context import AppContext, catching, throw
 from pinecall_tui.views.lines import line, paragraphs
 from pinecall_tui.views.settings import change_heading, change_lines
 from pinecall_tui.widgets.dialogs import Answer, Dialog
@@ -17,20 +17,22 @@ _WHO_HEARS = {
 }
 
 
-def ask_to_push(shell: Shell, agent: str, target: str = TEAM, *, source: str = YOURS) -> None:
+def ask_to_push(
+    context: AppContext, agent: str, target: str = TEAM, *, source: str = YOURS
+) -> None:
     """Lay the source's own knobs over the target's."""
-    if reason := edit.why_not_write(shell.session, target):
+    if reason := edit.why_not_write(context.session, target):
         raise Problem(reason)
     title = f"Push {CORNER_NAMES[source]} to {CORNER_NAMES[target]}?"
-    shell.work(
+    context.work(
         f"Reading the settings of {agent}",
-        lambda: edit.plan_push(edit.read_corner(shell.session, agent, target), source),
-        lambda change: ask_to_write(shell, title, change, verb="Push"),
+        lambda: edit.plan_push(edit.read_corner(context.session, agent, target), source),
+        lambda change: ask_to_write(context, title, change, verb="Push"),
     )
 
 
 def ask_to_write(
-    shell: Shell,
+    context: AppContext,
     title: str,
     change: Change,
     *,
@@ -38,16 +40,16 @@ def ask_to_write(
     then: Callable[[], object] | None = None,
 ) -> None:
     """Production takes `y`, so that an Enter typed ahead cannot reach it."""
-    edit.check(shell.session, change)
+    edit.check(context.session, change)
     corner = change.corner
-    heading = [*change_heading(change, shell.session.name_of), _WHO_HEARS[corner.name]]
+    heading = [*change_heading(change, context.session.name_of), _WHO_HEARS[corner.name]]
     key, label = ("y", f"{verb} in production") if corner.name == PRODUCTION else ("enter", verb)
-    answer = Answer(key, label, then or (lambda: write(shell, change)))
-    shell.app.push_screen(Dialog(title, paragraphs(heading, change_lines(change)), [answer]))
+    answer = Answer(key, label, then or (lambda: write(context, change)))
+    context.app.push_screen(Dialog(title, paragraphs(heading, change_lines(change)), [answer]))
 
 
 def write(
-    shell: Shell,
+    context: AppContext,
     change: Change,
     *,
     saved: Callable[[], object] = lambda: None,
@@ -55,7 +57,9 @@ def write(
 ) -> None:
     def done(corner: Corner) -> None:
         saved()
-        shell.say(f"Saved as v{corner.version.number} of {corner.title}.", "good")
+        context.say(f"Saved as v{corner.version.number} of {corner.title}.", "good")
 
     doing = f"Saving {change.corner.title} of {change.corner.agent}"
-    shell.work(doing, lambda: edit.write(shell.session, change), done, catching(Problem, refused))
+    context.work(
+        doing, lambda: edit.write(context.session, change), done, catching(Problem, refused)
+    )

@@ -10,7 +10,7 @@ from pinecall_tui.core.text import ago, as_words
 from pinecall_tui.models.cases import Group
 from pinecall_tui.models.knobs import KNOWLEDGE
 from pinecall_tui.models.settings import TEAM, YOURS, Change, Corner
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.settings import confirm_write
 from pinecall_tui.screens.settings.knob_form import after_refusal
 from pinecall_tui.views.lines import Line, labelled, line, paragraphs
@@ -19,9 +19,9 @@ from pinecall_tui.widgets.dialogs import Answer, Blank, Dialog, Form
 
 
 class KnowledgeEdit:
-    def __init__(self, shell: Shell, corner: Corner) -> None:
-        self.shell, self.corner = shell, corner
-        self.draft = Draft.of(shell.session, corner)
+    def __init__(self, context: AppContext, corner: Corner) -> None:
+        self.context, self.corner = context, corner
+        self.draft = Draft.of(context.session, corner)
 
     def begin(self) -> None:
         if not self.draft.has_edits:
@@ -33,7 +33,7 @@ class KnowledgeEdit:
             Answer("enter", "Go on with it", self._edit),
             Answer("x", "Discard it", self._start_afresh),
         ]
-        self.shell.app.push_screen(Dialog("You have an unsaved draft", lines, answers))
+        self.context.app.push_screen(Dialog("You have an unsaved draft", lines, answers))
 
     def _start_afresh(self) -> None:
         self.draft.start(self.corner)
@@ -43,7 +43,7 @@ class KnowledgeEdit:
         failure = None
         try:
             # Textual does not take the terminal back if the block raises.
-            with self.shell.app.suspend():
+            with self.context.app.suspend():
                 try:
                     self.draft.edit()
                 except Problem as problem:
@@ -56,7 +56,7 @@ class KnowledgeEdit:
             raise Problem(f"{failure} {self.draft.where}") if self.draft.has_edits else failure
         if not self.draft.has_edits or self.draft.text == knowledge_of(self.corner):
             self.draft.discard()
-            self.shell.say("The knowledge is unchanged.")
+            self.context.say("The knowledge is unchanged.")
         else:
             self._confirm()
 
@@ -64,28 +64,28 @@ class KnowledgeEdit:
         change = self.draft.change_to(self.corner)
         is_behind = self.draft.is_behind(self.corner)
         confirm_write.ask_to_write(
-            self.shell,
+            self.context,
             "Replace the knowledge that was saved since?" if is_behind else "Save the knowledge?",
             change,
             then=lambda: confirm_write.write(
-                self.shell, change, saved=self.draft.discard, refused=self._refused
+                self.context, change, saved=self.draft.discard, refused=self._refused
             ),
         )
-        self.shell.say("Your draft is kept until it is saved.", "muted")
+        self.context.say("Your draft is kept until it is saved.", "muted")
 
     def _refused(self, problem: Problem) -> None:
-        self.corner, lead = after_refusal(self.shell, self.corner, problem)
+        self.corner, lead = after_refusal(self.context, self.corner, problem)
         answers = [
             Answer("e", "Edit it again", self._edit),
             Answer("r", "Try again", self._confirm),
         ]
         lines = paragraphs(lead, [line((self.draft.where, "muted"))])
-        self.shell.app.push_screen(Dialog("The knowledge was not saved", lines, answers))
+        self.context.app.push_screen(Dialog("The knowledge was not saved", lines, answers))
 
 
-def ask_to_add_words(shell: Shell, group: Group) -> None:
+def ask_to_add_words(context: AppContext, group: Group) -> None:
     """For a diagnosis of kind knowledge, whose words may be a fact or only a request for one."""
-    name = TEAM if shell.session.identity.is_token else YOURS
+    name = TEAM if context.session.identity.is_token else YOURS
     proposed = as_words(group.proposal.change or "") if group.proposal else ""
 
     def plan(corner: Corner, words: str) -> Change:
@@ -94,16 +94,16 @@ def ask_to_add_words(shell: Shell, group: Group) -> None:
         known = knowledge_of(corner)
         text = (known and with_words_added(known, words)) or words
         change = corner.changed({KNOWLEDGE: text}, f"case {group.id}")
-        edit.check(shell.session, change)
+        edit.check(context.session, change)
         return change
 
     def ask(corner: Corner, words: str, lead: list[Line]) -> None:
         def add(values: dict[str, str]) -> None:
             def again(problem: Problem) -> None:
-                now, told = after_refusal(shell, corner, problem)
+                now, told = after_refusal(context, corner, problem)
                 ask(now, values["words"], told)
 
-            confirm_write.write(shell, plan(corner, values["words"]), refused=again)
+            confirm_write.write(context, plan(corner, values["words"]), refused=again)
 
         form = Form(
             f"Add to what {group.agent} knows, in {corner.title}",
@@ -113,10 +113,10 @@ def ask_to_add_words(shell: Shell, group: Group) -> None:
             verb="Add",
             check=lambda values: plan(corner, values["words"]),
         )
-        shell.app.push_screen(form)
+        context.app.push_screen(form)
 
-    shell.work(
+    context.work(
         f"Reading the settings of {group.agent}",
-        lambda: edit.read_corner(shell.session, group.agent, name),
+        lambda: edit.read_corner(context.session, group.agent, name),
         lambda corner: ask(corner, proposed, [labelled("proposed", proposed)]),
     )

@@ -18,14 +18,14 @@ from pinecall_tui.models.settings import (
     differing_knobs,
 )
 from pinecall_tui.screens.agents import picker
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.settings import confirm_write
 from pinecall_tui.screens.settings.knob_form import KnobEdit, fields_of
 from pinecall_tui.screens.settings.knowledge import KnowledgeEdit
 from pinecall_tui.store.settings import SETTINGS, cached_history, cached_settings
 from pinecall_tui.sync import events
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views import settings as views
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
 from pinecall_tui.widgets.keys import bind
@@ -60,8 +60,8 @@ class SettingsScreen(Frame):
     ]
     SEARCH_HINT = "a knob's name"
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self.table = RowList(self._preview, self._open_knob, id="knobs")
         self.history = RowList(self._preview, lambda: self.set_focus(self.page), id="versions")
         self.page = Page(id="setting")
@@ -100,20 +100,20 @@ class SettingsScreen(Frame):
         self._follow()
 
     def on_screen_suspend(self) -> None:
-        self.shell.with_sync(lambda sync: sync.drop(SETTINGS))
+        self.context.with_sync(lambda sync: sync.drop(SETTINGS))
 
     def _follow(self) -> None:
         if self.agent and not edit.why_not_read(self.session):
-            self.shell.keep_fresh(SETTINGS, self._pull, _EVERY_S)
+            self.context.keep_fresh(SETTINGS, self._pull, _EVERY_S)
 
-    def _pull(self, link: Link) -> bool:
+    def _pull(self, sync_context: SyncContext) -> bool:
         """Called on sync's thread."""
         from pinecall_tui.sync.settings import pull_settings
 
         if (agent := self.agent) is None:
             return False
         try:
-            return pull_settings(link, agent) | bool(self._refusals.pop(agent, None))
+            return pull_settings(sync_context, agent) | bool(self._refusals.pop(agent, None))
         except Refused as refusal:
             self._refusals[agent] = str(refusal)
             return True
@@ -132,11 +132,13 @@ class SettingsScreen(Frame):
         self.call_after_refresh(self.reload)
 
     def reload(self) -> None:
-        if (agent := picker.chosen_agent(self.shell)) != self.agent:
+        if (agent := picker.chosen_agent(self.context)) != self.agent:
             self.agent, self._marked, self.versions, self.history.cursor = agent, None, [], 0
             self._follow()
         is_readable = not edit.why_not_read(self.session)
-        self.settings = cached_settings(self.shell.store, agent) if agent and is_readable else None
+        self.settings = (
+            cached_settings(self.context.store, agent) if agent and is_readable else None
+        )
         self._list_knobs()
         self._list_versions()
         self._preview()
@@ -148,7 +150,7 @@ class SettingsScreen(Frame):
             return picker.NO_AGENT
         if self.settings:
             return [line(("No knob has that name.", "strong"))]
-        if self.shell.status.state in (events.LIVE, events.SYNCING):
+        if self.context.status.state in (events.LIVE, events.SYNCING):
             return [line((f"Reading the settings of {self.agent}…", "muted"))]
         return [line(f"The settings of {self.agent} are not cached. They come with the gateway.")]
 
@@ -183,7 +185,7 @@ class SettingsScreen(Frame):
     def _list_versions(self) -> None:
         held, name = self.version, CORNERS[self.tab]
         self.versions = (
-            cached_history(self.shell.store, self.corner.agent, name) if self.settings else []
+            cached_history(self.context.store, self.corner.agent, name) if self.settings else []
         )
         cursor = self.versions.index(held) if held and held in self.versions else 0
         empty = [line(("No version yet. Editing a knob makes the first.", "muted"))]
@@ -243,8 +245,8 @@ class SettingsScreen(Frame):
 
     def _age_note(self) -> str:
         """Empty while the settings are being kept fresh."""
-        read_at = self.shell.store.fetched_at(SETTINGS, self.agent or "")
-        is_fresh = self.shell.status.state == events.LIVE and self.agent not in self._refusals
+        read_at = self.context.store.fetched_at(SETTINGS, self.agent or "")
+        is_fresh = self.context.status.state == events.LIVE and self.agent not in self._refusals
         return "" if is_fresh or read_at is None else f"as read {ago(read_at)}  "
 
     def standing_message(self) -> Span | None:
@@ -256,7 +258,7 @@ class SettingsScreen(Frame):
             return self._is_on_versions == (action in _OF_VERSIONS)
         if action == "versions":
             return not self._is_on_versions
-        return action != "agent" or picker.can_choose_agent(self.shell)
+        return action != "agent" or picker.can_choose_agent(self.context)
 
     def why_not(self, action: str) -> str | None:
         if action not in (*_OF_KNOBS, *_OF_VERSIONS, "push", "release", "copy"):
@@ -291,15 +293,15 @@ class SettingsScreen(Frame):
 
     def action_edit(self) -> None:
         if self.knob == KNOWLEDGE:
-            KnowledgeEdit(self.shell, self.corner).begin()
+            KnowledgeEdit(self.context, self.corner).begin()
         elif self.knob:
-            KnobEdit(self.shell, self.corner, self.knob).ask([])
+            KnobEdit(self.context, self.corner, self.knob).ask([])
 
     def action_clear(self) -> None:
         if self.knob:
             change = self.corner.changed({self.knob: None})
             confirm_write.ask_to_write(
-                self.shell, f"Clear {name_of(self.knob)}?", change, verb="Clear"
+                self.context, f"Clear {name_of(self.knob)}?", change, verb="Clear"
             )
 
     def action_versions(self) -> None:
@@ -310,26 +312,26 @@ class SettingsScreen(Frame):
             here = (CORNERS[self.tab], self.version)
             self._marked = None if self._marked == here else here
             if self._marked:
-                self.shell.say("Marked. Move to a version of any corner to compare it with this.")
+                self.context.say("Marked. Move to a version of any corner to compare it with this.")
             self.reload()
 
     def action_go_back(self) -> None:
         if version := self.version:
             change = edit.plan_rollback(self.corner, version)
             confirm_write.ask_to_write(
-                self.shell, f"Go back to v{version.number}?", change, verb="Go back"
+                self.context, f"Go back to v{version.number}?", change, verb="Go back"
             )
 
     def action_push(self) -> None:
-        confirm_write.ask_to_push(self.shell, self.corner.agent)
+        confirm_write.ask_to_push(self.context, self.corner.agent)
 
     def action_release(self) -> None:
         source = YOURS if self.corner.name == YOURS else TEAM
-        confirm_write.ask_to_push(self.shell, self.corner.agent, PRODUCTION, source=source)
+        confirm_write.ask_to_push(self.context, self.corner.agent, PRODUCTION, source=source)
 
     def action_agent(self) -> None:
-        picker.ask_for_agent(self.shell, self.reload)
+        picker.ask_for_agent(self.context, self.reload)
 
     def action_copy(self) -> None:
         if self.knob:
-            self.shell.copy(views.knob_text(self.knob, self.corner.in_effect), name_of(self.knob))
+            self.context.copy(views.knob_text(self.knob, self.corner.in_effect), name_of(self.knob))

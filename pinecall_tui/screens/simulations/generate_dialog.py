@@ -4,7 +4,7 @@ from pinecall_tui.actions.simulations import personas
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, listed, one_line
 from pinecall_tui.models.personas import MOST_GENERATED
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 from pinecall_tui.views.simulations.personas import SHARED, cost_words
 from pinecall_tui.widgets.checklist import Checklist, Section, Ticks
@@ -19,14 +19,14 @@ def _request_of(typed: dict[str, str]) -> Json:
     return {name: value for name, value in typed.items() if value} | {"n": int(typed["n"])}
 
 
-def ask_to_generate(shell: Shell, agent: str) -> None:
+def ask_to_generate(context: AppContext, agent: str) -> None:
     def write(typed: dict[str, str]) -> None:
         request = _request_of(typed)
-        shell.work(
+        context.work(
             f"Writing {count(request['n'], 'persona')}, for one eval each",
-            lambda: personas.generate_personas(shell.session, agent, request),
+            lambda: personas.generate_personas(context.session, agent, request),
             lambda made: _ask_which(
-                shell, agent, made["personas"], line(f"It cost {cost_words(made)}. {SHARED}")
+                context, agent, made["personas"], line(f"It cost {cost_words(made)}. {SHARED}")
             ),
         )
 
@@ -36,35 +36,35 @@ def ask_to_generate(shell: Shell, agent: str) -> None:
         Blank("template", "Like this persona of the library's", hint="none"),
     ]
     title, lines = f"Generate personas for {agent}", [line((_COST, "warn"))]
-    shell.app.push_screen(
+    context.app.push_screen(
         Form(title, blanks, write, lines=lines, verb="Generate", check=_request_of)
     )
 
 
-def _ask_which(shell: Shell, agent: str, proposed: list[Json], lead: Line) -> None:
+def _ask_which(context: AppContext, agent: str, proposed: list[Json], lead: Line) -> None:
     if not proposed:
         raise Problem("The model wrote no persona. Say what they call about, and try again.")
 
     def keep(ticks: Ticks) -> None:
         left = [proposed[int(at)] for at in ticks["Keep"]]
-        shell.work("Saving the personas", lambda: save(left), lambda told: done(left, *told))
+        context.work("Saving the personas", lambda: save(left), lambda told: done(left, *told))
 
     def save(left: list[Json]) -> tuple[list[str], str]:
         saved = []
         try:
             while left:
-                saved.append(personas.keep_generated(shell.session, agent, left[0]))
+                saved.append(personas.keep_generated(context.session, agent, left[0]))
                 del left[0]
         except Problem as problem:
             return saved, str(problem)
         return saved, ""
 
     def done(left: list[Json], saved: list[str], refusal: str) -> None:
-        shell.say(
+        context.say(
             f"Saved {listed(saved)}." if saved else "None was saved.", "good" if saved else "plain"
         )
         if left:
-            _ask_which(shell, agent, left, line((f"Not saved. {refusal}", "bad")))
+            _ask_which(context, agent, left, line((f"Not saved. {refusal}", "bad")))
 
     options: dict[str, list[Span]] = {
         str(at): [(one["name"], "accent"), (f"  {one_line(one['goal'])}", "muted")]
@@ -80,6 +80,6 @@ def _ask_which(shell: Shell, agent: str, proposed: list[Json], lead: Line) -> No
     )
     section = Section("Keep", dict(options), ticked=set(options))
     lines = paragraphs([lead], *described)
-    shell.app.push_screen(
+    context.app.push_screen(
         Checklist("Keep which personas?", [section], keep, lines=lines, verb="Keep")
     )

@@ -10,7 +10,7 @@ from pinecall_tui.models.calls import AGENT, CALLER
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.simulations.runner import Board, state_span
 from pinecall_tui.views.calls.transcript import detailed_lines
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, warning_line
@@ -32,10 +32,10 @@ class _CallPane(TranscriptPane):
 
 class LiveTab:
     def __init__(
-        self, shell: Shell, board: Board, rows: RowList, key_of: Callable[[str], str]
+        self, context: AppContext, board: Board, rows: RowList, key_of: Callable[[str], str]
     ) -> None:
-        self._shell, self._board, self._rows, self._key_of = shell, board, rows, key_of
-        self.panes: list[TranscriptPane] = [_CallPane(shell) for _ in range(_MOST_PANES)]
+        self._context, self._board, self._rows, self._key_of = context, board, rows, key_of
+        self.panes: list[TranscriptPane] = [_CallPane(context) for _ in range(_MOST_PANES)]
         self.meters = Bar(id="meters")
         # The first simulation in view, and what each pane was last given.
         self._first = 0
@@ -60,7 +60,7 @@ class LiveTab:
         simulations, selected = self._board.simulations, self._board.selected
         at = simulations.index(selected) if selected else 0
         self._rows.show(len(simulations), self._row, cursor=at, empty=self._how_to_start())
-        room = min(max(self._shell.app.size.width // _PANE_CELLS, 1), _MOST_PANES)
+        room = min(max(self._context.app.size.width // _PANE_CELLS, 1), _MOST_PANES)
         self._first = max(min(self._first, at, len(simulations) - room), at - room + 1, 0)
         in_view = simulations[self._first : self._first + room]
         for pane, one in zip(self.panes, in_view, strict=False):
@@ -105,7 +105,7 @@ class LiveTab:
             return
         self._shown[pane] = now
         pane.set_caption(state_span(one), (f"  {one.call_id or ''}".rstrip(), "muted"))
-        head = [line((f"Answered by {self._board.holders[one].words}, in {one.env}.", "muted"))]
+        head = [line((f"Answered by {self._board.processes[one].words}, in {one.env}.", "muted"))]
         tail = [*_note_lines(one), *case_link(one.case, self._key_of("simulations.case"))]
         pane.can_keep = one.is_finished and one.case is None
         if live and live.call.entries:
@@ -118,7 +118,7 @@ class LiveTab:
         self.meters.display = any(one.voice for one in self._board.simulations)
         one, spans = self._board.selected, list[Span]()
         if one and one.voice and not one.is_finished:
-            sound, width = sound_of(self._shell), self._shell.app.size.width - 2
+            sound, width = sound_of(self._context), self._context.app.size.width - 2
             spans = sound.problem_spans() or sound.meter_spans(min(width, _METER_CELLS))
         self.meters.show([Item(((" ", "plain"), *spans))])
 

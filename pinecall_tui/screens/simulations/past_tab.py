@@ -8,7 +8,7 @@ from pinecall_tui.models.personas import GOING, PastSimulation
 from pinecall_tui.screens.agents.picker import NO_AGENT
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.preview import readable_call, why_not_fetched
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store.inbox import case_of_call
 from pinecall_tui.store.personas import cached_simulations
 from pinecall_tui.views.calls.transcript import happening_lines, verdict_lines
@@ -21,9 +21,9 @@ _UNLISTED = "The gateway leaves out of this list those that the team's process a
 
 class PastTab:
     def __init__(
-        self, shell: Shell, rows: RowList, page: TranscriptPane, key_of: Callable[[str], str]
+        self, context: AppContext, rows: RowList, page: TranscriptPane, key_of: Callable[[str], str]
     ) -> None:
-        self._shell, self._rows, self._page, self._key_of = shell, rows, page, key_of
+        self._context, self._rows, self._page, self._key_of = context, rows, page, key_of
         self.simulations: list[PastSimulation] = []
         self.case: Case | None = None
 
@@ -32,8 +32,8 @@ class PastTab:
         return self._rows.at_cursor(self.simulations)
 
     def show(self, agent: str | None) -> None:
-        shell, held = self._shell, self.simulation
-        self.simulations = cached_simulations(shell.store, agent or "", shell.session.env)
+        context, held = self._context, self.simulation
+        self.simulations = cached_simulations(context.store, agent or "", context.session.env)
         calls = [one.call for one in self.simulations]
         cursor = calls.index(held.call) if held and held.call in calls else None
         empty = self._how_to_fill(agent) if agent else NO_AGENT
@@ -41,8 +41,8 @@ class PastTab:
         self.preview()
 
     def _how_to_fill(self, agent: str) -> list[Line]:
-        env = self._shell.session.env
-        if lack := self._shell.session.identity.lacks("evals"):
+        env = self._context.session.env
+        if lack := self._context.session.identity.lacks("evals"):
             return [line((lack, "muted"))]
         return [
             line((f"No simulation of {agent} in {env} is known.", "strong")),
@@ -54,8 +54,8 @@ class PastTab:
         return past_row(self.simulations[index], width)
 
     def preview(self) -> None:
-        shell, page, past = self._shell, self._page, self.simulation
-        self.case = case_of_call(shell.store, past.call) if past else None
+        context, page, past = self._context, self._page, self.simulation
+        self.case = case_of_call(context.store, past.call) if past else None
         page.set_title(f"{past.persona} · {past.call}" if past else "")
         page.set_caption(*(past_caption(past) if past else ()))
         if past is None:
@@ -65,10 +65,10 @@ class PastTab:
         page.can_keep = self.case is None
         if past.outcome == GOING:
             page.show([line(("It is still going. Enter follows it.", "muted"))])
-        elif call := readable_call(shell, past.call, shell.session.env):
+        elif call := readable_call(context, past.call, context.session.env):
             verdicts, said = verdict_lines(call), happening_lines(call, call.cited())
             reasons = verdicts[: bool(past.reason)]
             page.show_call(call, head=reasons + link, lines=said, tail=verdicts[len(reasons) :])
         else:
             reason = [line(past.reason)] if past.reason else []
-            page.show(paragraphs(reason, link, [line((why_not_fetched(shell), "muted"))]))
+            page.show(paragraphs(reason, link, [line((why_not_fetched(context), "muted"))]))

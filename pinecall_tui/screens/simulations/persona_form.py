@@ -12,7 +12,7 @@ from pinecall_tui.actions.simulations import personas
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, one_line
 from pinecall_tui.models.personas import Persona, check_name, merged, parse_fact
-from pinecall_tui.screens.frame.context import Shell, catching
+from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.views.lines import line
 from pinecall_tui.views.simulations.personas import SHARED
 from pinecall_tui.widgets.dialogs import Blank, Form
@@ -97,7 +97,7 @@ def changes_of(persona: Persona, typed: Typed) -> Json:
 
 @dataclass(frozen=True)
 class PersonaDraft:
-    shell: Shell
+    context: AppContext
     agent: str
     # What the form starts from.
     persona: Persona
@@ -114,7 +114,7 @@ class PersonaDraft:
         lead = line((f"Not saved. {refusal}", "bad") if refusal else (SHARED, "muted"))
         form = PersonaForm(title, blanks, self._save, lines=[lead], check=self._check)
         form.left = self._keep
-        self.shell.app.push_screen(form)
+        self.context.app.push_screen(form)
 
     def _keep(self, typed: Typed) -> None:
         if any(typed[one.name] != one.value for one in blanks_of(self.persona)):
@@ -123,24 +123,24 @@ class PersonaDraft:
     def _check(self, typed: Typed) -> None:
         check_name(typed["name"])
         personas.check_whole(merged(self.persona.wire, changes_of(self.persona, typed)))
-        if f"Saving {typed['name']}" in self.shell.tasks:
+        if f"Saving {typed['name']}" in self.context.tasks:
             raise Problem("The last change is still being saved. Try again in a moment.")
 
     def _save(self, typed: Typed) -> None:
         name, changes = typed["name"], changes_of(self.persona, typed)
         if not (self.is_new or changes or name != self.persona.name):
-            self.shell.say("Nothing was changed.")
+            self.context.say("Nothing was changed.")
             return
 
         def done(_: None) -> None:
             self.saved(name)
-            self.shell.say(f"Saved {name}, for the sandbox and production.", "good")
+            self.context.say(f"Saved {name}, for the sandbox and production.", "good")
 
         refused = catching(Problem, lambda problem: self.ask(typed, str(problem)))
-        self.shell.work(f"Saving {name}", lambda: self._write(name, changes), done, refused)
+        self.context.work(f"Saving {name}", lambda: self._write(name, changes), done, refused)
 
     def _write(self, name: str, changes: Json) -> None:
-        session, persona = self.shell.session, self.persona
+        session, persona = self.context.session, self.persona
         if self.is_new:
             personas.add_persona(session, self.agent, name, merged(persona.wire, changes))
         else:

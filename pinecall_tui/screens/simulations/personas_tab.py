@@ -6,7 +6,7 @@ from pinecall_tui.actions.simulations import personas
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.personas import PastSimulation, Persona
 from pinecall_tui.screens.agents.picker import NO_AGENT, WHY_NO_AGENT
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.simulations.generate_dialog import ask_to_generate
 from pinecall_tui.screens.simulations.persona_form import PersonaDraft, Unsaved
 from pinecall_tui.store.personas import PERSONAS, cached_personas, cached_simulations
@@ -23,8 +23,8 @@ PERSONA_ACTIONS = ("add", "edit", "remove", "switch", "generate")
 class PersonasTab:
     """Its host calls `show` on every reload and move, and keeps `pull_personas` fresh."""
 
-    def __init__(self, shell: Shell, rows: RowList, page: Page) -> None:
-        self._shell, self._rows, self._page = shell, rows, page
+    def __init__(self, context: AppContext, rows: RowList, page: Page) -> None:
+        self._context, self._rows, self._page = context, rows, page
         self._agent = ""
         self._runs: dict[str, list[PastSimulation]] = defaultdict(list)
         self._unsaved: Unsaved = {}
@@ -35,18 +35,18 @@ class PersonasTab:
         return self._rows.at_cursor(self.personas)
 
     def show(self, agent: str | None) -> None:
-        shell, held = self._shell, self.persona
+        context, held = self._context, self.persona
         self._agent = agent or ""
-        self.personas = cached_personas(shell.store, self._agent)
+        self.personas = cached_personas(context.store, self._agent)
         self._runs = defaultdict(list)
-        for run in cached_simulations(shell.store, self._agent, shell.session.env):
+        for run in cached_simulations(context.store, self._agent, context.session.env):
             self._runs[run.persona].append(run)
         self._show_at(held.name if held else None)
 
     def _show_at(self, name: str | None) -> None:
         names = [one.name for one in self.personas]
         cursor = names.index(name) if name in names else None
-        lack = self._shell.session.identity.lacks("evals")
+        lack = self._context.session.identity.lacks("evals")
         empty = [line((lack, "muted"))] if lack else _UNREAD if self._agent else NO_AGENT
         self._rows.show(len(names), self._row, cursor=cursor, empty=empty)
         self.preview()
@@ -69,7 +69,7 @@ class PersonasTab:
         return [mark, (name, "plain" if persona.is_on else "muted"), (f" {note}", role)]
 
     def preview(self) -> None:
-        persona, shell = self.persona, self._shell
+        persona, context = self.persona, self._context
         self._page.set_title(f"{persona.name} · {views.whose(persona)}" if persona else "")
         if persona is None:
             self._page.show([])
@@ -77,11 +77,11 @@ class PersonasTab:
         notes = []
         if set_at := persona.wire.get("set_at"):
             notes.append(
-                f"Written by {shell.session.name_of(persona.wire.get('author'))}, {ago(set_at)}."
+                f"Written by {context.session.name_of(persona.wire.get('author'))}, {ago(set_at)}."
             )
-        if read_at := shell.store.fetched_at(PERSONAS, self._agent):
+        if read_at := context.store.fetched_at(PERSONAS, self._agent):
             notes.append(f"Read {ago(read_at)}.")
-        past = views.past_lines(self._runs[persona.name], shell.session.env)
+        past = views.past_lines(self._runs[persona.name], context.session.env)
         lines = paragraphs(views.persona_lines(persona), past, [line((" ".join(notes), "muted"))])
         self._page.show(lines, persona.name)
 
@@ -90,7 +90,7 @@ class PersonasTab:
             return None
         if not self._agent:
             return WHY_NO_AGENT
-        if (lack := self._shell.session.identity.lacks("evals")) or action in ("add", "generate"):
+        if (lack := self._context.session.identity.lacks("evals")) or action in ("add", "generate"):
             return lack
         if self.persona is None:
             return "There is no persona here yet."
@@ -103,40 +103,40 @@ class PersonasTab:
 
     def add(self) -> None:
         blank = Persona.from_wire({"name": ""})
-        PersonaDraft(self._shell, self._agent, blank, True, self._saved, self._unsaved).ask()
+        PersonaDraft(self._context, self._agent, blank, True, self._saved, self._unsaved).ask()
 
     def edit(self) -> None:
         """The library's cannot be rewritten, so the form starts a copy of one."""
         persona = self._chosen
         if is_copy := persona.is_library:
             persona = Persona.from_wire(persona.wire | {"name": f"our-{persona.name}"})
-        PersonaDraft(self._shell, self._agent, persona, is_copy, self._saved, self._unsaved).ask()
+        PersonaDraft(self._context, self._agent, persona, is_copy, self._saved, self._unsaved).ask()
 
     def remove(self) -> None:
-        shell, agent, persona = self._shell, self._agent, self._chosen
+        context, agent, persona = self._context, self._agent, self._chosen
 
         def delete() -> None:
-            shell.work(
+            context.work(
                 f"Deleting {persona.name}",
-                lambda: personas.remove_persona(shell.session, agent, persona),
-                lambda _: shell.say(f"Deleted {persona.name}.", "good"),
+                lambda: personas.remove_persona(context.session, agent, persona),
+                lambda _: context.say(f"Deleted {persona.name}.", "good"),
             )
 
         words = f"It cannot be brought back; its past calls stay. {views.SHARED}"
-        shell.app.push_screen(
+        context.app.push_screen(
             Dialog(f"Delete {persona.name}?", [line(words)], [Answer("y", "Delete it", delete)])
         )
 
     def switch(self) -> None:
-        shell, agent, persona = self._shell, self._agent, self._chosen
+        context, agent, persona = self._context, self._agent, self._chosen
         word = "off" if persona.is_on else "on"
-        shell.work(
+        context.work(
             f"Switching {persona.name}",
-            lambda: personas.switch_persona(shell.session, agent, persona, on=not persona.is_on),
-            lambda _: shell.say(
+            lambda: personas.switch_persona(context.session, agent, persona, on=not persona.is_on),
+            lambda _: context.say(
                 f"{persona.name} is {word}, in the sandbox and production.", "good"
             ),
         )
 
     def generate(self) -> None:
-        ask_to_generate(self._shell, self._agent)
+        ask_to_generate(self._context, self._agent)

@@ -4,14 +4,14 @@ import functools
 import sys
 from collections.abc import Callable, Sequence
 
-from pinecall_tui.actions.agents.local_agent import HeldAgent
+from pinecall_tui.actions.agents.local_agent import LocalAgent
 from pinecall_tui.actions.simulations import simulate
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.text import clean, count
-from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.calls.speaker import sound_of
-from pinecall_tui.screens.frame.context import Shell, attempt, in_thread
+from pinecall_tui.screens.frame.context import AppContext, attempt, in_thread
 from pinecall_tui.views.lines import Span
 
 _FRAME_S = 1 / 15
@@ -43,29 +43,29 @@ def state_span(one: Simulation) -> Span:
 class Board:
     """It looks at the simulations once a frame, so however fast they change, painting does not."""
 
-    def __init__(self, shell: Shell, on_frame: Callable[[], object]) -> None:
-        self._shell, self._on_frame = shell, on_frame
-        self.holders: dict[Simulation, Holder] = {}
+    def __init__(self, context: AppContext, on_frame: Callable[[], object]) -> None:
+        self._context, self._on_frame = context, on_frame
+        self.processes: dict[Simulation, AgentProcess] = {}
         self.simulations: list[Simulation] = []
         self.selected: Simulation | None = None
         self._running: set[Simulation] = set()
         self._heard: Simulation | None = None
-        self._frames = shell.app.set_interval(
-            _FRAME_S, lambda: attempt(shell.app, self._frame), pause=True
+        self._frames = context.app.set_interval(
+            _FRAME_S, lambda: attempt(context.app, self._frame), pause=True
         )
-        agents_of(shell).call_checks.append(self._is_answering)
-        shell.at_stop(self._leave)
+        agents_of(context).call_checks.append(self._is_answering)
+        context.at_stop(self._leave)
 
     @property
     def going(self) -> list[Simulation]:
         return [one for one in self.simulations if not one.is_finished]
 
-    def start(self, simulations: Sequence[Simulation], holder: Holder) -> None:
-        self.holders = self.holders | dict.fromkeys(simulations, holder)
+    def start(self, simulations: Sequence[Simulation], process: AgentProcess) -> None:
+        self.processes = self.processes | dict.fromkeys(simulations, process)
         self.simulations = [*self.simulations, *simulations]
         self._running.update(simulations)
         for one in simulations:
-            in_thread(self._shell.app, one.run, functools.partial(self._finish, one))
+            in_thread(self._context.app, one.run, functools.partial(self._finish, one))
         self._frames.resume()
         self.select(simulations[0])
 
@@ -76,7 +76,7 @@ class Board:
     def take_sound_back(self) -> None:
         """From a recording that was played on another screen."""
         if self._heard and self._heard.call_id:
-            sound_of(self._shell).hear(self._heard.call_id, self._heard.env)
+            sound_of(self._context).hear(self._heard.call_id, self._heard.env)
 
     def _frame(self) -> None:
         self._move_sound()
@@ -90,21 +90,21 @@ class Board:
             return
         self._heard = wanted
         if wanted and wanted.call_id:
-            sound_of(self._shell).hear(wanted.call_id, wanted.env)
+            sound_of(self._context).hear(wanted.call_id, wanted.env)
         else:
-            sound_of(self._shell).stop_hearing()
+            sound_of(self._context).stop_hearing()
 
     def _finish(self, one: Simulation, _: None) -> None:
         self._running.remove(one)
         if not self._running:
             self._frames.pause()
         self._move_sound()
-        self._shell.reload()
-        if self._shell.app.current_mode != "simulations":
+        self._context.reload()
+        if self._context.app.current_mode != "simulations":
             words, role = state_span(one)
-            self._shell.say(f"The simulation of {one.persona}: {words}.", role)
+            self._context.say(f"The simulation of {one.persona}: {words}.", role)
 
-    def _is_answering(self, held: HeldAgent) -> bool:
+    def _is_answering(self, held: LocalAgent) -> bool:
         going = [(one.agent, one.env) for one in self.going]
         return held.takes_calls and (held.agent, held.env) in going
 
@@ -122,6 +122,6 @@ class Board:
         if one.state == simulate.WAITING:
             return "it was waiting its turn, and will not start"
         call = one.call_id or "its call"
-        if self.holders[one].is_local and one.state != simulate.JUDGING:
+        if self.processes[one].is_local and one.state != simulate.JUDGING:
             return f"{call} loses its agent, whose process was the app's"
         return f"{call} goes on at the gateway, and `pinecall-tui calls` shows how it ends"

@@ -10,7 +10,7 @@ from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.cases import Case
-from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.screens.agents.picker import (
     WHY_NO_AGENT,
     ask_for_agent,
@@ -19,7 +19,7 @@ from pinecall_tui.screens.agents.picker import (
 )
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane, open_call
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.simulations.live_tab import LiveTab
 from pinecall_tui.screens.simulations.past_tab import PastTab
@@ -28,7 +28,7 @@ from pinecall_tui.screens.simulations.runner import Board, state_span
 from pinecall_tui.screens.simulations.start_dialog import StartQuestion, Wish
 from pinecall_tui.store.personas import SIMULATIONS, simulations_key
 from pinecall_tui.sync import events
-from pinecall_tui.sync.context import Link
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Span
 from pinecall_tui.widgets.keys import DECLARED, bind
 from pinecall_tui.widgets.rows import RowList
@@ -71,19 +71,19 @@ class SimulationsScreen(Frame):
         bind("simulations.copy", "y", "Copy the call's id, or the persona's name"),
     ]
 
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
         self.rows = RowList(self._moved, self._open, id="simulations", classes="list")
-        self.page = TranscriptPane(shell, classes="detail")
-        self.board = Board(shell, self._paint_frame)
-        self.live = LiveTab(shell, self.board, self.rows, self._key_of)
-        self.past = PastTab(shell, self.rows, self.page, self._key_of)
-        self.personas = PersonasTab(shell, self.rows, self.page)
-        self.agent = chosen_agent(shell)
+        self.page = TranscriptPane(context, classes="detail")
+        self.board = Board(context, self._paint_frame)
+        self.live = LiveTab(context, self.board, self.rows, self._key_of)
+        self.past = PastTab(context, self.rows, self.page, self._key_of)
+        self.personas = PersonasTab(context, self.rows, self.page)
+        self.agent = chosen_agent(context)
         self._wishes: dict[str, Wish] = {}
         self._states: list[Span] = []
         self._finished = 0
-        shell.keep_fresh(_READING, self._pull, _POLL_S)
+        context.keep_fresh(_READING, self._pull, _POLL_S)
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -98,13 +98,13 @@ class SimulationsScreen(Frame):
     def _key_of(self, name: str) -> str:
         return self.session.config.keys.get(name, DECLARED[name].key).partition(",")[0]
 
-    def _pull(self, link: Link) -> bool:
+    def _pull(self, sync_context: SyncContext) -> bool:
         from pinecall_tui.sync.personas import pull_personas
 
-        return self.agent is not None and pull_personas(link, self.agent, self.session.env)
+        return self.agent is not None and pull_personas(sync_context, self.agent, self.session.env)
 
     def _read_again(self) -> None:
-        self.shell.with_sync(lambda sync: sync.nudge(_READING))
+        self.context.with_sync(lambda sync: sync.nudge(_READING))
 
     def scope_changed(self) -> None:
         self._read_again()
@@ -121,7 +121,7 @@ class SimulationsScreen(Frame):
 
     def reload(self) -> None:
         agent, finished = (
-            chosen_agent(self.shell),
+            chosen_agent(self.context),
             sum(s.is_finished for s in self.board.simulations),
         )
         if (agent, finished) != (self.agent, self._finished):
@@ -156,9 +156,9 @@ class SimulationsScreen(Frame):
         live = f"Live {going}/{started}" if started else "Live"
         self.rows.set_tabs([live, "Past", "Personas"], self.tab)
         caption: list[Span] = [(self.agent or "", "muted")]
-        if self.tab != LIVE and self.agent and self.shell.status.state != events.LIVE:
+        if self.tab != LIVE and self.agent and self.context.status.state != events.LIVE:
             key = simulations_key(self.agent, self.session.env)
-            read_at = self.shell.store.fetched_at(SIMULATIONS, key)
+            read_at = self.context.store.fetched_at(SIMULATIONS, key)
             caption.append((f" as read {ago(read_at)}" if read_at else " not read yet", "warn"))
         self.rows.set_caption(*caption)
 
@@ -199,7 +199,7 @@ class SimulationsScreen(Frame):
 
     def _open(self) -> None:
         if self.tab == PAST and self.page.call is None and (past := self.past.simulation):
-            open_call(self.shell, past.call, self.session.env)
+            open_call(self.context, past.call, self.session.env)
         else:
             self.set_focus(self.live.selected_pane if self.tab == LIVE else self.page)
 
@@ -220,11 +220,11 @@ class SimulationsScreen(Frame):
             return self.tab == LIVE and len(self.board.going) > 1
         if action == "case":
             return self._case is not None
-        return action != "agent" or can_choose_agent(self.shell)
+        return action != "agent" or can_choose_agent(self.context)
 
     def why_not(self, action: str) -> str | None:
         if action == "start":
-            if self.shell.status.state == events.OFFLINE:
+            if self.context.status.state == events.OFFLINE:
                 return "A simulation needs the gateway, and is never queued."
             return simulate.why_not_simulate(self.session)
         if action == "stop" and (one := self.board.selected):
@@ -242,11 +242,11 @@ class SimulationsScreen(Frame):
             wish = replace(wish, personas=(persona.name,))
         elif self.tab == PAST and (past := self.past.simulation):
             wish = replace(wish, personas=(past.persona,))
-        StartQuestion(self.shell, agent, wish, self._watch).ask()
+        StartQuestion(self.context, agent, wish, self._watch).ask()
 
-    def _watch(self, wish: Wish, simulations: list[Simulation], holder: Holder) -> None:
+    def _watch(self, wish: Wish, simulations: list[Simulation], process: AgentProcess) -> None:
         self._wishes[simulations[0].agent] = wish
-        self.board.start(simulations, holder)
+        self.board.start(simulations, process)
         self.live.bring_in_view(simulations[0])
         self.show_tab(LIVE)
 
@@ -264,34 +264,34 @@ class SimulationsScreen(Frame):
 
     def action_case(self) -> None:
         if case := self._case:
-            cases = self.shell.place("cases")
-            self.shell.desk.refresh()
+            cases = self.context.screen("cases")
+            self.context.inbox.refresh()
             cases.reveal(case.id)
-            self.shell.go("cases")
+            self.context.go("cases")
 
     def action_copy(self) -> None:
         live, past = self.board.selected, self.past.simulation
         if self.tab == PERSONAS and (persona := self.personas.persona):
-            self.shell.copy(persona.name, "the persona's name")
+            self.context.copy(persona.name, "the persona's name")
         elif call := (live and live.call_id) if self.tab == LIVE else (past and past.call):
-            self.shell.copy(call, "the call's id")
+            self.context.copy(call, "the call's id")
         else:
             raise Problem("There is no call here.")
 
     def action_agent(self) -> None:
-        ask_for_agent(self.shell, self.reload)
+        ask_for_agent(self.context, self.reload)
 
     def action_mute(self) -> None:
-        sound_of(self.shell).toggle_mute()
+        sound_of(self.context).toggle_mute()
 
     def action_louder(self) -> None:
-        sound_of(self.shell).louder()
+        sound_of(self.context).louder()
 
     def action_quieter(self) -> None:
-        sound_of(self.shell).quieter()
+        sound_of(self.context).quieter()
 
     def action_device(self) -> None:
-        sound_of(self.shell).ask_for_device()
+        sound_of(self.context).ask_for_device()
 
     def action_add(self) -> None:
         self.personas.add()

@@ -11,11 +11,11 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
 from pinecall_tui.models.personas import Persona
-from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.settings import YOURS
 from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.calls.speaker import sound_of
-from pinecall_tui.screens.frame.context import Shell
+from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store.personas import cached_personas
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, warning_line
 from pinecall_tui.widgets.checklist import Checklist, Section, Ticks
@@ -34,33 +34,33 @@ class Wish:
     is_local: bool | None = None
 
 
-Started = Callable[[Wish, list[Simulation], Holder], object]
+Started = Callable[[Wish, list[Simulation], AgentProcess], object]
 
 
 class StartQuestion:
     """It opens ticked as `last` was, and hands over simulations that are ready to run."""
 
-    def __init__(self, shell: Shell, agent: str, last: Wish, then: Started) -> None:
-        self._shell, self._agent, self._last, self._then = shell, agent, last, then
-        self._session = session = shell.session.pinned_to(shell.session.env)
-        self._agents = agents_of(shell)
+    def __init__(self, context: AppContext, agent: str, last: Wish, then: Started) -> None:
+        self._context, self._agent, self._last, self._then = context, agent, last, then
+        self._session = session = context.session.pinned_to(context.session.env)
+        self._agents = agents_of(context)
         is_own = session.env == SANDBOX and not session.identity.is_token
         self._may_hold = (
             is_own and self._agents.in_project(agent) and not session.identity.lacks("app")
         )
         # Who would answer if the app started nothing.
-        self._holder: Holder | None = None
+        self._process: AgentProcess | None = None
         self._why_unheard: str | None = None
 
     def ask(self) -> None:
-        self._shell.work(f"Finding who answers for {self._agent}", self._read, self._offer)
+        self._context.work(f"Finding who answers for {self._agent}", self._read, self._offer)
 
     def _read(self) -> list[Persona]:
         session, agent = self._session, self._agent
         # While the app's own process takes calls, the gateway gives them to no other.
         if not self._agents.takes_calls(agent, session.env):
             try:
-                self._holder = simulate.answering_holder(session, agent)
+                self._process = simulate.answering_process(session, agent)
             except Problem:
                 if not self._may_hold:
                     raise
@@ -68,10 +68,10 @@ class StartQuestion:
         return cached_personas(session.store, agent) or read_personas(session, agent)
 
     def _offer(self, personas: list[Persona]) -> None:
-        app, session = self._shell.app, self._session
+        app, session = self._context.app, self._session
         # Elsewhere, an enter that was meant for something else would spend money.
         if app.current_mode != "simulations" or len(app.screen_stack) > 1:
-            self._shell.say("Nothing was started, since you moved on.")
+            self._context.say("Nothing was started, since you moved on.")
             return
         sections = [self._persona_section(personas), self._line_section()]
         lines = (
@@ -81,8 +81,8 @@ class StartQuestion:
         )
         if self._may_hold:
             sections.append(self._answer_section())
-        elif self._holder:
-            lines.insert(0, self._holder_line(self._holder))
+        elif self._process:
+            lines.insert(0, self._process_line(self._process))
         title = f"Simulate calls to {self._agent}" + " in PRODUCTION" * (session.env == PRODUCTION)
         app.push_screen(
             Checklist(title, sections, self._confirm, lines=lines, verb="Start", check=_check)
@@ -113,51 +113,51 @@ class StartQuestion:
             _PROJECT: [("this project's code", "plain"), ("  in the app's own process", "muted")]
         }
         is_local = self._last.is_local
-        if holder := self._holder:
-            note = "  with its own code and settings" * (holder.corner != YOURS)
-            options[_HOLDER] = [(holder.words, "plain"), (note, "muted")]
-            is_local = holder.corner != YOURS if is_local is None else is_local
-        ticked = _PROJECT if is_local or not holder else _HOLDER
+        if process := self._process:
+            note = "  with its own code and settings" * (process.corner != YOURS)
+            options[_HOLDER] = [(process.words, "plain"), (note, "muted")]
+            is_local = process.corner != YOURS if is_local is None else is_local
+        ticked = _PROJECT if is_local or not process else _HOLDER
         return Section(_ANSWERS, options, {ticked}, is_single=True)
 
-    def _holder_line(self, holder: Holder) -> Line:
-        return line(f"{self._agent} is answered by ", (holder.words, "strong"), ".")
+    def _process_line(self, process: AgentProcess) -> Line:
+        return line(f"{self._agent} is answered by ", (process.words, "strong"), ".")
 
     def _confirm(self, ticks: Ticks) -> None:
         is_local = ticks.get(_ANSWERS) == [_PROJECT]
         wish = Wish(tuple(ticks[_PERSONAS]), ticks[_LINE] == [_SPOKEN], is_local)
         why = self._why_unheard if wish.is_spoken else None
         unheard = [line((why, "warn"), " The transcript still comes.")] if why else []
-        if self._session.env == PRODUCTION and self._holder:
+        if self._session.env == PRODUCTION and self._process:
             title = f"Place {count(len(wish.personas), 'simulated call')} in PRODUCTION?"
-            who = [line(f"Calling: {listed(wish.personas)}."), self._holder_line(self._holder)]
+            who = [line(f"Calling: {listed(wish.personas)}."), self._process_line(self._process)]
             lines = paragraphs(who, [warning_line(simulate.TOOLS_RUN_FOR_REAL)], unheard)
             answer = Answer("y", "Call production", lambda: self._start(wish))
-            self._shell.app.push_screen(Dialog(title, lines, [answer]))
+            self._context.app.push_screen(Dialog(title, lines, [answer]))
         elif unheard:
             answer = Answer("y", "Start unheard", lambda: self._start(wish))
-            self._shell.app.push_screen(Dialog("You will not hear it", unheard, [answer]))
+            self._context.app.push_screen(Dialog("You will not hear it", unheard, [answer]))
         else:
             self._start(wish)
 
     def _start(self, wish: Wish) -> None:
-        sound = sound_of(self._shell)
+        sound = sound_of(self._context)
         session, agent = self._session, self._agent
 
-        def get_ready() -> Holder:
+        def get_ready() -> AgentProcess:
             simulate.remember_told_of_tools(session)
             if wish.is_spoken and not simulate.why_not_listen(session):
                 sound.warm_up()
-            if self._holder and not wish.is_local:
-                return self._holder
-            return self._agents.holder_for(agent, session.env, takes_calls=True)
+            if self._process and not wish.is_local:
+                return self._process
+            return self._agents.process_for(agent, session.env, takes_calls=True)
 
         made = [Simulation(session, agent, name, voice=wish.is_spoken) for name in wish.personas]
         said = wish if self._may_hold else replace(wish, is_local=self._last.is_local)
-        self._shell.work(
+        self._context.work(
             f"Getting {agent} ready for {listed(wish.personas)}",
             get_ready,
-            lambda holder: self._then(said, made, holder),
+            lambda process: self._then(said, made, process),
         )
 
 

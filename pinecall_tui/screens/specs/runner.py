@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pinecall_tui.actions.agents.local_agent import HeldAgent
+from pinecall_tui.actions.agents.local_agent import LocalAgent
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.text import count
-from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import STOPPED, Spec, SpecResult, Tokens
 from pinecall_tui.screens.agents.status import agents_of
-from pinecall_tui.screens.frame.context import Shell, in_thread
+from pinecall_tui.screens.frame.context import AppContext, in_thread
 from pinecall_tui.views.lines import Span
 
 SIDE_BY_SIDE = 4
@@ -23,7 +23,7 @@ _HANG_UP_S = 3
 @dataclass(eq=False)
 class Play:
     spec: Spec
-    holder: Holder
+    process: AgentProcess
     session: Session
     has_begun: bool = False
     so_far: SpecResult | None = None
@@ -32,22 +32,22 @@ class Play:
 
 
 class SpecPlayer:
-    def __init__(self, shell: Shell) -> None:
-        self._shell, self._agents = shell, agents_of(shell)
+    def __init__(self, context: AppContext) -> None:
+        self._context, self._agents = context, agents_of(context)
         # Going or waiting. Replaced whole, since other threads read it.
         self.plays: list[Play] = []
         # Of the plays that have ended since the player was last idle.
         self._results: list[SpecResult] = []
-        shell.at_stop(self._hang_up)
+        context.at_stop(self._hang_up)
 
     def play_of(self, path: Path, env: str) -> Play | None:
         return next((p for p in self.plays if (p.spec.path, p.session.env) == (path, env)), None)
 
-    def start(self, specs: Sequence[Spec], env: str, holder: Holder) -> None:
+    def start(self, specs: Sequence[Spec], env: str, process: AgentProcess) -> None:
         if self._is_answering not in self._agents.call_checks:
             self._agents.call_checks.append(self._is_answering)
-        session = self._shell.session.pinned_to(env)
-        new = [Play(one, holder, session) for one in specs if not self.play_of(one.path, env)]
+        session = self._context.session.pinned_to(env)
+        new = [Play(one, process, session) for one in specs if not self.play_of(one.path, env)]
         self.plays = [*self.plays, *new]
         self._fill_places()
 
@@ -56,27 +56,27 @@ class SpecPlayer:
         for one in self.plays:
             one.stop.set()
 
-    def _is_answering(self, held: HeldAgent) -> bool:
+    def _is_answering(self, held: LocalAgent) -> bool:
         """A restart of the agent would read as its hanging up."""
-        return any(one.holder.app == held.holder.app for one in self.plays)
+        return any(one.process.app == held.process.app for one in self.plays)
 
     def _fill_places(self) -> None:
         for one in self.plays[:SIDE_BY_SIDE]:
             if not one.has_begun:
                 one.has_begun = True
                 work, then = functools.partial(self._play, one), functools.partial(self._end, one)
-                in_thread(self._shell.app, work, then)
-        self._shell.reload()
+                in_thread(self._context.app, work, then)
+        self._context.reload()
 
     def _play(self, play: Play) -> SpecResult:
         from pinecall_tui.actions.specs.play import play_spec
 
         def note(so_far: SpecResult) -> None:
             play.so_far = so_far
-            self._shell.reload_soon()
+            self._context.reload_soon()
 
         try:
-            return play_spec(play.session, play.spec, play.holder, on_change=note, stop=play.stop)
+            return play_spec(play.session, play.spec, play.process, on_change=note, stop=play.stop)
         finally:
             play.ended.set()
 
@@ -85,7 +85,7 @@ class SpecPlayer:
         self._results.append(result)
         self._fill_places()
         if not self.plays:
-            self._shell.say(*_tally(self._results))
+            self._context.say(*_tally(self._results))
             self._results = []
 
     def _hang_up(self) -> None:

@@ -9,7 +9,7 @@ from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.specs import Spec, SpecResult
 from pinecall_tui.screens.agents.status import agents_of
-from pinecall_tui.screens.frame.context import Shell, in_thread
+from pinecall_tui.screens.frame.context import AppContext, in_thread
 from pinecall_tui.screens.specs.page import ALSO_JUDGED, spec_page, spec_row
 from pinecall_tui.screens.specs.runner import Play, SpecPlayer
 from pinecall_tui.screens.specs.spec_list import Listed, read_project_specs, with_results
@@ -22,12 +22,12 @@ from pinecall_tui.widgets.turns import TurnPage
 
 
 class SpecsTab:
-    def __init__(self, shell: Shell) -> None:
-        self._shell, self._session = shell, shell.session
-        self._root = agents_of(shell).project.root.resolve()
+    def __init__(self, context: AppContext) -> None:
+        self._context, self._session = context, context.session
+        self._root = agents_of(context).project.root.resolve()
         self.rows = RowList(self._moved, self._open, id="specs", classes="list")
         self.page = TurnPage(id="conversation", classes="detail")
-        self.player = SpecPlayer(shell)
+        self.player = SpecPlayer(context)
         self.listed: list[Listed] = []
         # None until they have been read.
         self._files: list[Listed] | None = None
@@ -58,14 +58,14 @@ class SpecsTab:
     def read_files(self, then: Callable[[], object] = lambda: None) -> None:
         def take(files: list[Listed]) -> None:
             self._files = files
-            self._shell.reload()
+            self._context.reload()
             then()
 
-        in_thread(self._shell.app, lambda: read_project_specs(self._root), take)
+        in_thread(self._context.app, lambda: read_project_specs(self._root), take)
 
     def show(self, search: str) -> None:
         held, agent, self._search = self.selected, self._session.agent, search
-        results = spec_results(self._shell.store, self._session.env)
+        results = spec_results(self._context.store, self._session.env)
         found = [] if self._files is None else with_results(self._files, results)
         self.listed = [
             one
@@ -106,7 +106,7 @@ class SpecsTab:
         file = self._short(one.path) if one else ""
         lines = spec_page(one, result, file) if one else []
         self.page.show(lines, (file, result and result.started_at))
-        self._shell.paint_bars()
+        self._context.paint_bars()
 
     def _short(self, path: Path) -> str:
         return str(path.relative_to(self._root) if path.is_relative_to(self._root) else path)
@@ -144,7 +144,7 @@ class SpecsTab:
         return "There is no spec here." if action == "copy" and not self.selected else None
 
     def _why_not_played(self, action: str) -> str | None:
-        if self._shell.status.state == events.OFFLINE:
+        if self._context.status.state == events.OFFLINE:
             return "A spec needs the gateway, and is never queued."
         if (one := self.selected) is None:
             return "There is no spec here."
@@ -177,7 +177,7 @@ class SpecsTab:
         judges = listed(sorted({one.judge for one in files if one.spec}))
 
         def begin() -> None:
-            self._shell.say(f"Judge: {judges}. {ALSO_JUDGED}")
+            self._context.say(f"Judge: {judges}. {ALSO_JUDGED}")
             self._begin(specs, env)
 
         if len(files) == 1 and env != PRODUCTION:
@@ -190,11 +190,11 @@ class SpecsTab:
         if env == PRODUCTION:
             lines.append(line(("In production the agent's tools run for real.", "warn")))
         # Not enter: the question comes a moment after its key.
-        self._shell.app.push_screen(Dialog(f"{title}?", lines, [Answer("y", title, begin)]))
+        self._context.app.push_screen(Dialog(f"{title}?", lines, [Answer("y", title, begin)]))
 
     def _begin(self, specs: Sequence[Spec], env: str) -> None:
         self._went_back_to = None
         for agent in dict.fromkeys(one.agent for one in specs):
             own = [one for one in specs if one.agent == agent]
             start = functools.partial(self.player.start, own, env)
-            agents_of(self._shell).with_holder(agent, start, env)
+            agents_of(self._context).with_holder(agent, start, env)

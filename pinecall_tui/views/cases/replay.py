@@ -27,7 +27,7 @@ class Since:
     def changes(self, replay: Replay) -> list[str]:
         run, newer = replay.run, replay.newer_settings(self.settings)
         changes = [_newer_words(run, newer)] if newer else []
-        if run.ask and run.ask.holder.is_local and self.code_saved_at > run.started_at:
+        if run.ask and run.ask.process.is_local and self.code_saved_at > run.started_at:
             changes.append("The agent's code was saved since.")
         return changes
 

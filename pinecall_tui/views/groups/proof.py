@@ -128,5 +128,5 @@ def _sides(proof: Proof) -> list[Line]:
     return [
         _labelled("fix", f"in the {proof.fix}", (f": {proof.grounds}", "muted")),
         _labelled("before", before),
-        _labelled("after", f"{after}, on {proof.holder.words}"),
+        _labelled("after", f"{after}, on {proof.process.words}"),
     ]

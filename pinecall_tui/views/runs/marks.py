@@ -59,12 +59,12 @@ def played_on(run: Run) -> str:
     if (ask := run.ask) is None:
         return "started by another client, which recorded no process or settings"
     whose = {"yours": "your", "team": "the team's", "production": "production's"}
-    settings = f"{whose.get(ask.holder.corner, 'their')} settings"
-    if ask.version == 0 and ask.holder.corner == "yours":
+    settings = f"{whose.get(ask.process.corner, 'their')} settings"
+    if ask.version == 0 and ask.process.corner == "yours":
         settings = "the team's settings"
     elif ask.version:
         settings += f" v{ask.version}"
-    return f"on {ask.holder.words}, with {settings}"
+    return f"on {ask.process.words}, with {settings}"
 
 
 def column_figures(run: Run, model: str) -> tuple[str, str, str]:

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from pinecall_tui.actions.agents import local_agent
-from pinecall_tui.actions.agents.local_agent import find_holder, hold, holder_for
+from pinecall_tui.actions.agents.local_agent import find_process, hold, process_for
 from pinecall_tui.actions.runs.play import Plan, play
 from pinecall_tui.actions.runs.suite import of_files, project_goldens
 from pinecall_tui.core.errors import Problem
@@ -33,7 +33,7 @@ def test_a_save_is_played_after_a_restart_and_a_bad_one_keeps_the_old(org, sessi
     file = project / "agents" / AGENT / "agent.py"
     code = file.read_text()
     with hold(session, Project(project), AGENT) as held:
-        first = held.holder
+        first = held.process
         assert (first.corner, first.is_local, held.state) == ("yours", True, local_agent.READY)
         with pytest.raises(ApiError) as unnamed:
             org.api()("POST", "/v1/evals/run", {"agent": AGENT, "goldens": [suite[0].golden]})
@@ -42,20 +42,20 @@ def test_a_save_is_played_after_a_restart_and_a_bad_one_keeps_the_old(org, sessi
         file.write_text(code + "\ndef (")
         with pytest.raises(Problem, match=f"start: agents/{AGENT}/agent.py did not load: Syntax"):
             held.restart()
-        assert (held.holder, held.state, held.is_current) == (first, local_agent.STALE, False)
+        assert (held.process, held.state, held.is_current) == (first, local_agent.STALE, False)
         assert any("SyntaxError" in one for one in held.output.lines)
-        assert play(session, Plan(AGENT, suite, held.holder)).has_broken
+        assert play(session, Plan(AGENT, suite, held.process)).has_broken
 
         file.write_text(code.replace("Be brief,", "A cleaning costs 60 euros. Be brief,"))
         held.restart()
         assert held.is_current
-        assert play(session, Plan(AGENT, suite, held.holder)).has_held
-        assert apps(org) == [held.holder.app] != [first.app]
+        assert play(session, Plan(AGENT, suite, held.process)).has_held
+        assert apps(org) == [held.process.app] != [first.app]
 
-        org.api()("POST", f"/v1/apps/{held.holder.app}/stop")
+        org.api()("POST", f"/v1/apps/{held.process.app}/stop")
         until(lambda: held.state == local_agent.EXITED)
         with pytest.raises(Problem, match="has ended"):
-            _ = held.holder
+            _ = held.process
         held.restart()
     until(lambda: not apps(org))
     assert held.state == local_agent.STOPPED
@@ -63,35 +63,35 @@ def test_a_save_is_played_after_a_restart_and_a_bad_one_keeps_the_old(org, sessi
 
 def test_only_a_person_in_the_sandbox_takes_calls(org, session, project):
     with hold(session, Project(project), AGENT, takes_calls=True) as held:
-        assert find_holder(session, AGENT).app == held.holder.app
+        assert find_process(session, AGENT).app == held.process.app
     session.env = "production"
     with closing(session_at(org.url, org.sandbox_token)) as token:
         for refused in (session, token):
             with pytest.raises(Problem, match="only in the sandbox, with a person's key"):
-                local_agent.HeldAgent(refused, Project(project), AGENT, takes_calls=True)
-        with holder_for(token, Project(project), AGENT) as holder:
-            assert (holder.corner, holder.is_local) == ("team", True)
+                local_agent.LocalAgent(refused, Project(project), AGENT, takes_calls=True)
+        with process_for(token, Project(project), AGENT) as process:
+            assert (process.corner, process.is_local) == ("team", True)
     with pytest.raises(Problem, match="It has billing and front-desk"):
-        local_agent.HeldAgent(session, Project(project), "sales")
+        local_agent.LocalAgent(session, Project(project), "sales")
 
 
 def test_your_own_process_is_preferred_and_a_colleagues_never_chosen(org, session, tmp_path):
     with pytest.raises(Problem, match=r"Nobody holds front-desk in sandbox\. Run this from"):
-        find_holder(session, AGENT)
+        find_process(session, AGENT)
     org.hold(org.developer)
     with pytest.raises(Problem, match=r"for you \(only ben"):
-        find_holder(session, AGENT)
+        find_process(session, AGENT)
     own = org.hold(org.admin)
     with pytest.raises(Problem, match="No process of the team's"):
-        find_holder(session, AGENT, team=True)
+        find_process(session, AGENT, team=True)
     team = org.hold()
-    with holder_for(session, Project(tmp_path), AGENT) as found:
+    with process_for(session, Project(tmp_path), AGENT) as found:
         assert (found.app, found.corner, found.is_local) == (own, "yours", False)
-    assert find_holder(session, AGENT, team=True).app == team
+    assert find_process(session, AGENT, team=True).app == team
     org.release(own)
-    assert find_holder(session, AGENT).words.startswith("the team's process on ")
+    assert find_process(session, AGENT).words.startswith("the team's process on ")
     session.env, live = "production", org.hold(env="production")
-    assert (find_holder(session, AGENT).app, find_holder(session, AGENT).corner) == (
+    assert (find_process(session, AGENT).app, find_process(session, AGENT).corner) == (
         live,
         "production",
     )

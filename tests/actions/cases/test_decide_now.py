@@ -5,7 +5,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, Case
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.store import inbox
-from pinecall_tui.sync.full_pass import sync_once
+from pinecall_tui.sync.full_pass import run_full_pass
 from tests.support import lines
 from tests.support.sessions import session_at
 
@@ -16,7 +16,7 @@ def test_the_judges_mistake_leaves_a_case_of_two_judges_waiting(org, proxy, who)
     judge = both["broke"][0]["judge"]
     alone = org.case(lines.BY_JUDGE[judge])
     session = session_at(proxy.url, getattr(org, who))
-    sync_once(session.link)
+    run_full_pass(session.sync_context)
     with pytest.raises(Problem, match=f"is {judge}. Name that one"):
         decide_now.decide_group_now(session, both["group"], Verdict(DISMISSED, ("consent",)))
 

@@ -6,7 +6,7 @@ import pytest
 
 from pinecall_tui.actions.groups.baseline import Record
 from pinecall_tui.models.proof import IN_CODE, Proof, Showing, Trial
-from pinecall_tui.models.runs import Holder, Run
+from pinecall_tui.models.runs import AgentProcess, Run
 
 SCORES = {
     "+": [{"metric": "says", "passed": True}],
@@ -59,8 +59,8 @@ def test_red_on_another_model_or_in_an_outage_reproduces_nothing():
 def test_what_was_not_measured_is_neither_a_proof_nor_a_fault(marks, code):
     results = [Showing.of(run_of(f"x{mark}"), "x") for mark in marks]
     case, other = Trial("c", *results[:2]), Trial("g", *results[2:])
-    holder = Holder("app_1", "yours", "your process")
-    assert Proof("c", "a", holder, IN_CODE, "", 0, (case,), (other,)).exit_code == code
+    process = AgentProcess("app_1", "yours", "your process")
+    assert Proof("c", "a", process, IN_CODE, "", 0, (case,), (other,)).exit_code == code
 
 
 @pytest.mark.parametrize(
@@ -80,5 +80,5 @@ def test_only_a_second_judges_old_fault_is_left_out_of_a_groups_fix(judge, befor
         for failed in (before, after)
     ]
     trial = Trial("c", *sides, SimpleNamespace(judges=("g", "p")), judge)
-    proof = Proof("c", "a", Holder("app_1", "yours", ""), IN_CODE, "", 0, (trial,), ())
+    proof = Proof("c", "a", AgentProcess("app_1", "yours", ""), IN_CODE, "", 0, (trial,), ())
     assert (proof.fixed.word, proof.proven_cases) == (fixed, [])

@@ -2,7 +2,7 @@
 
 from pinecall_tui.actions.runs import play, suite
 from pinecall_tui.models import runs
-from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.store.runs import list_runs
 from tests.support import lines
 from tests.support.sessions import session_at
@@ -16,7 +16,7 @@ def test_the_consent_case_is_repaired_and_red_and_the_run_is_stored(org):
     assert nightly[0].golden["expect"] == {"judges": ["consent"], "not_tools": ["book_visit"]}
 
     seen = []
-    plan = play.Plan("front-desk", nightly, Holder(org.hold(), "team", "the team's process"))
+    plan = play.Plan("front-desk", nightly, AgentProcess(org.hold(), "team", "the team's process"))
     run = play.play(session, plan, seen.append)
 
     assert (run.tally, run.exit_code) == ({runs.BROKEN: 1}, 1)

@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import pytest
 
-from pinecall_tui.actions.agents.local_agent import find_holder, hold
+from pinecall_tui.actions.agents.local_agent import find_process, hold
 from pinecall_tui.actions.calls import follow
 from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.actions.simulations import simulate
-from pinecall_tui.actions.simulations.simulate import Simulation, answering_holder
+from pinecall_tui.actions.simulations.simulate import Simulation, answering_process
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.gateway import simulations as routes
 from pinecall_tui.project.layout import Project
@@ -127,22 +127,22 @@ def test_what_never_starts_says_why_and_is_placed_once(session, proxy, monkeypat
     assert "may have started" in problem()
     proxy.answer(200, {"call": "call_0"}, path_part="/simulations")
     assert "never started" in problem()
-    ringing = frames({"seq": 1, "type": "call.ringing", "data": {}})
-    proxy.answer(200, ringing, headers=SSE, path_part="/events", times=1)
+    unseen_alerts = frames({"seq": 1, "type": "call.ringing", "data": {}})
+    proxy.answer(200, unseen_alerts, headers=SSE, path_part="/events", times=1)
     assert "nobody answered" in problem()
     monkeypatch.setattr(follow, "_MOST_DROPS", 1)
     monkeypatch.setattr(simulate, "START_S", 30)
-    proxy.answer(200, ringing, headers=SSE, path_part="/events")
+    proxy.answer(200, unseen_alerts, headers=SSE, path_part="/events")
     assert "keeps closing the stream" in problem()
 
 
 def test_a_process_that_takes_no_calls_is_not_said_to_answer(org, session, project):
     with hold(session, Project(project), AGENT):
-        assert find_holder(session, AGENT).corner == "yours"
-        assert answering_holder(session, AGENT).corner == "team"
+        assert find_process(session, AGENT).corner == "yours"
+        assert answering_process(session, AGENT).corner == "team"
         org.release(org.hold())
         until(lambda: len(org.api()("GET", "/v1/apps")["apps"]) == 1)
         with pytest.raises(Problem, match=r"No process takes your calls.*--local"):
-            answering_holder(session, AGENT)
+            answering_process(session, AGENT)
         org.hold(org.admin)
-        assert answering_holder(session, AGENT).corner == "yours"
+        assert answering_process(session, AGENT).corner == "yours"

@@ -13,7 +13,7 @@ from pinecall_tui import demo
 from pinecall_tui.actions.specs.play import play_spec
 from pinecall_tui.demo.judge_script import Move, next_move
 from pinecall_tui.models import specs
-from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import JudgeChoice, Spec
 from pinecall_tui.specs.reading import read_spec, spec_files
 from pinecall_tui.store.specs import spec_results
@@ -36,10 +36,10 @@ def spec_of(*said, model=None, **fields):
 class Player:
     def __init__(self, org, session):
         self.org, self.session = org, session
-        self.holder = Holder(org.hold(), "team", "the team's process")
+        self.process = AgentProcess(org.hold(), "team", "the team's process")
 
     def play(self, spec, **options):
-        return play_spec(self.session, spec, self.holder, **options)
+        return play_spec(self.session, spec, self.process, **options)
 
     def play_all(self, named):
         with ThreadPoolExecutor(len(named)) as pool:

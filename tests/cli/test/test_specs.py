@@ -10,7 +10,7 @@ import pytest
 
 from pinecall_tui.models import specs
 from pinecall_tui.models.specs import SpecResult
-from pinecall_tui.project.agent_process import AgentProcess
+from pinecall_tui.project.serve_process import ServeProcess
 from pinecall_tui.views.specs.results import PlayedSpec, spec_result
 from tests.cli.test.test_goldens import junit
 from tests.support.waiting import until
@@ -30,8 +30,8 @@ def write_specs(**texts):
 def test_goldens_and_specs_share_one_process_and_one_report(
     cli, org, project, judge_server, monkeypatch
 ):
-    starts, ready = [], AgentProcess.await_ready
-    monkeypatch.setattr(AgentProcess, "await_ready", lambda one: (starts.append(one), ready(one)))
+    starts, ready = [], ServeProcess.await_ready
+    monkeypatch.setattr(ServeProcess, "await_ready", lambda one: (starts.append(one), ready(one)))
     write_specs(away=f"agent: florencia\n{GREETS}")
     ran = cli("test", SPECS, "says-goodbye", "agent/specs", "--junit", "junit.xml")
 

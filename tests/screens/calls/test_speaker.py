@@ -14,7 +14,7 @@ async def test_one_speaker_is_shared_chosen_and_turned_down(shared_org, speaker,
         return speaker.samples()[-1:].round(2).tolist() == [[level, level]]
 
     async with open_app(shared_org) as user:
-        sound = sound_of(user.shell)
+        sound = sound_of(user.context)
         sound.ask_for_device()
         await user.sees("Output device", "headset")
         await user.press("G", "enter")
@@ -44,6 +44,6 @@ async def test_one_speaker_is_shared_chosen_and_turned_down(shared_org, speaker,
 
 async def test_a_key_that_may_not_listen_is_told_without_asking(shared_org):
     async with open_app(shared_org, key=shared_org.qa) as user:
-        sound = sound_of(user.shell)
+        sound = sound_of(user.context)
         sound.hear("any", "sandbox")
         assert sound.problem.startswith("No sound. This key lacks the supervise permission")

@@ -27,7 +27,7 @@ async def test_a_written_call_has_a_turn_cursor_and_nothing_to_hear(org):
         assert "A spoken call" not in user.words
         assert lit(user) == ""
 
-        open_call(user.shell, case["source_call"], case["source_env"])
+        open_call(user.context, case["source_call"], case["source_env"])
         await user.sees("keep", "copy turn")
         first = await user.until(lambda: lit(user))
         assert "▶" in first
@@ -63,7 +63,7 @@ async def test_l_plays_the_cited_turn_and_the_transcript_follows_the_sound(org, 
         cited = page.cited_turns[0]
         await user.press("j", "k")
         assert page.playback is None
-        assert cached_recording(user.shell.store, call_id) is None
+        assert cached_recording(user.context.store, call_id) is None
 
         speaker.unplug()
         await user.press("l")

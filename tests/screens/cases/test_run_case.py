@@ -44,7 +44,7 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
         assert "✓  consent" in user.cursor_row
         await user.press("D")
         await user.sees_no("Nightly")
-        [held] = user.shell.held_agents.held.values()
+        [held] = user.context.held_agents.held.values()
     assert not held.is_running
     assert len(org.api()("GET", "/v1/evals/runs")["runs"]) == 2
 
@@ -56,7 +56,7 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
             read.side_effect = newest_replays
             user.app.clear_notifications()
             # Again and again, since a read that will fail may still be under way.
-            await user.until(lambda: user.shell.reload() or "Replay: held" in user.words)
+            await user.until(lambda: user.context.reload() or "Replay: held" in user.words)
             await user.sees("Replay: held", "The settings have changed since: yours are at v1.")
             assert "✓~ consent" in user.cursor_row
 
@@ -92,7 +92,7 @@ async def test_elsewhere_the_holder_is_named_and_a_version_picked(org, model):
             await user.press("enter")
             await user.sees("v2 in use", "the price", "hours [only]")
             await user.press(*keys, "enter")
-            await user.until(lambda: not user.shell.tasks)
+            await user.until(lambda: not user.context.tasks)
 
         await run_on("j")
         await user.sees("Replay: broken", "your settings v1", "older version: yours are at v2")
@@ -111,11 +111,11 @@ async def test_a_restart_waits_for_the_run_that_the_old_process_answers(
         await user.press("r")
         await user.sees("Replay: playing")
         file.write_text(file.read_text() + "\n")
-        agents = user.shell.held_agents
+        agents = user.context.held_agents
         wait = agents.stopped.wait  # the run goes on only once the restart waits for it
         monkeypatch.setattr(agents.stopped, "wait", lambda *given: model.restore() or wait(*given))
-        new = await asyncio.to_thread(agents.holder_for, "front-desk")
+        new = await asyncio.to_thread(agents.process_for, "front-desk")
         [run] = org.api()("GET", "/v1/evals/runs")["runs"]
         assert run["status"] == "done"
         [replay] = user.app.screen.replays.by_case.values()
-        assert replay.run.ask.holder.app != new.app
+        assert replay.run.ask.process.app != new.app

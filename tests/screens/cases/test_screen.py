@@ -76,7 +76,9 @@ async def test_keys_in_a_burst_act_in_order_and_on_what_is_shown(org):
     async with open_app(org, config=PATIENT) as user:
         user.burst("w", *"bad", "enter", "u", "j", "w", *"odd", "enter")
         await user.sees("1 unsent")
-        await user.until(lambda: [one.verdict.note for one in user.shell.desk.decisions] == ["odd"])
+        await user.until(
+            lambda: [one.verdict.note for one in user.context.inbox.decisions] == ["odd"]
+        )
 
         user.burst("u", "space", "space", *"/tomorrow", "enter", "d")
         await user.sees("“Could you call me tomorrow?” dismissed")
@@ -98,7 +100,7 @@ async def test_typing_never_decides_however_fast(shared_org):
         await user.sees("Waiting 1", lines.SPANISH)
         await user.type("adwu q")
         await user.sees("Nothing here matches")
-        assert user.shell.desk.decisions == []
+        assert user.context.inbox.decisions == []
 
         await user.press("escape", "slash")
         await user.type("judge:prom agent:front")

@@ -36,7 +36,7 @@ async def test_scope_help_palette_and_a_window_too_small(shared_org):
         await user.press("a")
         await user.pilot.resize_terminal(60, 16)
         await user.sees("[2 Groups]", "? help")
-        assert user.shell.desk.decisions == []
+        assert user.context.inbox.decisions == []
 
 
 async def test_keys_are_rebound_by_id_and_the_footer_takes_a_click(org):
@@ -45,7 +45,7 @@ async def test_keys_are_rebound_by_id_and_the_footer_takes_a_click(org):
     async with open_app(org, config={"keys": keys, "theme": "pinecall-light"}) as user:
         await user.sees("A approve", "Did you mean cases.approve?")
         await user.press("a")
-        assert user.shell.desk.decisions == []
+        assert user.context.inbox.decisions == []
         await user.click("A approve")
         await user.sees("1 approved")
     assert org.cases()[0]["status"] == "approved"

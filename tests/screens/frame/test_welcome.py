@@ -3,12 +3,12 @@
 import re
 
 from pinecall_tui.core.credentials import find_credentials
-from pinecall_tui.screens.frame.launch_options import OPEN_THE_DEMO, Opening
+from pinecall_tui.screens.frame.launch_options import OPEN_THE_DEMO, LaunchOptions
 from tests.support.pilot import open_app, run_app
 
 
 async def test_with_no_key_it_offers_the_demo():
-    async with run_app(Opening(None)) as user:
+    async with run_app(LaunchOptions(None)) as user:
         await user.sees("No key was found", "l Sign in")
         await user.click("Try the demo")
     assert user.app.return_value == OPEN_THE_DEMO
@@ -16,7 +16,7 @@ async def test_with_no_key_it_offers_the_demo():
 
 async def test_signing_in_leads_to_the_inbox(org, monkeypatch):
     monkeypatch.setenv("PINECALL_URL", org.url)
-    async with run_app(Opening(None)) as user:
+    async with run_app(LaunchOptions(None)) as user:
         await user.press("l")
         await user.sees(org.url)
         await user.press("enter")

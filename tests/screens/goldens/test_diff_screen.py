@@ -23,18 +23,18 @@ async def test_a_flipped_cell_shows_both_transcripts_and_the_line_that_changed(o
     drop_calls(session.store, [one["call"] for one in before.parts[0]["calls"]])
     cure = f"+ {lines.CURES['grounded']}"
     async with open_app(org, size=(80, 24)) as user:
-        show_diff(user.shell, before, after)
+        show_diff(user.context, before, after)
         await user.sees(cure, "45 euros", "With your settings v1, then your settings v2")
         assert panes(user) == snapshot(name="80x24")
         await user.press("j")
         await user.sees("Thanks, bye.", cure)
         await user.press("escape")
 
-        show_replay(user.shell, case, replay)
+        show_replay(user.context, case, replay)
         await user.sees("Original call", "Replay ✓ held", cure, "agent A cleaning costs 45")
         org.api()("DELETE", f"/v1/evals/cases/{case.id}")
         await user.sees("Nothing was played that could be compared")
 
     async with open_app(org, key=org.developer) as user:
-        show_diff(user.shell, before, after)
+        show_diff(user.context, before, after)
         await user.sees("▲ fixed price", "No prompt to compare", "colleague's sandbox corner")

@@ -117,8 +117,8 @@ async def test_anothers_run_fills_in_live_is_in_the_way_and_opens_offline(
 
     proxy.go_offline()
     async with open_app(org, ready="offline", **options) as user:
-        user.shell.place("goldens").point_at(theirs)
-        user.shell.go("goldens")
+        user.context.screen("goldens").point_at(theirs)
+        user.context.go("goldens")
         await user.sees("as read just now", "hello-0 ✓ held", "4/5 (80%)")
         user.burst("/", *"broken", "enter")
         await user.sees_no("hello")

@@ -87,13 +87,13 @@ async def test_a_case_that_still_breaks_is_not_approved(org, monkeypatch):
         await user.has_sent_everything()
 
         def is_polled():
-            return any("proof" in name for name in list(user.shell._sync._reads._chores))
+            return any("proof" in name for name in list(user.context._sync._reads._chores))
 
         assert is_polled()
         await user.press("escape", "1")
         await user.until(lambda: not is_polled())
         # Nor may the inbox's replay marks bring the news.
-        user.shell._sync.drop("what replays played on")
+        user.context._sync.drop("what replays played on")
         org.api()("PUT", SETTINGS, {"config": {"knowledge": "Closed."}})
         await user.press("2")
         await user.sees("Out of date")

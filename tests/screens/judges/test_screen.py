@@ -56,7 +56,7 @@ async def test_read_switch_write_try_edit_and_delete(org, proxy):
 
         user.burst("e", "end", *" Now", "enter", "S")
         await user.until(lambda: user.app.screen_stack[0].judge.question == f"{QUESTION} Now")
-        await user.until(lambda: not user.shell.tasks)
+        await user.until(lambda: not user.context.tasks)
         user.burst("d")
         await user.sees("Delete zebra?", SHARED)
         user.burst("y")

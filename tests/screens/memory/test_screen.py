@@ -2,7 +2,7 @@
 
 from tests.cli.memory.test_memory import MARTA, history, teach_marta
 from tests.support.pilot import open_app
-from tests.support.sessions import files_holding
+from tests.support.sessions import files_containing
 from tests.support.waiting import until
 
 
@@ -52,9 +52,9 @@ async def test_browse_search_end_and_forget(org, proxy, monkeypatch):
         user.burst("s")
         await user.until(lambda: getattr(user.app.screen, "knob", None) == "memory")
 
-    assert files_holding(user.shell.store, "front-desk")
+    assert files_containing(user.context.store, "front-desk")
     for remembered in ("Allergic to", "Prefers "):
-        assert files_holding(user.shell.store, remembered) == []
+        assert files_containing(user.context.store, remembered) == []
 
 
 async def test_a_role_without_memory_is_told_why(org, proxy):

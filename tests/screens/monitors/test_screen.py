@@ -19,10 +19,10 @@ async def test_a_firing_rings_once(org, proxy):
     until(lambda: stored(org, "production")[0]["fired_on"])
 
     async with open_app(org, url=proxy.url, env="production", size=(80, 24)) as user:
-        link, store = user.shell.session.link, user.shell.store
+        sync_context, store = user.context.session.sync_context, user.context.store
         await user.press("7")
         await user.sees("earlier", "✗ 1", "Last fired 20", "┤")
-        assert ring_new_firings(link, "production") == [] == bell.ringing(store)
+        assert ring_new_firings(sync_context, "production") == [] == bell.unseen_alerts(store)
         await user.press("n", "enter")
         await user.sees("The line")
         user.burst(*"99", "enter")
@@ -36,8 +36,8 @@ async def test_a_firing_rings_once(org, proxy):
         await user.sees("🔔 1", "held_rate fired in production", "below 99% over 7 days")
         # As a second instance would.
         before = store.cache.stamp()
-        assert not pull_monitors(link, "production") and store.cache.stamp() == before
-        assert not any("held_rate" in one for one in ring_new_firings(link, "production"))
+        assert not pull_monitors(sync_context, "production") and store.cache.stamp() == before
+        assert not any("held_rate" in one for one in ring_new_firings(sync_context, "production"))
 
     proxy.go_offline()
     async with open_app(
@@ -46,9 +46,9 @@ async def test_a_firing_rings_once(org, proxy):
         await user.click("🔔")
         await user.sees("Monitors in production", "held_rate", "Last fired", "┤")
         await user.sees_no("🔔")
-        assert not user.app._notifications and not bell.ringing(store)
+        assert not user.app._notifications and not bell.unseen_alerts(store)
         proxy.go_online()
-        user.shell.with_sync(lambda sync: sync.nudge("waiting"))
+        user.context.with_sync(lambda sync: sync.nudge("waiting"))
         await user.sees("● live", "✗ 2")
         fired = cached_monitors(store, "production")[1]
         assert fired.rule.value_of(cached_days(store, "production", None)) == fired.fired_value

@@ -17,7 +17,7 @@ async def go_to_knob(user, name):
 async def test_edit_compare_go_back_and_push(org, ageless, snapshot):
     org.api()("PUT", SETTINGS, {"config": {"greeting": {"say": "Hola"}}, "note": "warmer"})
     async with open_app(org, size=(80, 24), agent="front-desk") as user:
-        assert "differ from yours in greeting" in team_differs(user.shell.session, "front-desk")
+        assert "differ from yours in greeting" in team_differs(user.context.session, "front-desk")
         await user.press("9")
         await go_to_knob(user, "greeting")
         await user.sees("warmer", "From team and production to yours")
@@ -42,7 +42,7 @@ async def test_edit_compare_go_back_and_push(org, ageless, snapshot):
         await user.sees("CI and your colleagues", "+ Hola")
         await user.press("enter")
         await user.sees("Saved as v2 of the team's corner")
-        assert team_differs(user.shell.session, "front-desk") is None
+        assert team_differs(user.context.session, "front-desk") is None
         await user.press("R")
         await user.sees("Real callers")
         await user.press("enter")

@@ -15,11 +15,13 @@ from tests.support.pilot import open_app
 class Host(Screen):
     CSS = "RowList { height: 8; }"
 
-    def __init__(self, shell):
+    def __init__(self, context):
         super().__init__()
         self.panes = (RowList(self.reload), Page())
-        self.tab = PersonasTab(shell, *self.panes)
-        shell.keep_fresh("personas", lambda link: pull_personas(link, "front-desk", "sandbox"))
+        self.tab = PersonasTab(context, *self.panes)
+        context.keep_fresh(
+            "personas", lambda sync_context: pull_personas(sync_context, "front-desk", "sandbox")
+        )
 
     def compose(self):
         yield from self.panes
@@ -33,12 +35,12 @@ class Host(Screen):
 
 async def test_write_generate_switch_and_remove(org, proxy):
     async with open_app(org, url=proxy.url, size=(80, 24), agent="front-desk") as user:
-        await user.app.push_screen(host := Host(user.shell))
+        await user.app.push_screen(host := Host(user.context))
         tab = host.tab
         await user.until(lambda: tab.persona)
         assert "cannot be removed" in tab.why_not("remove")
         tab.switch()
-        await user.until(lambda: tab.persona.is_on and not user.shell.tasks)
+        await user.until(lambda: tab.persona.is_on and not user.context.tasks)
 
         tab.add()
         await user.sees("A new persona", "shared by the sandbox and production", "Tags", "Cancel")

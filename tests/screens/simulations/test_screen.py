@@ -5,7 +5,7 @@ import re
 
 from pinecall_tui.actions.simulations import simulate
 from pinecall_tui.models.live_call import LiveCall
-from pinecall_tui.models.runs import Holder
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.calls.speaker import Sound, sound_of
 from tests.support import lines
@@ -22,7 +22,7 @@ def write_personas(org, **goals):
 
 
 def board_of(user):
-    return user.shell.place("simulations").board
+    return user.context.screen("simulations").board
 
 
 def states_of(user):
@@ -93,7 +93,7 @@ async def test_the_projects_code_answers_and_what_broke_leads_to_its_case(
     options = {"url": proxy.url, "agent": AGENT, "size": (80, 24), "project": project}
     async with open_app(org, **options) as user:
         # As after a run of goldens, whose process takes no calls.
-        await asyncio.to_thread(agents_of(user.shell).holder_for, AGENT)
+        await asyncio.to_thread(agents_of(user.context).process_for, AGENT)
         await user.press("4", "left_square_bracket")
         await user.sees("pricey · own")
         await ask_to_start(user)
@@ -103,13 +103,13 @@ async def test_the_projects_code_answers_and_what_broke_leads_to_its_case(
         timeless = TIMINGS.sub(lambda found: " " * len(found[0]), user.still())
         assert "\n".join(timeless.splitlines()[2:]) == snapshot
         [played] = board_of(user).simulations
-        answering = simulate.answering_holder(user.shell.session, AGENT)
-        assert answering.app == board_of(user).holders[played].app
+        answering = simulate.answering_process(user.context.session, AGENT)
+        assert answering.app == board_of(user).processes[played].app
         await user.press("enter", "g")
         await user.sees("Answered by your process on this machine")
         await user.press("c")
         await user.sees("[1 Cases]", "Waiting 1", lines.GROUNDED)
-        assert user.shell.place("cases").case.id == org.case_of(played.call_id)["id"]
+        assert user.context.screen("cases").case.id == org.case_of(played.call_id)["id"]
 
         await ask_to_start(user)
         assert "the team's" not in user.words
@@ -131,7 +131,7 @@ async def test_production_asks_and_one_that_never_starts_says_so(org, proxy, tmp
     options = {"url": proxy.url, "agent": AGENT, "env": "production", "project": tmp_path}
     async with open_app(org, **options) as user:
         for answer in ("escape", "y"):
-            assert not user.shell.place("simulations").board.simulations
+            assert not user.context.screen("simulations").board.simulations
             await ask_to_start(user)
             await user.press("space", "enter")
             await user.sees("1 simulated call in PRODUCTION?", "production's process", "for real")
@@ -147,7 +147,7 @@ async def test_a_key_that_may_not_listen_is_told_first(org, tmp_path):
         await user.press("space", "tab", "j", "space", "enter")
         await user.sees("You will not hear it", "may not listen to a live call")
         await user.press("escape")
-        assert not (board_of(user).simulations or user.shell.tasks)
+        assert not (board_of(user).simulations or user.context.tasks)
 
 
 async def test_the_sound_goes_with_the_selection_once_a_room_is_open(org, monkeypatch):
@@ -156,12 +156,12 @@ async def test_the_sound_goes_with_the_selection_once_a_room_is_open(org, monkey
     monkeypatch.setattr(simulate.Simulation, "run", lambda one: one._left.wait())
     async with open_app(org, agent=AGENT, size=(160, 48)) as user:
         await user.press("4")
-        sound, calls = sound_of(user.shell), []
+        sound, calls = sound_of(user.context), []
         for name, is_spoken in {"ada": True, "bea": True, "cy": False}.items():
-            calls.append(simulate.Simulation(user.shell.session, AGENT, name, voice=is_spoken))
+            calls.append(simulate.Simulation(user.context.session, AGENT, name, voice=is_spoken))
             calls[-1].live = LiveCall(name, "sandbox")
-        board_of(user).start(calls, Holder("app", "team", "the team's process"))
-        user.shell.reload()
+        board_of(user).start(calls, AgentProcess("app", "team", "the team's process"))
+        user.context.reload()
         await user.sees("▸ ada", "m mute", "caller", "100%")
         assert sound.call_id is None
         for one in calls[:2]:

@@ -78,7 +78,7 @@ async def test_specs_play_live_become_goldens_stop_and_open_offline(
         await user.press("j", "s")
         await user.sees("No tool ran")
         user.burst("enter", "o")
-        greeted = next(r for r in spec_results(user.shell.store, "sandbox") if "greets" in r.file)
+        greeted = next(r for r in spec_results(user.context.store, "sandbox") if "greets" in r.file)
         await user.sees(greeted.call, "caller Good morning.")
         user.burst("escape", "left_square_bracket", "r")
         await user.sees("Goldens 2 of 2")
@@ -123,4 +123,4 @@ async def test_production_asks_first_and_new_files_are_found(org, judge_server, 
         await user.sees("Who will answer")
         await user.press("enter")
         await user.sees("1 of 1 spec passed")
-        assert spec_results(user.shell.store, "production")[0].has_passed
+        assert spec_results(user.context.store, "production")[0].has_passed

@@ -10,15 +10,15 @@ from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
-from pinecall_tui.actions.cases.decision_queue import Sitting
-from pinecall_tui.actions.cases.inbox import Desk
+from pinecall_tui.actions.cases.decision_queue import DecisionQueue
+from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.store import inbox, outbox
 from tests.support.decisions.ledger import counted_labels
 from tests.support.decisions.witness import Witness
 from tests.support.forks import open_forks
-from tests.support.sessions import files_holding, session_at
+from tests.support.sessions import files_containing, session_at
 from tests.support.waiting import until
 
 KINDS = ("flush", "first_sync", "rebuild", "erasure")
@@ -35,14 +35,14 @@ class Kills:
         self._points, self._labelled = {}, set()
 
     def flush(self):
-        sitting, wanted = Sitting(Desk(self.session)), []
+        decision_queue, wanted = DecisionQueue(InboxView(self.session)), []
         for at, case in enumerate(
             sorted(inbox.all_cases(self.store), key=lambda one: one.id)[:DECIDED]
         ):
             verdict = Verdict(APPROVED if case.status == PENDING else PENDING)
             if at == 1 and case.status != DISMISSED:
                 verdict = Verdict(DISMISSED, case.judges)
-            sitting.decide([case], verdict)
+            decision_queue.decide([case], verdict)
             if case.source_call:
                 self._labelled.update((case.source_call, one) for one in verdict.wrong_judges)
             wanted.append((case.id, verdict.status, *verdict.wrong_judges))
@@ -63,7 +63,7 @@ class Kills:
         golden = {"name": "doomed", "turns": [{"say": DOOMED}]}
         case = self.org.api()("PUT", "/v1/agents/front-desk/cases/doomed", {"golden": golden})
         self._sync()
-        assert files_holding(self.store, DOOMED)
+        assert files_containing(self.store, DOOMED)
         self.org.api()("DELETE", f"/v1/evals/cases/{case['id']}")
         return []
 
@@ -106,7 +106,7 @@ class Kills:
         assert outbox.decisions(self.store) == []
         check_integrity(self.store)
         self.store.close()
-        assert files_holding(self.store, DOOMED) == [], f"killed at {run.points[-5:]}"
+        assert files_containing(self.store, DOOMED) == [], f"killed at {run.points[-5:]}"
         return run.points[-1]
 
 

@@ -12,15 +12,15 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from pinecall_tui.actions.cases.decision_queue import Sitting
-from pinecall_tui.actions.cases.inbox import Desk
+from pinecall_tui.actions.cases.decision_queue import DecisionQueue
+from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.core.errors import Problem, Unreachable
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, STATUSES
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.store import inbox
 from pinecall_tui.sync import pull, whole_list
 from pinecall_tui.sync.flush import Flusher
-from pinecall_tui.sync.full_pass import sync_once
+from pinecall_tui.sync.full_pass import run_full_pass
 from tests.support import lines
 from tests.support.decisions.ledger import Ledger, Wish, counted_labels
 from tests.support.decisions.witness import Witness
@@ -29,7 +29,7 @@ from tests.support.sessions import session_at
 
 JUDGE_WRONG = "the judge was wrong"
 # Few cases, so that decisions meet. A place counts from the first case that the org had.
-PLACES = st.integers(0, 3)
+MAIN_SCREENS = st.integers(0, 3)
 VERDICTS = st.sampled_from([APPROVED, JUDGE_WRONG, DISMISSED, PENDING])
 # Which of the next writes get their reply.
 ANSWERS = st.sampled_from([(), (False,), (True, False), (True, True, False)])
@@ -75,7 +75,7 @@ class Decisions(RuleBasedStateMachine):
         self.ids = list(self.stage.originals)
         self._open()
         self.session.store.prepare()
-        whole_list.pull_whole_list(self.session.link)
+        whole_list.pull_whole_list(self.session.sync_context)
         self.ledger = Ledger(self.session.identity.actor, labels_approvals=labels_approvals)
         self._draw()
 
@@ -83,20 +83,20 @@ class Decisions(RuleBasedStateMachine):
         self.session = session_at(
             self.witness.url, self.org.admin, prefetch_calls=False, **self.config
         )
-        self.sitting = Sitting(Desk(self.session))
+        self.decision_queue = DecisionQueue(InboxView(self.session))
         self.presses = []
 
     def _draw(self):
-        self.sitting.desk.refresh()
-        shown = map(self.sitting.desk.laid_over, inbox.all_cases(self.session.store))
+        self.decision_queue.inbox.refresh()
+        shown = map(self.decision_queue.inbox.laid_over, inbox.all_cases(self.session.store))
         self.screen = {case.id: case for case in shown}
 
     def _id_at(self, place):
         return self.ids[place % len(self.ids)]
 
     def _rows(self):
-        self.sitting.desk.refresh()
-        return self.sitting.desk.decisions
+        self.decision_queue.inbox.refresh()
+        return self.decision_queue.inbox.decisions
 
     @contextmanager
     def _step(self, name):
@@ -111,7 +111,7 @@ class Decisions(RuleBasedStateMachine):
             self.ledger.take_write(write)
         self.ledger.end_step({one.id: one.state for one in self._rows()})
 
-    @rule(places=st.sets(PLACES, min_size=1, max_size=3), what=VERDICTS)
+    @rule(places=st.sets(MAIN_SCREENS, min_size=1, max_size=3), what=VERDICTS)
     def decide_many(self, places, what):
         """On the cases as they were last drawn, which a sync may have overtaken."""
         ids = dict.fromkeys(self._id_at(place) for place in sorted(places))
@@ -121,7 +121,7 @@ class Decisions(RuleBasedStateMachine):
             verdict = Verdict(DISMISSED, seen[0].judges, "It is on the price list.")
             seen = [case for case in seen if case.judges == seen[0].judges]
         with self._step("decisions"):
-            made = {one.case_id: one for one in self.sitting.decide(seen, verdict)}
+            made = {one.case_id: one for one in self.decision_queue.decide(seen, verdict)}
             self._draw()
             for case in seen:
                 if row := made.get(case.id):
@@ -133,21 +133,23 @@ class Decisions(RuleBasedStateMachine):
                     assert self.screen.get(case.id, case).status == what, f"dropped: {case.id}"
             self.presses += [{one.id for one in made.values()}] * bool(made)
 
-    @rule(place=PLACES, what=VERDICTS)
+    @rule(place=MAIN_SCREENS, what=VERDICTS)
     def decide(self, place, what):
         self.decide_many({place}, what)
 
-    @rule(place=PLACES, what=VERDICTS, answers=ANSWERS, cuts_off=st.booleans())
+    @rule(place=MAIN_SCREENS, what=VERDICTS, answers=ANSWERS, cuts_off=st.booleans())
     def decide_and_flush(self, place, what, answers, cuts_off):
         self.decide(place, what)
         self.flush(answers, cuts_off)
 
-    @rule(place=PLACES, what=VERDICTS, answers=ANSWERS)
+    @rule(place=MAIN_SCREENS, what=VERDICTS, answers=ANSWERS)
     def decide_flush_and_undo(self, place, what, answers):
         self.decide_and_flush(place, what, answers, cuts_off=False)
         self.undo()
 
-    @rule(place=PLACES, what=VERDICTS, theirs=st.sampled_from(STATUSES), overrules=st.booleans())
+    @rule(
+        place=MAIN_SCREENS, what=VERDICTS, theirs=st.sampled_from(STATUSES), overrules=st.booleans()
+    )
     def race_a_colleague(self, place, what, theirs, overrules):
         self.decide(place, what)
         self.colleague_decides(place, theirs)
@@ -156,11 +158,11 @@ class Decisions(RuleBasedStateMachine):
 
     @rule()
     def undo(self):
-        if not self.sitting.can_undo:
+        if not self.decision_queue.can_undo:
             return
         with self._step("undos"):
             known = self.ledger.wishes.keys() | set()
-            undone = self.sitting.undo()
+            undone = self.decision_queue.undo()
             for one in undone.withdrawn:
                 wish = self.ledger.open.pop(one.id)
                 assert wish.is_stopped or not wish.arrived, f"said to be unsent: {wish}"
@@ -180,21 +182,21 @@ class Decisions(RuleBasedStateMachine):
         with self._step("conflicts settled"):
             old = self.ledger.open.pop(row.id)
             if not overrules:
-                self.sitting.discard(row)
+                self.decision_queue.discard(row)
                 return
-            self.sitting.retry(row)
+            self.decision_queue.retry(row)
             told = (row.found_status, row.found_by) if row.found_status else old.seen
             judges = row.verdict.wrong_judges
             assert set(old.owed) <= set(judges or [None]), f"lost: a label of {old}"
-            self.ledger.add(self.sitting.last_id, Wish(old.case, told, old.status, judges))
-            self.presses.append({self.sitting.last_id})
+            self.ledger.add(self.decision_queue.last_id, Wish(old.case, told, old.status, judges))
+            self.presses.append({self.decision_queue.last_id})
 
     @rule(answers=ANSWERS, cuts_off=st.booleans())
     def flush(self, answers=(), cuts_off=False):
         self.witness.answers, self.witness.cuts_off = list(answers), cuts_off
         is_sound = not answers and not self.witness.is_cut_off
         with self._step("flushes"), self._unless_unreachable(is_sound):
-            Flusher(self.session.link).flush(lambda _: True)
+            Flusher(self.session.sync_context).flush(lambda _: True)
         self.witness.answers = []
         if is_sound:
             left = {one.case_id for one in self._rows() if one.is_unsent}
@@ -203,7 +205,7 @@ class Decisions(RuleBasedStateMachine):
     @rule(is_whole=st.sampled_from([False, False, False, True]), is_drawn=st.booleans())
     def sync(self, is_whole, is_drawn):
         with self._step("syncs"), self._unless_unreachable(not self.witness.is_cut_off):
-            (sync_once if is_whole else pull.pull_waiting)(self.session.link)
+            (run_full_pass if is_whole else pull.pull_waiting)(self.session.sync_context)
         if is_drawn:
             self._draw()
 
@@ -216,7 +218,7 @@ class Decisions(RuleBasedStateMachine):
         self.tally.update(["steps"])
         self.witness.is_cut_off = True
 
-    @rule(failing=st.sets(PLACES, max_size=1))
+    @rule(failing=st.sets(MAIN_SCREENS, max_size=1))
     def go_online(self, failing):
         self.tally.update(["steps"])
         self.witness.mend()
@@ -233,10 +235,10 @@ class Decisions(RuleBasedStateMachine):
             self.presses = [*presses, *({one} for one in self.ledger.open)]
             with suppress(Problem):
                 self.session.store.prepare()
-                pull.pull_waiting(self.session.link)
+                pull.pull_waiting(self.session.sync_context)
             self._draw()
 
-    @rule(place=PLACES, status=st.sampled_from(STATUSES))
+    @rule(place=MAIN_SCREENS, status=st.sampled_from(STATUSES))
     def colleague_decides(self, place, status):
         with self._step("colleagues' decisions"):
             case = self.ledger.cases.get(self._id_at(place))
@@ -263,7 +265,7 @@ class Decisions(RuleBasedStateMachine):
         self.stage.labelled.update(one for one in self.ledger.labelled if one[0])
         assert counted_labels(self.org) == len(self.stage.labelled), "a label is lost or doubled"
         self.session.store.prepare()
-        whole_list.pull_whole_list(self.session.link)
+        whole_list.pull_whole_list(self.session.sync_context)
         self._draw()
         shown = {case.id: case.status for case in self.screen.values()}
         assert shown == {case["id"]: case["status"] for case in self.org.cases()}

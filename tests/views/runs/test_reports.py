@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from pinecall_tui.actions.runs.reproductions import _stems
 from pinecall_tui.models.results import Result, exit_code_of
-from pinecall_tui.models.runs import Ask, Holder, Run, repeat_name
+from pinecall_tui.models.runs import AgentProcess, Ask, Run, repeat_name
 from pinecall_tui.models.stats import wilson_interval
 from pinecall_tui.views.lines import width_of
 from pinecall_tui.views.runs.junit import junit_text
@@ -33,8 +33,11 @@ def made_run(verdicts, models=("declared",), status="done"):
     ]
     calls = [row | {"call": f"call_{at}"} for at, row in enumerate(rows)]
     part = {"id": "run_1", "agent": "desk", "status": status, "started_at": time.time()}
-    holder, repeat = Holder("app_1", "yours", "your process"), max(map(len, verdicts.values()))
-    ask = Ask(tuple(verdicts), tuple(models), holder, repeat=repeat)
+    process, repeat = (
+        AgentProcess("app_1", "yours", "your process"),
+        max(map(len, verdicts.values())),
+    )
+    ask = Ask(tuple(verdicts), tuple(models), process, repeat=repeat)
     return Run("sandbox", (part | {"calls": calls, "matrix": {"runs": rows}},), ask)
 
 

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 import pytest
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.project import agent_process
+from pinecall_tui.project import serve_process
 from pinecall_tui.project.agent_command import serve_command
-from pinecall_tui.project.agent_process import MOST_LINES, AgentProcess, Launch, Output
+from pinecall_tui.project.serve_process import MOST_LINES, Launch, Output, ServeProcess
 from tests.support.stand_in import (
     READY,
     UNTIL_STDIN_ENDS,
@@ -38,7 +38,7 @@ def arguments(file):
 @contextmanager
 def started(command, folder, **variables):
     output = Output()
-    process = AgentProcess(Launch("a", command, folder, variables), output)
+    process = ServeProcess(Launch("a", command, folder, variables), output)
     try:
         yield process, output
     finally:
@@ -93,7 +93,7 @@ def test_the_runtime_gets_its_arguments_and_the_key_is_never_shown(tmp_path, run
     assert masked.startswith("pc_") and key not in masked
     assert not is_alive(agent.pid)
     with pytest.raises(Problem, match=f"{runtime} cannot be run"):
-        AgentProcess(Launch("a", command, tmp_path, {"PATH": str(tmp_path)}), Output())
+        ServeProcess(Launch("a", command, tmp_path, {"PATH": str(tmp_path)}), Output())
 
 
 @pytest.mark.parametrize(
@@ -131,7 +131,7 @@ def test_registered_alone_is_not_ready_and_output_is_bounded_and_clean(tmp_path)
 
 
 def test_stopping_ends_a_stubborn_agent_and_its_child(tmp_path, monkeypatch):
-    monkeypatch.setattr(agent_process, "_DRAIN_S", 0.2)
+    monkeypatch.setattr(serve_process, "_DRAIN_S", 0.2)
     with started([str(write_stand_in(tmp_path / "sdk", STUBBORN))], tmp_path) as (process, output):
         process.await_ready()
         pids = output.lines[0].split()

@@ -58,13 +58,13 @@ class Output:
         self._lines: deque[str] = deque(maxlen=MOST_LINES)
         self._lock = threading.Lock()
         # Called with each line, on the thread that read it.
-        self.hearers: list[Callable[[str], object]] = []
+        self.feed_listeners: list[Callable[[str], object]] = []
 
     def add(self, text: str) -> None:
         text = clean(text)[:_MOST_LINE_CHARS]
         with self._lock:
             self._lines.append(text)
-        for hear in list(self.hearers):
+        for hear in list(self.feed_listeners):
             hear(text)
 
     @property
@@ -73,7 +73,7 @@ class Output:
             return list(self._lines)
 
 
-class AgentProcess:
+class ServeProcess:
     """Making one starts it. Whoever makes one calls `stop`, whatever happens."""
 
     def __init__(
