@@ -13,6 +13,7 @@ from textual.dom import DOMNode
 from textual.theme import BUILTIN_THEMES
 from textual.widget import AwaitMount
 
+from pinecall_tui.actions.agents.choose import local_choices
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.errors import Problem
@@ -76,9 +77,9 @@ class HarnessApp(App[str], inherit_bindings=False):
         identity, options = session.identity, self.options
         if identity.is_token:
             session.env = identity.env
-        context = self.context = AppContext(
-            self, session, is_demo=options.is_demo, project=options.project
-        )
+        if len(own := local_choices(session)) == 1:
+            session.agent = own[0]
+        context = self.context = AppContext(self, session, is_demo=options.is_demo)
         for place in MAIN_SCREENS:
             self.add_mode(place.name, functools.partial(context.screen, place.name))
         context.screen(HOME).awaited = options.case

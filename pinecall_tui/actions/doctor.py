@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pinecall_tui import audio, gateway
 from pinecall_tui.actions.login import key_for_org
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core import paths
@@ -56,15 +57,13 @@ def _check_address(exam: Examination) -> Result:
     if exam.is_offline:
         return SKIPPED, "not asked, with --offline"
     from pinecall_tui.core.network import address_of
-    from pinecall_tui.gateway.about import read_version
-    from pinecall_tui.gateway.client import Gateway
 
     try:
         url = find_credentials().url
     except Problem:
         return SKIPPED, "the key says which gateway to use"
-    with closing(Gateway(url)) as gateway:
-        version = read_version(gateway)
+    with closing(gateway.client.Gateway(url)) as client:
+        version = gateway.about.read_version(client)
     exam.is_reachable = True
     return _with_way_out(f"{address_of(url)} runs Pinecall {version}", url)
 
@@ -153,11 +152,10 @@ def _check_decisions(session: Session) -> Result:
 
 
 def _check_audio(exam: Examination) -> Result:
-    from pinecall_tui.audio.output import NoSound, device_in_use
 
     try:
-        device = device_in_use(exam.config.audio_device)
-    except NoSound as problem:
+        device = audio.output.device_in_use(exam.config.audio_device)
+    except audio.output.NoSound as problem:
         return WARNING, str(problem)
     if lacking := exam.session and exam.session.identity.lacks("supervise"):
         return WARNING, f'Recordings play on "{device}", but no live call is heard. {lacking}'

@@ -7,10 +7,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 
+from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import corner_meant
 from pinecall_tui.core.errors import Refused
-from pinecall_tui.models.calls import BROKEN, HELD, Call, CallRow, Judgment
+from pinecall_tui.models.calls import Call, CallRow, Judgment
 from pinecall_tui.models.drift import (
     DAY_S,
     Drift,
@@ -20,6 +21,7 @@ from pinecall_tui.models.drift import (
     compare_days,
     compare_tallies,
 )
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.series import Day
 from pinecall_tui.models.settings import TEAM, YOURS, Version
 
@@ -39,11 +41,10 @@ def measure_drift(
 
 
 def _sum_days(session: Session, agent: str, windows: Windows) -> Drift:
-    from pinecall_tui.gateway.insights import count_judged, read_days
 
     window, baseline = windows.window_s // DAY_S, windows.baseline_s // DAY_S
-    days = read_days(session.gateway, agent, baseline)
-    judged = count_judged(session.gateway, agent, days)
+    days = gateway.insights.read_days(session.gateway, agent, baseline)
+    judged = gateway.insights.count_judged(session.gateway, agent, days)
 
     def side_of(some: list[Day]) -> Side:
         since = datetime.fromisoformat(some[0]["day"]).replace(tzinfo=UTC).timestamp()
@@ -82,11 +83,10 @@ def _count_calls(
 
 def _calls_since(session: Session, agent: str, since: float) -> Iterator[CallRow]:
     """The calls that ended after that moment, newest first."""
-    from pinecall_tui.gateway.calls import list_calls
 
     cursor = None
     while True:
-        page = list_calls(session.gateway, agent=agent, before=cursor)
+        page = gateway.calls.list_calls(session.gateway, agent=agent, before=cursor)
         ended = [row for row in page.rows if (row.wire.get("ended_at") or 0) > since]
         yield from ended
         # The list is in order of start, so a long call may still lie a page further.
@@ -97,10 +97,9 @@ def _calls_since(session: Session, agent: str, since: float) -> Iterator[CallRow
 
 def _read(session: Session, row: CallRow) -> Call:
     """Only its score is kept. A call that was erased meanwhile has none."""
-    from pinecall_tui.gateway.calls import read_call
 
     try:
-        entries = read_call(session.gateway, row.id).entries
+        entries = gateway.calls.read_call(session.gateway, row.id).entries
     except Refused as refusal:
         if refusal.status != 404:
             raise
@@ -109,8 +108,13 @@ def _read(session: Session, row: CallRow) -> Call:
 
 
 def _tally(calls: list[Call]) -> Tallies:
-    verdicts = [one for call in calls for one in call.judgments if one.verdict in (HELD, BROKEN)]
-    held = Counter(one.judge for one in verdicts if one.verdict == HELD)
+    verdicts = [
+        one
+        for call in calls
+        for one in call.judgments
+        if one.verdict in (Outcome.HELD, Outcome.BROKEN)
+    ]
+    held = Counter(one.judge for one in verdicts if one.verdict == Outcome.HELD)
     return {judge: (held[judge], n) for judge, n in Counter(v.judge for v in verdicts).items()}
 
 
@@ -122,12 +126,15 @@ def _broken_in(calls: list[Call]) -> list[tuple[str, Judgment]]:
 def _versions_since(
     session: Session, agent: str, corner: str, since: float
 ) -> list[tuple[str, Version]] | None:
-    from pinecall_tui.gateway.settings import read_history
 
     # A person's calls run on the team's settings too.
     corners = (YOURS, TEAM) if corner == YOURS else (corner,)
     try:
-        saved = [(at, one) for at in corners for one in read_history(session.gateway, agent, at)]
+        saved = [
+            (at, one)
+            for at in corners
+            for one in gateway.settings.read_history(session.gateway, agent, at)
+        ]
     except Refused as refusal:
         if refusal.status not in (403, 404):
             raise

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
 
+from pinecall_tui import gateway
 from pinecall_tui.core import credentials as saved
 from pinecall_tui.core.credentials import DEFAULT_URL, Credentials, checked_url
 from pinecall_tui.core.errors import Problem, Refused, Unreachable
@@ -46,39 +47,33 @@ def default_login_url() -> str:
 
 
 def start_pairing(url: str) -> Pairing:
-    from pinecall_tui.gateway.client import Gateway
-    from pinecall_tui.gateway.login import open_pairing
 
     url = checked_url(url)
-    with closing(Gateway(url)) as gateway:
-        return Pairing(url, open_pairing(gateway, platform.node() or "pinecall-tui"))
+    with closing(gateway.client.Gateway(url)) as client:
+        return Pairing(url, gateway.login.open_pairing(client, platform.node() or "pinecall-tui"))
 
 
 def await_key(pairing: Pairing, is_cancelled: Callable[[], bool]) -> Credentials:
     """Block until the link is approved, check the key, and save it."""
-    from pinecall_tui.gateway.accounts import whoami
-    from pinecall_tui.gateway.client import Gateway
 
     key = _poll_for_key(pairing, is_cancelled)
     credentials = Credentials(pairing.url, key, str(saved.session_file()))
-    with closing(Gateway(pairing.url, key)) as gateway:
-        identity = remember_identity(credentials, whoami(gateway))
+    with closing(gateway.client.Gateway(pairing.url, key)) as client:
+        identity = remember_identity(credentials, gateway.accounts.whoami(client))
     saved.save_sign_in(pairing.url, key, identity.slug)
     return credentials
 
 
 def _poll_for_key(pairing: Pairing, is_cancelled: Callable[[], bool]) -> str:
-    from pinecall_tui.gateway.client import Gateway
-    from pinecall_tui.gateway.login import collect_key
 
     give_up_at, ending = time.monotonic() + _GIVE_UP_S, Problem(_EXPIRED)
-    with closing(Gateway(pairing.url)) as gateway:
+    with closing(gateway.client.Gateway(pairing.url)) as client:
         while time.monotonic() < give_up_at:
             if is_cancelled():
                 raise Problem("The sign-in was cancelled, and nothing was saved.")
             next_at = time.monotonic() + _POLL_S
             try:
-                if key := collect_key(gateway, pairing.code, _POLL_S):
+                if key := gateway.login.collect_key(client, pairing.code, _POLL_S):
                     return key
                 ending = Problem(_EXPIRED)
             except Unreachable as outage:
@@ -91,13 +86,11 @@ def _poll_for_key(pairing: Pairing, is_cancelled: Callable[[], bool]) -> str:
 
 def key_for_org(credentials: Credentials) -> Credentials:
     """The same person's key in the org that the project names. It is saved for the next time."""
-    from pinecall_tui.gateway.client import Gateway
-    from pinecall_tui.gateway.login import exchange_key, list_orgs
 
     if (wanted := credentials.wanted_org) is None:
         return credentials
-    with closing(Gateway(credentials.url, credentials.key)) as gateway:
-        orgs = list_orgs(gateway)
+    with closing(gateway.client.Gateway(credentials.url, credentials.key)) as client:
+        orgs = gateway.login.list_orgs(client)
         org = next((one for one in orgs if wanted in (one.get("slug"), one["org"])), None)
         if org is None:
             yours = listed([one.get("slug") or one["org"] for one in orgs]) or "none"
@@ -105,6 +98,6 @@ def key_for_org(credentials: Credentials) -> Credentials:
                 f"pinecall.json names the org {wanted}, which is not among yours ({yours}). "
                 "Correct the file, or ask its admin for an invitation."
             )
-        key = credentials.key if org.get("here") else exchange_key(gateway, org["org"])
+        key = credentials.key if org.get("here") else gateway.login.exchange_key(client, org["org"])
     saved.save_org_key(credentials.url, wanted, key)
     return replace(credentials, key=key, wanted_org=None)

@@ -2,6 +2,7 @@
 
 import contextlib
 
+from pinecall_tui import gateway, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import AtLimit, Problem, Unreachable
 from pinecall_tui.core.text import listed, suggestion
@@ -9,18 +10,16 @@ from pinecall_tui.models.monitors import Monitor, Rule
 
 
 def refresh_monitors(session: Session) -> None:
-    from pinecall_tui.sync.monitors import pull_monitors_and_figures
 
     session.store.prepare()
-    pull_monitors_and_figures(session.sync_context, session.env)
+    sync.monitors.pull_monitors_and_figures(session.sync_context, session.env)
 
 
 def add_monitor(session: Session, rule: Rule) -> Monitor:
-    from pinecall_tui.gateway.monitors import create_monitor
 
     rule.check()
     try:
-        made = create_monitor(session.gateway, rule)
+        made = gateway.monitors.create_monitor(session.gateway, rule)
     except AtLimit:
         raise
     except Unreachable as problem:
@@ -31,9 +30,8 @@ def add_monitor(session: Session, rule: Rule) -> Monitor:
 
 def find_monitor(session: Session, wanted: str) -> Monitor:
     """By its id, or by a name that only one has."""
-    from pinecall_tui.gateway.monitors import list_monitors
 
-    monitors = [Monitor.from_wire(one) for one in list_monitors(session.gateway)]
+    monitors = [Monitor.from_wire(one) for one in gateway.monitors.list_monitors(session.gateway)]
     found = [one for one in monitors if one.id == wanted] or [
         one for one in monitors if one.rule.name == wanted and one.watches(session.agent)
     ]
@@ -49,9 +47,8 @@ def find_monitor(session: Session, wanted: str) -> Monitor:
 
 
 def remove_monitor(session: Session, monitor: Monitor) -> None:
-    from pinecall_tui.gateway.monitors import delete_monitor
 
-    delete_monitor(session.gateway, monitor.id)
+    gateway.monitors.delete_monitor(session.gateway, monitor.id)
     _refresh_after_write(session)
 
 

@@ -1,15 +1,17 @@
-"""One person's connection: who they are, their store, and the agent and environment in view."""
+"""One person's connection: who they are, their store and project, and what is in view."""
 
 import copy
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pinecall_tui import gateway
 from pinecall_tui.core.config import Config, load_config
 from pinecall_tui.core.credentials import Credentials, find_credentials
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import listed
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX, Identity
-from pinecall_tui.store import documents, inbox
+from pinecall_tui.project.layout import Project
+from pinecall_tui.store import documents
 from pinecall_tui.store.files import Store, recall_identity, remember_identity
 from pinecall_tui.sync.context import SyncContext
 
@@ -21,19 +23,30 @@ class Session:
     """Opening one touches neither the network nor a heavy import; each part loads on first use."""
 
     def __init__(
-        self, credentials: Credentials, config: Config, env: str, agent: str | None
+        self,
+        credentials: Credentials,
+        config: Config,
+        env: str,
+        agent: str | None,
+        folder: Path | None = None,
     ) -> None:
         self.credentials = credentials
         self.config = config
         self.env = env
         # None stands for all of the org's agents.
         self.agent = agent
+        self.project = Project.around(folder or Path.cwd())
         # None until this key has been seen by the gateway once.
         self.known_identity = recall_identity(credentials)
 
     @classmethod
     def open(
-        cls, *, env: str = SANDBOX, agent: str | None = None, credentials: Credentials | None = None
+        cls,
+        *,
+        env: str = SANDBOX,
+        agent: str | None = None,
+        credentials: Credentials | None = None,
+        folder: Path | None = None,
     ) -> "Session":
         credentials = credentials or find_credentials()
         if credentials.wanted_org:
@@ -42,7 +55,7 @@ class Session:
             credentials = key_for_org(credentials)
         if env == PRODUCTION and credentials.key.startswith("pc_test_"):
             raise Problem("This key is a sandbox server's token. Drop --prod, or use another key.")
-        return cls(credentials, load_config(), env, agent)
+        return cls(credentials, load_config(), env, agent, folder)
 
     def pinned_to(self, env: str) -> "Session":
         """The same connection, kept in one environment wherever the app turns meanwhile."""
@@ -52,9 +65,8 @@ class Session:
 
     @cached_property
     def home_gateway(self) -> "Gateway":
-        from pinecall_tui.gateway.client import Gateway
 
-        return Gateway(self.credentials.url, self.credentials.key)
+        return gateway.client.Gateway(self.credentials.url, self.credentials.key)
 
     @property
     def gateway(self) -> "Gateway":
@@ -67,10 +79,11 @@ class Session:
 
     def identify(self) -> Identity:
         """Ask the gateway, since a role or an access can change at any time."""
-        from pinecall_tui.gateway.accounts import whoami
 
         before = self.known_identity
-        now = self.known_identity = remember_identity(self.credentials, whoami(self.home_gateway))
+        now = self.known_identity = remember_identity(
+            self.credentials, gateway.accounts.whoami(self.home_gateway)
+        )
         if before not in (None, now) and self.store.cache.is_ready:
             from pinecall_tui.store.writes import forget_unreadable
 
@@ -96,24 +109,6 @@ class Session:
             return member or "a colleague"
         kind = "a colleague" if member.startswith("m_") else "a server's token"
         return str(names.get(member) or f"{kind} ({member})")
-
-    def known_agents(self) -> list[str]:
-        """From the cache: every agent that was seen held, or has a case."""
-        return inbox.known_agents(self.store)
-
-    def one_agent(self) -> str:
-        """The agent in view, or else the only one that the org has."""
-        if self.agent:
-            return self.agent
-        from pinecall_tui.gateway import accounts, cases
-
-        agents = accounts.running_agents(self.gateway) or sorted(
-            {*self.known_agents(), *(group.agent for group in cases.list_groups(self.gateway))}
-        )
-        if len(agents) == 1:
-            return agents[0]
-        found = f"There are several agents: {listed(agents)}" if agents else "No agent is held"
-        raise Problem(f"{found}. Name one with --agent.")
 
     def close(self) -> None:
         if "home_gateway" in vars(self):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Concatenate, ParamSpec
 
+from pinecall_tui import store, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.calls import Call
@@ -28,13 +29,11 @@ def best_effort(
 
 @best_effort
 def cache_cases(session: Session, cases: list[Case]) -> None:
-    from pinecall_tui.sync.pull import record_cases
 
-    record_cases(session.sync_context, cases)
+    sync.pull.record_cases(session.sync_context, cases)
 
 
 @best_effort
 def cache_call(session: Session, call: Call, asked_at: float) -> None:
-    from pinecall_tui.store.writes import save_call
 
-    save_call(session.store, call, asked_at)
+    store.writes.save_call(session.store, call, asked_at)

@@ -13,9 +13,10 @@ from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, age, ago, count
 from pinecall_tui.models.call_lists import CallFilter, CallList
-from pinecall_tui.models.calls import BROKEN, HELD, TOOL, Call, CallRow
+from pinecall_tui.models.calls import TOOL, Call, CallRow
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.live_call import LiveCall, is_stored
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.store.call_lists import nearest_list
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.views.calls.rows import cost_of, gist_of, heading_lines, verdict_of
@@ -153,4 +154,4 @@ def judge(args: argparse.Namespace, session: Session) -> int:
     output.progress("Judging")
     judged = find.judge_again(session, call.id, call.env)
     output.answer(args, judged.last("call.score") or {}, lambda: verdict_lines(judged))
-    return {HELD: 0, BROKEN: 1, None: 2}[judged.verdict]
+    return {Outcome.HELD: 0, Outcome.BROKEN: 1, None: 2}[judged.verdict]

@@ -8,8 +8,9 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.core.credentials import find_credentials
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import ago, listed
+from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
+from pinecall_tui.project.layout import Project
 
 NOTHING_CACHED = "Nothing is cached for this key yet. Run `pinecall-tui sync` while online."
 
@@ -25,13 +26,17 @@ def refuse_offline(args: argparse.Namespace) -> None:
 
 
 @contextmanager
-def open_session(args: argparse.Namespace, *, works_offline: bool = False) -> Iterator[Session]:
+def open_session(
+    args: argparse.Namespace, *, works_offline: bool = False, project: Project | None = None
+) -> Iterator[Session]:
     if not works_offline:
         refuse_offline(args)
     credentials = find_credentials()
     if args.offline and credentials.wanted_org:
         raise Problem(NOTHING_CACHED)
     session = Session.open(env=environment_of(args), agent=args.agent, credentials=credentials)
+    if project:
+        session.project = project
     with closing(session):
         for warning in session.config.warnings:
             output.warn(warning)
@@ -43,15 +48,6 @@ def open_session(args: argparse.Namespace, *, works_offline: bool = False) -> It
 def run_sub_verb(args: argparse.Namespace) -> int:
     with open_session(args, works_offline=args.works_offline) as session:
         return int(args.action(args, session))
-
-
-def one_agent(args: argparse.Namespace, session: Session) -> str:
-    """As `Session.one_agent`, which --offline leaves to the cache."""
-    if session.agent or not args.offline:
-        return session.one_agent()
-    if len(agents := session.known_agents()) != 1:
-        raise Problem(f"Name the agent with --agent. Cached: {listed(agents) or 'none'}.")
-    return agents[0]
 
 
 def note_cache_age(session: Session, *name: str) -> None:

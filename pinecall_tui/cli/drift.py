@@ -3,6 +3,7 @@
 import argparse
 import re
 
+from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.drift import measure_drift
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
@@ -50,7 +51,7 @@ def show_drift(args: argparse.Namespace, session: Session) -> int:
     if baseline <= window:
         raise Problem(f"--baseline ({args.baseline}) must be longer than --window ({args.window}).")
     is_in_days = args.window.endswith("d") and args.baseline.endswith("d")
-    agent = session.one_agent()
+    agent = choose_agent(session)
     windows = Windows(window, baseline, is_in_days, args.limit)
     drift = measure_drift(session, agent, windows, output.progress)
     asked = {"agent": agent, "window": window, "baseline": baseline, "threshold": args.threshold}

@@ -6,7 +6,7 @@ from pathlib import Path
 from pinecall_tui.actions.calls import find
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
-from pinecall_tui.models.calls import BROKEN, HELD
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.project.policy import read_policy
 from pinecall_tui.views.calls.rows import check_lines
 
@@ -23,6 +23,6 @@ def run(args: argparse.Namespace) -> int:
         checked = find.check_call(session, call.id, call.env, policy)
     output.answer(args, checked, lambda: check_lines(checked))
     statuses = {one["status"] for one in checked["verdicts"]}
-    if BROKEN in statuses or not checked["passed"]:
+    if Outcome.BROKEN in statuses or not checked["passed"]:
         return 1
-    return 0 if HELD in statuses else 2
+    return 0 if Outcome.HELD in statuses else 2

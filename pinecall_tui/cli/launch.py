@@ -29,9 +29,9 @@ def launch(args: argparse.Namespace) -> int:
 
 
 def open_app(credentials: Credentials, *, demo: bool, project: Path) -> int:
-    session = Session.open(credentials=credentials)
+    session = Session.open(credentials=credentials, folder=project)
     session.identify()
-    return _run(LaunchOptions(session, is_demo=demo, project=project))
+    return _run(LaunchOptions(session, is_demo=demo))
 
 
 def _run(options: LaunchOptions) -> int:

@@ -114,6 +114,10 @@ def progress(words: str) -> None:
         _is_progress_shown = True
 
 
+def say_starting(agent: str) -> None:
+    progress(f"Starting {agent}")
+
+
 def end_progress() -> None:
     global _is_progress_shown  # noqa: PLW0603
     if _is_progress_shown:

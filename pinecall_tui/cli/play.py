@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pinecall_tui import audio
 from pinecall_tui.actions.calls.recordings import copy_recording, fetch_recording, find_log
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
@@ -46,12 +47,11 @@ def _seconds(typed: str) -> float:
 
 
 def run(args: argparse.Namespace) -> int:
-    from pinecall_tui.audio.recording import Recording
 
     with open_session(args, works_offline=True) as session:
         output.progress("Fetching the recording")
         call = find_log(session, args.call, offline=args.offline)
-        recording = Recording(fetch_recording(session, call, offline=args.offline))
+        recording = audio.recording.Recording(fetch_recording(session, call, offline=args.offline))
         device = session.config.audio_device
     if args.from_s and args.from_s >= recording.duration_s:
         raise Problem(f"The recording lasts {recording.duration_s:.1f} s. Give an earlier --from.")
@@ -79,9 +79,8 @@ def _save(args: argparse.Namespace, recording: "Recording") -> None:
 def _play(
     recording: "Recording", device: str | None, from_s: float, cues: list[tuple[float, Line]]
 ) -> None:
-    from pinecall_tui.audio.player import Player
 
-    with closing(Player(recording, device)) as player:
+    with closing(audio.player.Player(recording, device)) as player:
         player.play(from_s)
         while player.is_playing:
             while cues and cues[0][0] <= player.position_s:

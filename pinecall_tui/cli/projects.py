@@ -22,7 +22,7 @@ def project_and_agent(args: argparse.Namespace) -> tuple[Project, str | None]:
     if args.file:
         return of_class_file(args.file, args.agent)
     project = Project.around(Path.cwd())
-    agents = [args.agent] if args.agent else project.agents() or project.tested_agents()
+    agents = [args.agent] if args.agent else project.own_agents()
     if len(agents) > 1:
         raise Problem(f"This project has {listed(agents)}. Name one with --agent.")
     return project, agents[0] if agents else None

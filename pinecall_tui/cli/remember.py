@@ -1,10 +1,10 @@
 """`remember`: what memory makes of calls that are written down."""
 
 import argparse
-from contextlib import ExitStack
 from pathlib import Path
 
-from pinecall_tui.actions.agents import local_agent
+from pinecall_tui.actions.agents.choose import choose_agent
+from pinecall_tui.actions.agents.pool import AgentPool, PoolOptions
 from pinecall_tui.actions.memory import evaluate
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
@@ -27,15 +27,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project, named = project_and_agent(args)
-    with open_session(args) as session, ExitStack() as held:
-        agent = named or session.one_agent()
+    with (
+        open_session(args, project=project) as session,
+        AgentPool(session, PoolOptions(args.file), on_start=output.say_starting) as pool,
+    ):
+        agent = named or choose_agent(session)
         cases = _choose_cases(args, project, agent)
         evaluate.check_allowed(session)
-        if args.file or agent in project.agents():
-            output.progress(f"Starting {agent}")
-            held.enter_context(local_agent.hold(session, project, agent, file=args.file))
-        else:
-            output.note(f"Using {local_agent.find_process(session, agent).words}.")
+        if not (process := pool.process_for(agent)).is_local:
+            output.note(f"Using {process.words}.")
         return _extract(args, session, agent, cases)
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 
+from pinecall_tui import sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
@@ -21,11 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     with open_session(args) as session:
-        from pinecall_tui.sync.full_pass import run_full_pass
-
         output.progress("Syncing")
         session.identify()
-        report = run_full_pass(session.sync_context)
+        report = sync.full_pass.run_full_pass(session.sync_context)
         stopped = [one for one in outbox.decisions(session.store) if not one.is_unsent]
         document = {
             "cases": report.cases,

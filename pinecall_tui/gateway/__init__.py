@@ -1,1 +1,36 @@
 """The typed client of the gateway, and the only place that knows a route."""
+
+from typing import TYPE_CHECKING
+
+from pinecall_tui.core.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from pinecall_tui.gateway import (
+        about,
+        accounts,
+        apps,
+        calls,
+        cases,
+        chat,
+        client,
+        connection,
+        insights,
+        judges,
+        judging,
+        listening,
+        login,
+        memory,
+        memory_tests,
+        monitors,
+        personas,
+        pipeline,
+        recordings,
+        refusals,
+        route,
+        runs,
+        settings,
+        simulations,
+        stream,
+    )
+else:
+    __getattr__ = lazy_modules(__name__)

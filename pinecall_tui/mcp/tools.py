@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
-from pinecall_tui.actions.agents import local_agent
+from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.cases import find
 from pinecall_tui.actions.groups import prove
 from pinecall_tui.actions.groups.brief import cache_for_brief, write_brief
@@ -14,7 +13,6 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import PENDING
-from pinecall_tui.project.layout import Project
 from pinecall_tui.views.groups.diagnosis import diagnosis_lines, group_heading
 from pinecall_tui.views.groups.proof import proof_lines
 from pinecall_tui.views.lines import line, paragraphs, plain_text
@@ -55,10 +53,11 @@ def read_brief(session: Session, subject: str, _progress: Progress) -> Result:
 
 
 def play_case(session: Session, subject: str, progress: Progress) -> Result:
-    case, project = find.find_case(session, subject), Project.around(Path.cwd())
+    case, project = find.find_case(session, subject), session.project
     played = [suite.of_case(session, case)]
     progress(f"Starting {case.agent}")
-    with local_agent.process_for(session, project, case.agent) as process:
+    with AgentPool(session) as pool:
+        process = pool.process_for(case.agent)
         run = play.play(session, play.Plan(case.agent, played, process))
     written = [str(path) for path in write_reproductions(session, run, played, project.root)]
     more = [line(f"Its log and what the model was asked are in {path}") for path in written]
@@ -76,11 +75,12 @@ def play_case(session: Session, subject: str, progress: Progress) -> Result:
 
 
 def prove_fix(session: Session, subject: str, progress: Progress) -> Result:
-    is_group, project = find.is_group_id(subject), Project.around(Path.cwd())
+    is_group, project = find.is_group_id(subject), session.project
     agent = (
         find.find_group(session, subject)[0] if is_group else find.find_case(session, subject)
     ).agent
-    with local_agent.process_for(session, project, agent) as process:
+    with AgentPool(session) as pool:
+        process = pool.process_for(agent)
         proof = prove.prove(session, subject, process, project, progress)
     return Result(plain_text(proof_lines(proof)), proof.wire)
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from pinecall_tui.core.text import Json, as_words, compact
+from pinecall_tui.models.outcome import Outcome
 
 CALLER = "caller"
 AGENT = "agent"
@@ -17,9 +18,6 @@ NOTE = "note"
 
 # A call that was cut short broke nothing only because it never got that far.
 STOPPED_REASON = "supervisor_ended"
-
-BROKEN = "broken"
-HELD = "held"
 
 # The best first: a written call has no end-to-end figure, only the wait for the model's first word.
 REPLY_LATENCIES = {"e2e_latency": "reply", "llm_node_ttft": "first token"}
@@ -83,7 +81,7 @@ class Call:
 
     @property
     def broken(self) -> list[Judgment]:
-        return [one for one in self.judgments if one.verdict == BROKEN]
+        return [one for one in self.judgments if one.verdict == Outcome.BROKEN]
 
     @property
     def has_recording(self) -> bool:
@@ -100,12 +98,12 @@ class Call:
         return passed if isinstance(passed, bool) else None
 
     @property
-    def verdict(self) -> str | None:
+    def verdict(self) -> Outcome | None:
         """BROKEN, or HELD when every judge gave a verdict."""
         verdicts = {one.verdict for one in self.judgments}
-        if self.passed is False or BROKEN in verdicts:
-            return BROKEN
-        return HELD if self.passed and "skipped" not in verdicts else None
+        if self.passed is False or Outcome.BROKEN in verdicts:
+            return Outcome.BROKEN
+        return Outcome.HELD if self.passed and "skipped" not in verdicts else None
 
     @property
     def why_unjudged(self) -> str | None:

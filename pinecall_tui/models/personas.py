@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, slug_of
 from pinecall_tui.models.calls import STOPPED_REASON
+from pinecall_tui.models.outcome import Outcome
 
 LIBRARY = "pinecall"
-HELD, BROKE, NOT_JUDGED, GOING = "held", "broke", "not judged", "going"
-STOPPED = "stopped"
 MOST_GENERATED = 10
 # The gateway has no field for a rule for hanging up. The caller's model reads the style.
 _RULE_LEAD = "Hang up when "
@@ -104,8 +103,7 @@ class PastSimulation:
     # When it started.
     when: float
     turns: int
-    # HELD, BROKE, NOT_JUDGED, STOPPED or GOING.
-    outcome: str
+    outcome: Outcome
     # Why it broke; empty otherwise.
     reason: str
     # In dollars, the caller's part included. None when the gateway has no figure.
@@ -115,18 +113,18 @@ class PastSimulation:
     @classmethod
     def from_wire(cls, wire: Json) -> "PastSimulation":
         score, cost = wire.get("score") or {}, wire.get("cost_usd")
-        outcome = GOING if wire.get("ended_at") is None else NOT_JUDGED
+        outcome = Outcome.PLAYING if wire.get("ended_at") is None else Outcome.NOT_JUDGED
         if score.get("judged"):
-            outcome = HELD if score["passed"] else BROKE
-        if outcome == HELD and wire.get("end_reason") == STOPPED_REASON:
-            outcome = STOPPED
+            outcome = Outcome.HELD if score["passed"] else Outcome.BROKEN
+        if outcome == Outcome.HELD and wire.get("end_reason") == STOPPED_REASON:
+            outcome = Outcome.STOPPED
         return cls(
             call=wire["call"],
             persona=wire.get("persona") or "",
             when=wire["started_at"],
             turns=wire.get("turns") or 0,
             outcome=outcome,
-            reason=(score.get("reason") or "") if outcome == BROKE else "",
+            reason=(score.get("reason") or "") if outcome == Outcome.BROKEN else "",
             cost=None if cost is None else cost + (wire.get("caller_cost_usd") or 0),
             wire=wire,
         )
@@ -134,4 +132,6 @@ class PastSimulation:
 
 def held_of_judged(runs: Iterable[PastSimulation]) -> tuple[int, int]:
     outcomes = [run.outcome for run in runs]
-    return outcomes.count(HELD), outcomes.count(HELD) + outcomes.count(BROKE)
+    return outcomes.count(Outcome.HELD), outcomes.count(Outcome.HELD) + outcomes.count(
+        Outcome.BROKEN
+    )

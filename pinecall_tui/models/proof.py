@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 from pinecall_tui.core.text import Json, count, listed
 from pinecall_tui.models.cases import Case
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import HasOutcome
-from pinecall_tui.models.runs import DECLARED, FAULTS, HELD, NOT_PLAYED, AgentProcess, Run
+from pinecall_tui.models.runs import DECLARED, AgentProcess, Run
 
 YES, NO, UNKNOWN = "yes", "no", "unknown"
 # Where the fix is, which decides what "before" means.
 IN_SETTINGS, IN_CODE = "settings", "code"
-NOT_RECORDED = "nothing recorded"
-_MEASURED = (HELD, *FAULTS)
+_MEASURED = (Outcome.HELD, Outcome.BROKEN, Outcome.FLAKY)
 
 
 @dataclass(frozen=True)
 class Showing(HasOutcome):
     """What became of one golden in one run."""
 
-    outcome: str
+    outcome: Outcome
     run: Run | None = None
     call: str | None = None
     reasons: tuple[str, ...] = ()
@@ -30,7 +30,7 @@ class Showing(HasOutcome):
     def of(cls, run: Run, golden: str) -> "Showing":
         cell = run.cells.get((golden, DECLARED))
         if cell is None or (play := cell.telling_play) is None:
-            return cls(NOT_PLAYED, run, reasons=(run.error,) if run.error else ())
+            return cls(Outcome.NOT_PLAYED, run, reasons=(run.error,) if run.error else ())
         failed = {one.metric: one.reason for one in play.scores if not one.has_passed}
         passed = frozenset(one.metric for one in play.scores if one.has_passed)
         reasons = tuple(f"{metric}: {reason}" for metric, reason in failed.items())
@@ -129,9 +129,9 @@ class Proof:
     def reproduced(self) -> Answer:
         """One case that breaks shows the fault; those that do not are simply not proven."""
         results = [one.before for one in self.cases if one.before]
-        played = [one for one in results if one.outcome != NOT_RECORDED]
+        played = [one for one in results if one.outcome != Outcome.NOT_RECORDED]
         if not played:
-            return Answer(UNKNOWN, f"not reproduced: {NOT_RECORDED}")
+            return Answer(UNKNOWN, f"not reproduced: {Outcome.NOT_RECORDED}")
         broken = sum(one.has_broken for one in played)
         why = f"{broken} of {count(len(results), 'case')} broke before"
         if unmeasured := sum(not one.is_measured for one in played):
@@ -141,7 +141,7 @@ class Proof:
     @property
     def fixed(self) -> Answer:
         if not any(one.after for one in self.cases):
-            return Answer(UNKNOWN, NOT_PLAYED)
+            return Answer(UNKNOWN, Outcome.NOT_PLAYED)
         held = sum(one.holds for one in self.cases)
         why = f"{held} of {count(len(self.cases), 'case')} held after"
         if mended := [one for one in self.cases if one.other_faults]:
@@ -158,7 +158,7 @@ class Proof:
     @property
     def broke_others(self) -> Answer:
         if self.others is None:
-            return Answer(UNKNOWN, NOT_PLAYED)
+            return Answer(UNKNOWN, Outcome.NOT_PLAYED)
         if not self.others:
             return Answer(NO, "there is no nightly case or golden to play")
         held = sum(one.holds for one in self.others)
@@ -216,7 +216,7 @@ class Proof:
                 f"It holds without v{self.version} too. If the fix is in the code, set it aside, "
                 "record the fault with `pinecall-tui test --case`, and prove it again."
             )
-        if any(one.before and one.before.outcome == NOT_RECORDED for one in self.unsettled):
+        if any(one.before and one.before.outcome == Outcome.NOT_RECORDED for one in self.unsettled):
             return (
                 "No run shows whether these held before. Set the fix aside, run `pinecall-tui "
                 "test` and then `test --case`, and prove it again."

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from pinecall_tui.models.runs import FAULTS, HELD, Cell, Run
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.models.settings import TEAM, YOURS, Settings, Version
 
 
@@ -16,18 +17,20 @@ class Replay:
     def cell(self) -> Cell:
         """Of several models, the worst: the case holds only if it holds on each."""
         cells = [self.run.cells[self.golden, model] for model in self.run.models]
-        return min(cells, key=lambda cell: (cell.outcome not in FAULTS, cell.outcome == HELD))
+        return min(
+            cells, key=lambda cell: (not cell.outcome.is_fault, cell.outcome == Outcome.HELD)
+        )
 
     @property
     def is_repaired(self) -> bool:
-        return bool(self.run.ask and self.golden in self.run.ask.repaired)
+        return bool(self.run.setup and self.golden in self.run.setup.repaired)
 
     def newer_settings(self, now: Settings | None) -> dict[str, Version]:
         """Each corner that it played on, or inherited from, and that has a newer version."""
-        ask = self.run.ask
-        if ask is None or now is None or ask.process.corner not in (YOURS, TEAM):
+        setup = self.run.setup
+        if setup is None or now is None or setup.process.corner not in (YOURS, TEAM):
             return {}
-        played = {TEAM: ask.team_version} | {ask.process.corner: ask.version}
+        played = {TEAM: setup.team_version} | {setup.process.corner: setup.version}
         return {
             corner: now.corner(corner)
             for corner, number in played.items()

@@ -3,36 +3,36 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pinecall_tui.models.runs import FAULTS, HELD
-
-# Beside the outcomes of `core.runs`: what can become of a suite as a whole.
-EMPTY = "nothing to play"
-NOT_RUN = "could not run"
-UNFINISHED = "did not finish"
+from pinecall_tui.models.outcome import Outcome
 
 
 class HasOutcome:
-    outcome: str
+    outcome: Outcome
 
     @property
     def has_held(self) -> bool:
-        return self.outcome == HELD
+        return self.outcome == Outcome.HELD
 
     @property
     def has_broken(self) -> bool:
-        return self.outcome in FAULTS
+        return self.outcome.is_fault
 
 
 @dataclass(frozen=True)
 class Result(HasOutcome):
     suite: str
     name: str
-    # HELD is green and FAULTS are red. Any other word says why nothing was measured.
-    outcome: str
+    outcome: Outcome
     # One line, and then all there is to say.
     message: str = ""
     detail: str = ""
     seconds: float = 0.0
+    # Why nothing was measured, where there is more to say than the outcome.
+    cause: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.cause or self.outcome
 
 
 def exit_code_of(results: Sequence[Result]) -> int:

@@ -6,7 +6,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.runs import NO_VERDICT, Run
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.runs import Run
 
 _PREFIX = "erased-case-"
 _NAME = re.compile(r"(.*?)( \(repeat \d+\))?", re.DOTALL)
@@ -41,10 +42,10 @@ class Redaction:
             if opened["call"] in self.erased or self.is_gone(opened["golden"])
         ]
 
-    def ask(self, ask: Json) -> Json:
-        names = {key: [self.name(one) for one in ask[key]] for key in ("goldens", "repaired")}
-        cases = {name: one for name, one in ask["cases"].items() if not self.is_gone(name)}
-        return ask | names | {"cases": cases}
+    def setup(self, setup: Json) -> Json:
+        names = {key: [self.name(one) for one in setup[key]] for key in ("goldens", "repaired")}
+        cases = {name: one for name, one in setup["cases"].items() if not self.is_gone(name)}
+        return setup | names | {"cases": cases}
 
     def part(self, part: Json) -> Json:
         calls, error = part.get("calls") or [], part.get("error")
@@ -61,7 +62,7 @@ class Redaction:
             "runs": [self._renamed(row) for row in matrix["runs"]],
         }
         blanked = {
-            id(play.wire): _blanked(play.wire, is_unjudged=play.outcome == NO_VERDICT)
+            id(play.wire): _blanked(play.wire, is_unjudged=play.outcome == Outcome.NO_VERDICT)
             for cell in Run("", (part | {"matrix": matrix},)).cells.values()
             for play in cell.plays
             if play.call in self.erased or self.is_gone(cell.golden)

@@ -7,20 +7,8 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.stats import wilson_interval
-
-# What became of a play, a cell or a run. Only HELD is green, and only BROKEN and FLAKY are
-# the agent's fault.
-HELD = "held"
-BROKEN = "broken"
-FLAKY = "flaky"
-UNCHECKED = "nothing checked"
-OUTAGE = "model outage"
-NO_VERDICT = "no verdict"
-NOT_PLAYED = "not played"
-PLAYING = "playing"
-QUEUED = "queued"
-FAULTS = (BROKEN, FLAKY)
 
 # A run's status. LOST is ours: a gateway that is killed leaves its run running for good.
 RUNNING, DONE, FAILED, LOST = "running", "done", "failed", "lost"
@@ -55,7 +43,7 @@ class AgentProcess:
 
 
 @dataclass(frozen=True)
-class Ask:
+class RunSetup:
     """What a run was asked. The gateway keeps none of this."""
 
     goldens: tuple[str, ...]
@@ -76,7 +64,7 @@ class Ask:
     purpose: str = ""
 
     @classmethod
-    def from_json(cls, kept: Json) -> "Ask":
+    def from_json(cls, kept: Json) -> "RunSetup":
         lists = {name: tuple(kept[name]) for name in ("goldens", "models", "repaired")}
         fields: Json = kept | lists
         return cls(process=AgentProcess(**fields.pop("holder")), **fields)
@@ -104,16 +92,16 @@ class Play:
     wire: Json = field(repr=False)
 
     @property
-    def outcome(self) -> str:
+    def outcome(self) -> Outcome:
         failed = [score for score in self.scores if not score.has_passed]
         if not failed:
-            return HELD if self.scores else UNCHECKED
+            return Outcome.HELD if self.scores else Outcome.UNCHECKED
         if any(_OUTAGE_METRIC.fullmatch(score.metric) for score in failed):
-            return OUTAGE
+            return Outcome.OUTAGE
         if self.call is None:
-            return NOT_PLAYED
+            return Outcome.NOT_PLAYED
         is_unjudged = all(any(why in score.reason for why in _UNJUDGED_REASONS) for score in failed)
-        return NO_VERDICT if is_unjudged else BROKEN
+        return Outcome.NO_VERDICT if is_unjudged else Outcome.BROKEN
 
     @property
     def cost_usd(self) -> float | None:
@@ -129,33 +117,33 @@ class Cell:
     model: str
     plays: tuple[Play, ...] = ()
     # What stands for the plays that have no result: PLAYING, QUEUED or NOT_PLAYED.
-    missing: str | None = None
+    missing: Outcome | None = None
 
     @property
     def held(self) -> int:
-        return sum(play.outcome == HELD for play in self.plays)
+        return sum(play.outcome == Outcome.HELD for play in self.plays)
 
     @property
     def measured(self) -> int:
-        return sum(play.outcome in (HELD, BROKEN) for play in self.plays)
+        return sum(play.outcome in (Outcome.HELD, Outcome.BROKEN) for play in self.plays)
 
     @property
     def interval(self) -> tuple[float, float]:
         return wilson_interval(self.held, self.measured)
 
     @cached_property
-    def outcome(self) -> str:
+    def outcome(self) -> Outcome:
         outcomes = [play.outcome for play in self.plays]
-        if self.missing in (PLAYING, QUEUED):
+        if self.missing in (Outcome.PLAYING, Outcome.QUEUED):
             return self.missing
-        if BROKEN in outcomes:
-            return FLAKY if HELD in outcomes else BROKEN
-        return next((one for one in outcomes if one != HELD), self.missing or HELD)
+        if Outcome.BROKEN in outcomes:
+            return Outcome.FLAKY if Outcome.HELD in outcomes else Outcome.BROKEN
+        return next((one for one in outcomes if one != Outcome.HELD), self.missing or Outcome.HELD)
 
     @property
     def telling_play(self) -> Play | None:
         """The one to read: one that broke, else one that did not hold, else the first."""
-        order = {BROKEN: 0, HELD: 2}
+        order = {Outcome.BROKEN: 0, Outcome.HELD: 2}
         return min(self.plays, key=lambda play: order.get(play.outcome, 1), default=None)
 
     @property
@@ -171,7 +159,7 @@ class Run:
     # The gateway's runs, oldest first. There is at least one.
     parts: tuple[Json, ...] = field(repr=False)
     # None for a run that another client started.
-    ask: Ask | None = None
+    setup: RunSetup | None = None
     # For each call whose log was read: its median latencies in seconds, by the gateway's names.
     latencies: dict[str, dict[str, float]] = field(default_factory=dict, repr=False)
     # We have more parts to start.
@@ -189,7 +177,7 @@ class Run:
 
     @property
     def purpose(self) -> str:
-        return self.ask.purpose if self.ask else ""
+        return self.setup.purpose if self.setup else ""
 
     @property
     def started_at(self) -> float:
@@ -203,7 +191,7 @@ class Run:
             return LOST if is_lost else RUNNING
         if any(part["status"] != DONE for part in self.parts):
             return FAILED
-        if self.ask and len(self.parts) < self.ask.part_count:
+        if self.setup and len(self.parts) < self.setup.part_count:
             # Read from the store, only its age says whether the next part is about to start.
             is_between = time.time() - (last.get("finished_at") or 0) < _BETWEEN_PARTS_S
             return RUNNING if self.has_more or (is_between and not self.is_superseded) else FAILED
@@ -219,9 +207,11 @@ class Run:
     @cached_property
     def cells(self) -> dict[tuple[str, str], Cell]:
         """By golden and model. A cell that was asked for is there before it is played."""
-        ask, is_running = self.ask, self.status == RUNNING
+        setup, is_running = self.setup, self.status == RUNNING
         plays: dict[tuple[str, str], list[Play]] = (
-            {(golden, model): [] for golden in ask.goldens for model in ask.models} if ask else {}
+            {(golden, model): [] for golden in setup.goldens for model in setup.models}
+            if setup
+            else {}
         )
         playing = set()
         for part in self.parts:
@@ -236,10 +226,14 @@ class Run:
                 playing.add(key := _folded(golden, model, plays))
                 plays.setdefault(key, [])
 
-        def missing(key: tuple[str, str]) -> str | None:
-            if key not in playing and len(plays[key]) >= (ask.repeat if ask else 1):
+        def missing(key: tuple[str, str]) -> Outcome | None:
+            if key not in playing and len(plays[key]) >= (setup.repeat if setup else 1):
                 return None
-            return (PLAYING if key in playing else QUEUED) if is_running else NOT_PLAYED
+            return (
+                (Outcome.PLAYING if key in playing else Outcome.QUEUED)
+                if is_running
+                else Outcome.NOT_PLAYED
+            )
 
         return {key: Cell(*key, tuple(plays[key]), missing(key)) for key in plays}
 
@@ -252,17 +246,17 @@ class Run:
         return list(dict.fromkeys(model for _, model in self.cells))
 
     @cached_property
-    def tally(self) -> Counter[str]:
+    def tally(self) -> Counter[Outcome]:
         return Counter(cell.outcome for cell in self.cells.values())
 
     @property
     def has_broken(self) -> bool:
-        return any(self.tally[fault] for fault in FAULTS)
+        return any(outcome.is_fault for outcome in self.tally)
 
     @property
     def has_held(self) -> bool:
         """Everything that was asked was checked, and held. An empty run has not."""
-        return self.status == DONE and set(self.tally) == {HELD}
+        return self.status == DONE and set(self.tally) == {Outcome.HELD}
 
     @property
     def exit_code(self) -> int:

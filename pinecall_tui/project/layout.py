@@ -43,6 +43,10 @@ class Project:
         older = [one for one in _children(self.root / "test") if lexists(one / "goldens")]
         return sorted({one.name for one in newest + older})
 
+    def own_agents(self) -> list[str]:
+        """Those whose code is here, else those whose goldens are."""
+        return self.agents() or self.tested_agents()
+
     def agent_file(self, slug: str) -> Path | None:
         folder = self.root / "agents" / _checked_slug(slug)
         return next((folder / name for name in AGENT_FILES if lexists(folder / name)), None)

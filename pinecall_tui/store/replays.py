@@ -27,5 +27,5 @@ def newest_replays(store: Store, known: Mapping[str, Replay]) -> dict[str, Repla
 def _has_ended(replay: Replay) -> bool:
     """The gateway says that a part is done before we have started the next."""
     run = replay.run
-    is_whole = run.ask is not None and len(run.parts) == run.ask.part_count
+    is_whole = run.setup is not None and len(run.parts) == run.setup.part_count
     return is_whole and run.parts[-1]["status"] != RUNNING

@@ -22,16 +22,16 @@ def redaction_of(session: Session, agent: str, started_at: float) -> Redaction:
     return Redaction(agent, set(session.exec(later)))
 
 
-def fill_part(session: Session, record: RunPartRecord, part: Json, ask: Json | None) -> list[str]:
+def fill_part(session: Session, record: RunPartRecord, part: Json, setup: Json | None) -> list[str]:
     """The one way into a stored part. It says which of the part's calls are to be erased."""
     redaction = redaction_of(session, record.agent, record.started_at)
     calls = redaction.calls(part) if redaction.erased else []
     if redaction.erased:
-        part, ask = redaction.part(part), ask and redaction.ask(ask)
+        part, setup = redaction.part(part), setup and redaction.setup(setup)
     for call in calls:
         if call not in redaction.erased:
             session.merge(ErasureRecord(key=call, erased_at=max(time.time(), record.started_at)))
-    record.body, record.ask = json.dumps(part), json.dumps(ask) if ask else None
+    record.body, record.ask = json.dumps(part), json.dumps(setup) if setup else None
     record.is_finished = part["status"] != RUNNING
     whole = f"{record.ask}{record.latencies}{record.body}"
     record.digest = hashlib.sha256(whole.encode()).hexdigest()[:16]
@@ -61,7 +61,7 @@ def _erase(store: Store, keys: Collection[str], words: Iterable[str]) -> list[st
         for part_id in session.exec(select(col(RunPartRecord.id))).all():
             record = session.get_one(RunPartRecord, part_id)
             if any(one in record.body or one in (record.ask or "") for one in sought):
-                part, ask = store.state.parsed(record.body), store.state.parsed(record.ask)
-                calls += fill_part(session, record, part, ask)
+                part, setup = store.state.parsed(record.body), store.state.parsed(record.ask)
+                calls += fill_part(session, record, part, setup)
     store.state.empty_log()
     return calls

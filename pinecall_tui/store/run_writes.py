@@ -63,9 +63,9 @@ def _update(
     calls = {opened["call"] for opened in part.get("calls") or ()}
     latencies = {call: found for call, found in run.latencies.items() if call in calls}
     record.latencies = json.dumps(store.state.parsed(record.latencies) | latencies)
-    if run.ask:
+    if run.setup:
         record.run_id = run.id
-    ask = run.ask.to_json() if run.ask else store.state.parsed(record.ask)
+    ask = run.setup.to_json() if run.setup else store.state.parsed(record.ask)
     held = store.state.parsed(record.body)
     # A reply that is no further along says nothing new, and may have been overtaken.
     newest = held if held and _progress(held) >= _progress(part) else _without_asked(part)

@@ -4,7 +4,7 @@ import time
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from pinecall_tui.models.runs import LOST_AFTER_S, Ask, Run
+from pinecall_tui.models.runs import LOST_AFTER_S, Run, RunSetup
 from pinecall_tui.store.database import Database
 from pinecall_tui.store.files import Store
 
@@ -58,10 +58,12 @@ def _read(state: Database, run_id: str, *, is_superseded: bool) -> Run | None:
     sql = "select env, ask, body, latencies from run_parts where run_id = ? order by started_at"
     if not (rows := state.rows(sql, [run_id])):
         return None
-    env, ask = rows[0][0], state.parsed(rows[0][1])
+    env, setup = rows[0][0], state.parsed(rows[0][1])
     parts = tuple(state.parsed(body) for _, _, body, _ in rows)
     latencies = {call: found for *_, kept in rows for call, found in state.parsed(kept).items()}
-    return Run(env, parts, ask and Ask.from_json(ask), latencies, is_superseded=is_superseded)
+    return Run(
+        env, parts, setup and RunSetup.from_json(setup), latencies, is_superseded=is_superseded
+    )
 
 
 def unfinished_parts(store: Store, env: str, since: float) -> set[str]:

@@ -1,1 +1,30 @@
 """From the gateway to the store, and from the outbox to the gateway."""
+
+from typing import TYPE_CHECKING
+
+from pinecall_tui.core.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from pinecall_tui.sync import (
+        calibration,
+        calls,
+        context,
+        events,
+        feed,
+        flush,
+        full_pass,
+        health,
+        judges,
+        live,
+        monitors,
+        personas,
+        pull,
+        run_details,
+        runs,
+        scheduler,
+        series,
+        settings,
+        whole_list,
+    )
+else:
+    __getattr__ = lazy_modules(__name__)

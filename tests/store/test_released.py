@@ -32,6 +32,6 @@ def test_a_released_state_opens_whole(version, tmp_path):
     assert decision.is_unsent
     assert decision.verdict == Verdict("dismissed", ("grounded",), "It was on the list")
     [run] = runs.list_runs(old, "sandbox")
-    assert (run.has_held, run.ask.version) == (True, 2)
+    assert (run.has_held, run.setup.version) == (True, 2)
     [result] = specs.spec_results(old, "sandbox")
     assert result.turns[0].tools[0].arguments == {"day": "monday"}

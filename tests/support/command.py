@@ -7,7 +7,7 @@ from pinecall_tui.core import paths
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Exited:
     code: int
     out: str
     err: str
@@ -25,7 +25,7 @@ def run_command(argv, capsys):
         code = main([str(word) for word in argv])
     except SystemExit as ending:  # argparse's way out
         code = ending.code or 0
-    outcome = Outcome(code, *capsys.readouterr())
+    outcome = Exited(code, *capsys.readouterr())
     # A crash exits 2 as a refusal does, and must not pass for one.
     reports = sorted((paths.data_folder() / "crashes").glob("*"))
     assert not reports, reports[-1].read_text()

@@ -16,7 +16,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.support.command import Outcome
+from tests.support.command import Exited
 
 # A doomed run goes no further than this, so that a late kill still lands in its work.
 _POINTS_OF_GRACE = 3
@@ -24,7 +24,7 @@ _EVENTS = {"socket.connect": "request", "os.rename": "rename", "os.remove": "rem
 
 
 @dataclass(frozen=True)
-class Run(Outcome):
+class Run(Exited):
     points: list
 
 

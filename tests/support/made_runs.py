@@ -1,6 +1,6 @@
 """Runs for the tests of diffs and of the runs' store: made up, or played on the gateway."""
 
-from pinecall_tui.actions.agents.local_agent import find_process
+from pinecall_tui.actions.agents.find import find_process
 from pinecall_tui.actions.runs.play import Plan, play
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.models.runs import Run

@@ -117,7 +117,13 @@ async def open_app(
     """`config` has the file's keys; decisions wait for no undo unless it says so."""
     config = Config(**{"undo_seconds": 0, **(config or {})})
     credentials = Credentials(url or org.url, key or org.admin, "the test")
-    session = Session(credentials, config, options.get("env", "sandbox"), options.get("agent"))
+    session = Session(
+        credentials,
+        config,
+        options.get("env", "sandbox"),
+        options.get("agent"),
+        options.pop("project", None),
+    )
     with closing(session):
         async with run_app(LaunchOptions(session, **options), config, size) as user:
             await user.sees(ready)

@@ -1,66 +1,31 @@
-"""Having a process answer for an agent: one that we start, or one that is there already."""
+"""The project's agent, started on this machine and restarted when its code changes."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from enum import StrEnum
 from pathlib import Path
 
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import corner_meant
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json, listed, one_line
-from pinecall_tui.models.identity import PRODUCTION, SANDBOX
+from pinecall_tui.core.text import listed
+from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.settings import TEAM, YOURS
+from pinecall_tui.models.settings import YOURS
 from pinecall_tui.project import sources
 from pinecall_tui.project.agent_command import serve_command
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.serve_process import Launch, Output, ServeProcess
 
-COLLEAGUE = "colleague"
-# A HeldAgent's states. STALE is ready, on older code: the last save did not load.
-STARTING, READY, STALE, FAILED, EXITED, STOPPED = (
-    "starting",
-    "ready",
-    "on older code",
-    "did not start",
-    "exited",
-    "stopped",
-)
 
-
-def find_process(session: Session, agent: str, *, team: bool = False) -> AgentProcess:
-    """The user's own newest process, else the team's. With `team`, only the team's."""
-    from pinecall_tui.gateway.apps import list_apps
-
-    apps = [one for one in reversed(list_apps(session.gateway)) if agent in one["agents"]]
-    processes = [_process_of(session, one) for one in apps]
-    for corner in (TEAM, PRODUCTION) if team else (YOURS, TEAM, PRODUCTION):
-        if found := next((one for one in processes if one.corner == corner), None):
-            return found
-    if team:
-        raise Problem(
-            f"No process of the team's holds {agent} in {session.env}. "
-            "Start one with a server's token, or drop --team."
-        )
-    others = f" for you (only {processes[0].words} does)" if processes else ""
-    raise Problem(
-        f"Nobody holds {agent} in {session.env}{others}. "
-        "Run this from the agent's project, or start it with `pinecall start`."
-    )
-
-
-def _process_of(session: Session, app: Json) -> AgentProcess:
-    person = app.get("holder") or {}
-    if not person.get("holder"):
-        is_live = session.env == PRODUCTION
-        corner, whose = (PRODUCTION, "production's") if is_live else (TEAM, "the team's")
-    elif person["holder"] == session.identity.subject:
-        corner, whose = YOURS, "your"
-    else:
-        corner, whose = COLLEAGUE, f"{person.get('name') or 'a colleague'}'s"
-    where = f" on {app['host']}" if app.get("host") else ""
-    return AgentProcess(app["app"], corner, one_line(f"{whose} process{where}"))
+class AgentState(StrEnum):
+    STARTING = "starting"
+    READY = "ready"
+    # Ready, but the last save did not load.
+    STALE = "on older code"
+    FAILED = "did not start"
+    EXITED = "exited"
+    STOPPED = "stopped"
 
 
 class LocalAgent:
@@ -69,15 +34,15 @@ class LocalAgent:
     def __init__(
         self,
         session: Session,
-        project: Project,
         agent: str,
         *,
         file: Path | None = None,
         inspect: str | None = None,
         takes_calls: bool = False,
     ) -> None:
-        if why := _why_not_held(session, takes_calls=takes_calls):
+        if why := _why_not_started(session, takes_calls=takes_calls):
             raise Problem(why)
+        project = session.project
         file = _class_file(project, agent, file)
         self.agent, self.env, self.takes_calls = agent, session.env, takes_calls
         self._launch = Launch(
@@ -97,7 +62,7 @@ class LocalAgent:
         self._current: ServeProcess | None = None
         self._started: list[ServeProcess] = []
         self._lock = threading.Lock()
-        self._state = STARTING
+        self._state = AgentState.STARTING
         self.output = Output()
         # Why the last start failed.
         self.problem: str | None = None
@@ -109,8 +74,12 @@ class LocalAgent:
         return self._current is not None and self._current.is_running
 
     @property
-    def state(self) -> str:
-        return EXITED if self._state in (READY, STALE) and not self.is_running else self._state
+    def state(self) -> AgentState:
+        return (
+            AgentState.EXITED
+            if self._state in (AgentState.READY, AgentState.STALE) and not self.is_running
+            else self._state
+        )
 
     @property
     def process(self) -> AgentProcess:
@@ -132,31 +101,31 @@ class LocalAgent:
         old, stamps = self._current, sources.code_stamps(self._folders)
         if old and self._is_inspected:
             old.stop()  # Two cannot listen on the debugger's port.
-        self._become(STARTING)
+        self._become(AgentState.STARTING)
         try:
             self._current = self._start_process()
         except Problem as problem:
             self.problem = str(problem)
-            self._become(STALE if self.is_running else FAILED)
+            self._become(AgentState.STALE if self.is_running else AgentState.FAILED)
             raise
         self._loaded, self.problem = stamps, None
         if old:
             old.stop()
-        self._become(READY)
+        self._become(AgentState.READY)
 
     def stop(self) -> None:
         with self._lock:
-            self._state = STOPPED
+            self._state = AgentState.STOPPED
         for process in self._started:
             process.stop()
 
     def _start_process(self) -> ServeProcess:
         with self._lock:
-            if self._state == STOPPED:
+            if self._state == AgentState.STOPPED:
                 raise Problem(f"{self.agent} was stopped.")
             self.output.add(f"· starting {self.agent}")
             process = ServeProcess(self._launch, self.output, self.on_change)
-            self._started = [*(one for one in self._started if one.is_running), process]
+            self._started = [*(old for old in self._started if old.is_running), process]
         try:
             process.await_ready()
         except BaseException:
@@ -164,14 +133,14 @@ class LocalAgent:
             raise
         return process
 
-    def _become(self, state: str) -> None:
+    def _become(self, state: AgentState) -> None:
         with self._lock:
-            if self._state != STOPPED:
+            if self._state != AgentState.STOPPED:
                 self._state = state
         self.on_change()
 
 
-def _why_not_held(session: Session, *, takes_calls: bool) -> str | None:
+def _why_not_started(session: Session, *, takes_calls: bool) -> str | None:
     if takes_calls and (session.env != SANDBOX or session.identity.is_token):
         return (
             "A process that takes calls is started only in the sandbox, with a person's key: "
@@ -187,31 +156,3 @@ def _class_file(project: Project, agent: str, file: Path | None) -> Path:
         return found.absolute()
     has = f"It has {listed(project.agents())}." if project.agents() else "Run this in its project."
     raise Problem(f"{project.root} has no agents/{agent}/agent.py, .ts, .tsx or .rb. {has}")
-
-
-@contextmanager
-def hold(
-    session: Session,
-    project: Project,
-    agent: str,
-    *,
-    file: Path | None = None,
-    takes_calls: bool = False,
-) -> Iterator[LocalAgent]:
-    """Unless it `takes_calls`, it answers only what names it, so it never takes a real call."""
-    held = LocalAgent(session, project, agent, file=file, takes_calls=takes_calls)
-    try:
-        held.restart()
-        yield held
-    finally:
-        held.stop()
-
-
-@contextmanager
-def process_for(session: Session, project: Project, agent: str) -> Iterator[AgentProcess]:
-    """The project's agent if it has one; else whoever holds it."""
-    if agent not in project.agents():
-        yield find_process(session, agent)
-        return
-    with hold(session, project, agent) as held:
-        yield held.process

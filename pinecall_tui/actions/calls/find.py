@@ -2,6 +2,7 @@
 
 import time
 
+from pinecall_tui import gateway, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort, cache_call
 from pinecall_tui.core.errors import (
@@ -39,17 +40,15 @@ def search_calls(
     session: Session, wanted: CallFilter, before: str | None, limit: int, **only: bool
 ) -> CallList:
     """Pages until `limit` rows are of the kind asked for, since the gateway cannot tell them."""
-    from pinecall_tui.gateway.calls import MOST_A_PAGE, exists
-    from pinecall_tui.sync import calls
 
     read = next(
         one
-        for one in calls.read_pages(session.gateway, wanted, before, MOST_A_PAGE)
+        for one in sync.calls.read_pages(session.gateway, wanted, before, gateway.calls.MOST_A_PAGE)
         if len(narrowed(one.rows, **only)) >= limit
-        or len(one.rows) >= max(limit, calls.MOST_HELD)
+        or len(one.rows) >= max(limit, sync.calls.MOST_HELD)
         or not one.has_more
     )
-    if before and not read.rows and not exists(session.gateway, before):
+    if before and not read.rows and not gateway.calls.exists(session.gateway, before):
         raise Problem(f"--before {before} is erased or mistyped. Name the call listed above it.")
     if before is None:
         _cache_newest(session, wanted, read)
@@ -58,19 +57,17 @@ def search_calls(
 
 @best_effort
 def _cache_newest(session: Session, wanted: CallFilter, read: CallList) -> None:
-    from pinecall_tui.sync.calls import record_newest
 
-    record_newest(session.sync_context, wanted, read)
+    sync.calls.record_newest(session.sync_context, wanted, read)
 
 
 def find_call(session: Session, call_id: str) -> Call:
     """In whichever environment has it, the one in view first."""
-    from pinecall_tui.gateway.calls import read_call
 
     identity = session.identify()
     for env in sorted(identity.environments, key=lambda one: one != session.env):
         try:
-            return read_call(session.gateway.in_env(env), call_id)
+            return gateway.calls.read_call(session.gateway.in_env(env), call_id)
         except Refused as refusal:
             if refusal.status != 404:
                 raise
@@ -87,10 +84,11 @@ def find_ended_call(session: Session, call_id: str) -> Call:
 
 
 def cached_or_pulled(session: Session, call_id: str, env: str) -> Call:
-    from pinecall_tui.sync.pull import pull_call
 
     session.store.prepare()
-    return cached_call(session.store, call_id) or pull_call(session.sync_context, call_id, env)
+    return cached_call(session.store, call_id) or sync.pull.pull_call(
+        session.sync_context, call_id, env
+    )
 
 
 def read_and_cache(session: Session, call_id: str) -> Call:
@@ -106,10 +104,9 @@ def has_ended(call: Call) -> bool:
 
 def judge_again(session: Session, call_id: str, env: str) -> Call:
     """The call with its new score. It is sent once, whatever becomes of the reply."""
-    from pinecall_tui.gateway import judging
 
     try:
-        judging.judge_again(session.gateway.in_env(env), call_id)
+        gateway.judging.judge_again(session.gateway.in_env(env), call_id)
     except AtLimit:
         raise
     except Unreachable as lost:
@@ -120,9 +117,8 @@ def judge_again(session: Session, call_id: str, env: str) -> Call:
 
 
 def check_call(session: Session, call_id: str, env: str, policy: Json) -> Json:
-    from pinecall_tui.gateway import judging
 
-    return judging.check_call(session.gateway.in_env(env), call_id, policy)
+    return gateway.judging.check_call(session.gateway.in_env(env), call_id, policy)
 
 
 def source_call(session: Session, case: Case, *, offline: bool) -> Call | None:
@@ -132,10 +128,9 @@ def source_call(session: Session, case: Case, *, offline: bool) -> Call | None:
     if offline:
         unread = Call(call, case.source_env, unreadable="The call is not in the cache.")
         return cached_call(session.store, call) or unread
-    from pinecall_tui.gateway.calls import read_call
 
     try:
-        return read_call(session.gateway.in_env(case.source_env), call)
+        return gateway.calls.read_call(session.gateway.in_env(case.source_env), call)
     except KeyRefused:
         raise
     except Refused as refusal:

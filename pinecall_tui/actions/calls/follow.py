@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 
+from pinecall_tui import gateway, store
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, StoreProblem, Unreachable, retry_after_of
 from pinecall_tui.core.text import Json
@@ -79,9 +80,7 @@ class _Follower:
         now = time.monotonic()
         is_unanswered = not (self.live.has("call.started") or self.live.has_ended)
         if is_unanswered and self._start_s is not None and now - self._began_at > self._start_s:
-            from pinecall_tui.gateway.accounts import whoami
-
-            whoami(self._gateway)  # It raises if the silence is the network's.
+            gateway.accounts.whoami(self._gateway)  # It raises if the silence is the network's.
             raise Problem(self._why_unstarted())
         return self._ended_at is not None and now - self._ended_at > LONGEST_JUDGING_S
 
@@ -109,15 +108,15 @@ class _Follower:
         self._drops += 1
 
     def _read_connection(self) -> None:
-        from pinecall_tui.gateway.calls import read_call
-        from pinecall_tui.gateway.simulations import open_log
 
         has_opened = False
-        with closing(open_log(self._gateway, self.live.call.id, self.live.last_seq)) as stream:
+        with closing(
+            gateway.simulations.open_log(self._gateway, self.live.call.id, self.live.last_seq)
+        ) as stream:
             for entry in _with_ticks(iter(stream)):
                 has_opened |= entry is not None
                 if entry and entry.get("type") == "log.gap":
-                    for missed in read_call(self._gateway, self.live.call.id).entries:
+                    for missed in gateway.calls.read_call(self._gateway, self.live.call.id).entries:
                         self._take(missed)
                 elif entry:
                     self._take(entry)
@@ -167,11 +166,10 @@ def _with_ticks(entries: Iterator[Json]) -> Iterator[Json | None]:
 
 
 def _cache(session: Session, call: Call, asked_at: float) -> None:
-    from pinecall_tui.store.writes import save_call
 
     # The verdicts matter more than their copy, and a stream stops at the first of two scores.
     with suppress(StoreProblem):
         session.store.prepare()
         known = cached_call(session.store, call.id)
         if known is None or len(known.entries) <= len(call.entries):
-            save_call(session.store, call, asked_at)
+            store.writes.save_call(session.store, call, asked_at)

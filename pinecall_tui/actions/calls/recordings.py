@@ -6,6 +6,7 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+from pinecall_tui import gateway, store
 from pinecall_tui.actions.calls.find import find_call
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, Unreachable
@@ -34,10 +35,11 @@ def fetch_recording(session: Session, call: Call, *, offline: bool = False) -> P
         raise Problem(_why_unrecorded(call))
     if offline:
         raise Problem("This recording is not in the cache. Play it once while online.")
-    from pinecall_tui.gateway.recordings import stream_recording
 
     try:
-        with closing(stream_recording(session.home_gateway.in_env(call.env), call.id)) as chunks:
+        with closing(
+            gateway.recordings.stream_recording(session.home_gateway.in_env(call.env), call.id)
+        ) as chunks:
             return save_recording(session.store, call.id, chunks)
     except Refused as refusal:
         if refusal.status != 404:
@@ -54,8 +56,6 @@ def find_log(session: Session, call_id: str, *, offline: bool = False) -> Call:
         if known is None:
             raise Problem(f"{call_id} is not in the cache. Play it once while online.")
         return known
-    from pinecall_tui.store.erasure import drop_calls
-    from pinecall_tui.store.writes import save_call
 
     asked_at = time.time()
     session.store.prepare()
@@ -68,10 +68,10 @@ def find_log(session: Session, call_id: str, *, offline: bool = False) -> Call:
     except GatewayProblem:
         raise
     except Problem:  # no environment has it any more
-        drop_calls(session.store, [call_id])
+        store.erasure.drop_calls(session.store, [call_id])
         raise
     if call.last("call.score") is not None:
-        save_call(session.store, call, asked_at)
+        store.writes.save_call(session.store, call, asked_at)
     return call
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from pinecall_tui import gateway, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import cache_cases
 from pinecall_tui.core.errors import Problem, Refused
@@ -39,7 +40,6 @@ def split_by_judge(cases: Iterable[Case], judge: str) -> tuple[list[Case], list[
 
 
 def decide_now(session: Session, case: Case, verdict: Verdict) -> Case:
-    from pinecall_tui.sync.calibration import label_approval
 
     if strangers := [judge for judge in verdict.wrong_judges if judge not in case.judges]:
         broke = listed(case.judges) or "no judge"
@@ -54,27 +54,25 @@ def decide_now(session: Session, case: Case, verdict: Verdict) -> Case:
             raise Problem(f"{cannot} It is in a colleague's corner. Dismiss it plainly.") from None
         raise
     cache_cases(session, [decided])
-    label_approval(session.sync_context, decided)
+    sync.calibration.label_approval(session.sync_context, decided)
     return decided
 
 
 def _send_verdict(session: Session, case: Case, verdict: Verdict) -> Case:
     """The gateway takes one wrong judge a request."""
-    from pinecall_tui.gateway import cases
 
     if not verdict.wrong_judges:
-        return cases.set_status(session.gateway, case.id, verdict.status)
-    gateway = session.gateway.in_env(case.source_env)
+        return gateway.cases.set_status(session.gateway, case.id, verdict.status)
+    client = session.gateway.in_env(case.source_env)
     for judge in verdict.wrong_judges:
-        case = cases.call_judge_wrong(gateway, case.id, judge, verdict.note)
+        case = gateway.cases.call_judge_wrong(client, case.id, judge, verdict.note)
     return case
 
 
 def decide_group_now(session: Session, group_id: str, verdict: Verdict) -> GroupOutcome:
     """Case by case, so that one which joins meanwhile still waits."""
-    from pinecall_tui.gateway import calls, cases
 
-    group, members = cases.read_group(session.gateway, group_id)
+    group, members = gateway.cases.read_group(session.gateway, group_id)
     waiting = [case for case in members if case.status == PENDING]
     if not waiting:
         raise Problem(f"No case of {group_id} is waiting. Reopen one to decide it again.")
@@ -86,19 +84,20 @@ def decide_group_now(session: Session, group_id: str, verdict: Verdict) -> Group
         waiting, others = split_by_judge(waiting, group.judge)
         if not all(
             not session.identity.barred_from(case.source_env)
-            and calls.exists(session.gateway.in_env(case.source_env), case.source_call or "")
+            and gateway.calls.exists(
+                session.gateway.in_env(case.source_env), case.source_call or ""
+            )
             for case in waiting
         ):
             return call_whole_group_wrong(session, group_id, seen, verdict.note)
     decided = [now for case in waiting if (now := _decide_unless_done(session, case, verdict))]
-    return GroupOutcome(cases.read_group(session.gateway, group_id)[0], decided, others)
+    return GroupOutcome(gateway.cases.read_group(session.gateway, group_id)[0], decided, others)
 
 
 def _decide_unless_done(session: Session, case: Case, verdict: Verdict) -> Case | None:
     """Re-read first: what a colleague has decided meanwhile stands."""
-    from pinecall_tui.gateway import cases
 
-    waiting = cases.list_cases(session.gateway, agent=case.agent, status=PENDING).cases
+    waiting = gateway.cases.list_cases(session.gateway, agent=case.agent, status=PENDING).cases
     if case.id not in {one.id for one in waiting}:
         return None
     try:
@@ -113,10 +112,9 @@ def call_whole_group_wrong(
     session: Session, group_id: str, seen: set[str], note: str | None
 ) -> GroupOutcome:
     """The group's own route needs no readable call, but takes whatever waits at that moment."""
-    from pinecall_tui.gateway import cases
 
-    gateway = session.gateway
-    group, members = cases.read_group(gateway, group_id)
+    client = session.gateway
+    group, members = gateway.cases.read_group(client, group_id)
     waiting = [case for case in members if case.status == PENDING]
     if {case.id for case in waiting} != seen:
         cache_cases(session, members)
@@ -126,11 +124,11 @@ def call_whole_group_wrong(
         )
     meant = {case.id for case in split_by_judge(waiting, group.judge)[0]}
     settled = {case.id for case in members if case.status != PENDING}
-    cases.call_group_wrong(gateway, group_id, note)
-    group, members = cases.read_group(gateway, group_id)
+    gateway.cases.call_group_wrong(client, group_id, note)
+    group, members = gateway.cases.read_group(client, group_id)
     # The route also took those that a second judge broke, and any that joined just now.
     reopened = [
-        cases.set_status(gateway, case.id, PENDING)
+        gateway.cases.set_status(client, case.id, PENDING)
         for case in members
         if case.status == DISMISSED
         and case.decided_by == session.identity.actor

@@ -1,5 +1,6 @@
 """Finding cases and groups, on the gateway or in the cache."""
 
+from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.text import listed, suggestion
@@ -16,9 +17,8 @@ def list_cases(session: Session, status: str | None, *, offline: bool) -> CaseLi
     if offline:
         found = inbox.all_cases(session.store, status=status, agent=session.agent)
         return _cached_inbox(session, found)
-    from pinecall_tui.gateway import cases
 
-    return cases.list_cases(session.gateway, agent=session.agent, status=status)
+    return gateway.cases.list_cases(session.gateway, agent=session.agent, status=status)
 
 
 def list_headlines(
@@ -78,9 +78,8 @@ def _only_case_named(session: Session, name: str, cases: list[Case]) -> Case:
 def list_groups(session: Session, *, offline: bool) -> list[Group]:
     if offline:
         return inbox.all_groups(session.store, session.agent)
-    from pinecall_tui.gateway import cases
 
-    return cases.list_groups(session.gateway, agent=session.agent)
+    return gateway.cases.list_groups(session.gateway, agent=session.agent)
 
 
 def find_group(session: Session, word: str, *, offline: bool = False) -> tuple[Group, list[Case]]:
@@ -91,9 +90,8 @@ def find_group(session: Session, word: str, *, offline: bool = False) -> tuple[G
         if (group := inbox.group_by_id(session.store, word)) is None:
             raise missing
         return group, inbox.cases_of_group(session.store, word)
-    from pinecall_tui.gateway import cases
 
     try:
-        return cases.read_group(session.gateway, word)
+        return gateway.cases.read_group(session.gateway, word)
     except Refused as refusal:
         raise (missing if refusal.status == 404 else refusal) from None

@@ -7,7 +7,8 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import Moved, write
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.proof import NOT_RECORDED, Showing
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.proof import Showing
 from pinecall_tui.models.runs import DECLARED, Run
 from pinecall_tui.models.settings import Corner
 from pinecall_tui.store.runs import list_runs
@@ -39,7 +40,7 @@ class Record:
     """The agent's runs that this machine has kept. Only its own model's column counts."""
 
     def __init__(self, runs: Sequence[Run]) -> None:
-        self._runs = [run for run in runs if not (run.ask and run.ask.is_spoken)]
+        self._runs = [run for run in runs if not (run.setup and run.setup.is_spoken)]
 
     @classmethod
     def of(cls, session: Session, agent: str) -> "Record":
@@ -58,7 +59,7 @@ class Record:
 
     def last_red(self, golden: str) -> Showing:
         spell = self._red_spell(golden)
-        return spell[0][1] if spell else Showing(NOT_RECORDED)
+        return spell[0][1] if spell else Showing(Outcome.NOT_RECORDED)
 
     def before_fixing(self, golden: str, cases: Sequence[str]) -> Showing:
         """How a golden stood before the work on these cases, of which one has a red run.
@@ -71,4 +72,4 @@ class Record:
         telling = since + measured[len(since) :][:1]
         held = (result for _, result in telling if result.has_held)
         broken = (result for at, result in telling if at <= max(red_at))
-        return next(held, None) or next(broken, Showing(NOT_RECORDED))
+        return next(held, None) or next(broken, Showing(Outcome.NOT_RECORDED))

@@ -1,5 +1,6 @@
 """Gathering the cases and calls that a group's brief quotes."""
 
+from pinecall_tui import sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.models.cases import Group
 from pinecall_tui.store import inbox
@@ -9,13 +10,12 @@ from pinecall_tui.views.groups.brief import MOST_NAMED, MOST_SHOWN, brief_text
 
 def cache_for_brief(session: Session, group: Group) -> None:
     """Bring the group into the cache, with the calls that its brief quotes."""
-    from pinecall_tui.sync import pull
 
     session.store.prepare()
-    pull.pull_group(session.sync_context, group.id)
+    sync.pull.pull_group(session.sync_context, group.id)
     for case in inbox.cases_of_group(session.store, group.id, limit=MOST_SHOWN):
         if case.source_call and not has_call(session.store, case.source_call):
-            pull.pull_call(session.sync_context, case.source_call, case.source_env)
+            sync.pull.pull_call(session.sync_context, case.source_call, case.source_env)
 
 
 def write_brief(session: Session, group: Group) -> str:

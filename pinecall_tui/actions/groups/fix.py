@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from pinecall_tui import gateway, sync
 from pinecall_tui.actions.groups.baseline import save_baseline
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import read_corner, why_not_read, write
@@ -35,36 +36,31 @@ class ApplyPlan:
 
 def diagnose(session: Session, group: Group) -> Group:
     """Costs one eval, and replaces the group's earlier diagnosis."""
-    from pinecall_tui.gateway import cases
 
-    diagnosed = cases.propose(session.gateway, group.id)
+    diagnosed = gateway.cases.propose(session.gateway, group.id)
     _cache_group(session, diagnosed)
     return diagnosed
 
 
 @best_effort
 def _cache_group(session: Session, group: Group) -> None:
-    from pinecall_tui.sync.pull import record_group
 
-    record_group(session.sync_context, group)
+    sync.pull.record_group(session.sync_context, group)
 
 
 def make_persona(session: Session, group: Group) -> Json:
     """Costs one eval. The gateway saves the persona, over any of the same name."""
-    from pinecall_tui.gateway import cases
 
-    made = cases.make_persona(session.gateway, group.id)
+    made = gateway.cases.make_persona(session.gateway, group.id)
     _refresh_personas(session, group)
     return made
 
 
 @best_effort
 def _refresh_personas(session: Session, group: Group) -> None:
-    from pinecall_tui.sync.personas import pull_personas
-    from pinecall_tui.sync.pull import pull_group
 
-    pull_group(session.sync_context, group.id)
-    pull_personas(session.sync_context, group.agent, session.env)
+    sync.pull.pull_group(session.sync_context, group.id)
+    sync.personas.pull_personas(session.sync_context, group.agent, session.env)
 
 
 def plan_apply(session: Session, group: Group) -> ApplyPlan:

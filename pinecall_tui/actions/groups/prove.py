@@ -153,8 +153,8 @@ class _Prover:
         newest, subject = self._newest, self._subject
         if not newest.config and (newest.number <= 1 or newest.note == BASELINE_NOTE):
             return "your corner sets nothing"
-        asks = (red.run.ask for red in self._reds.values() if red.run and red.run.ask)
-        if any((ask.process.corner, ask.version) == (YOURS, newest.number) for ask in asks):
+        asks = (red.run.setup for red in self._reds.values() if red.run and red.run.setup)
+        if any((setup.process.corner, setup.version) == (YOURS, newest.number) for setup in asks):
             return f"it last broke on v{newest.number}, which is still your newest version"
         is_older = newest.set_at < min(case.created_at for case in subject.cases)
         if subject.diagnosis == CODE and is_older:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pinecall_tui import gateway, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem
@@ -20,9 +21,8 @@ def whose(agent: str | None) -> str:
 
 
 def read_judges(session: Session, agent: str | None) -> list[Judge]:
-    from pinecall_tui.gateway.judges import list_judges
 
-    return _recorded(session, agent, list_judges(session.gateway, agent))
+    return _recorded(session, agent, gateway.judges.list_judges(session.gateway, agent))
 
 
 def _recorded(session: Session, agent: str | None, wires: list[Json]) -> list[Judge]:
@@ -38,16 +38,14 @@ def _written(session: Session, agent: str | None, wires: list[Json]) -> list[Jud
 
 @best_effort
 def _cache_judges(session: Session, agent: str | None, wires: list[Json]) -> None:
-    from pinecall_tui.sync.judges import record_judges
 
-    record_judges(session.sync_context, agent, wires)
+    sync.judges.record_judges(session.sync_context, agent, wires)
 
 
 @best_effort
 def _refresh_agents_lists(session: Session) -> None:
-    from pinecall_tui.sync.judges import pull_agents_lists
 
-    pull_agents_lists(session.sync_context, session.env)
+    sync.judges.pull_agents_lists(session.sync_context, session.env)
 
 
 def find_judge(judges: Sequence[Judge], agent: str | None, name: str) -> Judge:
@@ -75,18 +73,18 @@ def why_not_change(judge: Judge, agent: str | None) -> str | None:
 
 
 def switch(session: Session, agent: str | None, name: str, *, on: bool) -> list[Judge]:
-    from pinecall_tui.gateway.judges import switch_judge
 
     if reason := why_not_switch(find_judge(read_judges(session, agent), agent, name)):
         raise Problem(reason)
-    return _written(session, agent, switch_judge(session.gateway, agent, name, on=on))
+    return _written(
+        session, agent, gateway.judges.switch_judge(session.gateway, agent, name, on=on)
+    )
 
 
 def save(
     session: Session, agent: str | None, draft: Draft, *, replace: bool = False
 ) -> list[Judge]:
     """The gateway overwrites without a word, so the name is looked for first."""
-    from pinecall_tui.gateway.judges import write_judge
 
     check_draft(draft)
     taken = next((one for one in read_judges(session, agent) if one.name == draft.name), None)
@@ -97,7 +95,7 @@ def save(
             f"There is already a judge {draft.name} for {whose(agent)}. "
             "Edit it, or choose another name."
         )
-    return _written(session, agent, write_judge(session.gateway, agent, draft))
+    return _written(session, agent, gateway.judges.write_judge(session.gateway, agent, draft))
 
 
 def find_removable(session: Session, agent: str | None, name: str) -> Judge:
@@ -108,10 +106,9 @@ def find_removable(session: Session, agent: str | None, name: str) -> Judge:
 
 
 def remove(session: Session, agent: str | None, name: str) -> list[Judge]:
-    from pinecall_tui.gateway.judges import delete_judge
 
     find_removable(session, agent, name)
-    return _written(session, agent, delete_judge(session.gateway, agent, name))
+    return _written(session, agent, gateway.judges.delete_judge(session.gateway, agent, name))
 
 
 def cost_words(calls: int) -> str:
@@ -127,10 +124,9 @@ def try_judge(
     calls: Sequence[str] = (),
 ) -> Trial:
     """Paid for, so never retried. It saves nothing, and opens no case."""
-    from pinecall_tui.gateway import judges
 
     if not 1 <= (len(calls) or last) <= MOST_TRIED:
         raise Problem(f"A try takes 1 to {MOST_TRIED} calls, not {len(calls) or last}.")
     if isinstance(draft_or_name, Draft):
         check_draft(draft_or_name)
-    return judges.try_judge(session.gateway, agent, draft_or_name, last, calls)
+    return gateway.judges.try_judge(session.gateway, agent, draft_or_name, last, calls)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.text import Json
@@ -21,10 +22,9 @@ def held_tallies(
     if offline:
         days = cached_days(session.store, session.env, agent)
         return judge_tallies(days[-DAYS:]) if days else None
-    from pinecall_tui.gateway.insights import read_days
 
     try:
-        return judge_tallies(read_days(session.gateway, agent, DAYS))
+        return judge_tallies(gateway.insights.read_days(session.gateway, agent, DAYS))
     except Refused:
         return None
 
@@ -33,15 +33,12 @@ def waiting_cases(session: Session, agent: str | None, *, offline: bool) -> Coun
     if offline:
         cases = inbox.all_cases(session.store, status=PENDING, agent=agent)
     else:
-        from pinecall_tui.gateway.cases import list_cases
-
-        cases = list_cases(session.gateway, agent=agent, status=PENDING).cases
+        cases = gateway.cases.list_cases(session.gateway, agent=agent, status=PENDING).cases
     return Counter(judge for case in cases for judge in {one.judge for one in case.broke})
 
 
 def calibration(session: Session, agent: str | None, *, offline: bool) -> Json:
     if offline:
         return cached_calibration(session.store, agent, session.env)
-    from pinecall_tui.gateway.judges import read_calibration
 
-    return read_calibration(session.gateway, agent)
+    return gateway.judges.read_calibration(session.gateway, agent)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 
+from pinecall_tui import gateway
 from pinecall_tui.actions.memory.facts import why_not_open
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import AtLimit, Problem
@@ -18,20 +19,18 @@ def check_allowed(session: Session) -> None:
 
 
 def score_recall(session: Session, questions: list[Json], k: int | None) -> Json:
-    from pinecall_tui.gateway import memory_tests
 
     check_allowed(session)
-    return memory_tests.score_recall(session.gateway, questions, k)
+    return gateway.memory_tests.score_recall(session.gateway, questions, k)
 
 
 def run_extractions(
     session: Session, agent: str, cases: list[Json], say: Callable[[str], object]
 ) -> Iterator[Json]:
     """A run for each request that the cases take. Some process must hold the agent."""
-    from pinecall_tui.gateway.memory_tests import MOST_CASES
 
-    for start in range(0, len(cases), MOST_CASES):
-        batch = cases[start : start + MOST_CASES]
+    for start in range(0, len(cases), gateway.memory_tests.MOST_CASES):
+        batch = cases[start : start + gateway.memory_tests.MOST_CASES]
         run = _run_within_limit(session, agent, batch, say)
         if len(run["results"]) != len(batch):
             raise Problem(
@@ -45,16 +44,15 @@ def _run_within_limit(
     session: Session, agent: str, cases: list[Json], say: Callable[[str], object]
 ) -> Json:
     """Only a request that was turned away is sent again: it cost nothing."""
-    from pinecall_tui.gateway.memory_tests import run_extraction
 
     for _ in range(_MOST_WAITS):
         try:
-            return run_extraction(session.gateway, agent, cases)
+            return gateway.memory_tests.run_extraction(session.gateway, agent, cases)
         except AtLimit as limit:
             seconds = _LIMIT_WINDOW_S if limit.retry_after is None else limit.retry_after
             say(f"The gateway is at its limit of extraction runs. Waiting {seconds:.0f} s.")
             time.sleep(seconds)
-    return run_extraction(session.gateway, agent, cases)
+    return gateway.memory_tests.run_extraction(session.gateway, agent, cases)
 
 
 def join_runs(runs: list[Json]) -> Json:

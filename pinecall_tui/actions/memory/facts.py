@@ -1,5 +1,6 @@
 """Reading and erasing what is remembered of contacts. None of it passes through the store."""
 
+from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
@@ -28,15 +29,13 @@ def check_contact(contact: str) -> str:
 
 def read_history(session: Session, contact: str) -> list[Json]:
     """Every fact ever kept of the contact, by any agent, as the gateway words it."""
-    from pinecall_tui.gateway import memory
 
-    return memory.read_history(session.gateway, check_contact(contact))
+    return gateway.memory.read_history(session.gateway, check_contact(contact))
 
 
 def browse_contacts(session: Session, words: str = "", after: str | None = None) -> ContactPage:
-    from pinecall_tui.gateway import memory
 
-    page = memory.list_current(session.gateway, session.agent, words, after)
+    page = gateway.memory.list_current(session.gateway, session.agent, words, after)
     texts: dict[str, list[str]] = {}
     for row in page["facts"]:
         texts.setdefault(row["contact"], []).append(row["text"])
@@ -50,13 +49,11 @@ def forget_question(session: Session, contact: str) -> str:
 
 def forget_contact(session: Session, contact: str) -> int:
     """How many facts went, superseded ones included."""
-    from pinecall_tui.gateway import memory
 
-    return memory.forget_contact(session.gateway, check_contact(contact))
+    return gateway.memory.forget_contact(session.gateway, check_contact(contact))
 
 
 def end_fact(session: Session, fact: Fact) -> None:
     """It is no longer recalled, and stays in the contact's history."""
-    from pinecall_tui.gateway import memory
 
-    memory.end_fact(session.gateway, fact.id or "")
+    gateway.memory.end_fact(session.gateway, fact.id or "")

@@ -3,27 +3,19 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from pinecall_tui import sync
 from pinecall_tui.models import diffs
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.diffs import Change, Moved, RunDiff, Side
-from pinecall_tui.models.runs import (
-    BROKEN,
-    DONE,
-    FAULTS,
-    HELD,
-    PROOF_BEFORE,
-    RUNNING,
-    Cell,
-    Run,
-    Score,
-)
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.runs import DONE, PROOF_BEFORE, RUNNING, Cell, Run, Score
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.runs import PROMPT
 from pinecall_tui.sync.context import SyncContext
 
-_MEASURED = (HELD, *FAULTS)
+_MEASURED = (Outcome.HELD, Outcome.BROKEN, Outcome.FLAKY)
 # By whether it held before, and whether it holds after.
 _KINDS = {
     (True, True): diffs.STILL_HELD,
@@ -48,7 +40,7 @@ def _kind_of(before: Cell | None, after: Cell | None) -> str:
         return diffs.ADDED if after else diffs.REMOVED
     if before.outcome not in _MEASURED or after.outcome not in _MEASURED:
         return diffs.NOT_COMPARED
-    return _KINDS[before.outcome == HELD, after.outcome == HELD]
+    return _KINDS[before.outcome == Outcome.HELD, after.outcome == Outcome.HELD]
 
 
 def comparable_before(run: Run, runs: Iterable[Run]) -> Run | None:
@@ -72,7 +64,7 @@ def comparable_before(run: Run, runs: Iterable[Run]) -> Run | None:
 
 
 def _is_alike(earlier: Run, run: Run) -> bool:
-    if earlier.ask and run.ask and earlier.ask.is_spoken != run.ask.is_spoken:
+    if earlier.setup and run.setup and earlier.setup.is_spoken != run.setup.is_spoken:
         return False
     return (earlier.agent, earlier.env) == (run.agent, run.env) and earlier.status != RUNNING
 
@@ -83,7 +75,7 @@ def moved_checks(diff: RunDiff) -> Iterator[Moved]:
         old, new = _checks_of(change.before), _checks_of(change.after)
         for metric, latest in (old | new).items():
             was, now = _verdict(old.get(metric)), _verdict(new.get(metric))
-            if was != now and (was, now) != (diffs.NOT_MEASURED, HELD):
+            if was != now and (was, now) != (diffs.NOT_MEASURED, Outcome.HELD):
                 reason = latest.reason if metric in new else ""
                 yield Moved(change.model, change.golden, metric, was, now, reason)
 
@@ -96,12 +88,18 @@ def _checks_of(cell: Cell | None) -> dict[str, Score]:
 
 
 def _verdict(score: Score | None) -> str:
-    return diffs.NOT_MEASURED if score is None else HELD if score.has_passed else BROKEN
+    return (
+        diffs.NOT_MEASURED
+        if score is None
+        else Outcome.HELD
+        if score.has_passed
+        else Outcome.BROKEN
+    )
 
 
 def exit_code_of(diff: RunDiff) -> int:
     """1 when a check is newly broken; else 2 unless the later run measured all that it had."""
-    if any(one.now == BROKEN for one in moved_checks(diff)):
+    if any(one.now == Outcome.BROKEN for one in moved_checks(diff)):
         return 1
     outcomes = set(diff.after.tally)
     return 0 if diff.after.status == DONE and outcomes and outcomes <= set(_MEASURED) else 2
@@ -137,7 +135,8 @@ def from_cache(store: Store, side: Side) -> Side:
 
 def fetch_sides(context: SyncContext, sides: Iterable[Side]) -> bool:
     """Whether any had to be read. The gateway audits each read."""
-    from pinecall_tui.sync.runs import pull_played_call
 
     unread = [side for side in sides if from_cache(context.store, side).needs_fetch]
-    return bool([pull_played_call(context, one.call_id, one.env) for one in unread if one.call_id])
+    return bool(
+        [sync.runs.pull_played_call(context, one.call_id, one.env) for one in unread if one.call_id]
+    )

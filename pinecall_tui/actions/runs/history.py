@@ -1,5 +1,6 @@
 """Finding runs for a verb: the gateway is asked, and the store answers."""
 
+from pinecall_tui import gateway, store, sync
 from pinecall_tui.actions.runs.compare import comparable_before
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, Refused
@@ -15,12 +16,11 @@ LOOKED_BACK = 50
 def recent_runs(session: Session, limit: int, *, offline: bool) -> list[Run]:
     """Newest first, with those that the gateway no longer lists."""
     if not offline:
-        from pinecall_tui.gateway.runs import MOST_LISTED, list_runs
-        from pinecall_tui.sync.runs import save_parts
-
         session.store.prepare()
-        parts = list_runs(session.gateway, agent=session.agent, limit=min(limit, MOST_LISTED))
-        save_parts(session.sync_context, session.env, parts)
+        parts = gateway.runs.list_runs(
+            session.gateway, agent=session.agent, limit=min(limit, gateway.runs.MOST_LISTED)
+        )
+        sync.runs.save_parts(session.sync_context, session.env, parts)
     return stored.list_runs(session.store, session.env, session.agent, limit=limit)
 
 
@@ -46,10 +46,9 @@ def _pull_parts(session: Session, run_id: str) -> None:
 
 def cache_part(session: Session, env: str, part_id: str) -> bool:
     """False when that environment does not have it."""
-    from pinecall_tui.sync.runs import pull_part
 
     try:
-        pull_part(session.sync_context, env, part_id)
+        sync.runs.pull_part(session.sync_context, env, part_id)
     except Refused as refusal:
         if refusal.status != 404:
             raise
@@ -79,11 +78,9 @@ def pair_to_diff(session: Session, ids: list[str], *, offline: bool) -> tuple[Ru
 
 
 def with_latencies(session: Session, run: Run) -> Run:
-    from pinecall_tui.store.run_writes import save_run
-    from pinecall_tui.sync.runs import with_calls_read
 
-    run = with_calls_read(session.sync_context, run)
-    save_run(session.store, run)
+    run = sync.runs.with_calls_read(session.sync_context, run)
+    store.run_writes.save_run(session.store, run)
     return run
 
 

@@ -6,13 +6,22 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from pinecall_tui import gateway, store, sync
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem, Refused, Unreachable, retry_after_of
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.runs import DECLARED, DONE, RUNNING, AgentProcess, Ask, Run, repeat_name
+from pinecall_tui.models.runs import (
+    DECLARED,
+    DONE,
+    RUNNING,
+    AgentProcess,
+    Run,
+    RunSetup,
+    repeat_name,
+)
 from pinecall_tui.models.settings import CORNERS
 
 _POLL_S = 2.0
@@ -69,14 +78,16 @@ def play(
         )
     session.store.prepare()
     batches = list(_batches(plan))
-    ask = _ask_of(session, plan, len(batches))
+    setup = _setup_of(session, plan, len(batches))
     run: Run | None = None
     with _Follower(session, progress, stop) as follower:
         for number, (goldens, models) in enumerate(batches, start=1):
             # Someone may start a run between two of our parts.
             part = follower.start(replace(plan, waits=plan.waits or number > 1), goldens, models)
             parts, latencies = run.parts if run else (), run.latencies if run else {}
-            run = follower.follow(Run(follower.env, (*parts, part), ask, latencies, has_more=True))
+            run = follower.follow(
+                Run(follower.env, (*parts, part), setup, latencies, has_more=True)
+            )
             if run.parts[-1]["status"] != DONE:
                 break
     assert run
@@ -85,16 +96,14 @@ def play(
 
 def follow(session: Session, run_id: str, progress: Progress) -> Run:
     """A run that is going already."""
-    from pinecall_tui.gateway.runs import read_run
 
     session.store.prepare()
     with _Follower(session, progress, None) as follower:
-        return follower.follow(Run(follower.env, (read_run(session.gateway, run_id),)))
+        return follower.follow(Run(follower.env, (gateway.runs.read_run(session.gateway, run_id),)))
 
 
 def _batches(plan: Plan) -> Iterator[tuple[list[Json], Sequence[str]]]:
     """Each within the gateway's limits for one run."""
-    from pinecall_tui.gateway.runs import MOST_CALLS, MOST_MODELS
 
     goldens = [
         one.golden | {"name": repeat_name(one.name, number)}
@@ -102,9 +111,9 @@ def _batches(plan: Plan) -> Iterator[tuple[list[Json], Sequence[str]]]:
         for number in range(1, plan.repeat + 1)
     ]
     columns = _columns(plan)
-    for first in range(0, len(columns), MOST_MODELS):
-        models = columns[first : first + MOST_MODELS]
-        size = MOST_CALLS // len(models)
+    for first in range(0, len(columns), gateway.runs.MOST_MODELS):
+        models = columns[first : first + gateway.runs.MOST_MODELS]
+        size = gateway.runs.MOST_CALLS // len(models)
         for at in range(0, len(goldens), size):
             yield goldens[at : at + size], models
 
@@ -113,16 +122,15 @@ def _columns(plan: Plan) -> tuple[str, ...]:
     return tuple(dict.fromkeys(plan.models)) or (DECLARED,)
 
 
-def _ask_of(session: Session, plan: Plan, part_count: int) -> Ask:
-    from pinecall_tui.gateway.settings import read_settings
+def _setup_of(session: Session, plan: Plan, part_count: int) -> RunSetup:
 
     version, team_version = plan.version, None
     if not why_not_read(session):
-        settings = read_settings(session.gateway, plan.agent)
+        settings = gateway.settings.read_settings(session.gateway, plan.agent)
         team_version = settings.team.number
         if version is None and plan.process.corner in CORNERS:
             version = settings.corner(plan.process.corner).number
-    return Ask(
+    return RunSetup(
         goldens=tuple(one.name for one in plan.suite),
         models=_columns(plan),
         process=plan.process,
@@ -141,13 +149,12 @@ class _Follower:
     """Reads a run again when the feed says that it changed, and every few seconds regardless."""
 
     def __init__(self, session: Session, progress: Progress, stop: threading.Event | None) -> None:
-        from pinecall_tui.gateway.stream import open_feed
 
         # The app may turn to the other environment while this goes on.
         self.env, self._gateway, self._context = session.env, session.gateway, session.sync_context
         self._progress, self._stop = progress, stop or threading.Event()
         self._changed, self._finished = threading.Event(), threading.Event()
-        self._feed = open_feed(self._gateway, ["run.changed"])
+        self._feed = gateway.stream.open_feed(self._gateway, ["run.changed"])
 
     def __enter__(self) -> "_Follower":
         threading.Thread(target=self._listen, daemon=True).start()
@@ -175,22 +182,19 @@ class _Follower:
 
     def start(self, plan: Plan, goldens: list[Json], models: Sequence[str]) -> Json:
         """Only a refusal is tried again: after a lost reply the run may be going, and paid for."""
-        from pinecall_tui.gateway.runs import run_in_the_way, start_run
 
         body = {"agent": plan.agent, "goldens": goldens, "version": plan.version, **plan.line}
         while True:
             try:
-                return start_run(self._gateway, models, app=plan.process.app, **body)
+                return gateway.runs.start_run(self._gateway, models, app=plan.process.app, **body)
             except Refused as refusal:
-                if (other := run_in_the_way(refusal)) is None:
+                if (other := gateway.runs.run_in_the_way(refusal)) is None:
                     raise
                 if not plan.waits:
                     raise RunInTheWay(plan.agent, other) from None
             self._await_change()
 
     def follow(self, run: Run) -> Run:
-        from pinecall_tui.gateway.runs import read_run
-        from pinecall_tui.sync.runs import with_calls_read
 
         self._report(run)
         answered_at = time.monotonic()
@@ -198,9 +202,9 @@ class _Follower:
             try:
                 if _is_going(run):
                     self._await_change(_COALESCE_S_A_CALL * len(run.parts[-1].get("calls") or ()))
-                    now = read_run(self._gateway, run.parts[-1]["id"])
+                    now = gateway.runs.read_run(self._gateway, run.parts[-1]["id"])
                     run = replace(run, parts=(*run.parts[:-1], now))
-                run = with_calls_read(self._context, run)
+                run = sync.runs.with_calls_read(self._context, run)
                 answered_at = time.monotonic()
             except Unreachable as problem:
                 wait_s = retry_after_of(problem)
@@ -214,9 +218,8 @@ class _Follower:
                 return run
 
     def _report(self, run: Run) -> None:
-        from pinecall_tui.store.run_writes import save_run
 
-        save_run(self._context.store, run)
+        store.run_writes.save_run(self._context.store, run)
         self._progress(run)
 
 

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from pinecall_tui import gateway
+from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import checks_nothing
 from pinecall_tui.project.goldens import write_golden
-from pinecall_tui.project.layout import Project, safe_file_name
+from pinecall_tui.project.layout import safe_file_name
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,10 @@ class Candidate:
 
 
 def candidate_of(session: Session, call: Call, name: str | None, from_seq: int | None) -> Candidate:
-    from pinecall_tui.gateway.calls import golden_of_call
 
     return Candidate(
-        golden_of_call(session.gateway.in_env(call.env), call.id, name, from_seq), call
+        gateway.calls.golden_of_call(session.gateway.in_env(call.env), call.id, name, from_seq),
+        call,
     )
 
 
@@ -34,8 +36,8 @@ def write_candidate(
     session: Session, candidate: Candidate, folder: Path | None, *, overwrite: bool
 ) -> Path:
     if folder is None:
-        agent = candidate.call.entries[0].get("agent") or session.one_agent()
-        folder = Project.around(Path.cwd()).goldens_folder(agent).with_name("candidates")
+        agent = candidate.call.entries[0].get("agent") or choose_agent(session)
+        folder = session.project.goldens_folder(agent).with_name("candidates")
     path = folder / f"{safe_file_name(candidate.golden['name'])}.json"
     write_golden(path, candidate.golden, overwrite=overwrite)
     return path

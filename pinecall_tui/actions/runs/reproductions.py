@@ -9,7 +9,7 @@ from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.files import json_text, write_text
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.runs import FAULTS, Cell, Play, Run
+from pinecall_tui.models.runs import Cell, Play, Run
 from pinecall_tui.project.layout import safe_file_name
 from pinecall_tui.store import documents
 from pinecall_tui.store.runs import ASKED
@@ -24,7 +24,7 @@ def write_reproductions(
     session: Session, run: Run, suite: Sequence[Playable], root: Path
 ) -> list[Path]:
     """A file for each broken or flaky cell, in `root/.pinecall/evals/<run>/`."""
-    broken = [cell for cell in run.cells.values() if cell.outcome in FAULTS]
+    broken = [cell for cell in run.cells.values() if cell.outcome.is_fault]
     declared = {one.name: one.golden for one in suite}
     folder, paths = root / ".pinecall" / "evals" / safe_file_name(run.id), []
     for cell, stem in zip(broken, _stems(broken), strict=True):
@@ -70,4 +70,4 @@ def _reproduction(session: Session, run: Run, cell: Cell, declared: Json | None)
 
 def _asked(session: Session, run: Run, play: Play) -> object:
     asked = play.wire.get("asked") or documents.document(session.store, ASKED, play.call or "")
-    return asked or (_SPOKEN if run.ask and run.ask.is_spoken else _NOT_SENT)
+    return asked or (_SPOKEN if run.setup and run.setup.is_spoken else _NOT_SENT)

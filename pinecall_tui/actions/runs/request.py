@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from pinecall_tui import gateway
 from pinecall_tui.actions.runs import suite
 from pinecall_tui.actions.runs.play import Plan
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import KeyRefused, Problem, Refused
 from pinecall_tui.core.text import listed
-from pinecall_tui.models.runs import DECLARED, FAULTS, AgentProcess, Run
+from pinecall_tui.models.runs import DECLARED, AgentProcess, Run
 from pinecall_tui.models.settings import CORNERS, Version
 from pinecall_tui.project.layout import Project
 from pinecall_tui.store import inbox
@@ -44,19 +45,19 @@ class Pick:
 
 
 def read_choices(session: Session, project: Project, agent: str, process: AgentProcess) -> Choices:
-    from pinecall_tui.gateway.pipeline import offered_models
-    from pinecall_tui.gateway.settings import read_history
 
     if not (found := suite.files_and_nightly(session, project, agent)):
         raise Problem(
             f"There is nothing to play for {agent}. Approve a case, or write a golden in "
             f"{project.goldens_folder(agent).relative_to(project.root)}."
         )
-    gateway, versions = session.gateway, list[Version]()
+    client, versions = session.gateway, list[Version]()
     if process.corner in CORNERS:
-        versions = _if_allowed(lambda: read_history(gateway, agent, process.corner))
+        versions = _if_allowed(lambda: gateway.settings.read_history(client, agent, process.corner))
     played = [model for run in list_runs(session.store, session.env, agent) for model in run.models]
-    models = dict.fromkeys([*_if_allowed(lambda: offered_models(gateway, agent)), *played])
+    models = dict.fromkeys(
+        [*_if_allowed(lambda: gateway.pipeline.offered_models(client, agent)), *played]
+    )
     return Choices(
         found,
         [model for model in models if "/" in model],
@@ -75,15 +76,15 @@ def _if_allowed(read: Callable[[], list[T]]) -> list[T]:
 
 def broken_of(run: Run) -> Pick:
     """On the models where one broke, and on today's settings: that is where a fix is."""
-    broken = [cell for cell in run.cells.values() if cell.outcome in FAULTS]
+    broken = [cell for cell in run.cells.values() if cell.outcome.is_fault]
     return Pick(
         run.agent,
         run.env,
         goldens=tuple(dict.fromkeys(cell.golden for cell in broken)),
         models=tuple(dict.fromkeys(cell.model for cell in broken if cell.model != DECLARED)),
-        repeat=run.ask.repeat if run.ask else 1,
-        is_spoken=bool(run.ask and run.ask.is_spoken),
-        cases=run.ask.cases if run.ask else {},
+        repeat=run.setup.repeat if run.setup else 1,
+        is_spoken=bool(run.setup and run.setup.is_spoken),
+        cases=run.setup.cases if run.setup else {},
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pinecall_tui import gateway
 from pinecall_tui.actions.calls.find import cached_or_pulled
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.text import Json
@@ -49,9 +50,8 @@ def of_files(filed: Sequence[FiledGolden]) -> list[Playable]:
 
 def nightly(session: Session, agent: str) -> list[Playable]:
     """The approved cases, less those held out or kept in the repository."""
-    from pinecall_tui.gateway.cases import list_cases
 
-    approved = list_cases(session.gateway, agent=agent, status=APPROVED).cases
+    approved = gateway.cases.list_cases(session.gateway, agent=agent, status=APPROVED).cases
     return [of_case(session, case) for case in approved if not (case.held_out or case.kept_in_repo)]
 
 

@@ -1,5 +1,6 @@
 """Reading and changing an agent's settings: `read_corner(...).changed(knobs)`, then `write`."""
 
+from pinecall_tui import gateway, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, Unreachable
@@ -51,9 +52,8 @@ def read_settings(session: Session, agent: str, *, offline: bool = False) -> Set
                 "and then `pinecall-tui agent`."
             )
         return cached
-    from pinecall_tui.gateway.settings import read_corners
 
-    return read_corners(session.home_gateway, agent, session.identity)
+    return gateway.settings.read_corners(session.home_gateway, agent, session.identity)
 
 
 def read_corner(session: Session, agent: str, name: str, *, offline: bool = False) -> Corner:
@@ -63,16 +63,14 @@ def read_corner(session: Session, agent: str, name: str, *, offline: bool = Fals
 def read_versions(session: Session, agent: str, name: str, *, offline: bool) -> list[Version]:
     if offline:
         return cached_history(session.store, agent, name)
-    from pinecall_tui.gateway.settings import read_history
 
-    return read_history(session.home_gateway, agent, name)
+    return gateway.settings.read_history(session.home_gateway, agent, name)
 
 
 @best_effort
 def refresh_cache(session: Session, agent: str) -> None:
-    from pinecall_tui.sync.settings import pull_settings
 
-    pull_settings(session.sync_context, agent)
+    sync.settings.pull_settings(session.sync_context, agent)
 
 
 def keep_cached(session: Session, corner: Corner) -> None:
@@ -99,12 +97,13 @@ def check(session: Session, change: Change) -> None:
 
 def write(session: Session, change: Change) -> Corner:
     """The corner as it then stands. Never retried, and never over a version that was not read."""
-    from pinecall_tui.gateway.settings import write_settings
 
     corner = change.corner
     over = Version(corner.version.number, _with_secrets(session, change), note=change.note)
     try:
-        saved = write_settings(session.home_gateway, corner.agent, corner.name, over)
+        saved = gateway.settings.write_settings(
+            session.home_gateway, corner.agent, corner.name, over
+        )
     except Refused as refusal:
         if refusal.status != 409 or "this corner is at" not in refusal.detail:
             raise

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
+from pinecall_tui import gateway, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem
@@ -13,15 +14,16 @@ _LIBRARY_FIELDS = {"llm", "tts", "voice"}
 
 
 def read_personas(session: Session, agent: str) -> list[Persona]:
-    from pinecall_tui.gateway.personas import list_personas
 
-    return _recorded(session, agent, list_personas(session.gateway, agent))
+    return _recorded(session, agent, gateway.personas.list_personas(session.gateway, agent))
 
 
 def read_simulations(session: Session, agent: str) -> list[PastSimulation]:
-    from pinecall_tui.gateway.personas import list_simulations
 
-    return [PastSimulation.from_wire(row) for row in list_simulations(session.gateway, agent)]
+    return [
+        PastSimulation.from_wire(row)
+        for row in gateway.personas.list_simulations(session.gateway, agent)
+    ]
 
 
 def _recorded(session: Session, agent: str, wires: list[Json]) -> list[Persona]:
@@ -31,9 +33,8 @@ def _recorded(session: Session, agent: str, wires: list[Json]) -> list[Persona]:
 
 @best_effort
 def _cache_personas(session: Session, agent: str, wires: list[Json]) -> None:
-    from pinecall_tui.sync.personas import record_personas
 
-    record_personas(session.sync_context, agent, wires)
+    sync.personas.record_personas(session.sync_context, agent, wires)
 
 
 def find_persona(personas: Sequence[Persona], agent: str, name: str) -> Persona:
@@ -70,7 +71,6 @@ def edit_persona(
     session: Session, agent: str, name: str, changes: Json, *, rename: str | None = None
 ) -> list[Persona]:
     """Laid over the persona as it is now, so a colleague's other changes stay."""
-    from pinecall_tui.gateway.personas import set_library_persona
 
     new_name = name if rename is None else check_name(rename)
     personas = read_personas(session, agent)
@@ -84,13 +84,16 @@ def edit_persona(
         raise Problem(
             f"{name} is the library's: only its model and voice can change. Add one of your own."
         )
-    return _recorded(session, agent, set_library_persona(session.gateway, agent, name, changes))
+    return _recorded(
+        session, agent, gateway.personas.set_library_persona(session.gateway, agent, name, changes)
+    )
 
 
 def _write(session: Session, agent: str, name: str, whole: Json) -> list[Persona]:
-    from pinecall_tui.gateway.personas import write_persona
 
-    return _recorded(session, agent, write_persona(session.gateway, agent, name, whole))
+    return _recorded(
+        session, agent, gateway.personas.write_persona(session.gateway, agent, name, whole)
+    )
 
 
 def why_not_switch(persona: Persona) -> str | None:
@@ -106,25 +109,24 @@ def why_not_remove(persona: Persona) -> str | None:
 
 
 def switch_persona(session: Session, agent: str, persona: Persona, *, on: bool) -> list[Persona]:
-    from pinecall_tui.gateway.personas import set_library_persona
 
     if reason := why_not_switch(persona):
         raise Problem(reason)
-    wires = set_library_persona(session.gateway, agent, persona.name, {"on": on})
+    wires = gateway.personas.set_library_persona(session.gateway, agent, persona.name, {"on": on})
     return _recorded(session, agent, wires)
 
 
 def remove_persona(session: Session, agent: str, persona: Persona) -> list[Persona]:
-    from pinecall_tui.gateway.personas import delete_persona
 
-    return _recorded(session, agent, delete_persona(session.gateway, agent, persona.name))
+    return _recorded(
+        session, agent, gateway.personas.delete_persona(session.gateway, agent, persona.name)
+    )
 
 
 def generate_personas(session: Session, agent: str, request: Json) -> Json:
     """Costs one eval for each, and saves nothing: `{personas, evals, cost_usd}`."""
-    from pinecall_tui.gateway import personas
 
-    return personas.generate_personas(session.gateway, agent, request)
+    return gateway.personas.generate_personas(session.gateway, agent, request)
 
 
 def keep_generated(session: Session, agent: str, proposed: Json) -> str:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from weakref import WeakSet
 
+from pinecall_tui import gateway, sync
 from pinecall_tui.actions.calls.follow import LONGEST_JUDGING_S, RECONNECTING, follow_call
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import AtLimit, Problem, Refused, Unreachable
@@ -68,11 +69,10 @@ def why_not_stop(session: Session) -> str | None:
 
 def answering_process(session: Session, agent: str) -> AgentProcess:
     """The process that a simulation would reach: yours if it takes calls, else the team's."""
-    from pinecall_tui.actions.agents.local_agent import find_process
-    from pinecall_tui.gateway.apps import corners_taking_calls
+    from pinecall_tui.actions.agents.find import find_process
 
     try:
-        corners = corners_taking_calls(session.gateway, agent)
+        corners = gateway.apps.corners_taking_calls(session.gateway, agent)
     except Refused as refusal:
         if refusal.status != 404:
             raise
@@ -226,9 +226,8 @@ class Simulation:
             )
 
     def _ask_in_turn(self) -> str | None:
-        from pinecall_tui.gateway.simulations import place_simulation
 
-        gateway = self.session.home_gateway.in_env(self.env)
+        client = self.session.home_gateway.in_env(self.env)
         soon, waiting_since = list[float](), time.monotonic()
         while not (self.is_stopping or self._left.is_set()):
             if (first := self._first_in_line()) is not self:
@@ -238,7 +237,7 @@ class Simulation:
                 self._left.wait(_IN_LINE_S)
                 continue
             try:
-                return place_simulation(gateway, self._request())
+                return gateway.simulations.place_simulation(client, self._request())
             except AtLimit as limit:
                 if time.monotonic() - waiting_since > LONGEST_WAIT_S:
                     raise Problem(f"Its turn never came. {limit}") from None
@@ -276,11 +275,12 @@ class Simulation:
         threading.Thread(target=self._hang_up, args=(live,), name="hang up", daemon=True).start()
 
     def _hang_up(self, live: LiveCall) -> None:
-        from pinecall_tui.gateway.simulations import end_call
 
         while not (live.has_ended or self.is_finished):
             try:
-                end_call(self.session.home_gateway.in_env(self.env), live.call.id)
+                gateway.simulations.end_call(
+                    self.session.home_gateway.in_env(self.env), live.call.id
+                )
             except Problem as problem:
                 # A call that is only ringing cannot be ended yet; one that is over says 409 too.
                 is_early = isinstance(problem, Refused) and problem.status in (404, 409)
@@ -293,14 +293,13 @@ class Simulation:
 
     def _find_case(self) -> None:
         """At the cap of waiting cases there is none."""
-        from pinecall_tui.sync.pull import pull_waiting
 
         with suppress(Problem):
             self.session.store.prepare()
             for pause_s in _SOON_S:
                 if self._left.wait(pause_s):
                     return
-                pull_waiting(self.session.sync_context)
+                sync.pull.pull_waiting(self.session.sync_context)
                 if case := inbox.case_of_call(self.session.store, self.call_id or ""):
                     self.case = case
                     self._on_change()

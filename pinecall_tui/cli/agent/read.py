@@ -5,10 +5,11 @@ import re
 import shutil
 from collections.abc import Iterable
 
+from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings import edit
 from pinecall_tui.cli import output
-from pinecall_tui.cli.connect import note_cache_age, one_agent
+from pinecall_tui.cli.connect import note_cache_age
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, ago, listed
@@ -35,7 +36,9 @@ _REFERENCE = re.compile(rf"(?:({'|'.join(CORNERS)})(?::|$))?(?:v?(\d{{1,9}}))?")
 def open_corner(args: argparse.Namespace, session: Session) -> Corner:
     """The one that --agent, --team and --prod mean."""
     name = edit.corner_meant(session, team=getattr(args, "team", False))
-    corner = edit.read_corner(session, one_agent(args, session), name, offline=args.offline)
+    corner = edit.read_corner(
+        session, choose_agent(session, offline=args.offline), name, offline=args.offline
+    )
     if args.offline:
         note_cache_age(session, SETTINGS, corner.agent)
     else:

@@ -2,6 +2,7 @@
 
 import argparse
 
+from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.cases import find, keep_and_pull
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
@@ -41,7 +42,7 @@ def pull(args: argparse.Namespace, session: Session) -> int:
 
 def add(args: argparse.Namespace, session: Session) -> int:
     goldens, added = _goldens_to_add(args), list[Case]()
-    agent = session.one_agent()
+    agent = choose_agent(session)
     try:
         for golden in goldens:
             output.progress(f"Adding {golden['name']}")

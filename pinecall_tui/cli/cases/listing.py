@@ -4,6 +4,7 @@ import argparse
 import time
 from collections import Counter
 
+from pinecall_tui import sync
 from pinecall_tui.actions.cases import find
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
@@ -42,11 +43,9 @@ def list_cases(args: argparse.Namespace, session: Session) -> int:
 def search(args: argparse.Namespace, session: Session) -> int:
     note_if_offline(args, session)
     if not args.offline:
-        from pinecall_tui.sync.full_pass import run_full_pass
-
         output.progress("Syncing the cache")
         session.identify()
-        report = run_full_pass(session.sync_context)
+        report = sync.full_pass.run_full_pass(session.sync_context)
         if report.left:
             output.warn("Not everything could be read. `pinecall-tui sync` says what was left.")
         if report.flushed.conflicts or report.flushed.refused:

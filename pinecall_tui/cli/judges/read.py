@@ -3,12 +3,13 @@
 import argparse
 from collections import Counter
 
+from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.judges import edit, metrics
 from pinecall_tui.actions.judges.metrics import DAYS
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import corner_meant
 from pinecall_tui.cli import output
-from pinecall_tui.cli.connect import note_cache_age, one_agent
+from pinecall_tui.cli.connect import note_cache_age
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
@@ -27,7 +28,7 @@ def agent_of(args: argparse.Namespace, session: Session) -> str | None:
     """None is the org."""
     if args.org and session.agent:
         raise Problem("--org is every agent, and --agent is one. Give only one of them.")
-    return None if args.org else one_agent(args, session)
+    return None if args.org else choose_agent(session, offline=args.offline)
 
 
 def list_judges(args: argparse.Namespace, session: Session) -> int:

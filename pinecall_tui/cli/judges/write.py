@@ -2,13 +2,14 @@
 
 import argparse
 
+from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.judges import edit
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.judges.read import agent_of
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.calls import BROKEN, HELD
 from pinecall_tui.models.judges import Draft, Judge, check_draft
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.views.judges.report import trial_lines
 
 _USUALLY_TRIED = 10
@@ -43,13 +44,17 @@ def try_judge(args: argparse.Namespace, session: Session) -> int:
     calls, last = _words_of(args.calls), args.last or _USUALLY_TRIED
     if args.calls is not None and not calls:
         raise Problem("--calls names no call. Give their ids, joined by commas.")
-    agent = session.one_agent()
+    agent = choose_agent(session)
     output.note(edit.cost_words(len(calls) or last))
     output.progress("Asking the judge")
     trial = edit.try_judge(session, agent, judge, last=last, calls=calls)
     output.answer(args, trial.wire, lambda: trial_lines(trial))
     said = (one for _, one, _ in trial.rows if one)
-    return 0 if any(one.answer or one.verdict in (HELD, BROKEN, "na") for one in said) else 2
+    return (
+        0
+        if any(one.answer or one.verdict in (Outcome.HELD, Outcome.BROKEN, "na") for one in said)
+        else 2
+    )
 
 
 def _agent_to_write(args: argparse.Namespace, session: Session) -> str | None:

@@ -2,10 +2,11 @@
 
 import argparse
 
+from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.simulations import personas
 from pinecall_tui.cli import output
-from pinecall_tui.cli.connect import note_cache_age, one_agent
+from pinecall_tui.cli.connect import note_cache_age
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.models.personas import PastSimulation, Persona, held_of_judged
 from pinecall_tui.store import personas as stored
@@ -53,7 +54,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
 
 
 def _read(args: argparse.Namespace, session: Session) -> tuple[str, list[Persona]]:
-    agent = one_agent(args, session)
+    agent = choose_agent(session, offline=args.offline)
     if not args.offline:
         return agent, personas.read_personas(session, agent)
     note_cache_age(session, stored.PERSONAS, agent)

@@ -2,6 +2,7 @@
 
 import argparse
 
+from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.simulations import personas
 from pinecall_tui.cli import output
@@ -30,7 +31,7 @@ def edit(args: argparse.Namespace, session: Session) -> int:
 
 
 def remove(args: argparse.Namespace, session: Session) -> int:
-    agent = session.one_agent()
+    agent = choose_agent(session)
     persona = personas.find_persona(personas.read_personas(session, agent), agent, args.name)
     if reason := personas.why_not_remove(persona):
         raise Problem(reason)
@@ -46,7 +47,7 @@ def switch(args: argparse.Namespace, session: Session) -> int:
 
 
 def generate(args: argparse.Namespace, session: Session) -> int:
-    agent = _agent_to_write(args, session) if args.save else session.one_agent()
+    agent = _agent_to_write(args, session) if args.save else choose_agent(session)
     output.progress(f"Writing {count(args.n, 'persona')}, for one eval each")
     request = {name: getattr(args, name) for name in ("n", "about", "from_call", "template")}
     made = personas.generate_personas(session, agent, request)
@@ -75,7 +76,7 @@ def _generated_lines(made: Json, saved: list[str]) -> list[Line]:
 
 
 def _agent_to_write(args: argparse.Namespace, session: Session) -> str:
-    agent = session.one_agent()
+    agent = choose_agent(session)
     if args.prod:
         output.confirm(args, f"Change the personas of {agent} in production?")
     return agent

@@ -3,9 +3,10 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pinecall_tui import sync
+from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.cli import output
 from pinecall_tui.cli.parsing import add_noise_flags, within
 from pinecall_tui.core.errors import Problem
@@ -47,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
         if why := why_not_simulate(session):
             raise Problem(why)
         is_heard = _is_heard(args, session)
-        agent = _agent_of(args, session)
+        agent = choose_agent(session)
         goals = _goals_of(session, agent, names)
         with _answering(args, session, agent) as process:
             _say_what_starts(args, session, f"{agent} is answered by {process.words}", len(names))
@@ -94,18 +95,6 @@ def _is_heard(args: argparse.Namespace, session: "Session") -> bool:
     return False
 
 
-def _agent_of(args: argparse.Namespace, session: "Session") -> str:
-    from pinecall_tui.project.layout import Project
-
-    own = Project.around(Path.cwd()).agents()
-    if args.agent or len(own) == 1:
-        return str(args.agent or own[0])
-    if args.local:
-        found = f"This project has {count(len(own), 'agent')}"
-        raise Problem(f"{found}. Run --local in the agent's project, and name it with --agent.")
-    return session.one_agent()
-
-
 def _goals_of(session: "Session", agent: str, names: list[str]) -> dict[str, str]:
     """Every name is checked before the first call is paid for."""
     from pinecall_tui.actions.simulations.personas import find_persona, read_personas
@@ -118,16 +107,14 @@ def _goals_of(session: "Session", agent: str, names: list[str]) -> dict[str, str
 def _answering(
     args: argparse.Namespace, session: "Session", agent: str
 ) -> Iterator["AgentProcess"]:
-    from pinecall_tui.actions.agents.local_agent import hold
+    from pinecall_tui.actions.agents.pool import AgentPool
     from pinecall_tui.actions.simulations.simulate import answering_process
-    from pinecall_tui.project.layout import Project
 
     if not args.local:
         yield answering_process(session, agent)
         return
-    output.progress(f"Starting {agent}")
-    with hold(session, Project.around(Path.cwd()), agent, takes_calls=True) as held:
-        yield held.process
+    with AgentPool(session, on_start=output.say_starting) as pool:
+        yield pool.process_for(agent, takes_calls=True)
 
 
 def _say_what_starts(args: argparse.Namespace, session: "Session", whose: str, calls: int) -> None:
@@ -141,7 +128,6 @@ def _say_what_starts(args: argparse.Namespace, session: "Session", whose: str, c
 
 def _document_of(simulation: "Simulation", goal: str) -> Json:
     from pinecall_tui.models.calls import AGENT, CALLER, Call
-    from pinecall_tui.sync.runs import latencies_of
 
     call = simulation.live.call if simulation.live else Call("", simulation.env)
     speakers = [moment.kind for moment in call.moments]
@@ -152,7 +138,7 @@ def _document_of(simulation: "Simulation", goal: str) -> Json:
         "agentTurns": speakers.count(AGENT),
         "callerTurns": speakers.count(CALLER),
         "line": "spoken" if simulation.voice else None,
-        "medians": latencies_of(call),
+        "medians": sync.runs.latencies_of(call),
         "score": call.last("call.score"),
         "unjudged": simulation.why_unjudged,
         "state": simulation.state,

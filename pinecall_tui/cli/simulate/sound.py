@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from pinecall_tui import audio
 from pinecall_tui.actions.calls.listen import take_seat
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.simulations.simulate import Simulation
@@ -21,12 +22,10 @@ class Ear:
         self._heard: Simulation | None = None
         self._said: set[str] = set()
         if is_on:
-            from pinecall_tui.audio import live
-
             # The agent speaks as soon as the room opens, which is too late for a slow import.
             try:
-                live.preload()
-                self._sound = live.LiveSound(session.config.audio_device)
+                audio.live.preload()
+                self._sound = audio.live.LiveSound(session.config.audio_device)
             except Problem as problem:
                 self._say(str(problem))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.cases.find import find_case
 from pinecall_tui.actions.runs import play as playing
 from pinecall_tui.actions.runs import suite
@@ -19,7 +20,8 @@ from pinecall_tui.cli.test.goldens_output import print_empty, print_run, show_pr
 from pinecall_tui.cli.test.processes import Processes
 from pinecall_tui.cli.test.request import Request
 from pinecall_tui.core.errors import Problem, Refused
-from pinecall_tui.models.results import EMPTY, NOT_RUN, Result
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.results import Result
 from pinecall_tui.models.runs import RUNNING, Run
 from pinecall_tui.models.settings import YOURS
 from pinecall_tui.views.runs.marks import run_span
@@ -47,7 +49,7 @@ class GoldenPlayer:
         owners = sorted({find_case(self._session, name).agent for name in request.choice.cases})
         if request.choice.has_files or request.choice.has_nightly:
             known = request.agents or request.project.tested_agents() or owners
-            return list(dict.fromkeys([*(known or [self._session.one_agent()]), *owners]))
+            return list(dict.fromkeys([*(known or [choose_agent(self._session)]), *owners]))
         return owners
 
     def play(self, agents: Sequence[str], beside: ChosenSpecs) -> dict[str, list[Result]]:
@@ -61,7 +63,7 @@ class GoldenPlayer:
             self._newest = None
             results[agent] = self._results_of(agent, own)
             if not self._args.watch:
-                self._processes.close(keep=beside.agents)
+                self._processes.pool.stop_all_but(beside.agents)
         return results
 
     def _choose(self, agents: Sequence[str]) -> dict[str, list[Playable]]:
@@ -81,7 +83,7 @@ class GoldenPlayer:
 
     def _results_of(self, agent: str, own: list[Playable]) -> list[Result]:
         if not own:
-            return [Result(agent, WHOLE_SUITE, EMPTY, print_empty(self._args, agent))]
+            return [Result(agent, WHOLE_SUITE, Outcome.EMPTY, print_empty(self._args, agent))]
         try:
             run = self._play(agent, own)
         except KeyboardInterrupt:
@@ -90,12 +92,12 @@ class GoldenPlayer:
         except Problem as problem:
             in_part = self._tell(replace(self._newest, has_more=False), own) if self._newest else []
             output.print_problem(str(problem))
-            return [*in_part, Result(agent, WHOLE_SUITE, NOT_RUN, str(problem))]
+            return [*in_part, Result(agent, WHOLE_SUITE, Outcome.NOT_RUN, str(problem))]
         return self._tell(run, own)
 
     def _note_interruption(self) -> None:
         run = self._newest
-        if run and run.status == RUNNING and not self._processes.has_started(run.agent):
+        if run and run.status == RUNNING and not self._processes.pool.starts_here(run.agent):
             output.note(f"{run.id} cannot be cancelled: the gateway plays it to its end.")
 
     def _tell(self, run: Run, own: list[Playable]) -> list[Result]:
@@ -106,7 +108,7 @@ class GoldenPlayer:
             written = []
             output.warn(f"The broken goldens were not written out. {problem}")
         print_run(self._args, run, own, written)
-        is_own_green = run.has_held and run.ask and run.ask.process.corner == YOURS
+        is_own_green = run.has_held and run.setup and run.setup.process.corner == YOURS
         if is_own_green and (differs := team_differs(self._session, run.agent)):
             output.warn(differs)
         return run_results(run)

@@ -8,8 +8,7 @@ from pathlib import Path
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.cli import output
 from pinecall_tui.core.text import Json, count
-from pinecall_tui.models import runs
-from pinecall_tui.models.results import EMPTY
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import Run
 from pinecall_tui.views.lines import BLANK
 from pinecall_tui.views.runs.marks import played_on
@@ -22,11 +21,11 @@ _BAR_CELLS = 20
 def show_progress(run: Run) -> None:
     if not (sys.stderr.isatty() and run.cells):
         return
-    total = len(run.cells) * (run.ask.repeat if run.ask else 1)
+    total = len(run.cells) * (run.setup.repeat if run.setup else 1)
     played = sum(len(cell.plays) for cell in run.cells.values())
     filled = min(_BAR_CELLS * played // total, _BAR_CELLS)
-    broken = sum(run.tally[fault] for fault in runs.FAULTS)
-    now = next((one for one in run.cells.values() if one.outcome == runs.PLAYING), None)
+    broken = sum(cell.outcome.is_fault for cell in run.cells.values())
+    now = next((one for one in run.cells.values() if one.outcome == Outcome.PLAYING), None)
     parts = [
         f"{run.agent} {'█' * filled}{'░' * (_BAR_CELLS - filled)} {played}/{total}",
         f"{broken} broken" if broken else "",
@@ -65,7 +64,7 @@ def _document(run: Run, suite: Sequence[Playable], written: Sequence[Path]) -> J
 def print_empty(args: argparse.Namespace, agent: str) -> str:
     """The sentence that it printed."""
     step = "Check --grep." if args.grep else "Write a golden, or approve a case."
-    sentence = f"There is {EMPTY} for {agent}. {step}"
+    sentence = f"There is {Outcome.EMPTY} for {agent}. {step}"
     if args.json:
         output.print_json(
             {"run": None, "latencies": {}, "reproductions": [], "held": False, "files": []}

@@ -10,7 +10,7 @@ from pinecall_tui.cli.test.specs_output import NO_SPEC, print_file_faults
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, listed
 from pinecall_tui.models.cases import checks_nothing
-from pinecall_tui.models.runs import UNCHECKED
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.specs import Spec
 from pinecall_tui.project.goldens import FiledGolden
 from pinecall_tui.specs.judges import judge_name
@@ -100,7 +100,7 @@ def _lines(
 def _row(agent: str, one: FiledGolden) -> list[Span]:
     name: Span = (one.name, "accent")
     if checks_nothing(one.golden):
-        name = (f"{one.name} ({UNCHECKED})", "warn")
+        name = (f"{one.name} ({Outcome.UNCHECKED})", "warn")
     return [
         ("-" if agent == _UNNAMED else agent, "plain"),
         name,

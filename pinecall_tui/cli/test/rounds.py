@@ -17,7 +17,8 @@ from pinecall_tui.cli.test.specs import SpecPlayer
 from pinecall_tui.cli.test.specs_output import NO_SPEC, print_file_faults
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import listed
-from pinecall_tui.models.results import NOT_RUN, UNFINISHED, Result, exit_code_of
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.results import Result, exit_code_of
 from pinecall_tui.views.runs.results import WHOLE_SUITE
 
 _VERB = "pinecall-tui test"
@@ -25,7 +26,9 @@ _VERB = "pinecall-tui test"
 
 def play_rounds(args: argparse.Namespace) -> int:
     # Whatever ends this early, CI never reads the report of an earlier run.
-    write_reports(args, [Result(_VERB, WHOLE_SUITE, UNFINISHED, "It was stopped before its end.")])
+    write_reports(
+        args, [Result(_VERB, WHOLE_SUITE, Outcome.UNFINISHED, "It was stopped before its end.")]
+    )
     try:
         request = request_of(args)
         # A bad file is named before a missing key is.
@@ -33,8 +36,8 @@ def play_rounds(args: argparse.Namespace) -> int:
             choose_files(request.project, request.agents, request.choice)
         print_file_faults(specs := request.read_specs())
         with (
-            open_session(args) as session,
-            closing(Processes(args, request.project, session)) as processes,
+            open_session(args, project=request.project) as session,
+            closing(Processes(args, session)) as processes,
         ):
             rounds = _Rounds(args, request, session, processes, specs)
             if args.watch:
@@ -48,7 +51,7 @@ def play_rounds(args: argparse.Namespace) -> int:
 
 
 def _not_run(problem: Problem) -> Result:
-    return Result(_VERB, WHOLE_SUITE, NOT_RUN, str(problem))
+    return Result(_VERB, WHOLE_SUITE, Outcome.NOT_RUN, str(problem))
 
 
 class _Rounds:

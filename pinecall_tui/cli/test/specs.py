@@ -16,7 +16,8 @@ from pinecall_tui.cli.test.processes import Processes
 from pinecall_tui.cli.test.request import Request
 from pinecall_tui.cli.test.specs_output import print_spec, print_totals
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.results import NOT_RUN, Result
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.results import Result
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import NOT_CONNECTED, Spec, SpecResult
 from pinecall_tui.specs.judges import judge_name
@@ -62,7 +63,8 @@ class SpecPlayer:
     def results(self, chosen: ChosenSpecs) -> list[Result]:
         played = (self._newest[spec.path] for spec in chosen.specs if spec.path in self._newest)
         wrong = (
-            Result("specs", str(file), NOT_RUN, why) for file, why in chosen.unreadable.items()
+            Result("specs", str(file), Outcome.NOT_RUN, why)
+            for file, why in chosen.unreadable.items()
         )
         return [*map(spec_result, played), *wrong]
 

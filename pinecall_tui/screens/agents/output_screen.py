@@ -1,9 +1,9 @@
-"""`L`: what the agents that the app holds have printed."""
+"""`L`: what the agents that the app has started have printed."""
 
 from textual.app import ComposeResult
 
 from pinecall_tui.actions.agents.local_agent import LocalAgent
-from pinecall_tui.screens.agents.status import agents_of, held_name, state_span
+from pinecall_tui.screens.agents.status import agent_label, most_urgent, state_span
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.views.lines import line
@@ -12,7 +12,7 @@ from pinecall_tui.widgets.page import Page
 
 _FOLLOW_S = 0.25
 _EMPTY = (
-    line(("The app holds no agent yet.", "strong")),
+    line(("The app has started no agent yet.", "strong")),
     line(("In an agent's project, r on a case starts it, and its output is here.", "muted")),
 )
 
@@ -26,15 +26,15 @@ class AgentOutputScreen(Frame):
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self._agents = agents_of(context)
+        self._pool = context.pool
         self.page = Page(classes="detail")
         self._shown: tuple[int, list[str]] | None = None
-        if telling := self._agents.most_telling():
-            self.tab = self._all.index(telling)
+        if urgent := most_urgent(self._pool):
+            self.tab = self._all.index(urgent)
 
     @property
     def _all(self) -> list[LocalAgent]:
-        return list(self._agents.held.values())
+        return list(self._pool.agents.values())
 
     @property
     def tab_count(self) -> int:
@@ -54,15 +54,17 @@ class AgentOutputScreen(Frame):
             page.set_title("Agent output")
             page.show(_EMPTY)
             return
-        held = self._all[self.tab]
-        page.set_tabs([held_name(one) for one in self._all], self.tab)
-        page.set_caption(state_span(held))
-        if (now := (self.tab, held.output.lines)) == self._shown:
+        local = self._all[self.tab]
+        page.set_tabs([agent_label(entry) for entry in self._all], self.tab)
+        page.set_caption(state_span(local))
+        if (now := (self.tab, local.output.lines)) == self._shown:
             return
         is_another = self._shown is None or self._shown[0] != self.tab
         is_at_end = page.top + page.inner_height >= page.row_count
         self._shown = now
-        page.show([line((one, "muted" if one[:2] == "· " else "plain")) for one in now[1]], held)
+        page.show(
+            [line((entry, "muted" if entry[:2] == "· " else "plain")) for entry in now[1]], local
+        )
         if is_another or is_at_end:
             page.action_last()
 
@@ -70,11 +72,11 @@ class AgentOutputScreen(Frame):
         return action != "agent_output" and (action not in ("restart", "copy") or bool(self._all))
 
     def action_restart(self) -> None:
-        held = self._all[self.tab]
+        local = self._all[self.tab]
         self.context.work(
-            f"Starting {held.agent}",
-            lambda: self._agents.process_for(held.agent, held.env, afresh=True),
-            lambda _: self.context.say(f"{held.agent} is ready.", "good"),
+            f"Starting {local.agent}",
+            lambda: self._pool.process_for(local.agent, local.env, restart=True),
+            lambda _: self.context.say(f"{local.agent} is ready.", "good"),
         )
 
     def action_copy(self) -> None:

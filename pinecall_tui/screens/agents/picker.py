@@ -1,11 +1,10 @@
 """Which agent a screen of one agent shows, while all of them are in view."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 
+from pinecall_tui.actions.agents.choose import known_agents, suggest_agent
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.screens.frame.context import AppContext
-from pinecall_tui.store import inbox
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.widgets.dialogs import Picker
 
@@ -15,24 +14,19 @@ WHY_NO_AGENT = f"{_NONE_KNOWN} {_HOW}"
 
 
 def chosen_agent(context: AppContext) -> str | None:
-    """The one in view, or the user's choice. Until there is one, that with the most cases."""
+    """The one in view, else the user's choice, else our suggestion."""
     if not (context.session.agent or context.chosen_agent):
-        cases: Counter[str] = Counter()
-        for (_, agent), number in inbox.tallies(context.store).items():
-            cases[agent] += number
-        context.chosen_agent = max(
-            context.session.known_agents(), key=cases.__getitem__, default=None
-        )
+        context.chosen_agent = suggest_agent(context.session)
     return context.session.agent or context.chosen_agent
 
 
 def can_choose_agent(context: AppContext) -> bool:
-    return context.session.agent is None and len(context.session.known_agents()) > 1
+    return context.session.agent is None and len(known_agents(context.session)) > 1
 
 
 def ask_for_agent(context: AppContext, then: Callable[[], object]) -> None:
     """The choice holds on every such screen, and leaves the lists of all agents as they are."""
-    agents, now = context.session.known_agents(), chosen_agent(context)
+    agents, now = known_agents(context.session), chosen_agent(context)
     if not agents:
         raise Problem(WHY_NO_AGENT)
 

@@ -2,7 +2,7 @@
 
 from textual.app import ComposeResult
 
-from pinecall_tui.models.calls import BROKEN
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.screens.calls.transcript import TranscriptPane, why_call_missing
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
@@ -62,6 +62,6 @@ class CallScreen(Frame):
             self.page.show_call(
                 call,
                 head=[verdict_line(one) for one in call.broken],
-                tail=[verdict_line(one) for one in call.judgments if one.verdict != BROKEN],
+                tail=[verdict_line(one) for one in call.judgments if one.verdict != Outcome.BROKEN],
                 follows_end=self._was_going,
             )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from textual.timer import Timer
 
+from pinecall_tui import audio
 from pinecall_tui.actions.calls.recordings import fetch_recording
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.calls import Call
@@ -66,9 +67,8 @@ class Playback:
 
     def _load(self) -> None:
         def read() -> "Recording":
-            from pinecall_tui.audio.recording import Recording
 
-            return Recording(fetch_recording(self._context.session, self._call))
+            return audio.recording.Recording(fetch_recording(self._context.session, self._call))
 
         self._is_loading = True
         in_thread(self._context.app, read, self._take, catching(Problem, self._fail))

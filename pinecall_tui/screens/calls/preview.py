@@ -4,6 +4,7 @@ import threading
 
 from textual.timer import Timer
 
+from pinecall_tui import sync
 from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.calls import Call, CallRow
@@ -133,6 +134,5 @@ def _last_seq(call: Call) -> int:
 
 
 def _pull(sync_context: SyncContext, row: CallRow) -> bool:
-    from pinecall_tui.sync.pull import pull_call
 
-    return bool(pull_call(sync_context, row.id, row.env))
+    return bool(sync.pull.pull_call(sync_context, row.id, row.env))

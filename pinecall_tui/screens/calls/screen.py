@@ -8,7 +8,8 @@ from pinecall_tui.actions.calls import find
 from pinecall_tui.core.errors import KeyRefused, Problem, Refused
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.call_lists import CallFilter, CallList, parse_filter
-from pinecall_tui.models.calls import BROKEN, HELD, Call, CallRow
+from pinecall_tui.models.calls import Call, CallRow
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.screens.calls.preview import REST_S, CallPreview
 from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
 from pinecall_tui.screens.frame.context import AppContext
@@ -231,9 +232,9 @@ class CallsScreen(Frame):
 
     def _tell_verdict(self, call: Call) -> None:
         self._keep_listing()
-        if call.verdict == BROKEN:
+        if call.verdict == Outcome.BROKEN:
             self.context.say("Judged again: it broke.", "bad")
-        elif call.verdict == HELD:
+        elif call.verdict == Outcome.HELD:
             self.context.say("Judged again: it held.", "good")
         else:
             self.context.say("Judged again, but not every judge gave a verdict.", "warn")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from textual.timer import Timer
 
+from pinecall_tui import audio
 from pinecall_tui.actions.calls.listen import take_seat
 from pinecall_tui.audio import output
 from pinecall_tui.audio.child_process import SoundProcess
@@ -28,9 +29,7 @@ _CALL_IS_OVER = 409
 
 
 def sound_of(context: AppContext) -> "Sound":
-    if context.sound is None:
-        context.sound = Sound(context)
-    return context.sound
+    return context.shared(Sound)
 
 
 class Sound:
@@ -97,11 +96,10 @@ class Sound:
 
     def player_for(self, recording: "Recording") -> "Player":
         """Whatever was playing stops. The caller closes the player."""
-        from pinecall_tui.audio.player import Player
 
         self.stop_hearing()
         self._stop_player()
-        self._player = Player(recording, self.device)
+        self._player = audio.player.Player(recording, self.device)
         self._set_loudness()
         return self._player
 

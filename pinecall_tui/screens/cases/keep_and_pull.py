@@ -3,7 +3,6 @@
 from pinecall_tui.actions.cases import keep_and_pull
 from pinecall_tui.models.cases import Case
 from pinecall_tui.project.goldens import WouldOverwrite
-from pinecall_tui.project.layout import Project
 from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.views.lines import line
 from pinecall_tui.widgets.dialogs import Answer, Dialog
@@ -19,7 +18,7 @@ def keep_as_case(context: AppContext, call_id: str) -> None:
 
 def pull(context: AppContext, case: Case, *, overwrite: bool = False) -> None:
     def write() -> keep_and_pull.Pulled:
-        folder = Project.around(context.project).goldens_folder(case.agent)
+        folder = context.session.project.goldens_folder(case.agent)
         return keep_and_pull.pull_case(context.session, case, folder, overwrite=overwrite)
 
     def tell(pulled: keep_and_pull.Pulled) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pinecall_tui import store, sync
 from pinecall_tui.actions.cases.decide_now import why_unreadable
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case
@@ -20,11 +21,9 @@ def fetch_call(context: AppContext, call_id: str, env: str) -> None:
     """Only the latest wish is kept, so running down a list does not read every call in it."""
 
     def read(sync_context: SyncContext) -> bool:
-        from pinecall_tui.store.calls import has_call
-        from pinecall_tui.sync.pull import pull_call
 
-        return not has_call(sync_context.store, call_id) and bool(
-            pull_call(sync_context, call_id, env)
+        return not store.calls.has_call(sync_context.store, call_id) and bool(
+            sync.pull.pull_call(sync_context, call_id, env)
         )
 
     context.keep_fresh("the call in view", read)

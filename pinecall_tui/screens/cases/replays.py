@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from pinecall_tui import sync
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.screens.frame.context import AppContext, in_thread
@@ -81,17 +82,20 @@ class Replays:
 
     def _pull(self, sync_context: SyncContext) -> bool:
         from pinecall_tui.models.runs import RUNNING
-        from pinecall_tui.project.layout import Project
         from pinecall_tui.project.sources import code_saved_at
-        from pinecall_tui.sync.runs import pull_runs
-        from pinecall_tui.sync.settings import pull_settings
 
         # A run that was left by quitting has nobody following it.
         is_going = any(one.run.status == RUNNING for one in self.by_case.values())
-        changes = [pull_runs(sync_context, SANDBOX)] if is_going and not self._context.tasks else []
+        changes = (
+            [sync.runs.pull_runs(sync_context, SANDBOX)]
+            if is_going and not self._context.tasks
+            else []
+        )
         if not sync_context.identity.lacks("pipeline", "words"):
-            changes += [pull_settings(sync_context, agent) for agent in self._settings]
-        project = Project.around(self._context.project)
+            changes += [
+                sync.settings.pull_settings(sync_context, agent) for agent in self._settings
+            ]
+        project = self._context.session.project
         before = self._code_saved_at
         self._code_saved_at = {agent: code_saved_at(project, agent) for agent in self._settings}
         return any(changes) or before != self._code_saved_at

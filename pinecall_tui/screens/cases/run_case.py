@@ -12,7 +12,7 @@ from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.replays import Replay
 from pinecall_tui.models.runs import AgentProcess, Run
 from pinecall_tui.models.settings import YOURS, Version
-from pinecall_tui.screens.agents.status import agents_of
+from pinecall_tui.screens.agents.start import with_process
 from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.runs.marks import cell_span
@@ -21,8 +21,11 @@ from pinecall_tui.widgets.dialogs import Answer, Dialog, Picker
 
 def run_case(context: AppContext, case: Case) -> None:
     """Cases play in the sandbox, whichever environment is in view."""
-    agents_of(context).with_holder(
-        case.agent, lambda process: _CaseRun(context, case, process).choose_version(), SANDBOX
+    with_process(
+        context,
+        case.agent,
+        lambda process: _CaseRun(context, case, process).choose_version(),
+        SANDBOX,
     )
 
 
@@ -55,7 +58,7 @@ class _CaseRun:
         )
 
     def _play(self, version: int | None, *, waits: bool = False) -> None:
-        context, case, agents = self.context, self.case, agents_of(self.context)
+        context, case, agents = self.context, self.case, self.context.pool
         session = context.session.pinned_to(SANDBOX)
 
         def work() -> Run:
@@ -66,7 +69,7 @@ class _CaseRun:
             plan = Plan(
                 case.agent, [suite.of_case(session, case)], process, (), version, waits=waits
             )
-            return play(session, plan, lambda _: context.reload_soon(), agents.stopped)
+            return play(session, plan, lambda _: context.reload_soon(), agents.closed)
 
         def offer_to_wait(other: RunInTheWay) -> None:
             wait = Answer("enter", "Wait, then play", lambda: self._play(version, waits=True))

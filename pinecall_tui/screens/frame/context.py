@@ -6,10 +6,11 @@ import importlib
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast, runtime_checkable
 
 from textual.app import App
 
+from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.cases.decision_queue import DecisionQueue
 from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.actions.session import Session
@@ -21,8 +22,6 @@ from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Role, Span
 
 if TYPE_CHECKING:
-    from pinecall_tui.screens.agents.status import HeldAgents
-    from pinecall_tui.screens.calls.speaker import Sound
     from pinecall_tui.sync.live import LiveSync
 
 T = TypeVar("T")
@@ -84,13 +83,9 @@ def in_thread(
 
 
 class AppContext:
-    def __init__(
-        self, app: App[Any], session: Session, *, is_demo: bool, project: Path | None
-    ) -> None:
+    def __init__(self, app: App[Any], session: Session, *, is_demo: bool) -> None:
         self.app, self.session, self.store = app, session, session.store
         self.is_demo = is_demo
-        # The demo's project; otherwise the one in the working directory is used.
-        self.project = project or Path.cwd()
         self.store.prepare_state()
         self.inbox = InboxView(session)
         self.decision_queue = DecisionQueue(self.inbox)
@@ -103,14 +98,12 @@ class AppContext:
         # What is being done in the background, in words.
         self.tasks: list[str] = []
         self.feed_listeners: list[Callable[[events.Heard], object]] = []
-        # Made on first use, by `held_agents.agents_of`.
-        self.held_agents: HeldAgents | None = None
-        # Made on first use, by `sound.sound_of`.
-        self.sound: Sound | None = None
+        self.pool = AgentPool(session, on_change=lambda: post(app, self.paint_bars))
+        self._shared: dict[Callable[..., Any], Any] = {}
         self._sync: LiveSync | None = None
         self._until_sync: list[Callable[[LiveSync], object]] = []
         self._is_reload_posted = self._are_bars_due = False
-        self._at_stop: list[Callable[[], object]] = []
+        self._at_stop: list[Callable[[], object]] = [self.pool.close]
         self._screens: dict[str, Any] = {}
 
     def start_sync(self) -> None:
@@ -168,6 +161,12 @@ class AppContext:
             self._sync = LiveSync(self.session.sync_context, self._identify, self._hear)
         if self._sync:
             self._sync.stop(self.decision_queue.last_id)
+
+    def shared(self, make: Callable[["AppContext"], T]) -> T:
+        """The app's one instance of a class, such as the speaker, made on first use."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        return cast(T, self._shared[make])
 
     def screen(self, name: str) -> Any:
         """The one screen of that name."""
@@ -228,9 +227,11 @@ class AppContext:
 
     def short(self, path: Path) -> str:
         """A path for one line: from the project's top, when it is inside."""
-        if not path.is_relative_to(self.project):
+        if not path.is_relative_to(self.session.project.root):
             return str(path)
-        return f"{path.relative_to(self.project)}{' in the demo project' * self.is_demo}"
+        return (
+            f"{path.relative_to(self.session.project.root)}{' in the demo project' * self.is_demo}"
+        )
 
     def copy(self, text: str, what: str) -> None:
         from pinecall_tui.actions.clipboard import copy_locally

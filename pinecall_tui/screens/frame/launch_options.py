@@ -1,6 +1,5 @@
 """What the app was asked to open on."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 from pinecall_tui.actions.session import Session
@@ -16,4 +15,3 @@ class LaunchOptions(NamedTuple):
     agent: str | None = None
     case: str | None = None
     is_demo: bool = False
-    project: Path | None = None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pinecall_tui.actions.agents.choose import known_agents
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.identity import ENVIRONMENTS, PRODUCTION
 from pinecall_tui.screens.frame.context import AppContext
@@ -13,7 +14,7 @@ Scope = tuple[str | None, str]
 
 def ask_scope(context: AppContext, then: Callable[[], object]) -> None:
     session = context.session
-    agents = [None, *sorted({*session.known_agents(), *filter(None, [session.agent])})]
+    agents = [None, *sorted(known_agents(session))]
     scopes: list[Scope] = [(agent, env) for env in ENVIRONMENTS for agent in agents]
 
     def row(scope: Scope) -> list[Span]:

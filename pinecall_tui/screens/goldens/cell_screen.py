@@ -4,8 +4,10 @@ import functools
 
 from textual.app import ComposeResult
 
+from pinecall_tui import sync
 from pinecall_tui.models.calls import Call
-from pinecall_tui.models.runs import HELD, UNCHECKED, Cell, Play, Run
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.runs import Cell, Play, Run
 from pinecall_tui.screens.calls.transcript import TranscriptPane, why_call_missing
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
@@ -78,14 +80,12 @@ class CellScreen(Frame):
             self.page.show(self._lines(play, call), (self.tab, self._repeat))
 
     def _fetch(self, play: Play, sync_context: SyncContext) -> bool:
-        from pinecall_tui.sync.pull import unless_refused
-        from pinecall_tui.sync.runs import pull_part, pull_played_call
 
         run, call = self.run, str(play.call)
-        pull_played_call(sync_context, call, run.env)
+        sync.runs.pull_played_call(sync_context, call, run.env)
         if not self._why_never_asked(play) and document(sync_context.store, ASKED, call) is None:
             part = next(p for p in run.parts if any(c["call"] == call for c in p["calls"]))
-            unless_refused(lambda: pull_part(sync_context, run.env, part["id"]))
+            sync.pull.unless_refused(lambda: sync.runs.pull_part(sync_context, run.env, part["id"]))
         return True
 
     def _lines(self, play: Play | None, call: Call | None) -> list[Line]:
@@ -108,9 +108,9 @@ class CellScreen(Frame):
         return [line((why, "warn")), rest or self._why_unread(call)]
 
     def _why_never_asked(self, play: Play) -> str | None:
-        if self.run.ask and self.run.ask.is_spoken:
+        if self.run.setup and self.run.setup.is_spoken:
             return "The gateway does not keep the requests of a spoken call."
-        if play.outcome in (HELD, UNCHECKED):
+        if play.outcome in (Outcome.HELD, Outcome.UNCHECKED):
             return "The gateway keeps the requests only of a call that broke."
         return None
 

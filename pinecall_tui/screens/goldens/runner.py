@@ -14,7 +14,6 @@ from pinecall_tui.core.text import count
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.runs import AgentProcess, Run
 from pinecall_tui.models.settings import YOURS
-from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.frame.context import AppContext, catching, post
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.runs.marks import run_span
@@ -25,7 +24,7 @@ class Player:
     def __init__(self, context: AppContext, point_at: Callable[[str], object]) -> None:
         """`point_at` is given the id of each run that the user will want to see."""
         self._context, self._point_at = context, point_at
-        self._agents = agents_of(context)
+        self._pool = context.pool
         # Ours that are going, by id. Replaced whole, since other threads read it.
         self.playing: dict[str, Run] = {}
         self._lock = threading.Lock()
@@ -63,8 +62,8 @@ class Player:
     def _start(self, pick: Pick, process: AgentProcess, *, waits: bool) -> None:
         def work() -> Span:
             # The code may have been saved while the dialog was open.
-            now = self._agents.process_for(pick.agent, pick.env) if process.is_local else process
-            return self._play(pick, now, self._agents.stopped, waits=waits)
+            now = self._pool.process_for(pick.agent, pick.env) if process.is_local else process
+            return self._play(pick, now, self._pool.closed, waits=waits)
 
         self._context.work(
             f"Playing {pick.agent}{' when it is free' * waits}",
@@ -98,7 +97,7 @@ class Player:
             from pinecall_tui.project.watch import watch_project
 
             try:
-                with watch_project(self._agents.project, pick.agent, stop=stop) as changes:
+                with watch_project(self._pool.session.project, pick.agent, stop=stop) as changes:
                     for _ in itertools.chain([None], changes):
                         post(context.app, functools.partial(context.say, *self._round(pick, stop)))
             except StoppedFollowing:
@@ -116,9 +115,7 @@ class Player:
     def _round(self, pick: Pick, stop: threading.Event) -> Span:
         """A file that is saved half-written must not end the watch."""
         try:
-            return self._play(
-                pick, self._agents.process_for(pick.agent, pick.env), stop, waits=True
-            )
+            return self._play(pick, self._pool.process_for(pick.agent, pick.env), stop, waits=True)
         except StoppedFollowing:
             raise
         except Problem as problem:
@@ -137,7 +134,7 @@ class Player:
                 run_id = run.id
                 post(context.app, lambda: run.env == context.session.env and self._point_at(run.id))
 
-        plan = replace(plan_of(session, self._agents.project, pick, process), waits=waits)
+        plan = replace(plan_of(session, self._pool.session.project, pick, process), waits=waits)
         if stop.is_set():
             raise StoppedFollowing("Stopped before it began.")
         try:
@@ -164,8 +161,8 @@ class Player:
 
         session = self._context.session.pinned_to(run.env)
         try:
-            if run.has_broken and self._agents.in_project(run.agent):
-                write_reproductions(session, run, plan.suite, self._agents.project.root)
+            if run.has_broken and self._pool.starts_here(run.agent):
+                write_reproductions(session, run, plan.suite, self._pool.session.project.root)
             is_yours = plan.process.corner == YOURS
             return team_differs(session, run.agent) if run.has_held and is_yours else None
         except Problem as problem:

@@ -5,11 +5,13 @@ import functools
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
+from pinecall_tui.actions.agents.choose import known_agents
 from pinecall_tui.actions.runs.request import Pick, broken_of
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
-from pinecall_tui.models.runs import NOT_PLAYED, QUEUED, RUNNING, AgentProcess, Cell, Run
-from pinecall_tui.screens.agents.status import agents_of
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.runs import RUNNING, AgentProcess, Cell, Run
+from pinecall_tui.screens.agents.start import with_process
 from pinecall_tui.screens.calls.transcript import open_call
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
@@ -274,8 +276,8 @@ class GoldensScreen(Frame):
     def _agents_in_view(self) -> list[str]:
         if self.session.agent:
             return [self.session.agent]
-        own = agents_of(self.context).project.agents()
-        return own or sorted({*self.session.known_agents(), *(r.agent for r in self.list.runs)})
+        own = self.context.session.project.agents()
+        return own or sorted({*known_agents(self.session), *(r.agent for r in self.list.runs)})
 
     def action_run(self) -> None:
         if self.tab == RUNS_TAB:
@@ -307,7 +309,7 @@ class GoldensScreen(Frame):
     def action_watch(self) -> None:
         if self.player.is_watching:
             self.player.stop_watching()
-        elif own := list(filter(agents_of(self.context).in_project, self._agents_in_view())):
+        elif own := list(filter(self.context.pool.starts_here, self._agents_in_view())):
             self._ask(own, to_watch=True)
         else:
             raise Problem("There is no agent's code here to watch. Open the app in its project.")
@@ -317,7 +319,7 @@ class GoldensScreen(Frame):
             self.specs.play(self.specs.failed)
             return
         pick = broken_of(self.run)
-        agents_of(self.context).with_holder(pick.agent, functools.partial(self.player.start, pick))
+        with_process(self.context, pick.agent, functools.partial(self.player.start, pick))
 
     def action_mark(self) -> None:
         self.list.toggle_mark(self.run)
@@ -339,7 +341,7 @@ class GoldensScreen(Frame):
 
 def _cell_at(run: Run, golden: str, model: str) -> Cell:
     """Another client's run does not say what it has yet to play."""
-    missing = QUEUED if run.status == RUNNING else NOT_PLAYED
+    missing = Outcome.QUEUED if run.status == RUNNING else Outcome.NOT_PLAYED
     return run.cells.get((golden, model)) or Cell(golden, model, missing=missing)
 
 

@@ -11,7 +11,6 @@ from pinecall_tui.models.model_names import expand_model
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.settings import YOURS
 from pinecall_tui.screens.agents.picker import pick_agent
-from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.widgets.checklist import Checklist, Section, Ticks
@@ -36,12 +35,12 @@ def ask_what_to_play(
     context: AppContext, last: Pick, then: Callable[[Pick, AgentProcess], object], *, to_watch: bool
 ) -> None:
     """It opens ticked as `last` was."""
-    agents, asked_on = agents_of(context), context.app.current_mode
+    agents, asked_on = context.pool, context.app.current_mode
 
     def read() -> tuple[Choices, AgentProcess]:
         process = agents.process_for(last.agent, last.env)
         session = context.session.pinned_to(last.env)
-        return read_choices(session, agents.project, last.agent, process), process
+        return read_choices(session, agents.session.project, last.agent, process), process
 
     def ask(choices: Choices, process: AgentProcess) -> None:
         # Elsewhere, an enter that was meant for something else would spend money.

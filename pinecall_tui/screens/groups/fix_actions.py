@@ -92,8 +92,8 @@ def show_brief(context: AppContext, group: Group) -> None:
     path = Path(".pinecall", "briefs", f"{slug_of(f'{group.judge} {group.id}', 8)}.md")
 
     def save() -> None:
-        write_text(context.project / path, brief, mode=0o600)
-        context.say(f"Saved as {context.short(context.project / path)}", "good")
+        write_text(context.session.project.root / path, brief, mode=0o600)
+        context.say(f"Saved as {context.short(context.session.project.root / path)}", "good")
 
     context.copy(brief, "the brief")
     lines = [

@@ -15,7 +15,6 @@ from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.proof import Proof
 from pinecall_tui.project.sources import code_saved_at
-from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.frame.action_buttons import ActionButtons
 from pinecall_tui.screens.frame.context import AppContext, catching, post
@@ -63,7 +62,7 @@ class Attempt:
             self.stale = f"Your settings are now at v{settings.yours.number}."
         elif (
             proof.process.is_local
-            and code_saved_at(agents_of(context).project, proof.agent) > self.started_at
+            and code_saved_at(context.session.project, proof.agent) > self.started_at
         ):
             self.stale = "The agent's code was saved since."
 
@@ -102,7 +101,7 @@ class Attempt:
         return ("? Could not be proven", "warn") if self.problem else ("◌ Proving", "accent")
 
     def start(self, context: AppContext) -> None:
-        group, agents = self.group, agents_of(context)
+        group, agents = self.group, context.pool
         session = context.session.pinned_to(SANDBOX)
 
         def note(words: str) -> None:
@@ -112,7 +111,7 @@ class Attempt:
         def work() -> Proof:
             note(f"Getting a process of yours for {group.agent}")
             process = agents.process_for(group.agent, SANDBOX)
-            return prove(session, group.id, process, agents.project, note)
+            return prove(session, group.id, process, agents.session.project, note)
 
         def finish(result: Proof | Problem) -> None:
             self.proof = result if isinstance(result, Proof) else None

@@ -3,6 +3,7 @@
 from textual.app import ComposeResult
 from textual.timer import Timer
 
+from pinecall_tui import sync
 from pinecall_tui.actions.memory import facts as memory
 from pinecall_tui.actions.settings import edit
 from pinecall_tui.core.errors import Refused
@@ -266,9 +267,8 @@ class MemoryScreen(Frame):
 
 def _pull_policy(sync_context: SyncContext, agent: str) -> bool:
     """The policy is a setting, and is cached as one. Settings says why, when it is refused."""
-    from pinecall_tui.sync.settings import pull_settings
 
     try:
-        return pull_settings(sync_context, agent)
+        return sync.settings.pull_settings(sync_context, agent)
     except Refused:
         return False

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.personas import GOING, PastSimulation
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.personas import PastSimulation
 from pinecall_tui.screens.agents.picker import NO_AGENT
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.preview import readable_call, why_not_fetched
@@ -63,7 +64,7 @@ class PastTab:
             return
         link = case_link(self.case, self._key_of("simulations.case"))
         page.can_keep = self.case is None
-        if past.outcome == GOING:
+        if past.outcome == Outcome.PLAYING:
             page.show([line(("It is still going. Enter follows it.", "muted"))])
         elif call := readable_call(context, past.call, context.session.env):
             verdicts, said = verdict_lines(call), happening_lines(call, call.cited())

@@ -9,7 +9,6 @@ from pinecall_tui.actions.simulations import simulate
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.text import clean, count
 from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.frame.context import AppContext, attempt, in_thread
 from pinecall_tui.views.lines import Span
@@ -53,7 +52,7 @@ class Board:
         self._frames = context.app.set_interval(
             _FRAME_S, lambda: attempt(context.app, self._frame), pause=True
         )
-        agents_of(context).call_checks.append(self._is_answering)
+        context.pool.call_checks.append(self._is_answering)
         context.at_stop(self._leave)
 
     @property

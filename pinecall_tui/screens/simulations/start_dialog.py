@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from pinecall_tui import audio
 from pinecall_tui.actions.simulations import simulate
 from pinecall_tui.actions.simulations.personas import read_personas
 from pinecall_tui.actions.simulations.simulate import Simulation
@@ -13,7 +14,6 @@ from pinecall_tui.models.identity import PRODUCTION, SANDBOX
 from pinecall_tui.models.personas import Persona
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.settings import YOURS
-from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store.personas import cached_personas
@@ -43,10 +43,10 @@ class StartQuestion:
     def __init__(self, context: AppContext, agent: str, last: Wish, then: Started) -> None:
         self._context, self._agent, self._last, self._then = context, agent, last, then
         self._session = session = context.session.pinned_to(context.session.env)
-        self._agents = agents_of(context)
+        self._pool = context.pool
         is_own = session.env == SANDBOX and not session.identity.is_token
         self._may_hold = (
-            is_own and self._agents.in_project(agent) and not session.identity.lacks("app")
+            is_own and self._pool.starts_here(agent) and not session.identity.lacks("app")
         )
         # Who would answer if the app started nothing.
         self._process: AgentProcess | None = None
@@ -58,7 +58,7 @@ class StartQuestion:
     def _read(self) -> list[Persona]:
         session, agent = self._session, self._agent
         # While the app's own process takes calls, the gateway gives them to no other.
-        if not self._agents.takes_calls(agent, session.env):
+        if not self._pool.takes_calls(agent, session.env):
             try:
                 self._process = simulate.answering_process(session, agent)
             except Problem:
@@ -150,7 +150,7 @@ class StartQuestion:
                 sound.warm_up()
             if self._process and not wish.is_local:
                 return self._process
-            return self._agents.process_for(agent, session.env, takes_calls=True)
+            return self._pool.process_for(agent, session.env, takes_calls=True)
 
         made = [Simulation(session, agent, name, voice=wish.is_spoken) for name in wish.personas]
         said = wish if self._may_hold else replace(wish, is_local=self._last.is_local)
@@ -162,11 +162,10 @@ class StartQuestion:
 
 
 def _why_no_sound(config: Config) -> str | None:
-    from pinecall_tui.audio.output import NoSound, device_in_use
 
     try:
-        device_in_use(config.audio_device)
-    except NoSound as problem:
+        audio.output.device_in_use(config.audio_device)
+    except audio.output.NoSound as problem:
         return str(problem)
     return None
 

@@ -12,7 +12,6 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.text import count
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import STOPPED, Spec, SpecResult, Tokens
-from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.frame.context import AppContext, in_thread
 from pinecall_tui.views.lines import Span
 
@@ -33,7 +32,7 @@ class Play:
 
 class SpecPlayer:
     def __init__(self, context: AppContext) -> None:
-        self._context, self._agents = context, agents_of(context)
+        self._context, self._pool = context, context.pool
         # Going or waiting. Replaced whole, since other threads read it.
         self.plays: list[Play] = []
         # Of the plays that have ended since the player was last idle.
@@ -44,8 +43,8 @@ class SpecPlayer:
         return next((p for p in self.plays if (p.spec.path, p.session.env) == (path, env)), None)
 
     def start(self, specs: Sequence[Spec], env: str, process: AgentProcess) -> None:
-        if self._is_answering not in self._agents.call_checks:
-            self._agents.call_checks.append(self._is_answering)
+        if self._is_answering not in self._pool.call_checks:
+            self._pool.call_checks.append(self._is_answering)
         session = self._context.session.pinned_to(env)
         new = [Play(one, process, session) for one in specs if not self.play_of(one.path, env)]
         self.plays = [*self.plays, *new]

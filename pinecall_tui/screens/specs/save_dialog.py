@@ -4,7 +4,6 @@ from pinecall_tui.actions.specs import to_golden
 from pinecall_tui.core.text import Json, listed
 from pinecall_tui.models.specs import SpecResult
 from pinecall_tui.project.goldens import WouldOverwrite
-from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.cases.golden import demands_of
 from pinecall_tui.views.lines import line
@@ -36,7 +35,7 @@ def save_as_golden(context: AppContext, result: SpecResult) -> None:
 
 
 def _save(context: AppContext, agent: str, golden: Json, *, overwrite: bool = False) -> None:
-    path = to_golden.golden_path(agents_of(context).project, agent, golden)
+    path = to_golden.golden_path(context.session.project, agent, golden)
     try:
         is_written = to_golden.save_golden(path, golden, overwrite=overwrite)
     except WouldOverwrite:

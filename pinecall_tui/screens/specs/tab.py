@@ -8,7 +8,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.specs import Spec, SpecResult
-from pinecall_tui.screens.agents.status import agents_of
+from pinecall_tui.screens.agents.start import with_process
 from pinecall_tui.screens.frame.context import AppContext, in_thread
 from pinecall_tui.screens.specs.page import ALSO_JUDGED, spec_page, spec_row
 from pinecall_tui.screens.specs.runner import Play, SpecPlayer
@@ -24,7 +24,7 @@ from pinecall_tui.widgets.turns import TurnPage
 class SpecsTab:
     def __init__(self, context: AppContext) -> None:
         self._context, self._session = context, context.session
-        self._root = agents_of(context).project.root.resolve()
+        self._root = context.session.project.root.resolve()
         self.rows = RowList(self._moved, self._open, id="specs", classes="list")
         self.page = TurnPage(id="conversation", classes="detail")
         self.player = SpecPlayer(context)
@@ -197,4 +197,4 @@ class SpecsTab:
         for agent in dict.fromkeys(one.agent for one in specs):
             own = [one for one in specs if one.agent == agent]
             start = functools.partial(self.player.start, own, env)
-            agents_of(self._context).with_holder(agent, start, env)
+            with_process(self._context, agent, start, env)

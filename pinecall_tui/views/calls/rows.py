@@ -6,14 +6,13 @@ import time
 from pinecall_tui.core.text import Json, age, count
 from pinecall_tui.models.calls import (
     AGENT,
-    BROKEN,
-    HELD,
     REPLY_LATENCIES,
     STOPPED_REASON,
     Call,
     CallRow,
     Judgment,
 )
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.views.calls.transcript import verdict_line
 from pinecall_tui.views.cases.rows import agent_column
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
@@ -96,7 +95,9 @@ def check_lines(checked: Json) -> list[Line]:
     checks = [
         Judgment(one["check"], one["status"], one["detail"], ()) for one in checked["verdicts"]
     ]
-    held, broke = (sum(one.verdict == verdict for one in checks) for verdict in (HELD, BROKEN))
+    held, broke = (
+        sum(one.verdict == verdict for one in checks) for verdict in (Outcome.HELD, Outcome.BROKEN)
+    )
     tally: list[Span] = [(f"{held} of {count(len(checks), 'check')} held", "strong")]
     if broke:
         tally.append((f", {broke} broke", "bad"))

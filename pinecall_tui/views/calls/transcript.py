@@ -6,6 +6,7 @@ from dataclasses import replace
 from pinecall_tui.core.text import Json, compact
 from pinecall_tui.models import calls
 from pinecall_tui.models.calls import Call, Judgment, Moment
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.views.lines import Line, Role, Span, cut, line, paragraphs
 
 _MOST_RESULT = 600
@@ -16,7 +17,7 @@ _SPEAKER_ROLES: dict[str, Role] = {
     calls.ERROR: "bad",
 }
 _VERDICT_WORDS = {"na": "does not apply"}
-_VERDICT_MARKS: dict[str, Span] = {calls.BROKEN: ("✗", "bad"), calls.HELD: ("✓", "good")}
+_VERDICT_MARKS: dict[str, Span] = {Outcome.BROKEN: ("✗", "bad"), Outcome.HELD: ("✓", "good")}
 
 
 def transcript_lines(moments: Iterable[Moment], cited: Container[int] = ()) -> list[Line]:
@@ -90,7 +91,7 @@ def in_flight_line(moment: Moment) -> Line:
 
 def verdict_lines(call: Call) -> list[Line]:
     """The broken ones first. Nothing until the score has come."""
-    order = {calls.BROKEN: 0, calls.HELD: 1}
+    order: dict[str, int] = {Outcome.BROKEN: 0, Outcome.HELD: 1}
     lines = [
         verdict_line(one) for one in sorted(call.judgments, key=lambda j: order.get(j.verdict, 2))
     ]

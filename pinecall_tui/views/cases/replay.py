@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pinecall_tui.core.text import ago, listed
 from pinecall_tui.models import runs
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.replays import Replay
 from pinecall_tui.models.settings import TEAM, YOURS, Settings, Version
 from pinecall_tui.views.lines import Line, Span, line
@@ -11,9 +12,9 @@ from pinecall_tui.views.runs.marks import cell_span, outcome_mark, played_on
 
 _WHOSE = {YOURS: "yours", TEAM: "the team's"}
 _MEANINGS = {
-    runs.UNCHECKED: "It was played, but the case has nothing to hold the agent to.",
-    runs.OUTAGE: "The model failed, which says nothing of the agent. Play it again.",
-    runs.NO_VERDICT: "The judge gave no verdict, which says nothing of the agent.",
+    Outcome.UNCHECKED: "It was played, but the case has nothing to hold the agent to.",
+    Outcome.OUTAGE: "The model failed, which says nothing of the agent. Play it again.",
+    Outcome.NO_VERDICT: "The judge gave no verdict, which says nothing of the agent.",
 }
 
 
@@ -27,7 +28,7 @@ class Since:
     def changes(self, replay: Replay) -> list[str]:
         run, newer = replay.run, replay.newer_settings(self.settings)
         changes = [_newer_words(run, newer)] if newer else []
-        if run.ask and run.ask.process.is_local and self.code_saved_at > run.started_at:
+        if run.setup and run.setup.process.is_local and self.code_saved_at > run.started_at:
             changes.append("The agent's code was saved since.")
         return changes
 
@@ -55,7 +56,7 @@ def _details(replay: Replay) -> list[Span]:
     cell, details = replay.cell, list[Span]()
     if meaning := _MEANINGS.get(cell.outcome):
         details.append((meaning, "warn"))
-    if cell.outcome == runs.NOT_PLAYED and replay.run.error:
+    if cell.outcome == Outcome.NOT_PLAYED and replay.run.error:
         details.append((replay.run.error, "warn"))
     details += [(f"{one.metric}: {one.reason}", "plain") for one in cell.failures]
     if replay.is_repaired:

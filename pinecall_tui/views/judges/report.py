@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.calibration import Agreement
-from pinecall_tui.models.calls import BROKEN, HELD, Judgment
+from pinecall_tui.models.calls import Judgment
 from pinecall_tui.models.judges import Draft, Judge, Trial
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.views.calls.transcript import verdict_line
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 
@@ -58,7 +59,7 @@ def trial_lines(trial: Trial) -> list[Line]:
 def _outcome_of(judgment: Judgment | None) -> str:
     if judgment and judgment.answer:
         return f"answered {judgment.answer}"
-    words = {HELD: "held", BROKEN: "broke", "na": "did not apply"}
+    words = {Outcome.HELD: "held", Outcome.BROKEN: "broke", "na": "did not apply"}
     return words.get(judgment.verdict if judgment else "", "not judged")
 
 

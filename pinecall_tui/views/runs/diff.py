@@ -97,6 +97,6 @@ def played_change(diff: RunDiff) -> str:
     if before == after:
         return f"Both {before}"
     (process, _, old), (other, _, new) = (one.rpartition(", with ") for one in (before, after))
-    if diff.before.ask and process == other:
+    if diff.before.setup and process == other:
         return f"With {old}, then {new}; {process}"
     return f"Before: {before}. After: {after}"

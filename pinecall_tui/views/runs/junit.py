@@ -31,9 +31,9 @@ def _testcase(result: Result) -> ElementTree.Element:
     named = {"classname": one_line(result.suite), "name": one_line(result.name)}
     case = ElementTree.Element("testcase", named, time=f"{result.seconds:.3f}")
     if not result.has_held:
-        message = one_line(": ".join(filter(None, [result.outcome, result.message])))
+        message = one_line(": ".join(filter(None, [result.label, result.message])))
         tag = "failure" if result.has_broken else "error"
-        said = ElementTree.SubElement(case, tag, type=result.outcome, message=message)
+        said = ElementTree.SubElement(case, tag, type=result.label, message=message)
         said.text = clean(result.detail or result.message)
     elif result.detail:
         ElementTree.SubElement(case, "system-out").text = clean(result.detail)

@@ -34,7 +34,7 @@ def _mark(results: Sequence[Result]) -> str:
 
 
 def _tally(results: Sequence[Result]) -> str:
-    tally = Counter(one.outcome for one in results)
+    tally = Counter(one.label for one in results)
     return ", ".join(f"{number} {outcome}" for outcome, number in tally.items()) or "No results"
 
 
@@ -47,7 +47,7 @@ def _table(results: Sequence[Result]) -> Iterator[str]:
 
 def _finding(result: Result) -> str:
     words = cut(clean(result.detail or result.message), _MOST_DETAIL)
-    title = f"### {_mark([result])} {code(result.suite)} {code(result.name)}: {result.outcome}"
+    title = f"### {_mark([result])} {code(result.suite)} {code(result.name)}: {result.label}"
     return f"{title}\n\n{fenced(words)}"
 
 

@@ -4,16 +4,17 @@ import statistics
 
 from pinecall_tui.models import runs
 from pinecall_tui.models.calls import REPLY_LATENCIES
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.models.stats import wilson_interval
 from pinecall_tui.views.lines import Span
 
 _MARKS: dict[str, Span] = {
-    runs.HELD: ("✓", "good"),
-    runs.BROKEN: ("✗", "bad"),
-    runs.FLAKY: ("≈", "bad"),
-    runs.PLAYING: ("◌", "accent"),
-    runs.QUEUED: ("·", "muted"),
+    Outcome.HELD: ("✓", "good"),
+    Outcome.BROKEN: ("✗", "bad"),
+    Outcome.FLAKY: ("≈", "bad"),
+    Outcome.PLAYING: ("◌", "accent"),
+    Outcome.QUEUED: ("·", "muted"),
 }
 
 
@@ -41,30 +42,35 @@ def run_span(run: Run) -> Span:
     """`✓ 5/5 held`, `✗ 3/5 held`, or why it was not measured."""
     total, tally = len(run.cells), run.tally
     if run.status == runs.RUNNING:
-        return (f"◌ {total - tally[runs.PLAYING] - tally[runs.QUEUED]}/{total} played", "accent")
+        return (
+            f"◌ {total - tally[Outcome.PLAYING] - tally[Outcome.QUEUED]}/{total} played",
+            "accent",
+        )
     if run.has_held or run.has_broken:
-        mark, role = outcome_mark(runs.HELD if run.has_held else runs.BROKEN)
-        return (f"{mark} {tally[runs.HELD]}/{total} held", role)
+        mark, role = outcome_mark(Outcome.HELD if run.has_held else Outcome.BROKEN)
+        return (f"{mark} {tally[Outcome.HELD]}/{total} held", role)
     if run.status != runs.DONE:
         return (f"? run {run.status}", "warn")
     return (f"? {unheld_words(run) or 'nothing played'}", "warn")
 
 
 def unheld_words(run: Run) -> str:
-    return ", ".join(f"{n} {outcome}" for outcome, n in run.tally.items() if outcome != runs.HELD)
+    return ", ".join(
+        f"{n} {outcome}" for outcome, n in run.tally.items() if outcome != Outcome.HELD
+    )
 
 
 def played_on(run: Run) -> str:
     """Whose process and settings it played."""
-    if (ask := run.ask) is None:
+    if (setup := run.setup) is None:
         return "started by another client, which recorded no process or settings"
     whose = {"yours": "your", "team": "the team's", "production": "production's"}
-    settings = f"{whose.get(ask.process.corner, 'their')} settings"
-    if ask.version == 0 and ask.process.corner == "yours":
+    settings = f"{whose.get(setup.process.corner, 'their')} settings"
+    if setup.version == 0 and setup.process.corner == "yours":
         settings = "the team's settings"
-    elif ask.version:
-        settings += f" v{ask.version}"
-    return f"on {ask.process.words}, with {settings}"
+    elif setup.version:
+        settings += f" v{setup.version}"
+    return f"on {setup.process.words}, with {settings}"
 
 
 def column_figures(run: Run, model: str) -> tuple[str, str, str]:

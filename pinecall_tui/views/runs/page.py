@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pinecall_tui.core.text import age, ago, count, one_line
-from pinecall_tui.models import runs
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.query import fold
 from pinecall_tui.models.runs import Cell, Play, Run, Score
 from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
@@ -16,12 +16,12 @@ from pinecall_tui.views.runs.marks import (
 )
 
 _MEANINGS = {
-    runs.UNCHECKED: "The golden expects nothing, so it can neither hold nor break.",
-    runs.OUTAGE: "The model did not answer. That is no fault of the agent's: play it again.",
-    runs.NO_VERDICT: "A judge gave no verdict, so it was not measured.",
-    runs.NOT_PLAYED: "The gateway did not play it to its end.",
-    runs.PLAYING: "It is being played now.",
-    runs.QUEUED: "It waits for its turn.",
+    Outcome.UNCHECKED: "The golden expects nothing, so it can neither hold nor break.",
+    Outcome.OUTAGE: "The model did not answer. That is no fault of the agent's: play it again.",
+    Outcome.NO_VERDICT: "A judge gave no verdict, so it was not measured.",
+    Outcome.NOT_PLAYED: "The gateway did not play it to its end.",
+    Outcome.PLAYING: "It is being played now.",
+    Outcome.QUEUED: "It waits for its turn.",
 }
 _VERDICT_WIDTH = 15
 
@@ -78,7 +78,7 @@ def run_lines(run: Run, changes: Sequence[Span]) -> list[Line]:
             gutter=[_mark(cell.outcome)],
         )
         for cell in run.cells.values()
-        if cell.outcome in runs.FAULTS
+        if cell.outcome.is_fault
     ]
     return paragraphs(lines, broken)
 
@@ -98,7 +98,7 @@ def cell_lines(run: Run, cell: Cell, play: Play | None, *, in_full: bool = False
     if len(cell.plays) > 1:
         marks = [_mark(one.outcome) for one in cell.plays]
         lead.append(line(*marks, " " + repeats_words(cell) if cell.measured else ""))
-    if cell.outcome == runs.NOT_PLAYED and run.error:
+    if cell.outcome == Outcome.NOT_PLAYED and run.error:
         lead.append(line(run.error))
     scores = sorted(play.scores if play else (), key=lambda one: one.has_passed)
     if not in_full:
@@ -108,7 +108,7 @@ def cell_lines(run: Run, cell: Cell, play: Play | None, *, in_full: bool = False
 
 
 def _score_line(score: Score) -> Line:
-    mark = _mark(runs.HELD if score.has_passed else runs.BROKEN)
+    mark = _mark(Outcome.HELD if score.has_passed else Outcome.BROKEN)
     return line((score.metric, mark[1]), "  ", score.reason, gutter=[mark])
 
 
@@ -125,6 +125,6 @@ def _facts(run: Run, cell: Cell, play: Play | None) -> list[Line]:
         "Call": play and play.call,
         "Cost": play and play.cost_usd is not None and f"${play.cost_usd:.4f}",
     }
-    if run.ask and cell.golden in run.ask.repaired:
+    if run.setup and cell.golden in run.setup.repaired:
         facts["Note"] = "The case checks nothing as the gateway keeps it, so consent was added."
     return [labelled(name, words, width=7) for name, words in facts.items() if words]

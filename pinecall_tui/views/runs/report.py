@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from pinecall_tui.core.text import count, one_line
-from pinecall_tui.models import runs
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, width_of
 from pinecall_tui.views.runs.marks import (
@@ -22,10 +22,10 @@ _INDENT = "  "
 _NARROWEST_NAME = 24
 _FIGURES = ("held", "latency", "cost")
 _MEANINGS = {
-    runs.UNCHECKED: "It has no step and no expect, so it cannot break. Give it one.",
-    runs.OUTAGE: "The model did not answer, which says nothing of the agent. Play it again.",
-    runs.NO_VERDICT: "A judge gave no verdict, which says nothing of the agent.",
-    runs.NOT_PLAYED: "The gateway did not play it to its end.",
+    Outcome.UNCHECKED: "It has no step and no expect, so it cannot break. Give it one.",
+    Outcome.OUTAGE: "The model did not answer, which says nothing of the agent. Play it again.",
+    Outcome.NO_VERDICT: "A judge gave no verdict, which says nothing of the agent.",
+    Outcome.NOT_PLAYED: "The gateway did not play it to its end.",
 }
 
 
@@ -33,7 +33,7 @@ def run_lines(run: Run, width: int | None = None) -> list[Line]:
     """With a width, long names are cut and the columns that do not fit go below."""
     heading = [
         line((run.agent, "strong"), (f"  {run.id}  {run.env}", "muted")),
-        line((f"Played {played_on(run)}" if run.ask else played_on(run).capitalize(), "muted")),
+        line((f"Played {played_on(run)}" if run.setup else played_on(run).capitalize(), "muted")),
     ]
     if len(run.parts) > 1:
         heading.append(
@@ -47,7 +47,7 @@ def cell_reasons(cell: Cell) -> list[tuple[str, str]]:
     return [(one.metric, one.reason or one.criteria) for one in cell.failures]
 
 
-def outcome_meaning(outcome: str) -> str | None:
+def outcome_meaning(outcome: Outcome) -> str | None:
     """For an outcome that is neither green nor the agent's fault."""
     return _MEANINGS.get(outcome)
 
@@ -100,13 +100,13 @@ def _findings(run: Run) -> Iterator[list[Line]]:
     """A paragraph for each fault. Cells that went unmeasured for one reason share one."""
     alike: dict[tuple[str, tuple[tuple[str, str], ...]], list[Cell]] = {}
     for cell in run.cells.values():
-        if cell.outcome in runs.FAULTS:
+        if cell.outcome.is_fault:
             yield _finding(run, [cell])
         elif cell.outcome in _MEANINGS:
             alike.setdefault((cell.outcome, tuple(cell_reasons(cell))), []).append(cell)
     for cells in alike.values():
         yield _finding(run, cells)
-    repeated = (one for one in run.cells.values() if one.outcome == runs.HELD and one.held > 1)
+    repeated = (one for one in run.cells.values() if one.outcome == Outcome.HELD and one.held > 1)
     if steady := next(repeated, None):
         yield [line((f"Each cell marked held: {repeats_words(steady)}", "muted"))]
 
@@ -116,7 +116,7 @@ def _finding(run: Run, cells: Sequence[Cell]) -> list[Line]:
     mark, role = outcome_mark(first.outcome)
     title = cell_title(run, first) if len(cells) == 1 else count(len(cells), "cell")
     found = [line((title, "strong"), (f"  {first.outcome}", role), gutter=[(f"{mark} ", role)])]
-    if len(first.plays) > 1 and first.outcome in runs.FAULTS:
+    if len(first.plays) > 1 and first.outcome.is_fault:
         found.append(line(repeats_words(first), gutter=[_INDENT]))
     for metric, reason in cell_reasons(first):
         found.append(line((f"{metric}  ", "accent"), reason, gutter=[_INDENT]))

@@ -1,7 +1,8 @@
 """A run as results for a report, and its cells as JSON."""
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.results import UNFINISHED, Result
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.results import Result
 from pinecall_tui.models.runs import DECLARED, DONE, Cell, Run
 from pinecall_tui.views.runs.marks import played_on, repeats_words
 from pinecall_tui.views.runs.report import cell_reasons, outcome_meaning
@@ -15,7 +16,7 @@ def run_results(run: Run) -> list[Result]:
     results = [_result_of(run, cell) for cell in run.cells.values()]
     if run.status != DONE:
         why = run.error or f"{run.id} was still going."
-        results.append(Result(run.agent, WHOLE_SUITE, UNFINISHED, why))
+        results.append(Result(run.agent, WHOLE_SUITE, Outcome.UNFINISHED, why))
     return results
 
 
@@ -39,7 +40,7 @@ def _result_of(run: Run, cell: Cell) -> Result:
 
 def cell_document(run: Run, cell: Cell) -> Json:
     document: Json = {"golden": cell.golden, "model": cell.model, "outcome": cell.outcome}
-    if run.ask and run.ask.repeat > 1:
+    if run.setup and run.setup.repeat > 1:
         interval = [round(bound, 4) for bound in cell.interval]
         document |= {"held": cell.held, "of": cell.measured, "interval": interval}
     return document

@@ -4,8 +4,9 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from pinecall_tui.models.calls import BROKEN, CALLER, Moment
+from pinecall_tui.models.calls import CALLER, Moment
 from pinecall_tui.models.diffs import Side
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.views.calls.transcript import moment_line, verdict_line
 from pinecall_tui.views.lines import BLANK, Line, line
 from pinecall_tui.views.runs.diff import outcome_spans
@@ -35,7 +36,7 @@ def comparison(before: Side, after: Side, why_not_yet: str) -> list[Line]:
 def _heading(side: Side) -> list[Line]:
     outcome = outcome_spans(side.cell) if side.cell else []
     judgments = side.call.judgments if side.call and not side.cell else []
-    broken = [verdict_line(one) for one in judgments if one.verdict == BROKEN]
+    broken = [verdict_line(one) for one in judgments if one.verdict == Outcome.BROKEN]
     return [line((side.title, "strong"), "  ", *outcome), *broken]
 
 

@@ -3,13 +3,18 @@
 from collections.abc import Sequence
 
 from pinecall_tui.core.text import Json, age, as_words, compact, count
-from pinecall_tui.models.personas import BROKE, GOING, HELD, PastSimulation, Persona, held_of_judged
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.personas import PastSimulation, Persona, held_of_judged
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 
 SHARED = "Personas are shared by the sandbox and production."
 _USUAL_RULE = "when it has what it came for, or clearly will not get it"
 _USUAL_BEHAVIOUR = {"speed": 1, "ambience": "television"}
-_MARKS: dict[str, Span] = {HELD: ("✓ ", "good"), BROKE: ("✗ ", "bad"), GOING: ("● ", "accent")}
+_MARKS: dict[str, Span] = {
+    Outcome.HELD: ("✓ ", "good"),
+    Outcome.BROKEN: ("✗ ", "bad"),
+    Outcome.PLAYING: ("● ", "accent"),
+}
 _MOST_RUNS = 20
 
 

@@ -2,14 +2,15 @@
 
 from pinecall_tui.core.text import age, ago, count
 from pinecall_tui.models.cases import Case
-from pinecall_tui.models.personas import BROKE, GOING, HELD, STOPPED, PastSimulation
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.personas import PastSimulation
 from pinecall_tui.views.lines import Line, Span, fit, line
 
 _OUTCOMES: dict[str, Span] = {
-    HELD: ("✓ held", "good"),
-    BROKE: ("✗ broke", "bad"),
-    GOING: ("● going", "accent"),
-    STOPPED: ("■ stopped", "muted"),
+    Outcome.HELD: ("✓ held", "good"),
+    Outcome.BROKEN: ("✗ broke", "bad"),
+    Outcome.PLAYING: ("● going", "accent"),
+    Outcome.STOPPED: ("■ stopped", "muted"),
 }
 
 

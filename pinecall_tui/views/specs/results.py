@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result
-from pinecall_tui.models.runs import BROKEN, FLAKY, HELD
 from pinecall_tui.models.specs import AGENT, SpecResult, Tokens
 from pinecall_tui.models.stats import wilson_interval
 from pinecall_tui.views.lines import plain_text
@@ -40,7 +40,7 @@ class PlayedSpec:
 
     @property
     def outcome(self) -> str:
-        return FLAKY if self.is_flaky else self.telling_play.outcome
+        return Outcome.FLAKY if self.is_flaky else self.telling_play.outcome
 
     @property
     def rate_words(self) -> str:
@@ -70,15 +70,18 @@ def tokens_words(tokens: Tokens) -> str:
 def spec_result(played: PlayedSpec) -> Result:
     """Only the agent's fault is broken, so that a report shows any other apart."""
     play = played.telling_play
-    outcome = HELD if played.has_passed else FLAKY if played.is_flaky else BROKEN
+    outcome = (
+        Outcome.HELD if played.has_passed else Outcome.FLAKY if played.is_flaky else Outcome.BROKEN
+    )
     said = [played.rate_words, f"{play.outcome}: {play.summary}"]
     where = ", ".join(filter(None, [play.call, f"judged by {play.judge}"]))
     talk = plain_text(conversation_lines(play, in_full=True)).rstrip()
     return Result(
         suite=f"{play.agent} specs",
         name=play.file,
-        outcome=fault_words(play) or outcome,
+        outcome=Outcome.NOT_RUN if fault_words(play) else outcome,
         message="; ".join(filter(None, said)),
+        cause=fault_words(play),
         detail="\n".join(filter(None, [*said, where, talk])),
         seconds=sum(one.seconds for one in played.plays),
     )

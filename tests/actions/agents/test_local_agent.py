@@ -4,8 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from pinecall_tui.actions.agents import local_agent
-from pinecall_tui.actions.agents.local_agent import find_process, hold, process_for
+from pinecall_tui.actions.agents.find import find_process
+from pinecall_tui.actions.agents.local_agent import AgentState, LocalAgent
+from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.runs.play import Plan, play
 from pinecall_tui.actions.runs.suite import of_files, project_goldens
 from pinecall_tui.core.errors import Problem
@@ -18,7 +19,7 @@ AGENT = "front-desk"
 
 
 @pytest.fixture
-def session(org):
+def session(org, project):
     with closing(session_at(org.url, org.admin)) as opened:
         yield opened
 
@@ -32,9 +33,10 @@ def test_a_save_is_played_after_a_restart_and_a_bad_one_keeps_the_old(org, sessi
     suite = [one for one in of_files(filed) if one.name == "invents-no-price"]
     file = project / "agents" / AGENT / "agent.py"
     code = file.read_text()
-    with hold(session, Project(project), AGENT) as held:
-        first = held.process
-        assert (first.corner, first.is_local, held.state) == ("yours", True, local_agent.READY)
+    with AgentPool(session) as pool:
+        first = pool.process_for(AGENT)
+        [held] = pool.agents.values()
+        assert (first.corner, first.is_local, held.state) == ("yours", True, AgentState.READY)
         with pytest.raises(ApiError) as unnamed:
             org.api()("POST", "/v1/evals/run", {"agent": AGENT, "goldens": [suite[0].golden]})
         assert unnamed.value.status == 404
@@ -42,7 +44,7 @@ def test_a_save_is_played_after_a_restart_and_a_bad_one_keeps_the_old(org, sessi
         file.write_text(code + "\ndef (")
         with pytest.raises(Problem, match=f"start: agents/{AGENT}/agent.py did not load: Syntax"):
             held.restart()
-        assert (held.process, held.state, held.is_current) == (first, local_agent.STALE, False)
+        assert (held.process, held.state, held.is_current) == (first, AgentState.STALE, False)
         assert any("SyntaxError" in one for one in held.output.lines)
         assert play(session, Plan(AGENT, suite, held.process)).has_broken
 
@@ -53,26 +55,27 @@ def test_a_save_is_played_after_a_restart_and_a_bad_one_keeps_the_old(org, sessi
         assert apps(org) == [held.process.app] != [first.app]
 
         org.api()("POST", f"/v1/apps/{held.process.app}/stop")
-        until(lambda: held.state == local_agent.EXITED)
+        until(lambda: held.state == AgentState.EXITED)
         with pytest.raises(Problem, match="has ended"):
             _ = held.process
         held.restart()
     until(lambda: not apps(org))
-    assert held.state == local_agent.STOPPED
+    assert held.state == AgentState.STOPPED
 
 
 def test_only_a_person_in_the_sandbox_takes_calls(org, session, project):
-    with hold(session, Project(project), AGENT, takes_calls=True) as held:
-        assert find_process(session, AGENT).app == held.process.app
+    with AgentPool(session) as pool:
+        assert pool.process_for(AGENT, takes_calls=True).app == find_process(session, AGENT).app
     session.env = "production"
     with closing(session_at(org.url, org.sandbox_token)) as token:
         for refused in (session, token):
             with pytest.raises(Problem, match="only in the sandbox, with a person's key"):
-                local_agent.LocalAgent(refused, Project(project), AGENT, takes_calls=True)
-        with process_for(token, Project(project), AGENT) as process:
+                LocalAgent(refused, AGENT, takes_calls=True)
+        with AgentPool(token) as pool:
+            process = pool.process_for(AGENT)
             assert (process.corner, process.is_local) == ("team", True)
     with pytest.raises(Problem, match="It has billing and front-desk"):
-        local_agent.LocalAgent(session, Project(project), "sales")
+        LocalAgent(session, "sales")
 
 
 def test_your_own_process_is_preferred_and_a_colleagues_never_chosen(org, session, tmp_path):
@@ -85,7 +88,9 @@ def test_your_own_process_is_preferred_and_a_colleagues_never_chosen(org, sessio
     with pytest.raises(Problem, match="No process of the team's"):
         find_process(session, AGENT, team=True)
     team = org.hold()
-    with process_for(session, Project(tmp_path), AGENT) as found:
+    session.project = Project(tmp_path)
+    with AgentPool(session) as pool:
+        found = pool.process_for(AGENT)
         assert (found.app, found.corner, found.is_local) == (own, "yours", False)
     assert find_process(session, AGENT, team=True).app == team
     org.release(own)

@@ -1,7 +1,7 @@
 """The run engine, on the real gateway."""
 
 from pinecall_tui.actions.runs import play, suite
-from pinecall_tui.models import runs
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.store.runs import list_runs
 from tests.support import lines
@@ -19,7 +19,7 @@ def test_the_consent_case_is_repaired_and_red_and_the_run_is_stored(org):
     plan = play.Plan("front-desk", nightly, AgentProcess(org.hold(), "team", "the team's process"))
     run = play.play(session, plan, seen.append)
 
-    assert (run.tally, run.exit_code) == ({runs.BROKEN: 1}, 1)
-    assert seen[0].tally == {runs.QUEUED: 1}
-    assert (run.ask.repaired, run.ask.version) == ((case["name"],), 1)
+    assert (run.tally, run.exit_code) == ({Outcome.BROKEN: 1}, 1)
+    assert seen[0].tally == {Outcome.QUEUED: 1}
+    assert (run.setup.repaired, run.setup.version) == ((case["name"],), 1)
     assert list_runs(session.store, "sandbox")[0].tally == run.tally

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import pytest
 
-from pinecall_tui.actions.agents.local_agent import find_process, hold
+from pinecall_tui.actions.agents.find import find_process
+from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.calls import follow
 from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.actions.simulations import simulate
@@ -137,7 +138,9 @@ def test_what_never_starts_says_why_and_is_placed_once(session, proxy, monkeypat
 
 
 def test_a_process_that_takes_no_calls_is_not_said_to_answer(org, session, project):
-    with hold(session, Project(project), AGENT):
+    session.project = Project(project)
+    with AgentPool(session) as pool:
+        pool.process_for(AGENT)
         assert find_process(session, AGENT).corner == "yours"
         assert answering_process(session, AGENT).corner == "team"
         org.release(org.hold())

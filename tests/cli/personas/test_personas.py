@@ -30,7 +30,7 @@ def test_add_edit_switch_and_remove(org, personas):
         ("already has", "add", "sam", *CALLER),
         ("The library has", "add", library, *CALLER, "--force"),
         ("such as a-b", "add", "A b", *CALLER),
-        ("needs a style", "add", "new", "--goal", "Ask", *rule),
+        ("needs a style", "add", "new", "--goal", "RunSetup", *rule),
         ("not a fact", "edit", "sam", "--fact", "phone"),
         ("speed", "edit", "sam", "--speed", "9"),
         ("nothing to change", "edit", "sam"),

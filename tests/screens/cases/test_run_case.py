@@ -44,7 +44,7 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
         assert "✓  consent" in user.cursor_row
         await user.press("D")
         await user.sees_no("Nightly")
-        [held] = user.context.held_agents.held.values()
+        [held] = user.context.pool.agents.values()
     assert not held.is_running
     assert len(org.api()("GET", "/v1/evals/runs")["runs"]) == 2
 
@@ -111,11 +111,11 @@ async def test_a_restart_waits_for_the_run_that_the_old_process_answers(
         await user.press("r")
         await user.sees("Replay: playing")
         file.write_text(file.read_text() + "\n")
-        agents = user.context.held_agents
-        wait = agents.stopped.wait  # the run goes on only once the restart waits for it
-        monkeypatch.setattr(agents.stopped, "wait", lambda *given: model.restore() or wait(*given))
+        agents = user.context.pool
+        wait = agents.closed.wait  # the run goes on only once the restart waits for it
+        monkeypatch.setattr(agents.closed, "wait", lambda *given: model.restore() or wait(*given))
         new = await asyncio.to_thread(agents.process_for, "front-desk")
         [run] = org.api()("GET", "/v1/evals/runs")["runs"]
         assert run["status"] == "done"
         [replay] = user.app.screen.replays.by_case.values()
-        assert replay.run.ask.process.app != new.app
+        assert replay.run.setup.process.app != new.app

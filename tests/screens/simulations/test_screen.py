@@ -6,7 +6,6 @@ import re
 from pinecall_tui.actions.simulations import simulate
 from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.screens.agents.status import agents_of
 from pinecall_tui.screens.calls.speaker import Sound, sound_of
 from tests.support import lines
 from tests.support.pilot import open_app
@@ -93,7 +92,7 @@ async def test_the_projects_code_answers_and_what_broke_leads_to_its_case(
     options = {"url": proxy.url, "agent": AGENT, "size": (80, 24), "project": project}
     async with open_app(org, **options) as user:
         # As after a run of goldens, whose process takes no calls.
-        await asyncio.to_thread(agents_of(user.context).process_for, AGENT)
+        await asyncio.to_thread(user.context.pool.process_for, AGENT)
         await user.press("4", "left_square_bracket")
         await user.sees("pricey · own")
         await ask_to_start(user)

@@ -3,7 +3,7 @@
 import pytest
 
 from pinecall_tui.models.replays import Replay
-from pinecall_tui.models.runs import AgentProcess, Ask, Run
+from pinecall_tui.models.runs import AgentProcess, Run, RunSetup
 from pinecall_tui.models.settings import Settings, Version
 from pinecall_tui.views.cases.fix_places import fix_lines
 from pinecall_tui.views.cases.replay import Since, replay_lines, replay_mark
@@ -24,8 +24,8 @@ def replay_of(*columns, corner="yours", **part):
         if scores is not None
     ]
     wire = {"id": "run_1", "agent": "a", "status": "done", "started_at": 5.0, "calls": rows}
-    ask = Ask(("g",), models, AgentProcess("app", corner, "it"), version=3, team_version=3)
-    return Replay(Run("sandbox", (wire | {"matrix": {"runs": rows}} | part,), ask), "g")
+    setup = RunSetup(("g",), models, AgentProcess("app", corner, "it"), version=3, team_version=3)
+    return Replay(Run("sandbox", (wire | {"matrix": {"runs": rows}} | part,), setup), "g")
 
 
 @pytest.mark.parametrize(

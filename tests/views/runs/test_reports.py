@@ -7,8 +7,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from pinecall_tui.actions.runs.reproductions import _stems
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result, exit_code_of
-from pinecall_tui.models.runs import AgentProcess, Ask, Run, repeat_name
+from pinecall_tui.models.runs import AgentProcess, Run, RunSetup, repeat_name
 from pinecall_tui.models.stats import wilson_interval
 from pinecall_tui.views.lines import width_of
 from pinecall_tui.views.runs.junit import junit_text
@@ -37,8 +38,8 @@ def made_run(verdicts, models=("declared",), status="done"):
         AgentProcess("app_1", "yours", "your process"),
         max(map(len, verdicts.values())),
     )
-    ask = Ask(tuple(verdicts), tuple(models), process, repeat=repeat)
-    return Run("sandbox", (part | {"calls": calls, "matrix": {"runs": rows}},), ask)
+    setup = RunSetup(tuple(verdicts), tuple(models), process, repeat=repeat)
+    return Run("sandbox", (part | {"calls": calls, "matrix": {"runs": rows}},), setup)
 
 
 def texts(lines):
@@ -94,7 +95,7 @@ def test_reproductions_never_share_a_file_or_leave_their_folder():
 
 def hostile_results():
     outcomes = ("held", "broken", "model outage")
-    return [Result(HOSTILE, HOSTILE, one, HOSTILE, HOSTILE, 0.5) for one in outcomes]
+    return [Result(HOSTILE, HOSTILE, Outcome(one), HOSTILE, HOSTILE, 0.5) for one in outcomes]
 
 
 def test_hostile_words_stay_text_in_junit():
@@ -121,5 +122,7 @@ def test_hostile_words_stay_in_code_in_markdown():
 
 
 def test_markdown_fits_a_pull_requests_comment():
-    text = markdown_text([Result("desk", f"g{n}", "broken", "why " * 900) for n in range(200)])
+    text = markdown_text(
+        [Result("desk", f"g{n}", Outcome.BROKEN, "why " * 900) for n in range(200)]
+    )
     assert len(text) < 65_536 and text.endswith("more did not hold, and do not fit here.\n")

@@ -1,0 +1,46 @@
+"""Finding a process that runs an agent already, wherever it was started."""
+
+from pinecall_tui import gateway
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json, one_line
+from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.settings import TEAM, YOURS
+
+COLLEAGUE = "colleague"
+
+
+def find_process(session: Session, agent: str, *, team: bool = False) -> AgentProcess:
+    """The user's own newest process, else the team's. With `team`, only the team's."""
+
+    apps = [
+        one for one in reversed(gateway.apps.list_apps(session.gateway)) if agent in one["agents"]
+    ]
+    processes = [_process_of(session, one) for one in apps]
+    for corner in (TEAM, PRODUCTION) if team else (YOURS, TEAM, PRODUCTION):
+        if found := next((one for one in processes if one.corner == corner), None):
+            return found
+    if team:
+        raise Problem(
+            f"No process of the team's holds {agent} in {session.env}. "
+            "Start one with a server's token, or drop --team."
+        )
+    others = f" for you (only {processes[0].words} does)" if processes else ""
+    raise Problem(
+        f"Nobody holds {agent} in {session.env}{others}. "
+        "Run this from the agent's project, or start it with `pinecall start`."
+    )
+
+
+def _process_of(session: Session, app: Json) -> AgentProcess:
+    person = app.get("holder") or {}
+    if not person.get("holder"):
+        is_live = session.env == PRODUCTION
+        corner, whose = (PRODUCTION, "production's") if is_live else (TEAM, "the team's")
+    elif person["holder"] == session.identity.subject:
+        corner, whose = YOURS, "your"
+    else:
+        corner, whose = COLLEAGUE, f"{person.get('name') or 'a colleague'}'s"
+    where = f" on {app['host']}" if app.get("host") else ""
+    return AgentProcess(app["app"], corner, one_line(f"{whose} process{where}"))
