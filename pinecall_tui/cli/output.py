@@ -13,7 +13,7 @@ from typing import TextIO
 from pinecall_tui.cli.table import Cell, Drawn, draw_table
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import clean, one_line
-from pinecall_tui.views.lines import Line, Role, Span, fit, line, width_of
+from pinecall_tui.views.lines import Line, Role, Span, fit, line, width_of, wrap_words
 
 _COLOURS: dict[Role, str] = {
     "strong": "1",
@@ -153,30 +153,14 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[Cell] | Line]) -> lis
     return draw_table(headings, rows, _width_of(sys.stdout) or sys.maxsize, ink)
 
 
-def _rows_of(one: Line, screen: int | None) -> list[list[Span]]:
-    """What follows a line break, or does not fit, hangs under the text."""
-    if isinstance(one, Drawn):
-        return [list(one.spans)]
-    gutter = [(clean(text).replace("\n", " "), role) for text, role in one.gutter]
+def _rows_of(source: Line, screen: int | None) -> list[list[Span]]:
+    """A long word stays whole, since it may be a link or a path that the user will copy."""
+    if isinstance(source, Drawn):
+        return [list(source.spans)]
+    gutter = tuple((clean(text).replace("\n", " "), role) for text, role in source.gutter)
     indent = sum(width_of(text) for text, _ in gutter)
     room = max(screen - indent, _NARROWEST) if screen else sys.maxsize
-    rows, used = [gutter], 0
-    for text, role in one.spans:
-        for word in re.findall(r"\n| +|[^ \n]+", clean(text)):
-            is_over = used and word.strip() and used + width_of(word) > room
-            if word == "\n" or is_over:
-                rows.append([(" " * indent, "plain")])
-                used = 0
-            if word != "\n":
-                _extend(rows[-1], word, role)
-                used += width_of(word)
-    return rows
-
-
-def _extend(row: list[Span], word: str, role: Role) -> None:
-    if row and row[-1][1] == role:
-        word = row.pop()[0] + word
-    row.append((word, role))
+    return wrap_words(Line(source.spans, gutter), indent, room, split_long_words=False)
 
 
 def _painted(row: list[Span], is_coloured: bool) -> str:

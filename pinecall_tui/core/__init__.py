@@ -1,1 +1,23 @@
 """Config, credentials, errors, files and text. Quick to import."""
+
+from typing import TYPE_CHECKING
+
+from pinecall_tui.core.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from pinecall_tui.core import (
+        cells,
+        child_process,
+        config,
+        crash,
+        credentials,
+        dotenv_file,
+        errors,
+        files,
+        network,
+        paths,
+        text,
+        toml_file,
+    )
+else:
+    __getattr__ = lazy_modules(__name__)

@@ -1,11 +1,10 @@
 """From roles to colours, and from lines to rows of cells. All text is cleaned here."""
 
 import functools
-import re
 from collections.abc import Iterable
 from typing import Literal
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual.app import App
@@ -13,7 +12,7 @@ from textual.color import Color
 from textual.theme import Theme
 
 from pinecall_tui.core.text import clean
-from pinecall_tui.views.lines import Line, Role, Span
+from pinecall_tui.views.lines import Line, Role, Span, wrap_words
 
 Ground = Literal["base", "cursor", "resting", "cited", "bar", "danger"]
 
@@ -57,7 +56,6 @@ _INKS: dict[Role, str] = {
     "agent": "primary",
     "tool": "accent",
 }
-_WORD = re.compile(r"[^ \n]+| +|\n")
 
 
 class Colours:
@@ -119,30 +117,4 @@ def cells_of(spans: Iterable[Span]) -> int:
 def wrap(line: Line, width: int) -> list[list[Span]]:
     """The rows of a line, broken between words where that is possible."""
     indent = min(cells_of(line.gutter), width // 2)
-    room = max(width - indent, 2)
-    spans: list[Span] = [(clean(text), role) for text, role in line.spans]
-    whole = "".join(text for text, _ in spans)
-    if "\n" not in whole and cell_len(whole) <= room:
-        return [[*line.gutter, *spans]]
-    first, *rest = _break_rows(spans, room)
-    return [[*line.gutter, *first], *([(" " * indent, "plain"), *row] for row in rest)]
-
-
-def _break_rows(spans: list[Span], room: int) -> list[list[Span]]:
-    rows: list[list[Span]] = [[]]
-    used = 0
-    for text, role in spans:
-        for word in _WORD.findall(text):
-            for piece in chop_cells(word, room) if cell_len(word) > room else (word,):
-                cells = cell_len(piece)
-                if piece == "\n" or used + cells > room:
-                    rows.append([])
-                    used = 0
-                    if piece.isspace():
-                        continue
-                row = rows[-1]
-                if row and row[-1][1] == role:
-                    piece = row.pop()[0] + piece  # noqa: PLW2901
-                row.append((piece, role))
-                used += cells
-    return rows
+    return wrap_words(line, indent, max(width - indent, 2), split_long_words=True)
