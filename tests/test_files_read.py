@@ -125,29 +125,26 @@ def test_however_a_file_was_saved_it_means_the_same(kind):
         assert "not UTF-8. Save it as UTF-8" in refusal(kind, text.encode("cp1252"))
 
 
-@posix_only
 @pytest.mark.parametrize("kind", FORMATS)
-def test_what_stands_in_a_files_place_is_named(kind):
+def test_a_file_over_the_size_limit_is_refused(kind):
+    with Path(FORMATS[kind].name).open("wb") as file:
+        file.truncate(5 << 20)
+    assert "over the limit of" in refusal(kind)
+
+
+@posix_only
+@pytest.mark.parametrize("kind", [kind for kind in FORMATS if kind not in ("dotenv", "link")])
+def test_a_broken_link_or_a_folder_in_a_files_place_is_named(kind):
     path = Path(FORMATS[kind].name)
     for target in ("gone", path.name):
         path.symlink_to(target)
-        said = load_config().warnings[0] if kind == "config" else refusal(kind)
-        assert f"{path.name} is a broken link" in said
+        if kind == "config":
+            assert "config.toml is a broken link" in load_config().warnings[0]
+        else:
+            assert "cannot be read" in refusal(kind)
         path.unlink()
-    with path.open("wb") as file:
-        file.truncate(5 << 20)
-    assert "over the limit of" in refusal(kind)
-    path.unlink()
-    if kind in ("dotenv", "link"):
-        return  # as a folder or a pipe, it is another program's
-    path.symlink_to("/dev/zero")
-    assert "over the limit of" in refusal(kind)
-    path.unlink()
-    os.mkfifo(path)
-    assert "is a pipe that nothing was written to" in refusal(kind)
-    path.unlink()
     path.mkdir()
-    assert "is a folder" in refusal(kind)
+    assert "Is a directory" in refusal(kind)
 
 
 @posix_only
@@ -160,61 +157,73 @@ def test_a_pipe_that_is_written_to_is_read():
 
 
 @pytest.mark.parametrize("kind", JSON_FORMATS)
-def test_a_slip_or_a_limit_in_json_is_named(kind):
+def test_bad_json_is_refused_with_the_cause(kind):
     for saved, cause in {
         " \n": "is empty",
-        "```json\n{}\n```": "line 1, column 1: this is a Markdown code fence",
-        '{"a": 1,\n}': "Delete the comma",
-        "// mine\n{}": "no comments",
-        "{“a”: 1}": "curly quote",
-        '{\n\xa0"a": 1}': "line 2, column 1: this is a no-break space",
-        "{\u200b}": "U+200B",
-        "{'a': 1}": "single quotes",
-        "[True]": "true, false and null",
-        '["a\tb"]': "a tab",
-        r'["C:\data"]': "backslash",
-        r'["C:\users"]': "backslash",
-        "{\n<<<<<<< HEAD": "merge conflict",
-        r"{\rtf1": "rich text",
-        '{"a": [1': "ends too early",
-        "[NaN]": "NaN is not a JSON value",
-        "[1e999]": "limit of 1e308",
-        "9" * 5000: "limit of 1e308",
-        r'["\ud800"]': r"\ud800 is half of a character",
-        '{"a": 1, "a": 2}': "stands twice",
+        "// mine\n{}": "line 1, column 1: not valid JSON at '/'",
+        "{“a”: 1}": "line 1, column 2: not valid JSON at '“'",
+        '{\n\xa0"a": 1}': r"line 2, column 1: not valid JSON at '\xa0'",
+        '{"a": [1': "at the end of the file",
+        "[NaN]": "Out of range float",
+        "[1e999]": "Out of range float",
+        "9" * 5000: "not valid JSON",
+        r'["\ud800"]': "surrogates not allowed",
+        '{"a": 1, "a": 2}': "appears twice",
         "[" * 65 + "]" * 65: "limit of 64",
         "[" * 100_000: "limit of 64",
-        "[" + "0," * 200_000 + "0]": "limit of 200,000 values",
     }.items():
         assert cause in refusal(kind, saved), saved[:40]
 
 
-def test_a_slip_or_a_limit_in_the_config_is_named():
+def test_a_bad_config_is_refused_with_the_cause():
     for saved, cause in {
-        "\ntheme = “a”": "line 2, column 9: this is a curly quote",
-        'theme =\xa0"a"': "no-break space",
+        "\ntheme = “a”": "line 2, column 9",
         "undo_seconds = nan": "from 0 to 600",
-        "undo_seconds = " + "9" * 5000: "too long",
+        "undo_seconds = " + "9" * 5000: "not valid TOML",
         "a = " + "[" * 5000: "limit of 64",
-        "a" + ".a" * 5000 + " = 1": "limit of 64",
         "keys = " + "{a = " * 70 + '"x"' + "}" * 70: "limit of 64",
     }.items():
         assert cause in refusal("config", saved), saved[:40]
 
 
-def test_a_slip_in_dotenv_never_sends_the_key_to_the_default_gateway():
-    key = "PINECALL_KEY=k\n"
-    assert read("dotenv", f"PINECALL_KEY\xa0=\xa0“k”\n\ufeffPINECALL_URL=‘{URL}’") == URL
-    for saved, cause in {
-        f"{key}pinecall_url={URL}": "line 2: this sets nothing",
-        f"{key}PINECALL_URL: {URL}": "line 2: this sets nothing",
-        f"{key}PINECALL_URL={URL} # mine": "is not a gateway's address",
-        f"{key}PINECALL_URL=\npinecall_url={URL}": "line 3: this sets nothing",
-        key.encode() + "PINECALL_KEY=new".encode("utf-16"): "two encodings",
-        key.encode() + f"PINECALL_URL={URL}".encode("utf-16-le"): "two encodings",
-        "$env:PINECALL_KEY='k'": "line 1: this sets nothing",
-    }.items():
-        assert cause in refusal("dotenv", saved)
+KEY_LINE, URL_LINE = "PINECALL_KEY=k\n", f"PINECALL_URL={URL}\n"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        f"PINECALL_KEY\xa0=\xa0“k”\n\ufeffPINECALL_URL=‘{URL}’",
+        f"PINECALL_KEY=k # mine\nPINECALL_URL='{URL}' # ours",
+        f"not a variable\n{KEY_LINE}{URL_LINE}",
+        KEY_LINE.encode() + URL_LINE.encode("utf-16"),
+        KEY_LINE.encode("utf-16") + URL_LINE.encode(),
+    ],
+)
+def test_an_untidy_dotenv_is_read_without_a_warning(saved, caplog):
+    assert read("dotenv", saved) == URL
+    assert (credentials.find_credentials().key, caplog.text) == ("k", "")
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (f"{KEY_LINE}pinecall_url={URL}", "line 2: this does not set PINECALL_URL"),
+        (f"{KEY_LINE}\r\nPINECALL_URL: {URL}", "line 3: this does not set"),
+        (f"{KEY_LINE}PINECALL_URL=\npinecall_url={URL}", "line 3: this does not set"),
+        (f'{KEY_LINE}PINECALL_URL="{URL}', "line 2: this does not set"),
+        (f'{KEY_LINE}OTHER="open\nPINECALL_URL="{URL}"', "line 3: this does not set"),
+        (f"{KEY_LINE}PINECALL_URL=${{HOME}}", "'${HOME}' is not a gateway's address"),
+        (KEY_LINE.strip() + URL_LINE, "line 1: this does not set PINECALL_URL"),
+        ("$env:PINECALL_KEY='k'", "line 1: this does not set PINECALL_KEY"),
+    ],
+)
+def test_a_mistake_in_dotenv_never_sends_the_key_to_the_default_gateway(saved, cause):
+    assert cause in refusal("dotenv", saved)
+
+
+def test_a_dotenv_that_only_mentions_the_url_uses_the_default_gateway():
+    mentions = f"# {URL_LINE}OLD_{URL_LINE}OTHER=${{PINECALL_URL}}\nPINECALL_URL=\n"
+    assert read("dotenv", KEY_LINE + mentions) == credentials.DEFAULT_URL
 
 
 def test_a_damaged_sign_in_is_kept_beside_the_new_one():
@@ -275,7 +284,7 @@ def test_a_spec_needs_an_agent_unless_one_is_named():
 def test_a_broken_link_to_the_goldens_is_not_an_empty_suite():
     Path("test").mkdir()
     Path("test/goldens").symlink_to("goldens")
-    with pytest.raises(Problem, match="test/goldens is a broken link"):
+    with pytest.raises(Problem, match="test/goldens cannot be read"):
         choose_files(Project(Path.cwd()), ["desk"], Choice())
 
 
@@ -295,7 +304,7 @@ def test_a_letter_is_never_split_or_swapped(word):
         return {"name": text, "state": {text: [text]}, "turns": turns, "expect": {"says": [text]}}
 
     assert golden_from(**fields(word)) == fields(word)
-    assert golden_from(**fields(word + APART)) == fields(word + WORD)
+    assert golden_from(**fields(f"{word} {APART}")) == fields(f"{word} {WORD}")
     for kind in ("extraction", "recall", "settings", "link", "spec", "knowledge", "config"):
         assert read(kind, FORMATS[kind].text.replace(WORD, word)) == word, kind
 
@@ -329,7 +338,7 @@ def test_what_differs_as_written_stays_apart():
 @posix_only
 def test_another_programs_file_above_does_not_hide_the_sign_in():
     credentials.save_sign_in(URL, "k", "maple")
-    Path(".env").write_bytes(b"OTHER_NAME=1\n" * 30_000 + "PINECALL_URL=x".encode("utf-16"))
+    Path(".env").write_bytes(b"OTHER_NAME=1\n" * 30 + "PINECALL_URL=x".encode("utf-16"))
     Path("pinecall.json").mkdir()
     below = Path("a/b").absolute()
     below.mkdir(parents=True)

@@ -1,19 +1,17 @@
 """The user's config file. Every key has a default, so the file may be absent."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from pinecall_tui import core
 from pinecall_tui.core import paths
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.files import MOST_DEPTH, is_broken_link, read_text, too_deep
+from pinecall_tui.core.files import MAX_DEPTH, too_deep
 from pinecall_tui.core.text import composed, suggestion
 
 MOST_UNDO_SECONDS = 600
-# tomllib needs memory by the square of a dotted key's parts.
-_DEEP_KEY = rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MOST_DEPTH}}}"""
 
 
 @dataclass(frozen=True)
@@ -39,11 +37,10 @@ _KINDS: dict[type, tuple[tuple[type, ...], str]] = {
 
 def load_config() -> Config:
     path = paths.config_file()
-    if is_broken_link(path):
-        return Config(warnings=(f"{path} is a broken link, so it is ignored. Mend or remove it.",))
     if not path.exists():
-        return Config()
-    written = _read_toml(path)
+        warning = f"{path} is a broken link, so it is ignored. Fix or remove it."
+        return Config(warnings=(warning,) if path.is_symlink() else ())
+    written = core.toml_file.read_toml(path)
     defaults = Config()
     known = [one.name for one in fields(Config) if one.name != "warnings"]
     for name in known:
@@ -59,33 +56,13 @@ def load_config() -> Config:
     return replace(config, keys=_flatten_keys(path, config.keys))
 
 
-def _read_toml(path: Path) -> dict[str, Any]:
-    import tomllib
-
-    text = read_text(path)
-    if re.search(_DEEP_KEY, text):
-        raise too_deep(path)
-    try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise too_deep(path) from None
-    except tomllib.TOMLDecodeError as error:
-        from pinecall_tui.core.slips import toml_slip
-
-        if slip := toml_slip(text, str(error)):
-            raise Problem(f"{path}, {slip}") from None
-        raise Problem(f"{path} is not valid TOML: {error}. Correct it there.") from None
-    except ValueError:
-        raise Problem(f"{path} holds a number too long to read. Shorten it.") from None
-
-
 def _trimmed(value: Any) -> Any:
     return composed(value).strip() if isinstance(value, str) else value
 
 
 def _flatten_keys(path: Path, table: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     """TOML reads an unquoted `cases.approve` as a table in a table; both spellings mean one id."""
-    if prefix.count(".") >= MOST_DEPTH:
+    if prefix.count(".") >= MAX_DEPTH:
         raise too_deep(path)
     keys: dict[str, str] = {}
     for name, value in table.items():

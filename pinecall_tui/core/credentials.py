@@ -1,25 +1,16 @@
 """The gateway and the key, found where the official CLI finds them."""
 
 import os
-import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pinecall_tui import core
 from pinecall_tui.core.errors import NotSignedIn, Problem
-from pinecall_tui.core.files import (
-    is_broken_link,
-    json_text,
-    make_private_folder,
-    read_json,
-    read_text,
-    why_broken,
-    write_text,
-)
+from pinecall_tui.core.files import json_text, make_private_folder, read_json, write_text
 from pinecall_tui.core.text import Json, composed
 
 DEFAULT_URL = "https://cloud.pinecall.io"
-_QUOTES = ('""', "''", "“”", "‘’")
 
 
 @dataclass(frozen=True)
@@ -43,28 +34,17 @@ def find_credentials(start: Path | None = None) -> Credentials:
         or _from_variable("PINECALL_API_KEY")
     )
     if found is None:
+        cause = f"{fault} " if (fault := _session_fault()) else ""
         raise NotSignedIn(
-            f"No key was found. {_why_no_key(start)}Run `pinecall-tui login`, set PINECALL_KEY, "
+            f"No key was found. {cause}Run `pinecall-tui login`, set PINECALL_KEY, "
             "or try `pinecall-tui demo`, which needs no account."
         )
     if not (found.key.isascii() and found.key.isprintable()) or " " in found.key:
         raise Problem(
             f"The key from {found.source} holds a space or a character that no key has. "
-            "Copy it again, with no comment on its line."
+            "Copy it again."
         )
     return found
-
-
-def _why_no_key(start: Path) -> str:
-    """What is wrong with each file that may have been meant to hold one."""
-    dotenv = _nearest(".env", start)
-    places = (*_upwards(".env", start), *_upwards("pinecall.json", start))
-    faults = (
-        dotenv and _misspelling(dotenv, "PINECALL_KEY"),
-        *map(why_broken, filter(is_broken_link, places)),
-        _session_fault(),
-    )
-    return "".join(f"{fault} " for fault in faults if fault)
 
 
 def checked_url(url: str, source: Path | str | None = None) -> str:
@@ -91,70 +71,20 @@ def _url_from_variable() -> str:
     return url and checked_url(url, "PINECALL_URL")
 
 
-def _upwards(name: str, start: Path) -> list[Path]:
-    return [folder / name for folder in (start, *start.parents)]
-
-
 def _nearest(name: str, start: Path) -> Path | None:
     """A folder, a pipe or a broken link of that name may be another program's."""
     # os.path: it answers False for a folder that we may not enter, where pathlib raises.
-    return next(filter(os.path.isfile, _upwards(name, start)), None)
-
-
-def _dotenv_lines(path: Path) -> list[tuple[int, str]]:
-    """Those that may be ours, numbered."""
-    # Another program's lines share this file: their encoding must not hide ours.
-    lines = read_text(path, errors="replace").replace("\ufeff", "").split("\n")
-    # A line of UTF-16 leaves half of its newline at the start of the next.
-    return [(at, line.lstrip("\0")) for at, line in enumerate(lines, 1) if "_" in line]
-
-
-def _assignment(line: str) -> dict[str, str]:
-    """`NAME=value`, with no inline comment and no interpolation."""
-    name, equals, value = line.partition("=")
-    value = value.strip()
-    if len(value) > 1 and value[0] + value[-1] in _QUOTES:
-        value = value[1:-1].strip()
-    match name.split():
-        case [name] | ["export", name] if equals:
-            return {name: value}
-    return {}
-
-
-def _lines_meant_for(path: Path, name: str) -> list[tuple[int, str]]:
-    """Those that seem meant to set the variable, and do not."""
-    meant = re.compile(rf"[\s\ufffd]*(set\s+|export\s+|\$env:)?{name}\s*[=:]", re.IGNORECASE)
-    alike = (one for one in _dotenv_lines(path) if meant.match(one[1].replace("\0", "")))
-    return [(at, line) for at, line in alike if name not in _assignment(line)]
-
-
-def _misspelling(path: Path, name: str) -> str | None:
-    lines = _lines_meant_for(path, name)
-    return f"{path}, line {lines[0][0]}: this sets nothing. Write {name}=value." if lines else None
-
-
-def _refuse_mixed_encodings(path: Path, name: str) -> None:
-    """Windows PowerShell's `>>` adds UTF-16 to any file."""
-    for number, line in _lines_meant_for(path, name):
-        if "\0" in line:
-            raise Problem(f"{path}, line {number}: two encodings are mixed. Save it as UTF-8.")
+    return next(filter(os.path.isfile, (folder / name for folder in (start, *start.parents))), None)
 
 
 def _from_dotenv(start: Path) -> Credentials | None:
     if (path := _nearest(".env", start)) is None:
         return None
-    _refuse_mixed_encodings(path, "PINECALL_KEY")
-    values = dict(pair for _, line in _dotenv_lines(path) for pair in _assignment(line).items())
-    if not (key := values.get("PINECALL_KEY")):
+    dotenv = core.dotenv_file.DotenvFile(path)
+    if not (key := dotenv.get("PINECALL_KEY")):
         return None
-    if url := _url_from_variable():
-        return Credentials(url, key, str(path))
-    _refuse_mixed_encodings(path, "PINECALL_URL")
-    url = values.get("PINECALL_URL", "")
-    # The key would go to the default gateway, for which it was not meant.
-    if not url and (misspelling := _misspelling(path, "PINECALL_URL")):
-        raise Problem(misspelling)
-    return Credentials(checked_url(url or DEFAULT_URL, path), key, str(path))
+    url = _url_from_variable() or checked_url(dotenv.get("PINECALL_URL") or DEFAULT_URL, path)
+    return Credentials(url, key, str(path))
 
 
 def read_project_link(start: Path) -> tuple[Path, str, str] | None:

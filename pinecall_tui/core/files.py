@@ -2,36 +2,35 @@
 
 import json
 import os
-import re
-import sys
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import composed
+from pinecall_tui.core.text import Json, composed
 
-MOST_BYTES = 4 * 1024 * 1024
-MOST_DEPTH = 64
-MOST_VALUES = 200_000
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
-# Hidden files, and the twins and locks of macOS, Emacs and Office.
-_DROPPINGS = (".", "~$")
+MAX_BYTES = 4 * 1024 * 1024
+MAX_DEPTH = 64
+# Hidden files, and the metadata and lock files of macOS, Emacs and Office.
+_IGNORED_PREFIXES = (".", "~$")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise _unreadable(path, error) from None
+    if len(raw) > MAX_BYTES:
+        limit = f"{MAX_BYTES >> 20} MiB"
+        raise Problem(f"{path} is over the limit of {limit}. Check the path, or shorten the file.")
+    return raw
 
 
 def read_text(path: Path, *, errors: str = "strict") -> str:
     """UTF-8, 16 or 32, with or without a BOM; every line ends in a bare newline."""
-    try:
-        with open(path, "rb", opener=_open_without_waiting) as file:
-            raw = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise _unreadable(path, error) from None
-    if len(raw) > MOST_BYTES:
-        limit = f"{MOST_BYTES >> 20} MiB"
-        raise Problem(f"{path} is over the limit of {limit}. Check the path, or shorten the file.")
-    if not raw and path.is_fifo():
-        raise Problem(f"{path} is a pipe that nothing was written to. Name a file.")
+    raw = read_bytes(path)
     try:
         text = raw.decode(json.detect_encoding(raw), errors)
     except UnicodeDecodeError as error:
@@ -41,93 +40,51 @@ def read_text(path: Path, *, errors: str = "strict") -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _open_without_waiting(name: str, flags: int) -> int:
-    """Opening a named pipe waits for a writer, who may never come."""
-    if sys.platform == "win32":
-        return os.open(name, flags)
-    descriptor = os.open(name, flags | os.O_NONBLOCK)
-    os.set_blocking(descriptor, True)
-    return descriptor
-
-
 def _unreadable(path: Path, error: OSError) -> Problem:
-    if isinstance(error, IsADirectoryError):
-        return Problem(f"{path} is a folder, where a file is expected. Move it, or name a file.")
-    if is_broken_link(path):
-        return Problem(why_broken(path))
     return Problem(f"{path} cannot be read: {error.strerror}. Check the path.")
 
 
-def is_broken_link(path: Path) -> bool:
-    # os.path: it answers False for a folder that we may not enter, where pathlib raises.
-    return os.path.islink(path) and not os.path.exists(path)  # noqa: PTH110, PTH114
-
-
-def why_broken(link: Path) -> str:
-    return f"{link} is a broken link to {link.readlink()}. Mend it, or remove it."
-
-
 def read_json(path: Path) -> Any:
-    """Within the limits, and with every text as it was written."""
+    """Strict JSON with no repeated key, which a request can carry as it is."""
 
-    def refuse_constant(name: str) -> None:
-        raise Problem(f"{path}: {name} is not a JSON value. Write a number, or put it in quotes.")
+    def refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> Json:
+        values: Json = {}
+        for key, value in pairs:
+            if key in values:
+                raise Problem(f'{path}: "{key}" appears twice in one object. Keep one.')
+            values[key] = value
+        return values
 
     if not (text := read_text(path)).strip():
         raise Problem(f"{path} is empty. Write its JSON, or remove the file.")
     try:
-        # Objects come as tuples of pairs, so that a repeated name is still there to be seen.
-        value = json.loads(text, parse_constant=refuse_constant, object_pairs_hook=tuple)
+        document = json.loads(text, object_pairs_hook=refuse_repeated_keys)
+        # Python reads NaN and lone surrogates, which would fail later, when they are sent.
+        json.dumps(document, ensure_ascii=False, allow_nan=False).encode()
     except json.JSONDecodeError as error:
-        from pinecall_tui.core.slips import json_slip
-
-        cause = json_slip(text, error.pos) or f"not valid JSON ({error.msg}). Correct it there."
-        raise Problem(f"{path}, line {error.lineno}, column {error.colno}: {cause}") from None
-    except ValueError:
-        raise _too_large(path) from None
+        found = repr(text[error.pos]) if error.pos < len(text) else "the end of the file"
+        raise Problem(
+            f"{path}, line {error.lineno}, column {error.colno}: not valid JSON at {found} "
+            f"({error.msg.removesuffix(' at')}). Correct it there."
+        ) from None
+    except ValueError as error:
+        raise Problem(f"{path} is not valid JSON: {error}. Correct it.") from None
     except RecursionError:
         raise too_deep(path) from None
-    return _Tidying(path).tidy(value, MOST_DEPTH)
+    if _is_deeper_than(document, MAX_DEPTH):
+        raise too_deep(path)
+    return document
+
+
+def _is_deeper_than(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_is_deeper_than(child, levels - 1) for child in children)
 
 
 def too_deep(path: Path) -> Problem:
-    return Problem(f"{path} nests deeper than the limit of {MOST_DEPTH}. Flatten it.")
-
-
-def _too_large(path: Path) -> Problem:
-    return Problem(f"{path} holds a number over the limit of 1e308. Write a smaller one.")
-
-
-class _Tidying:
-    def __init__(self, path: Path) -> None:
-        self._path, self._values = path, 0
-
-    def tidy(self, value: Any, levels: int) -> Any:
-        if isinstance(value, str):
-            return self._text(value)
-        if not isinstance(value, list | tuple):
-            if value and abs(value) > 1e308:
-                raise _too_large(self._path)
-            return value
-        if levels == 0:
-            raise too_deep(self._path)
-        self._values += len(value)
-        if self._values > MOST_VALUES:
-            raise Problem(f"{self._path} is over the limit of {MOST_VALUES:,} values. Split it.")
-        if isinstance(value, list):
-            return [self.tidy(one, levels - 1) for one in value]
-        found = {}
-        for written, inner in value:
-            if (name := self._text(written)) in found:
-                raise Problem(f'{self._path}: "{name}" stands twice in one object. Keep one.')
-            found[name] = self.tidy(inner, levels - 1)
-        return found
-
-    def _text(self, text: str) -> str:
-        if half := _HALF_A_CHARACTER.search(text):
-            escape = f"\\u{ord(half[0]):04x}"
-            raise Problem(f"{self._path}: {escape} is half of a character. Delete or complete it.")
-        return text
+    return Problem(f"{path} nests deeper than the limit of {MAX_DEPTH}. Flatten it.")
 
 
 def files_at(path: Path, endings: tuple[str, ...]) -> list[Path]:
@@ -142,7 +99,7 @@ def files_at(path: Path, endings: tuple[str, ...]) -> list[Path]:
 
 
 def is_listed(path: Path, endings: tuple[str, ...]) -> bool:
-    return path.name.lower().endswith(endings) and not path.name.startswith(_DROPPINGS)
+    return path.name.lower().endswith(endings) and not path.name.startswith(_IGNORED_PREFIXES)
 
 
 def real_path(path: Path) -> Path:

@@ -41,27 +41,14 @@ def one_line(text: str) -> str:
 
 
 def composed(text: str) -> str:
-    """An accent and its letter as one character, as keyboards and models write them.
+    """Accents joined to their letters (NFC), as keyboards and models write them.
 
-    NFC would also split some letters, swap others for their twins, and reorder marks.
+    A word with nothing to join stays as written: NFC would split some Bengali and Hindi letters,
+    and the gateway matches letter for letter.
     """
     if unicodedata.is_normalized("NFC", text):
         return text
-    kept, letter = [text[0]], 0
-    for one in text[1:]:
-        rank = unicodedata.combining(one)
-        can_reach = letter == len(kept) - 1 or unicodedata.combining(kept[-1]) < rank
-        if can_reach and not one.isascii() and (both := _as_one(kept[letter], one)):
-            kept[letter] = both
-        else:
-            letter = letter if rank else len(kept)
-            kept.append(one)
-    return "".join(kept)
-
-
-def _as_one(letter: str, mark: str) -> str | None:
-    both = _nfc(letter + mark)
-    return both if len(both) == 1 and _nfc(letter) == letter else None
+    return re.sub(r"\S+", lambda word: min(word[0], _nfc(word[0]), key=len), text)
 
 
 def _nfc(text: str) -> str:

@@ -40,8 +40,8 @@ def test_a_project_never_falls_back_on_another_gateways_key():
 
 
 def test_a_bad_key_is_refused_without_being_shown():
-    Path(".env").write_text("PINECALL_KEY=secret # mine")
-    with pytest.raises(Problem, match="no comment") as raised:
+    Path(".env").write_text("PINECALL_KEY=secret mine")
+    with pytest.raises(Problem, match="a space") as raised:
         found()
     assert "secret" not in str(raised.value)
 
