@@ -1,1 +1,25 @@
 """YAML specs: reading them, and the judge model that plays each against the agent."""
+
+from typing import TYPE_CHECKING
+
+from pinecall_tui.core.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from pinecall_tui.specs import (
+        anthropic_dialogue,
+        briefing,
+        choice,
+        dialogue,
+        document,
+        fields,
+        hearing,
+        judges,
+        loose_yaml,
+        openai_dialogue,
+        playing,
+        provider_errors,
+        providers,
+        reading,
+    )
+else:
+    __getattr__ = lazy_modules(__name__)

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from pinecall_tui.core import network
+from pinecall_tui import core
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.specs import Tokens
 
 PASS_TOOL, FAIL_TOOL = "test_passed", "test_failed"
 ANSWER_WITHIN_S = 120.0
 CONNECT_WITHIN_S = 10.0
+RETRIES = 2
+LONGEST_RETRY_WAIT_S = 30.0
 # A judge writes a line or two, but a model that thinks spends its thoughts from the same limit.
 MAX_TOKENS = 4096
 
@@ -68,23 +70,33 @@ class Dialogue(Protocol):
     def add_text(self, text: str) -> None: ...
 
     def ask(self) -> Answer:
-        """Send the conversation once, and add the answer. ValueError if it is not a model's."""
+        """Send the conversation, and add the answer. ValueError if it is not a model's."""
 
     def close(self) -> None: ...
 
 
 def client_options(sdk: Any, url: str) -> Json:
     """No redirect takes a key elsewhere, and the proxy and certificates are the gateway's."""
-    proxy = network.proxy_for(url)
+    proxy = core.network.proxy_for(url)
     http_client = sdk.DefaultHttpxClient(
         follow_redirects=False,
         trust_env=False,
         proxy=proxy.url if proxy else None,
-        verify=network.context_for(url) or False,
+        verify=core.network.context_for(url) or False,
+        event_hooks={"response": [_refuse_long_wait]},
     )
     return {
         "http_client": http_client,
         "timeout": sdk.Timeout(ANSWER_WITHIN_S, connect=CONNECT_WITHIN_S),
-        # The judge retries: an SDK may wait for as long as a Retry-After asks, which can be hours.
-        "max_retries": 0,
+        "max_retries": RETRIES,
     }
+
+
+def _refuse_long_wait(response: Any) -> None:
+    """An SDK sleeps for as long as Retry-After asks, even hours. Both obey `x-should-retry`."""
+    try:
+        is_short = float(response.headers.get("retry-after", 0)) <= LONGEST_RETRY_WAIT_S
+    except ValueError:  # a date
+        is_short = False
+    if not is_short:
+        response.headers["x-should-retry"] = "false"

@@ -3,12 +3,12 @@
 import re
 import threading
 from dataclasses import dataclass, field
-from time import sleep
 
+from pinecall_tui import specs
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.specs import Tokens
-from pinecall_tui.specs.dialogue import PASS_TOOL, TOOLS, Answer, Dialogue, ToolCall
-from pinecall_tui.specs.provider_errors import explain_failure, wait_before_retry
+from pinecall_tui.specs.dialogue import PASS_TOOL, TOOLS, Dialogue, ToolCall
+from pinecall_tui.specs.provider_errors import explain_failure
 from pinecall_tui.specs.providers import (
     ANTHROPIC,
     PROVIDERS,
@@ -19,8 +19,6 @@ from pinecall_tui.specs.providers import (
 )
 
 __all__ = ["Judge", "JudgeProblem", "JudgeReply", "judge_name", "open_judge"]
-
-RETRIES = 2
 
 # A chat template may open the thoughts itself, and a cut may leave them open.
 _THOUGHTS = re.compile(r"\A.*</think(ing)?>|<think(ing)?>.*\Z", re.DOTALL | re.IGNORECASE)
@@ -64,7 +62,12 @@ class Judge:
 
     def _ask(self) -> JudgeReply:
         self._unanswered = ()
-        answer = self._ask_with_retries()
+        sdk = self._dialogue.sdk
+        try:
+            answer = self._dialogue.ask()
+        except (sdk.APIError, ValueError) as error:
+            # With no cause attached: the SDK's error contains the request, and so the key.
+            raise explain_failure(sdk, error, self._endpoint) from None
         self._unanswered = answer.calls
         verdict = _read_verdict(answer.calls)
         return JudgeReply(
@@ -74,19 +77,6 @@ class Judge:
             is_cut_short=answer.is_cut_short,
             is_malformed=bool(answer.calls) and verdict is None,
         )
-
-    def _ask_with_retries(self) -> Answer:
-        sdk, attempt = self._dialogue.sdk, 0
-        while True:
-            try:
-                return self._dialogue.ask()
-            except (sdk.APIError, ValueError) as error:
-                wait = wait_before_retry(sdk, error, attempt)
-                if wait is None or attempt == RETRIES:
-                    # With no cause attached: the SDK's error holds the request, and so the key.
-                    raise explain_failure(sdk, error, self._endpoint) from None
-            sleep(wait)
-            attempt += 1
 
 
 def open_judge(name: str, instructions: str) -> Judge:
@@ -107,12 +97,8 @@ def open_judge(name: str, instructions: str) -> Judge:
 
 def _open_dialogue(endpoint: Endpoint, instructions: str) -> Dialogue:
     if endpoint.provider == ANTHROPIC:
-        from pinecall_tui.specs.anthropic_dialogue import AnthropicDialogue
-
-        return AnthropicDialogue(endpoint, instructions)
-    from pinecall_tui.specs.openai_dialogue import OpenAIDialogue
-
-    return OpenAIDialogue(endpoint, instructions)
+        return specs.anthropic_dialogue.AnthropicDialogue(endpoint, instructions)
+    return specs.openai_dialogue.OpenAIDialogue(endpoint, instructions)
 
 
 def _sendable(text: str) -> str:

@@ -1,14 +1,13 @@
-"""A provider's failure, as a sentence with no key in it, and whether to try again."""
+"""A provider's failure, as a sentence with no key in it."""
 
 import re
 from typing import Any
 
-from pinecall_tui.core import network
+from pinecall_tui import core
 from pinecall_tui.core.text import as_words, one_line
 from pinecall_tui.models.specs import MISSING_KEY, NO_TOOLS
 from pinecall_tui.specs.providers import OLLAMA, PROVIDERS, Endpoint, JudgeProblem
 
-LONGEST_WAIT_S = 30.0
 LONGEST_DETAIL = 300
 
 # Services echo a part of a refused key.
@@ -19,30 +18,12 @@ _NO_TOOLS = re.compile(
 )
 
 
-def wait_before_retry(sdk: Any, error: Exception, attempt: int) -> float | None:
-    """Seconds, or None when asking again would not help."""
-    backoff = 0.5 * 2.0**attempt
-    if isinstance(error, sdk.APIConnectionError):
-        return None if isinstance(error, sdk.APITimeoutError) else backoff
-    if not isinstance(error, sdk.APIStatusError):
-        return None
-    if error.status_code not in (408, 409, 429) and error.status_code < 500:
-        return None
-    if getattr(error, "code", None) == "insufficient_quota":
-        return None
-    try:
-        asked = float(error.response.headers.get("retry-after", ""))
-    except ValueError:
-        return backoff
-    return asked if 0 <= asked <= LONGEST_WAIT_S else None
-
-
 def explain_failure(sdk: Any, error: Exception, endpoint: Endpoint) -> JudgeProblem:
     provider = PROVIDERS[endpoint.provider]
     who = f"{provider.title} at {endpoint.address}"
     if isinstance(error, sdk.APIStatusError):
         return _explain_refusal(error.status_code, _read_detail(error.body, endpoint), endpoint)
-    if sentence := network.why_blocked(error, endpoint.url):
+    if sentence := core.network.why_blocked(error, endpoint.url):
         return JudgeProblem(sentence)
     if isinstance(error, sdk.APITimeoutError):
         return JudgeProblem(f"{who} did not answer in time. Try again, or choose another judge.")
@@ -65,8 +46,8 @@ def _explain_refusal(status: int, detail: str, endpoint: Endpoint) -> JudgeProbl
             f"Choose a judge that can{example}.",
             NO_TOOLS,
         )
-    if status == 407 and (proxy := network.proxy_for(endpoint.url)):
-        return JudgeProblem(network.why_proxy_refused(proxy, endpoint.url, status))
+    if status == 407 and (proxy := core.network.proxy_for(endpoint.url)):
+        return JudgeProblem(core.network.why_proxy_refused(proxy, endpoint.url, status))
     if status == 401:
         return JudgeProblem(
             f"{provider.title} at {endpoint.address} refused {provider.key_variable}. "

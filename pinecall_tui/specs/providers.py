@@ -5,8 +5,8 @@ import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from pinecall_tui import core
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.network import address_of
 from pinecall_tui.core.text import listed, suggestion
 from pinecall_tui.models.specs import MISSING_KEY, PROVIDER_ERROR, JudgeChoice
 
@@ -73,7 +73,7 @@ class Endpoint:
 
     @property
     def address(self) -> str:
-        return address_of(self.url)
+        return core.network.address_of(self.url)
 
 
 def judge_name(*choices: JudgeChoice) -> str:

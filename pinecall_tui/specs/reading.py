@@ -4,6 +4,7 @@ import os
 from itertools import filterfalse
 from pathlib import Path
 
+from pinecall_tui import specs
 from pinecall_tui.core.files import files_at, is_listed
 from pinecall_tui.models.specs import Spec
 
@@ -28,6 +29,4 @@ def project_spec_files(project_root: Path) -> list[Path]:
 
 def read_spec(path: Path, agent: str | None = None) -> Spec:
     """`agent` takes the place of the spec's own. A wrong file raises a Problem with the line."""
-    from pinecall_tui.specs.fields import build_spec  # brings PyYAML
-
-    return build_spec(path, agent)
+    return specs.fields.build_spec(path, agent)

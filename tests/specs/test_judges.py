@@ -9,7 +9,7 @@ import pytest
 
 from pinecall_tui.demo.judge_server import Refusal
 from pinecall_tui.models.specs import MISSING_KEY, NO_TOOLS, PROVIDER_ERROR
-from pinecall_tui.specs import dialogue, judges
+from pinecall_tui.specs import dialogue
 from pinecall_tui.specs.judges import JudgeProblem, open_judge
 
 WORKFLOW = '<workflow>\n1. Say "Hola"\n2. Verify the agent says "día"\n</workflow>'
@@ -92,6 +92,13 @@ def test_each_failure_is_named(judge_server, monkeypatch):
     assert "Use anthropic, openai, deepseek or ollama" in problem_of("google/gemini")[1]
 
 
+@pytest.mark.parametrize("provider", ["anthropic", "openai"])
+def test_a_long_retry_after_is_not_waited_for(judge_server, monkeypatch, provider):
+    monkeypatch.setattr(dialogue, "LONGEST_RETRY_WAIT_S", -1)  # the server asks for 0 s
+    assert "Try again later" in problem_of(f"{provider}/overloaded")[1]
+    assert len(judge_server.requests) == 1
+
+
 def test_an_echoed_key_a_wrong_answer_and_no_answer(judge_server, monkeypatch):
     def echo(request):
         raise Refusal(f"no credit for {request.headers['authorization']} or sk-ab***yz", 402)
@@ -102,11 +109,9 @@ def test_an_echoed_key_a_wrong_answer_and_no_answer(judge_server, monkeypatch):
     for provider in ("anthropic", "openai"):
         assert "is not a model's answer" in problem_of(f"{provider}/any")[1]
 
-    waits = []
-    monkeypatch.setattr(judges, "sleep", waits.append)
+    monkeypatch.setattr(dialogue, "RETRIES", 0)
     monkeypatch.setenv("OLLAMA_HOST", "127.0.0.1:0")
     assert "`ollama serve`" in problem_of("ollama/qwen3")[1]
-    assert waits == [0.5, 1.0]
 
     monkeypatch.setattr(dialogue, "ANSWER_WITHIN_S", 0.01)
     judge_server.shutdown()  # it still listens, and never answers
