@@ -1,1 +1,24 @@
 """The user's repository: its agents and their goldens."""
+
+from typing import TYPE_CHECKING
+
+from pinecall_tui.core.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from pinecall_tui.project import (
+        agent_command,
+        golden_shape,
+        goldens,
+        layout,
+        memory_shape,
+        memory_tests,
+        named_tests,
+        policy,
+        serve_process,
+        settings_file,
+        sources,
+        spelling,
+        watch,
+    )
+else:
+    __getattr__ = lazy_modules(__name__)

@@ -1,6 +1,7 @@
 """The command line that serves an agent's class, in each language that has an SDK."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +11,10 @@ from pinecall_tui.core.files import read_json
 
 _NODE_SUFFIXES = (".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs")
 _NODE_SDK = "@pinecall/agents"
+_NO_PYTHON_SDK = re.compile(r"No module named '?pinecall(\.serve)?'?(?![\w.])")
+_NO_RUBY_SDK = re.compile(
+    r"cannot load such file -- pinecall \(|Could not find (gem ')?(.*, )?pinecall\b"
+)
 
 
 def serve_command(
@@ -32,10 +37,29 @@ def awaits_debugger(command: Sequence[str]) -> bool:
     return any(word.startswith(("--inspect-brk", "--inspect-wait")) for word in command)
 
 
+def explain_missing_sdk(command: Sequence[str], stderr: str) -> str | None:
+    """The cause and the install command, when the process failed for lack of the SDK."""
+    program = command[0]
+    if _NO_PYTHON_SDK.search(stderr):
+        install = f"{_venv_python()} -m pip install --upgrade pinecall"
+        if not Path(program).is_absolute():
+            install = f"{program} -m venv .venv && {install}"
+    elif _NO_RUBY_SDK.search(stderr):
+        is_in_gemfile = "Could not find" in stderr
+        with_bundler = "bundle install" if is_in_gemfile else "bundle add pinecall"
+        install = with_bundler if program.startswith("bundle") else "gem install pinecall"
+    else:
+        return None
+    return f"the Pinecall SDK is not installed. Run `{install}` in the project's folder"
+
+
+def _venv_python() -> Path:
+    return Path(".venv", "Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+
+
 def _python(root: Path) -> list[str]:
-    is_windows = sys.platform == "win32"
-    own = root / ".venv" / ("Scripts/python.exe" if is_windows else "bin/python")
-    on_path = "python" if is_windows else "python3"
+    own = root / _venv_python()
+    on_path = "python" if sys.platform == "win32" else "python3"
     return [str(own) if own.exists() else on_path, "-m", "pinecall.serve"]
 
 
@@ -59,11 +83,17 @@ def _node_entry(root: Path) -> Path:
     """The `./serve` export of the nearest installed SDK."""
     places = (one / "node_modules" / _NODE_SDK / "package.json" for one in (root, *root.parents))
     if (manifest := next(filter(os.path.isfile, places), None)) is None:
-        raise Problem(f"{_NODE_SDK} is not installed in {root}. Install the project's packages.")
+        raise Problem(
+            f"The Pinecall SDK {_NODE_SDK} is not installed. "
+            f"Run `npm install {_NODE_SDK}` in {root}."
+        )
     match read_json(manifest):
         case {"exports": {"./serve": export}} if target := _export_target(export):
             return manifest.parent / target
-    raise Problem(f"The {_NODE_SDK} in {manifest.parent} has no ./serve export. Upgrade it.")
+    raise Problem(
+        f"The {_NODE_SDK} in {manifest.parent} has no ./serve export. "
+        f"Upgrade it with `npm install {_NODE_SDK}@latest`."
+    )
 
 
 def _export_target(export: object) -> str | None:

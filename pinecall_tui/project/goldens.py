@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from pinecall_tui import project
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import (
     as_on_disk,
@@ -59,8 +60,6 @@ def read_golden_file(path: Path) -> list[FiledGolden]:
 
 
 def _checked(path: Path, golden: Json, where: str) -> FiledGolden:
-    from pinecall_tui.project.golden_shape import Golden, check_shape
-
     warnings = []
     if "input" in golden or "events" in golden:
         golden = _from_older_form(golden, where)
@@ -70,7 +69,7 @@ def _checked(path: Path, golden: Json, where: str) -> FiledGolden:
             f"{where}: expect.replies is not checked, since the gateway no longer has it. "
             "Write a reply step in its place."
         )
-    check_shape(Golden, golden, where)
+    project.golden_shape.check_shape(project.golden_shape.Golden, golden, where)
     warnings += [
         f"{where}: {phrase!r} has a curly quote or an odd space, which the agent must then use "
         "too. Retype it plainly, or move it to says_any, which takes both."
@@ -81,12 +80,10 @@ def _checked(path: Path, golden: Json, where: str) -> FiledGolden:
 
 def _from_older_form(golden: Json, where: str) -> Json:
     """`input` and `events` become `turns`. An event's `after_turn` counts the lines before it."""
-    from pinecall_tui.project.golden_shape import OlderTurns, check_shape
-
     if "turns" in golden:
         raise Problem(f"{where} has turns beside the older input or events. Keep only turns.")
     older = {name: golden[name] for name in ("input", "events") if name in golden}
-    check_shape(OlderTurns, older, where)
+    project.golden_shape.check_shape(project.golden_shape.OlderTurns, older, where)
     said = older.get("input", [])
     placed: list[tuple[float, Json]] = [(at + 0.5, {"say": one}) for at, one in enumerate(said)]
     for at, event in enumerate(older.get("events", [])):

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from pinecall_tui import project as package
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import as_on_disk, each_once, files_at, read_json
 from pinecall_tui.core.text import Json
@@ -27,14 +28,13 @@ def find_in_tests(project: Project, agent: str | None, part: str) -> Path:
 
 
 def read_questions(path: Path) -> list[Json]:
-    from pinecall_tui.project.golden_shape import check_shape
-    from pinecall_tui.project.memory_shape import Question
-
     written = with_accents_joined(read_json(path))
     if not isinstance(written, list) or not written:
         raise Problem(f"{path} holds no list of questions. Write one like [{_A_QUESTION}].")
     for number, question in enumerate(written, 1):
-        check_shape(Question, question, f"{path}, question #{number}")
+        package.golden_shape.check_shape(
+            package.memory_shape.Question, question, f"{path}, question #{number}"
+        )
     return written
 
 
@@ -59,10 +59,7 @@ def read_cases(paths: Iterable[Path]) -> list[Json]:
 
 
 def _checked(case: Json, where: str) -> Json:
-    from pinecall_tui.project.golden_shape import check_shape
-    from pinecall_tui.project.memory_shape import ExtractionCase
-
-    check_shape(ExtractionCase, case, where)
+    package.golden_shape.check_shape(package.memory_shape.ExtractionCase, case, where)
     if "never_says" in (expect := case.get("expect", {})):
         expect["never_says"] = with_plain_spellings(expect["never_says"])
     return case

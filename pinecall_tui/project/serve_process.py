@@ -16,7 +16,7 @@ from typing import IO
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, as_words, clean, one_line
-from pinecall_tui.project.agent_command import awaits_debugger
+from pinecall_tui.project.agent_command import awaits_debugger, explain_missing_sdk
 
 MOST_LINES = 2000
 _MOST_LINE_CHARS = 2000
@@ -173,10 +173,10 @@ class ServeProcess:
     def _last_words(self) -> str:
         """An SDK says one sentence; a runtime that crashes wraps its error in a trace."""
         said = list(self._complaints)
+        if missing_sdk := explain_missing_sdk(self._launch.command, "\n".join(said)):
+            return missing_sdk
         errors = [at for at, one in enumerate(said) if "Error" in one and _is_not_trace(one)]
         why = " ".join(takewhile(_is_not_trace, said[errors[-1] if errors else -1 :]))
-        if "No module named 'pinecall'" in why or why.endswith("No module named pinecall"):
-            return f"{self._launch.command[0]} has no pinecall package. Install it in .venv"
         return why.replace(f"{self._launch.folder}{os.sep}", "")
 
 

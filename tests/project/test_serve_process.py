@@ -4,13 +4,14 @@ import json
 import os
 import subprocess
 import sys
+import venv
 from contextlib import contextmanager
 
 import pytest
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.project import serve_process
-from pinecall_tui.project.agent_command import serve_command
+from pinecall_tui.project.agent_command import explain_missing_sdk, serve_command
 from pinecall_tui.project.serve_process import MOST_LINES, Launch, Output, ServeProcess
 from tests.support.stand_in import (
     READY,
@@ -57,7 +58,7 @@ def test_each_language_has_its_command(tmp_path):
     (root / "Gemfile").touch()
     assert serve_command(root, rb, "a") == ["bundle", "exec", *RUBY, *arguments(rb)]
 
-    with pytest.raises(Problem, match="@pinecall/agents is not installed"):
+    with pytest.raises(Problem, match="Run `npm install @pinecall/agents`"):
         serve_command(root, ts, "a")
     above = install_node_sdk(tmp_path, {"types": "./s.d.ts", "import": {"default": "./s.js"}})
     assert serve_command(root, ts, "a") == ["node", str(above / "s.js"), *arguments(ts)]
@@ -119,6 +120,32 @@ def test_a_failure_to_start_is_one_sentence(tmp_path, body, why):
     assert str(raised.value) == f"a did not start: {why}."
 
 
+def test_a_missing_python_sdk_is_named_with_the_install_command(tmp_path):
+    venv.create(tmp_path / ".venv", symlinks=True)
+    command = serve_command(tmp_path, tmp_path / "agent.py", "a")
+    with started(command, tmp_path) as (process, _), pytest.raises(Problem) as raised:
+        process.await_ready()
+    assert "SDK is not installed. Run `.venv/bin/python -m pip install" in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("program", "stderr", "install"),
+    [
+        ("python3", "No module named pinecall.serve", "python3 -m venv .venv && "),
+        ("ruby", "cannot load such file -- pinecall (LoadError)", "gem install pinecall"),
+        ("bundle", "cannot load such file -- pinecall (LoadError)", "bundle add pinecall"),
+        ("bundle", "Could not find gem 'pinecall' in locally installed gems.", "bundle install"),
+        ("bundle", "Could not find a-1.0, pinecall-0.1.0 in locally installed", "bundle install"),
+    ],
+)
+def test_the_install_command_fits_the_project(program, stderr, install):
+    assert f"Run `{install}" in explain_missing_sdk([program], stderr)
+
+
+def test_another_missing_module_is_not_taken_for_the_sdk():
+    assert explain_missing_sdk(["python3"], "No module named 'pinecall_helpers'") is None
+
+
 def test_registered_alone_is_not_ready_and_output_is_bounded_and_clean(tmp_path):
     noise = "for n in range(3000): print(n)\nos.write(1, b'\\x1b[2J\\xff' + b'x' * 9000 + b'\\n')"
     body = READY.replace('tell("agent.configured")', noise) + UNTIL_STDIN_ENDS
@@ -142,11 +169,11 @@ def test_stopping_ends_a_stubborn_agent_and_its_child(tmp_path, monkeypatch):
 def test_nothing_outlives_our_own_kill(tmp_path):
     ours = f"""
 import sys
-from pinecall_tui.project import agent_process as a
+from pinecall_tui.project import serve_process as a
 a._DRAIN_S = 0.2
 output = a.Output()
 launch = a.Launch("a", [{str(write_stand_in(tmp_path / "sdk", STUBBORN))!r}], ".", {{}})
-a.AgentProcess(launch, output).await_ready()
+a.ServeProcess(launch, output).await_ready()
 print(output.lines[0], flush=True)
 sys.stdin.read()
 """
