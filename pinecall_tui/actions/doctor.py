@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pinecall_tui import audio, gateway
+from pinecall_tui import audio, core, gateway
 from pinecall_tui.actions.login import key_for_org
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core import paths
@@ -56,7 +56,6 @@ def _check_config(exam: Examination) -> Result:
 def _check_address(exam: Examination) -> Result:
     if exam.is_offline:
         return SKIPPED, "not asked, with --offline"
-    from pinecall_tui.core.network import address_of
 
     try:
         url = find_credentials().url
@@ -65,17 +64,15 @@ def _check_address(exam: Examination) -> Result:
     with closing(gateway.client.Gateway(url)) as client:
         version = gateway.about.read_version(client)
     exam.is_reachable = True
-    return _with_way_out(f"{address_of(url)} runs Pinecall {version}", url)
+    return _with_way_out(f"{core.network.address_of(url)} runs Pinecall {version}", url)
 
 
 def _with_way_out(detail: str, url: str) -> Result:
-    from pinecall_tui.core import network
-
-    if proxy := network.proxy_for(url):
+    if proxy := core.network.proxy_for(url):
         detail += f", through the proxy {proxy}"
-    if network.context_for(url) is None:
+    if core.network.context_for(url) is None:
         return OK, detail
-    trust = network.find_trust()
+    trust = core.network.find_trust()
     if trust.read:
         detail += f", trusting {listed(trust.read)}"
     if trust.unread:
@@ -152,7 +149,6 @@ def _check_decisions(session: Session) -> Result:
 
 
 def _check_audio(exam: Examination) -> Result:
-
     try:
         device = audio.output.device_in_use(exam.config.audio_device)
     except audio.output.NoSound as problem:

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import webbrowser
 from contextlib import closing, suppress
 
 from pinecall_tui.actions import login
@@ -41,8 +42,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _open_browser(link: str) -> None:
-    import webbrowser
-
     # With no desktop, a text browser would take over the terminal.
     has_desktop = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
     if has_desktop:

@@ -9,8 +9,11 @@ import socket
 import ssl
 import sys
 from dataclasses import dataclass, field
-from importlib.util import find_spec
 from urllib.parse import quote, unquote, urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import certifi
+import truststore
 
 from pinecall_tui.core.errors import Unreachable, causes_of
 from pinecall_tui.core.text import listed
@@ -54,11 +57,13 @@ def is_loopback(url: str) -> bool:
 
 
 def proxy_for(url: str) -> Proxy | None:
-    """Only the variable that applies to this address is read, so another's fault costs nothing."""
+    """The one choice of proxy, which every client is given in place of its own `trust_env`.
+
+    Left to themselves, websockets ignores ALL_PROXY, and httpx ignores `*.example.com` in NO_PROXY
+    and fails on a variable that it cannot parse, even one that does not apply to this address.
+    """
     if is_loopback(url):
         return None
-    from urllib.request import getproxies, proxy_bypass
-
     proxies, parts = getproxies(), urlsplit(url)
     kind = next((one for one in (parts.scheme, "all") if proxies.get(one, "").strip()), None)
     patterns = [one.strip().rpartition("://")[2] for one in proxies.get("no", "").split(",")]
@@ -81,18 +86,19 @@ def _checked_proxy(written: str, source: str) -> str:
         _ = parts.port
     except ValueError:
         raise malformed from None
-    is_socks = parts.scheme in ("socks5", "socks5h") and find_spec("socksio")
-    if parts.scheme.startswith("socks") and not is_socks:
-        raise Unreachable(f"{source} names a SOCKS proxy. Set HTTPS_PROXY to an HTTP one.")
+    if parts.scheme in ("socks", "socks4", "socks4a"):
+        raise Unreachable(f"{source} must name an HTTP or SOCKS5 proxy, like socks5://host:1080.")
     address = address_of(parts.geturl())
     is_whole = parts.hostname and "@" not in parts.path + parts.query + parts.fragment
-    is_known = is_socks or parts.scheme in ("http", "https")
+    is_known = parts.scheme in ("http", "https", "socks5", "socks5h")
     if not (is_whole and is_known and re.fullmatch(r"[\w.:\[\]-]+", address, re.ASCII)):
         raise malformed
+    # httpx lets a SOCKS proxy resolve the name under either scheme, websockets only under this one.
+    scheme = "socks5h" if parts.scheme == "socks5" else parts.scheme
     if parts.username is None:
-        return f"{parts.scheme}://{address}"
+        return f"{scheme}://{address}"
     user, password = (quote(unquote(one or ""), "") for one in (parts.username, parts.password))
-    return f"{parts.scheme}://{user}:{password}@{address}"
+    return f"{scheme}://{user}:{password}@{address}"
 
 
 def find_trust() -> Trust:
@@ -117,13 +123,11 @@ def _load_trust(*paths: str) -> Trust:
 
 def _system_context() -> ssl.SSLContext:
     if sys.platform in ("darwin", "win32"):
-        import truststore
-
         return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    import certifi
-
+    # Elsewhere truststore reads these same files, but again for every connection.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.load_default_certs()
+    # A slim container has no authorities of its own.
     context.load_verify_locations(certifi.where())
     return context
 

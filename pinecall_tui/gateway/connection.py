@@ -4,9 +4,11 @@ import contextlib
 import socket
 import threading
 import weakref
+from functools import partial
 from typing import Any
 
 import httpx
+import socksio
 
 from pinecall_tui import __version__
 from pinecall_tui.core import network
@@ -25,9 +27,11 @@ class Connection:
 
     def send(self, request: httpx.Request) -> httpx.Response:
         """The body is still to be read."""
-        if request.method == "GET":
-            request.extensions["trace"] = self._note_socket
-        return self.http_for(request.method).send(request, stream=True)
+        request.extensions["trace"] = partial(self._on_trace, request)
+        try:
+            return self.http_for(request.method).send(request, stream=True)
+        except socksio.ProtocolError as error:  # httpx lets it through as it is
+            raise httpx.ProxyError("the proxy does not speak SOCKS5") from error
 
     def http_for(self, method: str) -> httpx.Client:
         """Made on first use, so that a bad proxy or certificate fails as a request does."""
@@ -49,8 +53,13 @@ class Connection:
         for client in self._opened:
             client.close()
 
-    def _note_socket(self, event: str, details: dict[str, Any]) -> None:
-        if event.endswith(("connect_tcp.complete", "start_tls.complete")):
+    def _on_trace(self, request: httpx.Request, event: str, details: dict[str, Any]) -> None:
+        is_new_socket = event.endswith(("connect_tcp.complete", "start_tls.complete"))
+        if event == "socks.connect_tcp.complete":
+            # httpx would wait forever for a SOCKS greeting, as from an HTTP proxy's port.
+            stream, timeouts = details["return_value"], request.extensions.get("timeout", {})
+            stream.read = partial(stream.read, timeout=timeouts.get("connect"))
+        if is_new_socket and request.method == "GET":
             with self._lock:
                 self._sockets.add(details["return_value"].get_extra_info("socket"))
 

@@ -9,11 +9,12 @@ import pytest
 from pinecall_tui.actions.login import start_pairing
 from pinecall_tui.core import network
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.gateway import client
 from pinecall_tui.gateway.accounts import whoami
 from pinecall_tui.gateway.chat import open_chat
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.stream import OPENED, open_feed
-from pinecall_tui.specs import judges
+from pinecall_tui.specs import dialogue, judges
 from pinecall_tui.sync import whole_list
 from tests.support.office import HOST, Office
 from tests.support.pilot import open_app
@@ -81,7 +82,8 @@ def set_ups(office):
         ({"HTTPS_PROXY": "ana:s3cret@127.0.0.1:0"}, "through the proxy 127.0.0.1:0 (HTTPS_PROXY)"),
         ({"HTTPS_PROXY": "http://ana:s3cret/x@127.0.0.1:0"}, "HTTPS_PROXY is not a proxy's"),
         ({"HTTPS_PROXY": "http://ana:1#s3cret@127.0.0.1:0"}, "HTTPS_PROXY is not a proxy's"),
-        ({"HTTPS_PROXY": None, "ALL_PROXY": f"socks5://{signed}"}, "ALL_PROXY names a SOCKS"),
+        ({"HTTPS_PROXY": None, "ALL_PROXY": f"socks5://{office.socks_address}"}, "ok"),
+        ({"HTTPS_PROXY": f"socks4://{signed}"}, "HTTPS_PROXY must name an HTTP or SOCKS5 proxy"),
         ({"SSL_CERT_FILE": "gone.pem"}, "SSL_CERT_FILE names gone.pem"),
         ({"SSL_CERT_FILE": __file__}, "holds no PEM certificate"),
         ({"SSL_CERT_FILE": office.stranger}, "not trusted by the authorities in SSL_CERT_FILE"),
@@ -119,8 +121,23 @@ def test_requests_streams_chats_and_login_take_one_way_out(office, shared_org, m
     assert "(HTTP_PROXY) wants a user" in said
 
 
+def test_a_socks_proxy_that_hangs_up_is_named(office, monkeypatch):
+    with closing(Gateway("https://other.test", "key")) as gateway:
+        variables = {"HTTPS_PROXY": f"socks5://{office.socks_address}"}
+        [message] = outcomes([lambda: whoami(gateway)], monkeypatch, variables)
+    assert f"{office.socks_address} (HTTPS_PROXY) would not connect to other.test" in message
+
+
+def test_a_socks_proxy_that_never_answers_times_out(office, monkeypatch):
+    monkeypatch.setattr(client, "TIMEOUT_S", 0.05)
+    with closing(Gateway(office.url, "key")) as gateway:
+        variables = {"HTTPS_PROXY": f"socks5://{office.address}"}
+        [message] = outcomes([lambda: whoami(gateway)], monkeypatch, variables)
+    assert "did not answer in time" in message
+
+
 def test_both_judges_take_it_too(office, judge_server, monkeypatch):
-    monkeypatch.setattr(judges, "RETRIES", 0)
+    monkeypatch.setattr(dialogue, "RETRIES", 0)
     for name in ("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"):
         office.target_url = os.environ[name]
         monkeypatch.setenv(name, f"{office.url}/{office.target_url.split('/', 3)[3]}")

@@ -1,4 +1,4 @@
-"""An office network on loopback: a CONNECT proxy, and TLS under a private authority."""
+"""An office network on loopback: CONNECT and SOCKS5 proxies, and TLS under a private authority."""
 
 import asyncio
 import base64
@@ -26,8 +26,13 @@ class Office:
         trustme.CA().cert_pem.write_to_path(self.stranger)
         self.target_url, self.tunnels = target_url, 0
         self._loop = asyncio.new_event_loop()
-        self._servers = [self._listen(self._decrypt, ssl=context), self._listen(self._tunnel)]
-        self._front, port = (one.sockets[0].getsockname()[1] for one in self._servers)
+        self._servers = [
+            self._listen(self._decrypt, ssl=context),
+            *map(self._listen, (self._tunnel, self._socks)),
+        ]
+        ports = (server.sockets[0].getsockname()[1] for server in self._servers)
+        self._front, port, socks_port = ports
+        self.socks_address = f"127.0.0.1:{socks_port}"
         self.url, self.address = f"https://{HOST}", f"127.0.0.1:{port}"
         self.signed_address = f"{USER}:{PASSWORD.replace('/', '%2F')}@{self.address}"
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -63,6 +68,15 @@ class Office:
         else:
             self.tunnels += 1
             writer.write(b"HTTP/1.1 200 OK\r\n\r\n")
+            await _join(reader, writer, self._front)
+
+    async def _socks(self, reader, writer):
+        """With no password, and only for a host that is given by name."""
+        await reader.readexactly((await reader.readexactly(2))[1])
+        writer.write(b"\x05\x00")
+        *_, name_length = await reader.readexactly(5)
+        if (await reader.readexactly(name_length + 2))[:-2] == HOST.encode():
+            writer.write(b"\x05\x00\x00\x01" + bytes(6))
             await _join(reader, writer, self._front)
 
 
