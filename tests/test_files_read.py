@@ -23,7 +23,7 @@ from pinecall_tui.project.settings_file import read_settings_file
 from pinecall_tui.specs.reading import project_spec_files, read_spec, spec_files
 
 WORD, URL = "mañana", "http://desk.test"
-APART = unicodedata.normalize("NFD", WORD)
+DECOMPOSED = unicodedata.normalize("NFD", WORD)
 HELLO = {"turns": [{"say": "Hello"}]}
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and pipes")
 
@@ -33,11 +33,11 @@ class Format:
     name: str
     text: str
     read: object
-    meant: str = WORD
+    expected: str = WORD
 
 
-def as_json(name, value, read, meant=WORD):
-    return Format(name, json.dumps(value, indent=2, ensure_ascii=False) + "\n", read, meant)
+def as_json(name, value, read, expected=WORD):
+    return Format(name, json.dumps(value, indent=2, ensure_ascii=False) + "\n", read, expected)
 
 
 def found_url(_):
@@ -85,7 +85,7 @@ FORMATS = {
     ),
     "dotenv": Format(".env", f"export PINECALL_URL={URL}\nPINECALL_KEY=k\n", found_url, URL),
 }
-JSON_FORMATS = [kind for kind, one in FORMATS.items() if one.name.endswith(".json")]
+JSON_FORMATS = [kind for kind, entry in FORMATS.items() if entry.name.endswith(".json")]
 
 
 @pytest.fixture(autouse=True)
@@ -114,13 +114,13 @@ def test_however_a_file_was_saved_it_means_the_same(kind):
     windows = text.replace("\n", "\r\n")
     for saved in (
         *(text, windows, text.replace("\n", "\r"), text.rstrip(), text + "\n\n"),
-        *(f"\ufeff{windows}".encode(one) for one in ("utf-8", "utf-16-le", "utf-16-be")),
+        *(f"\ufeff{windows}".encode(codec) for codec in ("utf-8", "utf-16-le", "utf-16-be")),
         text.encode("utf-32"),
-        text if kind == "settings" else text.replace(WORD, APART),
+        text if kind == "settings" else text.replace(WORD, DECOMPOSED),
         text.replace("\n", " \t\n"),
         text.replace("\n  ", "\n\t").replace("export ", "export\t"),
     ):
-        assert read(kind, saved) == FORMATS[kind].meant, saved
+        assert read(kind, saved) == FORMATS[kind].expected, saved
     if WORD in text:
         assert "not UTF-8. Save it as UTF-8" in refusal(kind, text.encode("cp1252"))
 
@@ -240,13 +240,13 @@ def test_pasted_punctuation_does_not_let_a_forbidden_phrase_pass():
     expect = {"not": [*pasted, " no "], "not_tools": [" book"], "says": pasted}
     golden = {"name": "a\xa0b ", "turns": [{"say": "Hi", "then": steps}], "expect": expect}
     write_text(Path("a.json"), json.dumps(golden))
-    [one] = read_goldens([Path("a.json")])
-    assert one.golden == {
+    [filed] = read_goldens([Path("a.json")])
+    assert filed.golden == {
         "name": "a\xa0b ",
         "turns": [{"say": "Hi", "then": [{"no_tool": "book"}, {"reply": {"not": both}}]}],
         "expect": {"not": [both[0], " no ", both[1]], "not_tools": ["book"], "says": pasted},
     }
-    assert "Retype it plainly" in one.warnings[0]
+    assert "Retype it plainly" in filed.warnings[0]
     case = {"said": [["caller", "Hi"]], "expect": {"never_says": pasted}}
     write_text(Path("a.json"), json.dumps(case))
     assert read_cases([Path("a.json")])[0]["expect"]["never_says"] == both
@@ -254,25 +254,25 @@ def test_pasted_punctuation_does_not_let_a_forbidden_phrase_pass():
     assert "we'll call" in read_policy(Path("a.json"))["banned"]
 
 
-def test_names_with_accents_apart_are_found_and_droppings_are_not():
+def test_decomposed_names_are_found_and_editor_files_are_not():
     project, case = Project(Path.cwd()), {"said": [["caller", "Hi"]], "holds": ["a"]}
     for folder, ending, text in (
         ("goldens", ".JSON", json.dumps(HELLO)),
         ("memory", ".json", json.dumps(case)),
         ("specs", ".Spec.yaml", "workflow: Say hi"),
     ):
-        write_text(Path("test", folder, APART + ending), text)
-        for dropping in (".#{}", "._{}", "~${}", "#{}#", "{}~", "{}.orig", "{}:Zone.Identifier"):
-            write_text(Path("test", folder, dropping.format(f"a{ending}")), "\0")
-    for choice in (Choice(grep=WORD.upper()), Choice([WORD]), Choice([APART])):
-        assert [one.name for one in choose_files(project, ["desk"], choice)["desk"]] == [WORD]
+        write_text(Path("test", folder, DECOMPOSED + ending), text)
+        for ignored in (".#{}", "._{}", "~${}", "#{}#", "{}~", "{}.orig", "{}:Zone.Identifier"):
+            write_text(Path("test", folder, ignored.format(f"a{ending}")), "\0")
+    for choice in (Choice(grep=WORD.upper()), Choice([WORD]), Choice([DECOMPOSED])):
+        assert [entry.name for entry in choose_files(project, ["desk"], choice)["desk"]] == [WORD]
     assert not write_golden(Path(f"test/goldens/{WORD}.JSON"), HELLO, overwrite=False)
     write_text(Path("test/memory/memory.json"), json.dumps(case))
     for typed, names in (([], ["mañana", "memory"]), ([WORD], [WORD])):
-        assert [one["name"] for one in read_cases(case_paths(project, "desk", typed))] == names
+        assert [entry["name"] for entry in read_cases(case_paths(project, "desk", typed))] == names
     for typed in ("test/specs", f"test/specs/{WORD}.Spec.yaml"):
         chosen = choose_specs(split_paths(project, [typed])[1], grep=WORD, agent="desk")
-        assert ([one.name for one in chosen.specs], chosen.unreadable) == ([WORD], {})
+        assert ([entry.name for entry in chosen.specs], chosen.unreadable) == ([WORD], {})
 
 
 def test_a_spec_needs_an_agent_unless_one_is_named():
@@ -304,18 +304,18 @@ def test_a_letter_is_never_split_or_swapped(word):
         return {"name": text, "state": {text: [text]}, "turns": turns, "expect": {"says": [text]}}
 
     assert golden_from(**fields(word)) == fields(word)
-    assert golden_from(**fields(f"{word} {APART}")) == fields(f"{word} {WORD}")
+    assert golden_from(**fields(f"{word} {DECOMPOSED}")) == fields(f"{word} {WORD}")
     for kind in ("extraction", "recall", "settings", "link", "spec", "knowledge", "config"):
         assert read(kind, FORMATS[kind].text.replace(WORD, word)) == word, kind
 
 
 @pytest.mark.parametrize("word", ["Việt", "한글", "\u0995\u09cb", "\u0623\u064e", "が"])
-def test_accents_apart_are_joined_in_any_script(word):
-    apart = unicodedata.normalize("NFD", word)
-    assert golden_from(expect={"says": [apart]})["expect"]["says"] == [word]
+def test_decomposed_accents_are_joined_in_any_script(word):
+    decomposed = unicodedata.normalize("NFD", word)
+    assert golden_from(expect={"says": [decomposed]})["expect"]["says"] == [word]
 
 
-@pytest.mark.parametrize("word", ["\u09b9\u09df", APART])
+@pytest.mark.parametrize("word", ["\u09b9\u09df", DECOMPOSED])
 def test_a_forbidden_phrase_is_checked_as_written_and_composed(word):
     both = [word, unicodedata.normalize("NFC", word)]
     turns = [{"say": "Hi", "then": [{"reply": {"not": [word]}}]}]
@@ -329,10 +329,10 @@ def test_a_forbidden_phrase_is_checked_as_written_and_composed(word):
 
 
 def test_what_differs_as_written_stays_apart():
-    assert golden_from(state={WORD: 1, APART: 2})["state"] == {WORD: 1, APART: 2}
+    assert golden_from(state={WORD: 1, DECOMPOSED: 2})["state"] == {WORD: 1, DECOMPOSED: 2}
     write_text(Path("a.json"), json.dumps([HELLO | {"name": name} for name in ("a", "a ")]))
-    assert [one.name for one in read_goldens([Path("a.json")])] == ["a", "a "]
-    assert read("settings", json.dumps({"voice": APART})) == APART
+    assert [entry.name for entry in read_goldens([Path("a.json")])] == ["a", "a "]
+    assert read("settings", json.dumps({"voice": DECOMPOSED})) == DECOMPOSED
 
 
 @posix_only

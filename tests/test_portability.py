@@ -30,7 +30,7 @@ def functions_that_ask_the_system(source):
 
 
 def test_what_only_posix_has_is_used_after_asking_and_every_encoding_is_named():
-    faults = []
+    violations = []
     for path in PACKAGE.rglob("*.py"):
         if path.is_relative_to(PACKAGE / "demo"):
             continue
@@ -39,8 +39,8 @@ def test_what_only_posix_has_is_used_after_asking_and_every_encoding_is_named():
             number = source.count("\n", 0, found.start()) + 1
             guarded = functions_that_ask_the_system(source) if found.re is POSIX_ONLY else ()
             if not any(number in lines for lines in guarded):
-                faults.append(f"{path.relative_to(PACKAGE)}:{number}: {found[0]}")
-    assert faults == []
+                violations.append(f"{path.relative_to(PACKAGE)}:{number}: {found[0]}")
+    assert violations == []
 
 
 @pytest.mark.parametrize("flags", [["--headless"], ["--headless", "--reset"]])

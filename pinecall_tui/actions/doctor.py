@@ -20,7 +20,7 @@ OK = "ok"
 WARNING = "warning"
 # Checked, and found wrong.
 BROKEN = "broken"
-# Nothing can be done until it is put right: no key, no network, a refusal or a bad file.
+# Nothing can be done until it is fixed: no key, no network, a refusal or a bad file.
 BLOCKED = "blocked"
 SKIPPED = "skipped"
 
@@ -35,7 +35,7 @@ class Finding:
 
 
 @dataclass
-class Examination:
+class CheckState:
     """What the checks so far have learnt, for those after them."""
 
     env: str
@@ -46,16 +46,16 @@ class Examination:
     session: Session | None = None
 
 
-def _check_config(exam: Examination) -> Result:
-    exam.config, path = load_config(), paths.config_file()
-    if exam.config.warnings:
-        return WARNING, " ".join(exam.config.warnings)
+def _check_config(state: CheckState) -> Result:
+    state.config, path = load_config(), paths.config_file()
+    if state.config.warnings:
+        return WARNING, " ".join(state.config.warnings)
     return OK, str(path) if path.exists() else f"the defaults; there is no {path}"
 
 
-def _check_address(exam: Examination) -> Result:
-    if exam.is_offline:
-        return SKIPPED, "not asked, with --offline"
+def _check_address(state: CheckState) -> Result:
+    if state.is_offline:
+        return SKIPPED, "not checked, because of --offline"
 
     try:
         url = find_credentials().url
@@ -63,11 +63,13 @@ def _check_address(exam: Examination) -> Result:
         return SKIPPED, "the key says which gateway to use"
     with closing(gateway.client.Gateway(url)) as client:
         version = gateway.about.read_version(client)
-    exam.is_reachable = True
-    return _with_way_out(f"{core.network.address_of(url)} runs Pinecall {version}", url)
+    state.is_reachable = True
+    return _with_proxy_and_certificates(
+        f"{core.network.address_of(url)} runs Pinecall {version}", url
+    )
 
 
-def _with_way_out(detail: str, url: str) -> Result:
+def _with_proxy_and_certificates(detail: str, url: str) -> Result:
     if proxy := core.network.proxy_for(url):
         detail += f", through the proxy {proxy}"
     if core.network.context_for(url) is None:
@@ -80,41 +82,41 @@ def _with_way_out(detail: str, url: str) -> Result:
     return OK, detail
 
 
-def _check_key(exam: Examination) -> Result:
+def _check_key(state: CheckState) -> Result:
     credentials = find_credentials()
-    if exam.is_reachable:
+    if state.is_reachable:
         credentials = key_for_org(credentials)
-    session = Session(credentials, exam.config, exam.env, None)
+    session = Session(credentials, state.config, state.env, None)
     if session.known_identity and not credentials.wanted_org:
-        exam.session = session
-    if not exam.is_reachable:
+        state.session = session
+    if not state.is_reachable:
         return SKIPPED, f"found in {credentials.source}, and not tried"
     try:
-        who = session.identify()
+        identity = session.identify()
     except Problem as problem:
         session.close()
-        exam.session = None
+        state.session = None
         return BLOCKED, f"{problem} This key is from {credentials.source}."
-    exam.session = session
-    return OK, f"{who.name} in {who.slug}, from {credentials.source}"
+    state.session = session
+    return OK, f"{identity.name} in {identity.slug}, from {credentials.source}"
 
 
 def _check_role(session: Session) -> Result:
-    who = session.identity
-    if lacking := who.lacks("evals"):
-        return BROKEN, f"Cases cannot be read. {lacking}"
-    if lacking := who.lacks("calls"):
-        return WARNING, f"Calls cannot be read. {lacking}"
-    if lacking := who.lacks("pipeline", "words"):
-        return WARNING, f"Cases can be decided, but no setting applied. {lacking}"
+    identity = session.identity
+    if missing := identity.lacks("evals"):
+        return BROKEN, f"Cases cannot be read. {missing}"
+    if missing := identity.lacks("calls"):
+        return WARNING, f"Calls cannot be read. {missing}"
+    if missing := identity.lacks("pipeline", "words"):
+        return WARNING, f"Cases can be decided, but no setting applied. {missing}"
     return OK, "may decide cases, read calls and apply settings"
 
 
 def _check_environment(session: Session) -> Result:
-    who = session.identity
-    if barred := who.barred_from(session.env):
+    identity = session.identity
+    if barred := identity.barred_from(session.env):
         return BROKEN, f"{barred} Add or drop --prod, or use another key."
-    return OK, f"{session.env}; this key reaches {listed(who.environments)}"
+    return OK, f"{session.env}; this key reaches {listed(identity.environments)}"
 
 
 def _check_cache(session: Session) -> Result:
@@ -132,7 +134,7 @@ def _check_cache(session: Session) -> Result:
 
 
 def _can_write_in(folder: Path) -> bool:
-    nearest = next(one for one in (folder, *folder.parents) if os.path.lexists(one))
+    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
     return nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)
 
 
@@ -140,7 +142,7 @@ def _check_decisions(session: Session) -> Result:
     if session.store.state.found_version():
         session.store.prepare_state()
     decisions = outbox.decisions(session.store)
-    if stopped := sum(not one.is_unsent for one in decisions):
+    if stopped := sum(not decision.is_unsent for decision in decisions):
         words = count(stopped, "decision")
         return BROKEN, f"{words} met a conflict or a refusal. Retry or discard each in the app."
     if decisions:
@@ -148,40 +150,40 @@ def _check_decisions(session: Session) -> Result:
     return OK, "none is unsent"
 
 
-def _check_audio(exam: Examination) -> Result:
+def _check_audio(state: CheckState) -> Result:
     try:
-        device = audio.output.device_in_use(exam.config.audio_device)
+        device = audio.output.device_in_use(state.config.audio_device)
     except audio.output.NoSound as problem:
         return WARNING, str(problem)
-    if lacking := exam.session and exam.session.identity.lacks("supervise"):
-        return WARNING, f'Recordings play on "{device}", but no live call is heard. {lacking}'
+    if missing := state.session and state.session.identity.lacks("supervise"):
+        return WARNING, f'Recordings play on "{device}", but no live call is heard. {missing}'
     return OK, f'sound goes to "{device}"'
 
 
-def needing_key(check: Callable[[Session], Result]) -> Callable[[Examination], Result]:
-    return lambda exam: check(exam.session) if exam.session else (SKIPPED, "needs a working key")
+def _needing_key(check: Callable[[Session], Result]) -> Callable[[CheckState], Result]:
+    return lambda state: check(state.session) if state.session else (SKIPPED, "needs a working key")
 
 
-CHECKS: tuple[tuple[str, Callable[[Examination], Result]], ...] = (
+CHECKS: tuple[tuple[str, Callable[[CheckState], Result]], ...] = (
     ("config", _check_config),
     ("address", _check_address),
     ("key", _check_key),
-    ("role", needing_key(_check_role)),
-    ("environment", needing_key(_check_environment)),
-    ("cache", needing_key(_check_cache)),
-    ("decisions", needing_key(_check_decisions)),
+    ("role", _needing_key(_check_role)),
+    ("environment", _needing_key(_check_environment)),
+    ("cache", _needing_key(_check_cache)),
+    ("decisions", _needing_key(_check_decisions)),
     ("audio", _check_audio),
 )
 
 
 def examine(env: str, *, offline: bool = False) -> Iterator[Finding]:
     """Each finding as it is made. A check that fails does not stop the others."""
-    exam = Examination(env, offline)
+    state = CheckState(env, offline)
     for name, check in CHECKS:
         try:
-            result = check(exam)
+            result = check(state)
         except Problem as problem:
             result = BLOCKED, str(problem)
         yield Finding(name, *result)
-    if exam.session:
-        exam.session.close()
+    if state.session:
+        state.session.close()

@@ -19,7 +19,7 @@ _EXIT_CODES = {doctor.BROKEN: 1, doctor.BLOCKED: 2}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exit 1: a check found a fault. Exit 2: no key, no network, or a bad file."
+    parser.epilog = "Exit 1: a check found a problem. Exit 2: no key, no network, or a bad file."
 
 
 def run(args: argparse.Namespace) -> int:
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         output.progress("Checking")
     code = max(_EXIT_CODES.get(finding.state, 0) for finding in findings)
     if args.json:
-        output.print_json({"ok": code == 0, "checks": [asdict(one) for one in findings]})
+        output.print_json({"ok": code == 0, "checks": [asdict(finding) for finding in findings]})
     return code
 
 

@@ -34,9 +34,13 @@ def run(args: argparse.Namespace) -> int:
     output.progress("Waiting for your approval")
     credentials = login.await_key(pairing, lambda: False)
     with closing(Session(credentials, Config(), SANDBOX, None)) as session:
-        who = session.identity
-    said = output.done("Signed in to ", (who.slug, "strong"), f" as {who.name}, at {pairing.url}")
-    output.answer(args, {"url": pairing.url, "org": who.slug, "name": who.name}, lambda: [said])
+        identity = session.identity
+    message = output.done(
+        "Signed in to ", (identity.slug, "strong"), f" as {identity.name}, at {pairing.url}"
+    )
+    output.answer(
+        args, {"url": pairing.url, "org": identity.slug, "name": identity.name}, lambda: [message]
+    )
     _warn_if_overridden(credentials)
     return 0
 

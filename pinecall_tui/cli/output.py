@@ -70,8 +70,8 @@ def print_json(document: object) -> None:
 
 def print_lines(lines: Iterable[Line], stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
-    width, is_coloured = _width_of(stream), _takes_colour(stream)
-    rows = (row for one in lines for row in _rows_of(one, width))
+    width, is_coloured = _width_of(stream), _supports_colour(stream)
+    rows = (row for source in lines for row in _rows_of(source, width))
     _write(stream, "".join(_painted(row, is_coloured) + "\n" for row in rows))
 
 
@@ -90,7 +90,7 @@ def warn(words: str) -> None:
 
 def print_problem(sentence: str) -> None:
     spans: list[Span] = [("error: ", "bad"), (one_line(sentence), "plain")]
-    _write(sys.stderr, _painted(spans, _takes_colour(sys.stderr)) + "\n")
+    _write(sys.stderr, _painted(spans, _supports_colour(sys.stderr)) + "\n")
 
 
 def done(*parts: Cell) -> Line:
@@ -149,8 +149,8 @@ def is_answered_yes(question: str) -> bool:
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Cell] | Line]) -> list[Line]:
     """Straight columns, with any Line set between them. Only the last column is ever cut."""
-    ink = _inked if _takes_colour(sys.stdout) else lambda text, _: text
-    return draw_table(headings, rows, _width_of(sys.stdout) or sys.maxsize, ink)
+    colour = _coloured if _supports_colour(sys.stdout) else lambda text, _: text
+    return draw_table(headings, rows, _width_of(sys.stdout) or sys.maxsize, colour)
 
 
 def _rows_of(source: Line, screen: int | None) -> list[list[Span]]:
@@ -167,10 +167,10 @@ def _painted(row: list[Span], is_coloured: bool) -> str:
     while row and not row[-1][0].strip():
         row = row[:-1]
     row = [*row[:-1], *((text.rstrip(), role) for text, role in row[-1:])]
-    return "".join(_inked(text, role) if is_coloured else text for text, role in row)
+    return "".join(_coloured(text, role) if is_coloured else text for text, role in row)
 
 
-def _inked(text: str, role: Role) -> str:
+def _coloured(text: str, role: Role) -> str:
     return f"\x1b[{_COLOURS[role]}m{text}\x1b[0m" if text and role in _COLOURS else text
 
 
@@ -178,7 +178,7 @@ def _is_terminal(stream: TextIO) -> bool:
     return stream.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def _takes_colour(stream: TextIO) -> bool:
+def _supports_colour(stream: TextIO) -> bool:
     return _is_terminal(stream) and "NO_COLOR" not in os.environ
 
 

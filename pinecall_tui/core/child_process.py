@@ -5,9 +5,9 @@ import sys
 
 
 def start_module(name: str, *arguments: str) -> "subprocess.Popen[str]":
-    """It is spoken to by pipe, and what it complains of never reaches the screen."""
+    """We talk to it over pipes. Its stderr is dropped, so that it never draws on the screen."""
     return subprocess.Popen(
-        # -P: a folder of the user's project must not stand in for one of our imports.
+        # -P: a folder of the user's project must not shadow one of our imports.
         [sys.executable, "-P", "-X", "utf8", "-m", name, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

@@ -23,7 +23,7 @@ class Config:
     # Empty for the system's default.
     audio_device: str = ""
     keys: Mapping[str, str] = field(default_factory=dict)
-    # Not a key of the file: what was passed over while reading it.
+    # Not a key of the file: what was ignored while reading it.
     warnings: tuple[str, ...] = ()
 
 
@@ -42,14 +42,16 @@ def load_config() -> Config:
         return Config(warnings=(warning,) if path.is_symlink() else ())
     written = core.toml_file.read_toml(path)
     defaults = Config()
-    known = [one.name for one in fields(Config) if one.name != "warnings"]
+    known = [setting.name for setting in fields(Config) if setting.name != "warnings"]
     for name in known:
         allowed, wording = _KINDS[type(getattr(defaults, name))]
         if name in written and type(written[name]) not in allowed:
             raise Problem(f"{path}: {name} must be {wording}. Correct it, or remove the line.")
     config = Config(
         **{name: _trimmed(written[name]) for name in known if name in written},
-        warnings=tuple(_unknown(path, name, known) for name in written if name not in known),
+        warnings=tuple(
+            _unknown_setting_warning(path, name, known) for name in written if name not in known
+        ),
     )
     if not 0 <= config.undo_seconds <= MOST_UNDO_SECONDS:
         raise Problem(f"{path}: undo_seconds must be from 0 to {MOST_UNDO_SECONDS}. Correct it.")
@@ -75,5 +77,5 @@ def _flatten_keys(path: Path, table: Mapping[str, Any], prefix: str = "") -> dic
     return keys
 
 
-def _unknown(path: Path, name: str, known: list[str]) -> str:
+def _unknown_setting_warning(path: Path, name: str, known: list[str]) -> str:
     return f"{path}: {name} is not a setting, and is ignored.{suggestion(name, known)}"

@@ -14,7 +14,7 @@ from pinecall_tui.core.files import write_text
 
 
 def report_of(error: BaseException) -> str:
-    """Types and places only: a message or a variable can hold a key or a caller's words."""
+    """Types and places only: a message or a variable can contain a key or a caller's words."""
     lines = [f"pinecall-tui {__version__}, Python {platform.python_version()}, {sys.platform}"]
     for cause in causes_of(error):
         lines.append(f"\n{type(cause).__module__}.{type(cause).__qualname__}")
@@ -40,5 +40,5 @@ def crash_problem(error: BaseException) -> Problem:
             f"{lead} No report could be saved in {path.parent}, so please quote this: {where}."
         )
     return Problem(
-        f"{lead} Please report it with {path}, which holds no key and no caller's words."
+        f"{lead} Please report it with {path}, which contains no key and no caller's words."
     )

@@ -17,14 +17,14 @@ DEFAULT_URL = "https://cloud.pinecall.io"
 class Credentials:
     url: str
     key: str = field(repr=False)
-    # Where the key was found, in words for a person.
+    # Where the key was found, as shown to the user.
     source: str
     # Set when a project wants another org than the key's: the key must be exchanged first.
     wanted_org: str | None = None
 
 
 def find_credentials(start: Path | None = None) -> Credentials:
-    """The first place that holds a key also decides the gateway."""
+    """The first place that has a key also decides the gateway."""
     start = start or Path.cwd()
     found = (
         _from_variable("PINECALL_KEY")
@@ -34,15 +34,14 @@ def find_credentials(start: Path | None = None) -> Credentials:
         or _from_variable("PINECALL_API_KEY")
     )
     if found is None:
-        cause = f"{fault} " if (fault := _session_fault()) else ""
+        cause = f"{error} " if (error := _session_error()) else ""
         raise NotSignedIn(
             f"No key was found. {cause}Run `pinecall-tui login`, set PINECALL_KEY, "
             "or try `pinecall-tui demo`, which needs no account."
         )
     if not (found.key.isascii() and found.key.isprintable()) or " " in found.key:
         raise Problem(
-            f"The key from {found.source} holds a space or a character that no key has. "
-            "Copy it again."
+            f"The key from {found.source} contains a space or an invalid character. Copy it again."
         )
     return found
 
@@ -94,7 +93,7 @@ def read_project_link(start: Path) -> tuple[Path, str, str] | None:
     match read_json(path):
         case {"gateway": str(url), "org": str(org), **others} if org.strip() and not others:
             return path, checked_url(url, path), composed(org).strip()
-    raise Problem(f'{path} must hold exactly {{"gateway": URL, "org": SLUG}}. Correct it.')
+    raise Problem(f'{path} must contain exactly {{"gateway": URL, "org": SLUG}}. Correct it.')
 
 
 def _from_project(start: Path) -> Credentials | None:
@@ -107,7 +106,7 @@ def _from_project(start: Path) -> Credentials | None:
         return Credentials(url, key, source)
     if own:
         return Credentials(url, own, source, wanted_org=org)
-    why = _session_fault() or f"{path} names {url}, where you are not signed in."
+    why = _session_error() or f"{path} names {url}, where you are not signed in."
     raise NotSignedIn(f"{why} Run `pinecall-tui login`.")
 
 
@@ -130,7 +129,7 @@ def _read_session() -> Json:
     return session if isinstance(session, dict) else {}
 
 
-def _session_fault() -> str | None:
+def _session_error() -> str | None:
     """As in the official CLI, a file that cannot be read counts as empty. This says why."""
     try:
         if os.path.lexists(session_file()):
@@ -172,8 +171,8 @@ def _write_session(url: str, sign_in: Json, **others: str) -> None:
         make_private_folder(path.parent)
     except OSError as error:
         raise Problem(f"{path.parent} cannot be made: {error.strerror}.") from None
-    if path.is_file() and _session_fault():
-        # It may hold the only copy of other gateways' keys.
+    if path.is_file() and _session_error():
+        # It may contain the only copy of other gateways' keys.
         with suppress(OSError):
             path.replace(path.with_suffix(".json.damaged"))
     write_text(path, json_text(session), mode=0o600)

@@ -22,7 +22,7 @@ class Unreachable(GatewayProblem):
 
 
 class AtLimit(Unreachable):
-    """Turned away for now, so the request is known to have done nothing."""
+    """Rate-limited, so the request is known to have done nothing."""
 
     def __init__(self, sentence: str, *, retry_after: float | None, detail: str = "") -> None:
         super().__init__(sentence, retry_after=retry_after)
@@ -39,7 +39,7 @@ class Refused(GatewayProblem):
 
 
 class KeyRefused(Refused):
-    """The key opens nothing: it is revoked, mistyped or another gateway's."""
+    """The key is not valid: it is revoked, mistyped or another gateway's."""
 
 
 class StoreProblem(Problem):
@@ -47,16 +47,16 @@ class StoreProblem(Problem):
 
 
 def retry_after_of(problem: Problem) -> float:
-    """The seconds for which the gateway asked to be left alone; 0 when it did not."""
+    """The seconds for which the gateway asked us to wait; 0 when it did not."""
     return (problem.retry_after or 0.0) if isinstance(problem, Unreachable) else 0.0
 
 
 def causes_of(error: BaseException) -> list[BaseException]:
     """The error itself, then all that led to it, each once."""
     found = [error]
-    for one in found:
-        members = one.exceptions if isinstance(one, BaseExceptionGroup) else ()
-        for cause in (one.__cause__ or one.__context__, *members):
+    for current in found:
+        members = current.exceptions if isinstance(current, BaseExceptionGroup) else ()
+        for cause in (current.__cause__ or current.__context__, *members):
             if cause is not None and cause not in found:
                 found.append(cause)
     return found

@@ -88,12 +88,12 @@ def too_deep(path: Path) -> Problem:
 
 
 def files_at(path: Path, endings: tuple[str, ...]) -> list[Path]:
-    """What a folder holds with such an ending, by name. Anything else is taken as a file."""
+    """A folder's files with such an ending, sorted by name. Anything else is taken as a file."""
     try:
         if not path.is_dir():
             return [path]
-        found = (one for one in path.iterdir() if is_listed(one, endings))
-        return sorted(found, key=lambda one: composed(one.name))
+        found = (file for file in path.iterdir() if is_listed(file, endings))
+        return sorted(found, key=lambda file: composed(file.name))
     except OSError as error:
         raise _unreadable(path, error) from None
 
@@ -103,12 +103,12 @@ def is_listed(path: Path, endings: tuple[str, ...]) -> bool:
 
 
 def real_path(path: Path) -> Path:
-    """`Path.resolve`, less its crash on a link that leads back to itself."""
+    """Like `Path.resolve`, but with no crash on a link that leads back to itself."""
     return Path(os.path.realpath(path))
 
 
 def each_once(files: Iterable[Path]) -> list[Path]:
-    """As it was first named."""
+    """Without duplicates; each file keeps the path by which it was first named."""
     by_real_path: dict[Path, Path] = {}
     for file in files:
         by_real_path.setdefault(real_path(file), file)
@@ -116,7 +116,7 @@ def each_once(files: Iterable[Path]) -> list[Path]:
 
 
 def as_on_disk(path: Path) -> Path:
-    """A name from macOS may have its accents apart, which looks the same and is another name."""
+    """A name from macOS may have decomposed accents: it looks the same, but is another name."""
     spellings = (Path(unicodedata.normalize(form, str(path))) for form in ("NFC", "NFD"))
     return next(filter(os.path.lexists, (path, *spellings)), path)
 
@@ -127,7 +127,7 @@ def json_text(value: object) -> str:
 
 
 def write_text(path: Path, text: str, *, mode: int = 0o666) -> None:
-    """Write under another name, then rename, so that a reader never meets half of it."""
+    """Write under another name, then rename, so that a reader never sees a partial file."""
     path = real_path(path)
     draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:

@@ -1,4 +1,4 @@
-"""The way out of an office: which proxy and which certificates, the same for every connection."""
+"""The proxy and the certificates to use, the same for every connection."""
 
 import fnmatch
 import functools
@@ -21,13 +21,13 @@ from pinecall_tui.core.text import listed
 # OpenSSL's own two take the place of the system's authorities; other tools' add to them.
 _FILE, _FOLDER = "SSL_CERT_FILE", "SSL_CERT_DIR"
 CERTIFICATE_VARIABLES = (_FILE, _FOLDER, "REQUESTS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS")
-# OpenSSL's reasons that no authority can mend.
+# OpenSSL's error codes that trusting another authority would not fix.
 _OUT_OF_DATE, _WRONG_NAME = (9, 10), (62, 64)
 
 
 @dataclass(frozen=True)
 class Proxy:
-    # Where it is set, in words for a person.
+    # Where it is set, as shown to the user.
     source: str
     url: str = field(repr=False)
 
@@ -38,13 +38,13 @@ class Proxy:
 @dataclass(frozen=True)
 class Trust:
     context: ssl.SSLContext
-    # The variables that were read, and those that name nothing that could be.
+    # The variables that were read, and those whose path could not be.
     read: list[str]
     unread: list[str]
 
 
 def address_of(url: str) -> str:
-    """The host and port alone, since the rest of a URL may hold a secret."""
+    """The host and port alone, since the rest of a URL may contain a secret."""
     return urlsplit(url).netloc.rpartition("@")[2]
 
 
@@ -65,9 +65,9 @@ def proxy_for(url: str) -> Proxy | None:
     if is_loopback(url):
         return None
     proxies, parts = getproxies(), urlsplit(url)
-    kind = next((one for one in (parts.scheme, "all") if proxies.get(one, "").strip()), None)
-    patterns = [one.strip().rpartition("://")[2] for one in proxies.get("no", "").split(",")]
-    is_exempt = any(fnmatch.fnmatch(parts.hostname or "", one) for one in patterns)
+    kind = next((name for name in (parts.scheme, "all") if proxies.get(name, "").strip()), None)
+    patterns = [entry.strip().rpartition("://")[2] for entry in proxies.get("no", "").split(",")]
+    is_exempt = any(fnmatch.fnmatch(parts.hostname or "", entry) for entry in patterns)
     if kind is None or is_exempt or proxy_bypass(address_of(url)):
         return None
     names = (f"{kind}_proxy", f"{kind}_proxy".upper())
@@ -76,7 +76,7 @@ def proxy_for(url: str) -> Proxy | None:
 
 
 def _checked_proxy(written: str, source: str) -> str:
-    """In the one spelling that every library takes. It may hold a password: never quote it."""
+    """In the one spelling that every library takes. It may contain a password: never quote it."""
     malformed = Unreachable(
         f"{source} is not a proxy's address. Write it like http://user:password@host:3128, "
         "with any / ? or # in the password percent-encoded."
@@ -97,7 +97,7 @@ def _checked_proxy(written: str, source: str) -> str:
     scheme = "socks5h" if parts.scheme == "socks5" else parts.scheme
     if parts.username is None:
         return f"{scheme}://{address}"
-    user, password = (quote(unquote(one or ""), "") for one in (parts.username, parts.password))
+    user, password = (quote(unquote(part or ""), "") for part in (parts.username, parts.password))
     return f"{scheme}://{user}:{password}@{address}"
 
 
@@ -115,7 +115,7 @@ def _load_trust(*paths: str) -> Trust:
     read = [name for name, path in named.items() if _add_authorities(context, path)]
     if _FILE in named and _FILE not in read:
         raise Unreachable(
-            f"{_FILE} names {named[_FILE]}, which is missing or holds no PEM certificate. "
+            f"{_FILE} names {named[_FILE]}, which is missing or has no PEM certificate. "
             "Correct it, or unset it."
         )
     return Trust(context, read, [name for name in named if name not in read])
@@ -153,14 +153,14 @@ def why_blocked(error: BaseException, url: str) -> str | None:
     causes = causes_of(error)
     for cause in causes:
         if isinstance(cause, ssl.SSLCertVerificationError):
-            return _why_untrusted(cause, address_of(url))
+            return _explain_untrusted(cause, address_of(url))
     if (proxy := proxy_for(url)) is None:
         return None
     kinds = {type(cause).__name__: cause for cause in causes}
     if refusal := kinds.get("ProxyError") or kinds.get("InvalidProxyStatus"):
         status = re.search(r"\b[45]\d\d\b", str(refusal))
         return why_proxy_refused(proxy, url, int(status[0]) if status else None)
-    is_absent = any(isinstance(one, ConnectionRefusedError | socket.gaierror) for one in causes)
+    is_absent = any(isinstance(cause, ConnectionRefusedError | socket.gaierror) for cause in causes)
     if is_absent or kinds.keys() & {"ConnectError", "ConnectTimeout"}:
         return (
             f"{address_of(url)} cannot be reached through the proxy {proxy}. "
@@ -182,7 +182,7 @@ def why_proxy_refused(proxy: Proxy, url: str, status: int | None) -> str:
     )
 
 
-def _why_untrusted(error: ssl.SSLCertVerificationError, address: str) -> str:
+def _explain_untrusted(error: ssl.SSLCertVerificationError, address: str) -> str:
     lead, code = f"The certificate of {address}", getattr(error, "verify_code", None)
     if code in _OUT_OF_DATE:
         return f"{lead} is out of date. Check this machine's clock, or tell whoever runs it."
@@ -195,5 +195,5 @@ def _why_untrusted(error: ssl.SSLCertVerificationError, address: str) -> str:
     unread = f", and {listed(trust.unread)} cannot be read" if trust.unread else ""
     return (
         f"{lead} is not trusted{where}{unread}. "
-        f"On an office network, set {_FILE} to a PEM file that holds its authority's certificate."
+        f"On an office network, set {_FILE} to a PEM file with its authority's certificate."
     )

@@ -14,7 +14,7 @@ _KEY = re.compile(r"\bpc_(live|test|ops)_[\w-]{8,}")
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Direction marks reorder the screen. Joiners, selectors, skin tones and tags have a width
-# that each terminal counts its own way, which bends the columns.
+# that each terminal counts its own way, which misaligns the columns.
 _INVISIBLE = re.compile(
     "[\xad\u061c\u200b\u200d-\u200f\u202a-\u202e\u2060-\u2069\u20e3\ufe00-\ufe0f\ufeff"
     "\U0001f3fb-\U0001f3ff\U000e0000-\U000e01ef]"
@@ -28,10 +28,10 @@ def clean(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
     text = _LINE_BREAK.sub("\n", text).replace("\t", "    ")
-    return composed(_CONTROL.sub(_picture_of, _INVISIBLE.sub("", text)))
+    return composed(_CONTROL.sub(_visible_symbol, _INVISIBLE.sub("", text)))
 
 
-def _picture_of(control: re.Match[str]) -> str:
+def _visible_symbol(control: re.Match[str]) -> str:
     code = ord(control[0])
     return chr(0x2400 + code) if code < 0x20 else "\ufffd"
 
@@ -57,7 +57,7 @@ def _nfc(text: str) -> str:
 
 def has_words(text: str, wanted: str) -> bool:
     """In any case, and however the accents and spaces of each were saved."""
-    whole, part = (ODD_SPACE.sub(" ", _nfc(one)).casefold() for one in (text, wanted))
+    whole, part = (ODD_SPACE.sub(" ", _nfc(words)).casefold() for words in (text, wanted))
     return part in whole
 
 

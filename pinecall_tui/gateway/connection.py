@@ -46,8 +46,8 @@ class Connection:
         """Fail the GETs under way; a write may be paid for. All later requests connect anew."""
         with self._lock:
             self._clients.pop(False, None)
-            for one in self._sockets:
-                cut_socket(one)
+            for sock in self._sockets:
+                cut_socket(sock)
 
     def close(self) -> None:
         for client in self._opened:
@@ -64,11 +64,11 @@ class Connection:
                 self._sockets.add(details["return_value"].get_extra_info("socket"))
 
 
-def cut_socket(held: socket.socket) -> None:
+def cut_socket(sock: socket.socket) -> None:
     """Closing would not wake a thread that is blocked in a read; a shutdown does."""
     with contextlib.suppress(OSError):
         # Not SSLSocket's own, which drops the encryption under a thread that may be writing.
-        socket.socket.shutdown(held, socket.SHUT_RDWR)
+        socket.socket.shutdown(sock, socket.SHUT_RDWR)
 
 
 def _open_http(url: str) -> httpx.Client:

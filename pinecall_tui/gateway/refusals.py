@@ -12,7 +12,7 @@ from pinecall_tui.core.errors import AtLimit, GatewayProblem, KeyRefused, Refuse
 from pinecall_tui.core.network import address_of
 from pinecall_tui.core.text import one_line
 
-_MOST_DETAIL = 400
+_MAX_DETAIL_CHARS = 400
 # Whatever the header says, so that one wrong reply cannot silence the app for the day.
 LONGEST_WAIT_S = 600.0
 
@@ -43,7 +43,7 @@ def problem_of_response(response: httpx.Response, url: str) -> GatewayProblem:
         return Unreachable(network.why_proxy_refused(proxy, url, status))
     # A spent quota is the gateway's own sentence, with no time to wait.
     if status == 429 and (detail is None or "retry-after" in response.headers):
-        sentence = f"The gateway is at a limit{f': {detail}' if detail else ''}. {_again(wait)}"
+        sentence = f"The gateway is at a limit{f': {detail}' if detail else ''}. {_try_again(wait)}"
         return AtLimit(sentence, retry_after=wait, detail=detail or "")
     if detail is not None:
         return problem_of_status(status, detail, wait)
@@ -52,7 +52,7 @@ def problem_of_response(response: httpx.Response, url: str) -> GatewayProblem:
     cause = f"The gateway failed (HTTP {status}): its database or a model may be down."
     if _is_page(response):
         cause = f"{address_of(url)} answered with a web page (HTTP {status}): it may be restarting."
-    return Unreachable(f"{cause} {_again(wait)}", retry_after=wait)
+    return Unreachable(f"{cause} {_try_again(wait)}", retry_after=wait)
 
 
 def problem_of_status(status: int, detail: str, wait: float | None = None) -> GatewayProblem:
@@ -62,7 +62,7 @@ def problem_of_status(status: int, detail: str, wait: float | None = None) -> Ga
         return KeyRefused(f"{sentence} Run `pinecall-tui login`.", status=status, detail=detail)
     # A 503 means either a busy gateway or a vendor with no key; waiting helps only the first.
     if status >= 500 and "has no key" not in detail:
-        sentence = f"The gateway is not ready (HTTP {status}): {detail}. {_again(wait)}"
+        sentence = f"The gateway is not ready (HTTP {status}): {detail}. {_try_again(wait)}"
         return Unreachable(sentence, retry_after=wait)
     return Refused(_refusal_sentence(status, detail), status=status, detail=detail)
 
@@ -82,7 +82,7 @@ def _refusal_sentence(status: int, detail: str) -> str:
     return f"{lead}: {detail}."
 
 
-def _again(wait: float | None) -> str:
+def _try_again(wait: float | None) -> str:
     return f"Try again in {wait:.0f} s." if wait and wait >= 1 else "Try again."
 
 
@@ -96,23 +96,23 @@ def _detail_of(response: httpx.Response) -> str | None:
     except (ValueError, KeyError, TypeError):
         return None
     if isinstance(detail, list):
-        detail = "; ".join(map(_field_fault, detail[:3]))
-    return one_line(str(detail))[:_MOST_DETAIL].rstrip(".")
+        detail = "; ".join(map(_field_error, detail[:3]))
+    return one_line(str(detail))[:_MAX_DETAIL_CHARS].rstrip(".")
 
 
-def _field_fault(fault: object) -> str:
-    if not isinstance(fault, dict):
-        return str(fault)
-    place = ".".join(str(part) for part in fault.get("loc", ()) if part != "body")
-    return f"{place}: {fault.get('msg')}"
+def _field_error(error: object) -> str:
+    if not isinstance(error, dict):
+        return str(error)
+    place = ".".join(str(part) for part in error.get("loc", ()) if part != "body")
+    return f"{place}: {error.get('msg')}"
 
 
 def _retry_after(response: httpx.Response) -> float | None:
     """Seconds, or a date, which counts from the sender's clock since ours may be wrong."""
-    said = response.headers.get("retry-after", "").strip()
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", said):
-        return min(float(said), LONGEST_WAIT_S)
-    if (then := _time_of(said)) is None:
+    header = response.headers.get("retry-after", "").strip()
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", header):
+        return min(float(header), LONGEST_WAIT_S)
+    if (then := _time_of(header)) is None:
         return None
     now = _time_of(response.headers.get("date", "")) or time.time()
     return min(max(then - now, 0.0), LONGEST_WAIT_S)

@@ -81,7 +81,9 @@ def _node(root: Path, inspect: str | None) -> list[str]:
 
 def _node_entry(root: Path) -> Path:
     """The `./serve` export of the nearest installed SDK."""
-    places = (one / "node_modules" / _NODE_SDK / "package.json" for one in (root, *root.parents))
+    places = (
+        folder / "node_modules" / _NODE_SDK / "package.json" for folder in (root, *root.parents)
+    )
     if (manifest := next(filter(os.path.isfile, places), None)) is None:
         raise Problem(
             f"The Pinecall SDK {_NODE_SDK} is not installed. "

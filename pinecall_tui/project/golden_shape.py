@@ -1,4 +1,4 @@
-"""What the gateway takes as a golden, checked here so that a fault has a file and a field."""
+"""What the gateway takes as a golden, checked here so that an error names a file and a field."""
 
 from datetime import date
 from typing import Annotated, Any, Literal, Self
@@ -9,9 +9,9 @@ from pydantic_core import ErrorDetails
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, listed, suggestion
 
-MOST_TURNS = 40
+MAX_TURNS = 40
 _STEP_KINDS = ("tool", "no_tool", "reply", "end", "nothing_else")
-_WANTED = {
+_MESSAGES = {
     "list_type": "must be a list, in [ ]",
     "string_type": "must be text, in quotes",
     "dict_type": "must be an object, in { }",
@@ -39,7 +39,7 @@ def _check_phrase(text: str) -> str:
     return text
 
 
-Words = Annotated[str, Field(min_length=1)]
+NonEmpty = Annotated[str, Field(min_length=1)]
 Phrase = Annotated[str, AfterValidator(_check_phrase)]
 Milliseconds = Annotated[int, Field(gt=0)]
 
@@ -55,7 +55,7 @@ class Phrases(Shape):
 
 
 class Reply(Phrases):
-    intent: Words | None = None
+    intent: NonEmpty | None = None
     within_ms: Milliseconds | None = None
 
 
@@ -84,7 +84,7 @@ class Event(Shape):
 
 
 class Turn(Shape):
-    say: Words | None = None
+    say: NonEmpty | None = None
     event: Event | None = None
     then: list[Step] = []
 
@@ -105,16 +105,16 @@ class Expect(Phrases):
     form_of_address: Literal["tu", "usted"] | None = Field(None, alias="register")
 
 
-class Opening(Shape):
-    name: Words
+class GoldenHeader(Shape):
+    name: NonEmpty
     state: Json = {}
     memory: list[str] = []
     today: Annotated[str, AfterValidator(_check_day)] | None = None
     promoted_from: str | None = None
 
 
-class Golden(Opening):
-    turns: list[Turn] = Field([], max_length=MOST_TURNS)
+class Golden(GoldenHeader):
+    turns: list[Turn] = Field([], max_length=MAX_TURNS)
     expect: Expect = Field(default_factory=lambda: Expect.model_validate({}))
 
     @model_validator(mode="after")
@@ -131,11 +131,11 @@ class OlderEvent(Event):
 
 
 class OlderTurns(Shape):
-    input: list[Words] = []
+    input: list[NonEmpty] = []
     events: list[OlderEvent] = []
 
 
-_HOLDERS: dict[str, type[Shape]] = {
+_SHAPE_OF_FIELD: dict[str, type[Shape]] = {
     "turns": Turn,
     "then": Step,
     "reply": Reply,
@@ -150,20 +150,20 @@ def check_shape(shape: type[Shape], value: Any, where: str) -> None:
         shape.model_validate(value)
     except ValidationError as error:
         # A misspelt field explains the missing one beside it.
-        faults = error.errors(include_url=False, include_input=False)
-        fault = min(faults, key=lambda one: one["type"] != "extra_forbidden")
-        path = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in fault["loc"])
-        raise Problem(f"{where}: {path[1:] or 'it'} {_explain(fault)}") from None
+        details = error.errors(include_url=False, include_input=False)
+        problem = min(details, key=lambda detail: detail["type"] != "extra_forbidden")
+        path = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in problem["loc"])
+        raise Problem(f"{where}: {path[1:] or 'it'} {_explain(problem)}") from None
 
 
-def _explain(fault: ErrorDetails) -> str:
-    if fault["type"] == "extra_forbidden":
-        *owners, name = (part for part in fault["loc"] if isinstance(part, str))
-        fields = (_HOLDERS[owners[-1]] if owners else Golden).model_fields
+def _explain(problem: ErrorDetails) -> str:
+    if problem["type"] == "extra_forbidden":
+        *owners, name = (part for part in problem["loc"] if isinstance(part, str))
+        fields = (_SHAPE_OF_FIELD[owners[-1]] if owners else Golden).model_fields
         known = [field.alias or own for own, field in fields.items()]
         hint = suggestion(name, known) or f" Remove it; the fields here are {listed(known)}."
         return f"is not a field.{hint}"
-    if fault["type"] == "too_long":
-        return f"has more than the limit of {MOST_TURNS}. Split the golden."
-    said = fault["msg"].removeprefix("Value error, ").replace("Input should", "must")
-    return f"{_WANTED.get(fault['type'], said)}. Correct it."
+    if problem["type"] == "too_long":
+        return f"has more than the limit of {MAX_TURNS}. Split the golden."
+    message = problem["msg"].removeprefix("Value error, ").replace("Input should", "must")
+    return f"{_MESSAGES.get(problem['type'], message)}. Correct it."

@@ -20,13 +20,13 @@ from pinecall_tui.core.files import (
 from pinecall_tui.core.text import Json, count
 from pinecall_tui.project.layout import NOT_GOLDENS
 from pinecall_tui.project.named_tests import Kind, read_named, refuse_shared_names
-from pinecall_tui.project.spelling import even_out
+from pinecall_tui.project.spelling import normalize_phrases
 
 _GOLDEN = Kind("golden", "a", '{"turns": [{"say": "Hello"}]}')
 
 
 class WouldOverwrite(Problem):
-    """A file is there already, and says something else."""
+    """A file with other contents is there already."""
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,14 @@ class FiledGolden:
 def read_goldens(paths: Iterable[Path]) -> list[FiledGolden]:
     """Of files and folders."""
     files = each_once(file for path in paths for file in golden_files(path))
-    filed = [one for file in files for one in read_golden_file(file)]
-    refuse_shared_names((one.name, one.path) for one in filed)
+    filed = [golden for file in files for golden in read_golden_file(file)]
+    refuse_shared_names((golden.name, golden.path) for golden in filed)
     return filed
 
 
 def golden_files(path: Path) -> list[Path]:
     files = files_at(path, (".json",))
-    return [one for one in files if one == path or one.name not in NOT_GOLDENS]
+    return [file for file in files if file == path or file.name not in NOT_GOLDENS]
 
 
 def read_golden_file(path: Path) -> list[FiledGolden]:
@@ -73,7 +73,7 @@ def _checked(path: Path, golden: Json, where: str) -> FiledGolden:
     warnings += [
         f"{where}: {phrase!r} has a curly quote or an odd space, which the agent must then use "
         "too. Retype it plainly, or move it to says_any, which takes both."
-        for phrase in even_out(golden)
+        for phrase in normalize_phrases(golden)
     ]
     return FiledGolden(path, golden, tuple(warnings))
 
@@ -84,21 +84,21 @@ def _from_older_form(golden: Json, where: str) -> Json:
         raise Problem(f"{where} has turns beside the older input or events. Keep only turns.")
     older = {name: golden[name] for name in ("input", "events") if name in golden}
     project.golden_shape.check_shape(project.golden_shape.OlderTurns, older, where)
-    said = older.get("input", [])
-    placed: list[tuple[float, Json]] = [(at + 0.5, {"say": one}) for at, one in enumerate(said)]
+    inputs = older.get("input", [])
+    placed: list[tuple[float, Json]] = [(at + 0.5, {"say": text}) for at, text in enumerate(inputs)]
     for at, event in enumerate(older.get("events", [])):
-        if (after := event.pop("after_turn", 0)) > len(said):
+        if (after := event.pop("after_turn", 0)) > len(inputs):
             raise Problem(
                 f"{where}: events[{at}].after_turn is {after}, but input has "
-                f"{count(len(said), 'line')}. Lower it."
+                f"{count(len(inputs), 'line')}. Lower it."
             )
         placed.append((after, {"event": event}))
-    turns = [turn for _, turn in sorted(placed, key=lambda one: one[0])]
+    turns = [turn for _, turn in sorted(placed, key=lambda pair: pair[0])]
     return {name: value for name, value in golden.items() if name not in older} | {"turns": turns}
 
 
 def write_golden(path: Path, golden: Json, *, overwrite: bool) -> bool:
-    """False when the file says the same already. One that says anything else is someone's work."""
+    """False when the file already has this golden. A different file needs `overwrite`."""
     path = as_on_disk(path)
     if os.path.lexists(path):
         with suppress(Problem):

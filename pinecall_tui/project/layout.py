@@ -8,13 +8,13 @@ from pathlib import Path
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import composed
 
-# The first that a folder holds is the agent's class.
+# The first that a folder contains is the agent's class.
 AGENT_FILES = ("agent.tsx", "agent.ts", "agent.rb", "agent.py")
 # These lie among the goldens, and are tests of recall and retrieval.
 NOT_GOLDENS = ("memory.json", "docs.json")
 _UNSAFE = re.compile(r"[^\w .#-]+")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
-_MOST_NAME_BYTES = 200
+_MAX_NAME_BYTES = 200
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,17 @@ class Project:
 
     def agents(self) -> list[str]:
         folders = _children(self.root / "agents")
-        return [one.name for one in folders if any(lexists(one / name) for name in AGENT_FILES)]
+        return [
+            folder.name for folder in folders if any(lexists(folder / name) for name in AGENT_FILES)
+        ]
 
     def tested_agents(self) -> list[str]:
         """Those with goldens here, whether or not their code is."""
-        newest = [one for one in _children(self.root / "agents") if lexists(one / "test/goldens")]
-        older = [one for one in _children(self.root / "test") if lexists(one / "goldens")]
-        return sorted({one.name for one in newest + older})
+        newest = [
+            folder for folder in _children(self.root / "agents") if lexists(folder / "test/goldens")
+        ]
+        older = [folder for folder in _children(self.root / "test") if lexists(folder / "goldens")]
+        return sorted({folder.name for folder in newest + older})
 
     def own_agents(self) -> list[str]:
         """Those whose code is here, else those whose goldens are."""
@@ -58,8 +62,8 @@ class Project:
         return [*folders, self.root / "test"] if len(self.agents()) <= 1 else folders
 
     def goldens_folders(self, slug: str) -> list[Path]:
-        """Those that are there. A broken link is, so that its goldens are missed aloud."""
-        return list(filter(lexists, (one / "goldens" for one in self.test_folders(slug))))
+        """Those that exist. A broken link counts, so that reading it gives an error."""
+        return list(filter(lexists, (folder / "goldens" for folder in self.test_folders(slug))))
 
     def goldens_folder(self, slug: str) -> Path:
         """The one that the agent has, else where the project's other agents keep theirs."""
@@ -70,16 +74,16 @@ class Project:
         return by_slug if is_older and not lexists(newest.parent) else newest
 
     def _has_tests_by_slug(self) -> bool:
-        return any(lexists(one / "goldens") for one in _children(self.root / "test"))
+        return any(lexists(folder / "goldens") for folder in _children(self.root / "test"))
 
     def _has_older_tests(self) -> bool:
         return lexists(self.root / "test" / "goldens") or self._has_tests_by_slug()
 
 
 def safe_file_name(name: str) -> str:
-    """A free-text name as one file name, less its suffix, that any system takes."""
+    """A free-text name as one file name, without its suffix, that any system takes."""
     safe = _UNSAFE.sub("-", composed(name)).encode()
-    stem = safe[:_MOST_NAME_BYTES].decode(errors="ignore").strip(" .-")
+    stem = safe[:_MAX_NAME_BYTES].decode(errors="ignore").strip(" .-")
     is_reserved = f"{stem.lower()}.json" in NOT_GOLDENS or _DEVICE.fullmatch(stem)
     return f"case-{stem}" if is_reserved else stem or "case"
 

@@ -1,4 +1,4 @@
-"""What the gateway takes as a test of memory, checked so that a fault has a file and a field."""
+"""What the gateway takes as a test of memory, checked so that an error names its field."""
 
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -17,13 +17,13 @@ def _check_turn(turn: Any) -> Any:
     return turn
 
 
-def _check_call(said: list[list[str]]) -> list[list[str]]:
-    if not any(who == "caller" for who, _ in said):
+def _check_call(turns: list[list[str]]) -> list[list[str]]:
+    if not any(speaker == "caller" for speaker, _ in turns):
         raise ValueError("has no line of the caller's, so there is nothing to remember")
-    return said
+    return turns
 
 
-def _check_filled(phrases: list[str]) -> list[str]:
+def _check_not_empty(phrases: list[str]) -> list[str]:
     if not phrases:
         raise ValueError("is empty, which checks nothing")
     return phrases
@@ -39,7 +39,9 @@ class MemoryShape(Shape):
     @classmethod
     def _has_only_known_fields(cls, written: Any) -> Any:
         known = list(cls.model_fields)
-        if isinstance(written, dict) and (unknown := [one for one in written if one not in known]):
+        if isinstance(written, dict) and (
+            unknown := [name for name in written if name not in known]
+        ):
             raise ValueError(
                 f'has "{unknown[0]}", but the fields of {cls.noun} are {listed(known)}'
             )
@@ -50,7 +52,7 @@ class Question(MemoryShape):
     noun = "a question"
     holds: list[Phrase]
     asks: Phrase
-    expects: Annotated[list[Phrase], AfterValidator(_check_filled)]
+    expects: Annotated[list[Phrase], AfterValidator(_check_not_empty)]
 
 
 class Expected(MemoryShape):
@@ -72,10 +74,10 @@ class ExtractionCase(MemoryShape):
 
     @model_validator(mode="after")
     def _can_break(self) -> Self:
-        """A held fact is a check too: it must outlive the call."""
+        """A fact in `holds` is a check too: it must outlive the call."""
         if not (self.holds or self.plants or any(self.expect.model_dump().values())):
             raise ValueError("checks nothing: it has no expect, plants or holds")
-        held = set(self.holds)
-        if absent := [one for one in self.expect.invalidates if one not in held]:
+        known_facts = set(self.holds)
+        if absent := [fact for fact in self.expect.invalidates if fact not in known_facts]:
             raise ValueError(f"has {absent[0]!r} in expect.invalidates, but not in holds")
         return self

@@ -14,15 +14,15 @@ from pinecall_tui.project.spelling import with_accents_joined, with_plain_spelli
 
 RECALL_GOLDEN = "goldens/memory.json"
 EXTRACTION_CASES = "memory"
-_A_QUESTION = '{"holds": ["Prefers mornings."], "asks": "When?", "expects": ["mornings"]}'
-_A_CASE = '{"said": [["caller", "I prefer mornings"]], "expect": {"writes": ["preferences"]}}'
-_CASE = Kind("extraction case", "an", _A_CASE)
+_EXAMPLE_QUESTION = '{"holds": ["Prefers mornings."], "asks": "When?", "expects": ["mornings"]}'
+_EXAMPLE_CASE = '{"said": [["caller", "I prefer mornings"]], "expect": {"writes": ["preferences"]}}'
+_CASE = Kind("extraction case", "an", _EXAMPLE_CASE)
 
 
 def find_in_tests(project: Project, agent: str | None, part: str) -> Path:
     """In whichever layout has it. With no agent, only the oldest layout can."""
     folders = project.test_folders(agent) if agent else [project.root / "test"]
-    if found := next((one / part for one in folders if os.path.lexists(one / part)), None):
+    if found := next((folder / part for folder in folders if os.path.lexists(folder / part)), None):
         return found
     raise Problem(f"{folders[0] / part} does not exist. Write it, or name a path.")
 
@@ -30,7 +30,7 @@ def find_in_tests(project: Project, agent: str | None, part: str) -> Path:
 def read_questions(path: Path) -> list[Json]:
     written = with_accents_joined(read_json(path))
     if not isinstance(written, list) or not written:
-        raise Problem(f"{path} holds no list of questions. Write one like [{_A_QUESTION}].")
+        raise Problem(f"{path} has no list of questions. Write one like [{_EXAMPLE_QUESTION}].")
     for number, question in enumerate(written, 1):
         package.golden_shape.check_shape(
             package.memory_shape.Question, question, f"{path}, question #{number}"
@@ -40,20 +40,22 @@ def read_questions(path: Path) -> list[Json]:
 
 def case_paths(project: Project, agent: str, typed: Iterable[str]) -> list[Path]:
     """What is typed is a file, a folder, or the name of a file among the agent's cases."""
-    paths = [_typed_path(project, agent, one) for one in typed]
+    paths = [_typed_path(project, agent, name) for name in typed]
     return paths or [find_in_tests(project, agent, EXTRACTION_CASES)]
 
 
 def _typed_path(project: Project, agent: str, typed: str) -> Path:
-    folders = [Path(), *(one / EXTRACTION_CASES for one in project.test_folders(agent))]
-    meant = (as_on_disk(folder / name) for folder in folders for name in (typed, f"{typed}.json"))
-    return next(filter(os.path.lexists, meant), Path(typed))
+    folders = [Path(), *(tests / EXTRACTION_CASES for tests in project.test_folders(agent))]
+    candidates = (
+        as_on_disk(folder / name) for folder in folders for name in (typed, f"{typed}.json")
+    )
+    return next(filter(os.path.lexists, candidates), Path(typed))
 
 
 def read_cases(paths: Iterable[Path]) -> list[Json]:
     """Of files and folders."""
     files = each_once(file for path in paths for file in files_at(path, (".json",)))
-    filed = [(_checked(*one), file) for file in files for one in read_named(file, _CASE)]
+    filed = [(_checked(*entry), file) for file in files for entry in read_named(file, _CASE)]
     refuse_shared_names((case["name"], file) for case, file in filed)
     return [case for case, _ in filed]
 

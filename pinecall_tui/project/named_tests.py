@@ -1,4 +1,4 @@
-"""Files that each hold one named test or a list of them: goldens and extraction cases."""
+"""Files that each contain one named test or a list of them: goldens and extraction cases."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -22,7 +22,9 @@ def read_named(path: Path, kind: Kind) -> Iterator[tuple[Json, str]]:
     written = with_accents_joined(read_json(path))
     items = written if isinstance(written, list) else [written]
     if not items:
-        raise Problem(f"{path} holds an empty list. Write one like {kind.example}, or remove it.")
+        raise Problem(
+            f"{path} contains an empty list. Write one like {kind.example}, or remove it."
+        )
     for at, item in enumerate(items, 1):
         number = f" #{at}" if len(items) > 1 else ""
         where = f"{path}, {kind.noun}{number}" if number else str(path)

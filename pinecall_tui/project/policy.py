@@ -10,7 +10,7 @@ from pinecall_tui.project.spelling import with_plain_spellings
 
 _FIELDS = ["banned", "budget"]
 _EXAMPLE = '{"banned": ["cheap"], "budget": {"e2e_latency": 2}}'
-# The gateway passes over a name that it does not measure, so a typo would check nothing.
+# The gateway ignores a name that it does not measure, so a typo would check nothing.
 MEASURES = [
     "e2e_latency",
     "llm_node_ttft",
@@ -42,7 +42,9 @@ def _refuse_unknown(path: Path, given: Json, known: list[str]) -> None:
 
 
 def _words_of(path: Path, banned: object) -> list[str]:
-    if not isinstance(banned, list) or not all(isinstance(w, str) and w.strip() for w in banned):
+    if not isinstance(banned, list) or not all(
+        isinstance(word, str) and word.strip() for word in banned
+    ):
         raise Problem(f'{path}: "banned" takes a list of words. Write it as in {_EXAMPLE}.')
     return with_plain_spellings([" ".join(word.split()) for word in banned])
 

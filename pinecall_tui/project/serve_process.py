@@ -1,4 +1,4 @@
-"""One process that serves an agent: its start, its output, and an end that leaves nothing."""
+"""One process that serves an agent: its start, its output, and a stop that ends its children."""
 
 import contextlib
 import json
@@ -19,17 +19,17 @@ from pinecall_tui.core.text import Json, as_words, clean, one_line
 from pinecall_tui.project.agent_command import awaits_debugger, explain_missing_sdk
 
 MOST_LINES = 2000
-_MOST_LINE_CHARS = 2000
-_MOST_READ_CHARS = 1 << 20
+_MAX_LINE_CHARS = 2000
+_MAX_READ_CHARS = 1 << 20
 _READY_S = 60.0
 _DRAIN_S = 3
 # Otherwise a Python agent prints late, and in the system's code page.
 _PYTHON_PIPES = {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
-# The SDK leaves when its stdin closes, but not while it hangs, and it leaves its children. This
+# The SDK exits when its stdin closes, but not while it hangs, and its children live on. This
 # shell's stdin closes when we die, however we die, and it then ends the agent's whole group.
 _SWEEP = 'read _; kill -TERM "-$1" && sleep "$2" && kill -KILL "-$1"'
-# The events that are shown among the agent's own lines, each with the fields that say it.
-_SHOWN = {
+# The events that are shown among the agent's own lines, each with the fields to show.
+_SHOWN_EVENTS = {
     "agent.registered": ("app", "sdk"),
     "agent.configured": (),
     "error": ("message",),
@@ -61,11 +61,11 @@ class Output:
         self.feed_listeners: list[Callable[[str], object]] = []
 
     def add(self, text: str) -> None:
-        text = clean(text)[:_MOST_LINE_CHARS]
+        text = clean(text)[:_MAX_LINE_CHARS]
         with self._lock:
             self._lines.append(text)
-        for hear in list(self.feed_listeners):
-            hear(text)
+        for listener in list(self.feed_listeners):
+            listener(text)
 
     @property
     def lines(self) -> list[str]:
@@ -84,14 +84,14 @@ class ServeProcess:
         self.app: str | None = None
         self._is_configured = False
         self._refusal: str | None = None
-        self._complaints: deque[str] = deque(maxlen=50)
+        self._stderr_lines: deque[str] = deque(maxlen=50)
         self._settled = threading.Event()
         self._ended = threading.Event()
         self._process = _spawn(launch)
         self._sweeper = _spawn_sweeper(self._process.pid)
         self._readers = [
-            _in_thread(lambda: _read_lines(self._process.stdout, self._take_stdout)),
-            _in_thread(lambda: _read_lines(self._process.stderr, self._take_stderr)),
+            _in_thread(lambda: _read_lines(self._process.stdout, self._on_stdout)),
+            _in_thread(lambda: _read_lines(self._process.stderr, self._on_stderr)),
         ]
         _in_thread(self._await_exit)
 
@@ -108,11 +108,11 @@ class ServeProcess:
         is_settled = self._settled.wait(None if awaits_debugger(self._launch.command) else seconds)
         if self.app and self._is_configured and self.is_running:
             return
-        why = self._refusal or self._last_words()
+        why = self._refusal or self._error_from_stderr()
         if not is_settled:
             stage = "configured by" if self.app else "registered with"
             why = f"it was not {stage} the gateway in {seconds:g} s" + (f" ({why})" if why else "")
-        why = why or f"it exited with code {self._process.returncode} and said nothing"
+        why = why or f"it exited with code {self._process.returncode} and printed no error"
         raise Problem(f"{self._launch.slug} did not start: {one_line(why)[:400].rstrip('.')}.")
 
     def stop(self) -> None:
@@ -148,19 +148,21 @@ class ServeProcess:
         self._settled.set()
         self._on_exit()
 
-    def _take_stderr(self, text: str) -> None:
+    def _on_stderr(self, text: str) -> None:
         if text.strip():
-            self._complaints.append(text.strip())
+            self._stderr_lines.append(text.strip())
         self._output.add(text)
 
-    def _take_stdout(self, text: str) -> None:
+    def _on_stdout(self, text: str) -> None:
         if (entry := _entry_in(text)) is None:
             self._output.add(text)
             return
         kind, data = entry["type"], entry["data"]
-        if kind in _SHOWN:
-            told = (as_words(data[name]) for name in _SHOWN[kind] if data.get(name) is not None)
-            self._output.add(one_line(" ".join(("·", kind, *told))))
+        if kind in _SHOWN_EVENTS:
+            fields = (
+                as_words(data[name]) for name in _SHOWN_EVENTS[kind] if data.get(name) is not None
+            )
+            self._output.add(one_line(" ".join(("·", kind, *fields))))
         if kind == "agent.registered":
             self.app = data.get("app")
         elif kind == "agent.configured":
@@ -170,13 +172,13 @@ class ServeProcess:
         if self._refusal or (self.app and self._is_configured):
             self._settled.set()
 
-    def _last_words(self) -> str:
-        """An SDK says one sentence; a runtime that crashes wraps its error in a trace."""
-        said = list(self._complaints)
-        if missing_sdk := explain_missing_sdk(self._launch.command, "\n".join(said)):
+    def _error_from_stderr(self) -> str:
+        """An SDK prints one sentence; a runtime that crashes wraps its error in a trace."""
+        lines = list(self._stderr_lines)
+        if missing_sdk := explain_missing_sdk(self._launch.command, "\n".join(lines)):
             return missing_sdk
-        errors = [at for at, one in enumerate(said) if "Error" in one and _is_not_trace(one)]
-        why = " ".join(takewhile(_is_not_trace, said[errors[-1] if errors else -1 :]))
+        errors = [at for at, line in enumerate(lines) if "Error" in line and _is_not_trace(line)]
+        why = " ".join(takewhile(_is_not_trace, lines[errors[-1] if errors else -1 :]))
         return why.replace(f"{self._launch.folder}{os.sep}", "")
 
 
@@ -209,7 +211,7 @@ def _spawn(launch: Launch) -> "subprocess.Popen[str]":
     except OSError as error:
         raise Problem(
             f"{launch.slug} did not start: {launch.command[0]} cannot be run ({error.strerror}). "
-            "Install it, or hold the agent yourself and play with --attach."
+            "Install it, or start the agent yourself and play with --attach."
         ) from None
 
 
@@ -226,11 +228,11 @@ def _spawn_sweeper(group: int) -> "subprocess.Popen[bytes] | None":
     )
 
 
-def _read_lines(stream: IO[str] | None, take: Callable[[str], object]) -> None:
+def _read_lines(stream: IO[str] | None, on_line: Callable[[str], object]) -> None:
     assert stream
     with stream:
-        while text := stream.readline(_MOST_READ_CHARS):
-            take(text.rstrip("\n"))
+        while text := stream.readline(_MAX_READ_CHARS):
+            on_line(text.rstrip("\n"))
 
 
 def _in_thread(work: Callable[[], object]) -> threading.Thread:

@@ -36,7 +36,7 @@ def code_saved_at(project: Project, agent: str) -> float:
 
 
 def golden_stamps(paths: Iterable[Path]) -> Stamps:
-    """Of files, and of what folders hold at their top."""
+    """Of files, and of the files directly inside folders."""
     return _stamps(file for path in paths for file in _goldens_at(path))
 
 
@@ -46,7 +46,7 @@ def changed_files(before: Stamps, after: Stamps) -> set[Path]:
 
 def _code_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
-        folders[:] = [one for one in folders if one not in _NOT_CODE and one[0] != "."]
+        folders[:] = [name for name in folders if name not in _NOT_CODE and name[0] != "."]
         files = (Path(parent, name) for name in names if not name.startswith(_SCRATCH))
         yield from (file for file in files if _CODE.fullmatch(file.suffix))
 
@@ -62,6 +62,6 @@ def _stamps(files: Iterable[Path]) -> Stamps:
     stamps = {}
     for file in files:
         with contextlib.suppress(OSError):
-            facts = file.stat()
-            stamps[file] = (facts.st_mtime_ns, facts.st_size)
+            stat = file.stat()
+            stamps[file] = (stat.st_mtime_ns, stat.st_size)
     return stamps

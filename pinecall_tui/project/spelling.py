@@ -27,17 +27,20 @@ def with_accents_joined(value: Any) -> Any:
 
 def with_plain_spellings(phrases: list[str]) -> list[str]:
     """Beside each one as written, not in its place: an agent may use either."""
-    joined = [*map(composed, phrases), *(unicodedata.normalize("NFC", one) for one in phrases)]
-    plain = dict.fromkeys([*joined, *map(_plainly, [*phrases, *joined])])
+    joined = [
+        *map(composed, phrases),
+        *(unicodedata.normalize("NFC", phrase) for phrase in phrases),
+    ]
+    plain = dict.fromkeys([*joined, *map(_with_plain_punctuation, [*phrases, *joined])])
     known = set(phrases)
-    return [*phrases, *(one for one in plain if one.strip() and one not in known)]
+    return [*phrases, *(phrase for phrase in plain if phrase.strip() and phrase not in known)]
 
 
-def even_out(golden: Json) -> list[str]:
+def normalize_phrases(golden: Json) -> list[str]:
     """Changes a checked golden in place. Returns the phrases that could be meant either way."""
     steps = [step for turn in golden.get("turns", []) for step in turn.get("then", [])]
     replies = [step["reply"] for step in steps if step.get("reply")]
-    doubtful = []
+    ambiguous = []
     for checks in (golden.get("expect", {}), *steps, *replies):
         for field, value in checks.items():
             if field in ("not", "says_any"):
@@ -45,9 +48,11 @@ def even_out(golden: Json) -> list[str]:
             elif field in _NAMES:
                 is_list = isinstance(value, list)
                 checks[field] = [*map(one_line, value)] if is_list else one_line(value)
-        doubtful += [one for one in checks.get("says", []) if _plainly(one) != one]
-    return doubtful
+        ambiguous += [
+            phrase for phrase in checks.get("says", []) if _with_plain_punctuation(phrase) != phrase
+        ]
+    return ambiguous
 
 
-def _plainly(phrase: str) -> str:
+def _with_plain_punctuation(phrase: str) -> str:
     return ODD_SPACE.sub(" ", phrase.translate(_PLAIN))

@@ -54,7 +54,7 @@ UNREADABLE = (
     "`reason`, as valid JSON."
 )
 
-_MOST_RESULT = 4000
+_MAX_RESULT_CHARS = 4000
 # Narrow, since a caller may well say "my payment failed" or "pass me to a person".
 _PROSE_VERDICT = re.compile(
     r"(?i:\btest_(passed|failed)\b)"
@@ -90,16 +90,16 @@ def instructions_for(spec: Spec, today: datetime.date) -> str:
 def report_of(heard: Heard, note: str = "") -> str:
     """As JSON, so that no words of the agent's can pose as ours."""
     tools = [
-        {"name": one.name, "arguments": one.arguments, "result": _cut(one.result)}
-        for one in heard.tools
+        {"name": tool.name, "arguments": tool.arguments, "result": _cut(tool.result)}
+        for tool in heard.tools
     ]
     report = {"agent_said": heard.words, "tool_calls": tools, "call_ended": heard.has_hung_up}
     return f"{compact(report)}\n\n{note}".strip().encode(errors="replace").decode()
 
 
 def _cut(result: str | None) -> str | None:
-    is_long = result is not None and len(result) > _MOST_RESULT
-    return f"{result[:_MOST_RESULT]}… (cut short)" if result and is_long else result
+    is_long = result is not None and len(result) > _MAX_RESULT_CHARS
+    return f"{result[:_MAX_RESULT_CHARS]}… (cut short)" if result and is_long else result
 
 
 def is_prose_verdict(text: str, workflow: str) -> bool:

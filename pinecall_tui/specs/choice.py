@@ -7,7 +7,7 @@ from pinecall_tui.models.specs import JudgeChoice
 
 
 def parse_judge(text: str) -> JudgeChoice:
-    """`provider/model`, `provider:model` or a provider alone; the model may hold `/` and `:`."""
+    """`provider/model`, `provider:model` or a provider alone; the model may contain `/` and `:`."""
     found = re.fullmatch(r"([\w.-]+)(?:[/:](\S*))?", text.strip())
     if not found:
         raise Problem(f"{text!r} names no judge. Write provider/model, as in openai/gpt-4.1-nano.")

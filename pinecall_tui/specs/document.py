@@ -9,11 +9,11 @@ import yaml
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import read_text
 from pinecall_tui.core.text import ODD_SPACE, composed, suggestion
-from pinecall_tui.specs.loose_yaml import tighten
+from pinecall_tui.specs.loose_yaml import to_strict_yaml
 
-MOST_CHARACTERS = 100_000
-MOST_DEPTH = 16
-MOST_ALIASES = 50
+MAX_CHARACTERS = 100_000
+MAX_DEPTH = 16
+MAX_ALIASES = 50
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # With what YAML alone counts as a line's end.
 _ODD_SPACE = re.compile(rf"{ODD_SPACE.pattern}|[\x0c\x85\u2028\u2029]")
@@ -30,10 +30,10 @@ class Document:
     warnings: list[str] = field(default_factory=list)
 
     def problem(self, where: yaml.Node | int, sentence: str) -> Problem:
-        return Problem(self._placed(where, sentence))
+        return Problem(self._with_location(where, sentence))
 
     def warn(self, where: yaml.Node | int, sentence: str) -> None:
-        self.warnings.append(self._placed(where, sentence))
+        self.warnings.append(self._with_location(where, sentence))
 
     def compose(self) -> yaml.Node:
         self._read_source()
@@ -66,7 +66,7 @@ class Document:
                 pairs = self._pairs(other) | pairs
         for name, (key, _) in pairs.items():
             if name == "<<":
-                raise self.problem(key, "a merge holds another merge. Write its keys out.")
+                raise self.problem(key, "a merge contains another merge. Write its keys out.")
             if _STEP.match(name) or len(name.split()) > 2:
                 raise self.problem(key, "this looks like a step. Indent it under `workflow: |`.")
             if known.get(name) != name:
@@ -87,14 +87,14 @@ class Document:
             return self.text(node, "a step")
         return self.source[node.start_mark.index : node.end_mark.index].strip()
 
-    def _placed(self, where: yaml.Node | int, sentence: str) -> str:
+    def _with_location(self, where: yaml.Node | int, sentence: str) -> str:
         line = where if isinstance(where, int) else where.start_mark.line + 1
         return f"{self.path}, line {line}: {sentence}"
 
     def _read_source(self) -> None:
         text = _ODD_SPACE.sub(" ", read_text(self.path)).replace("\ufeff", "")
-        if len(text) > MOST_CHARACTERS:
-            limit = f"{MOST_CHARACTERS:,} characters"
+        if len(text) > MAX_CHARACTERS:
+            limit = f"{MAX_CHARACTERS:,} characters"
             raise Problem(f"{self.path} is over the limit of {limit}. Split it.")
         if control := _CONTROL.search(text):
             line = text.count("\n", 0, control.start()) + 1
@@ -102,12 +102,12 @@ class Document:
         if fence := re.search(r"^```", text, re.MULTILINE):
             line = text.count("\n", 0, fence.start()) + 1
             raise self.problem(line, "this is a Markdown code fence. Delete both fences.")
-        tight = tighten(text)
-        if tight.faults:
-            raise self.problem(*tight.faults[0])
-        for doubt in tight.doubts:
-            self.warn(*doubt)
-        self.source = "\n".join(tight.lines)
+        strict = to_strict_yaml(text)
+        if strict.errors:
+            raise self.problem(*strict.errors[0])
+        for warning in strict.warnings:
+            self.warn(*warning)
+        self.source = "\n".join(strict.lines)
 
     def _check_limits(self) -> None:
         depth = aliases = 0
@@ -117,10 +117,10 @@ class Document:
             aliases += isinstance(event, yaml.AliasEvent)
             line = event.start_mark.line + 1 if event.start_mark else 1
             tag = getattr(event, "tag", None)
-            if depth > MOST_DEPTH:
-                raise self.problem(line, f"nested past the limit of {MOST_DEPTH}. Flatten it.")
-            if aliases > MOST_ALIASES:
-                raise self.problem(line, f"over the limit of {MOST_ALIASES} aliases. Use fewer.")
+            if depth > MAX_DEPTH:
+                raise self.problem(line, f"nested past the limit of {MAX_DEPTH}. Flatten it.")
+            if aliases > MAX_ALIASES:
+                raise self.problem(line, f"over the limit of {MAX_ALIASES} aliases. Use fewer.")
             if tag and not _PLAIN_TAGS.fullmatch(tag):
                 raise self.problem(line, "a spec takes no YAML tags. Put the value in quotes.")
 

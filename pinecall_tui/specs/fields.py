@@ -23,7 +23,7 @@ _SECONDS_IN = {
 }
 _NUMBER = r"[0-9]{1,12}(?:\.[0-9]{1,12})?"
 _SPAN = rf"({_NUMBER})\s*([a-z]+)\s*"
-_MOST_TIMEOUT_S = 24 * 3600
+_MAX_TIMEOUT_S = 24 * 3600
 
 
 def build_spec(path: Path, agent: str | None) -> Spec:
@@ -32,7 +32,9 @@ def build_spec(path: Path, agent: str | None) -> Spec:
     found = document.entries(root, _KEYS | _MISPLACED)
     for required in ("workflow",) if agent else ("agent", "workflow"):
         if required not in found:
-            hints = "".join(f" {one}" for one in document.warnings if f"mean {required}?" in one)
+            hints = "".join(
+                f" {warning}" for warning in document.warnings if f"mean {required}?" in warning
+            )
             raise document.problem(root, f"the spec has no {required}. Add `{required}:`.{hints}")
     judge, max_turns = _judge(document, found.get("judge"))
     description = found.get("description")
@@ -84,7 +86,7 @@ def _timeout_s(document: Document, node: yaml.Node | None) -> float:
         spans = re.findall(_SPAN, written)
         if all(unit in _SECONDS_IN for _, unit in spans):
             seconds = sum(float(number) * _SECONDS_IN[unit] for number, unit in spans)
-    if not 0 < seconds <= _MOST_TIMEOUT_S:
+    if not 0 < seconds <= _MAX_TIMEOUT_S:
         advice = "Write one such as 45s, 2m or 1500ms, above zero and up to 24h."
         raise document.problem(node, f"{written!r} is not a timeout. {advice}")
     return seconds

@@ -12,12 +12,12 @@ _KEYS = "agent|description|workflow|timeout|judge|mode|provider|model|maxTurns"
 _ENTRY = re.compile(
     rf"""(?P<indent>\ *)(?:-(?:\s+|$)
     | (?P<quote>["']?)(?P<key>[\w<][\w<.-]*)(?P=quote)\s*:(?:\s+|$)
-    | (?P<tight_key>{_KEYS}):)(?P<value>.*)""",
+    | (?P<unspaced_key>{_KEYS}):)(?P<value>.*)""",
     re.VERBOSE,
 )
 _BLOCK_HEADER = re.compile(r"([|>])[-+1-9]{0,2}(?:\s+#.*)?")
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-# In prose a hash may be a word ("press # to go on"), so a comment has to stand apart.
+# In prose a hash may be a word ("press # to go on"), so a comment needs two spaces before it.
 _PROSE_COMMENT = re.compile(r"(?:\s\s|\t)#(?:\s.*|$)")
 _STEP = re.compile(r"[-*•]\s|\d+[.)]\s")
 _CURLY = re.compile(r"""(?:[“”„]([^“”„]*)[“”]|‘([^‘]*)’)(?:\s+#.*)?""")
@@ -36,28 +36,28 @@ class _Entry:
 
 
 @dataclass
-class Tightened:
+class StrictYaml:
     lines: list[str]
     # Both as a line's number and a sentence.
-    doubts: list[tuple[int, str]] = field(default_factory=list)
-    faults: list[tuple[int, str]] = field(default_factory=list)
+    warnings: list[tuple[int, str]] = field(default_factory=list)
+    errors: list[tuple[int, str]] = field(default_factory=list)
 
 
-def tighten(text: str) -> Tightened:
+def to_strict_yaml(text: str) -> StrictYaml:
     """Quote the values that YAML would refuse, cut or reshape, and even out the indentation."""
-    tight = Tightened([_with_plain_indent(line) for line in text.split("\n")])
-    content = (line for line in tight.lines if _has_content(line) and line != "---")
+    strict = StrictYaml([_with_plain_indent(line) for line in text.split("\n")])
+    content = (line for line in strict.lines if _has_content(line) and line != "---")
     if next(content, "").lstrip().startswith("{"):
-        return tight
+        return strict
     anchors = {*re.findall(r"(?:: +|- +|[\[,] ?)&([\w-]+)", text)}
     aliased = anchors & {*re.findall(r"\*([\w-]+)", text)}
     at = 0
-    while at < len(tight.lines):
-        entry = _entry_at(tight.lines, at)
-        written = _rewrite(entry, aliased, tight) if entry else [tight.lines[at]]
-        tight.lines[at : at + len(written)] = written
+    while at < len(strict.lines):
+        entry = _entry_at(strict.lines, at)
+        written = _rewrite(entry, aliased, strict) if entry else [strict.lines[at]]
+        strict.lines[at : at + len(written)] = written
         at += len(written)
-    return tight
+    return strict
 
 
 def _with_plain_indent(line: str) -> str:
@@ -85,11 +85,11 @@ def _entry_at(lines: list[str], at: int) -> _Entry | None:
         if _indent_of(lines[later]) <= indent and lines[later].lstrip()[0] not in "]}":
             break
         end = later + 1
-    key = found["key"] or found["tight_key"]
+    key = found["key"] or found["unspaced_key"]
     return _Entry(at, indent, key, found["value"], lines[at + 1 : end])
 
 
-def _rewrite(entry: _Entry, aliased: set[str], tight: Tightened) -> list[str]:
+def _rewrite(entry: _Entry, aliased: set[str], strict: StrictYaml) -> list[str]:
     """The lines that replace the entry's first ones; what follows them is still to be read."""
     head = " " * entry.indent + (f"{entry.key}: " if entry.key else "- ")
     value = entry.value
@@ -110,11 +110,11 @@ def _rewrite(entry: _Entry, aliased: set[str], tight: Tightened) -> list[str]:
             return [head]
         value = ""
     whole = "\n".join([value, *entry.below]).strip()
-    if _is_sound(whole, may_nest=entry.key not in ("description", None)):
+    if _is_valid_yaml(whole, may_nest=entry.key not in ("description", None)):
         return [head + value, *entry.below]
     if not is_prose:
         return [head + _quoted(value if _CURLY.fullmatch(value) else _COMMENT.sub("", value))]
-    return [head + _quoted(_prose(entry, value, tight)), *[""] * len(entry.below)]
+    return [head + _quoted(_prose(entry, value, strict)), *[""] * len(entry.below)]
 
 
 def _block_lines(entry: _Entry) -> list[str]:
@@ -128,7 +128,7 @@ def _block_lines(entry: _Entry) -> list[str]:
     return lines[: len(entry.below)]
 
 
-def _is_sound(value: str, *, may_nest: bool) -> bool:
+def _is_valid_yaml(value: str, *, may_nest: bool) -> bool:
     """Whether it is one whole quoted text, or one whole list or mapping in brackets."""
     if not value.startswith(('"', "'", "[", "{") if may_nest else ('"', "'")):
         return False
@@ -148,7 +148,7 @@ def _is_sound(value: str, *, may_nest: bool) -> bool:
     return True
 
 
-def _prose(entry: _Entry, value: str, tight: Tightened) -> str:
+def _prose(entry: _Entry, value: str, strict: StrictYaml) -> str:
     text = ""
     for number, line in enumerate([value, *entry.below], entry.at + 1):
         is_below = number > entry.at + 1
@@ -156,10 +156,10 @@ def _prose(entry: _Entry, value: str, tight: Tightened) -> str:
         if not words or (is_below and not _has_content(words)):
             continue
         if is_below and entry.key and (stray := re.match(rf"({_KEYS}):(\s|$)", words)):
-            tight.faults.append((number, f"{stray[1]} is indented too far. Line it up."))
+            strict.errors.append((number, f"{stray[1]} is indented too far. Line it up."))
         if " # " in words and not _CURLY.fullmatch(words):
-            doubt = "what follows # is kept as text. For a comment, put two spaces before the #."
-            tight.doubts.append((number, doubt))
+            warning = "what follows # is kept as text. For a comment, put two spaces before the #."
+            strict.warnings.append((number, warning))
         keeps_lines = entry.key == "workflow" or _STEP.match(words)
         text += ("\n" if keeps_lines else " ") + words
     return text.strip()

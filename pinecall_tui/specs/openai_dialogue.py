@@ -70,7 +70,7 @@ class OpenAIDialogue:
 
     def refuse_calls(self, calls: Sequence[ToolCall], why: str) -> None:
         self._messages += [
-            {"role": "tool", "tool_call_id": one.id, "content": why} for one in calls
+            {"role": "tool", "tool_call_id": call.id, "content": why} for call in calls
         ]
 
     def add_text(self, text: str) -> None:
@@ -91,7 +91,7 @@ class OpenAIDialogue:
         )
         text = choice.message.content or ""
         if text.strip() or calls:
-            self._messages.append(_write_back(choice.message, calls))
+            self._messages.append(_as_history(choice.message, calls))
         tokens = Tokens(usage.prompt_tokens or 0, usage.completion_tokens or 0)
         return Answer(text, calls, tokens, choice.finish_reason == "length")
 
@@ -115,8 +115,8 @@ def _parse_arguments(written: object) -> Json | None:
     return arguments if isinstance(arguments, dict) else None
 
 
-def _write_back(message: _Message, calls: Sequence[ToolCall]) -> Json:
-    """The model's turn as the next request must hold it."""
+def _as_history(message: _Message, calls: Sequence[ToolCall]) -> Json:
+    """The model's turn as the next request must carry it."""
     turn: Json = {"role": "assistant", "content": message.content or ""}
     if message.reasoning_content is not None:  # DeepSeek refuses a tool call without its thoughts
         turn["reasoning_content"] = message.reasoning_content

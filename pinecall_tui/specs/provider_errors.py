@@ -62,8 +62,8 @@ def _explain_refusal(status: int, detail: str, endpoint: Endpoint) -> JudgeProbl
         step = "Try again later, or with fewer --jobs."
     else:
         step = "Check the model and the account, or choose another judge."
-    said = f" ({detail})" if detail else ""
-    return JudgeProblem(f"{provider.title} answered {status}{said}. {step}")
+    quoted = f" ({detail})" if detail else ""
+    return JudgeProblem(f"{provider.title} answered {status}{quoted}. {step}")
 
 
 def _read_detail(body: object, endpoint: Endpoint) -> str:

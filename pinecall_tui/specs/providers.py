@@ -63,7 +63,7 @@ PROVIDERS = {
 
 @dataclass(frozen=True)
 class Endpoint:
-    """One model of one provider, and the way in."""
+    """One model of one provider, with its address and key."""
 
     provider: str
     model: str
@@ -114,7 +114,7 @@ def _read_key(provider: Provider) -> str:
         )
     if not (key.isascii() and key.isprintable()):
         raise JudgeProblem(
-            f"{provider.key_variable} holds a character that no key has. Copy it again.",
+            f"{provider.key_variable} contains an invalid character. Copy it again.",
             MISSING_KEY,
         )
     return key

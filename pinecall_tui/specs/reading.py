@@ -17,7 +17,7 @@ _USUAL_FOLDERS = (
 def spec_files(path: Path) -> list[Path]:
     """A folder's `*.spec.yaml` and `*.spec.yml`, by name; or the file itself, if it is any YAML."""
     files = filterfalse(os.path.isdir, files_at(path, _ENDINGS))
-    return [one for one in files if one.suffix.lower() in (".yaml", ".yml")]
+    return [file for file in files if file.suffix.lower() in (".yaml", ".yml")]
 
 
 def project_spec_files(project_root: Path) -> list[Path]:

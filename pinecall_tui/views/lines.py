@@ -59,7 +59,7 @@ def paragraphs(*blocks: Iterable[Line]) -> list[Line]:
 
 def plain_text(lines: Iterable[Line]) -> str:
     """For a reader that is not a terminal."""
-    return clean("\n".join("".join(t for t, _ in (*one.gutter, *one.spans)) for one in lines))
+    return clean("\n".join("".join(t for t, _ in (*row.gutter, *row.spans)) for row in lines))
 
 
 def cut(text: str, most: int) -> str:

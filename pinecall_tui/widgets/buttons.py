@@ -43,7 +43,7 @@ class Buttons(ItemGrid):
         super().__init__(min_column_width=width)
         self._choices = choices
         self._buttons = [KeyButton(compact=True) for _ in choices]
-        self._dress()
+        self._update_buttons()
 
     def compose(self) -> ComposeResult:
         yield from self._buttons
@@ -51,15 +51,15 @@ class Buttons(ItemGrid):
     def show(self, choices: Sequence[Choice]) -> None:
         if choices != self._choices:
             self._choices = choices
-            self._dress()
+            self._update_buttons()
 
-    def _dress(self) -> None:
+    def _update_buttons(self) -> None:
         # One that is not available still takes a click, to say why.
         for button, choice in zip(self._buttons, self._choices, strict=True):
             button.key = choice.key
             is_suggested = choice.is_next_step and choice.is_available
-            is_lit = choice.is_available and not is_suggested
-            key = (choice.key_display, "bold $primary" if is_lit else "bold")
+            is_highlighted = choice.is_available and not is_suggested
+            key = (choice.key_display, "bold $primary" if is_highlighted else "bold")
             button.label = Content.assemble(
                 key, " ", (choice.label, "bold" if is_suggested else "")
             )

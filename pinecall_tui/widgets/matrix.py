@@ -14,7 +14,7 @@ from pinecall_tui.widgets.pane import Pane
 
 _NARROWEST_COLUMN, _WIDEST_COLUMN = 19, 28
 _NARROWEST_LABEL = 10
-# The figures give way before the grid is left with fewer rows than this.
+# The totals are hidden before the grid is left with fewer rows than this.
 _FEWEST_ROWS = 3
 
 
@@ -24,8 +24,8 @@ class Grid:
     columns: Sequence[str] = ()
     # Given a row's index and a column's.
     cell: Callable[[int, int], Span] = lambda row, column: ("", "plain")
-    # Under the rows: each a label, and a figure for every column.
-    figures: Sequence[tuple[str, Sequence[str]]] = ()
+    # Under the rows: each a label, and a number for every column.
+    totals: Sequence[tuple[str, Sequence[str]]] = ()
 
 
 class Matrix(Pane):
@@ -54,7 +54,7 @@ class Matrix(Pane):
 
     @property
     def _whole_height(self) -> int:
-        return len(self.grid.rows) + len(self.grid.figures) + 2 + 2 * self.edge
+        return len(self.grid.rows) + len(self.grid.totals) + 2 + 2 * self.edge
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return self._whole_height
@@ -72,17 +72,17 @@ class Matrix(Pane):
         return range(self.left, min(self.left + room, len(self.grid.columns)))
 
     @property
-    def _foot_height(self) -> int:
+    def _footer_height(self) -> int:
         spare = self.inner_height - 1 - min(len(self.grid.rows), _FEWEST_ROWS)
-        return min(len(self.grid.figures) + 1, spare) if self.grid.figures and spare > 1 else 0
+        return min(len(self.grid.totals) + 1, spare) if self.grid.totals and spare > 1 else 0
 
     @property
     def _body_height(self) -> int:
-        return max(min(self.inner_height - 1 - self._foot_height, len(self.grid.rows)), 1)
+        return max(min(self.inner_height - 1 - self._footer_height, len(self.grid.rows)), 1)
 
     @property
     def row_count(self) -> int:
-        return 1 + len(self.grid.rows) + self._foot_height
+        return 1 + len(self.grid.rows) + self._footer_height
 
     def _place(self, row: int, column: int) -> None:
         self.row = max(min(row, len(self.grid.rows) - 1), 0)
@@ -131,22 +131,22 @@ class Matrix(Pane):
 
     def paint_row(self, index: int, width: int, palette: Colours) -> list[Segment]:
         y = index - self.top
-        in_foot = y - 1 - self._body_height
-        if not self.grid.rows or in_foot >= self._foot_height:
+        footer_row = y - 1 - self._body_height
+        if not self.grid.rows or footer_row >= self._footer_height:
             return palette.row((), width)
         if y == 0:
-            return palette.row(self._head(), width)
-        if in_foot < 0:
+            return palette.row(self._header(), width)
+        if footer_row < 0:
             # Just after it has grown, the view may still reach past the last row.
             is_past = index > len(self.grid.rows)
             return (
                 palette.row((), width) if is_past else self._paint_cells(index - 1, width, palette)
             )
-        if in_foot == 0:
+        if footer_row == 0:
             return palette.row([(" " + "╌" * (width - 2), "muted")], width)
-        label, figures = self.grid.figures[in_foot - 1]
+        label, totals = self.grid.totals[footer_row - 1]
         spans: list[Span] = [(self._label(label), "muted")]
-        spans += [(self._padded(figures[at]), "plain") for at in self.columns_in_view]
+        spans += [(self._padded(totals[at]), "plain") for at in self.columns_in_view]
         return palette.row(spans, width)
 
     def _label(self, words: str) -> str:
@@ -155,7 +155,7 @@ class Matrix(Pane):
     def _padded(self, words: str) -> str:
         return f" {fit(words, self._column_width - 2)} "
 
-    def _head(self) -> list[Span]:
+    def _header(self) -> list[Span]:
         shown, columns = self.columns_in_view, self.grid.columns
         before = f"‹ {shown.start} more " if shown.start else ""
         return [

@@ -12,7 +12,7 @@ Row = tuple[list[Span], Line]
 
 
 def rows_of(lines: Sequence[Line], width: int) -> list[Row]:
-    return [(row, one) for one in lines for row in wrap(one, width)]
+    return [(row, line) for line in lines for row in wrap(line, width)]
 
 
 class Page(Pane):
@@ -45,7 +45,7 @@ class Page(Pane):
         if self._wrapped is None or self._wrapped[0] != size:
             width = self.inner_width - 2 if self.inner_width else 78
             rows = self.wrap_lines(self.lines, width)
-            if self._fallback and any(one.is_cited for _, one in rows[self.inner_height :]):
+            if self._fallback and any(line.is_cited for _, line in rows[self.inner_height :]):
                 rows = self.wrap_lines(self._fallback, width)
             self._wrapped = (size, rows)
         return self._wrapped[1]

@@ -46,7 +46,7 @@ THEMES = (
     ),
 )
 
-_INKS: dict[Role, str] = {
+_THEME_COLOURS: dict[Role, str] = {
     "good": "success",
     "bad": "error",
     "warn": "warning",
@@ -62,29 +62,37 @@ class Colours:
     def __init__(self, variables: dict[str, str]) -> None:
         self._colours = {
             name: Color.parse(variables[name])
-            for name in ("foreground", "background", "panel", *_INKS.values())
+            for name in ("foreground", "background", "panel", *_THEME_COLOURS.values())
         }
         self.style = functools.cache(self._style)
 
     def _style(self, role: Role, ground: Ground = "base") -> Style:
         colours = self._colours
-        paper, ink = colours["background"], colours[_INKS.get(role, "foreground")]
+        background, foreground = (
+            colours["background"],
+            colours[_THEME_COLOURS.get(role, "foreground")],
+        )
         is_bold = role in ("strong", "key")
         if ground == "danger":
             return Style(color="#ffffff", bgcolor="#a31522", bold=role != "muted")
-        if paper.ansi is not None:
+        if background.ansi is not None:
             # A terminal's own colours cannot be mixed.
-            is_lit = ground in ("cursor", "bar")
-            return Style(color=ink.rich_color, bold=is_bold, dim=role == "muted", reverse=is_lit)
+            is_highlighted = ground in ("cursor", "bar")
+            return Style(
+                color=foreground.rich_color,
+                bold=is_bold,
+                dim=role == "muted",
+                reverse=is_highlighted,
+            )
         if role == "muted":
-            ink = ink.blend(paper, 0.38)
-        paper = {
-            "cursor": paper.blend(colours["primary"], 0.2),
-            "resting": paper.blend(colours["foreground"], 0.08),
-            "cited": paper.blend(colours["error"], 0.12),
+            foreground = foreground.blend(background, 0.38)
+        background = {
+            "cursor": background.blend(colours["primary"], 0.2),
+            "resting": background.blend(colours["foreground"], 0.08),
+            "cited": background.blend(colours["error"], 0.12),
             "bar": colours["panel"],
-        }.get(ground, paper)
-        return Style(color=ink.rich_color, bgcolor=paper.rich_color, bold=is_bold)
+        }.get(ground, background)
+        return Style(color=foreground.rich_color, bgcolor=background.rich_color, bold=is_bold)
 
     def row(self, spans: Iterable[Span], width: int, ground: Ground = "base") -> list[Segment]:
         """Exactly `width` cells: padded, or cut with an ellipsis."""

@@ -1,4 +1,4 @@
-"""A page on which some passages stand in two columns."""
+"""A page on which some passages are shown in two columns."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -14,8 +14,8 @@ _RULE = " │ "
 class PairedPage(Page):
     def wrap_lines(self, lines: Sequence[Line], width: int) -> list[Row]:
         rows: list[Row] = []
-        for one in lines:
-            rows += _paired_rows(one, width) if isinstance(one, Pair) else rows_of([one], width)
+        for line in lines:
+            rows += _paired_rows(line, width) if isinstance(line, Pair) else rows_of([line], width)
         return rows
 
 

@@ -11,12 +11,12 @@ from pinecall_tui.widgets.paint import Colours, Ground, wrap
 
 
 class TurnPage(Page):
-    """A turn is the lines that carry one `seq`. One that is quoted above is lit in both places."""
+    """A turn is the lines that carry one `seq`. A quoted one is highlighted twice."""
 
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self.follows_end = False
-        # The turn that the user or the sound went to; until then, the likeliest one is lit.
+        # The turn that the user or the sound went to; until then, the likeliest one is highlighted.
         self.chosen: int | None = None
         self._has_left_end = False
         self._rows_by_line: tuple[int, dict[Line, list[Row]]] = (0, {})
@@ -35,8 +35,8 @@ class TurnPage(Page):
         known = self._rows_by_line[1] if self._rows_by_line[0] == width else {}
         kept: dict[Line, list[Row]] = {}
         rows: list[Row] = []
-        for one in lines:
-            kept[one] = wrapped = known.get(one) or [(row, one) for row in wrap(one, width)]
+        for line in lines:
+            kept[line] = wrapped = known.get(line) or [(row, line) for row in wrap(line, width)]
             rows += wrapped
         self._rows_by_line = (width, kept)
         return rows
@@ -46,11 +46,11 @@ class TurnPage(Page):
         """Each turn's rows, in order; of a turn that is shown twice, the later ones."""
         if self._turns[0] is not (rows := self.rows):
             turns: dict[int, range] = {}
-            for at, (_, one) in enumerate(rows):
-                if one.seq:
-                    before = turns.pop(one.seq, None)
+            for at, (_, line) in enumerate(rows):
+                if line.seq:
+                    before = turns.pop(line.seq, None)
                     start = before.start if before and before.stop == at else at
-                    turns[one.seq] = range(start, at + 1)
+                    turns[line.seq] = range(start, at + 1)
             self._turns = (rows, turns)
         return self._turns[1]
 
@@ -65,7 +65,7 @@ class TurnPage(Page):
         if self.is_following:
             return next(reversed(self.turns), None)
         seen = self._turn_lines_in_view()
-        cited = (one.seq for one in seen if one.is_cited)
+        cited = (line.seq for line in seen if line.is_cited)
         return next(cited, seen[0].seq if seen else None)
 
     @property
@@ -73,15 +73,15 @@ class TurnPage(Page):
         return self.has_focus
 
     def _turn_lines_in_view(self) -> list[Line]:
-        return [one for _, one in self.rows[self.top : self.top + self.inner_height] if one.seq]
+        return [line for _, line in self.rows[self.top : self.top + self.inner_height] if line.seq]
 
     def go_to_turn(self, seq: int) -> None:
         if (rows := self.turns.get(seq)) is None:
             return
         self.chosen = seq
-        if sum(one.seq == seq for one in self._turn_lines_in_view()) < len(rows):
+        if sum(line.seq == seq for line in self._turn_lines_in_view()) < len(rows):
             self.scroll_to_row(min(max(self.top, rows.stop - self.inner_height), rows.start))
-        self._note_place()
+        self._update_following()
 
     def _step(self, step: int) -> None:
         """To the next turn; by a row where a turn is cut off, or there is no next one."""
@@ -94,21 +94,21 @@ class TurnPage(Page):
                 return
         self.chosen = cursor
         self.scroll_to_row(self.top + step)
-        self._note_place()
+        self._update_following()
 
     def move_by(self, rows: int) -> None:
         """The cursor stays in view, and goes to the first or last turn when the view can't move."""
         cursor, top = self.cursor, self.top
         super().move_by(rows)
-        if seen := [one.seq for one in self._turn_lines_in_view()]:
+        if seen := [line.seq for line in self._turn_lines_in_view()]:
             if self.top != top + rows:
                 cursor = seen[-1 if rows > 0 else 0]
             elif cursor not in seen:
                 cursor = seen[0 if rows > 0 else -1]
         self.chosen = cursor
-        self._note_place()
+        self._update_following()
 
-    def _note_place(self) -> None:
+    def _update_following(self) -> None:
         is_on_last = self.chosen in (None, next(reversed(self.turns), None))
         self._has_left_end = not is_on_last or self.top < self.row_count - self.inner_height
         if self.is_following:

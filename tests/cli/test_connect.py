@@ -14,7 +14,7 @@ from pinecall_tui.store import outbox
 
 
 def states(ran):
-    return {one["check"]: one["state"] for one in ran.json["checks"]}
+    return {check["check"]: check["state"] for check in ran.json["checks"]}
 
 
 def test_login_saves_the_key_of_an_approved_pairing(cli, org, proxy):
@@ -50,7 +50,7 @@ def test_a_projects_org_is_looked_up_and_remembered(shared_org):
     assert shared_org.id in session_file().read_text()
 
 
-def test_doctor_names_each_fault(cli, shared_org, proxy, speaker):
+def test_doctor_names_each_problem(cli, shared_org, proxy, speaker):
     healthy = cli("doctor", "--json", url=proxy.url)
     assert (healthy.code, set(states(healthy).values())) == (0, {"ok"})
     barred = cli("doctor", "--prod", "--json", key=shared_org.qa)

@@ -8,8 +8,8 @@ from pinecall_tui.core.errors import NotSignedIn, Problem
 
 
 def found():
-    one = credentials.find_credentials(Path.cwd() / "deep" / "inside")
-    return one.key, one.url, one.wanted_org
+    result = credentials.find_credentials(Path.cwd() / "deep" / "inside")
+    return result.key, result.url, result.wanted_org
 
 
 def test_each_place_gives_way_to_the_one_before_it(monkeypatch):
@@ -49,5 +49,5 @@ def test_a_bad_key_is_refused_without_being_shown():
 def test_a_project_with_an_empty_org_does_not_borrow_the_sign_ins():
     credentials.save_sign_in("http://project.test", "own", "maple")
     Path("pinecall.json").write_text('{"gateway": "http://project.test", "org": ""}')
-    with pytest.raises(Problem, match="must hold exactly"):
+    with pytest.raises(Problem, match="must contain exactly"):
         found()

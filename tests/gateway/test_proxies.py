@@ -52,23 +52,23 @@ def chat_with_nobody(gateway):
         raise raised.value
 
 
-def outcomes(ways, monkeypatch, variables):
-    """What each way says under these variables, or "ok"; None unsets one."""
-    said = set()
+def outcomes(clients, monkeypatch, variables):
+    """Each client's error under these variables, or "ok"; None unsets one."""
+    messages = set()
     with monkeypatch.context() as patch:
         for name, value in variables.items():
             patch.delenv(name) if value is None else patch.setenv(name, str(value))
-        for way in ways:
+        for connect in clients:
             try:
-                way()
-                said.add("ok")
+                connect()
+                messages.add("ok")
             except Problem as problem:
-                said.add(str(problem))
-    assert "s3cret" not in str(said)
-    return said
+                messages.add(str(problem))
+    assert "s3cret" not in str(messages)
+    return messages
 
 
-def set_ups(office):
+def setups(office):
     signed, no_file = office.signed_address, {"SSL_CERT_FILE": None}
     return [
         ({}, "ok"),
@@ -85,14 +85,14 @@ def set_ups(office):
         ({"HTTPS_PROXY": None, "ALL_PROXY": f"socks5://{office.socks_address}"}, "ok"),
         ({"HTTPS_PROXY": f"socks4://{signed}"}, "HTTPS_PROXY must name an HTTP or SOCKS5 proxy"),
         ({"SSL_CERT_FILE": "gone.pem"}, "SSL_CERT_FILE names gone.pem"),
-        ({"SSL_CERT_FILE": __file__}, "holds no PEM certificate"),
+        ({"SSL_CERT_FILE": __file__}, "has no PEM certificate"),
         ({"SSL_CERT_FILE": office.stranger}, "not trusted by the authorities in SSL_CERT_FILE"),
         (no_file | {"SSL_CERT_DIR": "gone"}, "SSL_CERT_DIR cannot be read"),
     ]
 
 
-def test_requests_streams_chats_and_login_take_one_way_out(office, shared_org, monkeypatch):
-    def ways_to(url):
+def test_requests_streams_chats_and_login_use_the_same_proxy(office, shared_org, monkeypatch):
+    def clients_for(url):
         def connected(use):
             with closing(Gateway(url, shared_org.admin)) as gateway:
                 use(gateway)
@@ -101,24 +101,28 @@ def test_requests_streams_chats_and_login_take_one_way_out(office, shared_org, m
         return [*(lambda use=use: connected(use) for use in uses), lambda: start_pairing(url)]
 
     # The gateway lets one address open only so many pairings.
-    for number, (variables, expected) in enumerate(set_ups(office)):
-        ways = ways_to(office.url)[: 3 if expected == "ok" and number else 4]
-        said = outcomes(ways, monkeypatch, variables)
-        assert [expected in one for one in said] == [True], (variables, said)
+    for number, (variables, expected) in enumerate(setups(office)):
+        clients = clients_for(office.url)[: 3 if expected == "ok" and number else 4]
+        messages = outcomes(clients, monkeypatch, variables)
+        assert [expected in message for message in messages] == [True], (variables, messages)
     for url, expected in {
         "https://other.test": "is for another name",
         "https://barred.invalid": "would not connect to barred.invalid (HTTP 403)",
     }.items():
-        assert [expected in one for one in outcomes(ways_to(url), monkeypatch, {})] == [True]
+        assert [expected in message for message in outcomes(clients_for(url), monkeypatch, {})] == [
+            True
+        ]
 
     tunnels = office.tunnels
     for exempt in ("*", f"a.example, {HOST}", ".test", "*.test", office.url):
-        said = outcomes(ways_to(office.url), monkeypatch, {"NO_PROXY": exempt})
-        assert [one.startswith(f"{HOST} cannot be reached.") for one in said] == [True], said
-    assert outcomes(ways_to(shared_org.url)[:3], monkeypatch, {"ALL_PROXY": "?"}) == {"ok"}
+        messages = outcomes(clients_for(office.url), monkeypatch, {"NO_PROXY": exempt})
+        assert [message.startswith(f"{HOST} cannot be reached.") for message in messages] == [
+            True
+        ], messages
+    assert outcomes(clients_for(shared_org.url)[:3], monkeypatch, {"ALL_PROXY": "?"}) == {"ok"}
     assert office.tunnels == tunnels
-    [said] = outcomes(ways_to(f"http://{HOST}"), monkeypatch, {"HTTP_PROXY": office.address})
-    assert "(HTTP_PROXY) wants a user" in said
+    [message] = outcomes(clients_for(f"http://{HOST}"), monkeypatch, {"HTTP_PROXY": office.address})
+    assert "(HTTP_PROXY) wants a user" in message
 
 
 def test_a_socks_proxy_that_hangs_up_is_named(office, monkeypatch):
@@ -136,7 +140,7 @@ def test_a_socks_proxy_that_never_answers_times_out(office, monkeypatch):
     assert "did not answer in time" in message
 
 
-def test_both_judges_take_it_too(office, judge_server, monkeypatch):
+def test_both_judges_use_the_same_proxy_and_certificates(office, judge_server, monkeypatch):
     monkeypatch.setattr(dialogue, "RETRIES", 0)
     for name in ("ANTHROPIC_BASE_URL", "OPENAI_BASE_URL"):
         office.target_url = os.environ[name]
@@ -146,19 +150,21 @@ def test_both_judges_take_it_too(office, judge_server, monkeypatch):
         with closing(judges.open_judge(provider, '<workflow>\n1. Say "Hi"\n</workflow>')) as judge:
             judge.reply_to('{"agent_said": "Hi", "tool_calls": [], "call_ended": false}')
 
-    for variables, expected in set_ups(office):
-        said = outcomes([lambda: ask("anthropic"), lambda: ask("openai")], monkeypatch, variables)
-        assert [expected in one for one in said] == [True], (variables, said)
+    for variables, expected in setups(office):
+        messages = outcomes(
+            [lambda: ask("anthropic"), lambda: ask("openai")], monkeypatch, variables
+        )
+        assert [expected in message for message in messages] == [True], (variables, messages)
 
 
-def test_doctor_shows_the_way_out_and_syncs_child_takes_it(office, shared_org, cli, monkeypatch):
+def test_doctor_shows_the_proxy_and_syncs_child_uses_it(office, shared_org, cli, monkeypatch):
     def address_check():
         ran = cli("doctor", "--json", url=office.url)
         assert "s3cret" not in ran.out + ran.err
-        return next(one for one in ran.json["checks"] if one["check"] == "address")
+        return next(check for check in ran.json["checks"] if check["check"] == "address")
 
-    way = f"through the proxy {office.address} (HTTPS_PROXY), trusting SSL_CERT_FILE"
-    assert address_check()["detail"].endswith(way)
+    suffix = f"through the proxy {office.address} (HTTPS_PROXY), trusting SSL_CERT_FILE"
+    assert address_check()["detail"].endswith(suffix)
     monkeypatch.setattr(whole_list, "NICENESS", 0)
     with closing(session_at(office.url, shared_org.admin)) as session:
         session.store.prepare()

@@ -6,7 +6,7 @@ SENT_AT = {"Date": "Mon, 01 Jan 2024 00:00:00 GMT"}
 
 
 @pytest.mark.parametrize(
-    ("status", "body", "headers", "said"),
+    ("status", "body", "headers", "message"),
     [
         (409, {"detail": "it moved"}, {}, "Not possible right now: it moved."),
         (429, {"detail": "3 at once"}, {"Retry-After": "15"}, "Try again in 15 s."),
@@ -23,11 +23,11 @@ SENT_AT = {"Date": "Mon, 01 Jan 2024 00:00:00 GMT"}
         (400, {"detail": "bad pc_live_0123456789abcdef\x1b[2J"}, {}, "bad pc_live_…␛[2J"),
     ],
 )
-def test_each_failure_is_one_sentence(cli, shared_org, proxy, status, body, headers, said):
+def test_each_failure_is_one_sentence(cli, shared_org, proxy, status, body, headers, message):
     proxy.answer(status, body, headers=headers)
     ran = cli("cases", "--json", url=proxy.url)
     assert (ran.code, ran.out, ran.err.count("\n")) == (2, "", 1)
-    assert said in ran.err
+    assert message in ran.err
     assert shared_org.admin not in ran.err
 
 

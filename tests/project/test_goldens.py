@@ -20,26 +20,26 @@ def read(**files):
 
 def test_names_default_to_the_files_and_must_differ():
     found = read(b=[HELLO, HELLO], a=[HELLO], memory=[{"asks": "x"}])
-    assert [one.name for one in found] == ["a", "b #1", "b #2"]
+    assert [filed.name for filed in found] == ["a", "b #1", "b #2"]
     with pytest.raises(Problem, match="the name a is taken"):
         read(c=HELLO | {"name": "a"})
 
 
 def test_the_demos_goldens_are_read():
     folder = Project(Path(demo.__file__).parent / "template").goldens_folder("front-desk")
-    assert "books-after-a-yes" in [one.name for one in read_goldens([folder])]
+    assert "books-after-a-yes" in [filed.name for filed in read_goldens([folder])]
 
 
 def test_the_older_form_becomes_turns():
     events = [{"after_turn": 1, "name": "late"}, {"name": "early"}]
-    [one] = read(old={"input": ["a", "b"], "events": events, "expect": {"replies": True}})
+    [filed] = read(old={"input": ["a", "b"], "events": events, "expect": {"replies": True}})
     early, late = ({"event": {"name": name}} for name in ("early", "late"))
-    assert one.golden["turns"] == [early, {"say": "a"}, late, {"say": "b"}]
-    assert "expect.replies is not checked" in one.warnings[0]
+    assert filed.golden["turns"] == [early, {"say": "a"}, late, {"say": "b"}]
+    assert "expect.replies is not checked" in filed.warnings[0]
 
 
 @pytest.mark.parametrize(
-    ("written", "said"),
+    ("written", "message"),
     [
         ({"expect": {"tool": ["x"]}}, "expect.tool is not a field. Did you mean tools?"),
         ({"expect": {"not": "x"}}, "expect.not must be a list"),
@@ -52,10 +52,10 @@ def test_the_older_form_becomes_turns():
         ([HELLO, 3], "golden #2 is not a golden"),
     ],
 )
-def test_a_fault_names_its_file_and_field(written, said):
+def test_an_error_names_its_file_and_field(written, message):
     with pytest.raises(Problem, match=r"bad\.json") as raised:
         read(bad=written)
-    assert said in str(raised.value)
+    assert message in str(raised.value)
 
 
 @pytest.mark.parametrize(
@@ -70,8 +70,8 @@ def test_a_fault_names_its_file_and_field(written, said):
 )
 def test_goldens_go_where_the_project_keeps_them(existing, folder):
     write_text(Path("agents/desk/agent.py"), "")
-    for one in existing:
-        Path(one).mkdir(parents=True)
+    for path in existing:
+        Path(path).mkdir(parents=True)
     project = Project.around(Path.cwd() / "agents" / "desk")
     assert project.goldens_folder("desk") == Path.cwd() / folder
 

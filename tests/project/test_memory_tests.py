@@ -32,7 +32,7 @@ def test_every_layout_is_read_and_cases_take_their_files_names(folder):
     project = Project(Path.cwd())
 
     def names(*typed):
-        return [one["name"] for one in read_cases(case_paths(project, "desk", typed))]
+        return [case["name"] for case in read_cases(case_paths(project, "desk", typed))]
 
     assert read_questions(find_in_tests(project, "desk", RECALL_GOLDEN)) == [QUESTION]
     assert names() == ["one", "two #1", "own"]
@@ -50,7 +50,7 @@ def test_a_wrong_case_is_refused_by_file_and_field():
         'has "turns"': CASE | {"turns": []},
         "but not in holds": CASE | {"expect": {"invalidates": ["a"]}},
         "channel must be": CASE | {"channel": "fax"},
-        "holds an empty list": [],
+        "contains an empty list": [],
         "case #2 is not an extraction case": [CASE, 3],
         "the name a is taken": [CASE | {"name": "a"}] * 2,
     }
@@ -62,7 +62,7 @@ def test_a_wrong_case_is_refused_by_file_and_field():
 
 def test_a_wrong_question_is_refused_by_file_and_field():
     wrong = {
-        "holds no list of questions": [],
+        "has no list of questions": [],
         "question #2: expects is empty": [QUESTION, QUESTION | {"expects": []}],
         "expects[0] is blank": [QUESTION | {"expects": [""]}],
         "expects must be a list": [QUESTION | {"expects": "mornings"}],

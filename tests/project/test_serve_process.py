@@ -81,8 +81,8 @@ def test_each_language_has_its_command(tmp_path):
 def test_the_runtime_gets_its_arguments_and_the_key_is_never_shown(tmp_path, runtime, name):
     install_node_sdk(tmp_path, "./serve.js")
     key, command = "pc_test_" + "a1" * 20, serve_command(tmp_path, tmp_path / name, "a")
-    tells = "print(json.dumps(sys.argv[-7:]), os.getcwd(), os.environ['PINECALL_KEY'], sep='\\n')"
-    write_stand_in(tmp_path / "bin" / runtime, tells + READY + UNTIL_STDIN_ENDS)
+    script = "print(json.dumps(sys.argv[-7:]), os.getcwd(), os.environ['PINECALL_KEY'], sep='\\n')"
+    write_stand_in(tmp_path / "bin" / runtime, script + READY + UNTIL_STDIN_ENDS)
     with started(command, tmp_path, PATH=str(tmp_path / "bin"), PINECALL_KEY=key) as (
         agent,
         output,
@@ -106,7 +106,7 @@ def test_the_runtime_gets_its_arguments_and_the_key_is_never_shown(tmp_path, run
             "sys.exit('Traceback\\nValidationError: 1 error\\nllm\\n  is no model')",
             "ValidationError: 1 error llm is no model",
         ),
-        ("sys.exit(3)", "it exited with code 3 and said nothing"),
+        ("sys.exit(3)", "it exited with code 3 and printed no error"),
         (
             READY.replace('"agent.configured"', '"error", message="Bad tool."') + UNTIL_STDIN_ENDS,
             "Bad tool",
@@ -150,7 +150,7 @@ def test_registered_alone_is_not_ready_and_output_is_bounded_and_clean(tmp_path)
     noise = "for n in range(3000): print(n)\nos.write(1, b'\\x1b[2J\\xff' + b'x' * 9000 + b'\\n')"
     body = READY.replace('tell("agent.configured")', noise) + UNTIL_STDIN_ENDS
     with started([str(write_stand_in(tmp_path / "sdk", body))], tmp_path) as (process, output):
-        until(lambda: any(one.endswith("x") for one in output.lines[-1:]))
+        until(lambda: any(line.endswith("x") for line in output.lines[-1:]))
         with pytest.raises(Problem, match="not configured by the gateway"):
             process.await_ready(0)
     assert len(output.lines) == MOST_LINES

@@ -14,7 +14,7 @@ from pinecall_tui.specs.briefing import (
 from pinecall_tui.specs.hearing import Heard
 
 
-def test_the_instructions_hold_the_date_and_the_workflow_as_written():
+def test_the_instructions_contain_the_date_and_the_workflow_as_written():
     spec = Spec(Path("a.spec.yaml"), "front-desk", '1. Say "{today}"\n')
     told = instructions_for(spec, datetime.date(2026, 3, 2))
     assert "Monday, 2026-03-02" in told
@@ -38,7 +38,7 @@ def test_a_verdict_in_prose_is_told_from_a_callers_line():
         *("My payment failed.", "Pass me to a person", "Where is my BOARDING PASS?"),
         *("My blood test failed, can I book another?", "Failed again, can you help?"),
     ]
-    assert [one for one in verdicts + lines if is_prose_verdict(one, "PASS or FAIL")] == verdicts
+    assert [text for text in verdicts + lines if is_prose_verdict(text, "PASS or FAIL")] == verdicts
     assert not is_prose_verdict("The test failed.", '1. Say "The test failed."')
 
 

@@ -40,7 +40,10 @@ def test_each_provider_plays_thinks_in_private_and_takes_a_refusal(judge_server)
             assert (passed.text, passed.verdict) == ("", (True, "Scripted judge: 1 check held."))
             assert judge.refuse_verdict("Too early.").verdict == passed.verdict
             assert judge.reply_to(" ").verdict == passed.verdict
-    limits = {one.provider: [k for k in one.body if "tokens" in k] for one in judge_server.requests}
+    limits = {
+        request.provider: [k for k in request.body if "tokens" in k]
+        for request in judge_server.requests
+    }
     assert limits == {**{p: ["max_tokens"] for p in PROVIDERS}, "openai": ["max_completion_tokens"]}
 
 
@@ -70,8 +73,8 @@ def test_nothing_meant_for_one_provider_reaches_another(judge_server, monkeypatc
     for name in ("deepseek/deepseek-v4-flash", "ollama/qwen3"):
         with judging(name) as judge:
             judge.reply_to(heard("Hi"))
-    assert [one.provider for one in judge_server.requests] == ["deepseek", "ollama"]
-    assert not [one for one in judge_server.requests if "openai-" in str(one.headers)]
+    assert [request.provider for request in judge_server.requests] == ["deepseek", "ollama"]
+    assert not [request for request in judge_server.requests if "openai-" in str(request.headers)]
 
 
 def test_each_failure_is_named(judge_server, monkeypatch):

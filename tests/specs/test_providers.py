@@ -46,7 +46,7 @@ def test_a_provider_reads_only_its_own_variables(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", " first\n")
     monkeypatch.setenv("DEEPSEEK_API_KEY", "second")
     found = [find_endpoint(name) for name in ("openai", "deepseek", "ollama")]
-    assert [(one.address, one.key) for one in found] == [
+    assert [(endpoint.address, endpoint.key) for endpoint in found] == [
         ("box", "first"),
         ("api.deepseek.com", "second"),
         ("localhost:11434", ""),

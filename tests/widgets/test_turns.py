@@ -8,7 +8,7 @@ from pinecall_tui.widgets.turns import TurnPage
 from tests.support.pilot import User
 
 
-def said(count):
+def turn_lines(count):
     return [Line(((f"turn {seq}.", "plain"),), seq=seq) for seq in range(1, count + 1)]
 
 
@@ -22,32 +22,34 @@ class Alone(App):
 
 async def test_it_follows_the_end_until_the_user_leaves_it_and_wraps_only_what_is_new(monkeypatch):
     wrapped, wrap = [], turns.wrap
-    monkeypatch.setattr(turns, "wrap", lambda one, width: wrapped.append(one) or wrap(one, width))
+    monkeypatch.setattr(
+        turns, "wrap", lambda turn, width: wrapped.append(turn) or wrap(turn, width)
+    )
     async with Alone().run_test(size=(40, 8)) as pilot:
         user, page = User(pilot.app, pilot), pilot.app.page
         page.follows_end = True
-        page.show(said(50))
+        page.show(turn_lines(50))
         await user.sees("▌turn 50.")
         wrapped.clear()
-        page.show(said(51))
+        page.show(turn_lines(51))
         await user.sees("▌turn 51.")
-        assert [one.seq for one in wrapped] == [51]
+        assert [turn.seq for turn in wrapped] == [51]
 
         await user.press("k")
-        page.show(said(70))
+        page.show(turn_lines(70))
         await user.sees("▌turn 50.")
         assert "turn 70." not in user.words
         await user.press("G")
-        page.show(said(90))
+        page.show(turn_lines(90))
         await user.sees("▌turn 90.")
         page.on_mouse_scroll_up()
-        page.show(said(99))
+        page.show(turn_lines(99))
         await user.sees("▌turn 87.")
 
 
 async def test_every_row_is_reached_by_j_and_k_however_tall_a_turn_is():
     tall = Line((("\n".join(f"row {at}." for at in range(9)), "plain"),), seq=7)
-    lines = [line("the head"), *said(2), tall, *[line("filler")] * 6, line("the tail")]
+    lines = [line("the head"), *turn_lines(2), tall, *[line("filler")] * 6, line("the tail")]
     async with Alone().run_test(size=(40, 8)) as pilot:
         user = User(pilot.app, pilot)
         pilot.app.page.show(lines)
