@@ -10,9 +10,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.terminal import DOWN, Child
 from pinecall_tui.demo.install import install_gateway
 from tests.support import namespace
+from tests.support.pty_child import DOWN, Child
 from tests.support.speaker import RATE, Speaker
 from tests.support.tones import tones_room
 

@@ -10,13 +10,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.terminal import DOWN, Child
 from pinecall_tui.store import documents
 from pinecall_tui.store.files import Store
 from tests.support import lines
 from tests.support.gateway import Gateway, open_gateway
 from tests.support.org import Org, fill_with_varied_cases
 from tests.support.proxy import Proxy
+from tests.support.pty_child import DOWN, Child
 
 COMMAND = str(Path(sys.executable).with_name("pinecall-tui"))
 FLOOR = [sys.executable, str(Path(__file__).with_name("floor_app.py"))]

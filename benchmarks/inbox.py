@@ -3,7 +3,7 @@
 import time
 
 from benchmarks.bench import LARGE, PRESSES, SMALL, Row, connect, report_pairs, time_keys
-from benchmarks.terminal import DOWN
+from tests.support.pty_child import DOWN
 
 DECISIONS = 10
 

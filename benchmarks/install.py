@@ -19,10 +19,10 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
-from benchmarks.terminal import Child
 from pinecall_tui import __version__
 from pinecall_tui.demo import folders
 from pinecall_tui.models.cases import Case
+from tests.support.pty_child import Child
 
 ROOT = Path(__file__).resolve().parent.parent
 PYTHONS = ("python3.11", "python3.13")

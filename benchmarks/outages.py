@@ -13,7 +13,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from benchmarks.terminal import Child
 from pinecall_tui.demo.services import run_services
 from pinecall_tui.sync.health import AWAY_S
 from tests.support import lines
@@ -21,6 +20,7 @@ from tests.support.gateway import Gateway, make_fresh_home
 from tests.support.model import Model
 from tests.support.org import Org
 from tests.support.proxy import Proxy
+from tests.support.pty_child import Child
 from tests.support.waiting import until
 
 COMMAND = [sys.executable, "-m", "pinecall_tui"]

@@ -5,8 +5,8 @@ import time
 from contextlib import contextmanager
 
 from benchmarks.bench import COMMAND, PRESSES, SMALL, connect, report_pairs
-from benchmarks.terminal import Child
 from tests.support.model import Model
+from tests.support.pty_child import Child
 
 AGENT, PERSONAS = "front-desk", ("aa-one", "aa-three", "aa-two")
 # Wide enough for the three transcripts.

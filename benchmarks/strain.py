@@ -5,8 +5,8 @@ import statistics
 
 from benchmarks.bench import LARGE, PRESSES, Row, connect, time_keys
 from benchmarks.inbox import DECISIONS
-from benchmarks.terminal import DOWN, UP
 from pinecall_tui.store import inbox as cached
+from tests.support.pty_child import DOWN, UP
 
 FAR_S = 0.5
 

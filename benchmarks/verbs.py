@@ -4,7 +4,7 @@ import statistics
 import time
 
 from benchmarks.bench import COMMAND, SIZE, SMALL, Row
-from benchmarks.terminal import Child
+from tests.support.pty_child import Child
 
 TARGETS = {"--help": 0.5, "cases --offline": 0.5, "cases --offline --status waiting": None}
 REPEATS = 3

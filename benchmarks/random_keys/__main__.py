@@ -16,8 +16,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.random_keys.driver import HANG_S
-from benchmarks.random_keys.scenes import ROUTES, drive, furnish, key_of
 from pinecall_tui.demo.judge_server import JudgeServer
 from pinecall_tui.demo.project import ensure_project
 from pinecall_tui.screens.frame.keymap import all_bindings
@@ -25,6 +23,8 @@ from tests.conftest import INHERITED
 from tests.support.gateway import open_gateway
 from tests.support.org import Org
 from tests.support.proxy import Proxy
+from tests.support.random_keys.driver import HANG_S
+from tests.support.random_keys.scenes import ROUTES, drive, furnish, key_of
 
 SCENES = [
     *map("-".join, itertools.product(("full", "empty"), ("admin", "qa"), ("online", "offline"))),

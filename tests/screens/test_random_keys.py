@@ -5,13 +5,13 @@ import socket
 import pytest
 from textual import events
 
-from benchmarks.random_keys.driver import CLICK, ROOMY
-from benchmarks.random_keys.fence import fenced
-from benchmarks.random_keys.scenes import ROUTES, drive, furnish
 from pinecall_tui.screens.frame.launch_options import LaunchOptions
 from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 from tests.support.pilot import run_app
+from tests.support.random_keys.driver import CLICK, ROOMY
+from tests.support.random_keys.fence import fenced
+from tests.support.random_keys.scenes import ROUTES, drive, furnish
 from tests.support.sessions import made_case, offline_session
 
 

@@ -8,9 +8,9 @@ import sys
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from benchmarks.terminal import Child
 from tests.support.forks import open_forks
 from tests.support.needs import need
+from tests.support.pty_child import Child
 
 FOLDERS = ("cache", "data")
 _UNSHARE = ("unshare", "--mount")

@@ -4,7 +4,7 @@ import os
 import sys
 from contextlib import contextmanager
 
-from benchmarks.terminal import Child
+from tests.support.pty_child import Child
 
 
 @contextmanager

@@ -3,8 +3,6 @@
 import json
 from contextlib import asynccontextmanager
 
-from benchmarks.random_keys.driver import OPEN_A_CALL, ROOMY, Driver
-from benchmarks.random_keys.fence import fenced
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
@@ -12,6 +10,8 @@ from pinecall_tui.demo.project import TEMPLATE
 from pinecall_tui.screens.frame.launch_options import LaunchOptions
 from tests.support import lines
 from tests.support.pilot import run_app
+from tests.support.random_keys.driver import OPEN_A_CALL, ROOMY, Driver
+from tests.support.random_keys.fence import fenced
 from tests.support.waiting import until
 
 DAY_S = 86_400
