@@ -2,19 +2,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+WORKERS ?= 4
+PYTEST := $(BIN)/pytest -q --dist worksteal
 
 # The tests start many processes, and each would compile our source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test gateway lint format bench pictures lock clean
+.PHONY: demo test quick gateway lint format bench pictures lock clean
 
 demo: $(READY)
 	@$(BIN)/pinecall-tui demo $(ARGS)
 
-# A test waits for about a third of its time, so three workers keep two cores busy.
+# A test waits for about half of its time, so four workers keep two cores busy.
 test: gateway
-	$(BIN)/pytest -q -m "not alone" -n 3 --dist worksteal
-	$(BIN)/pytest -q -m alone
+	$(PYTEST) -n $(WORKERS)
+
+# Every test that needs no gateway and is not slow.
+quick: $(READY)
+	$(PYTEST) -n 2 -m "not gateway and not slow"
 
 # Installed and compiled once, rather than by each worker.
 gateway: $(READY)

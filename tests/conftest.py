@@ -4,6 +4,7 @@ import gc
 import os
 import re
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,7 @@ from pinecall_tui.demo import folders
 from pinecall_tui.demo.judge_server import JudgeServer
 from pinecall_tui.demo.project import ensure_project
 from pinecall_tui.specs.providers import PROVIDERS
+from tests.support import scheduling
 from tests.support.command import run_command
 from tests.support.gateway import open_gateway
 from tests.support.model import Model
@@ -19,6 +21,7 @@ from tests.support.org import Org, fill_with_varied_cases
 from tests.support.proxy import Proxy
 from tests.support.speaker import Speaker, has_portaudio
 
+CHILD_STARTUP = Path(__file__).parent / "support" / "child_startup"
 INHERITED = re.compile(
     r"(PINECALL|OPENAI|ANTHROPIC|DEEPSEEK|OLLAMA|LIVEKIT)_.*"
     r"|.*_API_KEY|(HTTPS?|ALL|NO|WSS?)_PROXY|(NO|FORCE)_COLOR",
@@ -26,13 +29,29 @@ INHERITED = re.compile(
 )
 
 
-def pytest_configure():
+def pytest_configure(config):
+    for name, meaning in scheduling.MARKERS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
     gc.set_threshold(50_000, 3, 3)  # by default it runs for much of every screen's test
 
 
-def pytest_collection_modifyitems(items):
-    """A test that asks for more time goes first, so that no worker is left with it at the end."""
-    items.sort(key=lambda item: not item.get_closest_marker("timeout"))
+def pytest_itemcollected(item):
+    scheduling.add_markers(item)
+
+
+@pytest.hookimpl(trylast=True)  # after -m and -k have chosen
+def pytest_collection_modifyitems(config, items):
+    workers = getattr(config, "workerinput", {}).get("workercount", 1)
+    items[:] = scheduling.order_for_workers(items, workers)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    gc.disable()  # importing makes many objects and little garbage
+    try:
+        return (yield)
+    finally:
+        gc.enable()
 
 
 def pytest_collection_finish():
@@ -51,6 +70,7 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv(folders.GATEWAY_HOME_VARIABLE, str(gateway_home))
     monkeypatch.setenv("PINECALL_TUI_HOME", str(scratch / "tui"))
     monkeypatch.setenv("PINECALL_HOME", str(scratch / "pinecall"))
+    monkeypatch.setenv("PYTHONPATH", str(CHILD_STARTUP), prepend=os.pathsep)
     (scratch / "work").mkdir()
     monkeypatch.chdir(scratch / "work")
 
@@ -91,7 +111,7 @@ def _give_agents_to_shared_org(request):
         yield
         return
     shared = request.getfixturevalue("shared_org")
-    shared.gateway.control("give_agents", org=shared.id)
+    shared.take_agents()
     yield
     shared.release_all()
 

@@ -14,6 +14,7 @@ import pytest
 
 from pinecall_tui.demo import folders
 from pinecall_tui.demo.services import run_services
+from tests.support.checks import separate_checks
 from tests.support.processes import descendants_of, list_processes
 from tests.support.waiting import until
 
@@ -100,42 +101,60 @@ def check_own_corner(get):
     assert len(processes) == 2  # the team and Dana
 
 
+def check_scripted_judge(shown):
+    judge = f"{shown['OPENAI_BASE_URL']}/chat/completions"
+    asked = {"model": "endless", "messages": [{"role": "user", "content": "Hello"}]}
+    key = {"Authorization": f"Bearer {shown['OPENAI_API_KEY']}"}
+    assert judge.startswith("http://127.0.0.1:")
+    assert "tell me more" in httpx.post(judge, json=asked, headers=key).text
+
+
+def check_project(shown):
+    project = Path(shown["PINECALL_DEMO_PROJECT"])
+    prompt = [".venv/bin/python", "-m", "pinecall.serve", "prompt", "--slug", "front-desk"]
+    prompt += ["--file", "agents/front-desk/agent.py"]
+    assert "Maple Clinic" in subprocess.check_output(prompt, cwd=project, text=True)
+
+
+def check_joining(shown):
+    steps = []
+    with run_services(folders.demo_home(), "demo", steps.append) as joined:
+        assert joined.credentials().key == shown["PINECALL_KEY"]
+    assert steps == ["Joining the demo that is already running"]
+
+
+def check_a_kill_leaves_nothing(demo):
+    started = descendants_of(demo.pid, list_processes())
+    assert len(started) > 3
+    demo.kill()
+    until(lambda: not started & list_processes().keys())
+    assert not Path(os.environ["PINECALL_HOME"]).exists()
+
+
 @pytest.mark.timeout(600)  # it may have the gateway to download
 def test_a_first_start_is_full_of_calls_and_a_kill_leaves_nothing(demo, cli):
     shown = read_document(demo.stdout)
 
     def get(path, env="sandbox", method="GET"):
         headers = {"Authorization": f"Bearer {shown['PINECALL_KEY']}", "pinecall-env": env}
-        reply = httpx.request(method, f"{shown['PINECALL_URL']}/v1{path}", headers=headers)
+        url = f"{shown['PINECALL_URL']}/v1{path}"
+        reply = httpx.request(method, url, headers=headers, timeout=30, verify=False)  # plain HTTP
         return reply.raise_for_status().json()
 
-    check_cases(get)
-    check_runs_and_history(get)
-    check_diagnoses(get)
-    judge = f"{shown['OPENAI_BASE_URL']}/chat/completions"
-    asked = {"model": "endless", "messages": [{"role": "user", "content": "Hello"}]}
-    key = {"Authorization": f"Bearer {shown['OPENAI_API_KEY']}"}
-    assert judge.startswith("http://127.0.0.1:")
-    assert "tell me more" in httpx.post(judge, json=asked, headers=key).text
-    project = Path(shown["PINECALL_DEMO_PROJECT"])
-    prompt = [".venv/bin/python", "-m", "pinecall.serve", "prompt", "--slug", "front-desk"]
-    prompt += ["--file", "agents/front-desk/agent.py"]
-    assert "Maple Clinic" in subprocess.check_output(prompt, cwd=project, text=True)
-
-    steps = []
-    with run_services(folders.demo_home(), "demo", steps.append) as joined:
-        assert joined.credentials().key == shown["PINECALL_KEY"]
-    assert steps == ["Joining the demo that is already running"]
-    refused = cli("demo", "--headless", "--reset")
-    assert refused.code == 2
-    assert "running in another terminal" in refused.err
-    check_own_corner(get)  # which also shows that neither of those stopped it
-
-    started = descendants_of(demo.pid, list_processes())
-    assert len(started) > 3
-    demo.kill()
-    until(lambda: not started & list_processes().keys())
-    assert not Path(os.environ["PINECALL_HOME"]).exists()
+    with separate_checks() as check:
+        for verify in (check_cases, check_runs_and_history, check_diagnoses):
+            with check(verify.__name__):
+                verify(get)
+        for verify in (check_scripted_judge, check_project, check_joining):
+            with check(verify.__name__):
+                verify(shown)
+        with check("a reset is refused"):
+            refused = cli("demo", "--headless", "--reset")
+            assert refused.code == 2
+            assert "running in another terminal" in refused.err
+        with check("your own corner is empty"):
+            check_own_corner(get)  # which also shows that neither of those stopped it
+        check_a_kill_leaves_nothing(demo)
 
 
 @pytest.mark.parametrize("flags", [["--json"], []])

@@ -5,7 +5,7 @@ import pytest
 from websockets.sync.client import connect
 
 from tests.support import lines
-from tests.support.org import ApiError
+from tests.support.org import ApiError, Org
 
 
 def judges_of(case):
@@ -50,6 +50,10 @@ def test_a_new_org_takes_over_the_agents_and_has_its_own_people(org):
 
 
 def test_the_shared_org_gets_its_agents_back(shared_org):
+    Org(shared_org.gateway)
+    with pytest.raises(ApiError):
+        shared_org.api()("GET", "/v1/agents/front-desk/settings")
+    shared_org.take_agents()
     assert shared_org.api()("GET", "/v1/agents/front-desk/settings")["team"]["version"] == 1
 
 

@@ -10,14 +10,16 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+import soundfile
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.demo import services
 from pinecall_tui.demo.project import ensure_project
 from tests.support import speaker as speakers
+from tests.support.checks import separate_checks
 from tests.support.envelopes import envelope, likeness
 from tests.support.gateway import Gateway, make_fresh_home
-from tests.support.namespace import in_namespace
+from tests.support.namespace import in_namespace, prioritize_session
 from tests.support.needs import need
 from tests.support.org import Org
 from tests.support.pilot import open_app
@@ -39,6 +41,7 @@ def voice_home():
 @pytest.fixture
 def voice_gateway(voice_home):
     with services.run_services(voice_home, "empty", print, voice=True) as running:
+        prioritize_session(supervisor_of(voice_home))
         gateway = Gateway(running)
         with closing(gateway.http):
             yield gateway
@@ -58,8 +61,6 @@ async def simulate_by_keys(org):
 
 
 def recording_of_only_call(org):
-    import soundfile
-
     (call,) = org.api()("GET", "/v1/sessions")["calls"]
     headers = {"Authorization": f"Bearer {org.admin}", "pinecall-env": "sandbox"}
     reply = org.gateway.http.get(f"{org.url}/v1/calls/{call['call']}/recording", headers=headers)
@@ -87,10 +88,15 @@ def check_a_golden_plays_aloud(cli, org):
     assert "room.opened" in [entry["type"] for entry in entries]
 
 
-def check_a_kill_leaves_nothing(home):
+def supervisor_of(home):
     parents = list_processes()
     (supervisor,) = {parents[int(pid)] for pid in json.loads((home / "processes.json").read_text())}
-    family = descendants_of(supervisor, parents)
+    return supervisor
+
+
+def check_a_kill_leaves_nothing(home):
+    supervisor = supervisor_of(home)
+    family = descendants_of(supervisor, list_processes())
     os.kill(supervisor, signal.SIGKILL)
     until(lambda: not family & list_processes().keys())
 
@@ -106,11 +112,13 @@ async def test_a_spoken_simulation_sounds_like_its_recording(
     persona = {"goal": f'I ask "{ASKED}"', "style": "Brief."}
     org.api()("PUT", "/v1/agents/front-desk/personas/a-price-checker", persona)
 
-    await simulate_by_keys(org)
-
-    check_both_sides_were_heard(speaker, org)
-    check_a_golden_plays_aloud(cli, org)
-    check_a_kill_leaves_nothing(voice_home)
+    with separate_checks() as check:
+        with check("a simulation is heard"):
+            await simulate_by_keys(org)
+            check_both_sides_were_heard(speaker, org)
+        with check("a golden plays aloud"):
+            check_a_golden_plays_aloud(cli, org)
+        check_a_kill_leaves_nothing(voice_home)
 
 
 def test_without_espeak_it_says_what_stands_in_and_what_to_install(cli, monkeypatch, tmp_path):

@@ -15,6 +15,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,7 @@ from tests.support.needs import need
 
 INSIDE = "TESTS_IN_NETWORK_NAMESPACE"
 REPOSITORY = Path(__file__).parents[2]
+NICENESS = "-19"  # sound plays in real time, and cannot wait for the other tests
 SET_UP = f"""set -e
 ip link set lo up
 ip link add v0 type veth peer name v1
@@ -44,6 +46,13 @@ def confined(argv):
     return ["unshare", "--net", "sh", "-c", SET_UP, "-", *map(str, argv)]
 
 
+def prioritize_session(pid):
+    """Linux shares the CPU between sessions first, so `nice` counts only within one."""
+    if os.getsid(pid) == pid:  # never the session of the user's shell
+        with suppress(OSError):  # a kernel with no autogroups, where `nice` is enough
+            Path(f"/proc/{pid}/autogroup").write_text(NICENESS)
+
+
 @functools.cache
 def why_no_namespace():
     """None where one can be made."""
@@ -58,6 +67,7 @@ def why_no_namespace():
 def in_namespace(test):
     """Run the test, and its fixtures, by a pytest of its own in a new namespace. No parametrize."""
     if is_inside():
+        prioritize_session(os.getpid())
         return test
 
     def run_inside(request):
@@ -77,7 +87,8 @@ def _run_pytest(test_id):
     variables = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
     argv = [sys.executable, "-m", "pytest", "-q", "-rsf", "-p", "no:cacheprovider", test_id]
     done = subprocess.run(
-        confined(["nice", "-n", "-15", *argv]),  # sound cannot wait for the other tests
+        confined(["nice", "-n", NICENESS, *argv]),
+        start_new_session=True,
         cwd=REPOSITORY,
         env=variables,
         stdin=subprocess.DEVNULL,

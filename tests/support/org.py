@@ -80,6 +80,10 @@ class Org:
         self._apps = {held: one for held, one in self._apps.items() if one != app}
         self.gateway.control("release", app=app)
 
+    def take_agents(self):
+        """Take the agents' slugs back from an org that was made later."""
+        self.gateway.control("give_agents", org=self.id)
+
     def release_all(self):
         self._apps.clear()
         self.gateway.control("clear")

@@ -6,6 +6,8 @@ import time
 from contextlib import asynccontextmanager, closing
 
 from textual import events
+from textual._wait import wait_for_idle
+from textual.keys import _character_to_key, key_to_character
 
 from pinecall_tui.actions.session import Session
 from pinecall_tui.app import HarnessApp
@@ -15,6 +17,13 @@ from pinecall_tui.screens.frame.launch_options import LaunchOptions
 
 # What differs from run to run, in ids, names and the org's slug.
 RANDOM = re.compile(r"(?<=[-_])[0-9a-f]{6,}(?![a-z])|(?<=_)[0-9a-f]+(?=…)")
+IDLE_WITHIN_S = 0.5  # while sound plays or a sync runs, the process is never idle
+
+
+def key_event(key):
+    if len(key) == 1:
+        return events.Key(_character_to_key(key), key)
+    return events.Key(key, key_to_character(key))
 
 
 class User:
@@ -57,7 +66,11 @@ class User:
         return RANDOM.sub(lambda found: "0" * len(found[0]), self.screen)
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        """As `pilot.press`, with one wait for the process to go idle after each key, not two."""
+        for key in keys:
+            self.app.post_message(key_event(key))
+            await wait_for_idle(0, IDLE_WITHIN_S)
+        await self.pilot.pause(0)
 
     def burst(self, *keys):
         """All at once, as a slow link delivers them."""
@@ -66,7 +79,10 @@ class User:
             self.app.post_message(events.Key(name, key if len(key) == 1 else None))
 
     async def type(self, text):
-        await self.pilot.press(*text)
+        for character in text[:-1]:
+            self.app.post_message(key_event(character))
+            await self.pilot.pause(0)
+        await self.press(*text[-1:])
 
     async def click(self, words):
         await self.until(lambda: words in self.screen)

@@ -12,6 +12,8 @@ from typing import Any
 
 import asyncpg
 
+from .tuning import tune_libraries
+
 COLLECT_EVERY = 50_000  # new objects
 PRICES = {"desk-hasty": 1, "desk-careful": 3, "umpire": 1, "actor": 1}
 
@@ -39,6 +41,7 @@ def describe_providers(url: str) -> dict[str, Any]:
 def import_gateway(*, with_vendors: bool) -> None:
     """With the collector off, and its objects then left out of every later collection."""
     gc.disable()
+    tune_libraries()
     importlib.import_module("pinecall_runtime.cli")
     if with_vendors:
         importlib.import_module("pinecall_runtime.providers.service").installed()

@@ -6,10 +6,10 @@ import time
 from collections import Counter
 
 from textual import events
-from textual.keys import _character_to_key, key_to_character
 
 from pinecall_tui.screens.calls.transcript import open_call
 from pinecall_tui.screens.frame.screen import is_typing
+from tests.support.pilot import key_event
 
 HANG_S = 60
 ROOMY = (110, 24)
@@ -149,8 +149,7 @@ class Driver:
     def press(self, *keys):
         self._note("press", *keys)
         for key in keys:
-            name = _character_to_key(key) if len(key) == 1 else key
-            self.app.post_message(events.Key(name, key if len(key) == 1 else key_to_character(key)))
+            self.app.post_message(key_event(key))
 
     def resize(self, size):
         self._note("resize", size)

@@ -20,7 +20,7 @@ ROUTES = {
     "1": "CasesScreen",
     "1 ?": "Dialog",
     "1 @": "Picker",
-    "1 ctrl+p": "Colours",
+    "1 ctrl+p": "CommandPalette",
     "1 U": "OutboxScreen",
     "1 L": "AgentOutputScreen",
     f"1 {OPEN_A_CALL}": "CallScreen",
