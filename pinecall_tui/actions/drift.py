@@ -22,8 +22,8 @@ from pinecall_tui.models.drift import (
     compare_tallies,
 )
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.series import Day
 from pinecall_tui.models.settings import TEAM, YOURS, Version
+from pinecall_tui.models.wire.insights import Day
 
 _BROKEN_SHOWN = 3
 
@@ -71,7 +71,7 @@ def _count_calls(
         report(f"Reading call {done + 1:,} of {len(rows):,}")
         is_judged = (row.wire.get("score") or {}).get("passed") is not None
         call = _read(session, row) if is_judged else Call(row.id, row.env)
-        (now if row.wire["ended_at"] > split else before).append(call)
+        (now if (row.wire.get("ended_at") or 0) > split else before).append(call)
     return Drift(
         compare_tallies(_tally(before), _tally(now)),
         Side(start, len(before), sum(not call.judgments for call in before)),

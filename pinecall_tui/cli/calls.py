@@ -17,6 +17,7 @@ from pinecall_tui.models.calls import TOOL, Call, CallRow
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.live_call import LiveCall, is_stored
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store.call_lists import nearest_list
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.views.calls.rows import cost_of, gist_of, heading_lines, verdict_of
@@ -129,7 +130,7 @@ def _document_of(call: Call) -> Json:
 def _follow(args: argparse.Namespace, session: Session, call: Call) -> int:
     live, printed = LiveCall(call.id, call.env), list[Line]()
 
-    def tell(entry: Json) -> None:
+    def tell(entry: Entry) -> None:
         if not args.json and is_stored(entry) and live.add(entry):
             fresh = [one for one in _settled_lines(live) if one not in printed]
             printed.extend(fresh)

@@ -12,6 +12,7 @@ from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.projects import project_and_agent
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, has_words, listed
+from pinecall_tui.models.wire.memory_tests import ExtractionRun
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.memory_tests import case_paths, read_cases
 from pinecall_tui.views.memory.report import extraction_lines
@@ -49,7 +50,7 @@ def _choose_cases(args: argparse.Namespace, project: Project, agent: str) -> lis
 
 
 def _extract(args: argparse.Namespace, session: Session, agent: str, cases: list[Json]) -> int:
-    runs: list[Json] = []
+    runs: list[ExtractionRun] = []
     output.progress(f"Asking the model about {count(len(cases), 'case')}")
     try:
         for one in evaluate.run_extractions(session, agent, cases, output.note):
@@ -64,7 +65,7 @@ def _extract(args: argparse.Namespace, session: Session, agent: str, cases: list
     return 0 if all(one["held"] for one in whole["results"]) else 1
 
 
-def _report(args: argparse.Namespace, runs: list[Json], asked: int) -> Json:
+def _report(args: argparse.Namespace, runs: list[ExtractionRun], asked: int) -> ExtractionRun:
     joined = evaluate.join_runs(runs)
     whole = joined | {"cases": asked}
     output.answer(args, whole, lambda: extraction_lines(whole))

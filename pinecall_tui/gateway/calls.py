@@ -1,51 +1,22 @@
 """Calls and their logs. Each is read in its own environment, and the gateway audits the read."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.gateway.route import Route
 from pinecall_tui.models.calls import Call, CallRow
 from pinecall_tui.models.identity import SANDBOX
+from pinecall_tui.models.wire.calls import SessionPage
+from pinecall_tui.models.wire.log import Entry, LogPage
 
 MOST_A_PAGE = 200
 _ENTRIES_A_PAGE = 500
 
 
-class Entry(Wire):
-    seq: int
-    type: str
-    data: dict[str, Any] | None = None
-
-
-class LogPage(Wire):
-    entries: list[Entry]
-    live: bool = False
-
-
-class Score(Wire):
-    passed: bool | None = None
-    reason: str | None = None
-
-
-class SessionRow(Wire):
-    call: str
-    agent: str
-    live: bool = False
-    started_at: float | None = None
-    score: Score | None = None
-
-
-class SessionPage(Wire):
-    calls: list[SessionRow]
-    total: int | None = None
-    next: str | None = None
-
-
 LOG = Route("GET", "/v1/calls/{call}/events", LogPage, query=("after", "limit"))
-GOLDEN = Route("GET", "/v1/calls/{call}/golden", query=("name", "from_seq"))
+GOLDEN: Route[Json] = Route("GET", "/v1/calls/{call}/golden", query=("name", "from_seq"))
 STATE = Route("GET", "/v1/calls/{call}/state")
 SESSIONS = Route(
     "GET", "/v1/sessions", SessionPage, query=("agent", "limit", "before", "channel", "q")
@@ -61,8 +32,8 @@ class CallPage:
 
 def read_call(gateway: Gateway, call: str) -> Call:
     """The whole log so far. 404 for a call that is erased, unknown or in another's corner."""
-    entries: list[Json] = []
-    while page := gateway.ask(
+    entries: list[Entry] = []
+    while page := gateway.ask_or_none(
         LOG, call=call, after=entries[-1]["seq"] if entries else 0, limit=_ENTRIES_A_PAGE
     ):
         entries += page["entries"]
@@ -76,8 +47,7 @@ def read_call(gateway: Gateway, call: str) -> Call:
 
 def golden_of_call(gateway: Gateway, call: str, name: str | None, from_seq: int | None) -> Json:
     """The caller's lines from that entry on, expecting what the broken verdicts ask for."""
-    golden: Json = gateway.ask(GOLDEN, call=call, name=name, from_seq=from_seq)
-    return golden
+    return gateway.ask(GOLDEN, call=call, name=name, from_seq=from_seq)
 
 
 def exists(gateway: Gateway, call: str) -> bool:

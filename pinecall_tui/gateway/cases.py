@@ -1,88 +1,13 @@
 """Cases and groups. They are the org's, the same under either environment."""
 
-from typing import Any
-
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.gateway.route import Route
 from pinecall_tui.models.cases import DEFAULT_CAP, DISMISSED, PENDING, Case, CaseListing, Group
+from pinecall_tui.models.wire.cases import CaseList, CaseRow, GroupList, GroupRow, GroupWhole
+from pinecall_tui.models.wire.personas import GroupPersonas
 
 MODEL_TIMEOUT_S = 180.0
-
-
-class BrokeOn(Wire):
-    judge: str
-    reason: str | None = None
-
-
-class GoldenTurn(Wire):
-    say: str | None = None
-
-
-class Golden(Wire):
-    turns: list[GoldenTurn] = []
-    expect: dict[str, Any] | None = None
-
-
-class CaseRow(Wire):
-    id: str
-    agent: str
-    name: str
-    status: str
-    golden: Golden
-    source_env: str
-    created_at: float
-    broke: list[BrokeOn] = []
-    group: str | None = None
-    source: str | None = None
-    source_call: str | None = None
-    persona: str | None = None
-    held_out: bool = False
-    kept_in_repo: bool = False
-    decided_by: str | None = None
-
-
-class CaseList(Wire):
-    cases: list[CaseRow]
-    pending: int
-    pending_at_most: int = DEFAULT_CAP
-
-
-class ProposalRow(Wire):
-    cause: str
-    kind: str
-    where: str
-    confidence: float
-    change: Any = None
-
-
-class GroupRow(Wire):
-    id: str
-    agent: str
-    judge: str
-    cause: str
-    status: str
-    since: float | None
-    cases: int
-    simulations: int = 0
-    proposal: ProposalRow | None = None
-
-
-class GroupList(Wire):
-    groups: list[GroupRow]
-
-
-class GroupWhole(Wire):
-    group: GroupRow
-    cases: list[CaseRow]
-
-
-class MadePersona(Wire):
-    name: str
-
-
-class MadePersonas(Wire):
-    personas: list[MadePersona]
 
 
 _CASE, _GROUP = "/v1/evals/cases/{id}", "/v1/evals/groups/{id}"
@@ -97,7 +22,7 @@ GROUPS = Route("GET", "/v1/evals/groups", GroupList, query=("agent",))
 GROUP = Route("GET", _GROUP, GroupWhole)
 CHANGE_GROUP = Route("PATCH", _GROUP, GroupRow, body=_CHANGES)
 PROPOSE = Route("POST", f"{_GROUP}/propose", GroupRow, timeout_s=MODEL_TIMEOUT_S)
-PERSONA = Route("POST", f"{_GROUP}/persona", MadePersonas, timeout_s=MODEL_TIMEOUT_S)
+PERSONA = Route("POST", f"{_GROUP}/persona", GroupPersonas, timeout_s=MODEL_TIMEOUT_S)
 
 
 def list_cases(
@@ -111,10 +36,10 @@ def list_cases(
 def poll_waiting(gateway: Gateway, known: bytes | None) -> tuple[bytes, CaseListing | None]:
     """None when the reply is the known one, which then costs no parsing."""
     body, reply = gateway.ask_again(LIST, known, status=PENDING)
-    return body, reply and _inbox_of(reply)
+    return body, _inbox_of(reply) if reply else None
 
 
-def _inbox_of(reply: Json) -> CaseListing:
+def _inbox_of(reply: CaseList) -> CaseListing:
     cases = [Case.from_wire(wire) for wire in reply["cases"]]
     return CaseListing(cases, reply["pending"], reply.get("pending_at_most", DEFAULT_CAP))
 
@@ -170,7 +95,6 @@ def propose(gateway: Gateway, group_id: str) -> Group:
     return Group.from_wire(gateway.ask(PROPOSE, id=group_id))
 
 
-def make_persona(gateway: Gateway, group_id: str) -> Json:
+def make_persona(gateway: Gateway, group_id: str) -> GroupPersonas:
     """Costs an eval each time; the persona is saved."""
-    reply: Json = gateway.ask(PERSONA, id=group_id)
-    return reply
+    return gateway.ask(PERSONA, id=group_id)

@@ -17,6 +17,7 @@ from pinecall_tui.gateway import refusals
 from pinecall_tui.gateway.client import TIMEOUT_S, Gateway
 from pinecall_tui.gateway.connection import USER_AGENT
 from pinecall_tui.gateway.route import Route
+from pinecall_tui.models.wire.log import Entry, EntryData
 
 CHAT = Route("WEBSOCKET", "/v1/chat", query=("agent", "app"), body=("text", "hangup"))
 PONG_WITHIN_S = 5.0
@@ -33,12 +34,12 @@ class Chat:
         # Known from the first entry on.
         self.call: str | None = None
         # The data of `call.ended`, once it has come.
-        self.ending: Json | None = None
+        self.ending: EntryData | None = None
 
     def say(self, text: str) -> None:
         self._send({"text": text.encode(errors="replace").decode()})
 
-    def next_entry(self, within_s: float) -> Json | None:
+    def next_entry(self, within_s: float) -> Entry | None:
         """None when nothing came in time."""
         try:
             entry = self._entry_of(self._socket.recv(within_s))
@@ -48,7 +49,7 @@ class Chat:
             entry = self._ending_of(closed)
         self.call = self.call or entry.get("call")
         if entry["type"] == "call.ended":
-            self.ending = entry["data"]
+            self.ending = entry.get("data") or {}
         return entry
 
     def check_connection(self) -> None:
@@ -73,9 +74,9 @@ class Chat:
         with contextlib.suppress(ConnectionClosed):
             self._socket.send(json.dumps(frame))
 
-    def _entry_of(self, frame: str | bytes) -> Json:
+    def _entry_of(self, frame: str | bytes) -> Entry:
         try:
-            entry = json.loads(frame)
+            entry: Entry = json.loads(frame)
             return {**entry, "type": str(entry["type"]), "data": {**(entry.get("data") or {})}}
         except (ValueError, KeyError, TypeError):
             raise GatewayProblem(
@@ -83,11 +84,11 @@ class Chat:
                 "Check the address, or upgrade pinecall-tui."
             ) from None
 
-    def _ending_of(self, closed: ConnectionClosed) -> Json:
+    def _ending_of(self, closed: ConnectionClosed) -> Entry:
         """The close can overtake `call.ended`, and then stands in for it."""
         code, reason = (closed.rcvd.code, closed.rcvd.reason) if closed.rcvd else (0, "")
         if code == CloseCode.NORMAL_CLOSURE and reason.startswith(_OVER):
-            return {"type": "call.ended", "data": {"reason": reason.removeprefix(_OVER)}}
+            return {"seq": 0, "type": "call.ended", "data": {"reason": reason.removeprefix(_OVER)}}
         if code > _REFUSAL_BASE:
             raise refusals.problem_of_status(code - _REFUSAL_BASE, one_line(reason).rstrip("."))
         raise self._lost()

@@ -2,13 +2,14 @@
 
 import contextlib
 import copy
+import functools
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar, cast
 from urllib.parse import quote, urlsplit
 
 import httpx
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from pinecall_tui.core.errors import GatewayProblem, Problem
 from pinecall_tui.gateway import refusals
@@ -17,6 +18,8 @@ from pinecall_tui.gateway.route import Route
 
 TIMEOUT_S = 15.0
 CONNECT_TIMEOUT_S = 5.0
+
+T = TypeVar("T")
 
 
 class Gateway:
@@ -42,35 +45,38 @@ class Gateway:
         wanted = {"Authorization": self._key and f"Bearer {self._key}", "pinecall-env": self.env}
         return {name: value for name, value in wanted.items() if value}
 
-    def ask(self, route: Route, /, **values: Any) -> Any:
-        """The reply as JSON, None when it is empty. A value of None is not sent."""
+    def ask(self, route: Route[T], /, **values: object) -> T:
+        """The reply, checked against the route's type. A value of None is not sent."""
+        return self._reply_of(route, self._read(route, values))
+
+    def ask_or_none(self, route: Route[T], /, **values: object) -> T | None:
+        """For a route that may answer 204, with no reply."""
+        response = self._read(route, values)
+        return None if response.status_code == 204 else self._reply_of(route, response)
+
+    def ask_again(
+        self, route: Route[T], known: bytes | None, /, **values: object
+    ) -> tuple[bytes, T | None]:
+        """The reply's bytes, and its JSON unless they are the known ones. There are no ETags."""
+        response = self._read(route, values)
+        has_no_change = response.content == known or response.status_code == 204
+        return response.content, None if has_no_change else self._reply_of(route, response)
+
+    def _read(self, route: Route, values: dict[str, object]) -> httpx.Response:
         with self.open(route, values) as response:
             response.read()
-        return self._reply_of(route, response)
+        return response
 
-    def ask_again(self, route: Route, known: bytes | None, /, **values: Any) -> tuple[bytes, Any]:
-        """The reply's bytes, and its JSON unless they are the known ones. There are no ETags."""
-        with self.open(route, values) as response:
-            body = response.read()
-        return body, None if body == known else self._reply_of(route, response)
-
-    def _reply_of(self, route: Route, response: httpx.Response) -> Any:
-        if response.status_code == 204:
-            return None
+    def _reply_of(self, route: Route[T], response: httpx.Response) -> T:
         try:
-            reply = response.json()
+            reply = None if response.status_code == 204 else response.json()
         except ValueError:
             raise refusals.not_the_gateway(response, self.url) from None
-        if route.reply is not None:
-            try:
-                route.reply.model_validate(reply)
-            except ValidationError as error:
-                raise _misshapen(route, error) from None
-        return reply
+        return checked(route, reply)
 
     @contextlib.contextmanager
     def open(
-        self, route: Route, values: dict[str, Any], headers: dict[str, str] | None = None
+        self, route: Route, values: dict[str, object], headers: dict[str, str] | None = None
     ) -> Iterator[httpx.Response]:
         """An accepted request whose body is still to be read."""
         request = self._build(route, values, headers or {})
@@ -123,6 +129,22 @@ def _check_address(url: str) -> None:
         raise Problem(
             "The gateway's address has a host or a port that cannot be. Check PINECALL_URL."
         ) from None
+
+
+def checked(route: Route[T], reply: object) -> T:
+    """The reply itself, not pydantic's copy, which drops the fields that we do not declare."""
+    shape: type | None = route.reply
+    if shape is not None:
+        try:
+            _adapter_for(shape).validate_python(reply)
+        except ValidationError as error:
+            raise _misshapen(route, error) from None
+    return cast(T, reply)
+
+
+@functools.cache
+def _adapter_for(shape: type) -> TypeAdapter[object]:
+    return TypeAdapter(shape)
 
 
 def _misshapen(route: Route, error: ValidationError) -> GatewayProblem:

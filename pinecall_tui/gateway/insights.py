@@ -3,48 +3,10 @@
 import datetime
 
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.gateway.route import Route, Wire
-from pinecall_tui.models.series import Day
+from pinecall_tui.gateway.route import Route
+from pinecall_tui.models.wire.insights import Day, Insights, Series
 
 _MOST_DAYS = 30
-
-
-class SeriesJudge(Wire):
-    name: str
-    held: int
-    judged: int
-
-
-class SeriesStage(Wire):
-    stage: str
-    turns: int
-    median_s: float | None = None
-
-
-class SeriesDay(Wire):
-    day: str
-    calls: int
-    finished: int
-    escalated: int = 0
-    spend_usd: float = 0
-    e2e_median_s: float | None = None
-    stages: list[SeriesStage] = []
-    judges: list[SeriesJudge] = []
-    tools_ran: int = 0
-    tools_failed: int = 0
-
-
-class Series(Wire):
-    series: list[SeriesDay]
-
-
-class InsightsDay(Wire):
-    day: str
-    judged: int
-
-
-class Insights(Wire):
-    series: list[InsightsDay]
 
 
 INSIGHTS = Route("GET", "/v1/insights", Insights, query=("days", "day", "agent"), timeout_s=60)

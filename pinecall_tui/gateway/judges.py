@@ -5,47 +5,9 @@ from dataclasses import asdict
 
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.gateway.route import Route
 from pinecall_tui.models.judges import Draft, Trial
-
-
-class JudgeRow(Wire):
-    name: str
-    owner: str
-    on: bool
-    question: str
-    answer: str
-
-
-class JudgesReply(Wire):
-    judges: list[JudgeRow]
-
-
-class TriedRow(Wire):
-    call: str
-    not_judged: str | None = None
-
-
-class TriedReply(Wire):
-    rows: list[TriedRow]
-    evals: int
-    cost_usd: float
-
-
-class AgreementRow(Wire):
-    judge: str
-    labelled: int
-    compared: int
-    agreed: int
-    rate: float | None = None
-    trusted: bool | None = None
-
-
-class CalibrationReply(Wire):
-    judges: list[AgreementRow]
-    labels_to_judge: int
-    agrees_at_least: float
-
+from pinecall_tui.models.wire.judges import CalibrationReply, JudgeRow, JudgesReply, TriedReply
 
 _DRAFT = ("question", "answer", "choices", "when", "trigger", "reads")
 _AGENTS = "/v1/agents/{slug}/judges"
@@ -64,21 +26,21 @@ CALIBRATION = Route("GET", "/v1/evals/calibration", CalibrationReply, query=("ag
 LABEL = Route("POST", "/v1/evals/calibration", body=("call", "judge", "held", "note"))
 
 
-def list_judges(gateway: Gateway, agent: str | None) -> list[Json]:
-    return list(gateway.ask(LIST if agent else ORG_LIST, slug=agent)["judges"])
+def list_judges(gateway: Gateway, agent: str | None) -> list[JudgeRow]:
+    return gateway.ask(LIST if agent else ORG_LIST, slug=agent)["judges"]
 
 
-def write_judge(gateway: Gateway, agent: str | None, draft: Draft) -> list[Json]:
+def write_judge(gateway: Gateway, agent: str | None, draft: Draft) -> list[JudgeRow]:
     """Overwrites one of that name without a word."""
-    return list(gateway.ask(WRITE if agent else ORG_WRITE, slug=agent, **asdict(draft))["judges"])
+    return gateway.ask(WRITE if agent else ORG_WRITE, slug=agent, **asdict(draft))["judges"]
 
 
-def switch_judge(gateway: Gateway, agent: str | None, name: str, *, on: bool) -> list[Json]:
-    return list(gateway.ask(WRITE if agent else ORG_WRITE, slug=agent, name=name, on=on)["judges"])
+def switch_judge(gateway: Gateway, agent: str | None, name: str, *, on: bool) -> list[JudgeRow]:
+    return gateway.ask(WRITE if agent else ORG_WRITE, slug=agent, name=name, on=on)["judges"]
 
 
-def delete_judge(gateway: Gateway, agent: str | None, name: str) -> list[Json]:
-    return list(gateway.ask(DELETE if agent else ORG_DELETE, slug=agent, name=name)["judges"])
+def delete_judge(gateway: Gateway, agent: str | None, name: str) -> list[JudgeRow]:
+    return gateway.ask(DELETE if agent else ORG_DELETE, slug=agent, name=name)["judges"]
 
 
 def try_judge(
@@ -90,8 +52,8 @@ def try_judge(
     return Trial.from_wire(gateway.ask(TRY, slug=agent, **asked, **which))
 
 
-def read_calibration(gateway: Gateway, agent: str | None) -> Json:
-    return dict(gateway.ask(CALIBRATION, agent=agent))
+def read_calibration(gateway: Gateway, agent: str | None) -> CalibrationReply:
+    return gateway.ask(CALIBRATION, agent=agent)
 
 
 def label_call(

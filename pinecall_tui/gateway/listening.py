@@ -1,14 +1,9 @@
 """A hidden seat in a live call's room, which may hear and not speak."""
 
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.gateway.route import Route
 from pinecall_tui.models.seat import Seat
-
-
-class Granted(Wire):
-    server_url: str
-    participant_token: str
-
+from pinecall_tui.models.wire.listening import Granted
 
 LISTEN = Route("POST", "/v1/calls/{call}/listen", Granted)
 

@@ -2,28 +2,10 @@
 
 from dataclasses import asdict
 
-from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.gateway.route import Route
 from pinecall_tui.models.monitors import Rule
-
-
-class MonitorRow(Wire):
-    id: str
-    name: str
-    metric: str
-    above: bool
-    threshold: float
-    window_days: int
-    agent: str | None = None
-    created_by: str | None = None
-    fired_on: str | None = None
-    fired_value: float | None = None
-
-
-class MonitorsReply(Wire):
-    monitors: list[MonitorRow]
-
+from pinecall_tui.models.wire.monitors import MonitorRow, MonitorsReply
 
 _RULE = ("name", "metric", "above", "threshold", "window_days", "agent")
 LIST = Route("GET", "/v1/monitors", MonitorsReply)
@@ -31,13 +13,13 @@ CREATE = Route("POST", "/v1/monitors", MonitorRow, body=_RULE)
 DELETE = Route("DELETE", "/v1/monitors/{monitor_id}")
 
 
-def list_monitors(gateway: Gateway) -> list[Json]:
-    return list(gateway.ask(LIST)["monitors"])
+def list_monitors(gateway: Gateway) -> list[MonitorRow]:
+    return gateway.ask(LIST)["monitors"]
 
 
-def create_monitor(gateway: Gateway, rule: Rule) -> Json:
+def create_monitor(gateway: Gateway, rule: Rule) -> MonitorRow:
     """Sent twice, it makes two."""
-    return dict(gateway.ask(CREATE, **asdict(rule)))
+    return gateway.ask(CREATE, **asdict(rule))
 
 
 def delete_monitor(gateway: Gateway, monitor_id: str) -> None:

@@ -1,46 +1,19 @@
 """An agent's personas, which both environments share, and the simulations that they made."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.gateway.route import Route, Wire
-
-
-class PersonaRow(Wire):
-    name: str
-    goal: str
-    style: str
-    facts: dict[str, str] = {}
-    expects: list[str] = []
-    tags: list[str] = []
-
-
-class PersonasReply(Wire):
-    personas: list[PersonaRow]
-
-
-class GeneratedReply(PersonasReply):
-    evals: int
-    cost_usd: float
-
-
-class Score(Wire):
-    judged: int
-    passed: bool
-
-
-class SimulationRow(Wire):
-    call: str
-    started_at: float
-    score: Score | None = None
-    cost_usd: float | None = None
-
-
-class SimulationsReply(Wire):
-    runs: list[SimulationRow]
-
+from pinecall_tui.gateway.route import Route
+from pinecall_tui.models.wire.personas import (
+    GeneratedReply,
+    PersonaRow,
+    PersonasReply,
+    SimulationRow,
+    SimulationsReply,
+)
 
 MOST_SIMULATIONS = 200
 _WRITTEN = (
@@ -63,16 +36,18 @@ GENERATE = Route(
 SIMULATIONS = Route("GET", "/v1/simulations", SimulationsReply, query=("agent", "limit"))
 
 
-def list_personas(gateway: Gateway, agent: str) -> list[Json]:
-    return list(gateway.ask(LIST, slug=agent)["personas"])
+def list_personas(gateway: Gateway, agent: str) -> list[PersonaRow]:
+    return gateway.ask(LIST, slug=agent)["personas"]
 
 
-def write_persona(gateway: Gateway, agent: str, name: str, persona: Json) -> list[Json]:
+def write_persona(
+    gateway: Gateway, agent: str, name: str, persona: Mapping[str, object]
+) -> list[PersonaRow]:
     """Replaces it whole, so a newer gateway's fields go back too, except those that it refuses."""
     body = {field: value for field, value in persona.items() if field not in _READ_ONLY}
     route = replace(WRITE, body=tuple(body))
     try:
-        return list(gateway.ask(route, slug=agent, name=name, **body)["personas"])
+        return gateway.ask(route, slug=agent, name=name, **body)["personas"]
     except Refused as refusal:
         unwanted = {field for field in body if field not in _WRITTEN and field in refusal.detail}
         if refusal.status != 422 or not unwanted:
@@ -81,19 +56,19 @@ def write_persona(gateway: Gateway, agent: str, name: str, persona: Json) -> lis
     return write_persona(gateway, agent, name, rest)
 
 
-def set_library_persona(gateway: Gateway, agent: str, name: str, changes: Json) -> list[Json]:
+def set_library_persona(gateway: Gateway, agent: str, name: str, changes: Json) -> list[PersonaRow]:
     """It takes `on`, `llm`, `tts` and `voice`, and keeps those that are not sent."""
-    return list(gateway.ask(WRITE, slug=agent, name=name, **changes)["personas"])
+    return gateway.ask(WRITE, slug=agent, name=name, **changes)["personas"]
 
 
-def delete_persona(gateway: Gateway, agent: str, name: str) -> list[Json]:
-    return list(gateway.ask(DELETE, slug=agent, name=name)["personas"])
+def delete_persona(gateway: Gateway, agent: str, name: str) -> list[PersonaRow]:
+    return gateway.ask(DELETE, slug=agent, name=name)["personas"]
 
 
-def generate_personas(gateway: Gateway, agent: str, request: Json) -> Json:
+def generate_personas(gateway: Gateway, agent: str, request: Json) -> GeneratedReply:
     """Costs one eval for each, and saves nothing."""
-    return dict(gateway.ask(GENERATE, slug=agent, **request))
+    return gateway.ask(GENERATE, slug=agent, **request)
 
 
-def list_simulations(gateway: Gateway, agent: str) -> list[Json]:
-    return list(gateway.ask(SIMULATIONS, agent=agent, limit=MOST_SIMULATIONS)["runs"])
+def list_simulations(gateway: Gateway, agent: str) -> list[SimulationRow]:
+    return gateway.ask(SIMULATIONS, agent=agent, limit=MOST_SIMULATIONS)["runs"]

@@ -1,13 +1,8 @@
 """The models that the gateway offers an agent."""
 
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.gateway.route import Route, Wire
-
-
-class Pipeline(Wire):
-    # Under `stage/provider`.
-    models: dict[str, list[str]] = {}
-
+from pinecall_tui.gateway.route import Route
+from pinecall_tui.models.wire.pipeline import Pipeline
 
 READ = Route("GET", "/v1/agents/{slug}/pipeline", Pipeline)
 

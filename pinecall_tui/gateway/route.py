@@ -1,22 +1,20 @@
-"""A route, declared once: what we send to it and what we read of its reply."""
+"""A route, declared once: what we send to it and the type of its reply."""
 
 from dataclasses import dataclass
+from typing import Generic
 
-from pydantic import BaseModel, ConfigDict
+from typing_extensions import TypeVar
 
-
-class Wire(BaseModel):
-    """The fields that we read. A newer gateway's others pass unchecked, and are kept."""
-
-    model_config = ConfigDict(extra="ignore", defer_build=True, protected_namespaces=())
+Reply_co = TypeVar("Reply_co", covariant=True, default=object)
 
 
 @dataclass(frozen=True)
-class Route:
+class Route(Generic[Reply_co]):
     method: str
     # As the gateway's OpenAPI schema spells it, `{names}` included.
     path: str
-    reply: type[BaseModel] | None = None
+    # A TypedDict of `models/wire`. None for a reply that is not read, or is free-form.
+    reply: type[Reply_co] | None = None
     query: tuple[str, ...] = ()
     body: tuple[str, ...] = ()
     # For a route that waits on a model.

@@ -1,37 +1,16 @@
 """An agent's settings. A write replaces the corner whole."""
 
-from typing import Any
-
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.gateway.route import Route
 from pinecall_tui.models.identity import SANDBOX, Identity
-from pinecall_tui.models.settings import PRODUCTION, TEAM, YOURS, Settings, Version, environment_of
-
-
-class SettingsRow(Wire):
-    version: int
-    author: str
-    set_at: float
-    config: dict[str, Any]
-    note: str | None = None
-
-
-class SettingsReply(Wire):
-    yours: SettingsRow | None = None
-    team: SettingsRow | None = None
-    production: SettingsRow | None = None
-    fixed: list[str] = []
-
-
-class HistoryReply(Wire):
-    rows: list[SettingsRow]
-
+from pinecall_tui.models.settings import PRODUCTION, YOURS, Settings, Version, environment_of
+from pinecall_tui.models.wire.settings import SettingsHistory, SettingsReply
 
 MOST_VERSIONS = 200
 
 _SETTINGS = "/v1/agents/{slug}/settings"
 READ = Route("GET", _SETTINGS, SettingsReply)
-HISTORY = Route("GET", f"{_SETTINGS}/history", HistoryReply, query=("team", "limit"))
+HISTORY = Route("GET", f"{_SETTINGS}/history", SettingsHistory, query=("team", "limit"))
 # Naming a model or a voice has the gateway try the vendor inside the request.
 WRITE = Route(
     "PUT", _SETTINGS, SettingsReply, body=("config", "if_version", "note", "team"), timeout_s=60
@@ -47,7 +26,9 @@ def read_corners(gateway: Gateway, agent: str, identity: Identity) -> Settings:
     if not identity.barred_from(SANDBOX):
         return read_settings(gateway.in_env(SANDBOX), agent)
     # Under production, the gateway also calls production's corner the team's.
-    return Settings.from_wire(read_settings(gateway.in_env(PRODUCTION), agent).wire | {TEAM: None})
+    return Settings.from_wire(
+        read_settings(gateway.in_env(PRODUCTION), agent).wire | {"team": None}
+    )
 
 
 def read_history(gateway: Gateway, agent: str, corner: str) -> list[Version]:

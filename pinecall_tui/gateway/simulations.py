@@ -2,13 +2,9 @@
 
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.gateway.route import Route
 from pinecall_tui.gateway.stream import SILENCE_S, Stream
-
-
-class Placed(Wire):
-    call: str
-
+from pinecall_tui.models.wire.simulations import Placed
 
 _SPOILERS = ("interferer_db", "ambience", "packet_loss")
 # The gateway may try the caller's model before it answers.
@@ -25,7 +21,7 @@ FOLLOW = Route("GET", "/v1/calls/{call}/events", query=("after",), timeout_s=SIL
 
 def place_simulation(gateway: Gateway, request: Json) -> str:
     """The call's id, at once. Paid for each time; a later failure is written nowhere."""
-    return str(gateway.ask(PLACE, **request)["call"])
+    return gateway.ask(PLACE, **request)["call"]
 
 
 def end_call(gateway: Gateway, call: str) -> None:

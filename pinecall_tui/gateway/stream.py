@@ -4,41 +4,44 @@ import contextlib
 import json
 import socket
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import cast
+
+import httpx
+from httpx_sse import EventSource
 
 from pinecall_tui.core.errors import Unreachable
-from pinecall_tui.core.text import Json
 from pinecall_tui.gateway import refusals
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.connection import cut_socket
 from pinecall_tui.gateway.route import Route
+from pinecall_tui.models.wire.log import Entry
 
 # The gateway pings after 25 s of quiet, so a longer silence is a dead link.
 SILENCE_S = 32.0
 FEED = Route("GET", "/v1/events", query=("types",), timeout_s=SILENCE_S)
-OPENED: Json = {"type": "stream.opened", "data": {}}
+OPENED: Entry = {"seq": 0, "type": "stream.opened", "data": {}}
 
 
 class Stream:
     """One connection's entries, led by OPENED. Another thread may `close` it."""
 
-    def __init__(self, gateway: Gateway, route: Route, /, **values: Any) -> None:
+    def __init__(self, gateway: Gateway, route: Route, /, **values: object) -> None:
         self._gateway, self._route, self._values = gateway, route, values
         self._socket: socket.socket | None = None
         self.is_closed = False
 
-    def __iter__(self) -> Iterator[Json]:
+    def __iter__(self) -> Iterator[Entry]:
         accept = {"Accept": "text/event-stream"}
         try:
             with self._gateway.open(self._route, self._values, accept) as response:
                 if response.status_code == 204:
                     return
-                if "event-stream" not in response.headers.get("content-type", ""):
+                if "text/event-stream" not in response.headers.get("content-type", ""):
                     raise refusals.not_the_gateway(response, self._gateway.url)
                 self._socket = response.extensions["network_stream"].get_extra_info("socket")
                 if not self.is_closed:
                     yield OPENED
-                    yield from entries_of(response.iter_bytes())
+                    yield from entries_of(response)
         except Unreachable:
             if not self.is_closed:
                 raise
@@ -51,19 +54,12 @@ class Stream:
             cut_socket(held)
 
 
-def entries_of(chunks: Iterable[bytes]) -> Iterator[Json]:
-    """Lines are cut as bytes: as text, a caller's U+2028 would end one."""
-    rest, data = b"", list[bytes]()
-    for chunk in chunks:
-        *lines, rest = (rest + chunk).split(b"\n")
-        for line in lines:
-            if line.startswith(b"data:"):
-                data.append(line[5:])
-            elif not line.strip() and data:
-                frame, data = b"\n".join(data), []
-                with contextlib.suppress(ValueError):
-                    if isinstance(entry := json.loads(frame), dict):
-                        yield entry
+def entries_of(response: httpx.Response) -> Iterator[Entry]:
+    """An event that is not a JSON object, such as a ping, is skipped."""
+    for event in EventSource(response).iter_sse():
+        with contextlib.suppress(ValueError):
+            if isinstance(entry := json.loads(event.data), dict):
+                yield cast(Entry, entry)
 
 
 def open_feed(gateway: Gateway, types: Iterable[str]) -> Stream:

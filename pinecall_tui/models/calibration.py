@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pinecall_tui.core.text import Json
+from pinecall_tui.models.wire.judges import AgreementRow, CalibrationReply
 
 
 class Agreement(NamedTuple):
@@ -15,7 +15,7 @@ class Agreement(NamedTuple):
     is_trusted: bool | None
 
     @classmethod
-    def from_wire(cls, wire: Json) -> "Agreement":
+    def from_wire(cls, wire: AgreementRow) -> "Agreement":
         counts = (wire["labelled"], wire["compared"], wire["agreed"])
         return cls(wire["judge"], *counts, wire.get("rate"), wire.get("trusted"))
 
@@ -24,5 +24,6 @@ class Agreement(NamedTuple):
         return self.is_trusted is False
 
 
-def agreements_of(calibration: Json) -> dict[str, Agreement]:
-    return {one["judge"]: Agreement.from_wire(one) for one in calibration.get("judges") or ()}
+def agreements_of(calibration: CalibrationReply | None) -> dict[str, Agreement]:
+    rows = calibration["judges"] if calibration else []
+    return {row["judge"]: Agreement.from_wire(row) for row in rows}

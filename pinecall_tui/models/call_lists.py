@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.calls import CallRow
+from pinecall_tui.models.wire.calls import SessionPage
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class CallList:
     has_more: bool = False
 
     @property
-    def wire(self) -> Json:
+    def wire(self) -> SessionPage:
         return {
             "calls": [row.wire for row in self.rows],
             "total": self.total,

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
-from pinecall_tui.core.text import Json, as_words, compact
+from pinecall_tui.core.text import as_words, compact
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.wire.calls import SessionRow
+from pinecall_tui.models.wire.log import Entry, EntryData, JudgmentRow, LatencyName
 
 CALLER = "caller"
 AGENT = "agent"
@@ -20,7 +21,7 @@ NOTE = "note"
 STOPPED_REASON = "supervisor_ended"
 
 # The best first: a written call has no end-to-end figure, only the wait for the model's first word.
-REPLY_LATENCIES = {"e2e_latency": "reply", "llm_node_ttft": "first token"}
+REPLY_LATENCIES: dict[LatencyName, str] = {"e2e_latency": "reply", "llm_node_ttft": "first token"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Moment:
     speech_id: str | None = None
     result: str | None = None
     has_failed: bool = False
-    data: Json = field(default_factory=dict, repr=False)
+    data: EntryData = field(default_factory=EntryData, repr=False)
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Judgment:
     answer: str | None = None
 
     @classmethod
-    def from_wire(cls, wire: Json) -> "Judgment":
+    def from_wire(cls, wire: JudgmentRow) -> "Judgment":
         answer = wire.get("choice") or wire.get("score")
         return cls(
             judge=str(wire.get("name")),
@@ -62,13 +63,15 @@ class Call:
 
     id: str
     env: str
-    entries: list[Json] = field(default_factory=list, repr=False)
+    entries: list[Entry] = field(default_factory=list, repr=False)
     unreadable: str | None = None
 
-    def last(self, entry_type: str) -> Json | None:
+    def last(self, entry_type: str) -> EntryData | None:
         """The data of the newest entry of a type: a call that is judged again has two scores."""
-        found = (e for e in reversed(self.entries) if e.get("type") == entry_type)
-        return next((entry.get("data") or {} for entry in found), None)
+        for entry in reversed(self.entries):
+            if entry.get("type") == entry_type:
+                return entry.get("data") or EntryData()
+        return None
 
     @cached_property
     def moments(self) -> list[Moment]:
@@ -124,10 +127,10 @@ class Call:
         return frozenset(seqs | {m.seq for m in tools if m.speech_id in speeches})
 
 
-def moments_of(entries: Iterable[Json]) -> list[Moment]:
+def moments_of(entries: Iterable[Entry]) -> list[Moment]:
     """Entries of a type that we do not know are passed over."""
     moments: list[Moment] = []
-    open_tools: dict[Any, int] = {}
+    open_tools: dict[str | None, int] = {}
     for entry in entries:
         kind, data = entry.get("type"), entry.get("data") or {}
         if kind == "tool.result" and (at := open_tools.pop(data.get("call_id"), None)) is not None:
@@ -142,13 +145,13 @@ def moments_of(entries: Iterable[Json]) -> list[Moment]:
     return moments
 
 
-def _with_result(tool: Moment, data: Json) -> Moment:
+def _with_result(tool: Moment, data: EntryData) -> Moment:
     error = data.get("error")
     result = as_words(error) if error else compact(data.get("output"))
     return replace(tool, result=result, has_failed=bool(error))
 
 
-def _said_in(entry_type: str, data: Json) -> Iterator[tuple[str, str]]:
+def _said_in(entry_type: str, data: EntryData) -> Iterator[tuple[str, str]]:
     match entry_type:
         case "turn.user":
             yield CALLER, data.get("text") or ""
@@ -187,10 +190,10 @@ class CallRow:
     is_live: bool
     has_broken: bool
     reason: str
-    wire: Json = field(repr=False)
+    wire: SessionRow = field(repr=False)
 
     @classmethod
-    def from_wire(cls, wire: Json, env: str) -> "CallRow":
+    def from_wire(cls, wire: SessionRow, env: str) -> "CallRow":
         score = wire.get("score") or {}
         return cls(
             id=wire["call"],

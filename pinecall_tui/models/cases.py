@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.wire.cases import CaseRow, GroupRow
 
 PENDING = "pending"
 APPROVED = "approved"
@@ -50,10 +51,10 @@ class Case:
     kept_in_repo: bool
     decided_by: str | None
     created_at: float
-    wire: Json = field(repr=False)
+    wire: CaseRow = field(repr=False)
 
     @classmethod
-    def from_wire(cls, wire: Json) -> "Case":
+    def from_wire(cls, wire: CaseRow) -> "Case":
         return cls(
             id=wire["id"],
             agent=wire["agent"],
@@ -130,10 +131,10 @@ class Group:
     size: int
     simulations: int
     proposal: Proposal | None
-    wire: Json = field(repr=False)
+    wire: GroupRow = field(repr=False)
 
     @classmethod
-    def from_wire(cls, wire: Json) -> "Group":
+    def from_wire(cls, wire: GroupRow) -> "Group":
         said = wire.get("proposal")
         proposal = said and Proposal(
             said["cause"], said["kind"], said["where"], said.get("change"), said["confidence"]

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.runs import Cell, Run
+from pinecall_tui.models.wire.runs import PromptBlock
 
 NEWLY_BROKEN = "newly broken"
 FIXED = "fixed"
@@ -62,7 +62,7 @@ class Side:
     cell: Cell | None = None
     # Both are None until they are read from the store, and when they cannot be.
     call: Call | None = None
-    prompt: list[Json] | None = None
+    prompt: list[PromptBlock] | None = None
     why_unread: str | None = None
 
     @property

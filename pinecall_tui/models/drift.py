@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from pinecall_tui.models.calls import Judgment
-from pinecall_tui.models.series import Day, judge_tallies
+from pinecall_tui.models.series import judge_tallies
 from pinecall_tui.models.settings import Version
 from pinecall_tui.models.stats import wilson_interval
+from pinecall_tui.models.wire.insights import Day
 
 DAY_S = 86_400
 WINDOW_DAYS = 7

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from pinecall_tui.core.text import Json, listed
+from pinecall_tui.core.text import listed
+from pinecall_tui.models.wire.accounts import WhoAmI
 
 SANDBOX = "sandbox"
 PRODUCTION = "production"
@@ -21,7 +22,7 @@ class Identity:
     production: bool
 
     @classmethod
-    def from_wire(cls, wire: Json) -> "Identity":
+    def from_wire(cls, wire: WhoAmI) -> "Identity":
         return cls(
             org=wire["org"],
             slug=wire.get("slug") or wire["org"],

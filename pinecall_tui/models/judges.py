@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json, listed, slug_of
+from pinecall_tui.core.text import listed, slug_of
 from pinecall_tui.models.calls import Judgment
+from pinecall_tui.models.wire.judges import JudgeRow, TriedReply
 
 LIBRARY = "library"
 ORG = "org"
@@ -27,10 +28,10 @@ class Judge:
     is_on: bool
     question: str
     answer: str
-    wire: Json = field(repr=False)
+    wire: JudgeRow = field(repr=False)
 
     @classmethod
-    def from_wire(cls, wire: Json) -> "Judge":
+    def from_wire(cls, wire: JudgeRow) -> "Judge":
         return cls(
             name=wire["name"],
             owner=_OWNERS.get(wire["owner"], AGENT),
@@ -101,14 +102,14 @@ class Trial:
     rows: list[tuple[str, Judgment | None, str | None]]
     evals: int
     cost_usd: float
-    wire: Json = field(repr=False)
+    wire: TriedReply = field(repr=False)
 
     @classmethod
-    def from_wire(cls, wire: Json) -> "Trial":
+    def from_wire(cls, wire: TriedReply) -> "Trial":
         rows = [
             (
                 row["call"],
-                Judgment.from_wire(row["judgment"]) if row.get("judgment") else None,
+                Judgment.from_wire(judgment) if (judgment := row.get("judgment")) else None,
                 row.get("not_judged"),
             )
             for row in wire["rows"]

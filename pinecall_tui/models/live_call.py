@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.calls import AGENT, CALLER, Call, Moment
+from pinecall_tui.models.wire.log import Entry, EntryData
 
 _NEVER_STORED = ("agent.transcript", "user.transcript", "participant.speaking")
 _TURNS = {"turn.agent": AGENT, "turn.user": CALLER}
 
 
-def is_marker(entry: Json) -> bool:
+def is_marker(entry: Entry) -> bool:
     """About the stream, not the call. A marker's seq is another entry's."""
     return str(entry.get("type")).startswith(("log.", "stream."))
 
 
-def is_stored(entry: Json) -> bool:
+def is_stored(entry: Entry) -> bool:
     return not (is_marker(entry) or entry.get("ephemeral") or entry.get("type") in _NEVER_STORED)
 
 
@@ -40,7 +40,7 @@ class LiveCall:
     def is_over(self) -> bool:
         return self.has("call.score")
 
-    def add(self, entry: Json) -> bool:
+    def add(self, entry: Entry) -> bool:
         """False for a marker, and for an entry that was added before."""
         seq = entry.get("seq") or 0
         if is_marker(entry) or seq <= self.last_seq:
@@ -54,7 +54,7 @@ class LiveCall:
         self._hear(entry)
         return True
 
-    def _store(self, entry: Json) -> None:
+    def _store(self, entry: Entry) -> None:
         entry_type = str(entry.get("type"))
         if entry_type in ("call.ended", "call.score"):
             self.in_flight = []
@@ -69,7 +69,7 @@ class LiveCall:
         self.last_seq = entry["seq"]
         self._types.add(entry_type)
 
-    def _hear(self, entry: Json) -> None:
+    def _hear(self, entry: Entry) -> None:
         who = {"agent.transcript": AGENT, "user.transcript": CALLER}.get(str(entry.get("type")))
         if who is None or self.has_ended:
             return
@@ -85,7 +85,7 @@ class LiveCall:
         self.in_flight = [replace(m, text=text) if m is before else m for m in self.in_flight]
 
 
-def _joined(said: str, delta: str, data: Json) -> str:
+def _joined(said: str, delta: str, data: EntryData) -> str:
     """A timed delta is a whole word, and may come without its space."""
     is_glued = said[-1:].strip() and delta[:1].strip()
     return f"{said} {delta}" if is_glued and data.get("start") is not None else said + delta

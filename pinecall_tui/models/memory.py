@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pinecall_tui.core.text import Json
+from pinecall_tui.models.wire.memory import FactRow
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Fact:
     until: float | None
 
     @classmethod
-    def from_wire(cls, wire: Json) -> "Fact":
+    def from_wire(cls, wire: FactRow) -> "Fact":
         category, until = wire.get("category") or "", wire.get("invalidated_at")
         return cls(wire.get("id"), wire["text"], category, wire["valid_from"], until)
 

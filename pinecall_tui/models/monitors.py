@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json
-from pinecall_tui.models.series import Day, judge_tallies
+from pinecall_tui.models.series import judge_tallies
+from pinecall_tui.models.wire.insights import Day
+from pinecall_tui.models.wire.monitors import MonitorRow
 
 WINDOWS = (1, 7, 30)
 DEFAULT_WINDOW = 7
+_Summed = Literal["calls", "escalated", "spend_usd", "tools_ran", "tools_failed"]
 
 
 def _share(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-def _total(days: Sequence[Day], field: str) -> float:
+def _total(days: Sequence[Day], field: _Summed) -> float:
     return float(sum(day.get(field) or 0 for day in days))
 
 
@@ -109,13 +111,18 @@ class Monitor:
     rule: Rule
     fired_on: str | None
     fired_value: float | None
-    wire: Json
+    wire: MonitorRow
 
     @classmethod
-    def from_wire(cls, wire: Json) -> "Monitor":
-        fields = (wire[name] for name in ("name", "metric", "above", "threshold", "window_days"))
-        name, metric, above, threshold, window = fields
-        rule = Rule(name, metric, above, threshold, window, wire.get("agent"))
+    def from_wire(cls, wire: MonitorRow) -> "Monitor":
+        rule = Rule(
+            wire["name"],
+            wire["metric"],
+            wire["above"],
+            wire["threshold"],
+            wire["window_days"],
+            wire.get("agent"),
+        )
         return cls(wire["id"], rule, wire.get("fired_on"), wire.get("fired_value"), wire)
 
     def watches(self, agent: str | None) -> bool:

@@ -1,13 +1,20 @@
 """The callers that a model plays, and the simulations that they made."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, slug_of
 from pinecall_tui.models.calls import STOPPED_REASON
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.wire.personas import (
+    PersonaRow,
+    ProposedPersona,
+    SavedFields,
+    SimulationRow,
+)
 
 LIBRARY = "pinecall"
 MOST_GENERATED = 10
@@ -29,10 +36,10 @@ class Persona:
     facts: dict[str, str]
     expects: tuple[str, ...]
     tags: tuple[str, ...]
-    wire: Json
+    wire: PersonaRow
 
     @classmethod
-    def from_wire(cls, wire: Json) -> "Persona":
+    def from_wire(cls, wire: PersonaRow) -> "Persona":
         style, rule = split_style(wire.get("style") or "")
         return cls(
             name=wire["name"],
@@ -48,12 +55,16 @@ class Persona:
             wire=wire,
         )
 
+    @classmethod
+    def from_proposal(cls, proposed: ProposedPersona) -> "Persona":
+        return cls.from_wire({**SavedFields(), **proposed})
+
     @property
     def summary(self) -> str:
         return self.wire.get("summary") or self.about or self.goal
 
 
-def own_first(wires: Iterable[Json]) -> list[Persona]:
+def own_first(wires: Iterable[PersonaRow]) -> list[Persona]:
     return sorted(map(Persona.from_wire, wires), key=lambda one: one.is_library)
 
 
@@ -62,9 +73,9 @@ def split_style(style: str) -> tuple[str, str]:
     return (before, last.removeprefix(_RULE_LEAD)) if last.startswith(_RULE_LEAD) else (style, "")
 
 
-def merged(wire: Json, changes: Json) -> Json:
+def merged(wire: Mapping[str, Any], changes: Json) -> Json:
     """A persona with some fields changed. In `facts` and `behavior`, None takes a key out."""
-    whole = wire | changes
+    whole = {**wire, **changes}
     for name in changes.keys() & {"facts", "behavior"}:
         both = (wire.get(name) or {}) | changes[name]
         whole[name] = {
@@ -108,13 +119,13 @@ class PastSimulation:
     reason: str
     # In dollars, the caller's part included. None when the gateway has no figure.
     cost: float | None
-    wire: Json
+    wire: SimulationRow
 
     @classmethod
-    def from_wire(cls, wire: Json) -> "PastSimulation":
-        score, cost = wire.get("score") or {}, wire.get("cost_usd")
+    def from_wire(cls, wire: SimulationRow) -> "PastSimulation":
+        score, cost = wire.get("score"), wire.get("cost_usd")
         outcome = Outcome.PLAYING if wire.get("ended_at") is None else Outcome.NOT_JUDGED
-        if score.get("judged"):
+        if score and score.get("judged"):
             outcome = Outcome.HELD if score["passed"] else Outcome.BROKEN
         if outcome == Outcome.HELD and wire.get("end_reason") == STOPPED_REASON:
             outcome = Outcome.STOPPED
@@ -124,7 +135,7 @@ class PastSimulation:
             when=wire["started_at"],
             turns=wire.get("turns") or 0,
             outcome=outcome,
-            reason=(score.get("reason") or "") if outcome == Outcome.BROKEN else "",
+            reason=(score.get("reason") or "") if score and outcome == Outcome.BROKEN else "",
             cost=None if cost is None else cost + (wire.get("caller_cost_usd") or 0),
             wire=wire,
         )

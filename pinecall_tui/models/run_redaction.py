@@ -4,13 +4,17 @@ import hashlib
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import TypeVar
 
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import Run
+from pinecall_tui.models.wire.log import EntryData
+from pinecall_tui.models.wire.runs import Failure, JudgeScore, Matrix, OpenedCall, RunRow, ScoreRow
 
 _PREFIX = "erased-case-"
 _NAME = re.compile(r"(.*?)( \(repeat \d+\))?", re.DOTALL)
+_Row = TypeVar("_Row", OpenedCall, Failure, ScoreRow)
 
 
 def stand_in(agent: str, name: str) -> str:
@@ -34,7 +38,7 @@ class Redaction:
     def is_gone(self, golden: str) -> bool:
         return self.name(golden).partition(" ")[0] in self.erased
 
-    def calls(self, part: Json) -> list[str]:
+    def calls(self, part: RunRow) -> list[str]:
         """The part's calls whose words may not be kept."""
         return [
             opened["call"]
@@ -47,15 +51,18 @@ class Redaction:
         cases = {name: one for name, one in setup["cases"].items() if not self.is_gone(name)}
         return setup | names | {"cases": cases}
 
-    def part(self, part: Json) -> Json:
+    def part(self, part: RunRow) -> RunRow:
         calls, error = part.get("calls") or [], part.get("error")
         for golden in {opened["golden"] for opened in calls} if error else ():
             error = str(error).replace(golden, self.name(golden))
         part = part | {"error": error, "calls": [self._renamed(opened) for opened in calls]}
-        return part | {"matrix": self._matrix(part)} if part.get("matrix") else part
+        return (
+            part | {"matrix": self._matrix(part, matrix)}
+            if (matrix := part.get("matrix"))
+            else part
+        )
 
-    def _matrix(self, part: Json) -> Json:
-        matrix: Json = part["matrix"]
+    def _matrix(self, part: RunRow, matrix: Matrix) -> Matrix:
         matrix = matrix | {
             "goldens": [self.name(one) for one in matrix["goldens"]],
             "failures": [self._renamed(one) for one in matrix["failures"]],
@@ -67,15 +74,15 @@ class Redaction:
             for play in cell.plays
             if play.call in self.erased or self.is_gone(cell.golden)
         }
-        return matrix | {"runs": [blanked.get(id(row), row) for row in matrix["runs"]]}
+        return {**matrix, "runs": [blanked.get(id(row), row) for row in matrix["runs"]]}
 
-    def _renamed(self, row: Json) -> Json:
+    def _renamed(self, row: _Row) -> _Row:
         return row | {"golden": self.name(row["golden"])}
 
 
-def _blanked(row: Json, *, is_unjudged: bool) -> Json:
+def _blanked(row: ScoreRow, *, is_unjudged: bool) -> ScoreRow:
     """The gateway's own sentence for a missing judge stays, since the outcome is read from it."""
-    scores = [
+    scores: list[JudgeScore] = [
         {
             "metric": one["metric"],
             "score": one.get("score"),
@@ -85,5 +92,5 @@ def _blanked(row: Json, *, is_unjudged: bool) -> Json:
         }
         for one in row["scores"]
     ]
-    summary = {"cost": (row.get("summary") or {}).get("cost")}
+    summary: EntryData = {"cost": (row.get("summary") or {}).get("cost")}
     return {"model": row["model"], "golden": row["golden"], "scores": scores, "summary": summary}

@@ -3,12 +3,14 @@
 import re
 import time
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.stats import wilson_interval
+from pinecall_tui.models.wire.runs import Matrix, RunRow, ScoreRow
 
 # A run's status. LOST is ours: a gateway that is killed leaves its run running for good.
 RUNNING, DONE, FAILED, LOST = "running", "done", "failed", "lost"
@@ -89,7 +91,7 @@ class Play:
 
     call: str | None
     scores: tuple[Score, ...]
-    wire: Json = field(repr=False)
+    wire: ScoreRow = field(repr=False)
 
     @property
     def outcome(self) -> Outcome:
@@ -105,8 +107,7 @@ class Play:
 
     @property
     def cost_usd(self) -> float | None:
-        usd: float | None = ((self.wire.get("summary") or {}).get("cost") or {}).get("usd")
-        return usd
+        return ((self.wire.get("summary") or {}).get("cost") or {}).get("usd")
 
 
 @dataclass(frozen=True)
@@ -157,7 +158,7 @@ class Cell:
 class Run:
     env: str
     # The gateway's runs, oldest first. There is at least one.
-    parts: tuple[Json, ...] = field(repr=False)
+    parts: tuple[RunRow, ...] = field(repr=False)
     # None for a run that another client started.
     setup: RunSetup | None = None
     # For each call whose log was read: its median latencies in seconds, by the gateway's names.
@@ -169,11 +170,11 @@ class Run:
 
     @property
     def id(self) -> str:
-        return str(self.parts[0]["id"])
+        return self.parts[0]["id"]
 
     @property
     def agent(self) -> str:
-        return str(self.parts[0]["agent"])
+        return self.parts[0]["agent"]
 
     @property
     def purpose(self) -> str:
@@ -218,7 +219,7 @@ class Run:
             calls: dict[tuple[str, str], list[str]] = {}
             for opened in part.get("calls") or ():
                 calls.setdefault((opened["golden"], opened["model"]), []).append(opened["call"])
-            for row in (part.get("matrix") or {}).get("runs") or ():
+            for row in score_rows(part):
                 unclaimed = calls.get((row["golden"], row["model"]))
                 play = Play(unclaimed.pop(0) if unclaimed else None, _scores_of(row), row)
                 plays.setdefault(_folded(row["golden"], row["model"], plays), []).append(play)
@@ -263,28 +264,50 @@ class Run:
         return 0 if self.has_held else 1 if self.has_broken else 2
 
     @property
-    def wire(self) -> Json:
+    def wire(self) -> RunRow:
         """In the gateway's shape, with the parts joined."""
         first = self.parts[0]
         if len(self.parts) == 1 and first["status"] == self.status:
             return first
-        matrices = [part["matrix"] for part in self.parts if part.get("matrix")]
-        matrix: Json = {"judge_calls": sum(one.get("judge_calls", 0) for one in matrices)}
-        for name in ("models", "goldens", "metrics"):
-            matrix[name] = list(dict.fromkeys(item for one in matrices for item in one[name]))
-        for name in ("runs", "failures"):
-            matrix[name] = [item for one in matrices for item in one[name]]
-        return first | {
+        matrices = [matrix for part in self.parts if (matrix := part.get("matrix"))]
+        joined: _JoinedRun = {
+            **first,
             "status": FAILED if self.status == LOST else self.status,
             "error": self.error,
             "finished_at": self.parts[-1].get("finished_at"),
             "calls": [call for part in self.parts for call in part.get("calls") or ()],
-            "matrix": matrix if matrices else None,
+            "matrix": _joined_matrix(matrices) if matrices else None,
             "parts": [part["id"] for part in self.parts],
         }
+        return joined
 
 
-def _scores_of(row: Json) -> tuple[Score, ...]:
+class _JoinedRun(RunRow):
+    parts: list[str]
+
+
+def _joined_matrix(matrices: list[Matrix]) -> Matrix:
+    return {
+        "judge_calls": sum(matrix.get("judge_calls", 0) for matrix in matrices),
+        "models": _unique(matrix["models"] for matrix in matrices),
+        "goldens": _unique(matrix["goldens"] for matrix in matrices),
+        "metrics": _unique(matrix["metrics"] for matrix in matrices),
+        "runs": [row for matrix in matrices for row in matrix["runs"]],
+        "failures": [failure for matrix in matrices for failure in matrix["failures"]],
+    }
+
+
+def _unique(lists: Iterable[list[str]]) -> list[str]:
+    return list(dict.fromkeys(name for names in lists for name in names))
+
+
+def score_rows(part: RunRow) -> list[ScoreRow]:
+    """One for each play that has finished."""
+    matrix = part.get("matrix")
+    return matrix.get("runs", []) if matrix else []
+
+
+def _scores_of(row: ScoreRow) -> tuple[Score, ...]:
     return tuple(
         Score(one["metric"], one["passed"], one.get("reason") or "", one.get("criteria") or "")
         for one in row.get("scores") or ()

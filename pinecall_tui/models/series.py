@@ -3,10 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from pinecall_tui.core.text import Json
-
-# As the gateway sends it: `day`, `calls`, `judges`, `stages` and so on.
-Day = Json
+from pinecall_tui.models.wire.insights import Day
 
 
 def judge_tallies(days: Iterable[Day]) -> dict[str, tuple[int, int]]:

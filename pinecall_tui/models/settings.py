@@ -1,15 +1,17 @@
 """An agent's settings, corner by corner."""
 
 from dataclasses import dataclass, field, replace
+from typing import Final, Literal
 
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.secrets import masked
+from pinecall_tui.models.wire.settings import SettingsReply, SettingsRow
 
-YOURS = "yours"
-TEAM = "team"
-PRODUCTION = "production"
-CORNERS = (YOURS, TEAM, PRODUCTION)
+YOURS: Final = "yours"
+TEAM: Final = "team"
+PRODUCTION: Final = "production"
+CORNERS: Final[tuple[Literal["yours", "team", "production"], ...]] = (YOURS, TEAM, PRODUCTION)
 CORNER_NAMES = {YOURS: "your corner", TEAM: "the team's corner", PRODUCTION: "production"}
 # For where the environment is not plain already.
 CORNER_PLACES = {
@@ -32,7 +34,7 @@ class Version:
     set_at: float = 0.0
 
     @classmethod
-    def from_wire(cls, wire: Json | None) -> "Version":
+    def from_wire(cls, wire: SettingsRow | None) -> "Version":
         if wire is None:
             return cls()
         config = {name: value for name, value in wire["config"].items() if value is not None}
@@ -41,7 +43,7 @@ class Version:
     def without_secrets(self) -> "Version":
         return replace(self, config=masked(self.config))
 
-    def to_wire(self) -> Json:
+    def to_wire(self) -> SettingsRow:
         return {
             "version": self.number,
             "author": self.author,
@@ -57,17 +59,22 @@ class Settings:
     team: Version
     production: Version
     fixed: tuple[str, ...]
-    wire: Json = field(repr=False)
+    wire: SettingsReply = field(repr=False)
 
     @classmethod
-    def from_wire(cls, wire: Json) -> "Settings":
+    def from_wire(cls, wire: SettingsReply) -> "Settings":
         yours, team, production = (Version.from_wire(wire.get(name)) for name in CORNERS)
         return cls(yours, team, production, tuple(wire.get("fixed") or ()), wire)
 
     def without_secrets(self) -> "Settings":
-        rows = {name: row for name in CORNERS if (row := self.wire.get(name))}
-        safe = {name: row | {"config": masked(row["config"])} for name, row in rows.items()}
-        return self.from_wire(self.wire | safe)
+        safe = self.wire.copy()
+        for name in CORNERS:
+            if row := safe.get(name):
+                safe[name] = row | {"config": masked(row["config"])}
+        return self.from_wire(safe)
+
+    def row(self, name: str) -> SettingsRow | None:
+        return next((self.wire.get(corner) for corner in CORNERS if corner == name), None)
 
     def corner(self, name: str) -> Version:
         return {YOURS: self.yours, TEAM: self.team, PRODUCTION: self.production}[name]

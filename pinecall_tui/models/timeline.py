@@ -1,9 +1,7 @@
 """Where each turn of a spoken call lies in its recording."""
 
-from typing import Any
-
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.calls import Call
+from pinecall_tui.models.wire.log import Entry
 
 # A turn's sound has been found up to half a second from where its log puts it.
 LEAD_IN_S = 0.6
@@ -50,7 +48,7 @@ def _zero_of(call: Call) -> float:
     return next(filter(None, (_seconds(entry.get("ts")) for entry in call.entries)), 0.0)
 
 
-def _span_of(turn: Json, floor: list[float], ended_at: float) -> tuple[float, float]:
+def _span_of(turn: Entry, floor: list[float], ended_at: float) -> tuple[float, float]:
     """By the turn's own metrics, else by who had the floor, else by the count of its words."""
     data = turn.get("data") or {}
     metrics = data.get("metrics") or {}
@@ -62,5 +60,5 @@ def _span_of(turn: Json, floor: list[float], ended_at: float) -> tuple[float, fl
     return start, max(stop or start + length, start)
 
 
-def _seconds(value: Any) -> float | None:
+def _seconds(value: object) -> float | None:
     return float(value) if isinstance(value, int | float) else None

@@ -4,10 +4,11 @@ import threading
 import time
 from dataclasses import dataclass
 
-from pinecall_tui.core.text import Json, one_line
+from pinecall_tui.core.text import one_line
 from pinecall_tui.gateway.chat import Chat
 from pinecall_tui.models import calls, specs
 from pinecall_tui.models.specs import ToolUse
+from pinecall_tui.models.wire.log import Entry, EntryData
 
 POLL_S = 0.05
 # Nothing says that there is no greeting, so a quiet line stands for it.
@@ -50,7 +51,7 @@ class Listener:
 
     def __init__(self, chat: Chat, timeout_s: float, stop: threading.Event) -> None:
         self._chat, self._timeout_s, self._stop = chat, timeout_s, stop
-        self._entries: list[Json] = []
+        self._entries: list[Entry] = []
 
     @property
     def heard(self) -> Heard:
@@ -105,8 +106,11 @@ class Listener:
                 return True
         return False
 
+    def _data_of(self, entry_type: str) -> list[EntryData]:
+        return [entry.get("data") or {} for entry in self._entries if entry["type"] == entry_type]
+
     def _is_listening(self) -> bool:
-        states = [one["data"].get("state") for one in self._entries if one["type"] == "agent.state"]
+        states = [data.get("state") for data in self._data_of("agent.state")]
         return states[-1:] == ["listening"]
 
     def _is_turn_over(self) -> bool:
@@ -134,7 +138,7 @@ class Listener:
 
     def _outage(self, *, is_final: bool = False) -> Ended | None:
         """A failure that is tried again explains a silence, but does not spoil a reply."""
-        for error in (one["data"] for one in reversed(self._entries) if one["type"] == "error"):
+        for error in reversed(self._data_of("error")):
             code = str(error.get("code"))
             is_failure = code.startswith("component_") and not (
                 is_final and error.get("recoverable")

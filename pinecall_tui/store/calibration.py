@@ -1,7 +1,7 @@
 """Reading the judges' cached calibration. An agent of None is the org."""
 
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.calibration import Agreement, agreements_of
+from pinecall_tui.models.wire.judges import CalibrationReply
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 
@@ -12,8 +12,9 @@ def calibration_key(agent: str | None, env: str) -> str:
     return f"{env}/{agent or ''}"
 
 
-def cached_calibration(store: Store, agent: str | None, env: str) -> Json:
-    return document(store, CALIBRATION, calibration_key(agent, env)) or {}
+def cached_calibration(store: Store, agent: str | None, env: str) -> CalibrationReply | None:
+    found: CalibrationReply | None = document(store, CALIBRATION, calibration_key(agent, env))
+    return found
 
 
 def cached_agreements(store: Store, agent: str | None, env: str) -> dict[str, Agreement]:

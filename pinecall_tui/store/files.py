@@ -5,12 +5,14 @@ import hashlib
 import json
 from pathlib import Path
 
+from pinecall_tui import store
 from pinecall_tui.core import paths
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import make_private_folder, read_json, write_text
-from pinecall_tui.core.text import Json, slug_of
+from pinecall_tui.core.text import slug_of
 from pinecall_tui.models.identity import Identity
+from pinecall_tui.models.wire.accounts import WhoAmI
 from pinecall_tui.store.database import Database
 
 CACHE_VERSION = 1
@@ -23,6 +25,7 @@ class Store:
         self.state = Database(data_folder / "state.db", STATE_VERSION, is_disposable=False)
         self.cache_folder = cache_folder
         self.data_folder = data_folder
+        self.recordings_folder = cache_folder / "recordings"
 
     @classmethod
     def of(cls, url: str, identity: Identity) -> "Store":
@@ -33,15 +36,12 @@ class Store:
         """Build or migrate whatever is not current. Only then is SQLModel imported."""
         self.prepare_state()
         if not self.cache.is_ready:
-            from pinecall_tui.store import migrations
-
-            migrations.rebuild_cache(self)
+            # With their calls forgotten, no erasure would find the recordings.
+            store.migrations.rebuild_cache(self.cache, [self.marks_folder, self.recordings_folder])
 
     def prepare_state(self) -> None:
         if self.state.found_version() < self.state.version:
-            from pinecall_tui.store import migrations
-
-            migrations.migrate_state(self)
+            store.migrations.migrate_state(self.state)
 
     def close(self) -> None:
         self.cache.close()
@@ -84,7 +84,7 @@ def recall_identity(credentials: Credentials) -> Identity | None:
         return None
 
 
-def remember_identity(credentials: Credentials, wire: Json) -> Identity:
+def remember_identity(credentials: Credentials, wire: WhoAmI) -> Identity:
     identity = Identity.from_wire(wire)
     if identity != recall_identity(credentials):
         # A verb that needs no store still works where nothing can be written.

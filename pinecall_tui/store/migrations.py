@@ -2,23 +2,20 @@
 
 import contextlib
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from sqlalchemy import Connection
 
 from pinecall_tui.store.database import Database
 from pinecall_tui.store.engine import locked, writing_schema
-from pinecall_tui.store.files import Store
-from pinecall_tui.store.recordings import recordings_folder
 from pinecall_tui.store.tables import SEARCH_INDEX, CacheTable, StateTable
 
 # The step under N takes format N to N + 1. A table that is merely new needs no step.
 STATE_STEPS: dict[int, Callable[[Connection], None]] = {}
 
 
-def migrate_state(store: Store) -> None:
-    state = store.state
+def migrate_state(state: Database) -> None:
     with state.explained(is_write=True), locked(state.path.with_name("schema.lock")):
         if (found := state.found_version()) >= state.version:
             return
@@ -36,8 +33,7 @@ def migrate_state(store: Store) -> None:
             connection.exec_driver_sql(f"pragma user_version = {state.version}")
 
 
-def rebuild_cache(store: Store) -> None:
-    cache = store.cache
+def rebuild_cache(cache: Database, stale_folders: Iterable[Path]) -> None:
     with cache.explained(is_write=True), locked(cache.path.with_name("schema.lock")):
         if cache.is_ready:
             return
@@ -46,9 +42,8 @@ def rebuild_cache(store: Store) -> None:
         _remove_files(draft)
         draft.path.touch(mode=0o600)
         cache.close()
-        shutil.rmtree(store.marks_folder, ignore_errors=True)
-        # With their calls forgotten, no erasure would find them.
-        shutil.rmtree(recordings_folder(store), ignore_errors=True)
+        for folder in stale_folders:
+            shutil.rmtree(folder, ignore_errors=True)
         _remove_files(cache)
         with writing_schema(draft) as session:
             connection = session.connection()

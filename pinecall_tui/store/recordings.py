@@ -17,13 +17,9 @@ MOST_BYTES = 512 * 1024 * 1024
 _ABANDONED_AFTER_S = 3600
 
 
-def recordings_folder(store: Store) -> Path:
-    return store.cache_folder / "recordings"
-
-
 def _path_of(store: Store, call_id: str) -> Path:
     name = hashlib.sha256(call_id.encode(errors="backslashreplace")).hexdigest()[:32]
-    return recordings_folder(store) / f"{name}.ogg"
+    return store.recordings_folder / f"{name}.ogg"
 
 
 def cached_recording(store: Store, call_id: str) -> Path | None:
@@ -82,6 +78,6 @@ def drop_recordings(store: Store, call_ids: Iterable[str]) -> None:
     """With whatever an interrupted download left of them."""
     names = tuple(_path_of(store, call_id).stem for call_id in call_ids)
     with store.cache.explained():
-        for path in recordings_folder(store).glob("*"):
+        for path in store.recordings_folder.glob("*"):
             if path.name.startswith(names):
                 path.unlink(missing_ok=True)

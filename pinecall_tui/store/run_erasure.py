@@ -10,6 +10,7 @@ from sqlmodel import Session, col, func, select
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.run_redaction import Redaction, stand_in
 from pinecall_tui.models.runs import RUNNING
+from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.specs import erase_words
@@ -22,7 +23,9 @@ def redaction_of(session: Session, agent: str, started_at: float) -> Redaction:
     return Redaction(agent, set(session.exec(later)))
 
 
-def fill_part(session: Session, record: RunPartRecord, part: Json, setup: Json | None) -> list[str]:
+def fill_part(
+    session: Session, record: RunPartRecord, part: RunRow, setup: Json | None
+) -> list[str]:
     """The one way into a stored part. It says which of the part's calls are to be erased."""
     redaction = redaction_of(session, record.agent, record.started_at)
     calls = redaction.calls(part) if redaction.erased else []

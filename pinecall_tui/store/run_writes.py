@@ -1,11 +1,12 @@
 """Keeping runs."""
 
 import json
+from collections.abc import Mapping
 
 from sqlmodel import Session
 
-from pinecall_tui.core.text import Json
-from pinecall_tui.models.runs import RUNNING, Run
+from pinecall_tui.models.runs import RUNNING, Run, score_rows
+from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store import documents, erasure, runs
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.engine import writing
@@ -36,7 +37,7 @@ def save_run(store: Store, run: Run) -> bool:
     return save_call_documents(store, runs.ASKED, unkept) or has_changed
 
 
-def save_call_documents(store: Store, kind: str, by_call: dict[str, object]) -> bool:
+def save_call_documents(store: Store, kind: str, by_call: Mapping[str, object]) -> bool:
     """An erasure holds the cache's lock too, so none comes between the check and the write."""
     if not by_call:
         return False
@@ -51,14 +52,14 @@ def _has_asked(store: Store, call: str) -> bool:
     return documents.has_document(store, runs.ASKED, call)
 
 
-def _new_record(run: Run, part: Json) -> RunPartRecord:
+def _new_record(run: Run, part: RunRow) -> RunPartRecord:
     return RunPartRecord(
         id=part["id"], run_id=run.id, env=run.env, agent=run.agent, started_at=part["started_at"]
     )
 
 
 def _update(
-    store: Store, session: Session, record: RunPartRecord, run: Run, part: Json
+    store: Store, session: Session, record: RunPartRecord, run: Run, part: RunRow
 ) -> list[str]:
     calls = {opened["call"] for opened in part.get("calls") or ()}
     latencies = {call: found for call, found in run.latencies.items() if call in calls}
@@ -72,15 +73,15 @@ def _update(
     return fill_part(session, record, newest, ask)
 
 
-def _progress(part: Json) -> tuple[bool, int, int]:
-    played = (part.get("matrix") or {}).get("runs") or ()
+def _progress(part: RunRow) -> tuple[bool, int, int]:
+    played = score_rows(part)
     return part["status"] != RUNNING, len(played), len(part.get("calls") or ())
 
 
-def _without_asked(part: Json) -> Json:
+def _without_asked(part: RunRow) -> RunRow:
     if not (matrix := part.get("matrix")):
         return part
-    rows = [
-        {name: value for name, value in row.items() if name != "asked"} for row in matrix["runs"]
-    ]
-    return part | {"matrix": matrix | {"runs": rows}}
+    rows = [row.copy() for row in matrix["runs"]]
+    for row in rows:
+        row.pop("asked", None)
+    return {**part, "matrix": {**matrix, "runs": rows}}

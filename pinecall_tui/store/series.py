@@ -1,6 +1,6 @@
 """Reading the figures by day from the cache."""
 
-from pinecall_tui.models.series import Day
+from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 

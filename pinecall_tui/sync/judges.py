@@ -2,8 +2,8 @@
 
 import threading
 
-from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.judges import list_judges, read_calibration
+from pinecall_tui.models.wire.judges import JudgeRow
 from pinecall_tui.store.calibration import CALIBRATION, calibration_key
 from pinecall_tui.store.documents import documents
 from pinecall_tui.store.judges import JUDGES
@@ -30,7 +30,7 @@ def pull_agents_lists(context: SyncContext, env: str) -> None:
         _pull_list(context, agent, env)
 
 
-def record_judges(context: SyncContext, agent: str | None, wires: list[Json]) -> bool:
+def record_judges(context: SyncContext, agent: str | None, wires: list[JudgeRow]) -> bool:
     with _ONE_AT_A_TIME:
         return save_document(context.store, JUDGES, agent or "", wires)
 

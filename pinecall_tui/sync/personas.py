@@ -2,8 +2,8 @@
 
 import threading
 
-from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.personas import list_personas, list_simulations
+from pinecall_tui.models.wire.personas import PersonaRow
 from pinecall_tui.store import personas as stored
 from pinecall_tui.store.writes import save_document
 from pinecall_tui.sync.context import SyncContext
@@ -21,7 +21,7 @@ def pull_personas(context: SyncContext, agent: str, env: str) -> bool:
         )
 
 
-def record_personas(context: SyncContext, agent: str, wires: list[Json]) -> bool:
+def record_personas(context: SyncContext, agent: str, wires: list[PersonaRow]) -> bool:
     with _ONE_AT_A_TIME:
         return save_document(context.store, stored.PERSONAS, agent, wires)
 

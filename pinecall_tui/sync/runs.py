@@ -5,17 +5,18 @@ from dataclasses import replace
 from functools import partial
 
 from pinecall_tui.core.errors import Refused
-from pinecall_tui.core.text import Json
 from pinecall_tui.gateway import runs
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.runs import LOST_AFTER_S, Run
+from pinecall_tui.models.wire.log import LatencyName
+from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store import documents, run_writes, writes
 from pinecall_tui.store import runs as stored
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.pull import is_lasting, pull_call, unless_refused
 
-LATENCIES = ("e2e_latency", "llm_node_ttft", "tts_node_ttfb")
+LATENCIES: tuple[LatencyName, ...] = ("e2e_latency", "llm_node_ttft", "tts_node_ttfb")
 _FIRST_LISTED = 50
 
 
@@ -40,15 +41,22 @@ def pull_part(context: SyncContext, env: str, part_id: str) -> bool:
     return save_parts(context, env, [runs.read_run(context.gateway.in_env(env), part_id)])
 
 
-def save_parts(context: SyncContext, env: str, parts: list[Json]) -> bool:
+def save_parts(context: SyncContext, env: str, parts: list[RunRow]) -> bool:
     changes = [run_writes.save_run(context.store, Run(env, (part,))) for part in parts]
     return any(changes)
 
 
 def latencies_of(call: Call) -> dict[str, float]:
     """The medians over the agent's turns. What was never measured is left out."""
-    turns = [e["data"].get("metrics") or {} for e in call.entries if e["type"] == "turn.agent"]
-    found = {name: [one[name] for one in turns if one.get(name) is not None] for name in LATENCIES}
+    turns = [
+        (entry.get("data") or {}).get("metrics") or {}
+        for entry in call.entries
+        if entry["type"] == "turn.agent"
+    ]
+    found = {
+        name: [seconds for turn in turns if (seconds := turn.get(name)) is not None]
+        for name in LATENCIES
+    }
     return {name: statistics.median(values) for name, values in found.items() if values}
 
 

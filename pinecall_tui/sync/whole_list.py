@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 
+from pinecall_tui import store as stored
 from pinecall_tui.core.child_process import start_module
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
@@ -42,12 +43,10 @@ def pull_whole_list(context: SyncContext) -> bool:
         or not inbox.holds(store, whole.cases)
     ):
         # Loading SQLModel would be a third of the work of a child that finds nothing new.
-        from pinecall_tui.store import erasure, writes
-
-        has_changed = writes.save_cases(store, whole.cases, asked_at) or bool(gone)
-        has_changed |= writes.save_document(store, documents.CAP, "", whole.cap)
+        has_changed = stored.writes.save_cases(store, whole.cases, asked_at) or bool(gone)
+        has_changed |= stored.writes.save_document(store, documents.CAP, "", whole.cap)
         if gone:
-            erasure.erase_cases(store, gone, asked_at)
+            stored.erasure.erase_cases(store, gone, asked_at)
     store.mark_fetched(documents.WHOLE_LIST)
     store.mark_fetched(documents.WAITING_LIST)
     return has_changed

@@ -5,7 +5,7 @@ from functools import partial
 
 from pinecall_tui.core.text import count, one_line
 from pinecall_tui.models.monitors import METRICS, Monitor, Rule
-from pinecall_tui.models.series import Day
+from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.views.chart import Chart, chart_lines
 from pinecall_tui.views.lines import Line, Span, labelled, line
 

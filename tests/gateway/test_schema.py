@@ -11,64 +11,34 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from pydantic import BaseModel
+from typing_extensions import TypedDict, get_type_hints, is_typeddict
 
 import pinecall_tui
 from pinecall_tui.demo.install import python_of
-from pinecall_tui.gateway import calls, cases, chat
-from pinecall_tui.gateway.route import Route, Wire
+from pinecall_tui.gateway import calls, cases, chat, memory_tests
+from pinecall_tui.gateway.route import Route
+from pinecall_tui.models.wire.cases import GoldenOutline
+from pinecall_tui.models.wire.log import Entry, EntryData
 
 PACKAGE = Path(pinecall_tui.__file__).parent
-LOG = "log"
-# Who reads the gateway's JSON as plain dicts, and from which modules' routes, or from a call's log.
-# Each module of `gateway/` reads its own routes.
-READERS = {
-    "cli/agent/read": ["settings"],
-    "cli/calls": ["calls", "judging", LOG],
-    "cli/cases/groups": ["cases"],
-    "cli/eval": ["judging"],
-    "cli/memory/evaluate": ["memory_tests"],
-    "cli/remember": ["memory_tests"],
-    "models/call_lists": ["calls"],
-    "models/calls": ["calls", LOG],
-    "models/cases": ["cases"],
-    "models/identity": ["accounts"],
-    "models/judges": ["judges"],
-    "models/live_call": [LOG],
-    "models/memory": ["memory"],
-    "models/monitors": ["monitors", "insights"],
-    "models/personas": ["personas"],
-    "models/run_redaction": ["runs", LOG],
-    "models/runs": ["runs", LOG],
-    "models/series": ["insights"],
-    "models/settings": ["settings"],
-    "models/timeline": [LOG],
-    "gateway/chat": [LOG],
-    "actions/drift": ["insights", "calls", "settings"],
-    "actions/calls/follow": [LOG],
-    "actions/agents/local_agent": ["apps"],
-    "actions/login": ["login"],
-    "actions/memory/facts": ["memory"],
-    "actions/memory/evaluate": ["memory_tests"],
-    "actions/runs/play": ["runs", LOG],
-    "actions/simulations/simulate": [LOG],
-    "actions/runs/suite": ["cases"],
-    "specs/hearing": [LOG],
-    "sync/live": [LOG],
-    "sync/runs": ["runs", LOG],
-    "views/calls/rows": ["calls", "judging", LOG],
-    "views/cases/page": ["cases"],
-    "views/cases/golden": ["cases"],
-    "views/memory/report": ["memory_tests"],
-    "views/calls/transcript": [LOG],
+# What the user writes and the gateway takes stays a plain dict: who reads one, and its route.
+PLAIN_READERS = {
+    "actions/runs/suite": calls.GOLDEN,
+    "models/cases": calls.GOLDEN,
+    "store/word_index": calls.GOLDEN,
+    "views/cases/golden": calls.GOLDEN,
+    "cli/memory/evaluate": memory_tests.RECALL,
+    "views/memory/report": memory_tests.RECALL,
 }
-# Keys of dicts that are not the gateway's.
+# The attributes through which a model gives out a reply.
+REPLY_ATTRIBUTES = {"wire", "entries", "parts", "last", "entry"}
+# These look like readers of replies, but read a spec and a model provider's request.
+NOT_READERS = {"specs/fields", "views/runs/model_requests"}
+# Keys of dicts that are not replies.
 OTHERS = {
-    "models/runs": {"holder"},
-    "gateway/connection": {"return_value", "trace"},
-    "gateway/refusals": {"date", "detail", "loc", "msg"},
-    "gateway/client": {"loc", "msg"},
+    "cli/test/specs_output": {"repeats"},
     "gateway/stream": {"network_stream"},
+    "models/run_redaction": {"cases"},
 }
 
 
@@ -122,7 +92,7 @@ def schema(gateway):
         "responses": {"101": carrying(shapes["entry"])},
     }
     whole["paths"][shapes["chat"]["path"]] = {"websocket": socket}
-    return whole | {"events": shapes["events"], LOG: [shapes["entry"], *shapes["events"].values()]}
+    return whole | {"events": shapes["events"]}
 
 
 def resolved(schema, node):
@@ -147,11 +117,11 @@ def fields_of(schema, node):
     return found
 
 
-def models_in(annotation):
-    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+def shapes_in(annotation):
+    if is_typeddict(annotation):
         yield annotation
     for inner in typing.get_args(annotation):
-        yield from models_in(inner)
+        yield from shapes_in(inner)
 
 
 def types_taken(annotation):
@@ -162,22 +132,25 @@ def types_taken(annotation):
     plain = {str: "string", bool: "boolean", int: "integer", list: "array", type(None): "null"}
     if origin is float or origin in plain:
         return {"number", "integer"} if origin is float else {plain[origin]}
-    if origin is dict or issubclass(origin, BaseModel):
+    if origin is dict or is_typeddict(origin):
         return {"object"}
     return set().union(*map(types_taken, typing.get_args(annotation)))
 
 
-def misread_fields(schema, node, model, path=""):
-    theirs = fields_of(schema, node)
-    for name, field in model.model_fields.items():
-        if name not in theirs:
+def misread_fields(schema, node, shape, path=""):
+    # The schema calls an entry's data any object. The source says what each type of entry has.
+    nodes = schema["events"].values() if shape is EntryData else [node]
+    objects = [fields_of(schema, node) for node in nodes]
+    for name, annotation in get_type_hints(shape).items():
+        theirs = {"anyOf": [fields[name] for fields in objects if name in fields]}
+        if not theirs["anyOf"]:
             yield path + name
             continue
-        sent = {one["type"] for one in choices_of(schema, theirs[name]) if "type" in one}
-        if (taken := types_taken(field.annotation)) and sent - taken:
+        sent = {choice["type"] for choice in choices_of(schema, theirs) if "type" in choice}
+        if (taken := types_taken(annotation)) and sent - taken:
             yield f"{path}{name} may be {' or '.join(sorted(sent - taken))}"
-        for inner in models_in(field.annotation):
-            yield from misread_fields(schema, theirs[name], inner, f"{path}{name}.")
+        for inner in shapes_in(annotation):
+            yield from misread_fields(schema, theirs, inner, f"{path}{name}.")
 
 
 def json_of(described):
@@ -211,13 +184,13 @@ def _forget_the_source():
     nodes_of.cache_clear()
 
 
-def test_every_route_parameter_and_modelled_field_is_the_gateways(schema):
+def test_every_route_parameter_and_declared_field_is_the_gateways(schema):
     routes = [route for name in gateway_modules() for route in routes_of(name)]
     faults = [(one.method, one.path, fault) for one in routes for fault in faults_of(schema, one)]
     assert chat.CHAT in routes
     assert faults == []
 
-    class Misread(Wire):
+    class Misread(TypedDict):
         mood: str
         id: int
         group: str
@@ -227,6 +200,8 @@ def test_every_route_parameter_and_modelled_field_is_the_gateways(schema):
         *("?page", "body.colour", "call is required"),
         *("mood", "id may be string", "group may be null"),
     ]
+    assert faults_of(schema, replace(chat.CHAT, reply=Entry)) == []
+    assert faults_of(schema, replace(calls.GOLDEN, reply=GoldenOutline)) == []
     assert faults_of(schema, replace(chat.CHAT, query=("slug",))) == ["?slug"]
     assert faults_of(schema, replace(chat.CHAT, path="/v1/talk")) == ["the route"]
 
@@ -251,21 +226,62 @@ def keys_read(tree):
                 yield key
 
 
-def unknown_keys(schema, tree, sources):
-    routes = [one for name in sources if name != LOG for one in routes_of(f"gateway/{name}")]
-    roots = [operation_of(schema, one) for one in routes] + schema[LOG] * (LOG in sources)
-    return set(keys_read(tree)) - set(names_under(schema, roots, set()))
+def fields_under(shape):
+    for name, annotation in get_type_hints(shape).items():
+        yield shape.__module__.removeprefix("pinecall_tui.").replace(".", "/"), name
+        for inner in shapes_in(annotation):
+            yield from fields_under(inner)
 
 
-def test_every_key_read_from_a_plain_dict_is_a_field_of_what_it_came_from(schema):
-    readers = {name: [name.partition("/")[2]] for name in gateway_modules()} | READERS
+@functools.cache
+def imports_of(name):
+    found = set()
+    for node in ast.walk(trees()[name]):
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("pinecall_tui"):
+            for alias in node.names:
+                path = "/".join([*node.module.split(".")[1:], alias.name])
+                found |= {path, f"{path}/__init__", path.rpartition("/")[0]}
+    return found & trees().keys()
+
+
+def fields_within_reach(name):
+    """Of the routes' replies whose types this module imports, directly or not."""
+    reached, new = set(), {name}
+    while new:
+        reached |= new
+        new = set().union(*map(imports_of, new)) - reached
+    return {field for module, field in declared_fields() if module in reached}
+
+
+@functools.cache
+def declared_fields():
+    """With its module, each field that the test above has checked."""
+    routes = (route for name in gateway_modules() for route in routes_of(name))
+    return {found for route in routes if route.reply for found in fields_under(route.reply)}
+
+
+def reads_replies(tree):
+    return any(
+        (isinstance(node, ast.ImportFrom) and ".models.wire." in (node.module or ""))
+        or (isinstance(node, ast.Attribute) and node.attr in REPLY_ATTRIBUTES)
+        or (isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "gateway")
+        for node in ast.walk(tree)
+    )
+
+
+def test_every_key_read_from_a_reply_is_declared(schema):
+    """mypy refuses `reply["unknown"]`, but lets `reply.get("unknown")` pass."""
+    readers = {name for name, tree in trees().items() if reads_replies(tree)} - NOT_READERS
     unknown = {
-        name: unknown_keys(schema, trees()[name], sources) - OTHERS.get(name, set())
-        for name, sources in readers.items()
+        name: set(keys_read(trees()[name])) - fields_within_reach(name) - OTHERS.get(name, set())
+        for name in readers | PLAIN_READERS.keys()
     }
+    for name, route in PLAIN_READERS.items():
+        unknown[name] -= set(names_under(schema, operation_of(schema, route), set()))
     assert {name: keys for name, keys in unknown.items() if keys} == {}
-    planted = ast.parse('wire["source_call"], wire["threshold"], wire.get("mood")')
-    assert unknown_keys(schema, planted, ["cases"]) == {"threshold", "mood"}
+    planted = ast.parse('case.wire["source_call"], case.wire.get("mood"), case.wire["threshold"]')
+    assert reads_replies(planted)
+    assert set(keys_read(planted)) - fields_within_reach("models/cases") == {"mood", "threshold"}
 
 
 def strings_in(tree):
@@ -274,14 +290,14 @@ def strings_in(tree):
 
 
 def test_every_type_of_entry_that_we_name_is_one_that_the_gateway_writes(schema):
-    # Ids of key bindings and names of files look the same.
+    # Ids of key bindings and names of files and modules look the same.
     kinds = "|".join({name.partition(".")[0] for name in schema["events"]} - {"app"})
     named = {
         one
         for name, tree in trees().items()
         if not name.startswith(("screens/", "project/"))
         for one in strings_in(tree)
-        if re.fullmatch(rf"({kinds})\.(?!db$|ogg$|json$|py$)[a-z_]+", one)
+        if re.fullmatch(rf"({kinds})\.(?!db$|ogg$|json$|py$|command$)[a-z_]+", one)
     }
     assert "turn.agent" in named
     assert named - schema["events"].keys() == set()

@@ -14,7 +14,6 @@ from pinecall_tui.core.errors import KeyRefused, Problem, Unreachable
 from pinecall_tui.gateway import chat, recordings
 from pinecall_tui.models.runs import Run
 from pinecall_tui.specs.hearing import Listener
-from pinecall_tui.store.recordings import recordings_folder
 from tests.support.sessions import session_at
 
 
@@ -39,7 +38,7 @@ def test_a_download_a_followed_call_and_a_run(org, proxy, monkeypatch):
         proxy.fall_silent("/recording", after_bytes=2000)
         with pytest.raises(Unreachable, match="did not answer in time"):
             fetch_recording(session, call)
-        assert list(recordings_folder(session.store).iterdir()) == []
+        assert list(session.store.recordings_folder.iterdir()) == []
 
         def busy(seconds, path_part):
             headers = {"Retry-After": str(seconds)}

@@ -6,7 +6,7 @@ from pinecall_tui.core.errors import Problem, Unreachable
 from pinecall_tui.models.calls import Call
 from pinecall_tui.store import erasure, recordings, writes
 from pinecall_tui.store.files import Store
-from pinecall_tui.store.recordings import cached_recording, recordings_folder, save_recording
+from pinecall_tui.store.recordings import cached_recording, save_recording
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def store(tmp_path):
 
 def test_a_recording_is_private_and_its_call_cannot_steer_its_name(store):
     path = save_recording(store, "../../escape", [b"Og", b"gS"])
-    assert (path.parent, path.read_bytes()) == (recordings_folder(store), b"OggS")
+    assert (path.parent, path.read_bytes()) == (store.recordings_folder, b"OggS")
     assert (path.stat().st_mode & 0o777, path.parent.stat().st_mode & 0o777) == (0o600, 0o700)
 
 
@@ -46,7 +46,7 @@ def test_a_download_that_breaks_or_meets_an_erasure_leaves_nothing(store):
     for chunks, words in ((broken(), "gone"), (erased(), "was erased")):
         with pytest.raises(Problem, match=words):
             save_recording(store, "a", chunks)
-        assert list(recordings_folder(store).iterdir()) == []
+        assert list(store.recordings_folder.iterdir()) == []
 
 
 def test_a_recording_leaves_with_its_call_and_with_a_rebuilt_cache(store):

@@ -3,10 +3,11 @@
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json, one_line
+from pinecall_tui.core.text import one_line
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.settings import TEAM, YOURS
+from pinecall_tui.models.wire.apps import AppRow
 
 COLLEAGUE = "colleague"
 
@@ -33,7 +34,7 @@ def find_process(session: Session, agent: str, *, team: bool = False) -> AgentPr
     )
 
 
-def _process_of(session: Session, app: Json) -> AgentProcess:
+def _process_of(session: Session, app: AppRow) -> AgentProcess:
     person = app.get("holder") or {}
     if not person.get("holder"):
         is_live = session.env == PRODUCTION

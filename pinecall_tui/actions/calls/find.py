@@ -17,6 +17,7 @@ from pinecall_tui.models.call_lists import CallFilter, CallList
 from pinecall_tui.models.calls import Call, CallRow
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.wire.judging import Checked
 from pinecall_tui.store.calls import cached_call
 
 STILL_GOING = "The call is still going. Try again when it has ended."
@@ -116,7 +117,7 @@ def judge_again(session: Session, call_id: str, env: str) -> Call:
     return read_and_cache(session, call_id)
 
 
-def check_call(session: Session, call_id: str, env: str, policy: Json) -> Json:
+def check_call(session: Session, call_id: str, env: str, policy: Json) -> Checked:
 
     return gateway.judging.check_call(session.gateway.in_env(env), call_id, policy)
 

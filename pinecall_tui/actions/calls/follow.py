@@ -9,9 +9,9 @@ from contextlib import closing, suppress
 from pinecall_tui import gateway, store
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, StoreProblem, Unreachable, retry_after_of
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.live_call import LiveCall
+from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store.calls import cached_call
 
 RECONNECTING = "The connection dropped: reconnecting"
@@ -27,7 +27,7 @@ def follow_call(
     session: Session,
     call_id: str,
     env: str,
-    on_entry: Callable[[Json], object],
+    on_entry: Callable[[Entry], object],
     stop: threading.Event,
     *,
     first_entry_s: float | None = None,
@@ -48,7 +48,7 @@ class _Follower:
         session: Session,
         live: LiveCall,
         stop: threading.Event,
-        on_entry: Callable[[Json], object],
+        on_entry: Callable[[Entry], object],
         on_reconnecting: Callable[[bool], object],
     ) -> None:
         self.live = live
@@ -124,7 +124,7 @@ class _Follower:
                     return
         self._is_sealed = not has_opened
 
-    def _take(self, entry: Json) -> None:
+    def _take(self, entry: Entry) -> None:
         if self._dropped_at is not None:
             # An outage is not held against the call's own deadlines.
             outage_s = time.monotonic() - self._dropped_at
@@ -139,9 +139,9 @@ class _Follower:
             self._on_entry(entry)
 
 
-def _with_ticks(entries: Iterator[Json]) -> Iterator[Json | None]:
+def _with_ticks(entries: Iterator[Entry]) -> Iterator[Entry | None]:
     """None whenever nothing comes for a moment, so that a stop or a deadline is noticed."""
-    heard: queue.SimpleQueue[Json | Exception | None] = queue.SimpleQueue()
+    heard: queue.SimpleQueue[Entry | Exception | None] = queue.SimpleQueue()
 
     def read() -> None:
         try:

@@ -6,8 +6,9 @@ from pinecall_tui import gateway, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json, count, suggestion
+from pinecall_tui.core.text import count, suggestion
 from pinecall_tui.models.judges import LIBRARY, MOST_TRIED, ORG, Draft, Judge, Trial, check_draft
+from pinecall_tui.models.wire.judges import JudgeRow
 
 SHARED = "Judges are shared with production: a change holds for real calls at once."
 
@@ -25,19 +26,19 @@ def read_judges(session: Session, agent: str | None) -> list[Judge]:
     return _recorded(session, agent, gateway.judges.list_judges(session.gateway, agent))
 
 
-def _recorded(session: Session, agent: str | None, wires: list[Json]) -> list[Judge]:
+def _recorded(session: Session, agent: str | None, wires: list[JudgeRow]) -> list[Judge]:
     _cache_judges(session, agent, wires)
     return [Judge.from_wire(wire) for wire in wires]
 
 
-def _written(session: Session, agent: str | None, wires: list[Json]) -> list[Judge]:
+def _written(session: Session, agent: str | None, wires: list[JudgeRow]) -> list[Judge]:
     if agent is None:
         _refresh_agents_lists(session)
     return _recorded(session, agent, wires)
 
 
 @best_effort
-def _cache_judges(session: Session, agent: str | None, wires: list[Json]) -> None:
+def _cache_judges(session: Session, agent: str | None, wires: list[JudgeRow]) -> None:
 
     sync.judges.record_judges(session.sync_context, agent, wires)
 

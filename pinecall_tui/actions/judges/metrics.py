@@ -5,9 +5,9 @@ from collections import Counter
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Refused
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import PENDING
 from pinecall_tui.models.series import judge_tallies
+from pinecall_tui.models.wire.judges import CalibrationReply
 from pinecall_tui.store import inbox
 from pinecall_tui.store.calibration import cached_calibration
 from pinecall_tui.store.series import cached_days
@@ -37,7 +37,7 @@ def waiting_cases(session: Session, agent: str | None, *, offline: bool) -> Coun
     return Counter(judge for case in cases for judge in {one.judge for one in case.broke})
 
 
-def calibration(session: Session, agent: str | None, *, offline: bool) -> Json:
+def calibration(session: Session, agent: str | None, *, offline: bool) -> CalibrationReply | None:
     if offline:
         return cached_calibration(session.store, agent, session.env)
 

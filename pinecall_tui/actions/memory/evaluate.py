@@ -8,6 +8,7 @@ from pinecall_tui.actions.memory.facts import why_not_open
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import AtLimit, Problem
 from pinecall_tui.core.text import Json, count
+from pinecall_tui.models.wire.memory_tests import ExtractionRun, RecallScore
 
 _LIMIT_WINDOW_S = 60
 _MOST_WAITS = 5
@@ -18,7 +19,7 @@ def check_allowed(session: Session) -> None:
         raise Problem(reason)
 
 
-def score_recall(session: Session, questions: list[Json], k: int | None) -> Json:
+def score_recall(session: Session, questions: list[Json], k: int | None) -> RecallScore:
 
     check_allowed(session)
     return gateway.memory_tests.score_recall(session.gateway, questions, k)
@@ -26,7 +27,7 @@ def score_recall(session: Session, questions: list[Json], k: int | None) -> Json
 
 def run_extractions(
     session: Session, agent: str, cases: list[Json], say: Callable[[str], object]
-) -> Iterator[Json]:
+) -> Iterator[ExtractionRun]:
     """A run for each request that the cases take. Some process must hold the agent."""
 
     for start in range(0, len(cases), gateway.memory_tests.MOST_CASES):
@@ -42,7 +43,7 @@ def run_extractions(
 
 def _run_within_limit(
     session: Session, agent: str, cases: list[Json], say: Callable[[str], object]
-) -> Json:
+) -> ExtractionRun:
     """Only a request that was turned away is sent again: it cost nothing."""
 
     for _ in range(_MOST_WAITS):
@@ -55,6 +56,11 @@ def _run_within_limit(
     return gateway.memory_tests.run_extraction(session.gateway, agent, cases)
 
 
-def join_runs(runs: list[Json]) -> Json:
-    totals = {name: sum(run[name] for run in runs) for name in ("cases", "held", "took_ms")}
-    return runs[0] | totals | {"results": [one for run in runs for one in run["results"]]}
+def join_runs(runs: list[ExtractionRun]) -> ExtractionRun:
+    return {
+        **runs[0],
+        "cases": sum(run["cases"] for run in runs),
+        "held": sum(run["held"] for run in runs),
+        "took_ms": sum(run["took_ms"] for run in runs),
+        "results": [result for run in runs for result in run["results"]],
+    }

@@ -3,8 +3,8 @@
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.memory import ContactPage, Fact
+from pinecall_tui.models.wire.memory import FactRow
 
 
 def why_not_open(session: Session) -> str | None:
@@ -27,7 +27,7 @@ def check_contact(contact: str) -> str:
     return contact
 
 
-def read_history(session: Session, contact: str) -> list[Json]:
+def read_history(session: Session, contact: str) -> list[FactRow]:
     """Every fact ever kept of the contact, by any agent, as the gateway words it."""
 
     return gateway.memory.read_history(session.gateway, check_contact(contact))

@@ -4,8 +4,8 @@ from pinecall_tui import gateway, store, sync
 from pinecall_tui.actions.runs.compare import comparable_before
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, Refused
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.runs import PROOF_BEFORE, RUNNING, Run
+from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store import runs as stored
 from pinecall_tui.store.documents import document
 
@@ -84,16 +84,16 @@ def with_latencies(session: Session, run: Run) -> Run:
     return run
 
 
-def whole_wire(session: Session, run: Run) -> Json:
+def whole_wire(session: Session, run: Run) -> RunRow:
     """As the gateway sends it, with each broken play's `asked` put back from the cache."""
     wire = run.wire
     if not (matrix := wire.get("matrix")):
         return wire
     asked = {
-        id(play.wire): {"asked": found}
+        id(play.wire): found
         for cell in run.cells.values()
         for play in cell.plays
         if play.call and (found := document(session.store, stored.ASKED, play.call))
     }
-    rows = [row | asked.get(id(row), {}) for row in matrix["runs"]]
-    return wire | {"matrix": matrix | {"runs": rows}}
+    rows = [row | {"asked": asked[id(row)]} if id(row) in asked else row for row in matrix["runs"]]
+    return {**wire, "matrix": {**matrix, "runs": rows}}

@@ -1,14 +1,22 @@
 """Reading and writing an agent's personas. A write goes at once, and is never queued."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pinecall_tui import gateway, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, suggestion
-from pinecall_tui.models.personas import PastSimulation, Persona, check_name, merged, own_first
+from pinecall_tui.models.personas import (
+    PastSimulation,
+    Persona,
+    check_name,
+    merged,
+    own_first,
+    split_style,
+)
+from pinecall_tui.models.wire.personas import GeneratedReply, PersonaRow, ProposedPersona
 
 _LIBRARY_FIELDS = {"llm", "tts", "voice"}
 
@@ -26,13 +34,13 @@ def read_simulations(session: Session, agent: str) -> list[PastSimulation]:
     ]
 
 
-def _recorded(session: Session, agent: str, wires: list[Json]) -> list[Persona]:
+def _recorded(session: Session, agent: str, wires: list[PersonaRow]) -> list[Persona]:
     _cache_personas(session, agent, wires)
     return own_first(wires)
 
 
 @best_effort
-def _cache_personas(session: Session, agent: str, wires: list[Json]) -> None:
+def _cache_personas(session: Session, agent: str, wires: list[PersonaRow]) -> None:
 
     sync.personas.record_personas(session.sync_context, agent, wires)
 
@@ -45,10 +53,10 @@ def find_persona(personas: Sequence[Persona], agent: str, name: str) -> Persona:
 
 
 def check_whole(wire: Json) -> Json:
-    whole = Persona.from_wire({"name": ""} | wire)
-    if not whole.goal.strip():
+    style, _ = split_style(wire.get("style") or "")
+    if not (wire.get("goal") or "").strip():
         raise Problem("A persona needs a goal: say what this caller wants.")
-    if not whole.style.strip():
+    if not style.strip():
         raise Problem("A persona needs a style: say how this caller talks.")
     return wire
 
@@ -89,7 +97,7 @@ def edit_persona(
     )
 
 
-def _write(session: Session, agent: str, name: str, whole: Json) -> list[Persona]:
+def _write(session: Session, agent: str, name: str, whole: Mapping[str, object]) -> list[Persona]:
 
     return _recorded(
         session, agent, gateway.personas.write_persona(session.gateway, agent, name, whole)
@@ -123,18 +131,16 @@ def remove_persona(session: Session, agent: str, persona: Persona) -> list[Perso
     )
 
 
-def generate_personas(session: Session, agent: str, request: Json) -> Json:
-    """Costs one eval for each, and saves nothing: `{personas, evals, cost_usd}`."""
+def generate_personas(session: Session, agent: str, request: Json) -> GeneratedReply:
+    """Costs one eval for each, and saves nothing."""
 
     return gateway.personas.generate_personas(session.gateway, agent, request)
 
 
-def keep_generated(session: Session, agent: str, proposed: Json) -> str:
+def keep_generated(session: Session, agent: str, proposed: ProposedPersona) -> str:
     """The name that it is saved under: a number is added to one that is taken."""
     taken = {one.name for one in read_personas(session, agent)}
     numbered = (f"{proposed['name']}-{number}" for number in itertools.count(2))
-    name: str = next(
-        one for one in itertools.chain([proposed["name"]], numbered) if one not in taken
-    )
+    name = next(one for one in itertools.chain([proposed["name"]], numbered) if one not in taken)
     _write(session, agent, name, proposed)
     return name

@@ -48,7 +48,7 @@ def open_corner(args: argparse.Namespace, session: Session) -> Corner:
 
 def document_of(corner: Corner) -> Json:
     """Under production the gateway has no personal corner, and the team's is production's."""
-    wire = corner.settings.wire
+    wire = dict(corner.settings.wire)
     if corner.name == PRODUCTION:
         wire = wire | {"world": PRODUCTION, YOURS: None, TEAM: wire.get(PRODUCTION)}
     return {"agent": corner.agent, "answer": wire}
@@ -85,11 +85,12 @@ def _side_by_side(session: Session, corner: Corner) -> list[Line]:
 
 
 def _process_of(corner: Corner, name: str) -> str:
-    return str((corner.settings.wire.get(name) or {}).get("holder") or "")
+    row = corner.settings.row(name)
+    return (row.get("holder") or "") if row else ""
 
 
 def _row_of(corner: Corner, name: str, version: Version) -> Json | None:
-    return {"holder": _process_of(corner, name)} | version.to_wire() if version.number else None
+    return {"holder": _process_of(corner, name), **version.to_wire()} if version.number else None
 
 
 def pull(args: argparse.Namespace, session: Session) -> int:

@@ -12,10 +12,10 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.calibration import agreements_of
 from pinecall_tui.models.judges import Judge
 from pinecall_tui.models.settings import CORNER_PLACES
+from pinecall_tui.models.wire.judges import CalibrationReply
 from pinecall_tui.store import judges as stored
 from pinecall_tui.store.calibration import CALIBRATION, calibration_key
 from pinecall_tui.views.judges import report as views
@@ -82,15 +82,17 @@ def agreement(args: argparse.Namespace, session: Session) -> int:
     if args.offline:
         note_cache_age(session, CALIBRATION, calibration_key(agent, session.env))
     calibration = metrics.calibration(session, agent, offline=args.offline)
-    return output.answer(args, calibration, lambda: _agreement_lines(calibration, session.env))
+    return output.answer(
+        args, calibration or {}, lambda: _agreement_lines(calibration, session.env)
+    )
 
 
-def _agreement_lines(calibration: Json, env: str) -> list[Line]:
+def _agreement_lines(calibration: CalibrationReply | None, env: str) -> list[Line]:
     rows: list[list[Cell]] = [
         [(one.judge, "accent"), str(one.labelled), views.agreement_span(one)]
         for one in agreements_of(calibration).values()
     ]
-    if not rows:
+    if not (calibration and rows):
         return [
             line(f"No {env} call has a label yet."),
             output.next_step(

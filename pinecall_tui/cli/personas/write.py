@@ -10,6 +10,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, listed
 from pinecall_tui.models.model_names import expand_model
 from pinecall_tui.models.personas import Persona, parse_fact
+from pinecall_tui.models.wire.personas import GeneratedReply
 from pinecall_tui.views.lines import Line, line, paragraphs
 from pinecall_tui.views.simulations.personas import SHARED, cost_words, persona_lines
 
@@ -56,15 +57,15 @@ def generate(args: argparse.Namespace, session: Session) -> int:
         for proposed in made["personas"] if args.save else ():
             saved += [personas.keep_generated(session, agent, proposed)]
     finally:  # they are paid for, so they are printed whatever became of the saving
-        output.answer(args, made | {"saved": saved}, lambda: _generated_lines(made, saved))
+        output.answer(args, {**made, "saved": saved}, lambda: _generated_lines(made, saved))
     if saved:
         output.note(SHARED)
     return 0
 
 
-def _generated_lines(made: Json, saved: list[str]) -> list[Line]:
+def _generated_lines(made: GeneratedReply, saved: list[str]) -> list[Line]:
     written = [
-        [line((one["name"], "accent")), *persona_lines(Persona.from_wire(one))]
+        [line((one["name"], "accent")), *persona_lines(Persona.from_proposal(one))]
         for one in made["personas"]
     ]
     ending = (

@@ -3,7 +3,7 @@
 import statistics
 import time
 
-from pinecall_tui.core.text import Json, age, count
+from pinecall_tui.core.text import age, count
 from pinecall_tui.models.calls import (
     AGENT,
     REPLY_LATENCIES,
@@ -13,6 +13,9 @@ from pinecall_tui.models.calls import (
     Judgment,
 )
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.wire.calls import SessionRow
+from pinecall_tui.models.wire.judging import Checked
+from pinecall_tui.models.wire.log import EntryData
 from pinecall_tui.views.calls.transcript import verdict_line
 from pinecall_tui.views.cases.rows import agent_column
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
@@ -36,7 +39,7 @@ def gist_of(row: CallRow) -> str:
     )
 
 
-def cost_of(wire: Json) -> str:
+def cost_of(wire: SessionRow | EntryData) -> str:
     usd = (wire.get("cost") or {}).get("usd")
     return "" if usd is None else f"${usd:.4f}"
 
@@ -53,13 +56,13 @@ def call_row(row: CallRow, width: int, *, with_agent: bool) -> list[Span]:
 
 def heading_lines(call: Call, row: CallRow | None = None) -> list[Line]:
     """Who, when, how long and for how much: only what is known."""
-    wire = row.wire if row else {}
+    wire: SessionRow = row.wire if row else {"call": call.id, "agent": ""}
     started = call.last("call.started") or {}
-    first = call.entries[0] if call.entries else {}
-    began = first.get("ts") or wire.get("started_at")
+    first = call.entries[0] if call.entries else None
+    began = (first.get("ts") if first else None) or wire.get("started_at")
     seconds = (call.last("call.ended") or {}).get("duration_s")
     facts = [
-        first.get("agent") or wire.get("agent"),
+        (first and first.get("agent")) or wire.get("agent"),
         started.get("channel") or wire.get("channel"),
         started.get("persona") or started.get("from") or wire.get("from"),
         began and time.strftime("%d %b %H:%M", time.localtime(began)),
@@ -76,7 +79,7 @@ def heading_lines(call: Call, row: CallRow | None = None) -> list[Line]:
 def _latency_of(call: Call) -> str:
     metrics = [one.data.get("metrics") or {} for one in call.moments if one.kind == AGENT]
     for name, words in REPLY_LATENCIES.items():
-        if seconds := [one[name] for one in metrics if one.get(name) is not None]:
+        if seconds := [value for turn in metrics if (value := turn.get(name)) is not None]:
             return f"median {words} {statistics.median(seconds) * 1000:.0f} ms"
     return ""
 
@@ -90,7 +93,7 @@ def last_judging_lines(call: Call | None) -> list[Line]:
     return [line(f"Last time: {count(score['evals'], 'eval')}{f', ${usd:.4f}' if usd else ''}.")]
 
 
-def check_lines(checked: Json) -> list[Line]:
+def check_lines(checked: Checked) -> list[Line]:
     """A check that did not run is named as such, and is not counted as held."""
     checks = [
         Judgment(one["check"], one["status"], one["detail"], ()) for one in checked["verdicts"]

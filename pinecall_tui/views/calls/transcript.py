@@ -3,10 +3,11 @@
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
-from pinecall_tui.core.text import Json, compact
+from pinecall_tui.core.text import compact
 from pinecall_tui.models import calls
 from pinecall_tui.models.calls import Call, Judgment, Moment
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.wire.log import EntryData
 from pinecall_tui.views.lines import Line, Role, Span, cut, line, paragraphs
 
 _MOST_RESULT = 600
@@ -110,9 +111,8 @@ def _latency_spans(moment: Moment) -> tuple[Span, ...]:
     return ()
 
 
-def _aside_of(entry_type: object, data: Json) -> tuple[str, str]:
-    if entry_type == "state.changed":
-        state = data.get("state") or {}
+def _aside_of(entry_type: object, data: EntryData) -> tuple[str, str]:
+    if entry_type == "state.changed" and isinstance(state := data.get("state"), dict):
         names = data.get("changed") or ()
         if all(state.get(name) in (None, "", [], {}) for name in state):
             return "", ""  # the agent's defaults, as the call opens

@@ -8,7 +8,8 @@ from pinecall_tui.core.text import count
 from pinecall_tui.models.calibration import Agreement
 from pinecall_tui.models.drift import compare_days
 from pinecall_tui.models.judges import Judge
-from pinecall_tui.models.series import Day, judge_tallies
+from pinecall_tui.models.series import judge_tallies
+from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.views.chart import Chart, chart_lines
 from pinecall_tui.views.drift import own_drift_lines
 from pinecall_tui.views.judges.report import agreement_span, held_span, judge_lines

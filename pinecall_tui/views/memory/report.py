@@ -3,12 +3,13 @@
 import unicodedata
 
 from pinecall_tui.core.text import Json, count
+from pinecall_tui.models.wire.memory_tests import ExtractionRun, Miss, RecallScore
 from pinecall_tui.views.lines import Line, labelled, line
 
 _LABEL = 14
 
 
-def recall_lines(score: Json, questions: list[Json]) -> list[Line]:
+def recall_lines(score: RecallScore, questions: list[Json]) -> list[Line]:
     k, misses = score["k"], score["misses"]
     figures = f"recall@{k} {score['recall_at_k']:.2f} · nDCG@10 {score['ndcg_at_10']:.2f}"
     lines = [
@@ -26,7 +27,7 @@ def recall_lines(score: Json, questions: list[Json]) -> list[Line]:
     return lines
 
 
-def _asked(miss: Json, questions: list[Json]) -> Json:
+def _asked(miss: Miss, questions: list[Json]) -> Json:
     """Several questions may ask the same words of different facts."""
     alike = [one for one in questions if one["asks"] == miss["asks"]]
     return max(
@@ -51,7 +52,7 @@ def _folded(text: str) -> str:
     return "".join(one for one in letters if not unicodedata.combining(one))
 
 
-def extraction_lines(run: Json) -> list[Line]:
+def extraction_lines(run: ExtractionRun) -> list[Line]:
     is_held = run["held"] == run["cases"]
     lines = [
         line(

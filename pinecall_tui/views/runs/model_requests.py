@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pinecall_tui.core.text import Json, as_words, count
+from pinecall_tui.models.wire.runs import PromptBlock
 from pinecall_tui.views.lines import BLANK, Line, Role, Span, line, paragraphs
 
 _SPEAKERS: dict[str, tuple[str, Role]] = {
@@ -12,7 +13,7 @@ _SPEAKERS: dict[str, tuple[str, Role]] = {
 }
 
 
-def prompt_lines(blocks: Sequence[Json]) -> list[Line]:
+def prompt_lines(blocks: Sequence[PromptBlock]) -> list[Line]:
     """A block that changed during the call comes again."""
     seen, shown = set(), []
     for block in blocks:
@@ -22,7 +23,7 @@ def prompt_lines(blocks: Sequence[Json]) -> list[Line]:
     return paragraphs(*shown)
 
 
-def asked_lines(asked: Sequence[Json], blocks: Sequence[Json] = ()) -> list[Line]:
+def asked_lines(asked: Sequence[Json], blocks: Sequence[PromptBlock] = ()) -> list[Line]:
     """The first request whole, then what each adds. The call's prompt lends its blocks' names."""
     names = {block.get("text"): block["name"] for block in blocks}
     shown, before = [], Json()
@@ -36,7 +37,7 @@ def asked_lines(asked: Sequence[Json], blocks: Sequence[Json] = ()) -> list[Line
     return paragraphs(*shown)
 
 
-def _parts(request: Json, before: Json, names: dict[Any, str]) -> Iterator[list[Line]]:
+def _parts(request: Json, before: Json, names: dict[str | None, str]) -> Iterator[list[Line]]:
     system, tools = list(map(_text_of, request.get("system") or ())), request.get("tools") or []
     known, same = list(map(_text_of, before.get("system") or ())), []
     for number, text in enumerate(system, start=1):

@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from pinecall_tui.core.text import Json, count, listed
+from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.diffs import Side
+from pinecall_tui.models.wire.runs import PromptBlock
 from pinecall_tui.views.diff import diff_lines, near_changes
 from pinecall_tui.views.lines import Line, line
 
@@ -29,7 +30,7 @@ def prompt_diff_lines(before: Side, after: Side, why_not_yet: str) -> list[Line]
     return [line((f"{same}: look to the model, the tools' answers or chance.", "muted"))]
 
 
-def _by_name(blocks: list[Json]) -> dict[tuple[str, int], Json]:
+def _by_name(blocks: list[PromptBlock]) -> dict[tuple[str, int], PromptBlock]:
     """A block is listed again each time that it changes during the call."""
     seen, named = Counter[str](), {}
     for block in blocks:
@@ -38,16 +39,19 @@ def _by_name(blocks: list[Json]) -> dict[tuple[str, int], Json]:
     return named
 
 
-def _block_lines(key: tuple[str, int], old: Json | None, new: Json | None) -> list[Line]:
+def _block_lines(
+    key: tuple[str, int], old: PromptBlock | None, new: PromptBlock | None
+) -> list[Line]:
     name, number = key
     if old and new and (old.get("hash"), old.get("text")) == (new.get("hash"), new.get("text")):
         return []
     how = "changed" if old and new else "added" if new else "removed"
     later = f", in its version {number} of the call" if number > 1 else ""
     heading = line(("prompt block ", "muted"), (name, "accent"), (f" {how}{later}", "muted"))
-    if any(block and block.get("text") is None for block in (old, new)):
+    old_text, new_text = (block.get("text") if block else "" for block in (old, new))
+    if old_text is None or new_text is None:
         return [heading, line(("The gateway kept no text of it.", "warn"), gutter=["  "])]
-    lines = diff_lines(old["text"] if old else "", new["text"] if new else "")
+    lines = diff_lines(old_text, new_text)
     return [heading, *near_changes(lines, _gap_for)]
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from pinecall_tui.core.text import Json, age, as_words, compact, count
+from pinecall_tui.core.text import age, as_words, compact, count
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.personas import PastSimulation, Persona, held_of_judged
+from pinecall_tui.models.wire.personas import GeneratedReply
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 
 SHARED = "Personas are shared by the sandbox and production."
@@ -26,7 +27,7 @@ def held_rate(runs: Sequence[PastSimulation]) -> Span:
     return (f"{held}/{judged} held", "good" if held == judged else "warn" if held else "bad")
 
 
-def cost_words(made: Json) -> str:
+def cost_words(made: GeneratedReply) -> str:
     return f"{count(made['evals'], 'eval')}, ${made['cost_usd']:.4f}"
 
 
@@ -64,7 +65,7 @@ def _detail_lines(persona: Persona) -> list[Line]:
     details = {
         "State": compact(wire["state"]) if wire.get("state") else "",
         "Spoken": ", ".join(behaviour),
-        "Played by": ", ".join(filter(None, map(wire.get, ("llm", "tts", "voice")))),
+        "Played by": ", ".join(filter(None, [wire.get("llm"), wire.get("tts"), wire.get("voice")])),
         "Tags": ", ".join(persona.tags),
     }
     return [labelled(label, words) for label, words in details.items() if words]

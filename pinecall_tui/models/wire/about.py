@@ -1,0 +1,7 @@
+"""What a gateway says of itself."""
+
+from typing_extensions import TypedDict
+
+
+class About(TypedDict):
+    version: str

@@ -1,0 +1,26 @@
+"""The processes that run agents."""
+
+from typing import NotRequired
+
+from typing_extensions import TypedDict
+
+
+class AppOwner(TypedDict, total=False):
+    holder: str | None
+    name: str | None
+
+
+class AppRow(TypedDict):
+    app: str
+    agents: list[str]
+    host: NotRequired[str | None]
+    holder: NotRequired[AppOwner | None]
+
+
+class AppList(TypedDict):
+    apps: list[AppRow]
+
+
+class LineReply(TypedDict):
+    holding: NotRequired[AppOwner | None]
+    waiting: list[AppOwner]
