@@ -27,6 +27,7 @@ PLAIN_READERS = {
     "models/cases": calls.GOLDEN,
     "store/word_index": calls.GOLDEN,
     "views/cases/golden": calls.GOLDEN,
+    "views/cases/page": calls.GOLDEN,
     "cli/memory/evaluate": memory_tests.RECALL,
     "views/memory/report": memory_tests.RECALL,
 }

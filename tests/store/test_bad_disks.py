@@ -6,7 +6,7 @@ import pytest
 from pinecall_tui.app import HarnessApp
 from pinecall_tui.core.errors import StoreProblem
 from pinecall_tui.models.cases import APPROVED, PENDING
-from pinecall_tui.screens.frame.launch_options import Opening
+from pinecall_tui.screens.frame.launch_options import LaunchOptions
 from tests.support import lines
 from tests.support.disks import FOLDERS, open_disks
 from tests.support.sessions import session_at
@@ -69,6 +69,6 @@ def test_a_newer_state_and_its_log_are_untouched_by_the_app_and_the_verbs(org, c
     assert "newer pinecall-tui" in cli("doctor", "--offline").out
     assert cli("cases").code == 0
     with pytest.raises(StoreProblem, match="newer pinecall-tui"):
-        HarnessApp(Opening(session), session.config)
+        HarnessApp(LaunchOptions(session), session.config)
     session.close()
     assert {path: path.read_bytes() for path in before} == before
