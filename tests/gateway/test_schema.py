@@ -40,6 +40,7 @@ OTHERS = {
     "cli/test/specs_output": {"repeats"},
     "gateway/stream": {"network_stream"},
     "models/run_redaction": {"cases"},
+    "screens/simulations/generate_dialog": {"n"},
 }
 
 
