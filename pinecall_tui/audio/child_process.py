@@ -28,15 +28,15 @@ class SoundProcess:
     def __init__(self, device: str | None = None) -> None:
         self._device, self._loudness = device, (False, 1.0)
         self._child: subprocess.Popen[str] | None = None
-        # Counts our wishes, so that a report on an earlier one is not believed.
-        self._wish = 0
+        # Counts our requests, so that a report on an earlier one is not believed.
+        self._request = 0
         self._is_wanted = False
         self.report: Json = {}
         self.is_ready = threading.Event()
 
     @property
     def _current(self) -> Json:
-        return self.report if self.report.get("wish") == self._wish else {}
+        return self.report if self.report.get("request") == self._request else {}
 
     @property
     def _has_died(self) -> bool:
@@ -65,11 +65,11 @@ class SoundProcess:
 
     def listen(self, seat: Seat) -> None:
         self.start()
-        self._wish, self._is_wanted = self._wish + 1, True
+        self._request, self._is_wanted = self._request + 1, True
         self._send("listen", dataclasses.astuple(seat))
 
     def leave(self) -> None:
-        self._wish, self._is_wanted = self._wish + 1, False
+        self._request, self._is_wanted = self._request + 1, False
         self._send("leave", None)
 
     def set_device(self, name: str | None) -> None:
@@ -92,7 +92,7 @@ class SoundProcess:
     def _send(self, verb: str, value: object) -> None:
         if self._child and self._child.stdin:
             with contextlib.suppress(OSError):
-                print(json.dumps([self._wish, verb, value]), file=self._child.stdin, flush=True)
+                print(json.dumps([self._request, verb, value]), file=self._child.stdin, flush=True)
 
     def _read(self, reports: IO[str]) -> None:
         with reports:
@@ -104,18 +104,18 @@ class SoundProcess:
 
 def report_on(sound: LiveSound) -> Json:
     """What the screen shows, and what the benchmark measures."""
-    said: Json = {
+    report: Json = {
         "problem": sound.problem,
         "is_listening": sound.is_listening,
         "levels": sound.levels(),
     }
     if (mixer := sound.mixer) and (output := sound.output):
-        said |= {"waited_s": mixer.waited_s, "held_s": mixer.held_s, "gaps": mixer.gaps}
-        said |= {"latency_s": output.latency_s, "underruns": output.underruns, "pid": os.getpid()}
-    return said
+        report |= {"waited_s": mixer.waited_s, "buffered_s": mixer.buffered_s, "gaps": mixer.gaps}
+        report |= {"latency_s": output.latency_s, "underruns": output.underruns, "pid": os.getpid()}
+    return report
 
 
-def _obey(sound: LiveSound, verb: str, value: Any) -> None:
+def _apply(sound: LiveSound, verb: str, value: Any) -> None:
     if verb == "listen":
         sound.listen(Seat(*value))
     elif verb == "leave":
@@ -128,12 +128,12 @@ def _obey(sound: LiveSound, verb: str, value: Any) -> None:
 
 def _serve_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sound, wish, ended = LiveSound(), 0, threading.Event()
+    sound, request, ended = LiveSound(), 0, threading.Event()
 
     def keep_reporting() -> None:
         last: Json = {}
         while not ended.wait(_REPORT_S):
-            if (now := {"wish": wish} | report_on(sound)) != last:
+            if (now := {"request": request} | report_on(sound)) != last:
                 print(json.dumps(last := now), flush=True)
 
     # What fails here fails again on `listen`, which says why.
@@ -143,8 +143,8 @@ def _serve_parent() -> None:
     threading.Thread(target=keep_reporting, daemon=True).start()
     for written in sys.stdin:
         number, verb, value = json.loads(written)
-        _obey(sound, verb, value)
-        wish = number
+        _apply(sound, verb, value)
+        request = number
     ended.set()
     sound.close()
 

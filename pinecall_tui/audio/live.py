@@ -32,11 +32,11 @@ class LiveSound:
         self._room_problem: str | None = None
         self._device_problem: str | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._visits: list[asyncio.Task[None]] = []
+        self._room_tasks: list[asyncio.Task[None]] = []
         self._is_closed = False
         # The seat that is wanted now, whatever the threads are still busy with.
         self._seat: Seat | None = None
-        self._speaker_turn = threading.Lock()
+        self._output_lock = threading.Lock()
 
     @property
     def problem(self) -> str | None:
@@ -65,7 +65,7 @@ class LiveSound:
 
     def set_device(self, name: str | None) -> None:
         self._device, self._device_problem = name, None
-        self._fit_speaker_soon(afresh=True)
+        self._sync_output_soon(reopen=True)
 
     def close(self) -> None:
         """Waits a moment at most for the seat to be given up."""
@@ -74,16 +74,16 @@ class LiveSound:
         if loop is None:
             return
         left = threading.Event()
-        asyncio.run_coroutine_threadsafe(self._wait_for_visits(left), loop)
+        asyncio.run_coroutine_threadsafe(self._wait_for_rooms(left), loop)
         left.wait(_CLOSE_S)
-        # Whoever holds the turn is closing the speaker.
-        if self._speaker_turn.acquire(timeout=_CLOSE_S):
+        # Whoever has the lock is closing the speaker.
+        if self._output_lock.acquire(timeout=_CLOSE_S):
             if self.output:
                 self.output.close()
-            self._speaker_turn.release()
+            self._output_lock.release()
 
-    async def _wait_for_visits(self, left: threading.Event) -> None:
-        await asyncio.gather(*self._visits, return_exceptions=True)
+    async def _wait_for_rooms(self, left: threading.Event) -> None:
+        await asyncio.gather(*self._room_tasks, return_exceptions=True)
         left.set()
         loop = asyncio.get_running_loop()
         await asyncio.gather(
@@ -94,42 +94,42 @@ class LiveSound:
     def _move_to(self, seat: Seat | None) -> None:
         self._seat, self.mixer, self._room_problem = seat, None, None
         if self._loop:
-            self._loop.call_soon_threadsafe(self._begin_visit, seat)
-            self._fit_speaker_soon()
+            self._loop.call_soon_threadsafe(self._switch_room, seat)
+            self._sync_output_soon()
 
-    def _begin_visit(self, seat: Seat | None) -> None:
-        self._visits = [visit for visit in self._visits if not visit.done()]
-        for visit in self._visits:
-            if not visit.cancelling():
-                visit.cancel()
+    def _switch_room(self, seat: Seat | None) -> None:
+        self._room_tasks = [task for task in self._room_tasks if not task.done()]
+        for task in self._room_tasks:
+            if not task.cancelling():
+                task.cancel()
         if seat and seat is self._seat:
-            self._visits.append(asyncio.create_task(self._visit(seat)))
+            self._room_tasks.append(asyncio.create_task(self._listen(seat)))
 
-    async def _visit(self, seat: Seat) -> None:
+    async def _listen(self, seat: Seat) -> None:
         problem = None
         try:
             preload()
             from pinecall_tui.audio.mixer import Mixer
-            from pinecall_tui.audio.room import sit_in_room
+            from pinecall_tui.audio.room import listen_to_room
 
             self.mixer = mixer = Mixer()
-            await sit_in_room(seat, mixer)
+            await listen_to_room(seat, mixer)
         except NoSound as error:
             problem = str(error)
         except Exception as error:
-            # Its words may hold the token, and the call goes on without sound.
+            # Its message may contain the token, and the call goes on without sound.
             problem = f"No sound: livekit failed with {type(error).__name__}. Try upgrading it."
         if seat is self._seat:
             self._room_problem, self._seat = problem, None
-            self._fit_speaker_soon()
+            self._sync_output_soon()
 
-    def _fit_speaker_soon(self, *, afresh: bool = False) -> None:
-        threading.Thread(target=self._fit_speaker, args=(afresh,), daemon=True).start()
+    def _sync_output_soon(self, *, reopen: bool = False) -> None:
+        threading.Thread(target=self._sync_output, args=(reopen,), daemon=True).start()
 
-    def _fit_speaker(self, afresh: bool) -> None:
-        """The device is held only while there is a room to hear."""
-        with self._speaker_turn:
-            if (output := self.output) and (afresh or self._device_problem or not self._seat):
+    def _sync_output(self, reopen: bool) -> None:
+        """The device is open only while there is a room to listen to."""
+        with self._output_lock:
+            if (output := self.output) and (reopen or self._device_problem or not self._seat):
                 self.output = None
                 output.close()
             if self._seat and self.output is None:

@@ -14,7 +14,7 @@ CALLER, AGENT = 0, 1
 # A track that ran dry waits for this much, so that one late frame makes one gap and not many.
 CUSHION = RATE * 40 // 1000
 # Past this the oldest is dropped: what is heard never falls behind the call.
-MOST = RATE * 100 // 1000
+MAX_BUFFERED = RATE * 100 // 1000
 _SILENT = 0.002
 _METER_RANGE_DB = 50
 _METER_FALL_A_SECOND = 2.5
@@ -25,14 +25,14 @@ class _Track:
     side: int
     # Each frame, with when it came.
     frames: deque[tuple[Samples, float]] = field(default_factory=deque)
-    held: int = 0
+    buffered: int = 0
     is_flowing: bool = False
 
     def take(self, most: int) -> Samples:
         samples, came_at = self.frames.popleft()
         if len(samples) > most:
             self.frames.appendleft((samples[most:], came_at))
-        self.held -= min(len(samples), most)
+        self.buffered -= min(len(samples), most)
         return samples[:most]
 
 
@@ -48,9 +48,9 @@ class Mixer:
         self.waited_s = 0.0
 
     @property
-    def held_s(self) -> float:
+    def buffered_s(self) -> float:
         with self._lock:
-            return max((track.held for track in self._tracks.values()), default=0) / RATE
+            return max((track.buffered for track in self._tracks.values()), default=0) / RATE
 
     def add(self, name: str, side: int, pcm: bytes | memoryview) -> None:
         """A frame of mono int16 at `RATE`."""
@@ -61,12 +61,12 @@ class Mixer:
         with self._lock:
             track = self._tracks.setdefault(name, _Track(side))
             # A backlog is made up in the pauses, where nobody hears the cut.
-            if peak < _SILENT and track.held > CUSHION:
+            if peak < _SILENT and track.buffered > CUSHION:
                 return
             track.frames.append((samples, now))
-            track.held += len(samples)
-            while track.held > MOST:
-                track.take(track.held - MOST)
+            track.buffered += len(samples)
+            while track.buffered > MAX_BUFFERED:
+                track.take(track.buffered - MAX_BUFFERED)
 
     def remove(self, name: str) -> None:
         with self._lock:
@@ -76,12 +76,12 @@ class Mixer:
         mixed = np.zeros((frames, 2), np.float32)
         with self._lock:
             for track in self._tracks.values():
-                track.is_flowing = track.is_flowing or track.held >= CUSHION
+                track.is_flowing = track.is_flowing or track.buffered >= CUSHION
                 if track.is_flowing:
-                    self._pour(track, mixed[:, track.side])
+                    self._mix_into(track, mixed[:, track.side])
         return mixed.clip(-1, 1, out=mixed)
 
-    def _pour(self, track: _Track, channel: Samples) -> None:
+    def _mix_into(self, track: _Track, channel: Samples) -> None:
         done = 0
         while track.frames and done < len(channel):
             self.waited_s = time.monotonic() - track.frames[0][1]

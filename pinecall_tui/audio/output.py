@@ -27,7 +27,7 @@ _BLOCKS_A_SECOND = 100
 # Some systems never report an unplugged device: they only stop asking for sound.
 _STALL_S = 3.0
 _CLOSE_S = 0.5
-_TURN_S = 10.0
+_LOCK_WAIT_S = 10.0
 NO_DEVICE = (
     "No sound: this machine has no output device. Connect one, or run where the speakers are."
 )
@@ -114,7 +114,7 @@ def open_output(
     on_lost: Callable[[NoSound], object] = lambda _: None,
 ) -> Output:
     """Plays `source(frames)`, float32 of shape (frames, 2), until it is closed or lost."""
-    with _turn():
+    with _locked():
         try:
             return Output(source, rate, _index_of(device), on_lost)
         except NoSound:
@@ -123,21 +123,21 @@ def open_output(
 
 
 def output_devices() -> list[str]:
-    with _turn():
+    with _locked():
         _scan_again()
         return list(_devices())
 
 
 def device_in_use(wanted: str | None = None) -> str:
     """The name of the device that would play."""
-    with _turn():
+    with _locked():
         _scan_again()
         return str(_portaudio().query_devices(_index_of(wanted))["name"])
 
 
 def load_portaudio() -> None:
     """Blocks. It is loaded on first use anyway; this is for doing so ahead of time."""
-    with _turn():
+    with _locked():
         _portaudio()
 
 
@@ -157,8 +157,8 @@ def _portaudio() -> Any:
         raise NoSound(f"No sound: {error}. Check the system's sound server.") from None
     finally:
         if is_new:
-            _tell_of_scan()
-    _end_in_turn(sounddevice._exit_handler)
+            _notify_scan()
+    _end_safely_at_exit(sounddevice._exit_handler)
     return sounddevice
 
 
@@ -170,15 +170,15 @@ def _would_abort() -> bool:
     argv, quiet = [sys.executable, "-I", "-S", "-c", _PROBE], subprocess.DEVNULL
     with contextlib.suppress(OSError, subprocess.TimeoutExpired):
         tried = subprocess.run(
-            argv, stdin=quiet, stdout=quiet, stderr=quiet, timeout=_TURN_S, check=False
+            argv, stdin=quiet, stdout=quiet, stderr=quiet, timeout=_LOCK_WAIT_S, check=False
         )
         return tried.returncode == -signal.SIGABRT
     return False
 
 
 @contextlib.contextmanager
-def _turn() -> Iterator[None]:
-    if not _LOCK.acquire(timeout=_TURN_S):
+def _locked() -> Iterator[None]:
+    if not _LOCK.acquire(timeout=_LOCK_WAIT_S):
         raise NoSound("No sound: the output device does not answer. Connect it again.")
     try:
         yield
@@ -187,7 +187,7 @@ def _turn() -> Iterator[None]:
 
 
 @functools.cache
-def _end_in_turn(end_portaudio: Callable[[], object]) -> None:
+def _end_safely_at_exit(end_portaudio: Callable[[], object]) -> None:
     """Ending PortAudio at exit while a stream plays or closes can crash the process."""
 
     def end() -> None:
@@ -202,7 +202,7 @@ def _end_in_turn(end_portaudio: Callable[[], object]) -> None:
     atexit.register(end)
 
 
-def _tell_of_scan() -> None:
+def _notify_scan() -> None:
     for action in after_scan:
         action()
 
@@ -220,7 +220,7 @@ def _scan_again() -> None:
     except portaudio.PortAudioError as error:
         raise NoSound(f"No sound: {error}. Check the system's sound server.") from None
     finally:
-        _tell_of_scan()
+        _notify_scan()
 
 
 def _devices() -> dict[str, int]:

@@ -82,7 +82,7 @@ class Player:
     def _run(self) -> None:
         while self._wait_for_play():
             try:
-                self._hold_speaker()
+                self._play_until_paused()
             except Problem as problem:
                 self._fail(problem)
 
@@ -92,9 +92,9 @@ class Player:
             self._has_failed = False
             return not self._is_closed
 
-    def _hold_speaker(self) -> None:
+    def _play_until_paused(self) -> None:
         rate = self.recording.rate
-        output = open_output(self._give, rate=rate, device=self._device, on_lost=self._fail)
+        output = open_output(self._next_block, rate=rate, device=self._device, on_lost=self._fail)
         with closing(output):
             self._latency_s = output.latency_s
             while self.is_playing and not self._has_failed:
@@ -113,7 +113,7 @@ class Player:
                 self.is_playing = False
                 self.seek(self.recording.duration_s)
 
-    def _queue(self, block: Samples, this_pass: int, most_left: int) -> bool:
+    def _queue(self, block: Samples, this_pass: int, max_left: int) -> bool:
         """Waits until so few blocks are left. False when a seek or a pause ended the pass."""
 
         def is_over() -> bool:
@@ -122,10 +122,10 @@ class Player:
         with self._changed:
             if not is_over():
                 self._blocks.append(block)
-            self._changed.wait_for(lambda: is_over() or len(self._blocks) <= most_left)
+            self._changed.wait_for(lambda: is_over() or len(self._blocks) <= max_left)
             return not is_over()
 
-    def _give(self, frames: int) -> Samples:
+    def _next_block(self, frames: int) -> Samples:
         sound, filled = np.zeros((frames, 2), np.float32), 0
         with self._changed:
             while self._blocks and filled < frames:

@@ -12,12 +12,12 @@ from pinecall_tui.core.errors import Problem
 _BLOCK_S = 0.1
 # A longer recording is sampled for its waveform, with this many probes at most.
 _READ_WHOLE_S = 90
-_MOST_PROBES = 120
+_MAX_PROBES = 120
 _PROBE_S = 0.4
 
 
 class Recording:
-    """It holds no open file, so any thread may use it."""
+    """It keeps no file open, so any thread may use it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -61,7 +61,7 @@ class Recording:
         import soundfile
 
         is_short = self.duration_s <= _READ_WHOLE_S
-        parts = columns if is_short else min(columns, _MOST_PROBES)
+        parts = columns if is_short else min(columns, _MAX_PROBES)
         edges = np.linspace(0, self.frames, parts + 1).astype(int)
         levels = np.zeros((parts, 2), np.float32)
         with self._explained(), soundfile.SoundFile(self.path) as file:

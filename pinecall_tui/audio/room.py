@@ -1,4 +1,4 @@
-"""Sitting in a LiveKit room: every audio track goes to the mixer, and nothing is published."""
+"""Listening to a LiveKit room: every audio track goes to the mixer, and nothing is published."""
 
 import asyncio
 import contextlib
@@ -21,12 +21,12 @@ _DROPPED = "No sound: the link to the call's room was lost. Check the network."
 
 
 def quieten_sdk() -> None:
-    """Its warnings would be printed over the screen, and can hold the seat's token."""
+    """Its warnings would be printed over the screen, and can contain the seat's token."""
     logger = logging.getLogger("livekit")
     logger.handlers, logger.propagate = [logging.NullHandler()], False
 
 
-async def sit_in_room(seat: Seat, mixer: Mixer) -> None:
+async def listen_to_room(seat: Seat, mixer: Mixer) -> None:
     """Until the call ends, or this is cancelled."""
     if _leaving:
         # A join that overlaps one which was given up can take its seat and then hear nothing.

@@ -87,7 +87,7 @@ def _play(
                 output.print_lines([cues.pop(0)[1]])
             time.sleep(_TICK_S)
     # Without sound the transcript is still worth having.
-    output.print_lines(one for _, one in cues)
+    output.print_lines(shown for _, shown in cues)
     if player.problem:
         raise Problem(f"{player.problem} `--save FILE` keeps the recording.")
 
@@ -103,17 +103,17 @@ def _cues(call: Call, from_s: float | None) -> list[tuple[float, Line]]:
     return sorted(cues, key=lambda cue: cue[0])
 
 
-def _stamped(one: Line, start_s: float) -> Line:
-    return replace(one, gutter=((f"{clock(start_s):>5} ", "muted"), *one.gutter))
+def _stamped(shown: Line, start_s: float) -> Line:
+    return replace(shown, gutter=((f"{clock(start_s):>5} ", "muted"), *shown.gutter))
 
 
 def _described(call: Call, recording: "Recording") -> Json:
     spans = spans_of(call)
     turns = [
-        {"seq": one.seq, "who": one.kind, "text": one.text}
-        | {"start_s": round(spans[one.seq][0], 3), "stop_s": round(spans[one.seq][1], 3)}
-        for one in call.moments
-        if one.seq in spans
+        {"seq": moment.seq, "who": moment.kind, "text": moment.text}
+        | {"start_s": round(spans[moment.seq][0], 3), "stop_s": round(spans[moment.seq][1], 3)}
+        for moment in call.moments
+        if moment.seq in spans
     ]
     duration_s = round(recording.duration_s, 3)
     return {"call": call.id, "env": call.env, "duration_s": duration_s, "turns": turns}

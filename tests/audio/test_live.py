@@ -36,7 +36,7 @@ def has_each_tone_on_its_side(speaker):
     return min(caller[0], agent[1]) > 0.05 and max(caller[1], agent[0]) < 0.01
 
 
-def hears_afresh(speaker):
+def hears_again(speaker):
     since = speaker.seconds
     until(lambda: speaker.seconds > since + 0.3 and has_each_tone_on_its_side(speaker))
 
@@ -58,7 +58,7 @@ def check_losing_the_device(sound, speaker):
     until(lambda: min(sound.levels()) > 0.3)
     speaker.plug_in()
     sound.set_device("headset")
-    hears_afresh(speaker)
+    hears_again(speaker)
 
 
 def check_rooms_that_cannot_be_joined(sound, seat, monkeypatch):
@@ -75,16 +75,16 @@ def check_rooms_that_cannot_be_joined(sound, seat, monkeypatch):
 def test_a_room_is_heard_through_everything_that_can_happen_to_it(
     speaker, capfd, caplog, monkeypatch
 ):
-    with tones_room() as one, tones_room() as other, closing(LiveSound()) as sound:
-        first, second = seat_of(one), seat_of(other)
+    with tones_room() as room, tones_room() as other, closing(LiveSound()) as sound:
+        first, second = seat_of(room), seat_of(other)
         sound.listen(first)
-        hears_afresh(speaker)
+        hears_again(speaker)
         assert is_seated(first)
         check_mute_and_volume(sound, speaker)
 
         sound.listen(second)
         until(lambda: is_seated(second) and not is_seated(first))
-        hears_afresh(speaker)
+        hears_again(speaker)
         check_losing_the_device(sound, speaker)
 
         ask_room(second, "DeleteRoom")
@@ -93,7 +93,7 @@ def test_a_room_is_heard_through_everything_that_can_happen_to_it(
 
         check_rooms_that_cannot_be_joined(sound, first, monkeypatch)
         sound.listen(first)
-        hears_afresh(speaker)
+        hears_again(speaker)
         assert sound.problem is None
         sound.close()
         until(lambda: not is_seated(first))

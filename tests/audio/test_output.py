@@ -41,7 +41,7 @@ def test_a_lost_device_is_told_once_prints_nothing_and_may_come_back(speaker, ca
     before = speaker.seconds
     with closing(open_output(steady, rate=48_000, on_lost=lost.append)):
         until(lambda: speaker.samples(before).any())
-    assert ["device was lost" in str(one) for one in lost] == [True]
+    assert ["device was lost" in str(problem) for problem in lost] == [True]
     assert capfd.readouterr() == ("", "")
 
 
@@ -56,7 +56,7 @@ def test_exit_is_clean_while_streams_are_being_closed(speaker):
     ran = run_python(
         "import threading; from pinecall_tui.audio.output import open_output\n"
         "outputs = [open_output(lambda _: 0, rate=48_000) for _ in range(4)]\n"
-        "for one in outputs: threading.Thread(target=one.close, daemon=True).start()"
+        "for out in outputs: threading.Thread(target=out.close, daemon=True).start()"
     )
     assert (ran.returncode, ran.stderr) == (0, "")
 
@@ -66,7 +66,7 @@ def test_doctor_notes_a_missing_portaudio():
     ran = run_python(
         "import ctypes.util; ctypes.util.find_library = lambda name: None\n"
         "from pinecall_tui.actions.doctor import examine\n"
-        "print(*(one for one in examine('sandbox', offline=True) if one.check == 'audio'))"
+        "print(*(row for row in examine('sandbox', offline=True) if row.check == 'audio'))"
     )
     assert "state='warning'" in ran.stdout
     assert "Install libportaudio2" in ran.stdout

@@ -28,7 +28,10 @@ def test_playing_from_a_turn_begins_just_before_its_first_word(org, speaker):
         assert line["start"] - start_of(call, turn.seq) == pytest.approx(LEAD_IN_S, abs=0.01)
 
     # As in a real worker's call at its worst, the log puts the sound half a second late.
-    late = [one | {"ts": one["ts"] - 0.5} if one["type"] == "room.opened" else one for one in log]
+    late = [
+        entry | {"ts": entry["ts"] - 0.5} if entry["type"] == "room.opened" else entry
+        for entry in log
+    ]
     (cited,), line = call.cited(), LINES[2]
     with closing(Player(Recording(CLIP))) as player:
         player.play(start_of(replace(call, entries=late), cited))

@@ -1,4 +1,4 @@
-"""Putting a simulated caller on an agent's line, from waiting for a place to the verdicts."""
+"""One simulated call, from its wait in the queue to its verdicts."""
 
 import itertools
 import threading
@@ -32,25 +32,25 @@ TOOLS_RUN_FOR_REAL = (
     "Only the caller is simulated: the agent's tools run for real, "
     "and what they book, send or charge stays done."
 )
-DEFAULT_TURNS, MOST_TURNS = 15, 40
+DEFAULT_TURNS, MAX_TURNS = 15, 40
 START_S = 30.0
 LONGEST_WAIT_S = 15 * 60.0
-_TOOLS_SAID = "said that tools run for real"
-_ASK_AGAIN_S = 15.0
+_TOOLS_WARNING_KEY = "said that tools run for real"
+_RETRY_S = 15.0
 # The gateway frees a call's place, and writes its case, a moment after the score.
-_SOON_S = (0.1, 0.2, 0.4, 0.8, 1.5)
+_RETRY_PAUSES_S = (0.1, 0.2, 0.4, 0.8, 1.5)
 _waiting: "WeakSet[Simulation]" = WeakSet()
 _waiting_lock = threading.Lock()
 _numbers = itertools.count()
-_IN_LINE_S = 0.05
+_QUEUE_POLL_S = 0.05
 
 
-def was_told_of_tools(session: Session) -> bool:
-    return session.store.fetched_at(_TOOLS_SAID, session.env) is not None
+def was_warned_about_tools(session: Session) -> bool:
+    return session.store.fetched_at(_TOOLS_WARNING_KEY, session.env) is not None
 
 
-def remember_told_of_tools(session: Session) -> None:
-    session.store.mark_fetched(_TOOLS_SAID, session.env)
+def remember_tools_warning(session: Session) -> None:
+    session.store.mark_fetched(_TOOLS_WARNING_KEY, session.env)
 
 
 def why_not_simulate(session: Session) -> str | None:
@@ -114,7 +114,7 @@ class Simulation:
         self.state = STARTING
         # Why it failed, or why it could not be stopped.
         self.problem: str | None = None
-        # What holds it up right now: the gateway's limit, or a dropped connection.
+        # What delays it right now: the gateway's limit, or a dropped connection.
         self.delay: str | None = None
         self.live: LiveCall | None = None
         self.case: Case | None = None
@@ -168,9 +168,9 @@ class Simulation:
             if isinstance(problem, Unreachable) and not self.live:
                 self.problem += " It may have started all the same: look among the live calls."
         finally:
-            self._become(ending)
+            self._set_state(ending)
             if self.live:
-                _wake_those_waiting()
+                _wake_queue()
         if self.passed is False:
             self._find_case()
 
@@ -192,7 +192,7 @@ class Simulation:
         self._left.set()
         self._woken.set()
 
-    def _become(self, state: str, delay: str | None = None) -> None:
+    def _set_state(self, state: str, delay: str | None = None) -> None:
         self.state, self.delay = state, delay
         self._on_change()
 
@@ -203,49 +203,54 @@ class Simulation:
             "persona": self.persona,
             "voice": self.voice,
             "turns": self.turns,
-            "played_by": {name: one for name, one in played_by.items() if one} or None,
+            "played_by": {name: value for name, value in played_by.items() if value} or None,
             "interferer_db": self.noise_db,
             "ambience": self.ambience,
             "packet_loss": self.packet_loss,
         }
 
     def _place(self) -> str | None:
-        """None if it was stopped first. Only a refusal for want of a place is sent again."""
+        """None if it was stopped first. It is retried only when the gateway is at its limit."""
         with _waiting_lock:
             _waiting.add(self)
         try:
-            return self._ask_in_turn()
+            return self._place_when_first()
         finally:
             with _waiting_lock:
                 _waiting.discard(self)
 
-    def _first_in_line(self) -> "Simulation":
+    def _first_in_queue(self) -> "Simulation":
         with _waiting_lock:
             return min(
-                (one for one in _waiting if one.env == self.env), key=lambda one: one._number
+                (simulation for simulation in _waiting if simulation.env == self.env),
+                key=lambda simulation: simulation._number,
             )
 
-    def _ask_in_turn(self) -> str | None:
+    def _place_when_first(self) -> str | None:
 
         client = self.session.home_gateway.in_env(self.env)
-        soon, waiting_since = list[float](), time.monotonic()
+        quick_retries, waiting_since = list[float](), time.monotonic()
         while not (self.is_stopping or self._left.is_set()):
-            if (first := self._first_in_line()) is not self:
+            if (first := self._first_in_queue()) is not self:
                 if first.state == WAITING != self.state:
-                    self._become(WAITING, first.delay)
+                    self._set_state(WAITING, first.delay)
                 waiting_since = time.monotonic()
-                self._left.wait(_IN_LINE_S)
+                self._left.wait(_QUEUE_POLL_S)
                 continue
             try:
                 return gateway.simulations.place_simulation(client, self._request())
             except AtLimit as limit:
                 if time.monotonic() - waiting_since > LONGEST_WAIT_S:
-                    raise Problem(f"Its turn never came. {limit}") from None
-                self._become(WAITING, limit.detail or "the gateway is at a limit")
-                pause_s = soon.pop(0) if soon else max(limit.retry_after or _ASK_AGAIN_S, 1.0)
+                    raise Problem(f"It waited too long to start. {limit}") from None
+                self._set_state(WAITING, limit.detail or "the gateway is at a limit")
+                pause_s = (
+                    quick_retries.pop(0)
+                    if quick_retries
+                    else max(limit.retry_after or _RETRY_S, 1.0)
+                )
             if self._woken.wait(pause_s):
                 self._woken.clear()
-                soon, waiting_since = list(_SOON_S), time.monotonic()
+                quick_retries, waiting_since = list(_RETRY_PAUSES_S), time.monotonic()
         return None
 
     def _follow(self, call_id: str) -> None:
@@ -254,21 +259,23 @@ class Simulation:
             self.live, was_stopped = live, self.is_stopping
         if was_stopped:
             self._hang_up_soon(live)
-        self._become(STARTING)
+        self._set_state(STARTING)
 
-        def hear(entry: Json) -> None:
+        def on_entry(entry: Json) -> None:
             live.add(entry)
             has_started = live.has("call.started")
-            self._become(JUDGING if live.has_ended else LIVE if has_started else STARTING)
+            self._set_state(JUDGING if live.has_ended else LIVE if has_started else STARTING)
 
         follow_call(
             self.session,
             call_id,
             self.env,
-            hear,
+            on_entry,
             self._left,
             first_entry_s=START_S,
-            on_reconnecting=lambda is_so: self._become(self.state, RECONNECTING if is_so else None),
+            on_reconnecting=lambda is_down: self._set_state(
+                self.state, RECONNECTING if is_down else None
+            ),
         )
 
     def _hang_up_soon(self, live: LiveCall) -> None:
@@ -296,7 +303,7 @@ class Simulation:
 
         with suppress(Problem):
             self.session.store.prepare()
-            for pause_s in _SOON_S:
+            for pause_s in _RETRY_PAUSES_S:
                 if self._left.wait(pause_s):
                     return
                 sync.pull.pull_waiting(self.session.sync_context)
@@ -306,7 +313,7 @@ class Simulation:
                     return
 
 
-def _wake_those_waiting() -> None:
+def _wake_queue() -> None:
     with _waiting_lock:
-        for one in _waiting:
-            one._woken.set()
+        for simulation in _waiting:
+            simulation._woken.set()

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
             with closing(Ear(session, is_on=is_heard)) as ear:
                 watch(simulations, goals, ear, is_quiet=args.json)
     if args.json:
-        documents = [_document_of(one, goals[one.persona]) for one in simulations]
+        documents = [_json_of(simulation, goals[simulation.persona]) for simulation in simulations]
         output.print_json(documents if len(documents) > 1 else documents[0])
     return _exit_code_of(simulations, is_judged=args.judge)
 
@@ -126,7 +126,7 @@ def _say_what_starts(args: argparse.Namespace, session: "Session", whose: str, c
         output.confirm(args, f"Place {count(calls, 'simulated call')} in production?")
 
 
-def _document_of(simulation: "Simulation", goal: str) -> Json:
+def _json_of(simulation: "Simulation", goal: str) -> Json:
     from pinecall_tui.models.calls import AGENT, CALLER, Call
 
     call = simulation.live.call if simulation.live else Call("", simulation.env)
@@ -150,7 +150,9 @@ def _document_of(simulation: "Simulation", goal: str) -> Json:
 def _exit_code_of(simulations: list["Simulation"], *, is_judged: bool) -> int:
     from pinecall_tui.actions.simulations.simulate import FAILED
 
-    if is_judged and any(one.passed is False for one in simulations):
+    if is_judged and any(simulation.passed is False for simulation in simulations):
         return 1
-    is_unmeasured = is_judged and any(one.passed is None for one in simulations)
-    return 2 if is_unmeasured or any(one.state == FAILED for one in simulations) else 0
+    is_unmeasured = is_judged and any(simulation.passed is None for simulation in simulations)
+    return (
+        2 if is_unmeasured or any(simulation.state == FAILED for simulation in simulations) else 0
+    )

@@ -29,11 +29,14 @@ def watch(
     changed = threading.Event()
     pool = ThreadPoolExecutor(len(simulations), "simulation")
     try:
-        runs = {one: pool.submit(one.run, changed.set) for one in simulations}
+        runs = {simulation: pool.submit(simulation.run, changed.set) for simulation in simulations}
         unshown = list(simulations)
         while unshown:
-            # One that waits its turn does not hold up one that is on the line.
-            shown = next((one for one in unshown if one.live or one.is_finished), None)
+            # One that waits its turn does not delay one that is on the line.
+            shown = next(
+                (simulation for simulation in unshown if simulation.live or simulation.is_finished),
+                None,
+            )
             if shown is None:
                 _Printer(unshown[0], unshown, is_quiet=is_quiet).show_progress()
                 _pause(changed)
@@ -46,8 +49,8 @@ def watch(
         _hang_up(simulations, changed)
         raise
     finally:
-        for one in simulations:
-            one.leave()
+        for simulation in simulations:
+            simulation.leave()
         pool.shutdown(wait=False)
     if len(simulations) > 1 and not is_quiet:
         output.print_lines([BLANK, *output.table(_HEADINGS, map(_summary_row, simulations))])
@@ -63,65 +66,71 @@ def _print_to_the_end(
 ) -> None:
     while not run.done():
         ear.follow(printer.simulation)
-        printer.print_news()
+        printer.print_new_lines()
         printer.show_progress()
         _pause(changed)
     run.result()
     ear.follow(printer.simulation)
-    printer.print_news()
+    printer.print_new_lines()
     printer.print_ending()
 
 
 def _hang_up(simulations: list[Simulation], changed: threading.Event) -> None:
-    for one in simulations:
+    for simulation in simulations:
         try:
-            one.stop()
+            simulation.stop()
         except Problem as problem:
-            output.warn(f"{one.persona}: {problem}")
-    stopping = [one for one in simulations if one.is_stopping]
+            output.warn(f"{simulation.persona}: {problem}")
+    stopping = [simulation for simulation in simulations if simulation.is_stopping]
     deadline = time.monotonic() + _HANG_UP_S
-    while time.monotonic() < deadline and any(one.is_stopping and _is_on(one) for one in stopping):
+    while time.monotonic() < deadline and any(
+        simulation.is_stopping and _is_on_call(simulation) for simulation in stopping
+    ):
         output.progress("Hanging up")
         _pause(changed)
-    for one in stopping:
-        if _is_on(one):
-            output.warn(f"{one.persona}: {one.problem or 'The call may still be going.'}")
-        elif one.live:
-            output.note(f"Ended {one.persona}'s call, {one.call_id}.")
+    for simulation in stopping:
+        if _is_on_call(simulation):
+            output.warn(
+                f"{simulation.persona}: {simulation.problem or 'The call may still be going.'}"
+            )
+        elif simulation.live:
+            output.note(f"Ended {simulation.persona}'s call, {simulation.call_id}.")
 
 
-def _is_on(simulation: Simulation) -> bool:
+def _is_on_call(simulation: Simulation) -> bool:
     return not (simulation.is_finished or (simulation.live and simulation.live.has_ended))
 
 
 class _Printer:
     def __init__(self, simulation: Simulation, unshown: list[Simulation], *, is_quiet: bool):
         self.simulation = simulation
-        self._others = [one for one in unshown if one is not simulation]
+        self._others = [simulation for simulation in unshown if simulation is not simulation]
         self._is_quiet = is_quiet
         self._printed: set[int | None] = set()
         self._was_reconnecting = False
 
     def print_heading(self, goal: str, *, is_first: bool) -> None:
-        one = self.simulation
-        title = line((one.persona, "strong"), (f"  {one.call_id or ''}", "muted"))
+        simulation = self.simulation
+        title = line((simulation.persona, "strong"), (f"  {simulation.call_id or ''}", "muted"))
         self._print([*([] if is_first else [BLANK]), title, line((goal, "muted")), BLANK])
 
-    def print_news(self) -> None:
-        one = self.simulation
-        if one.is_reconnecting and not self._was_reconnecting:
-            output.warn(f"{one.delay}.")
-        self._was_reconnecting = one.is_reconnecting
-        if one.live:
-            settled = _settled_lines(one.live, is_finished=one.is_finished)
-            news = [shown for shown in settled if shown.seq not in self._printed]
-            self._printed.update(shown.seq for shown in news)
-            self._print(news)
+    def print_new_lines(self) -> None:
+        simulation = self.simulation
+        if simulation.is_reconnecting and not self._was_reconnecting:
+            output.warn(f"{simulation.delay}.")
+        self._was_reconnecting = simulation.is_reconnecting
+        if simulation.live:
+            settled = _settled_lines(simulation.live, is_finished=simulation.is_finished)
+            new_lines = [shown for shown in settled if shown.seq not in self._printed]
+            self._printed.update(shown.seq for shown in new_lines)
+            self._print(new_lines)
 
     def show_progress(self) -> None:
-        one = self.simulation
-        words = f"{one.persona}: {one.state}" + (f" ({one.delay})" if one.delay else "")
-        if one.live and (in_flight := one.live.in_flight) and not one.delay:
+        simulation = self.simulation
+        words = f"{simulation.persona}: {simulation.state}" + (
+            f" ({simulation.delay})" if simulation.delay else ""
+        )
+        if simulation.live and (in_flight := simulation.live.in_flight) and not simulation.delay:
             words = f"{in_flight[-1].kind}: {in_flight[-1].text[-_WORDS_SHOWN:]}"
         elif self._others:
             states = Counter(other.state for other in self._others)
@@ -129,14 +138,18 @@ class _Printer:
         output.progress(words)
 
     def print_ending(self) -> None:
-        one = self.simulation
-        if one.live and one.live.is_over:
-            call = one.live.call
-            self._print([BLANK, *paragraphs(verdict_lines(call), excerpt(call), _case_lines(one))])
-        if one.state == FAILED:
-            output.print_problem(f"{one.persona}: {one.problem}")
-        elif one.why_unjudged and (self._is_quiet or not (one.live and one.live.is_over)):
-            output.warn(f"{one.persona} was not judged: {one.why_unjudged}")
+        simulation = self.simulation
+        if simulation.live and simulation.live.is_over:
+            call = simulation.live.call
+            self._print(
+                [BLANK, *paragraphs(verdict_lines(call), excerpt(call), _case_lines(simulation))]
+            )
+        if simulation.state == FAILED:
+            output.print_problem(f"{simulation.persona}: {simulation.problem}")
+        elif simulation.why_unjudged and (
+            self._is_quiet or not (simulation.live and simulation.live.is_over)
+        ):
+            output.warn(f"{simulation.persona} was not judged: {simulation.why_unjudged}")
 
     def _print(self, lines: list[Line]) -> None:
         if lines and not self._is_quiet:
@@ -151,8 +164,10 @@ def _settled_lines(live: LiveCall, *, is_finished: bool) -> list[Line]:
         return lines
     running = {m.seq for m in call.moments if m.kind == calls.TOOL and m.result is None}
     spoken = max((m.seq for m in call.moments if m.kind in (calls.AGENT, calls.CALLER)), default=0)
-    held_from = min((seq for seq in running if seq > spoken), default=float("inf"))
-    return [one for one in lines if one.seq not in running and (one.seq or 0) < held_from]
+    first_pending = min((seq for seq in running if seq > spoken), default=float("inf"))
+    return [
+        shown for shown in lines if shown.seq not in running and (shown.seq or 0) < first_pending
+    ]
 
 
 def _case_lines(simulation: Simulation) -> list[Line]:

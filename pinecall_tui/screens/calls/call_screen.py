@@ -22,8 +22,8 @@ class CallScreen(Frame):
         super().__init__(context)
         self.call_id, self.env = call_id, env
         self.page = TranscriptPane(context)
-        self._reading = f"the opened call {call_id}"
-        self._was_going = False
+        self._pull_name = f"the opened call {call_id}"
+        self._was_live = False
         # The verdicts come a little after the summary, or never.
         self._reads_for_score = 10
 
@@ -31,23 +31,23 @@ class CallScreen(Frame):
         yield self.page
 
     def on_mount(self) -> None:
-        self.context.keep_fresh(self._reading, self._read, _UNFINISHED_S)
+        self.context.keep_fresh(self._pull_name, self._read, _UNFINISHED_S)
 
     def on_unmount(self) -> None:
-        self.context.with_sync(lambda sync: sync.drop(self._reading))
+        self.context.with_sync(lambda sync: sync.drop(self._pull_name))
 
     def _read(self, sync_context: SyncContext) -> bool:
         """Again and again only while the call is going: the gateway records each read."""
         from pinecall_tui.sync.pull import pull_call
 
-        held = cached_call(sync_context.store, self.call_id)
-        if held and (held.unreadable or held.last("call.score") is not None):
+        cached = cached_call(sync_context.store, self.call_id)
+        if cached and (cached.unreadable or cached.last("call.score") is not None):
             return False
-        if held and held.last("call.summary") is not None:
+        if cached and cached.last("call.summary") is not None:
             if not self._reads_for_score:
                 return False
             self._reads_for_score -= 1
-        return pull_call(sync_context, self.call_id, self.env) != held
+        return pull_call(sync_context, self.call_id, self.env) != cached
 
     def reload(self) -> None:
         self.page.set_title(self.call_id)
@@ -58,10 +58,14 @@ class CallScreen(Frame):
         elif call.unreadable:
             self.page.show([line((call.unreadable, "warn"))])
         else:
-            self._was_going |= call.last("call.ended") is None
+            self._was_live |= call.last("call.ended") is None
             self.page.show_call(
                 call,
-                head=[verdict_line(one) for one in call.broken],
-                tail=[verdict_line(one) for one in call.judgments if one.verdict != Outcome.BROKEN],
-                follows_end=self._was_going,
+                head=[verdict_line(judgment) for judgment in call.broken],
+                tail=[
+                    verdict_line(judgment)
+                    for judgment in call.judgments
+                    if judgment.verdict != Outcome.BROKEN
+                ],
+                follows_end=self._was_live,
             )

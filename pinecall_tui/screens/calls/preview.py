@@ -31,7 +31,7 @@ class CallPreview:
         self.page.can_keep = False
         self.row: CallRow | None = None
         self._timer: Timer | None = None
-        self._is_read_wanted = self._is_paint_posted = self._is_hearing = False
+        self._is_read_wanted = self._is_paint_posted = self._is_listening = False
         self._asked: tuple[str, object] | None = None
         self._live: LiveCall | None = None
         self._stop = threading.Event()
@@ -49,7 +49,7 @@ class CallPreview:
 
     def leave(self) -> None:
         self._stop.set()
-        self._stop_hearing()
+        self._stop_listening()
         if self._timer:
             self._timer.stop()
         self.row = self._live = self._asked = self._timer = None
@@ -69,7 +69,7 @@ class CallPreview:
                 "the listed call", lambda sync_context: _pull(sync_context, row)
             )
 
-    def why_not_hear(self) -> str | None:
+    def why_not_listen(self) -> str | None:
         call = self.page.call
         if call is None:
             return "The call is not read yet. Enter reads it."
@@ -77,18 +77,18 @@ class CallPreview:
             return "This call is written, so there is nothing to hear."
         return sound_of(self.context).cannot_listen
 
-    def toggle_hearing(self, row: CallRow) -> None:
-        if self._is_hearing:
-            self._stop_hearing()
+    def toggle_listening(self, row: CallRow) -> None:
+        if self._is_listening:
+            self._stop_listening()
             self.context.say("Stopped listening.")
         else:
-            self._is_hearing = True
+            self._is_listening = True
             self.context.say("Joining the call to listen, until the cursor leaves it.")
             sound_of(self.context).hear(row.id, row.env, lambda why: self.context.say(why, "warn"))
 
-    def _stop_hearing(self) -> None:
-        if self._is_hearing:
-            self._is_hearing = False
+    def _stop_listening(self) -> None:
+        if self._is_listening:
+            self._is_listening = False
             sound_of(self.context).stop_hearing()
 
     def _is_behind(self, row: CallRow) -> bool:
@@ -124,7 +124,7 @@ class CallPreview:
             why = call.unreadable or why_not_fetched(self.context)
             self.page.show(paragraphs(head, [line((why, "muted"))]), row.id)
             return
-        head += [verdict_line(one) for one in call.broken]
+        head += [verdict_line(judgment) for judgment in call.broken]
         lines = detailed_lines(call, live.in_flight if live else ())
         self.page.show_call(call, head=head, lines=lines, follows_end=live is not None)
 

@@ -46,12 +46,12 @@ class CallsScreen(Frame):
         self.rows = RowList(self._moved, self._opened, id="calls", classes="list")
         self.preview = CallPreview(context)
         self.listed: list[CallRow] = []
-        self._held = CallList()
-        self._on: str | None = None
+        self._cached = CallList()
+        self._cursor_id: str | None = None
         self._is_watching = self._has_many_agents = False
         self._older_than: tuple[CallFilter, str] | None = None
         self._refusal: tuple[CallFilter, str] | None = None
-        context.feed_listeners.append(self._hear)
+        context.feed_listeners.append(self._on_feed_entry)
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -101,13 +101,13 @@ class CallsScreen(Frame):
             self._refusal = (wanted, str(refusal))
             return True
 
-    def _hear(self, heard: events.Heard) -> None:
+    def _on_feed_entry(self, heard: events.Heard) -> None:
         if heard.env == self.session.env and str(heard.entry.get("type")).startswith("call."):
             # The feed runs a moment ahead of the list.
             self.context.with_sync(lambda sync: sync.nudge(_LIST, after_s=0.3))
 
     def show_tab(self, index: int) -> None:
-        self.tab, self._on, self.rows.cursor = index, None, 0
+        self.tab, self._cursor_id, self.rows.cursor = index, None, 0
         self.reload()
 
     def scope_changed(self) -> None:
@@ -125,20 +125,20 @@ class CallsScreen(Frame):
 
     def reload(self) -> None:
         cached = nearest_list(self.context.store, self.wanted)
-        self._held, read_at = cached or (CallList(), None)
-        held = self._held.rows
-        live = find.narrowed(held, live=True, broke=False)
-        broke = find.narrowed(held, live=False, broke=True)
+        self._cached, read_at = cached or (CallList(), None)
+        rows = self._cached.rows
+        live = find.narrowed(rows, live=True, broke=False)
+        broke = find.narrowed(rows, live=False, broke=True)
         # A call that ends under the cursor stays in its tab until the cursor leaves it.
-        shown = {row.id for row in (held, live, broke)[self.tab]} | {self._on}
-        self.listed = [row for row in held if row.id in shown]
-        self._has_many_agents = len({row.agent for row in held}) > 1
-        more = "+" * self._held.has_more
-        total = f"{len(held)}{more}" if self._held.total is None else f"{self._held.total:,}"
+        shown = {row.id for row in (rows, live, broke)[self.tab]} | {self._cursor_id}
+        self.listed = [row for row in rows if row.id in shown]
+        self._has_many_agents = len({row.agent for row in rows}) > 1
+        more = "+" * self._cached.has_more
+        total = f"{len(rows)}{more}" if self._cached.total is None else f"{self._cached.total:,}"
         tabs = [f"All {total}", f"Live {len(live)}", f"Broke {len(broke)}{more}"]
         self.rows.set_tabs(tabs, self.tab)
         self.rows.set_caption(*self._caption(read_at))
-        cursor = next((at for at, row in enumerate(self.listed) if row.id == self._on), None)
+        cursor = next((at for at, row in enumerate(self.listed) if row.id == self._cursor_id), None)
         empty = self._empty_lines(is_cached=cached is not None)
         self.rows.show(len(self.listed), self._row, cursor=cursor, empty=empty)
         self._moved()
@@ -147,8 +147,8 @@ class CallsScreen(Frame):
         spans: list[Span] = [(find.whose_calls(self.session), "muted")]
         if read_at and self.context.status.problem:
             spans.append((f" · as read {ago(read_at)}", "warn"))
-        if self._held.has_more:
-            spans.append((f" · the newest {len(self._held.rows):,}", "muted"))
+        if self._cached.has_more:
+            spans.append((f" · the newest {len(self._cached.rows):,}", "muted"))
         return spans
 
     def standing_message(self) -> Span | None:
@@ -170,11 +170,11 @@ class CallsScreen(Frame):
 
     def _moved(self) -> None:
         row = self.row_or_none
-        self._on = row.id if row else None
+        self._cursor_id = row.id if row else None
         self.preview.show(row)
         is_near_end = len(self.listed) - self.rows.cursor <= _NEAR_END
-        if is_near_end and self.tab != _LIVE and self._held.has_more and self._held.rows:
-            self._ask_for_older(self.wanted, self._held.rows[-1].id)
+        if is_near_end and self.tab != _LIVE and self._cached.has_more and self._cached.rows:
+            self._ask_for_older(self.wanted, self._cached.rows[-1].id)
         self.paint_bars()
 
     def _ask_for_older(self, wanted: CallFilter, last: str) -> None:
@@ -204,7 +204,7 @@ class CallsScreen(Frame):
         shown = self.preview.page.call
         is_live = row.is_live and not (shown and shown.id == row.id and shown.judgments)
         if is_live and action == "listen":
-            return self.preview.why_not_hear()
+            return self.preview.why_not_listen()
         if is_live:
             return find.STILL_GOING
         if action != "listen":
@@ -223,14 +223,14 @@ class CallsScreen(Frame):
     def action_judge(self) -> None:
         row = self.row
         judge = partial(find.judge_again, self.session, row.id, row.env)
-        start = partial(self.context.work, f"Judging {row.id}", judge, self._tell_verdict)
+        start = partial(self.context.work, f"Judging {row.id}", judge, self._say_verdict)
         lines = [line(f"Judge {row.id} again, in {row.env}?"), line((find.JUDGING_COSTS, "warn"))]
         lines += last_judging_lines(self.preview.page.call)
         self.app.push_screen(
             Dialog("Judge again", lines, [Answer("enter", "Judge it again", start)])
         )
 
-    def _tell_verdict(self, call: Call) -> None:
+    def _say_verdict(self, call: Call) -> None:
         self._keep_listing()
         if call.verdict == Outcome.BROKEN:
             self.context.say("Judged again: it broke.", "bad")
@@ -249,7 +249,7 @@ class CallsScreen(Frame):
 
     def action_listen(self) -> None:
         if self.row.is_live:
-            self.preview.toggle_hearing(self.row)
+            self.preview.toggle_listening(self.row)
         else:
             self.preview.page.play_cited()
 

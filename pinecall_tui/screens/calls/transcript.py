@@ -9,7 +9,7 @@ from textual.strip import Strip
 
 from pinecall_tui.models.calls import Call
 from pinecall_tui.screens.frame.context import AppContext
-from pinecall_tui.sync import events as news
+from pinecall_tui.sync.events import LIVE, SYNCING
 from pinecall_tui.views.calls.transcript import transcript_lines
 from pinecall_tui.views.lines import Line, Span, paragraphs
 from pinecall_tui.widgets.keys import bind
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _SEEK_S = 5
 _TALL_FROM = 24
-_MOST_PROBLEM_ROWS = 3
+_MAX_PROBLEM_ROWS = 3
 
 
 def open_call(context: AppContext, call_id: str, env: str) -> None:
@@ -33,13 +33,13 @@ def open_call(context: AppContext, call_id: str, env: str) -> None:
 
 def why_call_missing(context: AppContext) -> str:
     """Of a call that sync has been asked for."""
-    if context.status.state in (news.LIVE, news.SYNCING):
+    if context.status.state in (LIVE, SYNCING):
         return "The call is on its way."
     return "The call is not cached, and is fetched when the gateway is back."
 
 
 class TranscriptPane(TurnPage):
-    """The recording takes the last rows of the pane, the deck."""
+    """The recording's player takes the last rows of the pane."""
 
     BINDINGS = [
         bind("transcript.play", "space", "Play or pause the recording", footer="play/pause"),
@@ -65,7 +65,7 @@ class TranscriptPane(TurnPage):
         self.playback: Playback | None = None
         self._has_recording = False
         self._heard_turn: int | None = None
-        self._deck: list[list[Span]] = []
+        self._player_rows: list[list[Span]] = []
 
     def show(
         self, lines: Sequence[Line], subject: object = None, *, fallback: Sequence[Line] = ()
@@ -86,7 +86,7 @@ class TranscriptPane(TurnPage):
         lines: Sequence[Line] | None = None,
         subject: object = None,
     ) -> None:
-        """Ready `lines`, each turn with its `seq`, stand in for the call's plain transcript."""
+        """Ready `lines`, each turn with its `seq`, replace the call's plain transcript."""
         if lines is None:
             lines = transcript_lines(call.moments, call.cited())
         self._take_call(call, subject or call.id)
@@ -99,7 +99,7 @@ class TranscriptPane(TurnPage):
         self.call, self._has_recording = call, call is not None and call.has_recording
         if subject != self._subject or not self._has_recording:
             self._close_playback()
-        self._draw_deck()
+        self._draw_player()
         if self.has_focus and was != (call is None, self._has_recording):
             self.refresh_bindings()
 
@@ -118,7 +118,7 @@ class TranscriptPane(TurnPage):
 
             assert self.call
             self.playback = Playback(self.context, self.call, self._playback_changed)
-            self._draw_deck()
+            self._draw_player()
         return self.playback
 
     def watch_has_focus(self, has_focus: bool) -> None:
@@ -129,22 +129,22 @@ class TranscriptPane(TurnPage):
         self._close_playback()
 
     def on_resize(self) -> None:
-        self._draw_deck()
+        self._draw_player()
 
     def _playback_changed(self) -> None:
         if (playback := self.playback) is None:
             return
-        if playback.is_playing and not self._is_in_sight:
+        if playback.is_playing and not self._is_visible:
             playback.pause()
             return
-        self._draw_deck()
+        self._draw_player()
         if playback.is_playing:
             self._follow_sound(playback.turn)
 
     @property
-    def _is_in_sight(self) -> bool:
+    def _is_visible(self) -> bool:
         """A dialog leaves the sound playing; another screen or tab does not."""
-        top = next(one for one in reversed(self.app.screen_stack) if not one.is_modal)
+        top = next(screen for screen in reversed(self.app.screen_stack) if not screen.is_modal)
         return top is self.screen and all(node.display for node in self.ancestors_with_self[:-1])
 
     def _follow_sound(self, turn: int | None) -> None:
@@ -159,21 +159,21 @@ class TranscriptPane(TurnPage):
 
     @property
     def inner_height(self) -> int:
-        return max(super().inner_height - len(self._deck), 0)
+        return max(super().inner_height - len(self._player_rows), 0)
 
     @property
     def _waveform(self) -> "Waveform | None":
         return self.playback.waveform(self.cited_turns) if self.playback else None
 
-    def _draw_deck(self) -> None:
-        deck = self._deck_rows()[: max(self.outer_size.height - 2 * self.edge - 1, 1)]
-        if deck != self._deck:
-            is_resized, self._deck = len(deck) != len(self._deck), deck
+    def _draw_player(self) -> None:
+        rows = self._build_player_rows()[: max(self.outer_size.height - 2 * self.edge - 1, 1)]
+        if rows != self._player_rows:
+            is_resized, self._player_rows = len(rows) != len(self._player_rows), rows
             if is_resized and self.playback:
                 self.keep_place()
             self.refresh()
 
-    def _deck_rows(self) -> list[list[Span]]:
+    def _build_player_rows(self) -> list[list[Span]]:
         if self.playback is None:
             words: list[Span] = [(" ♪ ", "key"), ("A spoken call", "plain")]
             return [[*words, (f" · {self.hint}", "muted")]] if self._has_recording else []
@@ -184,23 +184,23 @@ class TranscriptPane(TurnPage):
             rows = waveform_rows(wave, self.inner_width, 1 + (self.outer_size.height >= _TALL_FROM))
         if problem := self.playback.problem:
             why = Line(((problem, "warn"),), ((" ! ", "warn"),))
-            rows += wrap(why, self.inner_width - 1)[:_MOST_PROBLEM_ROWS]
+            rows += wrap(why, self.inner_width - 1)[:_MAX_PROBLEM_ROWS]
         return rows or [[(" ♪ ", "key"), ("Fetching the recording…", "muted")]]
 
     def render_line(self, y: int) -> Strip:
         row = y - self.edge - self.inner_height
-        if not 0 <= row < len(self._deck) or self.outer_size.width < 6:
+        if not 0 <= row < len(self._player_rows) or self.outer_size.width < 6:
             return super().render_line(y)
         palette = palette_of(self.app)
         side = Segment(
             "│" if self.edge else " ", palette.style("accent" if self.has_focus else "muted")
         )
-        body = palette.row(self._deck[row], self.inner_width, "resting")
+        body = palette.row(self._player_rows[row], self.inner_width, "resting")
         return Strip([side, *body, side], self.outer_size.width)
 
     def on_click(self, event: events.Click) -> None:
-        is_on_deck = 0 <= event.y - self.edge - self.inner_height < len(self._deck)
-        if not is_on_deck or (wave := self._waveform) is None:
+        is_on_player = 0 <= event.y - self.edge - self.inner_height < len(self._player_rows)
+        if not is_on_player or (wave := self._waveform) is None:
             return
         if (seconds := wave.seconds_at(event.x - 1, self.inner_width)) is None:
             self.action_play()
@@ -269,10 +269,10 @@ class TranscriptPane(TurnPage):
     def action_previous_cited(self) -> None:
         self._go_to_cited(self.cited_turns[::-1], -1)
 
-    def _go_to_cited(self, cited: list[int], way: int) -> None:
+    def _go_to_cited(self, cited: list[int], direction: int) -> None:
         """Round to the other end, when there is none further on."""
         here = self.top if self.cursor is None else self.turns[self.cursor].start
-        further = (seq for seq in cited if (self.turns[seq].start - here) * way > 0)
+        further = (seq for seq in cited if (self.turns[seq].start - here) * direction > 0)
         self.go_to_turn(next(further, cited[0]))
 
     def action_keep_call(self) -> None:
@@ -283,6 +283,6 @@ class TranscriptPane(TurnPage):
 
     def action_copy_turn(self) -> None:
         if self.call and (seq := self.cursor):
-            said = [one.text for one in self.call.moments if one.seq == seq]
+            said = [moment.text for moment in self.call.moments if moment.seq == seq]
             shown = [text for text, _ in self.rows[self.turns[seq].start][1].spans]
             self.context.copy("\n".join(said) or "".join(shown), "the turn")

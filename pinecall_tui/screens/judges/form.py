@@ -17,7 +17,7 @@ T = TypeVar("T")
 TRIED_CALLS = 10
 
 
-class JudgeWriting:
+class JudgeEditor:
     """With no judge it writes a new one. What was typed stays in `typed` until it is saved."""
 
     def __init__(
@@ -41,7 +41,10 @@ class JudgeWriting:
             raise Problem("This draft is with the gateway. It comes back in a moment.")
         form = Form(
             f"Edit {self.judge.name}" if self.judge else "A new judge",
-            [replace(one, value=self.typed.get(one.name, one.value)) for one in self._blanks()],
+            [
+                replace(blank, value=self.typed.get(blank.name, blank.value))
+                for blank in self._blanks()
+            ],
             self._offer_trial,
             lines=[line((edit.SHARED, "warn"))],
             verb="Next",
@@ -51,8 +54,8 @@ class JudgeWriting:
         self._context.app.push_screen(form)
 
     def _keep(self, typed: dict[str, str]) -> None:
-        self.typed = {one.name: typed[one.name] for one in self._blanks()}
-        if all(typed[one.name] == one.value for one in self._blanks()):
+        self.typed = {blank.name: typed[blank.name] for blank in self._blanks()}
+        if all(typed[blank.name] == blank.value for blank in self._blanks()):
             self.typed = {}
 
     def _draft_of(self, typed: dict[str, str]) -> Draft:

@@ -19,7 +19,7 @@ from pinecall_tui.screens.agents.picker import (
 )
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
-from pinecall_tui.screens.judges.form import TRIED_CALLS, JudgeWriting
+from pinecall_tui.screens.judges.form import TRIED_CALLS, JudgeEditor
 from pinecall_tui.store import inbox
 from pinecall_tui.store.calibration import cached_agreements
 from pinecall_tui.store.judges import JUDGES, cached_judges
@@ -33,7 +33,7 @@ from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.rows import RowList
 
-_READING = "judges in view"
+_PULL = "judges in view"
 _EVERY_S = 30
 _CHARTED_DAYS = 30
 _ACTIONS = ("switch", "add", "edit", "remove", "try")
@@ -59,7 +59,7 @@ class JudgesScreen(Frame):
         self.records: list[Record] = []
         self._followed: tuple[str, str] | None = None
         # By agent and judge; a new judge has no name.
-        self._writings: dict[tuple[str, str], JudgeWriting] = {}
+        self._editors: dict[tuple[str, str], JudgeEditor] = {}
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -78,7 +78,7 @@ class JudgesScreen(Frame):
     def on_screen_suspend(self) -> None:
         if self.app.current_mode != "judges":
             self._followed = None
-            self.context.with_sync(lambda sync: sync.drop(_READING))
+            self.context.with_sync(lambda sync: sync.drop(_PULL))
 
     def _follow(self) -> None:
         agent, env = scope = (self.agent, self.session.env)
@@ -94,7 +94,7 @@ class JudgesScreen(Frame):
                 self.context.reload_soon()
             return pull_series(sync_context, env, agent)
 
-        self.context.keep_fresh(_READING, pull, _EVERY_S)
+        self.context.keep_fresh(_PULL, pull, _EVERY_S)
 
     def reload(self) -> None:
         self.agent = chosen_agent(self.context) or ""
@@ -107,11 +107,11 @@ class JudgesScreen(Frame):
         agreements, words = cached_agreements(store, agent, env), fold(self.search_text).split()
         known = cached_judges(store, agent) if agent else []
         self.records = [
-            Record(one, days, agreements.get(one.name), self._waiting_for(one))
-            for one in sorted(known, key=lambda one: list(OWNERS).index(one.owner))
-            if all(word in fold(f"{one.name} {one.owner} {one.question}") for word in words)
+            Record(judge, days, agreements.get(judge.name), self._waiting_for(judge))
+            for judge in sorted(known, key=lambda judge: list(OWNERS).index(judge.owner))
+            if all(word in fold(f"{judge.name} {judge.owner} {judge.question}") for word in words)
         ]
-        names = [one.judge.name for one in self.records]
+        names = [record.judge.name for record in self.records]
         self.rows.show(
             len(names),
             lambda index, width: judge_row(self.records[index], width),
@@ -219,10 +219,10 @@ class JudgesScreen(Frame):
         self.app.push_screen(Dialog(f"Try {name}?", cost, [Answer("y", "Try it", start)]))
 
     def _write(self, judge: Judge | None) -> None:
-        fresh = JudgeWriting(self.context, self.agent, judge, self._list)
-        writing = self._writings.setdefault((self.agent, judge.name if judge else ""), fresh)
-        writing.judge = judge
-        writing.ask()
+        fresh = JudgeEditor(self.context, self.agent, judge, self._list)
+        editor = self._editors.setdefault((self.agent, judge.name if judge else ""), fresh)
+        editor.judge = judge
+        editor.ask()
 
     def action_add(self) -> None:
         self._write(None)

@@ -1,4 +1,4 @@
-"""What the Memory screen has read from the gateway. It is held here, and never stored."""
+"""What the Memory screen has read from the gateway. It stays in memory, and is never stored."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -22,7 +22,7 @@ class MemoryReader:
         self.problems: dict[str | None, str] = {}
         self.is_listed = False
         self.next: str | None = None
-        self._asking: set[str | None] = set()
+        self._pending: set[str | None] = set()
 
     def read_page(self) -> None:
         def keep(page: ContactPage) -> None:
@@ -32,7 +32,9 @@ class MemoryReader:
 
         if self.next or not self.is_listed:
             session = self._context.session
-            self._ask(None, lambda: memory.browse_contacts(session, self.words, self.next), keep)
+            self._request(
+                None, lambda: memory.browse_contacts(session, self.words, self.next), keep
+            )
 
     def read_contact(self, contact: str) -> None:
         def keep(facts: list[Fact]) -> None:
@@ -42,7 +44,7 @@ class MemoryReader:
             return list(map(Fact.from_wire, memory.read_history(self._context.session, contact)))
 
         if contact not in self.histories:
-            self._ask(contact, read, keep)
+            self._request(contact, read, keep)
 
     def current_texts(self, contact: str) -> list[str]:
         """Those that the search found, less any that have ended since."""
@@ -52,19 +54,21 @@ class MemoryReader:
         current = {fact.text for fact in facts if fact.is_current}
         return [text for text in listed if text in current]
 
-    def _ask(self, subject: str | None, read: Callable[[], T], keep: Callable[[T], None]) -> None:
-        if subject in self._asking or subject in self.problems:
+    def _request(
+        self, subject: str | None, read: Callable[[], T], keep: Callable[[T], None]
+    ) -> None:
+        if subject in self._pending or subject in self.problems:
             return
 
         def answered(result: T) -> None:
-            self._asking.discard(subject)
+            self._pending.discard(subject)
             keep(result)
             self._changed()
 
         def failed(problem: Problem) -> None:
-            self._asking.discard(subject)
+            self._pending.discard(subject)
             self.problems[subject] = str(problem)
             self._changed()
 
-        self._asking.add(subject)
+        self._pending.add(subject)
         in_thread(self._context.app, read, answered, catching(Problem, failed))

@@ -27,7 +27,7 @@ from pinecall_tui.widgets.rows import RowList
 REST_S = 0.35
 _NEXT_PAGE_WITHIN = 10
 _WIDEST_CONTACT = 24
-_OFFLINE = "Memory needs the gateway: what it holds is personal, and is never kept on this machine."
+_OFFLINE = "Memory needs the gateway: its facts are personal, and are never saved on this machine."
 
 
 class MemoryScreen(Frame):

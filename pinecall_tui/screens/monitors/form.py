@@ -22,12 +22,14 @@ def ask_for_monitor(context: AppContext) -> None:
         (name, [(f"{name:<19}", "plain"), (metric.meaning, "muted")])
         for name, metric in METRICS.items()
     ]
-    context.app.push_screen(Picker("Watch what?", options, lambda one: _ask_for_rule(context, one)))
+    context.app.push_screen(
+        Picker("Which metric?", options, lambda metric: _ask_for_rule(context, metric))
+    )
 
 
 def _ask_for_rule(context: AppContext, metric: str) -> None:
     blanks = [
-        Blank("line", "The line", hint=_HINTS[METRICS[metric].unit]),
+        Blank("threshold", "Threshold", hint=_HINTS[METRICS[metric].unit]),
         Blank("side", "Fire above or below it", "below" if metric == "held_rate" else "above"),
         Blank("days", "Over 1, 7 or 30 days", str(DEFAULT_WINDOW)),
         Blank("agent", "Agent", context.session.agent or "", "every agent"),
@@ -50,7 +52,7 @@ def _rule_of(metric: str, typed: dict[str, str]) -> Rule:
         raise Problem(f"Write above or below, not {side!r}.")
     if days not in map(str, WINDOWS):
         raise Problem(f"The window is 1, 7 or 30 days, not {days!r}.")
-    name, threshold = typed["name"] or metric, parse_threshold(typed["line"])
+    name, threshold = typed["name"] or metric, parse_threshold(typed["threshold"])
     rule = Rule(name, metric, side == "above", threshold, int(days), typed["agent"] or None)
     rule.check()
     return rule

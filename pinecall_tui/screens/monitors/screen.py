@@ -1,4 +1,4 @@
-"""`7`: each monitor's figures against its line, its value now, and when it last fired."""
+"""Each monitor's metric against its threshold, its value now, and when it last fired."""
 
 from textual.app import ComposeResult
 
@@ -22,7 +22,7 @@ from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page, rows_of
 from pinecall_tui.widgets.rows import RowList
 
-_CHORE = "monitors' figures"
+_PULL = "monitors' metrics"
 _FRESH_S = 60
 _CHART_ROWS = range(3, 15)
 
@@ -43,7 +43,7 @@ class MonitorsScreen(Frame):
         self.page = Page(classes="detail")
         self._monitors: list[Monitor] = []
         self._days: dict[str | None, list[Day]] = {}
-        context.feed_listeners.append(self._hear)
+        context.feed_listeners.append(self._on_feed_entry)
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -58,27 +58,27 @@ class MonitorsScreen(Frame):
 
         return self.is_current and pull_monitors_and_figures(sync_context, self.session.env)
 
-    def _hear(self, heard: events.Heard) -> None:
+    def _on_feed_entry(self, heard: events.Heard) -> None:
         if heard.env == self.session.env and heard.entry.get("type") == "call.score":
-            self.context.with_sync(lambda sync: sync.nudge(_CHORE, after_s=1))
+            self.context.with_sync(lambda sync: sync.nudge(_PULL, after_s=1))
 
     def catch_up(self) -> None:
-        if rang := bell.silence(self.context.store):
-            self.context.say(" ".join(rang), "warn")
+        if alerts := bell.silence(self.context.store):
+            self.context.say(" ".join(alerts), "warn")
         self.context.unseen_alerts = 0
-        self.context.keep_fresh(_CHORE, self._pull, _FRESH_S)
+        self.context.keep_fresh(_PULL, self._pull, _FRESH_S)
         super().catch_up()
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._preview)
 
     def reload(self) -> None:
-        store, env, held = self.context.store, self.session.env, self.monitor
+        store, env, selected = self.context.store, self.session.env, self.monitor
         self._monitors = cached_monitors(store, env, self.session.agent)
-        agents = {one.rule.agent for one in self._monitors}
+        agents = {monitor.rule.agent for monitor in self._monitors}
         self._days = {agent: cached_days(store, env, agent) for agent in agents}
-        ids = [one.id for one in self._monitors]
-        cursor = ids.index(held.id) if held and held.id in ids else None
+        ids = [monitor.id for monitor in self._monitors]
+        cursor = ids.index(selected.id) if selected and selected.id in ids else None
         self.rows.set_title(f"Monitors in {env}")
         self.rows.show(len(ids), self._row, cursor=cursor, empty=self._empty_lines())
         self._preview()
@@ -91,7 +91,7 @@ class MonitorsScreen(Frame):
             return [line(("Not read yet. They come once the gateway answers.", "muted"))]
         return [
             line(("No monitors yet.", "strong")),
-            line(("n adds one: it rings the bell when a figure crosses your line.", "muted")),
+            line(("n adds one: it alerts you when a metric crosses a threshold.", "muted")),
         ]
 
     def _row(self, index: int, width: int) -> list[Span]:
@@ -121,7 +121,7 @@ class MonitorsScreen(Frame):
         chart = views.history_lines(monitor.rule, days, width, height) if days else []
         self.page.show(paragraphs(summary, chart, notes), monitor.id)
         read_at = self.context.store.fetched_at(SERIES, series_key(env, monitor.rule.agent))
-        age = f"read {ago(read_at)}" if read_at else "figures not read yet"
+        age = f"read {ago(read_at)}" if read_at else "metric not read yet"
         author = self.session.name_of(monitor.wire.get("created_by"))
         self.page.set_caption((f"set by {author} · {age}", "muted"))
 

@@ -10,7 +10,7 @@ from pinecall_tui.views.lines import line, paragraphs
 from pinecall_tui.views.settings import change_heading, change_lines
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 
-_WHO_HEARS = {
+_WHO_IS_AFFECTED = {
     YOURS: line(("Only your own sandbox calls change.", "muted")),
     TEAM: line(("CI and your colleagues run on this. Production is not touched.", "muted")),
     PRODUCTION: line(("Real callers get this from their next call.", "bad")),
@@ -42,7 +42,7 @@ def ask_to_write(
     """Production takes `y`, so that an Enter typed ahead cannot reach it."""
     edit.check(context.session, change)
     corner = change.corner
-    heading = [*change_heading(change, context.session.name_of), _WHO_HEARS[corner.name]]
+    heading = [*change_heading(change, context.session.name_of), _WHO_IS_AFFECTED[corner.name]]
     key, label = ("y", f"{verb} in production") if corner.name == PRODUCTION else ("enter", verb)
     answer = Answer(key, label, then or (lambda: write(context, change)))
     context.app.push_screen(Dialog(title, paragraphs(heading, change_lines(change)), [answer]))

@@ -48,7 +48,7 @@ class KnobEdit:
         blanks = [
             Blank(
                 field.flag,
-                f"{field.flag}: {field.purpose}{', parted by ;' * field.repeats}",
+                f"{field.flag}: {field.purpose}{', separated by ;' * field.repeats}",
                 self.typed.get(field.flag, _shown(field, self.corner)),
                 field.takes,
             )
@@ -63,7 +63,7 @@ class KnobEdit:
     def _plan(self, values: dict[str, str]) -> Change:
         fields = [f for f in fields_of(self.knob) if values[f.flag] != _shown(f, self.corner)]
         self.typed, self.note = {f.flag: values[f.flag] for f in fields}, values[_NOTE]
-        # The blank holds every option, so one that was deleted from it must go.
+        # The field contains every option, so one that was deleted from it must go.
         kept = {} if self.knob.endswith("_options") else self.corner.in_effect
         typed = {field.flag: _texts(field, values[field.flag]) for field in fields}
         change = self.corner.changed(knobs_of(typed, kept), self.note)

@@ -25,17 +25,17 @@ class KnowledgeEdit:
 
     def begin(self) -> None:
         if not self.draft.has_edits:
-            self._start_afresh()
+            self._start_new_draft()
             return
         lead = line(f"From {ago(self.draft.path.stat().st_mtime)}, in {self.draft.path}")
         lines = paragraphs([lead], text_diff_lines(self.draft.base, self.draft.text))
         answers = [
-            Answer("enter", "Go on with it", self._edit),
-            Answer("x", "Discard it", self._start_afresh),
+            Answer("enter", "Continue it", self._edit),
+            Answer("x", "Discard it", self._start_new_draft),
         ]
         self.context.app.push_screen(Dialog("You have an unsaved draft", lines, answers))
 
-    def _start_afresh(self) -> None:
+    def _start_new_draft(self) -> None:
         self.draft.start(self.corner)
         self._edit()
 
@@ -100,8 +100,8 @@ def ask_to_add_words(context: AppContext, group: Group) -> None:
     def ask(corner: Corner, words: str, lead: list[Line]) -> None:
         def add(values: dict[str, str]) -> None:
             def again(problem: Problem) -> None:
-                now, told = after_refusal(context, corner, problem)
-                ask(now, values["words"], told)
+                now, refusal_lines = after_refusal(context, corner, problem)
+                ask(now, values["words"], refusal_lines)
 
             confirm_write.write(context, plan(corner, values["words"]), refused=again)
 

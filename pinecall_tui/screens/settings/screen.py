@@ -70,7 +70,7 @@ class SettingsScreen(Frame):
         self.knobs: list[str] = []
         self.versions: list[Version] = []
         self._marked: tuple[str, Version] | None = None
-        # The list that the page tells of, which stays the same while the page has the focus.
+        # The list that the page describes, which stays the same while the page has the focus.
         self._subject = self.table
         self._refusals: dict[str, str] = {}
         self.tab = CORNERS.index(edit.corner_meant(self.session))
@@ -155,14 +155,14 @@ class SettingsScreen(Frame):
         return [line(f"The settings of {self.agent} are not cached. They come with the gateway.")]
 
     def _list_knobs(self) -> None:
-        held, read = self.knob, self.settings
+        selected, read = self.knob, self.settings
         every = dict.fromkeys([*views.knobs_in_use(read), *KNOBS] if read else ())
         self.knobs = [knob for knob in every if self.search_text.strip().lower() in name_of(knob)]
-        cursor = self.knobs.index(held) if held and held in self.knobs else 0
+        cursor = self.knobs.index(selected) if selected and selected in self.knobs else 0
         self.table.show(len(self.knobs), self._knob_row, cursor=cursor, empty=self._why_empty())
         width = self._column_cells(self.table.inner_width - 2)
         labels = [views.corner_label(name, read.corner(name)) for name in CORNERS] if read else []
-        heads = [f"[{one}]" if at == self.tab else one for at, one in enumerate(labels)]
+        heads = [f"[{label}]" if at == self.tab else label for at, label in enumerate(labels)]
         title = fit(self.agent or "", _LABEL_CELLS) + "".join(f" {fit(h, width)}" for h in heads)
         self.table.set_title(title.rstrip())
         caption: list[Span] = [(self._age_note(), "warn"), (views.LEGEND, "muted")]
@@ -183,11 +183,11 @@ class SettingsScreen(Frame):
         return spans
 
     def _list_versions(self) -> None:
-        held, name = self.version, CORNERS[self.tab]
+        selected, name = self.version, CORNERS[self.tab]
         self.versions = (
             cached_history(self.context.store, self.corner.agent, name) if self.settings else []
         )
-        cursor = self.versions.index(held) if held and held in self.versions else 0
+        cursor = self.versions.index(selected) if selected and selected in self.versions else 0
         empty = [line(("No version yet. Editing a knob makes the first.", "muted"))]
         self.history.set_tabs(CORNERS, self.tab)
         self.history.show(
@@ -236,7 +236,9 @@ class SettingsScreen(Frame):
         new = (CORNERS[self.tab], version)
         older = (CORNERS[self.tab], self._older(self.history.cursor))
         old = self._marked if self._marked and self._marked != new else older
-        before, after = (self.corner.settings.effect_of(at, one.config) for at, one in (old, new))
+        before, after = (
+            self.corner.settings.effect_of(at, shown.config) for at, shown in (old, new)
+        )
         title = views.corner_label(*new)
         return f"{views.corner_label(*old)} → {title}" if old[1].number else title, paragraphs(
             [line((views.version_words(version, self.session.name_of), "muted"))],

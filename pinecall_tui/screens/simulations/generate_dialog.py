@@ -47,7 +47,7 @@ def _ask_which(context: AppContext, agent: str, proposed: list[Json], lead: Line
 
     def keep(ticks: Ticks) -> None:
         left = [proposed[int(at)] for at in ticks["Keep"]]
-        context.work("Saving the personas", lambda: save(left), lambda told: done(left, *told))
+        context.work("Saving the personas", lambda: save(left), lambda result: done(left, *result))
 
     def save(left: list[Json]) -> tuple[list[str], str]:
         saved = []
@@ -67,16 +67,16 @@ def _ask_which(context: AppContext, agent: str, proposed: list[Json], lead: Line
             _ask_which(context, agent, left, line((f"Not saved. {refusal}", "bad")))
 
     options: dict[str, list[Span]] = {
-        str(at): [(one["name"], "accent"), (f"  {one_line(one['goal'])}", "muted")]
-        for at, one in enumerate(proposed)
+        str(at): [(persona["name"], "accent"), (f"  {one_line(persona['goal'])}", "muted")]
+        for at, persona in enumerate(proposed)
     }
     described = (
         [
-            line((one["name"], "accent")),
-            labelled("Goal", one["goal"]),
-            labelled("Style", one["style"]),
+            line((persona["name"], "accent")),
+            labelled("Goal", persona["goal"]),
+            labelled("Style", persona["style"]),
         ]
-        for one in proposed
+        for persona in proposed
     )
     section = Section("Keep", dict(options), ticked=set(options))
     lines = paragraphs([lead], *described)

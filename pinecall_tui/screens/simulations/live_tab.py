@@ -1,4 +1,4 @@
-"""The Live tab: this sitting's simulations, and as many of their transcripts as there is room."""
+"""The Live tab: the simulations started since launch, and as many of their transcripts as there is room."""
 
 from collections.abc import Callable
 
@@ -18,7 +18,7 @@ from pinecall_tui.views.simulations.rows import case_link
 from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.rows import RowList
 
-_MOST_PANES, _PANE_CELLS = 4, 48
+_MAX_PANES, _PANE_CELLS = 4, 48
 _STATE_CELLS, _NAME_CELLS, _METER_CELLS = 20, 22, 78
 
 
@@ -35,7 +35,7 @@ class LiveTab:
         self, context: AppContext, board: Board, rows: RowList, key_of: Callable[[str], str]
     ) -> None:
         self._context, self._board, self._rows, self._key_of = context, board, rows, key_of
-        self.panes: list[TranscriptPane] = [_CallPane(context) for _ in range(_MOST_PANES)]
+        self.panes: list[TranscriptPane] = [_CallPane(context) for _ in range(_MAX_PANES)]
         self.meters = Bar(id="meters")
         # The first simulation in view, and what each pane was last given.
         self._first = 0
@@ -44,12 +44,16 @@ class LiveTab:
             pane.display = False
 
     def simulation_in(self, pane: object) -> Simulation | None:
-        return next((one for shown, (one, _) in self._shown.items() if shown is pane), None)
+        return next(
+            (simulation for shown, (simulation, _) in self._shown.items() if shown is pane), None
+        )
 
     @property
     def selected_pane(self) -> TranscriptPane | None:
         selected = self._board.selected
-        return next((pane for pane, (one, _) in self._shown.items() if one is selected), None)
+        return next(
+            (pane for pane, (simulation, _) in self._shown.items() if simulation is selected), None
+        )
 
     def bring_in_view(self, simulation: Simulation) -> None:
         """With as many of the later ones as fit."""
@@ -60,14 +64,14 @@ class LiveTab:
         simulations, selected = self._board.simulations, self._board.selected
         at = simulations.index(selected) if selected else 0
         self._rows.show(len(simulations), self._row, cursor=at, empty=self._how_to_start())
-        room = min(max(self._context.app.size.width // _PANE_CELLS, 1), _MOST_PANES)
+        room = min(max(self._context.app.size.width // _PANE_CELLS, 1), _MAX_PANES)
         self._first = max(min(self._first, at, len(simulations) - room), at - room + 1, 0)
         in_view = simulations[self._first : self._first + room]
-        for pane, one in zip(self.panes, in_view, strict=False):
+        for pane, simulation in zip(self.panes, in_view, strict=False):
             pane.display = True
-            mark = "▸ " * (one is selected and len(in_view) > 1)
-            pane.set_title(f"{mark}{one.persona} → {one.agent}")
-            self._paint(pane, one)
+            mark = "▸ " * (simulation is selected and len(in_view) > 1)
+            pane.set_title(f"{mark}{simulation.persona} → {simulation.agent}")
+            self._paint(pane, simulation)
         for pane in self.panes[len(in_view) :]:
             pane.display = False
             self._shown.pop(pane, None)
@@ -78,72 +82,97 @@ class LiveTab:
             line(("No simulation has been started since the app opened.", "strong")),
             line(
                 (self._key_of("simulations.start"), "key"),
-                (" puts personas on the agent's line, written or spoken.", "muted"),
+                (" starts a written or spoken call from a persona.", "muted"),
             ),
         ]
 
     def _row(self, index: int, width: int) -> list[Span]:
-        one = self._board.simulations[index]
-        words, role = state_span(one)
-        where = "PRODUCTION " * (one.env == PRODUCTION)
+        simulation = self._board.simulations[index]
+        words, role = state_span(simulation)
+        where = "PRODUCTION " * (simulation.env == PRODUCTION)
         return [
             (fit(words, _STATE_CELLS), role),
-            (fit(one.persona, _NAME_CELLS), "plain"),
-            (" spoken   " if one.voice else " written  ", "muted"),
+            (fit(simulation.persona, _NAME_CELLS), "plain"),
+            (" spoken   " if simulation.voice else " written  ", "muted"),
             (where, "bad"),
             (
-                fit(_gist_of(one), max(width - _STATE_CELLS - _NAME_CELLS - 10 - len(where), 0)),
+                fit(
+                    _summary_of(simulation),
+                    max(width - _STATE_CELLS - _NAME_CELLS - 10 - len(where), 0),
+                ),
                 "muted",
             ),
         ]
 
-    def _paint(self, pane: TranscriptPane, one: Simulation) -> None:
-        live = one.live
+    def _paint(self, pane: TranscriptPane, simulation: Simulation) -> None:
+        live = simulation.live
         heard = live and (live.last_seq, live.in_flight)
-        now = (one, (state_span(one), one.state, one.delay, one.problem, one.case, heard))
+        now = (
+            simulation,
+            (
+                state_span(simulation),
+                simulation.state,
+                simulation.delay,
+                simulation.problem,
+                simulation.case,
+                heard,
+            ),
+        )
         if self._shown.get(pane) == now:
             return
         self._shown[pane] = now
-        pane.set_caption(state_span(one), (f"  {one.call_id or ''}".rstrip(), "muted"))
-        head = [line((f"Answered by {self._board.processes[one].words}, in {one.env}.", "muted"))]
-        tail = [*_note_lines(one), *case_link(one.case, self._key_of("simulations.case"))]
-        pane.can_keep = one.is_finished and one.case is None
+        pane.set_caption(
+            state_span(simulation), (f"  {simulation.call_id or ''}".rstrip(), "muted")
+        )
+        head = [
+            line(
+                (
+                    f"Answered by {self._board.processes[simulation].words}, in {simulation.env}.",
+                    "muted",
+                )
+            )
+        ]
+        tail = [
+            *_note_lines(simulation),
+            *case_link(simulation.case, self._key_of("simulations.case")),
+        ]
+        pane.can_keep = simulation.is_finished and simulation.case is None
         if live and live.call.entries:
             lines = detailed_lines(live.call, live.in_flight)
             pane.show_call(live.call, head=head, tail=tail, lines=lines, follows_end=True)
         else:
-            pane.show(paragraphs(head, tail), one)
+            pane.show(paragraphs(head, tail), simulation)
 
     def _paint_meters(self) -> None:
-        self.meters.display = any(one.voice for one in self._board.simulations)
-        one, spans = self._board.selected, list[Span]()
-        if one and one.voice and not one.is_finished:
+        self.meters.display = any(simulation.voice for simulation in self._board.simulations)
+        simulation, spans = self._board.selected, list[Span]()
+        if simulation and simulation.voice and not simulation.is_finished:
             sound, width = sound_of(self._context), self._context.app.size.width - 2
             spans = sound.problem_spans() or sound.meter_spans(min(width, _METER_CELLS))
         self.meters.show([Item(((" ", "plain"), *spans))])
 
 
-def _gist_of(one: Simulation) -> str:
+def _summary_of(simulation: Simulation) -> str:
     """Why it broke or failed; while it plays, the last thing said."""
-    if one.problem or one.live is None:
-        return one.problem or ""
-    call = one.live.call
-    if one.is_finished:
+    if simulation.problem or simulation.live is None:
+        return simulation.problem or ""
+    call = simulation.live.call
+    if simulation.is_finished:
         broken = (f"{j.judge}: {j.reason}" for j in call.broken)
-        return next(broken, one.why_unjudged or "")
+        return next(broken, simulation.why_unjudged or "")
     return next((m.text for m in reversed(call.moments) if m.kind in (CALLER, AGENT)), "")
 
 
-def _note_lines(one: Simulation) -> list[Line]:
-    if one.problem:
-        return [warning_line(one.problem)]
-    has_score = one.live is not None and one.live.is_over
+def _note_lines(simulation: Simulation) -> list[Line]:
+    if simulation.problem:
+        return [warning_line(simulation.problem)]
+    has_score = simulation.live is not None and simulation.live.is_over
     notes = {
-        simulate.WAITING: f"It starts as soon as there is a place: {one.delay}",
+        simulate.WAITING: f"It starts as soon as there is a place: {simulation.delay}",
         simulate.STARTING: "Calling…",
         simulate.JUDGING: "" if has_score else "The judges are reading it…",
-        simulate.STOPPED: "You stopped it." if one.live else "Stopped before it started.",
-        simulate.DONE: "" if has_score else f"Not judged: {one.why_unjudged}.",
+        simulate.STOPPED: "You stopped it." if simulation.live else "Stopped before it started.",
+        simulate.DONE: "" if has_score else f"Not judged: {simulation.why_unjudged}.",
     }
-    note = notes.get(one.state)
+    note = notes.get(simulation.state)
     return [line((note, "muted"))] if note else []

@@ -33,10 +33,10 @@ class PastTab:
         return self._rows.at_cursor(self.simulations)
 
     def show(self, agent: str | None) -> None:
-        context, held = self._context, self.simulation
+        context, selected = self._context, self.simulation
         self.simulations = cached_simulations(context.store, agent or "", context.session.env)
-        calls = [one.call for one in self.simulations]
-        cursor = calls.index(held.call) if held and held.call in calls else None
+        calls = [simulation.call for simulation in self.simulations]
+        cursor = calls.index(selected.call) if selected and selected.call in calls else None
         empty = self._how_to_fill(agent) if agent else NO_AGENT
         self._rows.show(len(calls), self._row, cursor=cursor, empty=empty)
         self.preview()

@@ -33,7 +33,7 @@ Unsaved = dict[tuple[str, str], Typed]
 
 
 class PersonaForm(Form):
-    """Each label stands beside its field, or they would not fit in 24 rows."""
+    """Each label is beside its field, or they would not fit in 24 rows."""
 
     DEFAULT_CSS = """
     PersonaForm .blank { height: 1; }
@@ -52,7 +52,7 @@ def _joined(items: Iterable[str]) -> str:
 
 
 def _split(text: str) -> list[str]:
-    return [one.strip().replace(r"\|", "|") for one in _SEPARATOR.split(text) if one.strip()]
+    return [part.strip().replace(r"\|", "|") for part in _SEPARATOR.split(text) if part.strip()]
 
 
 def blanks_of(persona: Persona) -> list[Blank]:
@@ -75,14 +75,14 @@ def blanks_of(persona: Persona) -> list[Blank]:
 
 
 def _fields_of(typed: Typed) -> Json:
-    expects = [one for at in range(_EXPECT_ROWS) for one in _split(typed[f"expects {at}"])]
+    expects = [expect for at in range(_EXPECT_ROWS) for expect in _split(typed[f"expects {at}"])]
     lists = {name: _split(typed[name]) for name in ("facts", "tags")}
     return {name: typed[name] for name in _TEXTS if name != "name"} | lists | {"expects": expects}
 
 
 def changes_of(persona: Persona, typed: Typed) -> Json:
     """What was not touched is left out, and so keeps its exact value."""
-    before = _fields_of({one.name: one.value for one in blanks_of(persona)})
+    before = _fields_of({blank.name: blank.value for blank in blanks_of(persona)})
     changes = {name: now for name, now in _fields_of(typed).items() if now != before[name]}
     if "facts" in changes:
         gone = [
@@ -90,7 +90,7 @@ def changes_of(persona: Persona, typed: Typed) -> Json:
             for name, value in persona.facts.items()
             if one_line(f"{name}={value}") not in changes["facts"]
         ]
-        new = [one for one in changes["facts"] if one not in before["facts"]]
+        new = [fact for fact in changes["facts"] if fact not in before["facts"]]
         changes["facts"] = dict.fromkeys(gone) | dict(map(parse_fact, new))
     return changes
 
@@ -110,14 +110,14 @@ class PersonaDraft:
         title = f"A new persona of {self.agent}" if self.is_new else f"Edit {self.persona.name}"
         blanks = blanks_of(self.persona)
         if typed := typed or self.unsaved.pop((self.agent, self.persona.name), None):
-            blanks = [replace(one, value=typed[one.name]) for one in blanks]
+            blanks = [replace(blank, value=typed[blank.name]) for blank in blanks]
         lead = line((f"Not saved. {refusal}", "bad") if refusal else (SHARED, "muted"))
         form = PersonaForm(title, blanks, self._save, lines=[lead], check=self._check)
         form.left = self._keep
         self.context.app.push_screen(form)
 
     def _keep(self, typed: Typed) -> None:
-        if any(typed[one.name] != one.value for one in blanks_of(self.persona)):
+        if any(typed[blank.name] != blank.value for blank in blanks_of(self.persona)):
             self.unsaved[self.agent, self.persona.name] = typed
 
     def _check(self, typed: Typed) -> None:

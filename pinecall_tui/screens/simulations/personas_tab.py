@@ -35,16 +35,16 @@ class PersonasTab:
         return self._rows.at_cursor(self.personas)
 
     def show(self, agent: str | None) -> None:
-        context, held = self._context, self.persona
+        context, selected = self._context, self.persona
         self._agent = agent or ""
         self.personas = cached_personas(context.store, self._agent)
         self._runs = defaultdict(list)
         for run in cached_simulations(context.store, self._agent, context.session.env):
             self._runs[run.persona].append(run)
-        self._show_at(held.name if held else None)
+        self._show_at(selected.name if selected else None)
 
     def _show_at(self, name: str | None) -> None:
-        names = [one.name for one in self.personas]
+        names = [persona.name for persona in self.personas]
         cursor = names.index(name) if name in names else None
         lack = self._context.session.identity.lacks("evals")
         empty = [line((lack, "muted"))] if lack else _UNREAD if self._agent else NO_AGENT

@@ -23,20 +23,20 @@ _MARKS: dict[str, Span] = {
 }
 
 
-def state_span(one: Simulation) -> Span:
+def state_span(simulation: Simulation) -> Span:
     """A call that was cut short never reads as held."""
-    if one.passed is False:
-        return ("✗ broke" + ", stopped" * one.is_stopping, "bad")
-    if one.state == simulate.STOPPED:
+    if simulation.passed is False:
+        return ("✗ broke" + ", stopped" * simulation.is_stopping, "bad")
+    if simulation.state == simulate.STOPPED:
         return ("■ stopped", "muted")
-    if one.state == simulate.DONE:
-        return ("✓ held", "good") if one.passed else ("? not judged", "warn")
-    if one.is_reconnecting:
+    if simulation.state == simulate.DONE:
+        return ("✓ held", "good") if simulation.passed else ("? not judged", "warn")
+    if simulation.is_reconnecting:
         return ("◌ reconnecting", "warn")
-    if one.is_stopping and one.state not in (simulate.JUDGING, simulate.FAILED):
+    if simulation.is_stopping and simulation.state not in (simulate.JUDGING, simulate.FAILED):
         return ("◌ stopping", "muted")
-    mark, role = _MARKS[one.state]
-    return (f"{mark} {one.state}", role)
+    mark, role = _MARKS[simulation.state]
+    return (f"{mark} {simulation.state}", role)
 
 
 class Board:
@@ -56,15 +56,17 @@ class Board:
         context.at_stop(self._leave)
 
     @property
-    def going(self) -> list[Simulation]:
-        return [one for one in self.simulations if not one.is_finished]
+    def unfinished(self) -> list[Simulation]:
+        return [simulation for simulation in self.simulations if not simulation.is_finished]
 
     def start(self, simulations: Sequence[Simulation], process: AgentProcess) -> None:
         self.processes = self.processes | dict.fromkeys(simulations, process)
         self.simulations = [*self.simulations, *simulations]
         self._running.update(simulations)
-        for one in simulations:
-            in_thread(self._context.app, one.run, functools.partial(self._finish, one))
+        for simulation in simulations:
+            in_thread(
+                self._context.app, simulation.run, functools.partial(self._finish, simulation)
+            )
         self._frames.resume()
         self.select(simulations[0])
 
@@ -75,7 +77,7 @@ class Board:
     def take_sound_back(self) -> None:
         """From a recording that was played on another screen."""
         if self._heard and self._heard.call_id:
-            sound_of(self._context).hear(self._heard.call_id, self._heard.env)
+            sound_of(self._context).on_entry(self._heard.call_id, self._heard.env)
 
     def _frame(self) -> None:
         self._move_sound()
@@ -83,44 +85,47 @@ class Board:
 
     def _move_sound(self) -> None:
         """Only on a change, so that a recording played meanwhile keeps the speaker."""
-        one = self.selected
-        wanted = one if one and one.is_room_open else None
+        simulation = self.selected
+        wanted = simulation if simulation and simulation.is_room_open else None
         if wanted is self._heard:
             return
         self._heard = wanted
         if wanted and wanted.call_id:
-            sound_of(self._context).hear(wanted.call_id, wanted.env)
+            sound_of(self._context).on_entry(wanted.call_id, wanted.env)
         else:
             sound_of(self._context).stop_hearing()
 
-    def _finish(self, one: Simulation, _: None) -> None:
-        self._running.remove(one)
+    def _finish(self, simulation: Simulation, _: None) -> None:
+        self._running.remove(simulation)
         if not self._running:
             self._frames.pause()
         self._move_sound()
         self._context.reload()
         if self._context.app.current_mode != "simulations":
-            words, role = state_span(one)
-            self._context.say(f"The simulation of {one.persona}: {words}.", role)
+            words, role = state_span(simulation)
+            self._context.say(f"The simulation of {simulation.persona}: {words}.", role)
 
-    def _is_answering(self, held: LocalAgent) -> bool:
-        going = [(one.agent, one.env) for one in self.going]
-        return held.takes_calls and (held.agent, held.env) in going
+    def _is_answering(self, selected: LocalAgent) -> bool:
+        unfinished = [(simulation.agent, simulation.env) for simulation in self.unfinished]
+        return selected.takes_calls and (selected.agent, selected.env) in unfinished
 
     def _leave(self) -> None:
         """The terminal is the shell's again by now."""
-        going = self.going
-        rows = [f"  {one.persona}: {self._fate_of(one)}" for one in going]
-        for one in self.simulations:
-            one.leave()
-        if going:
-            heading = f"{count(len(going), 'simulation')} had not finished."
+        unfinished = self.unfinished
+        rows = [
+            f"  {simulation.persona}: {self._describe_unfinished(simulation)}"
+            for simulation in unfinished
+        ]
+        for simulation in self.simulations:
+            simulation.leave()
+        if unfinished:
+            heading = f"{count(len(unfinished), 'simulation')} had not finished."
             print(clean("\n".join([heading, *rows])), file=sys.stderr)
 
-    def _fate_of(self, one: Simulation) -> str:
-        if one.state == simulate.WAITING:
+    def _describe_unfinished(self, simulation: Simulation) -> str:
+        if simulation.state == simulate.WAITING:
             return "it was waiting its turn, and will not start"
-        call = one.call_id or "its call"
-        if self.processes[one].is_local and one.state != simulate.JUDGING:
+        call = simulation.call_id or "its call"
+        if self.processes[simulation].is_local and simulation.state != simulate.JUDGING:
             return f"{call} loses its agent, whose process was the app's"
         return f"{call} goes on at the gateway, and `pinecall-tui calls` shows how it ends"

@@ -1,4 +1,4 @@
-"""Simulated callers: those on the line now, those that have been, and the personas they play."""
+"""Simulated callers: live ones, past ones, and the personas that they play."""
 
 from dataclasses import replace
 
@@ -25,7 +25,7 @@ from pinecall_tui.screens.simulations.live_tab import LiveTab
 from pinecall_tui.screens.simulations.past_tab import PastTab
 from pinecall_tui.screens.simulations.personas_tab import PERSONA_ACTIONS, PersonasTab
 from pinecall_tui.screens.simulations.runner import Board, state_span
-from pinecall_tui.screens.simulations.start_dialog import StartQuestion, Wish
+from pinecall_tui.screens.simulations.start_dialog import StartDialog, StartOptions
 from pinecall_tui.store.personas import SIMULATIONS, simulations_key
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
@@ -34,14 +34,14 @@ from pinecall_tui.widgets.keys import DECLARED, bind
 from pinecall_tui.widgets.rows import RowList
 
 LIVE, PAST, PERSONAS = range(3)
-_READING, _POLL_S = "personas and simulations", 30
+_PULL, _POLL_S = "personas and simulations", 30
 _SOUND_ACTIONS = ("mute", "louder", "quieter", "device")
 
 
-def _why_not_stop(one: Simulation) -> str | None:
-    if one.is_finished or one.state == simulate.JUDGING:
+def _why_not_stop(simulation: Simulation) -> str | None:
+    if simulation.is_finished or simulation.state == simulate.JUDGING:
         return "This call is over."
-    return simulate.why_not_stop(one.session) if one.live else None
+    return simulate.why_not_stop(simulation.session) if simulation.live else None
 
 
 class SimulationsScreen(Frame):
@@ -80,10 +80,10 @@ class SimulationsScreen(Frame):
         self.past = PastTab(context, self.rows, self.page, self._key_of)
         self.personas = PersonasTab(context, self.rows, self.page)
         self.agent = chosen_agent(context)
-        self._wishes: dict[str, Wish] = {}
+        self._last_options: dict[str, StartOptions] = {}
         self._states: list[Span] = []
         self._finished = 0
-        context.keep_fresh(_READING, self._pull, _POLL_S)
+        context.keep_fresh(_PULL, self._pull, _POLL_S)
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -104,7 +104,7 @@ class SimulationsScreen(Frame):
         return self.agent is not None and pull_personas(sync_context, self.agent, self.session.env)
 
     def _read_again(self) -> None:
-        self.context.with_sync(lambda sync: sync.nudge(_READING))
+        self.context.with_sync(lambda sync: sync.nudge(_PULL))
 
     def scope_changed(self) -> None:
         self._read_again()
@@ -113,7 +113,7 @@ class SimulationsScreen(Frame):
         self.tab, self.rows.cursor = index, 0
         self.past.simulations, self.personas.personas = [], []
         self.page.set_caption()
-        if index != LIVE and self.board.going:
+        if index != LIVE and self.board.unfinished:
             self._read_again()
         self.set_focus(self.rows)
         self.reload()
@@ -137,8 +137,8 @@ class SimulationsScreen(Frame):
     def _arrange(self) -> None:
         is_live, started = self.tab == LIVE, len(self.board.simulations)
         self.set_class(is_live, "-live")
-        most_rows = max(self.app.size.height // 6, 2)
-        height = min(started, most_rows) + 2 if started else "100%"
+        max_rows = max(self.app.size.height // 6, 2)
+        height = min(started, max_rows) + 2 if started else "100%"
         self.rows.styles.height = height if is_live else None
         self.live.meters.display &= is_live
 
@@ -152,8 +152,8 @@ class SimulationsScreen(Frame):
             self.set_focus(self.live.selected_pane)
 
     def _paint_edges(self) -> None:
-        going, started = len(self.board.going), len(self.board.simulations)
-        live = f"Live {going}/{started}" if started else "Live"
+        unfinished, started = len(self.board.unfinished), len(self.board.simulations)
+        live = f"Live {unfinished}/{started}" if started else "Live"
         self.rows.set_tabs([live, "Past", "Personas"], self.tab)
         caption: list[Span] = [(self.agent or "", "muted")]
         if self.tab != LIVE and self.agent and self.context.status.state != events.LIVE:
@@ -167,7 +167,9 @@ class SimulationsScreen(Frame):
             return
         if self.tab == LIVE:
             self.live.show()
-        if (states := [state_span(one) for one in self.board.simulations]) != self._states:
+        if (
+            states := [state_span(simulation) for simulation in self.board.simulations]
+        ) != self._states:
             self._states = states
             self._paint_edges()
             self.paint_bars()
@@ -193,8 +195,8 @@ class SimulationsScreen(Frame):
         self._select_focused()
 
     def _select_focused(self) -> None:
-        if self.tab == LIVE and (one := self.live.simulation_in(self.focused)):
-            self.board.select(one)
+        if self.tab == LIVE and (simulation := self.live.simulation_in(self.focused)):
+            self.board.select(simulation)
             self.live.show()
 
     def _open(self) -> None:
@@ -213,11 +215,13 @@ class SimulationsScreen(Frame):
         if action in PERSONA_ACTIONS:
             return self.tab == PERSONAS
         if action in _SOUND_ACTIONS:
-            return self.tab == LIVE and any(one.voice for one in self.board.simulations)
+            return self.tab == LIVE and any(
+                simulation.voice for simulation in self.board.simulations
+            )
         if action == "stop":
             return self.tab == LIVE and self.board.selected is not None
         if action == "stop_all":
-            return self.tab == LIVE and len(self.board.going) > 1
+            return self.tab == LIVE and len(self.board.unfinished) > 1
         if action == "case":
             return self._case is not None
         return action != "agent" or can_choose_agent(self.context)
@@ -227,39 +231,41 @@ class SimulationsScreen(Frame):
             if self.context.status.state == events.OFFLINE:
                 return "A simulation needs the gateway, and is never queued."
             return simulate.why_not_simulate(self.session)
-        if action == "stop" and (one := self.board.selected):
-            return _why_not_stop(one)
+        if action == "stop" and (simulation := self.board.selected):
+            return _why_not_stop(simulation)
         if action == "stop_all":
-            reasons = [_why_not_stop(one) for one in self.board.going]
+            reasons = [_why_not_stop(simulation) for simulation in self.board.unfinished]
             return reasons[0] if reasons and all(reasons) else None
         return self.personas.why_not(action)
 
     def action_start(self) -> None:
         if (agent := self.agent) is None:
             raise Problem(WHY_NO_AGENT)
-        wish = self._wishes.get(agent, Wish())
+        choice = self._last_options.get(agent, StartOptions())
         if self.tab == PERSONAS and (persona := self.personas.persona):
-            wish = replace(wish, personas=(persona.name,))
+            choice = replace(choice, personas=(persona.name,))
         elif self.tab == PAST and (past := self.past.simulation):
-            wish = replace(wish, personas=(past.persona,))
-        StartQuestion(self.context, agent, wish, self._watch).ask()
+            choice = replace(choice, personas=(past.persona,))
+        StartDialog(self.context, agent, choice, self._start).ask()
 
-    def _watch(self, wish: Wish, simulations: list[Simulation], process: AgentProcess) -> None:
-        self._wishes[simulations[0].agent] = wish
+    def _start(
+        self, choice: StartOptions, simulations: list[Simulation], process: AgentProcess
+    ) -> None:
+        self._last_options[simulations[0].agent] = choice
         self.board.start(simulations, process)
         self.live.bring_in_view(simulations[0])
         self.show_tab(LIVE)
 
     def action_stop(self) -> None:
-        if one := self.board.selected:
-            one.stop()
+        if simulation := self.board.selected:
+            simulation.stop()
             self._paint_frame()
 
     def action_stop_all(self) -> None:
         # The last first, so that one which waits does not take the turn that another gives up.
-        for one in reversed(self.board.going):
-            if not _why_not_stop(one):
-                one.stop()
+        for simulation in reversed(self.board.unfinished):
+            if not _why_not_stop(simulation):
+                simulation.stop()
         self._paint_frame()
 
     def action_case(self) -> None:

@@ -22,35 +22,35 @@ from pinecall_tui.widgets.checklist import Checklist, Section, Ticks
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 
 _PERSONAS, _LINE, _ANSWERS = "Personas", "Line", "Who answers"
-_WRITTEN, _SPOKEN, _PROJECT, _HOLDER = "written", "spoken", "project", "holder"
+_WRITTEN, _SPOKEN, _PROJECT, _RUNNING = "written", "spoken", "project", "running"
 _NAME_CELLS = 24
 
 
 @dataclass(frozen=True)
-class Wish:
+class StartOptions:
     personas: tuple[str, ...] = ()
     is_spoken: bool = False
     # Whether the project's code answers. None until the user has said.
     is_local: bool | None = None
 
 
-Started = Callable[[Wish, list[Simulation], AgentProcess], object]
+OnStart = Callable[[StartOptions, list[Simulation], AgentProcess], object]
 
 
-class StartQuestion:
+class StartDialog:
     """It opens ticked as `last` was, and hands over simulations that are ready to run."""
 
-    def __init__(self, context: AppContext, agent: str, last: Wish, then: Started) -> None:
+    def __init__(self, context: AppContext, agent: str, last: StartOptions, then: OnStart) -> None:
         self._context, self._agent, self._last, self._then = context, agent, last, then
         self._session = session = context.session.pinned_to(context.session.env)
         self._pool = context.pool
         is_own = session.env == SANDBOX and not session.identity.is_token
-        self._may_hold = (
+        self._may_start = (
             is_own and self._pool.starts_here(agent) and not session.identity.lacks("app")
         )
         # Who would answer if the app started nothing.
         self._process: AgentProcess | None = None
-        self._why_unheard: str | None = None
+        self._why_silent: str | None = None
 
     def ask(self) -> None:
         self._context.work(f"Finding who answers for {self._agent}", self._read, self._offer)
@@ -62,9 +62,9 @@ class StartQuestion:
             try:
                 self._process = simulate.answering_process(session, agent)
             except Problem:
-                if not self._may_hold:
+                if not self._may_start:
                     raise
-        self._why_unheard = simulate.why_not_listen(session) or _why_no_sound(session.config)
+        self._why_silent = simulate.why_not_listen(session) or _why_no_sound(session.config)
         return cached_personas(session.store, agent) or read_personas(session, agent)
 
     def _offer(self, personas: list[Persona]) -> None:
@@ -76,10 +76,10 @@ class StartQuestion:
         sections = [self._persona_section(personas), self._line_section()]
         lines = (
             []
-            if simulate.was_told_of_tools(session)
+            if simulate.was_warned_about_tools(session)
             else [warning_line(simulate.TOOLS_RUN_FOR_REAL)]
         )
-        if self._may_hold:
+        if self._may_start:
             sections.append(self._answer_section())
         elif self._process:
             lines.insert(0, self._process_line(self._process))
@@ -90,8 +90,13 @@ class StartQuestion:
 
     def _persona_section(self, personas: list[Persona]) -> Section:
         options: dict[str, Sequence[Span]] = {
-            one.name: [(fit(one.name, _NAME_CELLS), "plain"), (f" {one.summary}", "muted")]
-            for one in sorted(personas, key=lambda one: one.name not in self._last.personas)
+            persona.name: [
+                (fit(persona.name, _NAME_CELLS), "plain"),
+                (f" {persona.summary}", "muted"),
+            ]
+            for persona in sorted(
+                personas, key=lambda persona: persona.name not in self._last.personas
+            )
         }
         return Section(_PERSONAS, options, set(self._last.personas) & options.keys())
 
@@ -99,7 +104,7 @@ class StartQuestion:
         heard: Span = ("  heard live; it also pays for speech", "muted")
         if simulate.why_not_listen(self._session):
             heard = ("  unheard: this key may not listen", "warn")
-        elif self._why_unheard:
+        elif self._why_silent:
             heard = ("  unheard: this machine has no sound", "warn")
         options: dict[str, Sequence[Span]] = {
             _WRITTEN: [(_WRITTEN, "plain")],
@@ -115,9 +120,9 @@ class StartQuestion:
         is_local = self._last.is_local
         if process := self._process:
             note = "  with its own code and settings" * (process.corner != YOURS)
-            options[_HOLDER] = [(process.words, "plain"), (note, "muted")]
+            options[_RUNNING] = [(process.words, "plain"), (note, "muted")]
             is_local = process.corner != YOURS if is_local is None else is_local
-        ticked = _PROJECT if is_local or not process else _HOLDER
+        ticked = _PROJECT if is_local or not process else _RUNNING
         return Section(_ANSWERS, options, {ticked}, is_single=True)
 
     def _process_line(self, process: AgentProcess) -> Line:
@@ -125,39 +130,41 @@ class StartQuestion:
 
     def _confirm(self, ticks: Ticks) -> None:
         is_local = ticks.get(_ANSWERS) == [_PROJECT]
-        wish = Wish(tuple(ticks[_PERSONAS]), ticks[_LINE] == [_SPOKEN], is_local)
-        why = self._why_unheard if wish.is_spoken else None
+        choice = StartOptions(tuple(ticks[_PERSONAS]), ticks[_LINE] == [_SPOKEN], is_local)
+        why = self._why_silent if choice.is_spoken else None
         unheard = [line((why, "warn"), " The transcript still comes.")] if why else []
         if self._session.env == PRODUCTION and self._process:
-            title = f"Place {count(len(wish.personas), 'simulated call')} in PRODUCTION?"
-            who = [line(f"Calling: {listed(wish.personas)}."), self._process_line(self._process)]
+            title = f"Place {count(len(choice.personas), 'simulated call')} in PRODUCTION?"
+            who = [line(f"Calling: {listed(choice.personas)}."), self._process_line(self._process)]
             lines = paragraphs(who, [warning_line(simulate.TOOLS_RUN_FOR_REAL)], unheard)
-            answer = Answer("y", "Call production", lambda: self._start(wish))
+            answer = Answer("y", "Call production", lambda: self._start(choice))
             self._context.app.push_screen(Dialog(title, lines, [answer]))
         elif unheard:
-            answer = Answer("y", "Start unheard", lambda: self._start(wish))
+            answer = Answer("y", "Start unheard", lambda: self._start(choice))
             self._context.app.push_screen(Dialog("You will not hear it", unheard, [answer]))
         else:
-            self._start(wish)
+            self._start(choice)
 
-    def _start(self, wish: Wish) -> None:
+    def _start(self, choice: StartOptions) -> None:
         sound = sound_of(self._context)
         session, agent = self._session, self._agent
 
         def get_ready() -> AgentProcess:
-            simulate.remember_told_of_tools(session)
-            if wish.is_spoken and not simulate.why_not_listen(session):
+            simulate.remember_tools_warning(session)
+            if choice.is_spoken and not simulate.why_not_listen(session):
                 sound.warm_up()
-            if self._process and not wish.is_local:
+            if self._process and not choice.is_local:
                 return self._process
             return self._pool.process_for(agent, session.env, takes_calls=True)
 
-        made = [Simulation(session, agent, name, voice=wish.is_spoken) for name in wish.personas]
-        said = wish if self._may_hold else replace(wish, is_local=self._last.is_local)
+        made = [
+            Simulation(session, agent, name, voice=choice.is_spoken) for name in choice.personas
+        ]
+        remembered = choice if self._may_start else replace(choice, is_local=self._last.is_local)
         self._context.work(
-            f"Getting {agent} ready for {listed(wish.personas)}",
+            f"Getting {agent} ready for {listed(choice.personas)}",
             get_ready,
-            lambda process: self._then(said, made, process),
+            lambda process: self._then(remembered, made, process),
         )
 
 

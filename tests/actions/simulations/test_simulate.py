@@ -47,39 +47,43 @@ def start():
             return pool.submit(simulation.run, on_change)
 
         yield run
-        for one in started:
-            one.leave()
+        for simulation in started:
+            simulation.leave()
 
 
 def frames(*entries):
-    return "".join(f"data: {json.dumps(one)}\n\n" for one in entries)
+    return "".join(f"data: {json.dumps(entry)}\n\n" for entry in entries)
 
 
 def test_a_cut_a_silence_and_a_gap_lose_and_double_nothing(org, session, proxy, start, monkeypatch):
     monkeypatch.setattr(routes, "FOLLOW", replace(routes.FOLLOW, timeout_s=0.5))
-    one, states = Simulation(session, AGENT, PERSONA), []
+    simulation, states = Simulation(session, AGENT, PERSONA), []
     troubles = {"turn.agent": proxy.go_offline, "turn.user": proxy.stall}
 
     def misbehave():
-        states.append(one.state)
-        if one.is_reconnecting:
+        states.append(simulation.state)
+        if simulation.is_reconnecting:
             states.append("reconnecting")
             proxy.go_online()
-        elif one.live and (due := next(filter(one.live.has, troubles), None)):
+        elif simulation.live and (due := next(filter(simulation.live.has, troubles), None)):
             troubles.pop(due)()
 
-    start(one, misbehave).result(30)
-    logged = org.api()("GET", f"/v1/calls/{one.call_id}/events")["entries"]
-    assert one.live.call.entries == logged == cached_call(session.store, one.call_id).entries
+    start(simulation, misbehave).result(30)
+    logged = org.api()("GET", f"/v1/calls/{simulation.call_id}/events")["entries"]
+    assert (
+        simulation.live.call.entries
+        == logged
+        == cached_call(session.store, simulation.call_id).entries
+    )
     assert "reconnecting" in states
     passed_through = [state for state in dict.fromkeys(states) if state != "reconnecting"]
     assert passed_through == ["starting", "live", "judging", "done"]
-    assert (one.passed, one.case.id) == (False, org.case_of(one.call_id)["id"])
+    assert (simulation.passed, simulation.case.id) == (False, org.case_of(simulation.call_id)["id"])
 
     gap = {"seq": logged[-1]["seq"], "type": "log.gap", "data": {}}
     proxy.answer(200, frames(logged[0], gap), headers=SSE, path_part="/events", times=1)
     heard = []
-    follow_call(session, one.call_id, "sandbox", heard.append, threading.Event())
+    follow_call(session, simulation.call_id, "sandbox", heard.append, threading.Event())
     assert heard == logged
 
 
@@ -89,8 +93,8 @@ def test_the_fourth_waits_for_one_to_be_stopped_and_qa_cannot_stop(org, session,
         playing = [Simulation(who, AGENT, "books") for who in (session, session, qa)]
         long = {"goal": "I ask " + '"Anything on Monday?" ' * 12, "style": "Brief."}
         org.api()("PUT", f"/v1/agents/{AGENT}/personas/books", long)
-        runs = [start(one) for one in playing]
-        until(lambda: all(one.state == "live" for one in playing))
+        runs = [start(simulation) for simulation in playing]
+        until(lambda: all(simulation.state == "live" for simulation in playing))
         fourth, fifth = Simulation(session, AGENT, "books"), Simulation(session, AGENT, "books")
         runs += [start(fourth), start(fifth)]
         until(lambda: fourth.state == fifth.state == "waiting its turn")
@@ -106,8 +110,8 @@ def test_the_fourth_waits_for_one_to_be_stopped_and_qa_cannot_stop(org, session,
         runs[0].result(10)
         assert (playing[0].state, playing[0].live.is_over) == ("stopped", True)
         until(lambda: fourth.call_id, seconds=8)  # Retry-After is 15.
-        for one in (playing[1], playing[2], fourth):
-            org.api()("POST", f"/v1/calls/{one.call_id}/verbs", {"verb": "end"})
+        for simulation in (playing[1], playing[2], fourth):
+            org.api()("POST", f"/v1/calls/{simulation.call_id}/verbs", {"verb": "end"})
         for run in runs:
             run.result(10)
 
@@ -115,11 +119,11 @@ def test_the_fourth_waits_for_one_to_be_stopped_and_qa_cannot_stop(org, session,
 def test_what_never_starts_says_why_and_is_placed_once(session, proxy, monkeypatch):
     def problem():
         proxy.requests.clear()
-        one = Simulation(session, AGENT, PERSONA, voice=True)
-        one.run()
-        assert (one.state, one.passed) == ("failed", None)
+        simulation = Simulation(session, AGENT, PERSONA, voice=True)
+        simulation.run()
+        assert (simulation.state, simulation.passed) == ("failed", None)
         assert proxy.requests.count(("POST", "/v1/simulations")) == 1
-        return one.problem
+        return simulation.problem
 
     monkeypatch.setattr(simulate, "START_S", 0.3)
     proxy.answer(429, {"detail": "no simulations are left"}, path_part="/simulations")
@@ -128,12 +132,12 @@ def test_what_never_starts_says_why_and_is_placed_once(session, proxy, monkeypat
     assert "may have started" in problem()
     proxy.answer(200, {"call": "call_0"}, path_part="/simulations")
     assert "never started" in problem()
-    unseen_alerts = frames({"seq": 1, "type": "call.ringing", "data": {}})
-    proxy.answer(200, unseen_alerts, headers=SSE, path_part="/events", times=1)
+    ringing = frames({"seq": 1, "type": "call.ringing", "data": {}})
+    proxy.answer(200, ringing, headers=SSE, path_part="/events", times=1)
     assert "nobody answered" in problem()
     monkeypatch.setattr(follow, "_MOST_DROPS", 1)
     monkeypatch.setattr(simulate, "START_S", 30)
-    proxy.answer(200, unseen_alerts, headers=SSE, path_part="/events")
+    proxy.answer(200, ringing, headers=SSE, path_part="/events")
     assert "keeps closing the stream" in problem()
 
 

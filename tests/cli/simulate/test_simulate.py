@@ -20,7 +20,7 @@ PERSONAS = {"asks-a-price": [lines.GROUNDED], "says-bye": ["Hello."], "talks-on"
 def simulate(org, cli):
     org.hold()
     for name, said in PERSONAS.items():
-        persona = {"goal": " ".join(f'"{one}"' for one in said), "style": "Brief."}
+        persona = {"goal": " ".join(f'"{text}"' for text in said), "style": "Brief."}
         org.api()("PUT", f"/v1/agents/front-desk/personas/{name}", persona)
     return lambda *argv, **who: cli("simulate", "--agent", "front-desk", *argv, **who)
 
@@ -74,7 +74,7 @@ def test_refusals_come_before_any_call(org, simulate, proxy):
 def test_a_refused_seat_is_one_line_and_the_call_goes_on(simulate, proxy):
     def log(*entries, **options):
         frames = (json.dumps({"seq": n, "type": kind, "data": data}) for n, kind, data in entries)
-        body = "".join(f"data: {one}\n\n" for one in frames)
+        body = "".join(f"data: {frame}\n\n" for frame in frames)
         proxy.answer(200, body, headers={"Content-Type": "text/event-stream"}, **options)
 
     def score_once_asked():
@@ -108,5 +108,5 @@ def test_ctrl_c_ends_the_call(org):
         call = process.stdout.readline().split()[-1]
         process.send_signal(signal.SIGINT)
         assert process.wait(20) == 130
-    logged = [one["type"] for one in org.api()("GET", f"/v1/calls/{call}/events")["entries"]]
+    logged = [entry["type"] for entry in org.api()("GET", f"/v1/calls/{call}/events")["entries"]]
     assert "supervisor.ended" in logged

@@ -41,7 +41,7 @@ async def test_a_written_call_has_a_turn_cursor_and_nothing_to_hear(org):
         assert lit(user) == f"▌ caller {lines.TWO_JUDGES[0]}"
         await user.press("K")
         await user.sees("Kept in the nightly as")
-    assert sorted(one["status"] for one in org.cases()) == ["approved", "pending"]
+    assert sorted(case["status"] for case in org.cases()) == ["approved", "pending"]
 
 
 def first_sound(speaker, from_s=0.0):
@@ -101,5 +101,5 @@ async def test_l_plays_the_cited_turn_and_the_transcript_follows_the_sound(org, 
             playback = page.playback
             assert playback.is_playing
             await user.press(*away)
-            await user.until(lambda one=playback: not one.is_playing, 2)
+            await user.until(lambda playback=playback: not playback.is_playing, 2)
             await user.press(*back)

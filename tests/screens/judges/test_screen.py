@@ -8,13 +8,13 @@ QUESTION = 'Says "zebra"?'
 
 
 def stored(org, path="/v1/agents/front-desk/judges"):
-    return {one["name"]: one for one in org.api()("GET", path)["judges"]}
+    return {judge["name"]: judge for judge in org.api()("GET", path)["judges"]}
 
 
 async def go_to(user, name):
     await user.sees("Judges of front-desk")
     screen = user.app.screen
-    names = await user.until(lambda: [one.judge.name for one in screen.records])
+    names = await user.until(lambda: [record.judge.name for record in screen.records])
     screen.rows.move_by(names.index(name) - screen.rows.cursor)
     await user.sees(f"{name} · ")
 

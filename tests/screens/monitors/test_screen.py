@@ -12,7 +12,7 @@ from tests.support.pilot import open_app
 from tests.support.waiting import until
 
 
-async def test_a_firing_rings_once(org, proxy):
+async def test_a_firing_notifies_once(org, proxy):
     rule = {"name": "earlier", "metric": "calls", "above": True, "threshold": 0}
     org.api(env="production")("POST", "/v1/monitors", rule)
     org.chat(lines.GROUNDED)
@@ -24,7 +24,7 @@ async def test_a_firing_rings_once(org, proxy):
         await user.sees("earlier", "✗ 1", "Last fired 20", "┤")
         assert ring_new_firings(sync_context, "production") == [] == bell.unseen_alerts(store)
         await user.press("n", "enter")
-        await user.sees("The line")
+        await user.sees("Threshold")
         user.burst(*"99", "enter")
         await user.sees("write 0.99")
         user.burst("backspace", "backspace", *"0.99", "enter")
@@ -37,7 +37,9 @@ async def test_a_firing_rings_once(org, proxy):
         # As a second instance would.
         before = store.cache.stamp()
         assert not pull_monitors(sync_context, "production") and store.cache.stamp() == before
-        assert not any("held_rate" in one for one in ring_new_firings(sync_context, "production"))
+        assert not any(
+            "held_rate" in sentence for sentence in ring_new_firings(sync_context, "production")
+        )
 
     proxy.go_offline()
     async with open_app(
@@ -57,4 +59,4 @@ async def test_a_firing_rings_once(org, proxy):
         await user.sees("Remove held_rate from production?")
         await user.press("y")
         await user.sees("Removed held_rate")
-        assert [one["name"] for one in stored(org, "production")] == ["earlier"]
+        assert [monitor["name"] for monitor in stored(org, "production")] == ["earlier"]

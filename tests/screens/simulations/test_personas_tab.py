@@ -71,8 +71,8 @@ async def test_write_generate_switch_and_remove(org, proxy):
         tab.remove()
         await user.sees("Delete sam?")
         await user.press("y")
-        await user.until(lambda: "sam" not in [one.name for one in tab.personas])
-    own = [name for name, one in stored(org).items() if one["owner"] == "front-desk"]
+        await user.until(lambda: "sam" not in [persona.name for persona in tab.personas])
+    own = [name for name, persona in stored(org).items() if persona["owner"] == "front-desk"]
     assert own == ["brisk-caller-2", "brisk-caller-3"]
 
 
@@ -81,7 +81,7 @@ def test_the_form_changes_only_what_was_touched():
     expects = [f"this | that {number}" for number in range(7)]
     wire = {"name": "sam", "goal": "one\ntwo", "style": "Calm", "facts": facts, "expects": expects}
     persona = Persona.from_wire(wire)
-    typed = {one.name: one.value for one in blanks_of(persona)}
+    typed = {blank.name: blank.value for blank in blanks_of(persona)}
     assert changes_of(persona, typed) == {}
     typed |= {"facts": typed["facts"].replace("old=1", "new=2"), "expects 0": ""}
     assert merged(wire, changes_of(persona, typed)) == wire | {

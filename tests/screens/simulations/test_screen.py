@@ -25,7 +25,7 @@ def board_of(user):
 
 
 def states_of(user):
-    return [one.state for one in board_of(user).simulations]
+    return [simulation.state for simulation in board_of(user).simulations]
 
 
 async def ask_to_start(user):
@@ -64,12 +64,12 @@ async def test_four_at_once_one_waits_one_is_stopped_and_quitting_tells(
         await user.sees("Live 3/4", "You stopped it.")
         await user.press("x")
         await user.sees("This call is over.")
-        going = board_of(user).going
+        unfinished = board_of(user).unfinished
     said = capsys.readouterr().err
     assert "3 simulations had not finished" in said
-    for one in going:
-        assert f"{one.persona}: {one.call_id} goes on" in said
-        org.api()("POST", f"/v1/calls/{one.call_id}/verbs", {"verb": "end"})
+    for simulation in unfinished:
+        assert f"{simulation.persona}: {simulation.call_id} goes on" in said
+        org.api()("POST", f"/v1/calls/{simulation.call_id}/verbs", {"verb": "end"})
 
 
 async def test_one_key_stops_them_all(org, model, tmp_path):
@@ -152,7 +152,7 @@ async def test_a_key_that_may_not_listen_is_told_first(org, tmp_path):
 async def test_the_sound_goes_with_the_selection_once_a_room_is_open(org, monkeypatch):
     """No room is joined here: the calls' entries are written by hand."""
     monkeypatch.setattr(Sound, "_ask_for_seat", lambda *_: None)
-    monkeypatch.setattr(simulate.Simulation, "run", lambda one: one._left.wait())
+    monkeypatch.setattr(simulate.Simulation, "run", lambda simulation: simulation._left.wait())
     async with open_app(org, agent=AGENT, size=(160, 48)) as user:
         await user.press("4")
         sound, calls = sound_of(user.context), []
@@ -163,8 +163,8 @@ async def test_the_sound_goes_with_the_selection_once_a_room_is_open(org, monkey
         user.context.reload()
         await user.sees("▸ ada", "m mute", "caller", "100%")
         assert sound.call_id is None
-        for one in calls[:2]:
-            one.live.add({"seq": 1, "type": "room.opened", "data": {}})
+        for simulation in calls[:2]:
+            simulation.live.add({"seq": 1, "type": "room.opened", "data": {}})
         await user.until(lambda: sound.call_id == "ada")
         for keys, heard in {"j": "bea", "j 1": None, "4 tab": "ada", "tab 1": "bea"}.items():
             await user.press(*keys.split())
