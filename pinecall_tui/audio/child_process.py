@@ -9,7 +9,8 @@ import signal
 import subprocess
 import sys
 import threading
-from typing import IO, Any
+from collections.abc import Callable
+from typing import Any
 
 from pinecall_tui.audio.live import LiveSound, preload
 from pinecall_tui.audio.output import NoSound, load_portaudio
@@ -25,7 +26,11 @@ _DIED = "No sound: its process ended. Check the output device with `pinecall-tui
 class SoundProcess:
     """As `LiveSound`. The process starts on first use, and ends when its input does."""
 
-    def __init__(self, device: str | None = None) -> None:
+    def __init__(
+        self, device: str | None = None, on_report: Callable[[], object] = lambda: None
+    ) -> None:
+        """`on_report` is called on another thread, after each report and when the process ends."""
+        self._on_report = on_report
         self._device, self._loudness = device, (False, 1.0)
         self._child: subprocess.Popen[str] | None = None
         # Counts our requests, so that a report on an earlier one is not believed.
@@ -59,7 +64,7 @@ class SoundProcess:
         if self._child and not self._has_died:
             return
         self._child = start_module(__name__)
-        threading.Thread(target=self._read, args=(self._child.stdout,), daemon=True).start()
+        threading.Thread(target=self._read, args=(self._child,), daemon=True).start()
         self._send("device", self._device)
         self._send("loudness", self._loudness)
 
@@ -94,12 +99,16 @@ class SoundProcess:
             with contextlib.suppress(OSError):
                 print(json.dumps([self._request, verb, value]), file=self._child.stdin, flush=True)
 
-    def _read(self, reports: IO[str]) -> None:
-        with reports:
+    def _read(self, child: "subprocess.Popen[str]") -> None:
+        assert child.stdout
+        with child.stdout as reports:
             for written in reports:
                 with contextlib.suppress(ValueError):
                     self.report = json.loads(written)
                 self.is_ready.set()
+                self._on_report()
+        child.wait()
+        self._on_report()
 
 
 def report_on(sound: LiveSound) -> Json:

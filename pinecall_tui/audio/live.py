@@ -2,13 +2,10 @@
 
 import asyncio
 import threading
-from typing import TYPE_CHECKING
 
+from pinecall_tui import audio
 from pinecall_tui.audio.output import NoSound, Output, Samples, open_output
 from pinecall_tui.models.seat import Seat
-
-if TYPE_CHECKING:
-    from pinecall_tui.audio.mixer import Mixer
 
 _CLOSE_S = 1.0
 
@@ -16,17 +13,17 @@ _CLOSE_S = 1.0
 def preload() -> None:
     """Blocks. The agent speaks as soon as its room opens, which is too late for a slow import."""
     try:
-        from pinecall_tui.audio.room import quieten_sdk
+        room = audio.room
     except (ImportError, OSError):
         raise NoSound("No sound: the livekit package does not load. Install it again.") from None
-    quieten_sdk()
+    room.quieten_sdk()
 
 
 class LiveSound:
     def __init__(self, device: str | None = None) -> None:
         self.is_muted = False
         self.volume = 1.0
-        self.mixer: Mixer | None = None
+        self.mixer: audio.mixer.Mixer | None = None
         self.output: Output | None = None
         self._device = device
         self._room_problem: str | None = None
@@ -109,11 +106,8 @@ class LiveSound:
         problem = None
         try:
             preload()
-            from pinecall_tui.audio.mixer import Mixer
-            from pinecall_tui.audio.room import listen_to_room
-
-            self.mixer = mixer = Mixer()
-            await listen_to_room(seat, mixer)
+            self.mixer = mixer = audio.mixer.Mixer()
+            await audio.room.listen_to_room(seat, mixer)
         except NoSound as error:
             problem = str(error)
         except Exception as error:
@@ -136,12 +130,13 @@ class LiveSound:
                 self._open_speaker()
 
     def _open_speaker(self) -> None:
-        from pinecall_tui.audio.mixer import RATE
-
         self._device_problem = None
         try:
             self.output = open_output(
-                self._next_block, rate=RATE, device=self._device, on_lost=self._note_lost
+                self._next_block,
+                rate=audio.mixer.RATE,
+                device=self._device,
+                on_lost=self._note_lost,
             )
         except NoSound as problem:
             self._note_lost(problem)
@@ -150,10 +145,8 @@ class LiveSound:
         self._device_problem = str(problem)
 
     def _next_block(self, frames: int) -> Samples:
-        import numpy as np
-
         mixer = self.mixer
-        block = mixer.read(frames) if mixer else np.zeros((frames, 2), np.float32)
+        block = mixer.read(frames) if mixer else audio.mixer.silence(frames)
         block *= 0 if self.is_muted else self.volume
         return block
 

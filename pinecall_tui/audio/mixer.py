@@ -73,7 +73,7 @@ class Mixer:
             self._tracks.pop(name, None)
 
     def read(self, frames: int) -> Samples:
-        mixed = np.zeros((frames, 2), np.float32)
+        mixed = silence(frames)
         with self._lock:
             for track in self._tracks.values():
                 track.is_flowing = track.is_flowing or track.buffered >= CUSHION
@@ -99,6 +99,10 @@ class Mixer:
     def _level(self, side: int, now: float) -> float:
         level, at = self._peaks[side]
         return max(level - max(now - at, 0) * _METER_FALL_A_SECOND, 0.0)
+
+
+def silence(frames: int) -> Samples:
+    return np.zeros((frames, 2), np.float32)
 
 
 def _level_of(peak: float) -> float:

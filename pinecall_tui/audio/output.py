@@ -2,6 +2,7 @@
 
 import atexit
 import contextlib
+import ctypes
 import functools
 import os
 import signal
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -147,7 +149,8 @@ def _portaudio() -> Any:
         raise NoSound(_NO_ALSA)
     _quieten_c_libraries()
     try:
-        import sounddevice
+        # Importing it starts PortAudio, so it comes after the checks above.
+        sounddevice = import_module("sounddevice")
     except (OSError, ImportError):
         raise NoSound(
             "No sound: PortAudio is not installed. Install libportaudio2 (or portaudio)."
@@ -264,8 +267,6 @@ def _quieten_c_libraries() -> None:
     """ALSA and PortAudio print to C's `stderr`. Only that moves: the app paints on its file."""
     if "CS_GNU_LIBC_VERSION" not in getattr(os, "confstr_names", ()):
         return
-    import ctypes
-
     libc = ctypes.CDLL(None)
     if hasattr(libc, "gnu_get_libc_version"):
         libc.fopen.restype = ctypes.c_void_p

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import soundfile
 
 from pinecall_tui.audio.output import Samples
 from pinecall_tui.core.errors import Problem
@@ -21,22 +22,15 @@ class Recording:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        with self._explained():
-            import soundfile
-
-            with soundfile.SoundFile(path) as file:
-                self.rate: int = file.samplerate
-                self.frames: int = file.frames
+        with self._explained(), soundfile.SoundFile(path) as file:
+            self.rate: int = file.samplerate
+            self.frames: int = file.frames
         self.duration_s = self.frames / self.rate
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except OSError:
-            raise Problem(
-                "Recordings cannot be decoded without libsndfile. Install it (libsndfile1)."
-            ) from None
         except RuntimeError:
             if not self.path.exists():
                 raise Problem("The recording has left the cache. Open the call again.") from None
@@ -46,8 +40,6 @@ class Recording:
 
     def blocks(self, first_frame: int = 0) -> Generator[Samples, None, None]:
         """Stereo, from that frame to the end of what there is."""
-        import soundfile
-
         if first_frame >= self.frames:
             return
         with self._explained(), soundfile.SoundFile(self.path) as file:
@@ -58,8 +50,6 @@ class Recording:
 
     def peaks(self, columns: int) -> tuple[list[float], list[float]]:
         """The caller's and the agent's loudest sample in each column, from 0 to 1."""
-        import soundfile
-
         is_short = self.duration_s <= _READ_WHOLE_S
         parts = columns if is_short else min(columns, _MAX_PROBES)
         edges = np.linspace(0, self.frames, parts + 1).astype(int)

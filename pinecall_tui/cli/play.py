@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pinecall_tui import audio
-from pinecall_tui.actions.calls.recordings import copy_recording, fetch_recording, find_log
+from pinecall_tui.actions.calls.recordings import copy_recording, find_log, open_recording
+from pinecall_tui.actions.calls.speaker import Speaker
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.core.errors import Problem
@@ -32,7 +32,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--from", dest="from_s", metavar="SECONDS", type=_seconds, help="start here: 95, or 1:35"
     )
     parser.add_argument(
-        "--save", metavar="FILE", type=Path, help="keep it as Ogg Opus; it plays only with --from"
+        "--save",
+        metavar="FILE",
+        type=Path,
+        help="save it as Ogg Opus, and play it only if --from is given",
     )
 
 
@@ -51,15 +54,15 @@ def run(args: argparse.Namespace) -> int:
     with open_session(args, works_offline=True) as session:
         output.progress("Fetching the recording")
         call = find_log(session, args.call, offline=args.offline)
-        recording = audio.recording.Recording(fetch_recording(session, call, offline=args.offline))
-        device = session.config.audio_device
+        recording = open_recording(session, call, offline=args.offline)
+        speaker = Speaker(session)
     if args.from_s and args.from_s >= recording.duration_s:
         raise Problem(f"The recording lasts {recording.duration_s:.1f} s. Give an earlier --from.")
     if args.save:
         _save(args, recording)
     is_played = not args.save or args.from_s is not None
     if is_played:
-        _play(recording, device, args.from_s or 0.0, [] if args.json else _cues(call, args.from_s))
+        _play(recording, speaker, args.from_s or 0.0, [] if args.json else _cues(call, args.from_s))
     if args.json:
         saved = str(args.save) if args.save else None
         output.print_json({**_described(call, recording), "played": is_played, "saved": saved})
@@ -77,10 +80,11 @@ def _save(args: argparse.Namespace, recording: "Recording") -> None:
 
 
 def _play(
-    recording: "Recording", device: str | None, from_s: float, cues: list[tuple[float, Line]]
+    recording: "Recording", speaker: Speaker, from_s: float, cues: list[tuple[float, Line]]
 ) -> None:
 
-    with closing(audio.player.Player(recording, device)) as player:
+    with closing(speaker):
+        player = speaker.player_for(recording)
         player.play(from_s)
         while player.is_playing:
             while cues and cues[0][0] <= player.position_s:

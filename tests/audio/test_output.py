@@ -93,8 +93,8 @@ def test_doctor_names_the_configured_device(cli, speaker):
 
 def test_no_audio_library_is_imported_until_there_is_something_to_hear():
     ran = run_python(
-        "import sys, pinecall_tui.screens.calls.speaker as sound\n"
-        "sound.SoundProcess().close()\n"
+        "import sys, pinecall_tui.screens.calls.transcript, pinecall_tui.cli.simulate.command\n"
+        "pinecall_tui.audio.child_process.SoundProcess().close()\n"
         "print({'numpy', 'livekit', 'sounddevice', 'soundfile'} & set(sys.modules))"
     )
     assert ran.stdout == "set()\n"

@@ -6,7 +6,7 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-from pinecall_tui import gateway, store
+from pinecall_tui import audio, gateway, store
 from pinecall_tui.actions.calls.find import find_call
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, Unreachable
@@ -47,6 +47,19 @@ def fetch_recording(session: Session, call: Call, *, offline: bool = False) -> P
         raise Problem(
             f"The gateway no longer has the recording of {call.id}: it was erased, or has expired."
         ) from None
+
+
+def open_recording(
+    session: Session, call: Call, *, offline: bool = False
+) -> "audio.recording.Recording":
+    path = fetch_recording(session, call, offline=offline)
+    try:
+        decoder = audio.recording
+    except OSError:
+        raise Problem(
+            "Recordings cannot be decoded without libsndfile. Install it (libsndfile1)."
+        ) from None
+    return decoder.Recording(path)
 
 
 def find_log(session: Session, call_id: str, *, offline: bool = False) -> Call:

@@ -1,1 +1,10 @@
 """Personas, and the calls that they make."""
+
+from typing import TYPE_CHECKING
+
+from pinecall_tui.core.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from pinecall_tui.actions.simulations import first_run, personas, runner, simulate
+else:
+    __getattr__ = lazy_modules(__name__)

@@ -9,6 +9,7 @@ from dataclasses import KW_ONLY, dataclass
 from weakref import WeakSet
 
 from pinecall_tui import gateway, sync
+from pinecall_tui.actions.agents.find import find_process
 from pinecall_tui.actions.calls.follow import LONGEST_JUDGING_S, RECONNECTING, follow_call
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import AtLimit, Problem, Refused, Unreachable
@@ -69,8 +70,6 @@ def why_not_stop(session: Session) -> str | None:
 
 def answering_process(session: Session, agent: str) -> AgentProcess:
     """The process that a simulation would reach: yours if it takes calls, else the team's."""
-    from pinecall_tui.actions.agents.find import find_process
-
     try:
         corners = gateway.apps.corners_taking_calls(session.gateway, agent)
     except Refused as refusal:

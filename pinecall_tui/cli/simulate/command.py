@@ -1,60 +1,88 @@
 """`simulate`: its flags, what is said before it starts, and its exit code."""
 
 import argparse
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING
+from contextlib import closing
 
 from pinecall_tui import sync
 from pinecall_tui.actions.agents.choose import choose_agent
+from pinecall_tui.actions.agents.pool import AgentPool
+from pinecall_tui.actions.calls.speaker import Speaker
+from pinecall_tui.actions.session import Session
+from pinecall_tui.actions.simulations.personas import find_persona, read_personas
+from pinecall_tui.actions.simulations.simulate import (
+    DEFAULT_TURNS,
+    FAILED,
+    MAX_TURNS,
+    TOOLS_RUN_FOR_REAL,
+    Simulation,
+    answering_process,
+    why_not_listen,
+    why_not_simulate,
+)
 from pinecall_tui.cli import output
+from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.parsing import add_noise_flags, within
+from pinecall_tui.cli.simulate.watch import Watcher
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count
+from pinecall_tui.models.calls import AGENT, CALLER, Call
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.model_names import expand_model
 
-if TYPE_CHECKING:
-    from pinecall_tui.actions.session import Session
-    from pinecall_tui.actions.simulations.simulate import Simulation
-    from pinecall_tui.models.runs import AgentProcess
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group("who calls").add_argument
-    add("--persona", action="append", required=True, metavar="A,B", help="several run together")
-    add("--turns", type=within(int, 1, 40), default=15, metavar="N", help="of the caller, at most")
+    add = parser.add_argument_group("the call").add_argument
+    add(
+        "--persona",
+        action="append",
+        required=True,
+        metavar="A,B",
+        help="the personas that call; several run at once",
+    )
+    add(
+        "--turns",
+        type=within(int, 1, MAX_TURNS),
+        default=DEFAULT_TURNS,
+        metavar="N",
+        help="the most turns that the caller takes",
+    )
     add("--llm", metavar="MODEL", help="the caller's model (default: the persona's own)")
     add("--local", action="store_true", help="start this project's agent to answer")
-    add("--judge", action="store_true", help="exit 1 when a judge broke, 2 when none judged")
+    add(
+        "--judge",
+        action="store_true",
+        help="exit 1 when a judge broke, 2 when a call was not judged",
+    )
 
-    add = parser.add_argument_group("out loud").add_argument
+    add = parser.add_argument_group("spoken calls").add_argument
     add("--voice", action="store_true", help="a spoken call, heard when run on a terminal")
     add("--listen", action="store_true", help="a spoken call, heard even through a pipe")
-    add("--tts", metavar="VENDOR", help="who reads the caller's lines")
+    add("--tts", metavar="VENDOR", help="the caller's text-to-speech vendor")
     add("--caller-voice", metavar="ID", help="one of that vendor's voices")
     add_noise_flags(add)
 
 
 def run(args: argparse.Namespace) -> int:
-    from pinecall_tui.actions.simulations.simulate import Simulation, why_not_simulate
-    from pinecall_tui.cli.connect import open_session
-    from pinecall_tui.cli.simulate.sound import Ear
-    from pinecall_tui.cli.simulate.watch import watch
-
     names, options = _names_of(args), _options_of(args)
-    with open_session(args) as session:
+    with open_session(args) as session, AgentPool(session, on_start=output.say_starting) as pool:
         session.identify()
         if why := why_not_simulate(session):
             raise Problem(why)
         is_heard = _is_heard(args, session)
         agent = choose_agent(session)
+        # The agent starts first: until it has connected once, it has no personas to read.
+        if args.local:
+            process = pool.process_for(agent, takes_calls=True)
+        else:
+            process = answering_process(session, agent)
         goals = _goals_of(session, agent, names)
-        with _answering(args, session, agent) as process:
-            _say_what_starts(args, session, f"{agent} is answered by {process.words}", len(names))
-            simulations = [Simulation(session, agent, name, **options) for name in names]
-            with closing(Ear(session, is_on=is_heard)) as ear:
-                watch(simulations, goals, ear, is_quiet=args.json)
+        _say_what_starts(args, session, f"{agent} is answered by {process.words}", len(names))
+        simulations = [Simulation(session, agent, name, **options) for name in names]
+        with closing(Speaker(session)) as speaker:
+            if is_heard:
+                speaker.warm_up()
+            watcher = Watcher(pool, speaker if is_heard else None, is_quiet=args.json)
+            watcher.run(simulations, process, goals)
     if args.json:
         documents = [_json_of(simulation, goals[simulation.persona]) for simulation in simulations]
         output.print_json(documents if len(documents) > 1 else documents[0])
@@ -78,14 +106,12 @@ def _options_of(args: argparse.Namespace) -> Json:
     }
     is_spoken = args.voice or args.listen
     if not is_spoken and any(value is not None for value in spoken.values()):
-        raise Problem("A voice, noise and packet loss need a spoken line. Add --voice.")
+        raise Problem("A voice, noise and packet loss need a spoken call. Add --voice.")
     llm = None if args.llm is None else expand_model(args.llm)
     return {"voice": is_spoken, "turns": args.turns, "llm": llm, **spoken}
 
 
-def _is_heard(args: argparse.Namespace, session: "Session") -> bool:
-    from pinecall_tui.actions.simulations.simulate import why_not_listen
-
+def _is_heard(args: argparse.Namespace, session: Session) -> bool:
     is_wanted = bool(args.listen or (args.voice and output.screen_width()))
     if not (is_wanted and (why := why_not_listen(session))):
         return is_wanted
@@ -95,40 +121,20 @@ def _is_heard(args: argparse.Namespace, session: "Session") -> bool:
     return False
 
 
-def _goals_of(session: "Session", agent: str, names: list[str]) -> dict[str, str]:
+def _goals_of(session: Session, agent: str, names: list[str]) -> dict[str, str]:
     """Every name is checked before the first call is paid for."""
-    from pinecall_tui.actions.simulations.personas import find_persona, read_personas
-
     known = read_personas(session, agent)
     return {name: find_persona(known, agent, name).goal for name in names}
 
 
-@contextmanager
-def _answering(
-    args: argparse.Namespace, session: "Session", agent: str
-) -> Iterator["AgentProcess"]:
-    from pinecall_tui.actions.agents.pool import AgentPool
-    from pinecall_tui.actions.simulations.simulate import answering_process
-
-    if not args.local:
-        yield answering_process(session, agent)
-        return
-    with AgentPool(session, on_start=output.say_starting) as pool:
-        yield pool.process_for(agent, takes_calls=True)
-
-
-def _say_what_starts(args: argparse.Namespace, session: "Session", whose: str, calls: int) -> None:
-    from pinecall_tui.actions.simulations.simulate import TOOLS_RUN_FOR_REAL
-
+def _say_what_starts(args: argparse.Namespace, session: Session, whose: str, calls: int) -> None:
     output.note(f"In {session.env}, {whose}.")
     output.warn(TOOLS_RUN_FOR_REAL)
     if session.env == PRODUCTION:
         output.confirm(args, f"Place {count(calls, 'simulated call')} in production?")
 
 
-def _json_of(simulation: "Simulation", goal: str) -> Json:
-    from pinecall_tui.models.calls import AGENT, CALLER, Call
-
+def _json_of(simulation: Simulation, goal: str) -> Json:
     call = simulation.live.call if simulation.live else Call("", simulation.env)
     speakers = [moment.kind for moment in call.moments]
     return {
@@ -147,9 +153,7 @@ def _json_of(simulation: "Simulation", goal: str) -> Json:
     }
 
 
-def _exit_code_of(simulations: list["Simulation"], *, is_judged: bool) -> int:
-    from pinecall_tui.actions.simulations.simulate import FAILED
-
+def _exit_code_of(simulations: list[Simulation], *, is_judged: bool) -> int:
     if is_judged and any(simulation.passed is False for simulation in simulations):
         return 1
     is_unmeasured = is_judged and any(simulation.passed is None for simulation in simulations)

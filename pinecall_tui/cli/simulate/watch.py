@@ -1,18 +1,19 @@
-"""Running simulations together, and printing them one after another, each as it grows."""
+"""Printing simulations that run together: one after another, each as it grows."""
 
 import shlex
 import threading
 import time
 from collections import Counter
-from concurrent.futures import Future, ThreadPoolExecutor
 
+from pinecall_tui.actions.agents.pool import AgentPool
+from pinecall_tui.actions.calls.speaker import Speaker
+from pinecall_tui.actions.simulations.runner import SimulationRunner
 from pinecall_tui.actions.simulations.simulate import FAILED, Simulation
 from pinecall_tui.cli import output
-from pinecall_tui.cli.simulate.sound import Ear
 from pinecall_tui.cli.table import Cell
-from pinecall_tui.core.errors import Problem
 from pinecall_tui.models import calls
 from pinecall_tui.models.live_call import LiveCall
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.views.calls.transcript import excerpt, happening_lines, verdict_lines
 from pinecall_tui.views.lines import BLANK, Line, Span, line, paragraphs
 
@@ -22,79 +23,82 @@ _TICK_S = 0.1
 _WORDS_SHOWN = 60
 
 
-def watch(
-    simulations: list[Simulation], goals: dict[str, str], ear: Ear, *, is_quiet: bool
-) -> None:
-    """Whatever ends this early, Ctrl+C or a closed pipe, ends the calls too."""
-    changed = threading.Event()
-    pool = ThreadPoolExecutor(len(simulations), "simulation")
-    try:
-        runs = {simulation: pool.submit(simulation.run, changed.set) for simulation in simulations}
+class Watcher:
+    def __init__(self, pool: AgentPool, speaker: Speaker | None, *, is_quiet: bool) -> None:
+        self._changed = threading.Event()
+        self._runner = SimulationRunner(pool, speaker, on_change=self._changed.set)
+        self._is_quiet = is_quiet
+        self._sound_problems: set[str] = set()
+
+    def run(
+        self, simulations: list[Simulation], process: AgentProcess, goals: dict[str, str]
+    ) -> None:
+        """Whatever ends this early, Ctrl+C or a closed pipe, ends the calls too."""
+        try:
+            self._runner.start(simulations, process)
+            self._print_each(simulations, goals)
+        except BaseException:
+            self._hang_up()
+            raise
+        finally:
+            self._runner.close()
+        if len(simulations) > 1 and not self._is_quiet:
+            output.print_lines([BLANK, *output.table(_HEADINGS, map(_summary_row, simulations))])
+
+    def _print_each(self, simulations: list[Simulation], goals: dict[str, str]) -> None:
         unshown = list(simulations)
         while unshown:
-            # One that waits its turn does not delay one that is on the line.
-            shown = next(
-                (simulation for simulation in unshown if simulation.live or simulation.is_finished),
-                None,
-            )
-            if shown is None:
-                _Printer(unshown[0], unshown, is_quiet=is_quiet).show_progress()
-                _pause(changed)
+            # A queued simulation does not delay the printing of a live one.
+            started = (next_up for next_up in unshown if next_up.live or next_up.is_finished)
+            if (shown := next(started, None)) is None:
+                _Printer(unshown[0], unshown, is_quiet=self._is_quiet).show_progress()
+                self._pause()
                 continue
-            printer = _Printer(shown, unshown, is_quiet=is_quiet)
+            printer = _Printer(shown, unshown, is_quiet=self._is_quiet)
             printer.print_heading(goals[shown.persona], is_first=unshown == simulations)
-            _print_to_the_end(printer, runs[shown], ear, changed)
+            self._print_to_the_end(printer)
             unshown.remove(shown)
-    except BaseException:
-        _hang_up(simulations, changed)
-        raise
-    finally:
-        for simulation in simulations:
-            simulation.leave()
-        pool.shutdown(wait=False)
-    if len(simulations) > 1 and not is_quiet:
-        output.print_lines([BLANK, *output.table(_HEADINGS, map(_summary_row, simulations))])
 
-
-def _pause(changed: threading.Event) -> None:
-    changed.wait(_TICK_S)
-    changed.clear()
-
-
-def _print_to_the_end(
-    printer: "_Printer", run: Future[None], ear: Ear, changed: threading.Event
-) -> None:
-    while not run.done():
-        ear.follow(printer.simulation)
+    def _print_to_the_end(self, printer: "_Printer") -> None:
+        run = self._runner.runs[printer.simulation]
+        while not run.done():
+            self._listen_to(printer.simulation)
+            printer.print_new_lines()
+            printer.show_progress()
+            self._pause()
+        run.result()
+        self._listen_to(printer.simulation)
         printer.print_new_lines()
-        printer.show_progress()
-        _pause(changed)
-    run.result()
-    ear.follow(printer.simulation)
-    printer.print_new_lines()
-    printer.print_ending()
+        printer.print_ending()
 
+    def _listen_to(self, simulation: Simulation) -> None:
+        """Whatever goes wrong with the sound is one line, and the call goes on."""
+        problem = self._runner.speaker.problem if self._runner.speaker else None
+        if problem and problem not in self._sound_problems:
+            self._sound_problems.add(problem)
+            output.warn(problem)
+        self._runner.listen_to(simulation)
 
-def _hang_up(simulations: list[Simulation], changed: threading.Event) -> None:
-    for simulation in simulations:
-        try:
-            simulation.stop()
-        except Problem as problem:
+    def _pause(self) -> None:
+        self._changed.wait(_TICK_S)
+        self._changed.clear()
+
+    def _hang_up(self) -> None:
+        for simulation, problem in self._runner.stop_all().items():
             output.warn(f"{simulation.persona}: {problem}")
-    stopping = [simulation for simulation in simulations if simulation.is_stopping]
-    deadline = time.monotonic() + _HANG_UP_S
-    while time.monotonic() < deadline and any(
-        simulation.is_stopping and _is_on_call(simulation) for simulation in stopping
-    ):
-        output.progress("Hanging up")
-        _pause(changed)
-    for simulation in stopping:
-        if _is_on_call(simulation):
-            output.warn(
-                f"{simulation.persona}: {simulation.problem or 'The call may still be going.'}"
-            )
-        elif simulation.live:
-            output.note(f"Ended {simulation.persona}'s call, {simulation.call_id}.")
+        stopping = [simulation for simulation in self._runner.simulations if simulation.is_stopping]
+        deadline = time.monotonic() + _HANG_UP_S
+        while time.monotonic() < deadline and any(
+            simulation.is_stopping and _is_on_call(simulation) for simulation in stopping
+        ):
+            output.progress("Hanging up")
+            self._pause()
+        for simulation in stopping:
+            if _is_on_call(simulation):
+                why = simulation.problem or "The call may still be going."
+                output.warn(f"{simulation.persona}: {why}")
+            elif simulation.live:
+                output.note(f"Ended {simulation.persona}'s call, {simulation.call_id}.")
 
 
 def _is_on_call(simulation: Simulation) -> bool:

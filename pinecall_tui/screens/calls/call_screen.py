@@ -2,6 +2,7 @@
 
 from textual.app import ComposeResult
 
+from pinecall_tui import sync
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.screens.calls.transcript import TranscriptPane, why_call_missing
 from pinecall_tui.screens.frame.context import AppContext
@@ -34,12 +35,10 @@ class CallScreen(Frame):
         self.context.keep_fresh(self._pull_name, self._read, _UNFINISHED_S)
 
     def on_unmount(self) -> None:
-        self.context.with_sync(lambda sync: sync.drop(self._pull_name))
+        self.context.with_sync(lambda live: live.drop(self._pull_name))
 
     def _read(self, sync_context: SyncContext) -> bool:
         """Again and again only while the call is going: the gateway records each read."""
-        from pinecall_tui.sync.pull import pull_call
-
         cached = cached_call(sync_context.store, self.call_id)
         if cached and (cached.unreadable or cached.last("call.score") is not None):
             return False
@@ -47,7 +46,7 @@ class CallScreen(Frame):
             if not self._reads_for_score:
                 return False
             self._reads_for_score -= 1
-        return pull_call(sync_context, self.call_id, self.env) != cached
+        return sync.pull.pull_call(sync_context, self.call_id, self.env) != cached
 
     def reload(self) -> None:
         self.page.set_title(self.call_id)

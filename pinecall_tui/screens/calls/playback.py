@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 from textual.timer import Timer
 
-from pinecall_tui import audio
-from pinecall_tui.actions.calls.recordings import fetch_recording
+from pinecall_tui.actions import calls
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.timeline import LEAD_IN_S, spans_of, start_of
@@ -68,7 +67,7 @@ class Playback:
     def _load(self) -> None:
         def read() -> "Recording":
 
-            return audio.recording.Recording(fetch_recording(self._context.session, self._call))
+            return calls.recordings.open_recording(self._context.session, self._call)
 
         self._is_loading = True
         in_thread(self._context.app, read, self._take, catching(Problem, self._fail))
@@ -111,7 +110,7 @@ class Playback:
     def _start(self, recording: "Recording") -> None:
         if self._position_s >= recording.duration_s - _TICK_S:
             self._position_s = 0.0
-        self._player = self._player or sound_of(self._context).player_for(recording)
+        self._player = self._player or sound_of(self._context).speaker.player_for(recording)
         self._player.play(self._position_s)
         self._timer = self._timer or self._context.app.set_interval(_TICK_S, self._tick)
 
@@ -132,9 +131,8 @@ class Playback:
         if self._timer:
             self._timer.stop()
         if self._player:
-            self._player.pause()
+            sound_of(self._context).speaker.release(self._player)
             self._position_s = self._player.position_s
-            in_thread(self._context.app, self._player.close, lambda _: None)
         self._timer = self._player = None
         self._changed()
 

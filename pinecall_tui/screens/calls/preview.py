@@ -1,18 +1,16 @@
 """The call under the cursor. The gateway records each read, so it reads only where we rest."""
 
-import threading
+from concurrent.futures import Future
 
 from textual.timer import Timer
 
 from pinecall_tui import sync
-from pinecall_tui.actions.calls.follow import follow_call
-from pinecall_tui.core.text import Json
+from pinecall_tui.actions.calls.watch import CallWatcher
 from pinecall_tui.models.calls import Call, CallRow
-from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.preview import why_not_fetched
-from pinecall_tui.screens.frame.context import AppContext, in_thread, post
+from pinecall_tui.screens.frame.context import AppContext, post
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
@@ -33,8 +31,7 @@ class CallPreview:
         self._timer: Timer | None = None
         self._is_read_wanted = self._is_paint_posted = self._is_listening = False
         self._asked: tuple[str, object] | None = None
-        self._live: LiveCall | None = None
-        self._stop = threading.Event()
+        self._watcher: CallWatcher | None = None
         context.at_stop(self.leave)
 
     def show(self, row: CallRow | None) -> None:
@@ -48,11 +45,12 @@ class CallPreview:
         self._paint()
 
     def leave(self) -> None:
-        self._stop.set()
+        if self._watcher:
+            self._watcher.stop()
         self._stop_listening()
         if self._timer:
             self._timer.stop()
-        self.row = self._live = self._asked = self._timer = None
+        self.row = self._watcher = self._asked = self._timer = None
         self._is_read_wanted = False
 
     def read(self) -> None:
@@ -60,8 +58,8 @@ class CallPreview:
         self._is_read_wanted = True
         if (row := self.row) is None:
             return
-        if row.is_live and self._live is None and self.context.status.state == events.LIVE:
-            self._follow(row)
+        if row.is_live and self._watcher is None and self.context.status.state == events.LIVE:
+            self._watch(row)
         asked = (row.id, row.wire.get("last_seq"))
         if not row.is_live and asked != self._asked and self._is_behind(row):
             self._asked = asked
@@ -75,7 +73,7 @@ class CallPreview:
             return "The call is not read yet. Enter reads it."
         if not call.is_spoken:
             return "This call is written, so there is nothing to hear."
-        return sound_of(self.context).cannot_listen
+        return self.context.session.identity.lacks("supervise")
 
     def toggle_listening(self, row: CallRow) -> None:
         if self._is_listening:
@@ -84,34 +82,36 @@ class CallPreview:
         else:
             self._is_listening = True
             self.context.say("Joining the call to listen, until the cursor leaves it.")
-            sound_of(self.context).hear(row.id, row.env, lambda why: self.context.say(why, "warn"))
+            sound_of(self.context).speaker.listen(row.id, row.env, self._warn_soon)
+
+    def _warn_soon(self, problem: str) -> None:
+        post(self.context.app, lambda: self.context.say(problem, "warn"))
 
     def _stop_listening(self) -> None:
         if self._is_listening:
             self._is_listening = False
-            sound_of(self.context).stop_hearing()
+            sound_of(self.context).speaker.stop_listening()
 
     def _is_behind(self, row: CallRow) -> bool:
         call = cached_call(self.context.store, row.id)
         return not (call and call.entries and _last_seq(call) >= (row.wire.get("last_seq") or 0))
 
-    def _follow(self, row: CallRow) -> None:
-        live, stop = self._live, self._stop = LiveCall(row.id, row.env), threading.Event()
+    def _watch(self, row: CallRow) -> None:
+        def finished(done: Future[None]) -> None:
+            post(self.context.app, done.result)
+            self.context.reload_soon()
 
-        def hear(entry: Json) -> None:
-            if live.add(entry) and not self._is_paint_posted:
-                self._is_paint_posted = True
-                post(self.context.app, self._paint)
+        self._watcher = CallWatcher(self.context.session, row.id, row.env, self._paint_soon)
+        self._watcher.done.add_done_callback(finished)
 
-        in_thread(
-            self.context.app,
-            lambda: follow_call(self.context.session, row.id, row.env, hear, stop),
-            lambda _: self.context.reload_soon(),
-        )
+    def _paint_soon(self) -> None:
+        if not self._is_paint_posted:
+            self._is_paint_posted = True
+            post(self.context.app, self._paint)
 
     def _paint(self) -> None:
         self._is_paint_posted = False
-        row, live = self.row, self._live
+        row, live = self.row, self._watcher.live if self._watcher else None
         self.page.set_title(row.id if row else "")
         if row is None:
             self.page.show([])

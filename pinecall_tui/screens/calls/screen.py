@@ -4,6 +4,7 @@ from functools import partial
 
 from textual.app import ComposeResult
 
+from pinecall_tui import sync
 from pinecall_tui.actions.calls import find
 from pinecall_tui.core.errors import KeyRefused, Problem, Refused
 from pinecall_tui.core.text import ago
@@ -82,7 +83,7 @@ class CallsScreen(Frame):
     def on_screen_suspend(self) -> None:
         if self not in self.app.screen_stack:
             self._is_watching = False
-            self.context.with_sync(lambda sync: sync.drop(_LIST))
+            self.context.with_sync(lambda live: live.drop(_LIST))
             self.preview.leave()
 
     def _keep_listing(self) -> None:
@@ -90,11 +91,9 @@ class CallsScreen(Frame):
             self.context.keep_fresh(_LIST, partial(self._read_newest, self.wanted), _REFRESH_S)
 
     def _read_newest(self, wanted: CallFilter, sync_context: SyncContext) -> bool:
-        from pinecall_tui.sync.calls import pull_newest
-
         before, self._refusal = self._refusal, None
         try:
-            return pull_newest(sync_context, wanted) or before is not None
+            return sync.calls.pull_newest(sync_context, wanted) or before is not None
         except KeyRefused:
             raise
         except Refused as refusal:
@@ -104,7 +103,7 @@ class CallsScreen(Frame):
     def _on_feed_entry(self, heard: events.Heard) -> None:
         if heard.env == self.session.env and str(heard.entry.get("type")).startswith("call."):
             # The feed runs a moment ahead of the list.
-            self.context.with_sync(lambda sync: sync.nudge(_LIST, after_s=0.3))
+            self.context.with_sync(lambda live: live.nudge(_LIST, after_s=0.3))
 
     def show_tab(self, index: int) -> None:
         self.tab, self._cursor_id, self.rows.cursor = index, None, 0
@@ -179,9 +178,7 @@ class CallsScreen(Frame):
 
     def _ask_for_older(self, wanted: CallFilter, last: str) -> None:
         def read(sync_context: SyncContext) -> bool:
-            from pinecall_tui.sync.calls import pull_older
-
-            has_changed = pull_older(sync_context, wanted)
+            has_changed = sync.calls.pull_older(sync_context, wanted)
             self._older_than = None
             return has_changed
 

@@ -1,24 +1,22 @@
 """The one transcript, used wherever a call is shown: its turns, its keys and its recording."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from rich.segment import Segment
 from textual import events
 from textual.strip import Strip
 
 from pinecall_tui.models.calls import Call
+from pinecall_tui.screens.calls.playback import Playback
+from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.sync.events import LIVE, SYNCING
 from pinecall_tui.views.calls.transcript import transcript_lines
+from pinecall_tui.views.calls.waveform import Waveform, waveform_rows
 from pinecall_tui.views.lines import Line, Span, paragraphs
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.paint import palette_of, wrap
 from pinecall_tui.widgets.turns import TurnPage
-
-if TYPE_CHECKING:
-    from pinecall_tui.screens.calls.playback import Playback
-    from pinecall_tui.views.calls.waveform import Waveform
 
 _SEEK_S = 5
 _TALL_FROM = 24
@@ -112,10 +110,8 @@ class TranscriptPane(TurnPage):
         if self.has_focus and self._has_recording:
             self._playback()
 
-    def _playback(self) -> "Playback":
+    def _playback(self) -> Playback:
         if self.playback is None:
-            from pinecall_tui.screens.calls.playback import Playback
-
             assert self.call
             self.playback = Playback(self.context, self.call, self._playback_changed)
             self._draw_player()
@@ -162,7 +158,7 @@ class TranscriptPane(TurnPage):
         return max(super().inner_height - len(self._player_rows), 0)
 
     @property
-    def _waveform(self) -> "Waveform | None":
+    def _waveform(self) -> Waveform | None:
         return self.playback.waveform(self.cited_turns) if self.playback else None
 
     def _draw_player(self) -> None:
@@ -179,8 +175,6 @@ class TranscriptPane(TurnPage):
             return [[*words, (f" · {self.hint}", "muted")]] if self._has_recording else []
         rows: list[list[Span]] = []
         if wave := self._waveform:
-            from pinecall_tui.views.calls.waveform import waveform_rows
-
             rows = waveform_rows(wave, self.inner_width, 1 + (self.outer_size.height >= _TALL_FROM))
         if problem := self.playback.problem:
             why = Line(((problem, "warn"),), ((" ! ", "warn"),))
@@ -276,8 +270,6 @@ class TranscriptPane(TurnPage):
         self.go_to_turn(next(further, cited[0]))
 
     def action_keep_call(self) -> None:
-        from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
-
         if self.call:
             keep_as_case(self.context, self.call.id)
 

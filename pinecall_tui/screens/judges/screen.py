@@ -2,6 +2,7 @@
 
 from textual.app import ComposeResult
 
+from pinecall_tui import sync
 from pinecall_tui.actions.judges import edit
 from pinecall_tui.actions.settings.edit import corner_meant
 from pinecall_tui.core.errors import Problem
@@ -20,6 +21,7 @@ from pinecall_tui.screens.agents.picker import (
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.judges.form import TRIED_CALLS, JudgeEditor
+from pinecall_tui.screens.settings.refusals import PullRefusals
 from pinecall_tui.store import inbox
 from pinecall_tui.store.calibration import cached_agreements
 from pinecall_tui.store.judges import JUDGES, cached_judges
@@ -58,6 +60,7 @@ class JudgesScreen(Frame):
         self.agent = ""
         self.records: list[Record] = []
         self._followed: tuple[str, str] | None = None
+        self._refusals = PullRefusals(self.session)
         # By agent and judge; a new judge has no name.
         self._editors: dict[tuple[str, str], JudgeEditor] = {}
 
@@ -78,7 +81,7 @@ class JudgesScreen(Frame):
     def on_screen_suspend(self) -> None:
         if self.app.current_mode != "judges":
             self._followed = None
-            self.context.with_sync(lambda sync: sync.drop(_PULL))
+            self.context.with_sync(lambda live: live.drop(_PULL))
 
     def _follow(self) -> None:
         agent, env = scope = (self.agent, self.session.env)
@@ -87,14 +90,17 @@ class JudgesScreen(Frame):
         self._followed = scope
 
         def pull(sync_context: SyncContext) -> bool:
-            from pinecall_tui.sync.judges import pull_judges
-            from pinecall_tui.sync.series import pull_series
-
-            if not sync_context.identity.lacks("evals") and pull_judges(sync_context, agent, env):
+            if not sync_context.identity.lacks("evals") and sync.judges.pull_judges(
+                sync_context, agent, env
+            ):
                 self.context.reload_soon()
-            return pull_series(sync_context, env, agent)
+            return sync.series.pull_series(sync_context, env, agent)
 
-        self.context.keep_fresh(_PULL, pull, _EVERY_S)
+        self.context.keep_fresh(
+            _PULL,
+            lambda sync_context: self._refusals.pull(agent, lambda: pull(sync_context)),
+            _EVERY_S,
+        )
 
     def reload(self) -> None:
         self.agent = chosen_agent(self.context) or ""
@@ -133,7 +139,7 @@ class JudgesScreen(Frame):
         if has_judges:
             return [line(("No judge matches. esc clears the search.", "muted"))]
         unread = "The judges are not read yet. They come once the gateway answers."
-        words = self.session.identity.lacks("evals") or unread
+        words = self.session.identity.lacks("evals") or self._refusals.of(self.agent) or unread
         return [line((words, "muted"))] if self.agent else NO_AGENT
 
     def _preview(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from pinecall_tui.actions.memory import facts as memory
+from pinecall_tui.actions.simulations.first_run import explain_refusal
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.memory import ContactPage, Fact
 from pinecall_tui.screens.frame.context import AppContext, catching, in_thread
@@ -67,7 +68,7 @@ class MemoryReader:
 
         def failed(problem: Problem) -> None:
             self._pending.discard(subject)
-            self.problems[subject] = str(problem)
+            self.problems[subject] = explain_refusal(self._context.session, problem)
             self._changed()
 
         self._pending.add(subject)

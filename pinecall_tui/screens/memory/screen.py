@@ -6,7 +6,6 @@ from textual.timer import Timer
 from pinecall_tui import sync
 from pinecall_tui.actions.memory import facts as memory
 from pinecall_tui.actions.settings import edit
-from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.text import count, one_line
 from pinecall_tui.models.memory import Fact
 from pinecall_tui.screens.agents import picker
@@ -15,7 +14,6 @@ from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.memory.reader import MemoryReader
 from pinecall_tui.store.settings import cached_settings
 from pinecall_tui.sync import events
-from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Line, Span, fit, line, width_of
 from pinecall_tui.views.memory.facts import contact_lines, forgotten_words, tally_words
 from pinecall_tui.widgets.dialogs import Answer, Dialog, Picker
@@ -184,7 +182,8 @@ class MemoryScreen(Frame):
         if agent != self._policy_agent:
             self._policy_agent = agent
             self.context.keep_fresh(
-                "the memory policy", lambda sync_context: _pull_policy(sync_context, agent)
+                "the memory policy",
+                lambda sync_context: sync.settings.pull_settings(sync_context, agent),
             )
         read = cached_settings(self.context.store, agent)
         if read is None:
@@ -263,12 +262,3 @@ class MemoryScreen(Frame):
 
     def action_copy(self) -> None:
         self.context.copy(self.contact or "", "the contact")
-
-
-def _pull_policy(sync_context: SyncContext, agent: str) -> bool:
-    """The policy is a setting, and is cached as one. Settings says why, when it is refused."""
-
-    try:
-        return sync.settings.pull_settings(sync_context, agent)
-    except Refused:
-        return False

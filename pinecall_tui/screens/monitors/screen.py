@@ -2,6 +2,7 @@
 
 from textual.app import ComposeResult
 
+from pinecall_tui import sync
 from pinecall_tui.actions.monitors import remove_monitor
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import SANDBOX
@@ -54,13 +55,13 @@ class MonitorsScreen(Frame):
         return self.rows.at_cursor(self._monitors)
 
     def _pull(self, sync_context: SyncContext) -> bool:
-        from pinecall_tui.sync.monitors import pull_monitors_and_figures
-
-        return self.is_current and pull_monitors_and_figures(sync_context, self.session.env)
+        return self.is_current and sync.monitors.pull_monitors_and_figures(
+            sync_context, self.session.env
+        )
 
     def _on_feed_entry(self, heard: events.Heard) -> None:
         if heard.env == self.session.env and heard.entry.get("type") == "call.score":
-            self.context.with_sync(lambda sync: sync.nudge(_PULL, after_s=1))
+            self.context.with_sync(lambda live: live.nudge(_PULL, after_s=1))
 
     def catch_up(self) -> None:
         if alerts := bell.silence(self.context.store):

@@ -3,8 +3,9 @@
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
+from pinecall_tui import sync
 from pinecall_tui.actions.settings import edit
-from pinecall_tui.core.errors import Problem, Refused
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import age, ago
 from pinecall_tui.models.knobs import KNOBS, KNOWLEDGE, name_of
 from pinecall_tui.models.settings import (
@@ -23,6 +24,7 @@ from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.settings import confirm_write
 from pinecall_tui.screens.settings.knob_form import KnobEdit, fields_of
 from pinecall_tui.screens.settings.knowledge import KnowledgeEdit
+from pinecall_tui.screens.settings.refusals import PullRefusals
 from pinecall_tui.store.settings import SETTINGS, cached_history, cached_settings
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
@@ -72,7 +74,7 @@ class SettingsScreen(Frame):
         self._marked: tuple[str, Version] | None = None
         # The list that the page describes, which stays the same while the page has the focus.
         self._subject = self.table
-        self._refusals: dict[str, str] = {}
+        self._refusals = PullRefusals(self.session)
         self.tab = CORNERS.index(edit.corner_meant(self.session))
 
     def compose_panes(self) -> ComposeResult:
@@ -100,7 +102,7 @@ class SettingsScreen(Frame):
         self._follow()
 
     def on_screen_suspend(self) -> None:
-        self.context.with_sync(lambda sync: sync.drop(SETTINGS))
+        self.context.with_sync(lambda live: live.drop(SETTINGS))
 
     def _follow(self) -> None:
         if self.agent and not edit.why_not_read(self.session):
@@ -108,15 +110,9 @@ class SettingsScreen(Frame):
 
     def _pull(self, sync_context: SyncContext) -> bool:
         """Called on sync's thread."""
-        from pinecall_tui.sync.settings import pull_settings
-
         if (agent := self.agent) is None:
             return False
-        try:
-            return pull_settings(sync_context, agent) | bool(self._refusals.pop(agent, None))
-        except Refused as refusal:
-            self._refusals[agent] = str(refusal)
-            return True
+        return self._refusals.pull(agent, lambda: sync.settings.pull_settings(sync_context, agent))
 
     def scope_changed(self) -> None:
         self.tab = CORNERS.index(edit.corner_meant(self.session))
@@ -144,7 +140,7 @@ class SettingsScreen(Frame):
         self._preview()
 
     def _why_empty(self) -> list[Line]:
-        if reason := edit.why_not_read(self.session) or self._refusals.get(self.agent or ""):
+        if reason := edit.why_not_read(self.session) or self._refusals.of(self.agent):
             return [line(("The settings cannot be read.", "strong")), line(reason)]
         if self.agent is None:
             return picker.NO_AGENT
@@ -248,11 +244,11 @@ class SettingsScreen(Frame):
     def _age_note(self) -> str:
         """Empty while the settings are being kept fresh."""
         read_at = self.context.store.fetched_at(SETTINGS, self.agent or "")
-        is_fresh = self.context.status.state == events.LIVE and self.agent not in self._refusals
+        is_fresh = self.context.status.state == events.LIVE and not self._refusals.of(self.agent)
         return "" if is_fresh or read_at is None else f"as read {ago(read_at)}  "
 
     def standing_message(self) -> Span | None:
-        refusal = self._refusals.get(self.agent or "")
+        refusal = self._refusals.of(self.agent)
         return (refusal, "warn") if refusal and self.settings else None
 
     def applies(self, action: str) -> bool:

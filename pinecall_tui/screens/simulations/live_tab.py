@@ -1,4 +1,4 @@
-"""The Live tab: the simulations started since launch, and as many of their transcripts as there is room."""
+"""The Live tab: the simulations started since launch, and as many transcripts as fit."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.frame.context import AppContext
-from pinecall_tui.screens.simulations.runner import Board, state_span
+from pinecall_tui.screens.simulations.live_simulations import LiveSimulations, state_span
 from pinecall_tui.views.calls.transcript import detailed_lines
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, warning_line
 from pinecall_tui.views.simulations.rows import case_link
@@ -32,9 +32,14 @@ class _CallPane(TranscriptPane):
 
 class LiveTab:
     def __init__(
-        self, context: AppContext, board: Board, rows: RowList, key_of: Callable[[str], str]
+        self,
+        context: AppContext,
+        started: LiveSimulations,
+        rows: RowList,
+        key_of: Callable[[str], str],
     ) -> None:
-        self._context, self._board, self._rows, self._key_of = context, board, rows, key_of
+        self._context, self._started, self._rows, self._key_of = context, started, rows, key_of
+        self._runner = started.runner
         self.panes: list[TranscriptPane] = [_CallPane(context) for _ in range(_MAX_PANES)]
         self.meters = Bar(id="meters")
         # The first simulation in view, and what each pane was last given.
@@ -50,18 +55,18 @@ class LiveTab:
 
     @property
     def selected_pane(self) -> TranscriptPane | None:
-        selected = self._board.selected
+        selected = self._started.selected
         return next(
             (pane for pane, (simulation, _) in self._shown.items() if simulation is selected), None
         )
 
     def bring_in_view(self, simulation: Simulation) -> None:
         """With as many of the later ones as fit."""
-        self._first = self._board.simulations.index(simulation)
+        self._first = self._runner.simulations.index(simulation)
 
     def show(self) -> None:
         """Cheap enough for every frame: only what changed is painted."""
-        simulations, selected = self._board.simulations, self._board.selected
+        simulations, selected = self._runner.simulations, self._started.selected
         at = simulations.index(selected) if selected else 0
         self._rows.show(len(simulations), self._row, cursor=at, empty=self._how_to_start())
         room = min(max(self._context.app.size.width // _PANE_CELLS, 1), _MAX_PANES)
@@ -87,7 +92,7 @@ class LiveTab:
         ]
 
     def _row(self, index: int, width: int) -> list[Span]:
-        simulation = self._board.simulations[index]
+        simulation = self._runner.simulations[index]
         words, role = state_span(simulation)
         where = "PRODUCTION " * (simulation.env == PRODUCTION)
         return [
@@ -127,7 +132,7 @@ class LiveTab:
         head = [
             line(
                 (
-                    f"Answered by {self._board.processes[simulation].words}, in {simulation.env}.",
+                    f"Answered by {self._runner.processes[simulation].words}, in {simulation.env}.",
                     "muted",
                 )
             )
@@ -144,8 +149,8 @@ class LiveTab:
             pane.show(paragraphs(head, tail), simulation)
 
     def _paint_meters(self) -> None:
-        self.meters.display = any(simulation.voice for simulation in self._board.simulations)
-        simulation, spans = self._board.selected, list[Span]()
+        self.meters.display = any(simulation.voice for simulation in self._runner.simulations)
+        simulation, spans = self._started.selected, list[Span]()
         if simulation and simulation.voice and not simulation.is_finished:
             sound, width = sound_of(self._context), self._context.app.size.width - 2
             spans = sound.problem_spans() or sound.meter_spans(min(width, _METER_CELLS))

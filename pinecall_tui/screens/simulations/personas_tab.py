@@ -16,7 +16,9 @@ from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.rows import RowList
 
-_UNREAD = [line(("The personas are not read yet. They come once the gateway answers.", "muted"))]
+_UNREAD = [
+    line(("The personas are not read yet. They appear once the gateway sends them.", "muted"))
+]
 PERSONA_ACTIONS = ("add", "edit", "remove", "switch", "generate")
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
+from pinecall_tui import sync
 from pinecall_tui.actions.simulations import simulate
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.errors import Problem
@@ -21,10 +22,11 @@ from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane, open_call
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.screens.settings.refusals import PullRefusals
+from pinecall_tui.screens.simulations.live_simulations import LiveSimulations, state_span
 from pinecall_tui.screens.simulations.live_tab import LiveTab
 from pinecall_tui.screens.simulations.past_tab import PastTab
 from pinecall_tui.screens.simulations.personas_tab import PERSONA_ACTIONS, PersonasTab
-from pinecall_tui.screens.simulations.runner import Board, state_span
 from pinecall_tui.screens.simulations.start_dialog import StartDialog, StartOptions
 from pinecall_tui.store.personas import SIMULATIONS, simulations_key
 from pinecall_tui.sync import events
@@ -75,14 +77,16 @@ class SimulationsScreen(Frame):
         super().__init__(context)
         self.rows = RowList(self._moved, self._open, id="simulations", classes="list")
         self.page = TranscriptPane(context, classes="detail")
-        self.board = Board(context, self._paint_frame)
-        self.live = LiveTab(context, self.board, self.rows, self._key_of)
+        self.started = LiveSimulations(context, self._paint_frame)
+        self.runner = self.started.runner
+        self.live = LiveTab(context, self.started, self.rows, self._key_of)
         self.past = PastTab(context, self.rows, self.page, self._key_of)
         self.personas = PersonasTab(context, self.rows, self.page)
         self.agent = chosen_agent(context)
         self._last_options: dict[str, StartOptions] = {}
         self._states: list[Span] = []
         self._finished = 0
+        self._refusals = PullRefusals(self.session)
         context.keep_fresh(_PULL, self._pull, _POLL_S)
 
     def compose_panes(self) -> ComposeResult:
@@ -99,12 +103,19 @@ class SimulationsScreen(Frame):
         return self.session.config.keys.get(name, DECLARED[name].key).partition(",")[0]
 
     def _pull(self, sync_context: SyncContext) -> bool:
-        from pinecall_tui.sync.personas import pull_personas
+        if (agent := self.agent) is None:
+            return False
+        env = self.session.env
+        return self._refusals.pull(
+            agent, lambda: sync.personas.pull_personas(sync_context, agent, env)
+        )
 
-        return self.agent is not None and pull_personas(sync_context, self.agent, self.session.env)
+    def standing_message(self) -> Span | None:
+        refusal = self._refusals.of(self.agent)
+        return (refusal, "warn") if refusal else None
 
     def _read_again(self) -> None:
-        self.context.with_sync(lambda sync: sync.nudge(_PULL))
+        self.context.with_sync(lambda live: live.nudge(_PULL))
 
     def scope_changed(self) -> None:
         self._read_again()
@@ -113,7 +124,7 @@ class SimulationsScreen(Frame):
         self.tab, self.rows.cursor = index, 0
         self.past.simulations, self.personas.personas = [], []
         self.page.set_caption()
-        if index != LIVE and self.board.unfinished:
+        if index != LIVE and self.runner.unfinished:
             self._read_again()
         self.set_focus(self.rows)
         self.reload()
@@ -122,7 +133,7 @@ class SimulationsScreen(Frame):
     def reload(self) -> None:
         agent, finished = (
             chosen_agent(self.context),
-            sum(s.is_finished for s in self.board.simulations),
+            len(self.runner.simulations) - len(self.runner.unfinished),
         )
         if (agent, finished) != (self.agent, self._finished):
             self.agent, self._finished = agent, finished
@@ -135,7 +146,7 @@ class SimulationsScreen(Frame):
         self._paint_edges()
 
     def _arrange(self) -> None:
-        is_live, started = self.tab == LIVE, len(self.board.simulations)
+        is_live, started = self.tab == LIVE, len(self.runner.simulations)
         self.set_class(is_live, "-live")
         max_rows = max(self.app.size.height // 6, 2)
         height = min(started, max_rows) + 2 if started else "100%"
@@ -143,7 +154,10 @@ class SimulationsScreen(Frame):
         self.live.meters.display &= is_live
 
     def on_screen_resume(self) -> None:
-        self.board.take_sound_back()
+        # The agent may have connected for the first time meanwhile.
+        if self._refusals.of(self.agent):
+            self._read_again()
+        self.runner.resume_listening()
 
     def on_resize(self) -> None:
         is_in_a_call = self.focused in self.live.panes
@@ -152,7 +166,7 @@ class SimulationsScreen(Frame):
             self.set_focus(self.live.selected_pane)
 
     def _paint_edges(self) -> None:
-        unfinished, started = len(self.board.unfinished), len(self.board.simulations)
+        unfinished, started = len(self.runner.unfinished), len(self.runner.simulations)
         live = f"Live {unfinished}/{started}" if started else "Live"
         self.rows.set_tabs([live, "Past", "Personas"], self.tab)
         caption: list[Span] = [(self.agent or "", "muted")]
@@ -168,7 +182,7 @@ class SimulationsScreen(Frame):
         if self.tab == LIVE:
             self.live.show()
         if (
-            states := [state_span(simulation) for simulation in self.board.simulations]
+            states := [state_span(simulation) for simulation in self.runner.simulations]
         ) != self._states:
             self._states = states
             self._paint_edges()
@@ -176,7 +190,7 @@ class SimulationsScreen(Frame):
 
     def _moved(self) -> None:
         if self.tab == LIVE:
-            self.board.select(self.board.simulations[self.rows.cursor])
+            self.started.select(self.runner.simulations[self.rows.cursor])
             self.live.show()
         else:
             (self.past if self.tab == PAST else self.personas).preview()
@@ -196,7 +210,7 @@ class SimulationsScreen(Frame):
 
     def _select_focused(self) -> None:
         if self.tab == LIVE and (simulation := self.live.simulation_in(self.focused)):
-            self.board.select(simulation)
+            self.started.select(simulation)
             self.live.show()
 
     def _open(self) -> None:
@@ -208,7 +222,7 @@ class SimulationsScreen(Frame):
     @property
     def _case(self) -> Case | None:
         if self.tab == LIVE:
-            return self.board.selected.case if self.board.selected else None
+            return self.started.selected.case if self.started.selected else None
         return self.past.case if self.tab == PAST else None
 
     def applies(self, action: str) -> bool:
@@ -216,12 +230,12 @@ class SimulationsScreen(Frame):
             return self.tab == PERSONAS
         if action in _SOUND_ACTIONS:
             return self.tab == LIVE and any(
-                simulation.voice for simulation in self.board.simulations
+                simulation.voice for simulation in self.runner.simulations
             )
         if action == "stop":
-            return self.tab == LIVE and self.board.selected is not None
+            return self.tab == LIVE and self.started.selected is not None
         if action == "stop_all":
-            return self.tab == LIVE and len(self.board.unfinished) > 1
+            return self.tab == LIVE and len(self.runner.unfinished) > 1
         if action == "case":
             return self._case is not None
         return action != "agent" or can_choose_agent(self.context)
@@ -231,10 +245,10 @@ class SimulationsScreen(Frame):
             if self.context.status.state == events.OFFLINE:
                 return "A simulation needs the gateway, and is never queued."
             return simulate.why_not_simulate(self.session)
-        if action == "stop" and (simulation := self.board.selected):
+        if action == "stop" and (simulation := self.started.selected):
             return _why_not_stop(simulation)
         if action == "stop_all":
-            reasons = [_why_not_stop(simulation) for simulation in self.board.unfinished]
+            reasons = [_why_not_stop(simulation) for simulation in self.runner.unfinished]
             return reasons[0] if reasons and all(reasons) else None
         return self.personas.why_not(action)
 
@@ -252,20 +266,17 @@ class SimulationsScreen(Frame):
         self, choice: StartOptions, simulations: list[Simulation], process: AgentProcess
     ) -> None:
         self._last_options[simulations[0].agent] = choice
-        self.board.start(simulations, process)
+        self.started.start(simulations, process)
         self.live.bring_in_view(simulations[0])
         self.show_tab(LIVE)
 
     def action_stop(self) -> None:
-        if simulation := self.board.selected:
+        if simulation := self.started.selected:
             simulation.stop()
             self._paint_frame()
 
     def action_stop_all(self) -> None:
-        # The last first, so that one which waits does not take the turn that another gives up.
-        for simulation in reversed(self.board.unfinished):
-            if not _why_not_stop(simulation):
-                simulation.stop()
+        self.runner.stop_all()
         self._paint_frame()
 
     def action_case(self) -> None:
@@ -276,7 +287,7 @@ class SimulationsScreen(Frame):
             self.context.go("cases")
 
     def action_copy(self) -> None:
-        live, past = self.board.selected, self.past.simulation
+        live, past = self.started.selected, self.past.simulation
         if self.tab == PERSONAS and (persona := self.personas.persona):
             self.context.copy(persona.name, "the persona's name")
         elif call := (live and live.call_id) if self.tab == LIVE else (past and past.call):

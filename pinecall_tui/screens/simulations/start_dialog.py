@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from pinecall_tui import audio
 from pinecall_tui.actions.simulations import simulate
+from pinecall_tui.actions.simulations.first_run import register_agent
 from pinecall_tui.actions.simulations.personas import read_personas
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.config import Config
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
 from pinecall_tui.models.personas import Persona
@@ -21,7 +22,7 @@ from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, warning_
 from pinecall_tui.widgets.checklist import Checklist, Section, Ticks
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 
-_PERSONAS, _LINE, _ANSWERS = "Personas", "Line", "Who answers"
+_PERSONAS, _LINE, _ANSWERS = "Personas", "Call", "Who answers"
 _WRITTEN, _SPOKEN, _PROJECT, _RUNNING = "written", "spoken", "project", "running"
 _NAME_CELLS = 24
 
@@ -65,7 +66,11 @@ class StartDialog:
                 if not self._may_start:
                     raise
         self._why_silent = simulate.why_not_listen(session) or _why_no_sound(session.config)
-        return cached_personas(session.store, agent) or read_personas(session, agent)
+        try:
+            return cached_personas(session.store, agent) or read_personas(session, agent)
+        except Refused as refusal:
+            register_agent(session, refusal)
+            return read_personas(session, agent)
 
     def _offer(self, personas: list[Persona]) -> None:
         app, session = self._context.app, self._session
@@ -146,13 +151,13 @@ class StartDialog:
             self._start(choice)
 
     def _start(self, choice: StartOptions) -> None:
-        sound = sound_of(self._context)
+        speaker = sound_of(self._context).speaker
         session, agent = self._session, self._agent
 
         def get_ready() -> AgentProcess:
             simulate.remember_tools_warning(session)
             if choice.is_spoken and not simulate.why_not_listen(session):
-                sound.warm_up()
+                speaker.warm_up()
             if self._process and not choice.is_local:
                 return self._process
             return self._pool.process_for(agent, session.env, takes_calls=True)

@@ -13,6 +13,7 @@ from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.calls import follow
 from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.actions.simulations import simulate
+from pinecall_tui.actions.simulations.runner import SimulationRunner
 from pinecall_tui.actions.simulations.simulate import Simulation, answering_process
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.gateway import simulations as routes
@@ -153,3 +154,19 @@ def test_a_process_that_takes_no_calls_is_not_said_to_answer(org, session, proje
             answering_process(session, AGENT)
         org.hold(org.admin)
         assert answering_process(session, AGENT).corner == "yours"
+
+
+def test_a_restart_waits_for_the_simulation_that_the_process_answers(session, project, model):
+    session.project = Project(project)
+    model.pause("caller")
+    simulation, restarted_when = Simulation(session, AGENT, PERSONA), []
+    with AgentPool(session, on_start=lambda _: restarted_when.append(simulation.state)) as pool:
+        runner = SimulationRunner(pool)
+        runner.start([simulation], pool.process_for(AGENT, takes_calls=True))
+        until(lambda: simulation.state == "live")
+        with ThreadPoolExecutor() as threads:
+            restart = threads.submit(pool.process_for, AGENT, restart=True)
+            runner.close()
+            restart.result(30)
+        model.restore()
+    assert restarted_when == ["starting", "stopped"]

@@ -83,7 +83,7 @@ def test_a_refused_seat_is_one_line_and_the_call_goes_on(simulate, proxy):
 
     proxy.answer(200, {"call": "call_0"}, path_part="/simulations")
     log((1, "call.started", {}), (2, "room.opened", {}), path_part="/events")
-    proxy.answer(409, {"detail": "the room is gone"}, path_part="/listen")
+    proxy.answer(404, {"detail": "the room is gone"}, path_part="/listen")
     with ThreadPoolExecutor() as pool:
         pool.submit(score_once_asked)
         played = simulate("--persona", "says-bye", "--listen", "--judge", url=proxy.url)

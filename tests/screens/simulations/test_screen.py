@@ -3,10 +3,10 @@
 import asyncio
 import re
 
+from pinecall_tui.actions.calls.speaker import Speaker
 from pinecall_tui.actions.simulations import simulate
 from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.screens.calls.speaker import Sound, sound_of
 from tests.support import lines
 from tests.support.pilot import open_app
 
@@ -20,12 +20,12 @@ def write_personas(org, **goals):
         org.api()("PUT", f"/v1/agents/{AGENT}/personas/{name}", {"goal": goal, "style": "Brief."})
 
 
-def board_of(user):
-    return user.context.screen("simulations").board
+def runner_of(user):
+    return user.context.screen("simulations").runner
 
 
 def states_of(user):
-    return [simulation.state for simulation in board_of(user).simulations]
+    return [simulation.state for simulation in runner_of(user).simulations]
 
 
 async def ask_to_start(user):
@@ -33,7 +33,7 @@ async def ask_to_start(user):
     await user.sees("Simulate calls to front-desk")
 
 
-async def test_four_at_once_one_waits_one_is_stopped_and_quitting_tells(
+async def test_four_at_once_one_waits_one_is_stopped_and_quitting_lists_the_rest(
     org, model, tmp_path, capsys
 ):
     org.hold()
@@ -57,14 +57,14 @@ async def test_four_at_once_one_waits_one_is_stopped_and_quitting_tells(
         await user.press("g", *"j" * (at := states_of(user).index("live")))
         await user.sees("caller Anything on Monday?", "tool free_slots")
         await user.press("x", "1")
-        stopped = board_of(user).simulations[at]
+        stopped = runner_of(user).simulations[at]
         await user.sees(f"The simulation of {stopped.persona}: ■ stopped")
         await user.until(lambda: sorted(states_of(user)) == ["live"] * 3 + ["stopped"])
         await user.press("4")
         await user.sees("Live 3/4", "You stopped it.")
         await user.press("x")
         await user.sees("This call is over.")
-        unfinished = board_of(user).unfinished
+        unfinished = runner_of(user).unfinished
     said = capsys.readouterr().err
     assert "3 simulations had not finished" in said
     for simulation in unfinished:
@@ -101,9 +101,9 @@ async def test_the_projects_code_answers_and_what_broke_leads_to_its_case(
         await user.sees("Live 0/1", "✗ broke", "c opens its case")
         timeless = TIMINGS.sub(lambda found: " " * len(found[0]), user.still())
         assert "\n".join(timeless.splitlines()[2:]) == snapshot
-        [played] = board_of(user).simulations
+        [played] = runner_of(user).simulations
         answering = simulate.answering_process(user.context.session, AGENT)
-        assert answering.app == board_of(user).processes[played].app
+        assert answering.app == runner_of(user).processes[played].app
         await user.press("enter", "g")
         await user.sees("Answered by your process on this machine")
         await user.press("c")
@@ -130,7 +130,7 @@ async def test_production_asks_and_one_that_never_starts_says_so(org, proxy, tmp
     options = {"url": proxy.url, "agent": AGENT, "env": "production", "project": tmp_path}
     async with open_app(org, **options) as user:
         for answer in ("escape", "y"):
-            assert not user.context.screen("simulations").board.simulations
+            assert not user.context.screen("simulations").runner.simulations
             await ask_to_start(user)
             await user.press("space", "enter")
             await user.sees("1 simulated call in PRODUCTION?", "production's process", "for real")
@@ -146,20 +146,20 @@ async def test_a_key_that_may_not_listen_is_told_first(org, tmp_path):
         await user.press("space", "tab", "j", "space", "enter")
         await user.sees("You will not hear it", "may not listen to a live call")
         await user.press("escape")
-        assert not (board_of(user).simulations or user.context.tasks)
+        assert not (runner_of(user).simulations or user.context.tasks)
 
 
 async def test_the_sound_goes_with_the_selection_once_a_room_is_open(org, monkeypatch):
     """No room is joined here: the calls' entries are written by hand."""
-    monkeypatch.setattr(Sound, "_ask_for_seat", lambda *_: None)
+    monkeypatch.setattr(Speaker, "_join", lambda *_: None)
     monkeypatch.setattr(simulate.Simulation, "run", lambda simulation: simulation._left.wait())
     async with open_app(org, agent=AGENT, size=(160, 48)) as user:
         await user.press("4")
-        sound, calls = sound_of(user.context), []
+        sound, calls = runner_of(user).speaker, []
         for name, is_spoken in {"ada": True, "bea": True, "cy": False}.items():
             calls.append(simulate.Simulation(user.context.session, AGENT, name, voice=is_spoken))
             calls[-1].live = LiveCall(name, "sandbox")
-        board_of(user).start(calls, AgentProcess("app", "team", "the team's process"))
+        user.app.screen.started.start(calls, AgentProcess("app", "team", "the team's process"))
         user.context.reload()
         await user.sees("▸ ada", "m mute", "caller", "100%")
         assert sound.call_id is None
