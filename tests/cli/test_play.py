@@ -58,7 +58,7 @@ def test_play_prints_what_it_plays_and_says_when_there_is_no_device(org, cli, sp
     assert cli("play", call, "--save", "call.ogg").code == 0
 
 
-def test_save_and_what_play_refuses(org, cli):
+def test_what_play_refuses(org, cli):
     call, saved = org.spoken_call(breaks=False), Path("call.ogg")
     saved.write_text("mine")
     refusals = {
@@ -71,13 +71,17 @@ def test_save_and_what_play_refuses(org, cli):
         "is a written call": (org.chat("Thanks, bye."),),
     }
     assert "No call" in cli("play", "call_unknown").err
-    for words, argv in refusals.items():
-        refused = cli("play", *argv)
-        assert (refused.code, refused.out, words in refused.err) == (2, "", True), refused.err
+    results = {words: cli("play", *argv) for words, argv in refusals.items()}
+    outcomes = {words: (got.code, got.out, words in got.err) for words, got in results.items()}
+    assert outcomes == dict.fromkeys(refusals, (2, "", True))
     assert saved.read_text() == "mine"
 
-    told = cli("play", call, "--save", saved, "--yes", "--json").json
-    assert (told["env"], told["played"], len(told["turns"])) == ("production", False, 5)
+
+def test_a_recording_is_saved_and_leaves_the_cache_with_its_call(org, cli):
+    call, saved = org.spoken_call(breaks=False), Path("call.ogg")
+    saved.write_text("mine")
+    document = cli("play", call, "--save", saved, "--yes", "--json").json
+    assert (document["env"], document["played"], len(document["turns"])) == ("production", False, 5)
     assert saved.read_bytes() == CLIP.with_name("new-patient.ogg").read_bytes()
 
     org.api(env="production")("DELETE", f"/v1/calls/{call}")

@@ -156,7 +156,9 @@ def test_a_process_that_takes_no_calls_is_not_said_to_answer(org, session, proje
         assert answering_process(session, AGENT).corner == "yours"
 
 
-def test_a_restart_waits_for_the_simulation_that_the_process_answers(session, project, model):
+def test_a_restart_waits_for_the_simulation_that_the_process_answers(
+    session, project, model, monkeypatch
+):
     session.project = Project(project)
     model.pause("caller")
     simulation, restarted_when = Simulation(session, AGENT, PERSONA), []
@@ -164,8 +166,11 @@ def test_a_restart_waits_for_the_simulation_that_the_process_answers(session, pr
         runner = SimulationRunner(pool)
         runner.start([simulation], pool.process_for(AGENT, takes_calls=True))
         until(lambda: simulation.state == "live")
+        waiting = threading.Event()
+        monkeypatch.setattr(pool.closed, "wait", lambda _: waiting.set())
         with ThreadPoolExecutor() as threads:
             restart = threads.submit(pool.process_for, AGENT, restart=True)
+            until(lambda: waiting.is_set() or restart.done())
             runner.close()
             restart.result(30)
         model.restore()

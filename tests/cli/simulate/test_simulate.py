@@ -58,6 +58,7 @@ def test_nobody_judging_is_no_pass(simulate, model):
 
 def test_refusals_come_before_any_call(org, simulate, proxy):
     org.hold(env="production")
+    wrong = {}
     for words, key, *argv in [
         ("Did you mean says-bye?", org.admin, "--persona", "say-bye"),
         ("Add --voice", org.admin, "--ambience", "cafe"),
@@ -67,7 +68,9 @@ def test_refusals_come_before_any_call(org, simulate, proxy):
         ("may not listen", org.qa, "--listen"),
     ]:
         refused = simulate("--persona", "says-bye", *argv, key=key, url=proxy.url)
-        assert (refused.code, words in refused.err) == (2, True), refused.err
+        if refused.code != 2 or words not in refused.err:
+            wrong[" ".join(argv)] = refused
+    assert wrong == {}
     assert ("POST", "/v1/simulations") not in proxy.requests
 
 

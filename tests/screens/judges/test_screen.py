@@ -19,7 +19,7 @@ async def go_to(user, name):
     await user.sees(f"{name} · ")
 
 
-async def test_read_switch_write_try_edit_and_delete(org, proxy):
+async def test_a_judge_is_read_switched_and_shown_offline(org, proxy):
     org.hold(env="production")
     case = org.case(lines.GROUNDED)
     async with open_app(org, url=proxy.url, size=(80, 24), env="production") as user:
@@ -38,6 +38,21 @@ async def test_read_switch_write_try_edit_and_delete(org, proxy):
         await user.sees("grounded is off", "(switched off)")
         assert not stored(org)["grounded"]["on"]
 
+    proxy.go_offline()
+    offline = {"url": proxy.url, "size": (160, 48), "env": "production", "ready": "offline"}
+    async with open_app(org, **offline) as user:
+        user.burst("6")
+        await go_to(user, "grounded")
+        await user.sees("held 0% of 1 in", "Only dismissals count", "label_approvals")
+
+
+async def test_a_judge_is_written_tried_edited_and_deleted(org, proxy):
+    org.chat("Hello.")
+    async with open_app(
+        org, url=proxy.url, size=(80, 24), env="production", agent="front-desk"
+    ) as user:
+        user.burst("6")
+        await go_to(user, "grounded")
         user.burst("a")
         await user.sees("A new judge", SHARED)
         user.burst(*"zebra", "down", *QUESTION, "escape", "a")
@@ -62,10 +77,3 @@ async def test_read_switch_write_try_edit_and_delete(org, proxy):
         user.burst("y")
         await user.sees("Deleted zebra")
         assert "zebra" not in stored(org)
-
-    proxy.go_offline()
-    offline = {"url": proxy.url, "size": (160, 48), "env": "production", "ready": "offline"}
-    async with open_app(org, **offline) as user:
-        user.burst("6")
-        await go_to(user, "grounded")
-        await user.sees("held 0% of 1 in", "Only dismissals count", "label_approvals")

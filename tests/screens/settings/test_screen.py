@@ -79,7 +79,7 @@ async def test_a_draft_written_offline_is_offered_and_meets_a_colleagues(org, pr
     assert "knowledge" not in config_of(org, "team")
 
 
-async def test_a_missing_fact_is_added_from_its_group_and_a_role_is_told_why(org):
+async def test_a_missing_fact_is_added_from_its_group(org):
     org.case(lines.DISCLOSED)
     org.hold(agent="billing")
     colleague_saves(org, knowledge="Old.")
@@ -97,6 +97,9 @@ async def test_a_missing_fact_is_added_from_its_group_and_a_role_is_told_why(org
         await user.sees("front-desk [yours v1]", "A agent")
         await user.press("A", "g", "enter")
         await user.sees("billing [yours]")
+
+
+async def test_a_role_without_settings_is_told_why(org):
     async with open_app(org, key=org.qa) as user:
         await user.press("9")
         await user.sees("cannot be read", "lacks the pipeline or words permission")

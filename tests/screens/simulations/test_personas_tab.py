@@ -33,7 +33,7 @@ class Host(Screen):
         pass
 
 
-async def test_write_generate_switch_and_remove(org, proxy):
+async def test_a_persona_is_switched_written_edited_and_removed(org, proxy):
     async with open_app(org, url=proxy.url, size=(80, 24), agent="front-desk") as user:
         await user.app.push_screen(host := Host(user.context))
         tab = host.tab
@@ -58,6 +58,18 @@ async def test_write_generate_switch_and_remove(org, proxy):
         user.burst("down", *"Kind", "enter")
         await user.sees("sam · own", "Theirs", "Kind")
 
+        tab.remove()
+        await user.sees("Delete sam?")
+        await user.press("y")
+        await user.until(lambda: "sam" not in [persona.name for persona in tab.personas])
+    assert "sam" not in stored(org)
+
+
+async def test_generated_personas_are_offered_again_after_a_refusal(org, proxy):
+    async with open_app(org, url=proxy.url, size=(80, 24), agent="front-desk") as user:
+        await user.app.push_screen(host := Host(user.context))
+        tab = host.tab
+        await user.until(lambda: tab.persona)
         tab.generate()
         await user.sees("one eval for each")
         await user.press("enter")
@@ -66,12 +78,7 @@ async def test_write_generate_switch_and_remove(org, proxy):
         await user.press("space", "enter")
         await user.sees("Not saved", "2 of 2")
         await user.press("enter")
-        await user.sees("sam · own", "brisk-caller-3")
-
-        tab.remove()
-        await user.sees("Delete sam?")
-        await user.press("y")
-        await user.until(lambda: "sam" not in [persona.name for persona in tab.personas])
+        await user.sees("brisk-caller-3")
     own = [name for name, persona in stored(org).items() if persona["owner"] == "front-desk"]
     assert own == ["brisk-caller-2", "brisk-caller-3"]
 

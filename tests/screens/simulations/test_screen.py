@@ -38,7 +38,7 @@ async def test_four_at_once_one_waits_one_is_stopped_and_quitting_lists_the_rest
 ):
     org.hold()
     write_personas(org, ada=TALKS_ON, bea=TALKS_ON, cy=TALKS_ON, dee=TALKS_ON)
-    model.delay(2, "caller")
+    model.pause("caller", at="09:00")  # once the agent has answered
     async with open_app(org, agent=AGENT, size=(160, 48), project=tmp_path) as user:
         await ask_to_start(user)
         await user.sees("answered by the team's process", "tools run for real")
@@ -152,7 +152,7 @@ async def test_a_key_that_may_not_listen_is_told_first(org, tmp_path):
 async def test_the_sound_goes_with_the_selection_once_a_room_is_open(org, monkeypatch):
     """No room is joined here: the calls' entries are written by hand."""
     monkeypatch.setattr(Speaker, "_join", lambda *_: None)
-    monkeypatch.setattr(simulate.Simulation, "run", lambda simulation: simulation._left.wait())
+    monkeypatch.setattr(simulate.Simulation, "run", lambda simulation, _: simulation._left.wait())
     async with open_app(org, agent=AGENT, size=(160, 48)) as user:
         await user.press("4")
         sound, calls = runner_of(user).speaker, []
