@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         run_details,
         runs,
         scheduler,
+        send,
         series,
         settings,
         whole_list,

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pinecall_tui import gateway, sync
+from pinecall_tui.actions.cases.decision_queue import decision_for
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import cache_cases
-from pinecall_tui.core.errors import Problem, Refused
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.cases import DISMISSED, PENDING, Case, Group
 from pinecall_tui.models.decisions import Verdict
@@ -40,33 +41,32 @@ def split_by_judge(cases: Iterable[Case], judge: str) -> tuple[list[Case], list[
 
 
 def decide_now(session: Session, case: Case, verdict: Verdict) -> Case:
+    """The user named this very case, so their decision overrules a colleague's."""
+    receipt = _send(session, _sender(session), case, verdict, overrule=True)
+    if receipt.refusal:
+        raise receipt.refusal
+    return receipt.case or case
 
-    if strangers := [judge for judge in verdict.wrong_judges if judge not in case.judges]:
+
+def _sender(session: Session) -> "sync.send.Sender":
+    return sync.send.Sender(session.sync_context, lambda case: cache_cases(session, [case]))
+
+
+def _send(
+    session: Session, sender: "sync.send.Sender", case: Case, verdict: Verdict, *, overrule: bool
+) -> "sync.send.Receipt":
+    """Explains what a wrong judge needs, which the gateway's own refusals do not."""
+    if unknown := [judge for judge in verdict.wrong_judges if judge not in case.judges]:
         broke = listed(case.judges) or "no judge"
-        raise Problem(f"{listed(strangers)} did not break {case.name}: {broke} did. Name that one.")
+        raise Problem(f"{listed(unknown)} did not break {case.name}: {broke} did. Name that one.")
     cannot = "Calling a judge wrong needs the call, which this key cannot read."
     if verdict.wrong_judges and (barred := session.identity.barred_from(case.source_env)):
         raise Problem(f"{cannot} {barred} A plain dismissal still works.")
-    try:
-        decided = _send_verdict(session, case, verdict)
-    except Refused as refusal:
-        if verdict.wrong_judges and refusal.status == 404 and "no call" in refusal.detail:
-            raise Problem(f"{cannot} It is in a colleague's corner. Dismiss it plainly.") from None
-        raise
-    cache_cases(session, [decided])
-    sync.calibration.label_approval(session.sync_context, decided)
-    return decided
-
-
-def _send_verdict(session: Session, case: Case, verdict: Verdict) -> Case:
-    """The gateway takes one wrong judge a request."""
-
-    if not verdict.wrong_judges:
-        return gateway.cases.set_status(session.gateway, case.id, verdict.status)
-    client = session.gateway.in_env(case.source_env)
-    for judge in verdict.wrong_judges:
-        case = gateway.cases.call_judge_wrong(client, case.id, judge, verdict.note)
-    return case
+    receipt = sender.send(decision_for(case, verdict), overrule=overrule)
+    refusal = receipt.refusal
+    if verdict.wrong_judges and refusal and refusal.status == 404 and "no call" in refusal.detail:
+        raise Problem(f"{cannot} It is in a colleague's corner. Dismiss it without a judge.")
+    return receipt
 
 
 def decide_group_now(session: Session, group_id: str, verdict: Verdict) -> GroupOutcome:
@@ -90,22 +90,15 @@ def decide_group_now(session: Session, group_id: str, verdict: Verdict) -> Group
             for case in waiting
         ):
             return call_whole_group_wrong(session, group_id, seen, verdict.note)
-    decided = [now for case in waiting if (now := _decide_unless_done(session, case, verdict))]
+    sender, decided = _sender(session), list[Case]()
+    for case in waiting:
+        # The user named the group and not this case, so a colleague's decision is kept.
+        receipt = _send(session, sender, case, verdict, overrule=False)
+        if receipt.refusal and receipt.refusal.status != 409:
+            raise receipt.refusal
+        if receipt.case and receipt.delivery is sync.send.Delivery.SENT:
+            decided.append(receipt.case)
     return GroupOutcome(gateway.cases.read_group(session.gateway, group_id)[0], decided, others)
-
-
-def _decide_unless_done(session: Session, case: Case, verdict: Verdict) -> Case | None:
-    """Re-read first: what a colleague has decided meanwhile stands."""
-
-    waiting = gateway.cases.list_cases(session.gateway, agent=case.agent, status=PENDING).cases
-    if case.id not in {one.id for one in waiting}:
-        return None
-    try:
-        return decide_now(session, case, verdict)
-    except Refused as refusal:
-        if refusal.status != 409:
-            raise
-        return None
 
 
 def call_whole_group_wrong(

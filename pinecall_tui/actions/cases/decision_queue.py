@@ -21,6 +21,20 @@ class Undone(NamedTuple):
     reversed: list[Decision]
 
 
+def decision_for(case: Case, verdict: Verdict, not_before: float = 0) -> Decision:
+    """`case` is as the user saw it."""
+    return Decision(
+        case.id,
+        case.agent,
+        case.source_env,
+        case.group,
+        case.status,
+        case.decided_by,
+        verdict,
+        not_before,
+    )
+
+
 class DecisionQueue:
     def __init__(self, inbox: InboxView) -> None:
         self.inbox = inbox
@@ -53,16 +67,7 @@ class DecisionQueue:
             now = self.inbox.case_by_id(case.id) or case
             if now.status == verdict.status and not verdict.wrong_judges:
                 continue
-            decision = Decision(
-                case.id,
-                case.agent,
-                case.source_env,
-                case.group,
-                case.status,
-                case.decided_by,
-                verdict,
-                not_before,
-            )
+            decision = decision_for(case, verdict, not_before)
             if now.status != case.status:
                 decision = replace(
                     decision, state=CONFLICT, found_status=now.status, found_by=now.decided_by

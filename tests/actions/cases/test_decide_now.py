@@ -53,3 +53,18 @@ def test_a_changed_group_is_refused_and_one_that_joins_meanwhile_waits(org, prox
     assert first["id"] in [case.id for case in outcome.decided]
     assert [case["id"] for case in org.cases(PENDING)] == [late[0]["id"]]
     assert not session.store.cache.path.exists()
+
+
+def test_naming_a_case_overrules_a_colleague_and_naming_its_group_does_not(org, proxy):
+    case, session = org.case(), session_at(proxy.url, org.admin)
+    dismissals = []
+
+    def dismiss_after_the_first_read(_):
+        if not dismissals:
+            dismissals.append(org.decide(case, DISMISSED, org.qa))
+
+    proxy.rewrite(f"/groups/{case['group']}", dismiss_after_the_first_read)
+    assert decide_now.decide_group_now(session, case["group"], Verdict(APPROVED)).decided == []
+    assert len(org.cases(DISMISSED)) == 1
+    decide_now.decide_now(session, Case.from_wire(case), Verdict(APPROVED))
+    assert len(org.cases(APPROVED)) == 1
