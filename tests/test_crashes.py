@@ -20,13 +20,13 @@ words = {WORDS!r}
 def fail(*_):
     raise ValueError(words + __import__("os").environ["PINECALL_KEY"])
 def leave_badly(app):
-    app.shell.at_stop(lambda: print("cleaned up", file=sys.stderr))
-    app.shell.at_stop(fail)
+    app.context.at_stop(lambda: print("cleaned up", file=sys.stderr))
+    app.context.at_stop(fail)
     app.exit()
 def fail_in_sync(app):
     from pinecall_tui.sync.live import LiveSync
     LiveSync._poll = fail
-    app.shell.start_sync()
+    app.context.background.start_sync()
 HarnessApp._begin = lambda app: None
 exec(sys.argv[1])
 sys.exit(main([]))

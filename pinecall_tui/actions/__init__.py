@@ -1,1 +1,29 @@
 """What a user can do, written once for the keys, the verbs and the MCP tools."""
+
+from typing import TYPE_CHECKING
+
+from pinecall_tui.core.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from pinecall_tui.actions import (
+        agents,
+        background,
+        calls,
+        cases,
+        clipboard,
+        doctor,
+        drift,
+        groups,
+        judges,
+        login,
+        memory,
+        monitors,
+        runs,
+        session,
+        settings,
+        simulations,
+        specs,
+        write_through,
+    )
+else:
+    __getattr__ = lazy_modules(__name__)

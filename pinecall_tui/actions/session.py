@@ -2,21 +2,22 @@
 
 import copy
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pinecall_tui import gateway
+from pinecall_tui import gateway, store
 from pinecall_tui.core.config import Config, load_config
 from pinecall_tui.core.credentials import Credentials, find_credentials
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX, Identity
-from pinecall_tui.project.layout import Project
 from pinecall_tui.store import documents
 from pinecall_tui.store.files import Store, recall_identity, remember_identity
 from pinecall_tui.sync.context import SyncContext
 
 if TYPE_CHECKING:
     from pinecall_tui.gateway.client import Gateway
+    from pinecall_tui.project.layout import Project
 
 
 class Session:
@@ -33,9 +34,9 @@ class Session:
         self.credentials = credentials
         self.config = config
         self.env = env
-        # None stands for all of the org's agents.
+        # None means all of the org's agents.
         self.agent = agent
-        self.project = Project.around(folder or Path.cwd())
+        self._folder = folder or Path.cwd()
         # None until this key has been seen by the gateway once.
         self.known_identity = recall_identity(credentials)
 
@@ -48,20 +49,26 @@ class Session:
         credentials: Credentials | None = None,
         folder: Path | None = None,
     ) -> "Session":
-        credentials = credentials or find_credentials()
-        if credentials.wanted_org:
-            from pinecall_tui.actions.login import key_for_org
-
-            credentials = key_for_org(credentials)
-        if env == PRODUCTION and credentials.key.startswith("pc_test_"):
+        found = credentials or find_credentials()
+        if found.wanted_org:
+            # Rare, and signing in has imports that would slow every verb.
+            found = import_module("pinecall_tui.actions.login").key_for_org(found)
+        if env == PRODUCTION and found.key.startswith("pc_test_"):
             raise Problem("This key is a sandbox server's token. Drop --prod, or use another key.")
-        return cls(credentials, load_config(), env, agent, folder)
+        return cls(found, load_config(), env, agent, folder)
 
     def pinned_to(self, env: str) -> "Session":
         """The same connection, kept in one environment wherever the app turns meanwhile."""
         pinned = copy.copy(self)
         pinned.env, pinned.store, pinned.home_gateway = env, self.store, self.home_gateway
         return pinned
+
+    @cached_property
+    def project(self) -> "Project":
+        """Looked for on first use, since a verb such as `cases list` never needs it."""
+        layout = import_module("pinecall_tui.project.layout")
+        found: Project = layout.Project.around(self._folder)
+        return found
 
     @cached_property
     def home_gateway(self) -> "Gateway":
@@ -85,9 +92,7 @@ class Session:
             self.credentials, gateway.accounts.whoami(self.home_gateway)
         )
         if before not in (None, now) and self.store.cache.is_ready:
-            from pinecall_tui.store.writes import forget_unreadable
-
-            forget_unreadable(self.store)
+            store.writes.forget_unreadable(self.store)
         return now
 
     @cached_property

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING
 
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
@@ -10,7 +11,9 @@ from pinecall_tui.core.credentials import find_credentials
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
-from pinecall_tui.project.layout import Project
+
+if TYPE_CHECKING:
+    from pinecall_tui.project.layout import Project
 
 NOTHING_CACHED = "Nothing is cached for this key yet. Run `pinecall-tui sync` while online."
 
@@ -27,7 +30,7 @@ def refuse_offline(args: argparse.Namespace) -> None:
 
 @contextmanager
 def open_session(
-    args: argparse.Namespace, *, works_offline: bool = False, project: Project | None = None
+    args: argparse.Namespace, *, works_offline: bool = False, project: "Project | None" = None
 ) -> Iterator[Session]:
     if not works_offline:
         refuse_offline(args)

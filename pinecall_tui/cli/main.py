@@ -8,7 +8,7 @@ import sys
 import threading
 
 from pinecall_tui.cli import output
-from pinecall_tui.cli.parsing import PROGRAM, take_shared_flags
+from pinecall_tui.cli.parsing import PROGRAM, load, take_shared_flags
 from pinecall_tui.cli.verbs import VERBS, build_parser
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import suggestion
@@ -35,10 +35,9 @@ def _dispatch(argv: list[str]) -> int:
 def _launch(args: argparse.Namespace) -> int:
     if args.json:
         raise Problem(f"The app has no JSON form. Name a verb, as in `{PROGRAM} cases --json`.")
-    from pinecall_tui.cli.launch import launch
-
     args.case = args.open_on
-    return launch(args)
+    exit_code: int | None = load("launch").launch(args)
+    return _dispatch(["demo"]) if exit_code is None else exit_code
 
 
 def main(argv: list[str]) -> int:
@@ -58,19 +57,15 @@ def main(argv: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        from pinecall_tui.core.crash import crash_problem
-
         # Python's own exit code would be 1, which a script reads as "measured, and broken".
-        output.print_problem(str(crash_problem(error)))
+        load("crash").report(error)
         return 2
 
 
 def _report_thread(thrown: threading.ExceptHookArgs) -> None:
-    """Python would print the error's message, which may hold a caller's words."""
-    from pinecall_tui.core.crash import crash_problem
-
+    """Python would print the error's message, which may contain a caller's words."""
     if isinstance(thrown.exc_value, Exception):
-        output.print_problem(str(crash_problem(thrown.exc_value)))
+        load("crash").report(thrown.exc_value)
 
 
 def run() -> None:

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from pinecall_tui.core.errors import Problem
@@ -73,14 +74,19 @@ def take_shared_flags(argv: list[str]) -> tuple[argparse.Namespace, list[str]]:
     return shared, rest + argv[end:]
 
 
+def load(module: str) -> ModuleType:
+    """A module below `cli`, by name, so that a command imports only what it runs."""
+    return import_module(f"pinecall_tui.cli.{module}")
+
+
 def later(name: str) -> Action:
-    """`module.function` of this package, imported only when its sub-verb is the one to run."""
+    """`module.function` below `cli`, imported only when its sub-verb is the one to run."""
 
-    def act(args: argparse.Namespace, session: "Session") -> int:
+    def run(args: argparse.Namespace, session: "Session") -> int:
         module, function = name.rsplit(".", 1)
-        return int(getattr(import_module(f"{__package__}.{module}"), function)(args, session))
+        return int(getattr(load(module), function)(args, session))
 
-    return act
+    return run
 
 
 class SubVerbs:

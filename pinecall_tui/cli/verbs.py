@@ -1,10 +1,9 @@
 """The verbs, and the parser that is built from them."""
 
-import importlib
 from typing import NamedTuple
 
 from pinecall_tui import __version__
-from pinecall_tui.cli.parsing import PROGRAM, Parser, describe_shared_flags
+from pinecall_tui.cli.parsing import PROGRAM, Parser, describe_shared_flags, load
 
 
 class Verb(NamedTuple):
@@ -53,11 +52,16 @@ def build_parser(*asked: str) -> Parser:
     parser.add_argument("--case", metavar="CASE", dest="open_on", help="open the app on this case")
     describe_shared_flags(parser)
     verbs = parser.add_subparsers(dest="verb", title="verbs", metavar="VERB")
-    for verb in [one for one in VERBS if one.name in asked] or VERBS:
-        own = verbs.add_parser(verb.name, help=verb.help, description=verb.help)
+    for verb in [verb for verb in VERBS if verb.name in asked] or VERBS:
+        verb_parser = verbs.add_parser(verb.name, help=verb.help, description=verb.help)
         if verb.name in asked:
-            module = importlib.import_module(f"pinecall_tui.cli.{verb.module}")
-            module.configure(own)
-            describe_shared_flags(own)
-            own.set_defaults(run=module.run)
+            module = load(verb.module)
+            module.configure(verb_parser)
+            describe_shared_flags(verb_parser)
+            verb_parser.set_defaults(run=module.run, build_full_parser=build_full_parser)
     return parser
+
+
+def build_full_parser() -> Parser:
+    """With every verb and flag, for completion."""
+    return build_parser(*(verb.name for verb in VERBS))

@@ -20,8 +20,8 @@ from pinecall_tui.widgets.field import Field
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page, rows_of
 from pinecall_tui.widgets.pane import Pane
-from pinecall_tui.widgets.resize_safe_screen import ResizeSafeScreen
 from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.widgets.textual_patches import ResizeSafeScreen
 
 T = TypeVar("T")
 _WIDTH = 84

@@ -12,16 +12,16 @@ from rich.segment import Segment
 from textual import events
 from textual.message import Message
 from textual.strip import Strip
-from textual.widget import Widget
 
 from pinecall_tui.views.lines import Role, Span
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.paint import Colours, cells_of, palette_of
+from pinecall_tui.widgets.textual_patches import RepaintsOnFocus
 
 _WHEEL_ROWS = 3
 
 
-class Pane(Widget, can_focus=True):
+class Pane(RepaintsOnFocus, can_focus=True):
     ALLOW_SELECT = False
     DEFAULT_CSS = "Pane { width: 1fr; height: 1fr; }"
     BINDINGS = [
@@ -122,9 +122,6 @@ class Pane(Widget, can_focus=True):
 
     def click_row(self, index: int, event: events.Click) -> None:
         pass
-
-    def watch_has_focus(self, _has_focus: bool) -> None:
-        self.refresh()
 
     def render_line(self, y: int) -> Strip:
         width, palette = self.outer_size.width, palette_of(self.app)

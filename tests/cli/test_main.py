@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from pinecall_tui.cli import launch, output
-from pinecall_tui.cli.verbs import VERBS, build_parser
+from pinecall_tui.cli.verbs import build_full_parser
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.views.lines import line, width_of
 
@@ -67,6 +67,12 @@ def test_no_verb_opens_the_app_and_ctrl_c_is_130(cli, monkeypatch):
     assert cli("--agent", "cases", "--case", "sync", "--prod").code == 130
 
 
+def test_asking_for_the_demo_in_the_app_runs_the_demo_verb(cli, monkeypatch):
+    monkeypatch.setattr(launch, "launch", lambda args: None)
+    monkeypatch.setattr("pinecall_tui.cli.demo.run", lambda args: 7)
+    assert cli().code == 7
+
+
 def commands_of(parser):
     choices = [one for one in parser._actions if isinstance(one, argparse._SubParsersAction)]
     for child in choices[0].choices.values() if choices else ():
@@ -82,7 +88,7 @@ def test_the_reference_has_every_command_and_flag():
     shared = {"-h", "--help", "--json", "--prod", "--agent", "--offline", "--yes"}
     assert written == {
         one.prog.removeprefix("pinecall-tui "): set(one._option_string_actions) - shared
-        for one in commands_of(build_parser(*(verb.name for verb in VERBS)))
+        for one in commands_of(build_full_parser())
     }
 
 

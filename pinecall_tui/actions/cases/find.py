@@ -48,11 +48,17 @@ def _cached_inbox(session: Session, found: list[Case]) -> CaseListing:
 
 def find_case(session: Session, name: str, *, offline: bool = False) -> Case:
     """The waiting list is small and usually has it, so the whole list is read only after it."""
-    if not offline and not is_group_id(name):
-        waiting = list_cases(session, PENDING, offline=False).cases
-        if any(case.name == name for case in waiting):
-            return _only_case_named(session, name, waiting)
-    return find_among_all(session, name, offline=offline)
+    if offline or is_group_id(name):
+        return find_among_all(session, name, offline=offline)
+    waiting = list_cases(session, PENDING, offline=False).cases
+    if not (named := [case for case in waiting if case.name == name]):
+        return find_among_all(session, name)
+    own_agents = [] if session.agent else session.project.own_agents()
+    if own_agents and not any(case.agent in own_agents for case in named):
+        # The project's agent may have a decided case of that name.
+        cases = list_cases(session, None, offline=False).cases
+        named += [case for case in cases if case.agent in own_agents]
+    return _only_case_named(session, name, named)
 
 
 def find_among_all(session: Session, name: str, *, offline: bool = False) -> Case:
@@ -61,8 +67,21 @@ def find_among_all(session: Session, name: str, *, offline: bool = False) -> Cas
     return _only_case_named(session, name, list_cases(session, None, offline=offline).cases)
 
 
+def cached_cases_named(session: Session, name: str) -> list[Case]:
+    """For the app. It opens on the project's agent, which must not hide another agent's case."""
+    named = inbox.cases_named(session.store, name, session.agent)
+    if not named and session.agent in session.project.own_agents():
+        named = inbox.cases_named(session.store, name)
+    return _preferring_project(session, named)
+
+
+def _preferring_project(session: Session, cases: list[Case]) -> list[Case]:
+    own_agents = session.project.own_agents() if len(cases) > 1 else []
+    return [case for case in cases if case.agent in own_agents] or cases
+
+
 def _only_case_named(session: Session, name: str, cases: list[Case]) -> Case:
-    named = [case for case in cases if case.name == name]
+    named = _preferring_project(session, [case for case in cases if case.name == name])
     if len(named) > 1:
         agents = listed(sorted(case.agent for case in named))
         raise Problem(f"{agents} each have a case named {name}. Pick one with --agent.")

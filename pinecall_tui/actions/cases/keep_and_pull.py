@@ -13,6 +13,7 @@ from pinecall_tui.core.errors import GatewayProblem, Problem, StoreProblem
 from pinecall_tui.core.text import Json, slug_of
 from pinecall_tui.models.calls import CALLER
 from pinecall_tui.models.cases import Case
+from pinecall_tui.project.goldens import WouldOverwrite as WouldOverwrite
 from pinecall_tui.project.goldens import write_golden
 from pinecall_tui.project.layout import safe_file_name
 

@@ -1,1 +1,21 @@
 """The Cases screen."""
+
+from typing import TYPE_CHECKING
+
+from pinecall_tui.core.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from pinecall_tui.screens.cases import (
+        cursor,
+        decide,
+        judge_wrong,
+        keep_and_pull,
+        not_kept_tab,
+        outbox,
+        preview,
+        replay_column,
+        run_case,
+        screen,
+    )
+else:
+    __getattr__ = lazy_modules(__name__)

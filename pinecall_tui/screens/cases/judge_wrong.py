@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from pinecall_tui import widgets
 from pinecall_tui.actions.cases import decide_now
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count, listed
@@ -10,7 +11,6 @@ from pinecall_tui.models.cases import DISMISSED, Case, Group
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.lines import BLANK, Span, line
-from pinecall_tui.widgets.dialogs import Answer, Dialog, Picker
 
 # Called with the cases, the verdict, and a sentence on those that were left waiting.
 Decide = Callable[[Sequence[Case], Verdict, str], object]
@@ -23,11 +23,11 @@ def ask_about_cases(context: AppContext, seen: Sequence[Case], decide: Decide) -
     if not judges:
         raise Problem("No judge broke this case: a person kept it. Dismiss it plainly instead.")
     if why := _why_unreadable(context, [case for case in seen if case.judges]):
-        plainly = Answer(
+        plainly = widgets.dialogs.Answer(
             "d", "Dismiss without a label", lambda: decide(seen, Verdict(DISMISSED), "")
         )
         context.app.push_screen(
-            Dialog("The judge was wrong", [line(_NEEDS_CALL), line(why)], [plainly])
+            widgets.dialogs.Dialog("The judge was wrong", [line(_NEEDS_CALL), line(why)], [plainly])
         )
     else:
         _pick_judge(context, seen, judges, decide, is_bulk=len(seen) > 1)
@@ -62,7 +62,7 @@ def ask_about_group(
         ),
     ]
     options = [(group.judge, _option(group.judge, ""))]
-    picker = Picker(
+    picker = widgets.dialogs.Picker(
         "The judge's mistake",
         options,
         send,
@@ -115,5 +115,7 @@ def _pick_judge(
             options.append((tuple(judges), _option("all of them", listed(judges))))
     lines = [line(f"{words} The judge gets a calibration label, which stays once it is sent.")]
     title = "Which judge was wrong?" if len(options) > 1 else "The judge was wrong"
-    picker = Picker(title, options, chosen, lines=lines, verb="Dismiss", note_hint=_NOTE_HINT)
+    picker = widgets.dialogs.Picker(
+        title, options, chosen, lines=lines, verb="Dismiss", note_hint=_NOTE_HINT
+    )
     context.app.push_screen(picker)

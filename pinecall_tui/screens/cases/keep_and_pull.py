@@ -1,33 +1,41 @@
 """Keeping a call as a case, and a case as a file in the repository."""
 
-from pinecall_tui.actions.cases import keep_and_pull
+from typing import TYPE_CHECKING
+
+from pinecall_tui import widgets
+from pinecall_tui.actions import cases
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases import Case
-from pinecall_tui.project.goldens import WouldOverwrite
 from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.views.lines import line
-from pinecall_tui.widgets.dialogs import Answer, Dialog
+
+if TYPE_CHECKING:
+    from pinecall_tui.actions.cases.keep_and_pull import Pulled
 
 
 def keep_as_case(context: AppContext, call_id: str) -> None:
     context.work(
         f"Keeping {call_id}",
-        lambda: keep_and_pull.keep_call(context.session, call_id, None),
+        lambda: cases.keep_and_pull.keep_call(context.session, call_id, None),
         lambda case: context.say(f"Kept in the nightly as {case.name}.", "good"),
     )
 
 
 def pull(context: AppContext, case: Case, *, overwrite: bool = False) -> None:
-    def write() -> keep_and_pull.Pulled:
+    def write() -> "Pulled":
         folder = context.session.project.goldens_folder(case.agent)
-        return keep_and_pull.pull_case(context.session, case, folder, overwrite=overwrite)
+        return cases.keep_and_pull.pull_case(context.session, case, folder, overwrite=overwrite)
 
-    def tell(pulled: keep_and_pull.Pulled) -> None:
+    def tell(pulled: "Pulled") -> None:
         verb = "Repaired with a consent check, and pulled" if pulled.is_repaired else "Pulled"
         context.say(f"{verb} into {context.short(pulled.path)}", "good")
 
-    def offer_to_overwrite(_: WouldOverwrite) -> None:
+    def offer_to_overwrite(_: Problem) -> None:
         words = f"The file of {case.name} is there already, and differs from the case."
-        answer = Answer("O", "Overwrite the file", lambda: pull(context, case, overwrite=True))
-        context.app.push_screen(Dialog("Pull", [line(words)], [answer]))
+        answer = widgets.dialogs.Answer(
+            "O", "Overwrite the file", lambda: pull(context, case, overwrite=True)
+        )
+        context.app.push_screen(widgets.dialogs.Dialog("Pull", [line(words)], [answer]))
 
-    context.work(f"Pulling {case.name}", write, tell, catching(WouldOverwrite, offer_to_overwrite))
+    file_differs = catching(cases.keep_and_pull.WouldOverwrite, offer_to_overwrite)
+    context.work(f"Pulling {case.name}", write, tell, file_differs)

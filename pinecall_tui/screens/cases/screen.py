@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from textual.app import ComposeResult
 
+from pinecall_tui import actions
 from pinecall_tui.actions.cases.inbox import MOST_HITS
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
@@ -12,18 +13,21 @@ from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, STATUS_NAMES
 from pinecall_tui.models.decisions import PAST_TENSE, Verdict
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.query import Query, parse_query
+from pinecall_tui.screens import goldens
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.cases.cursor import CaseCursor
+from pinecall_tui.screens.cases.judge_wrong import ask_about_cases
+from pinecall_tui.screens.cases.keep_and_pull import keep_as_case, pull
 from pinecall_tui.screens.cases.not_kept_tab import NotKept
 from pinecall_tui.screens.cases.preview import fetch_call, show_case
-from pinecall_tui.screens.cases.replays import Replays
+from pinecall_tui.screens.cases.replay_column import ReplayColumn
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
-from pinecall_tui.store import documents, inbox
+from pinecall_tui.store import documents
 from pinecall_tui.sync import events
 from pinecall_tui.views.cases.rows import case_row, empty_list_lines
-from pinecall_tui.views.lines import Span, line, warning_line
+from pinecall_tui.views.lines import Line, Span, line, warning_line
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.rows import RowList
 
@@ -67,10 +71,10 @@ class CasesScreen(Frame):
         self.page = TranscriptPane(context, id="preview", classes="detail")
         self.page.can_keep, self.page.hint = False, "l plays the cited turn"
         self.not_kept = NotKept(context, self.rows, self.page)
-        self.replays = Replays(context, self._replays_changed)
+        self.replays = ReplayColumn(context, self._replays_changed)
         self.filter = Query()
         # The name of a case to open on, as soon as the cache has it.
-        self.awaited: str | None = None
+        self.case_to_open: str | None = None
         # The search that another screen opened us with: esc on it goes back there.
         self._came_for: str | None = None
         self._came_from = "groups"
@@ -93,12 +97,12 @@ class CasesScreen(Frame):
         self.paint_bars()
 
     def on_screen_resume(self) -> None:
-        self.replays.check_settings()
+        self.replays.watch_settings()
 
     def reload(self) -> None:
         self.replays.refresh()
-        if self.awaited:
-            self._open_awaited(self.awaited)
+        if self.case_to_open:
+            self._open_by_name(self.case_to_open)
         if self.status:
             self.cursor.follow(self.status, self.filter)
         self._paint()
@@ -109,7 +113,7 @@ class CasesScreen(Frame):
         self._paint()
 
     def _moved(self) -> None:
-        self.awaited = None
+        self.case_to_open = None
         if self.status is None:
             self._paint()
         elif self.cursor.is_stale:
@@ -119,7 +123,7 @@ class CasesScreen(Frame):
             self._preview()
 
     def show_tab(self, index: int) -> None:
-        self.tab, self.awaited, self.cursor.marked, self.not_kept.calls = index, None, {}, []
+        self.tab, self.case_to_open, self.cursor.marked, self.not_kept.calls = index, None, {}, []
         self.rows.cursor = 0
         self._land()
         self.paint_bars()
@@ -150,9 +154,9 @@ class CasesScreen(Frame):
         self.set_search(search)
         self._came_for, self._came_from = self.search_text, came_from
 
-    def _open_awaited(self, name: str) -> None:
-        if found := inbox.cases_named(self.context.store, name, self.session.agent):
-            self.awaited = None
+    def _open_by_name(self, name: str) -> None:
+        if found := actions.cases.find.cached_cases_named(self.session, name):
+            self.case_to_open = None
             self.reveal(found[0].id)
         elif self.context.status.state != events.SYNCING:
             self.context.say(f"No case is named {name}. / searches for it.", "warn")
@@ -171,17 +175,17 @@ class CasesScreen(Frame):
         self._has_many_agents = (
             self.session.agent is None and len({a for _, a in self.inbox.tallies()}) > 1
         )
-        empty = (
-            []
-            if self.cursor.seqs
-            else empty_list_lines(
-                self.status,
-                is_filtered=bool(self.filter),
-                is_synced=self.context.store.fetched_at(documents.WHOLE_LIST) is not None,
-            )
-        )
+        empty = [] if self.cursor.seqs else self._empty_lines(self.status)
         self.rows.show(len(self.cursor.seqs), self._row, cursor=self.cursor.index, empty=empty)
         self._preview()
+
+    def _empty_lines(self, status: str) -> list[Line]:
+        is_synced = self.context.store.fetched_at(documents.WHOLE_LIST) is not None
+        lines = empty_list_lines(status, is_filtered=bool(self.filter), is_synced=is_synced)
+        if agent := self.session.agent:
+            hint = f"This list has only {agent}'s cases. @ shows the other agents' cases."
+            lines.append(line((hint, "muted")))
+        return lines
 
     def _count_label(self, status: str, waiting: dict[str, int]) -> str:
         number = self.inbox.count(status, self.filter)
@@ -227,9 +231,9 @@ class CasesScreen(Frame):
             mark = ("●", "warn")
         elif decision:
             mark = ("↑", "warn") if decision.is_unsent else ("!", "bad")
-        width -= self.replays.mark_width
+        width -= self.replays.width
         row = case_row(case, width, mark, with_agent=self._has_many_agents, in_tab=self.status)
-        return self.replays.marked(case, row)
+        return self.replays.added_to(row, case)
 
     def _preview(self) -> None:
         cursor = self.cursor
@@ -286,7 +290,7 @@ class CasesScreen(Frame):
             self.context.say("This case has only just arrived. Press again to decide it.", "warn")
             return
         decide.decide(self.context, seen, verdict, also=also)
-        self.awaited = None
+        self.case_to_open = None
         self.cursor.note_decision()
         if self.status:
             self.cursor.land(self.status, self.filter, self.cursor.seq)
@@ -302,8 +306,6 @@ class CasesScreen(Frame):
         self._decide(self.cursor.targets, Verdict(PENDING))
 
     def action_judge_was_wrong(self) -> None:
-        from pinecall_tui.screens.cases.judge_wrong import ask_about_cases
-
         ask_about_cases(self.context, self.cursor.targets, self._decide)
 
     def action_undo(self) -> None:
@@ -356,25 +358,19 @@ class CasesScreen(Frame):
         self.page.play_cited()
 
     def action_keep(self) -> None:
-        from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
-
         if row := self.not_kept.call:
             keep_as_case(self.context, row.id)
 
     def action_pull(self) -> None:
-        from pinecall_tui.screens.cases.keep_and_pull import pull
-
         pull(self.context, self.case)
 
     def action_run_case(self) -> None:
-        from pinecall_tui.screens.cases.run_case import run_case
-
-        run_case(self.context, self.case)
+        self.context.factory.run_case(self.context, self.case)
 
     def action_replay(self) -> None:
-        from pinecall_tui.screens.goldens.diff_screen import show_replay
-
-        show_replay(self.context, self.case, self.replays.by_case[self.case.id].run)
+        goldens.diff_screen.show_replay(
+            self.context, self.case, self.replays.by_case[self.case.id].run
+        )
 
     def action_copy(self) -> None:
         self.context.copy(self.case.name, "the case's name")

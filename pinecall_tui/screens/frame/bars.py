@@ -8,7 +8,6 @@ from textual.binding import Binding
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
 from pinecall_tui.models.decisions import PAST_TENSE
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.screens.agents.status import status_spans
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
 from pinecall_tui.sync import events
@@ -37,7 +36,8 @@ def health_items(context: AppContext, key_of: KeyOf) -> list[Item]:
     stopped = len(context.inbox.decisions) - unsent
     items = [Item((("scripted model  ", "warn"),))] if context.is_demo else []
     is_roomy = context.app.size.width >= _ROOMY
-    if spans := status_spans(context.pool, is_named=is_roomy):
+    pool = context.background.opened_pool
+    if pool and (spans := context.factory.agent_status(pool, is_named=is_roomy)):
         items.append(Item(spans, key_of("app.agent-output")))
     if context.unseen_alerts:
         items.append(Item(((f" 🔔 {context.unseen_alerts}  ", "warn"),), key_of("go.monitors")))

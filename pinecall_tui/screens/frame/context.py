@@ -1,27 +1,30 @@
-"""What every screen shares: the session, the inbox, live sync, work in the background."""
+"""What every screen shares: the session, the inbox, messages, and work in the background."""
 
 import contextlib
 import functools
-import importlib
-import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast, runtime_checkable
 
 from textual.app import App
+from textual.screen import Screen
 
-from pinecall_tui.actions.agents.pool import AgentPool
+from pinecall_tui import actions
+from pinecall_tui.actions.background import Background, run_in_thread
+from pinecall_tui.actions.background import throw as throw
 from pinecall_tui.actions.cases.decision_queue import DecisionQueue
 from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import clean, count
+from pinecall_tui.models.cases import Case
 from pinecall_tui.store import bell
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Role, Span
 
 if TYPE_CHECKING:
+    from pinecall_tui.actions.agents.pool import AgentPool
     from pinecall_tui.sync.live import LiveSync
 
 T = TypeVar("T")
@@ -36,6 +39,24 @@ class Listener(Protocol):
     def reload(self) -> None: ...
 
     def paint_bars(self) -> None: ...
+
+
+class Factory(Protocol):
+    """What is built on the frame, which the frame therefore cannot import: `screens/factory.py`."""
+
+    def main_screen(self, context: "AppContext", name: str) -> Screen[None]: ...
+
+    def outbox(self, context: "AppContext") -> Screen[None]: ...
+
+    def agent_output(self, context: "AppContext") -> Screen[None]: ...
+
+    def agent_status(self, pool: "AgentPool", *, is_named: bool) -> tuple[Span, ...]: ...
+
+    def help(self, below: Any) -> Screen[None]: ...
+
+    def scope(self, context: "AppContext", then: Callable[[], object]) -> Screen[None]: ...
+
+    def run_case(self, context: "AppContext", case: Case) -> None: ...
 
 
 def post(app: App[Any], action: Callable[[], object]) -> None:
@@ -56,10 +77,6 @@ def warn(app: App[Any], sentence: str) -> None:
     app.notify(clean(sentence), severity="warning", timeout=8, markup=False)
 
 
-def throw(error: Exception) -> None:
-    raise error
-
-
 def catching(kind: type[E], then: Callable[[E], object]) -> Callable[[Exception], object]:
     """An `otherwise` for one kind of Problem."""
     return lambda error: then(error) if isinstance(error, kind) else throw(error)
@@ -71,96 +88,64 @@ def in_thread(
     then: Callable[[T], object],
     otherwise: Callable[[Exception], object] = throw,
 ) -> None:
-    """A daemon rather than a Textual worker, which would hold up quitting while it waits."""
-
-    def run() -> None:
-        try:
-            post(app, functools.partial(then, work()))
-        except Exception as error:
-            post(app, functools.partial(otherwise, error))
-
-    threading.Thread(target=run, daemon=True).start()
+    """`work` runs on a thread, and `then` or `otherwise` on the app's own."""
+    run_in_thread(functools.partial(post, app), work, then, otherwise)
 
 
 class AppContext:
-    def __init__(self, app: App[Any], session: Session, *, is_demo: bool) -> None:
+    def __init__(self, app: App[Any], session: Session, factory: Factory, *, is_demo: bool) -> None:
         self.app, self.session, self.store = app, session, session.store
-        self.is_demo = is_demo
+        self.factory, self.is_demo = factory, is_demo
         self.store.prepare_state()
         self.inbox = InboxView(session)
         self.decision_queue = DecisionQueue(self.inbox)
         self.status = events.Status()
         self.message: Span | None = None
-        # How many firings of monitors have not been looked at.
+        # How many monitor alerts the user has not seen.
         self.unseen_alerts = len(bell.unseen_alerts(self.store))
         # For screens that show one agent, while all are in view.
         self.chosen_agent: str | None = None
-        # What is being done in the background, in words.
+        # The background work in progress, as the message bar names it.
         self.tasks: list[str] = []
         self.feed_listeners: list[Callable[[events.Heard], object]] = []
-        self.pool = AgentPool(session, on_change=lambda: post(app, self.paint_bars))
+        self.background = Background(
+            session,
+            functools.partial(post, app),
+            on_event=self._on_sync_event,
+            on_agent_change=lambda: post(app, self.paint_bars),
+        )
         self._shared: dict[Callable[..., Any], Any] = {}
-        self._sync: LiveSync | None = None
-        self._until_sync: list[Callable[[LiveSync], object]] = []
         self._is_reload_posted = self._are_bars_due = False
-        self._at_stop: list[Callable[[], object]] = [self.pool.close]
         self._screens: dict[str, Any] = {}
 
-    def start_sync(self) -> None:
-        """Its imports take longer than the whole first frame, so they happen off this thread."""
+    @property
+    def pool(self) -> "AgentPool":
+        return self.background.pool
 
-        def build() -> "LiveSync":
-            from pinecall_tui.sync.live import LiveSync
-
-            return LiveSync(self.session.sync_context, self._identify, self._hear)
-
-        def begin(sync: "LiveSync") -> None:
-            self._sync = sync
-            sync.start()
-            for action in self._until_sync:
-                action(sync)
-
-        in_thread(self.app, build, begin)
-
-    def _identify(self) -> SyncContext:
-        self.session.identify()
-        return self.session.sync_context
+    @property
+    def _sync(self) -> "LiveSync | None":
+        return self.background.live_sync
 
     def with_sync(self, action: Callable[["LiveSync"], object]) -> None:
-        if self._sync:
-            action(self._sync)
-        else:
-            self._until_sync.append(action)
+        self.background.with_sync(action)
 
     def keep_fresh(
         self, name: str, step: Callable[[SyncContext], bool], every_s: float | None = None
     ) -> None:
         """Have sync run a step that says whether it changed the cache; offline, it waits."""
-        self.with_sync(lambda sync: sync.keep_fresh(name, step, every_s))
+        self.background.keep_fresh(name, step, every_s)
 
     def note_use(self) -> None:
         if self._sync:
             self._sync.note_use()
 
-    def at_stop(self, action: Callable[[], object]) -> None:
+    def at_stop(self, cleanup: Callable[[], object]) -> None:
         """For what must not outlive the app, such as a process."""
-        self._at_stop.append(action)
+        self.background.at_stop(cleanup)
 
     def stop(self) -> None:
-        """Blocks for as long as the last decisions may take."""
-        with contextlib.ExitStack() as stack:
-            # Each of them runs, whichever other fails.
-            while self._at_stop:
-                stack.callback(self._at_stop.pop(0))
-            self._stop_sync()
-
-    def _stop_sync(self) -> None:
-        if self._sync is None and self.decision_queue.last_id:
-            from pinecall_tui.sync.live import LiveSync
-
-            self._sync = LiveSync(self.session.sync_context, self._identify, self._hear)
-        if self._sync:
-            self._sync.stop(self.decision_queue.last_id)
+        """Blocks while the last decisions are sent."""
+        self.background.stop(self.decision_queue.last_id)
 
     def shared(self, make: Callable[["AppContext"], T]) -> T:
         """The app's one instance of a class, such as the speaker, made on first use."""
@@ -171,8 +156,7 @@ class AppContext:
     def screen(self, name: str) -> Any:
         """The one screen of that name."""
         if name not in self._screens:
-            module = importlib.import_module(f"pinecall_tui.screens.{name}.screen")
-            self._screens[name] = getattr(module, f"{name.capitalize()}Screen")(self)
+            self._screens[name] = self.factory.main_screen(self, name)
         return self._screens[name]
 
     def go(self, name: str) -> Any:
@@ -188,9 +172,9 @@ class AppContext:
         self._is_reload_posted = False
         self.inbox.refresh()
         self.unseen_alerts = len(bell.unseen_alerts(self.store))
-        self._show()
+        self._reload_screens()
 
-    def _show(self) -> None:
+    def _reload_screens(self) -> None:
         for screen in self.app.screen_stack:
             if isinstance(screen, Listener) and screen.is_mounted:
                 screen.reload()
@@ -211,14 +195,14 @@ class AppContext:
     def decided(self) -> None:
         """The outbox has changed."""
         self.with_sync(lambda sync: sync.nudge("outbox", after_s=_PAINT_FIRST_S))
-        self._show()
+        self._reload_screens()
 
     def say(self, words: str, role: Role = "plain") -> None:
         """One line above the footer, for a while."""
-        said = self.message = (words, role)
+        message = self.message = (words, role)
 
         def fade() -> None:
-            if self.message is said:
+            if self.message is message:
                 self.message = None
                 self.paint_bars()
 
@@ -234,12 +218,10 @@ class AppContext:
         )
 
     def copy(self, text: str, what: str) -> None:
-        from pinecall_tui.actions.clipboard import copy_locally
-
         # OSC 52 reaches the terminal's clipboard over SSH; tmux and some terminals need more.
         text = clean(text)
         self.app.copy_to_clipboard(text)
-        in_thread(self.app, lambda: copy_locally(text), lambda _: None)
+        in_thread(self.app, lambda: actions.clipboard.copy_locally(text), lambda _: None)
         self.say(f"Copied {what}.", "good")
 
     def work(
@@ -267,10 +249,10 @@ class AppContext:
             lambda error: finish(lambda: otherwise(error)),
         )
 
-    def _hear(self, told: events.Event) -> None:
+    def _on_sync_event(self, event: events.Event) -> None:
         """Called on sync's threads."""
-        if not isinstance(told, events.StoreChanged):
-            post(self.app, lambda: self._take(told))
+        if not isinstance(event, events.StoreChanged):
+            post(self.app, lambda: self._handle_event(event))
         else:
             self.reload_soon()
 
@@ -280,17 +262,17 @@ class AppContext:
             self._is_reload_posted = True
             post(self.app, self.reload)
 
-    def _take(self, told: events.Event) -> None:
-        match told:
+    def _handle_event(self, event: events.Event) -> None:
+        match event:
             case events.Status():
-                self.status = told
+                self.status = event
                 self.reload()
             case events.Flushed():
                 self.reload()
-                self._tell_of(told)
+                self._report_flush(event)
             case events.Heard():
-                for hear in self.feed_listeners:
-                    hear(told)
+                for listener in self.feed_listeners:
+                    listener(event)
             case events.Fired(sentences):
                 self.reload()
                 words = clean("\n".join(sentences))
@@ -298,15 +280,21 @@ class AppContext:
             case events.Crashed(error):
                 raise error
 
-    def _tell_of(self, flushed: events.Flushed) -> None:
+    def _report_flush(self, flushed: events.Flushed) -> None:
         if flushed.conflicts:
             who = self.session.name_of(flushed.conflicts[0].found_by)
             cases = count(len(flushed.conflicts), "case")
-            self.say(f"{cases} decided first by {who}: that stands. U to overrule.", "warn")
+            self.say(
+                f"{cases} decided first by {who}, so yours was not sent. U to overrule.", "warn"
+            )
         elif flushed.refused:
-            self.say(f"{count(len(flushed.refused), 'decision')} refused. U says why.", "bad")
+            self.say(
+                f"{count(len(flushed.refused), 'decision')} refused. Press U to see why.", "bad"
+            )
         elif flushed.failed:
-            self.say(f"{count(len(flushed.failed), 'decision')} will be tried again. U says why.")
+            self.say(
+                f"{count(len(flushed.failed), 'decision')} will be tried again. Press U to see why."
+            )
         elif flushed.agreed:
             agreed = flushed.agreed[0]
             self.say(f"Already {agreed.verdict.words} by {self.session.name_of(agreed.found_by)}.")

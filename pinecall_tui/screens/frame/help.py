@@ -56,7 +56,7 @@ def help_dialog(screen: Frame) -> Dialog:
 class CommandPalette(Dialog):
     """Not Textual's own, which a key that is typed ahead can crash."""
 
-    DEFAULT_CSS = "Palette RowList { max-height: 12; }"
+    DEFAULT_CSS = "CommandPalette RowList { max-height: 12; }"
 
     def __init__(self, below: Screen[Any]) -> None:
         super().__init__("Find an action", answers=[Answer("enter", "Do it", self._run)])

@@ -6,13 +6,12 @@ from collections.abc import Mapping
 
 from textual.binding import Binding
 
-from pinecall_tui import screens, widgets
 from pinecall_tui.core.text import suggestion
 from pinecall_tui.widgets.keys import DECLARED
 
 
 def all_bindings() -> dict[str, Binding]:
-    for package in (screens, widgets):
+    for package in map(importlib.import_module, ("pinecall_tui.screens", "pinecall_tui.widgets")):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             importlib.import_module(module.name)
     return DECLARED

@@ -12,7 +12,7 @@ from pinecall_tui.widgets.dialogs import Picker
 Scope = tuple[str | None, str]
 
 
-def ask_scope(context: AppContext, then: Callable[[], object]) -> None:
+def scope_picker(context: AppContext, then: Callable[[], object]) -> Picker[Scope]:
     session = context.session
     agents = [None, *sorted(known_agents(session))]
     scopes: list[Scope] = [(agent, env) for env in ENVIRONMENTS for agent in agents]
@@ -35,6 +35,4 @@ def ask_scope(context: AppContext, then: Callable[[], object]) -> None:
 
     options = [(scope, row(scope)) for scope in scopes]
     cursor = scopes.index((session.agent, session.env))
-    context.app.push_screen(
-        Picker("Agent and environment", options, switch, cursor=cursor, verb="Switch")
-    )
+    return Picker("Agent and environment", options, switch, cursor=cursor, verb="Switch")

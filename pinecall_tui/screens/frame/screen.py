@@ -9,6 +9,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widget import Widget
 
+from pinecall_tui import widgets
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.screens.frame import bars
 from pinecall_tui.screens.frame.context import AppContext, attempt
@@ -17,7 +18,7 @@ from pinecall_tui.views.lines import Span
 from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.keys import DECLARED, bind
 from pinecall_tui.widgets.pane import Pane
-from pinecall_tui.widgets.resize_safe_screen import ResizeSafeScreen
+from pinecall_tui.widgets.textual_patches import ResizeSafeScreen
 
 if TYPE_CHECKING:
     from pinecall_tui.widgets.field import Field
@@ -227,10 +228,8 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         self.call_later(lambda: self.show_search(self.search_text))
 
     async def show_search(self, text: str) -> "Field":
-        from pinecall_tui.widgets.field import Field
-
         if self._field is None:
-            self._field = Field(hint=self.SEARCH_HINT or "", id="search")
+            self._field = widgets.field.Field(hint=self.SEARCH_HINT or "", id="search")
             self._field.submitted, self._field.stepped = self._keep_search, self._step_in_search
             await self.mount(self._field, before=self._bars["message"])
         self._field.display = True
@@ -260,21 +259,13 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
             attempt(self.app, self.searched)
 
     def action_scope(self) -> None:
-        from pinecall_tui.screens.frame.scope import ask_scope
-
-        ask_scope(self.context, self.catch_up)
+        self.app.push_screen(self.context.factory.scope(self.context, self.catch_up))
 
     def action_outbox(self) -> None:
-        from pinecall_tui.screens.cases.outbox import OutboxScreen
-
-        self.app.push_screen(OutboxScreen(self.context))
+        self.app.push_screen(self.context.factory.outbox(self.context))
 
     def action_agent_output(self) -> None:
-        from pinecall_tui.screens.agents.output_screen import AgentOutputScreen
-
-        self.app.push_screen(AgentOutputScreen(self.context))
+        self.app.push_screen(self.context.factory.agent_output(self.context))
 
     def action_help(self) -> None:
-        from pinecall_tui.screens.frame.help import help_dialog
-
-        self.app.push_screen(help_dialog(self))
+        self.app.push_screen(self.context.factory.help(self))

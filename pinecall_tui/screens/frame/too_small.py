@@ -7,7 +7,7 @@ from textual.app import App
 from textual.geometry import Size
 from textual.screen import ModalScreen
 
-from pinecall_tui.widgets.resize_safe_screen import ResizeSafeScreen
+from pinecall_tui.widgets.textual_patches import ResizeSafeScreen
 
 LEAST = Size(60, 16)
 

@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
+from pinecall_tui.actions.login import Pairing, await_key, default_login_url, start_pairing
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.credentials import checked_url
 from pinecall_tui.core.errors import Problem
@@ -17,10 +17,7 @@ from pinecall_tui.widgets.buttons import Buttons, Choice
 from pinecall_tui.widgets.dialogs import Blank, Form
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
-from pinecall_tui.widgets.resize_safe_screen import ResizeSafeScreen
-
-if TYPE_CHECKING:
-    from pinecall_tui.actions.login import Pairing
+from pinecall_tui.widgets.textual_patches import ResizeSafeScreen
 
 _RETRY_S = 3
 _SIGN_IN = bind("welcome.sign-in", "l", "Sign in")
@@ -94,8 +91,6 @@ class Welcome(ResizeSafeScreen, inherit_bindings=False):
         self.app.exit(OPEN_THE_DEMO)
 
     def action_sign_in(self) -> None:
-        from pinecall_tui.actions.login import default_login_url
-
         form = Form(
             "Sign in",
             [Blank("url", "The gateway's address", default_login_url())],
@@ -107,8 +102,6 @@ class Welcome(ResizeSafeScreen, inherit_bindings=False):
         self.app.push_screen(form)
 
     def _pair(self, url: str) -> None:
-        from pinecall_tui.actions.login import await_key, start_pairing
-
         self._given_up.set()
         given_up = self._given_up = threading.Event()
         self.page.show([line(("◌ Asking the gateway for a link…", "accent"))])
@@ -128,7 +121,7 @@ class Welcome(ResizeSafeScreen, inherit_bindings=False):
             lambda error: None if given_up.is_set() else self._show_problem(error),
         )
 
-    def _show_link(self, pairing: "Pairing") -> None:
+    def _show_link(self, pairing: Pairing) -> None:
         self.app.copy_to_clipboard(pairing.link)
         self.page.show(
             [

@@ -1,1 +1,17 @@
 """The Goldens screen."""
+
+from typing import TYPE_CHECKING
+
+from pinecall_tui.core.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from pinecall_tui.screens.goldens import (
+        cell_screen,
+        diff_screen,
+        run_list,
+        runner,
+        screen,
+        start_dialog,
+    )
+else:
+    __getattr__ = lazy_modules(__name__)

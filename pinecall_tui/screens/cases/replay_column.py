@@ -1,0 +1,62 @@
+"""The column that says how each case's newest replay ended."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from pinecall_tui import actions
+from pinecall_tui.models.cases import Case
+from pinecall_tui.screens.frame.context import AppContext, in_thread
+from pinecall_tui.views.lines import Line, Span
+
+if TYPE_CHECKING:
+    from pinecall_tui.actions.cases.replays import ReplayTracker
+    from pinecall_tui.models.replays import Replay
+
+_WIDTH = 3
+
+
+class ReplayColumn:
+    """Empty in the first frame, since the tracker's imports would delay it."""
+
+    def __init__(self, context: AppContext, repaint: Callable[[], object]) -> None:
+        self._context, self._repaint = context, repaint
+        self._tracker: ReplayTracker | None = None
+        self._has_started = False
+
+    @property
+    def by_case(self) -> dict[str, "Replay"]:
+        return self._tracker.by_case if self._tracker else {}
+
+    @property
+    def width(self) -> int:
+        """The column is there only once some case has been played."""
+        return _WIDTH if self.by_case else 0
+
+    def refresh(self) -> None:
+        if self._tracker:
+            self._tracker.refresh()
+        elif not self._has_started:
+            self._has_started, app = True, self._context.app
+            app.call_after_refresh(in_thread, app, self._new_tracker, self._use_tracker)
+
+    def watch_settings(self) -> None:
+        if self._tracker:
+            self._tracker.watch_settings()
+
+    def added_to(self, row: list[Span], case: Case) -> list[Span]:
+        if not (self._tracker and self.by_case):
+            return row
+        return [row[0], self._tracker.mark(case) or (" " * _WIDTH, "plain"), *row[1:]]
+
+    def lines(self, case: Case) -> list[Line]:
+        return self._tracker.lines(case) if self._tracker else []
+
+    def _new_tracker(self) -> "ReplayTracker":
+        context = self._context
+        return actions.cases.replays.ReplayTracker(
+            context.background, self._repaint, is_busy=lambda: bool(context.tasks)
+        )
+
+    def _use_tracker(self, tracker: "ReplayTracker") -> None:
+        self._tracker = tracker
+        tracker.refresh()

@@ -1,0 +1,46 @@
+"""Makes the screens that the frame opens. Each is imported when it is first needed."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from textual.screen import Screen
+
+from pinecall_tui.models.cases import Case
+from pinecall_tui.screens import agents, cases, frame
+from pinecall_tui.screens.frame.context import AppContext
+from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.views.lines import Span
+
+if TYPE_CHECKING:
+    from pinecall_tui.actions.agents.pool import AgentPool
+
+
+def main_screen_class(name: str) -> type[Frame]:
+    """`cases` is `CasesScreen`, in `screens/cases/screen.py`."""
+    module = import_module(f"pinecall_tui.screens.{name}.screen")
+    found: type[Frame] = getattr(module, f"{name.capitalize()}Screen")
+    return found
+
+
+class ScreenFactory:
+    def main_screen(self, context: AppContext, name: str) -> Screen[None]:
+        return main_screen_class(name)(context)
+
+    def outbox(self, context: AppContext) -> Screen[None]:
+        return cases.outbox.OutboxScreen(context)
+
+    def agent_output(self, context: AppContext) -> Screen[None]:
+        return agents.output_screen.AgentOutputScreen(context)
+
+    def agent_status(self, pool: "AgentPool", *, is_named: bool) -> tuple[Span, ...]:
+        return agents.status.status_spans(pool, is_named=is_named)
+
+    def help(self, below: Frame) -> Screen[None]:
+        return frame.help.help_dialog(below)
+
+    def scope(self, context: AppContext, then: Callable[[], object]) -> Screen[None]:
+        return frame.scope.scope_picker(context, then)
+
+    def run_case(self, context: AppContext, case: Case) -> None:
+        cases.run_case.run_case(context, case)
