@@ -1,4 +1,4 @@
-"""What the verbs' parsers share: flags that stand anywhere, and sub-verbs with a default."""
+"""What the verbs' parsers share: flags that go anywhere, and sub-verbs with a default."""
 
 import argparse
 from collections.abc import Callable
@@ -49,15 +49,27 @@ def within(kind: type[float] | type[int], least: int, most: int) -> Callable[[st
 
 
 def add_noise_flags(add: Callable[..., object]) -> None:
-    add("--background-noise", type=within(float, 0, 60), metavar="DB", help="under the caller")
-    add("--ambience", choices=_AMBIENCES, help="which noise")
-    add("--packet-loss", type=within(float, 0, 100), metavar="PERCENT", help="of the caller's")
+    add(
+        "--background-noise",
+        type=within(float, 0, 60),
+        metavar="DB",
+        help="add noise under the caller's voice, at this level in dB",
+    )
+    add("--ambience", choices=_AMBIENCES, help="the kind of background noise")
+    add(
+        "--packet-loss",
+        type=within(float, 0, 100),
+        metavar="PERCENT",
+        help="drop this share of the caller's audio packets",
+    )
 
 
 def describe_shared_flags(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("anywhere on the line")
+    group = parser.add_argument_group("flags that go before or after the verb")
     unset = argparse.SUPPRESS
-    group.add_argument("--agent", metavar="SLUG", default=unset, help="only this agent")
+    group.add_argument(
+        "--agent", metavar="SLUG", default=unset, help="the agent to use, or to filter by"
+    )
     for flag, words in _SWITCHES.items():
         group.add_argument(flag, action="store_true", default=unset, help=words)
 

@@ -25,7 +25,9 @@ def run(args: argparse.Namespace) -> int:
         output.progress("Syncing")
         session.identify()
         report = sync.full_pass.run_full_pass(session.sync_context)
-        stopped = [one for one in outbox.decisions(session.store) if not one.is_unsent]
+        stopped = [
+            decision for decision in outbox.decisions(session.store) if not decision.is_unsent
+        ]
         document = {
             "cases": report.cases,
             "pending": report.waiting,
@@ -33,9 +35,13 @@ def run(args: argparse.Namespace) -> int:
             "sent": len(report.flushed.sent),
             "agreed": len(report.flushed.agreed),
             "unsent": report.unsent,
-            "conflicts": [_described(session, one) for one in stopped if one.state == CONFLICT],
-            "refused": [_described(session, one) for one in stopped if one.state == REFUSED],
-            "failed": [_described(session, one) for one in report.flushed.failed],
+            "conflicts": [
+                _described(session, decision) for decision in stopped if decision.state == CONFLICT
+            ],
+            "refused": [
+                _described(session, decision) for decision in stopped if decision.state == REFUSED
+            ],
+            "failed": [_described(session, decision) for decision in report.flushed.failed],
             "left": [{"what": what, "reason": why} for what, why in report.left.items()],
         }
     output.answer(args, document, lambda: _summary(document))
@@ -52,7 +58,9 @@ def run(args: argparse.Namespace) -> int:
 def _described(session: Session, decision: Decision) -> Json:
     case = inbox.case_by_id(session.store, decision.case_id)
     theirs = PAST_TENSE.get(decision.found_status or "", "decided")
-    conflict = f"It was {theirs} first by {session.name_of(decision.found_by)}, and that stands."
+    conflict = (
+        f"It was {theirs} first by {session.name_of(decision.found_by)}, so yours was not sent."
+    )
     return {
         "id": decision.case_id,
         "name": case.name if case else None,
@@ -63,24 +71,30 @@ def _described(session: Session, decision: Decision) -> Json:
     }
 
 
-def _summary(told: Json) -> list[Line]:
-    cached = f"{count(told['cases'], 'case')} cached, {told['pending']:,} waiting"
-    lines = [output.done(f"{cached}; {count(told['calls_read'], 'call')} read")]
-    if told["sent"]:
-        lines.append(output.done(f"{count(told['sent'], 'decision')} sent"))
-    if told["agreed"]:
+def _summary(document: Json) -> list[Line]:
+    cached = f"{count(document['cases'], 'case')} cached, {document['pending']:,} waiting"
+    lines = [output.done(f"{cached}; {count(document['calls_read'], 'call')} read")]
+    if document["sent"]:
+        lines.append(output.done(f"{count(document['sent'], 'decision')} sent"))
+    if document["agreed"]:
         lines.append(
-            output.done(f"{count(told['agreed'], 'decision')} already made by a colleague")
+            output.done(f"{count(document['agreed'], 'decision')} already made by a colleague")
         )
-    if told["unsent"] and not told["failed"]:
-        waiting = f"{count(told['unsent'], 'decision')} not sent yet: an open app may still undo it"
+    if document["unsent"] and not document["failed"]:
+        waiting = (
+            f"{count(document['unsent'], 'decision')} not sent yet: an open app may still undo it"
+        )
         lines.append(line(waiting, gutter=[("! ", "warn")]))
-    for one in told["left"]:
-        lines.append(line(f"Could not read {one['what']}. {one['reason']}", gutter=[("✗ ", "bad")]))
-    stopped = [*told["conflicts"], *told["refused"], *told["failed"]]
-    for one in stopped:
-        why = f" was not {PAST_TENSE[one['wanted']]}. {one['reason']}"
-        lines.append(line((one["name"] or one["id"], "accent"), why, gutter=[("✗ ", "bad")]))
+    for unread in document["left"]:
+        lines.append(
+            line(f"Could not read {unread['what']}. {unread['reason']}", gutter=[("✗ ", "bad")])
+        )
+    stopped = [*document["conflicts"], *document["refused"], *document["failed"]]
+    for decision in stopped:
+        why = f" was not {PAST_TENSE[decision['wanted']]}. {decision['reason']}"
+        lines.append(
+            line((decision["name"] or decision["id"], "accent"), why, gutter=[("✗ ", "bad")])
+        )
     if stopped:
         lines.append(output.next_step("To retry or discard these, open the app", "pinecall-tui"))
     return lines

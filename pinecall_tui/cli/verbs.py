@@ -14,30 +14,30 @@ class Verb(NamedTuple):
 
 
 VERBS = (
-    Verb("cases", "cases.command", "list, search, decide and pull the calls that a judge broke"),
+    Verb("cases", "cases.command", "list, search, approve and dismiss calls that broke a judge"),
     Verb("prove", "prove", "show that a fix works, and that it breaks nothing else"),
-    Verb("test", "test.command", "play goldens, the nightly or specs against an agent"),
-    Verb("simulate", "simulate.command", "put a simulated caller on the line, and follow the call"),
+    Verb("test", "test.command", "run goldens, the nightly or specs against an agent"),
+    Verb("simulate", "simulate.command", "have a simulated caller talk to an agent"),
     Verb("play", "play", "play a spoken call's recording, or save it"),
     Verb("agent", "agent.command", "read, change, compare and push an agent's settings"),
     Verb("runs", "runs", "list and show runs, and see what changed between two"),
-    Verb("drift", "drift", "show how each judge's held rate moved; short for `runs drift`"),
-    Verb("personas", "personas.command", "list, write and generate the callers that a model plays"),
-    Verb("remember", "remember", "test what memory keeps of calls that are written down"),
-    Verb("monitors", "monitors", "list, add and remove the lines that a figure may not cross"),
-    Verb("judges", "judges.command", "list, write and try the questions that calls are judged on"),
+    Verb("drift", "drift", "show how each judge's held rate changed; same as `runs drift`"),
+    Verb("personas", "personas.command", "list, edit and generate simulated callers"),
+    Verb("remember", "remember", "test which facts memory extracts from scripted calls"),
+    Verb("monitors", "monitors", "alert when a metric crosses a threshold"),
+    Verb("judges", "judges.command", "list, edit and try the judges that score calls"),
     Verb("calls", "calls", "list, read and follow calls, and judge one again"),
-    Verb("eval", "eval", "put a finished call through the code checks"),
+    Verb("eval", "eval", "run the code checks on a finished call"),
     Verb(
         "memory",
         "memory.command",
-        "read and erase what is remembered of a contact, and test recall",
+        "show or erase a contact's memory, and test recall",
     ),
-    Verb("sync", "sync", "send waiting decisions, and bring the cache up to date"),
-    Verb("mcp", "mcp", "serve cases to a coding assistant, over stdio"),
+    Verb("sync", "sync", "send unsent decisions, and update the cache"),
+    Verb("mcp", "mcp", "run an MCP server for a coding assistant, over stdio"),
     Verb("login", "login", "sign in to a gateway through the browser"),
-    Verb("doctor", "doctor", "check the address, key, role and cache, and name each fix"),
-    Verb("completion", "completion", "print the script that completes commands in a shell"),
+    Verb("doctor", "doctor", "check the address, key, role and cache, and say how to fix them"),
+    Verb("completion", "completion", "print the tab-completion script for a shell"),
     Verb("demo", "demo", "try everything on a local gateway, with no account and no key"),
 )
 
@@ -46,7 +46,7 @@ def build_parser(*asked: str) -> Parser:
     """With those verbs and their flags. If it names none, all are listed and none is imported."""
     parser = Parser(
         prog=PROGRAM,
-        description="A terminal harness for agents built on Pinecall. Alone, it opens the app.",
+        description="A terminal harness for agents built on Pinecall. With no verb, it opens the app.",
     )
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     parser.add_argument("--case", metavar="CASE", dest="open_on", help="open the app on this case")

@@ -1,4 +1,4 @@
-"""What live sync tells its listener, from its own threads."""
+"""The events that live sync emits, from its own threads."""
 
 from typing import NamedTuple
 
@@ -46,7 +46,7 @@ class Heard(NamedTuple):
 
 
 class Fired(NamedTuple):
-    """Monitors have fired, and no instance has told of it yet."""
+    """Monitors have fired, and no instance has notified the user yet."""
 
     sentences: list[str]
 

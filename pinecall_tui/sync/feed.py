@@ -19,8 +19,8 @@ _RECONNECT_S = 5.0
 
 
 class Feed:
-    def __init__(self, gateway: Gateway, hear: Callable[[Json], None]) -> None:
-        self._gateway, self._hear = gateway, hear
+    def __init__(self, gateway: Gateway, on_entry: Callable[[Json], None]) -> None:
+        self._gateway, self._on_entry = gateway, on_entry
         self._stream: Stream | None = None
         self._is_closed = False
 
@@ -29,7 +29,7 @@ class Feed:
         self._stream = open_feed(self._gateway, TYPES)
         try:
             for entry in () if self._is_closed else self._stream:
-                self._hear(entry)
+                self._on_entry(entry)
         except Problem as problem:
             # The polls say whether we are online: the feed stays open even with no database.
             return max(retry_after_of(problem), _RECONNECT_S)

@@ -37,10 +37,10 @@ def seconds_until_due(decision: Decision) -> float:
 def next_of_each_case(store: Store) -> list[Decision]:
     """A case's decisions go in order. Those of different cases do not wait for each other."""
     firsts: dict[str, Decision] = {}
-    for one in outbox.decisions(store):
-        if one.is_unsent:
-            firsts.setdefault(one.case_id, one)
-    return sorted(firsts.values(), key=lambda one: (one.has_failed, one.id))
+    for decision in outbox.decisions(store):
+        if decision.is_unsent:
+            firsts.setdefault(decision.case_id, decision)
+    return sorted(firsts.values(), key=lambda decision: (decision.has_failed, decision.id))
 
 
 class Flusher:

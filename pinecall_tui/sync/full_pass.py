@@ -23,12 +23,12 @@ from pinecall_tui.sync.series import pull_series
 from pinecall_tui.sync.settings import pull_settings
 
 _LOCK_WAIT_S = 20
-_OF_AN_AGENT: dict[str, Callable[..., bool]] = {
+_PER_AGENT: dict[str, Callable[..., bool]] = {
     "personas": pull_personas,
     "judges": pull_judges,
-    "figures": pull_series,
+    "metrics": pull_series,
 }
-_MOST_REBUILDS = 3
+_MAX_REBUILDS = 3
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,12 @@ class Report:
 def run_full_pass(context: SyncContext) -> Report:
     flusher, cache = Flusher(context), context.store.cache
     # First, since a cache that cannot be built is no reason to keep a decision back.
-    flusher.flush(lambda one: one.has_failed or not seconds_until_due(one), wait_s=_LOCK_WAIT_S)
+    flusher.flush(
+        lambda decision: decision.has_failed or not seconds_until_due(decision), wait_s=_LOCK_WAIT_S
+    )
     # Damage deep in the cache shows only when that part is touched, by us or by another process.
     # It is then built again, without what this pass has read so far.
-    for _ in range(_MOST_REBUILDS):
+    for _ in range(_MAX_REBUILDS):
         context.store.prepare()
         edition = cache.edition()
         try:
@@ -76,7 +78,7 @@ def _pass(context: SyncContext, flushed: Flushed) -> Report:
         calls_read=extras.calls_read,
         has_changed=has_changed or extras.has_changed,
         flushed=flushed,
-        unsent=sum(one.is_unsent for one in outbox.decisions(context.store)),
+        unsent=sum(decision.is_unsent for decision in outbox.decisions(context.store)),
         left=extras.left,
     )
 
@@ -102,8 +104,8 @@ class _Extras:
             self._read(f"the list of calls in {env}", partial(pull_newest, wanted=CallFilter(env)))
         for agent in inbox.known_agents(context.store):
             self._read(f"{agent}'s settings", partial(pull_settings, agent=agent))
-            for env, what in product(envs, _OF_AN_AGENT):
-                step = partial(_OF_AN_AGENT[what], agent=agent, env=env)
+            for env, what in product(envs, _PER_AGENT):
+                step = partial(_PER_AGENT[what], agent=agent, env=env)
                 self._read(f"{agent}'s {what} in {env}", step)
         for call, env in pull.unread_calls(context):
             self._read(call, partial(self._pull_call, call=call, env=env))

@@ -17,22 +17,22 @@ AWAY_S = 30.0
 class Health:
     """Shared by sync's threads."""
 
-    def __init__(self, answered_at: float | None, tell: Callable[[events.Status], None]) -> None:
+    def __init__(self, answered_at: float | None, emit: Callable[[events.Status], None]) -> None:
         self.status = events.Status()
-        self._tell = tell
+        self._emit = emit
         self._lock = threading.RLock()
-        self._trouble: events.Status | None = None
+        self._failure: events.Status | None = None
         self._answered_at = answered_at
         self.is_reading_all = False
-        self._setback: str | None = None
+        self._warning: str | None = None
         # These are monotonic.
         self._live_until = self._quiet_until = self._woke_at = -math.inf
-        self._looked_at = (time.time(), time.monotonic())
+        self._checked_at = (time.time(), time.monotonic())
 
     @property
     def is_online(self) -> bool:
         """The last poll was answered, and the machine has not slept since."""
-        return self._trouble is None and self._live_until > -math.inf
+        return self._failure is None and self._live_until > -math.inf
 
     @property
     def quiet_s(self) -> float:
@@ -44,7 +44,7 @@ class Health:
         with self._lock:
             was_online = self.is_online
             if asked_at >= self._woke_at and not self.quiet_s:
-                self._trouble, self._answered_at = None, time.time()
+                self._failure, self._answered_at = None, time.time()
                 self._live_until = time.monotonic() + next_in_s + LATE_S
             self._publish()
             return self.is_online and not was_online
@@ -52,21 +52,21 @@ class Health:
     def note_failure(self, problem: Problem) -> None:
         with self._lock:
             self._quiet_until = max(self._quiet_until, time.monotonic() + retry_after_of(problem))
-            self._trouble = events.Status(_state_of(problem), self._answered_at, str(problem))
+            self._failure = events.Status(_state_of(problem), self._answered_at, str(problem))
             self._publish()
 
-    def note_reading_all(self, is_reading: bool, setback: str | None = None) -> None:
-        """A setback stands through the tries that follow it, until one succeeds."""
+    def note_reading_all(self, is_reading: bool, warning: str | None = None) -> None:
+        """A warning stays through the retries, until one succeeds."""
         with self._lock:
             self.is_reading_all = is_reading
-            self._setback = (setback or self._setback) if is_reading else None
+            self._warning = (warning or self._warning) if is_reading else None
             self._publish()
 
     def has_woken(self) -> bool:
         """Ask every second. In sleep only the wall clock moves; in a stopped process, both do."""
         with self._lock:
-            before, self._looked_at = self._looked_at, (time.time(), time.monotonic())
-            gap = max(abs(now - then) for now, then in zip(self._looked_at, before, strict=True))
+            before, self._checked_at = self._checked_at, (time.time(), time.monotonic())
+            gap = max(abs(now - then) for now, then in zip(self._checked_at, before, strict=True))
             if gap > AWAY_S:
                 self._woke_at = time.monotonic()
                 self._live_until = self._quiet_until = -math.inf
@@ -76,10 +76,10 @@ class Health:
     def _publish(self) -> None:
         is_behind = self.is_reading_all or time.monotonic() > self._live_until
         state = events.SYNCING if is_behind else events.LIVE
-        status = self._trouble or events.Status(state, problem=self._setback)
+        status = self._failure or events.Status(state, problem=self._warning)
         if status != self.status:
             self.status = status
-            self._tell(status)
+            self._emit(status)
 
 
 def _state_of(problem: Problem) -> str:

@@ -28,7 +28,7 @@ QUIT_FLUSH_S = 2.0
 WATCH_S = 1.0
 _IDENTITY_S = 60.0
 _RETRY_S = 5.0
-_CALLS_A_TURN = 4
+_CALLS_PER_TURN = 4
 _SMALL_LIST_S, _LARGE_LIST_S = 30.0, 600.0
 
 Step = Callable[[SyncContext], bool]
@@ -39,11 +39,11 @@ class LiveSync:
         self,
         context: SyncContext,
         identify: Callable[[], SyncContext],
-        tell: Callable[[events.Event], None],
+        emit: Callable[[events.Event], None],
     ) -> None:
         self.context = context
-        self._health = Health(context.store.fetched_at(documents.WAITING_LIST), tell)
-        self._identify, self._tell = identify, tell
+        self._health = Health(context.store.fetched_at(documents.WAITING_LIST), emit)
+        self._identify, self._emit = identify, emit
         self._identified_at = -_IDENTITY_S
         self._used_at = time.monotonic()
         self._failures = 0
@@ -108,7 +108,9 @@ class LiveSync:
         def send() -> None:
             with contextlib.suppress(Problem):
                 Flusher(self.context).flush(
-                    lambda one: one.id <= last_decision or not seconds_until_due(one),
+                    lambda decision: (
+                        decision.id <= last_decision or not seconds_until_due(decision)
+                    ),
                     wait_s=QUIT_FLUSH_S,
                 )
 
@@ -119,13 +121,13 @@ class LiveSync:
         sender.join(QUIT_FLUSH_S)
 
     def _scheduler(self, name: str) -> Scheduler:
-        scheduler = Scheduler(f"sync {name}", lambda error: self._tell(events.Crashed(error)))
+        scheduler = Scheduler(f"sync {name}", lambda error: self._emit(events.Crashed(error)))
         self._schedulers.append(scheduler)
         scheduler.thread.start()
         return scheduler
 
     def _guarded(self, work: Callable[[], float | None]) -> Callable[[], float | None]:
-        """Offline, a chore sleeps until the poll that succeeds wakes it."""
+        """Offline, a job sleeps until the poll that succeeds wakes it."""
 
         def guarded() -> float | None:
             if not self._health.is_online:
@@ -142,7 +144,7 @@ class LiveSync:
 
     def _report(self, has_changed: bool) -> None:
         if has_changed:
-            self._tell(events.StoreChanged())
+            self._emit(events.StoreChanged())
 
     def _watch_clocks(self) -> float:
         """After a sleep, a request would wait out its time on a socket that is long dead."""
@@ -174,7 +176,7 @@ class LiveSync:
         return max(every - (time.monotonic() - began), every / 2)
 
     def _read_waiting(self) -> bool:
-        """True when the cache is a new one, which every chore must fill."""
+        """True when the cache is a new one, which every job must fill."""
         store = self.context.store
         is_cache_new = not store.cache.is_ready
         store.prepare()
@@ -209,11 +211,13 @@ class LiveSync:
             self.nudge("calls")
         for env in set(self.context.identity.environments) - self._feeds.keys():
             if not self._is_stopped:
-                feed = Feed(self.context.gateway.in_env(env), functools.partial(self._hear, env))
+                feed = Feed(
+                    self.context.gateway.in_env(env), functools.partial(self._on_feed_entry, env)
+                )
                 self._feeds[env] = feed
                 self._scheduler(f"{env} feed").add("feed", feed.follow)
 
-    def _hear(self, env: str, entry: Json) -> None:
+    def _on_feed_entry(self, env: str, entry: Json) -> None:
         if entry.get("type") == "judge.broke":
             # The event comes a moment before its case, and at the cap no case comes.
             self.nudge("waiting", after_s=0.3)
@@ -223,37 +227,37 @@ class LiveSync:
         elif entry.get("type") == "call.score":
             # A firing is not on the feed, but the gateway checks monitors as it seals a call.
             self.nudge("firings", after_s=1)
-        self._tell(events.Heard(env, entry))
+        self._emit(events.Heard(env, entry))
 
     def _read_monitors(self, context: SyncContext) -> bool:
         for env in () if context.identity.lacks("evals") else context.identity.environments:
             self._report(pull.unless_refused(functools.partial(pull_monitors, context, env)))
             if not self._is_stopped and (sentences := ring_new_firings(context, env)):
-                self._tell(events.Fired(sentences))
+                self._emit(events.Fired(sentences))
         return False
 
     def _send_due(self) -> float | None:
         flusher = Flusher(self.context)
         try:
-            flusher.flush(lambda one: not seconds_until_due(one) and not self._is_stopped)
+            flusher.flush(lambda decision: not seconds_until_due(decision) and not self._is_stopped)
         finally:
             if flusher.result:
-                self._tell(flusher.result)
+                self._emit(flusher.result)
                 sent = flusher.result.sent
                 if self.context.config.label_approvals or any(
-                    one.verdict.wrong_judges for one in sent
+                    decision.verdict.wrong_judges for decision in sent
                 ):
                     self.nudge("inbox judges")
                 self.nudge("groups")
-        waits = [seconds_until_due(one) for one in next_of_each_case(self.context.store)]
-        # Due and still here means that another instance holds the lock.
+        waits = [seconds_until_due(decision) for decision in next_of_each_case(self.context.store)]
+        # Due and still here means that another instance has the lock.
         return (min(waits) or POLL_S) if waits else None
 
     def _read_waiting_calls(self) -> float:
         """A few at a time, so that what the user is waiting for gets its turn."""
         unread = pull.unread_calls(self.context)
-        # Those that failed go last, so that one bad call does not hold up the others.
-        for call, env in sorted(unread, key=lambda one: self._tries[one[0]])[:_CALLS_A_TURN]:
+        # Those that failed go last, so that one bad call does not block the others.
+        for call, env in sorted(unread, key=lambda pair: self._tries[pair[0]])[:_CALLS_PER_TURN]:
             self._tries[call] += 1
             pull.pull_call(self.context, call, env)
             del self._tries[call]
@@ -280,7 +284,7 @@ class LiveSync:
         age = time.time() - (store.fetched_at(documents.WHOLE_LIST) or 0)
         if 0 <= age < _LARGE_LIST_S and not self._is_list_stale:
             return self._after_whole_list(_LARGE_LIST_S - age)
-        # A routine re-read is not worth a word: most find nothing new.
+        # A routine re-read is not announced: most find nothing new.
         if self._is_list_stale or not 0 <= age < 2 * _LARGE_LIST_S:
             self._health.note_reading_all(True)
         self._child = whole_list.start_child()

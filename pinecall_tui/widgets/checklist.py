@@ -119,15 +119,18 @@ class Checklist(Dialog):
 
     @property
     def ticks(self) -> Ticks:
-        sections = (one.section for one in self.lists)
-        return {s.name: [value for value in s.options if value in s.ticked] for s in sections}
+        sections = (tick_list.section for tick_list in self.lists)
+        return {
+            section.name: [value for value in section.options if value in section.ticked]
+            for section in sections
+        }
 
     def compose_fields(self) -> ComposeResult:
-        for one in self.lists:
-            yield one.heading
-            yield one
-            if one.field:
-                yield one.field
+        for tick_list in self.lists:
+            yield tick_list.heading
+            yield tick_list
+            if tick_list.field:
+                yield tick_list.field
         yield self._hints
 
     def on_mount(self, event: events.Mount) -> None:  # type: ignore[override]
@@ -135,7 +138,7 @@ class Checklist(Dialog):
         super().on_mount()
         self.set_focus(self.lists[0])
         hints = {"tick": "tick", "tick-all": "all or none", "next": "next list"}
-        bindings = {one.binding.id: one.binding for one in self.active_bindings.values()}
+        bindings = {active.binding.id: active.binding for active in self.active_bindings.values()}
         spans: list[Span] = [(" ", "plain")]
         for name, words in hints.items():
             if binding := bindings.get(f"checklist.{name}"):
@@ -150,7 +153,14 @@ class Checklist(Dialog):
 
     def submit(self) -> None:
         """Enter in a field adds what was typed; in an empty one it answers."""
-        typed_in = next((one for one in self.lists if one.field and one.field.value.strip()), None)
+        typed_in = next(
+            (
+                tick_list
+                for tick_list in self.lists
+                if tick_list.field and tick_list.field.value.strip()
+            ),
+            None,
+        )
         if typed_in is None:
             super().submit()
             return
@@ -160,7 +170,7 @@ class Checklist(Dialog):
 
     def finish(self, then: Callable[[], object]) -> None:
         if then is self.answers[0].then:
-            for one in self.lists:
-                one.take_typed()
+            for tick_list in self.lists:
+                tick_list.take_typed()
             self._check(self.ticks)
         super().finish(then)

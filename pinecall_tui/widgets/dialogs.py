@@ -71,12 +71,17 @@ class Dialog(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
     def compose(self) -> ComposeResult:
         choices = [
             Choice(
-                one.key, "⏎" if one.key == "enter" else one.key, one.label, one is self.answers[0]
+                answer.key,
+                "⏎" if answer.key == "enter" else answer.key,
+                answer.label,
+                answer is self.answers[0],
             )
-            for one in self.answers
+            for answer in self.answers
         ]
         choices.append(Choice("escape", "esc", "Cancel" if choices else "Close"))
-        self._choice_width = max(len(one.key_display) + len(one.label) + 3 for one in choices)
+        self._choice_width = max(
+            len(choice.key_display) + len(choice.label) + 3 for choice in choices
+        )
         fields = list(self.compose_fields())
         self.set_class(not fields, "-plain")
         with Vertical() as box:
@@ -111,7 +116,7 @@ class Dialog(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
             room -= height
 
     def answer_for(self, key: str) -> Answer | None:
-        return next((one for one in self.answers if one.key == key), None)
+        return next((answer for answer in self.answers if answer.key == key), None)
 
     def submit(self) -> None:
         if answer := self.answer_for("enter"):
@@ -138,7 +143,7 @@ class Dialog(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
 
 
 class Picker(Dialog, Generic[T]):
-    """One of a list. With a hint it also takes a note, which `note` holds when `then` is called."""
+    """One of a list. With a hint it also takes a note, which `then` can read from `note`."""
 
     def __init__(
         self,
@@ -194,7 +199,7 @@ class Form(Dialog):
     ) -> None:
         super().__init__(title, lines, [Answer("enter", verb, lambda: then(self.values))])
         self._blanks, self._check = blanks, check
-        self._fields = {one.name: Field(one.value, hint=one.hint) for one in blanks}
+        self._fields = {blank.name: Field(blank.value, hint=blank.hint) for blank in blanks}
         # Given what was typed, when the form is closed unanswered.
         self.left: Callable[[dict[str, str]], object] = lambda typed: None
 

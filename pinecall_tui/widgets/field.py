@@ -31,7 +31,7 @@ class Field(Input):
         self.submitted()
 
     def validate_value(self, value: str) -> str:
-        """What is pasted may hold an escape sequence, and a field is painted as it is."""
+        """What is pasted may contain an escape sequence, and a field is painted as it is."""
         return value if value.isprintable() else clean(value).replace("\n", " ")
 
     def action_step(self, rows: int) -> None:

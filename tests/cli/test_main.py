@@ -74,7 +74,9 @@ def test_asking_for_the_demo_in_the_app_runs_the_demo_verb(cli, monkeypatch):
 
 
 def commands_of(parser):
-    choices = [one for one in parser._actions if isinstance(one, argparse._SubParsersAction)]
+    choices = [
+        action for action in parser._actions if isinstance(action, argparse._SubParsersAction)
+    ]
     for child in choices[0].choices.values() if choices else ():
         yield from list(commands_of(child)) or [child]
 
@@ -87,8 +89,8 @@ def test_the_reference_has_every_command_and_flag():
         written[name] = set(re.findall(r"--[a-z-]+", usage))
     shared = {"-h", "--help", "--json", "--prod", "--agent", "--offline", "--yes"}
     assert written == {
-        one.prog.removeprefix("pinecall-tui "): set(one._option_string_actions) - shared
-        for one in commands_of(build_full_parser())
+        command.prog.removeprefix("pinecall-tui "): set(command._option_string_actions) - shared
+        for command in commands_of(build_full_parser())
     }
 
 

@@ -1,4 +1,4 @@
-"""Sessions and made-up cases, for the tests of the store, sync and the desk."""
+"""Sessions and made-up cases, for the tests of the store, sync and the inbox."""
 
 import time
 from dataclasses import replace
@@ -30,13 +30,13 @@ def synced_queue(url, key, **config):
 
 
 def decide(decision_queue, wire, verdict):
-    """As a key press does: on the case as the desk shows it."""
+    """As a key press does: on the case as the inbox shows it."""
     return decision_queue.decide([decision_queue.inbox.case_by_id(wire["id"])], verdict)
 
 
 def flush_due(decision_queue):
     flushed = Flusher(decision_queue.inbox.session.sync_context).flush(
-        lambda one: not seconds_until_due(one)
+        lambda decision: not seconds_until_due(decision)
     )
     decision_queue.inbox.refresh()
     return flushed

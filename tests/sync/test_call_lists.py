@@ -19,7 +19,7 @@ def test_erased_calls_leave_the_cache_and_do_not_end_the_list(org, monkeypatch):
         context, store = session.sync_context, session.store
         store.prepare()
 
-        def held():
+        def cached():
             return [row.id for row in cached_list(store, wanted).rows]
 
         calls.pull_newest(context, wanted)
@@ -27,15 +27,15 @@ def test_erased_calls_leave_the_cache_and_do_not_end_the_list(org, monkeypatch):
         pull_call(context, unlisted, "sandbox")
         org.api(env="production")("DELETE", f"/v1/calls/{second}")
         calls.pull_older(context, wanted)
-        assert held() == [newest, third, oldest]
+        assert cached() == [newest, third, oldest]
         calls.pull_newest(context, wanted)
-        assert held() == [newest, third, oldest]
+        assert cached() == [newest, third, oldest]
 
         org.api(env="production")("DELETE", f"/v1/calls/{newest}")
         org.api()("DELETE", f"/v1/calls/{unlisted}")
         assert files_containing(store, "Quillon")
         assert calls.recheck_calls(context)
-        assert held() == [third, oldest]
+        assert cached() == [third, oldest]
         assert not has_call(store, newest)
         assert not files_containing(store, "Quillon")
         assert not files_containing(store, "Zebedee")

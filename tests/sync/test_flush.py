@@ -27,7 +27,7 @@ def patches(proxy):
 
 
 def status_of(org, case):
-    return next(one["status"] for one in org.cases() if one["id"] == case["id"])
+    return next(wire["status"] for wire in org.cases() if wire["id"] == case["id"])
 
 
 def test_a_decision_waits_for_undo_and_a_later_undo_reopens(org, proxy):
@@ -61,18 +61,20 @@ def test_decisions_outlast_no_network_a_refused_key_and_a_restart_and_arrive_onc
     proxy.answer(401, {"detail": "this key opens nothing here"}, times=1)
     with pytest.raises(KeyRefused):
         flush_due(decision_queue)
-    assert [one.state for one in outbox.decisions(decision_queue.inbox.store)] == [WAITING] * 4
+    assert [decision.state for decision in outbox.decisions(decision_queue.inbox.store)] == [
+        WAITING
+    ] * 4
     decision_queue.inbox.session.close()
 
     flushers = [Flusher(session_at(proxy.url, org.admin).sync_context) for _ in range(2)]
     with ThreadPoolExecutor() as pool:
-        results = list(pool.map(lambda one: one.flush(lambda _: True, wait_s=20), flushers))
+        results = list(pool.map(lambda flusher: flusher.flush(lambda _: True, wait_s=20), flushers))
     assert sum(len(result.sent) for result in results) == 4
     assert patches(proxy) == [f"/v1/evals/cases/{case['id']}" for case in cases]
     assert len(org.cases(APPROVED)) == 4
 
 
-def test_a_lost_request_or_reply_is_made_good_unless_a_colleague_has_decided_since(org, proxy):
+def test_a_lost_request_or_reply_is_retried_unless_a_colleague_has_decided_since(org, proxy):
     cases = waiting_cases(org, 4)
     decision_queue = synced_queue(proxy.url, org.admin)
 
@@ -107,15 +109,15 @@ def test_a_lost_request_or_reply_is_made_good_unless_a_colleague_has_decided_sin
     assert [status_of(org, case) for case in cases] == [APPROVED, DISMISSED, PENDING, APPROVED]
 
 
-def test_a_decision_that_the_gateway_fails_on_holds_up_only_its_own_case(org, proxy, cli):
+def test_a_decision_that_the_gateway_fails_on_blocks_only_its_own_case(org, proxy, cli):
     failing, other = waiting_cases(org, 2)
     decision_queue = synced_queue(proxy.url, org.admin)
     proxy.answer(500, {"detail": "a bad row"}, method="PATCH", path_part=failing["id"])
     for case, verdict in ((failing, APPROVE), (failing, DISMISS), (other, APPROVE)):
         decide(decision_queue, case, verdict)
-    told = cli("sync", "--json", url=proxy.url)
-    assert (told.code, told.json["sent"], told.json["unsent"]) == (2, 1, 2)
-    assert "a bad row" in told.json["failed"][0]["reason"]
+    ran = cli("sync", "--json", url=proxy.url)
+    assert (ran.code, ran.json["sent"], ran.json["unsent"]) == (2, 1, 2)
+    assert "a bad row" in ran.json["failed"][0]["reason"]
     assert [status_of(org, case) for case in (failing, other)] == [PENDING, APPROVED]
     assert len(patches(proxy)) == 2
 
@@ -124,7 +126,7 @@ def test_a_decision_that_the_gateway_fails_on_holds_up_only_its_own_case(org, pr
     assert decision_queue.inbox.decisions == []
 
 
-def test_a_colleague_who_decided_first_stands_until_overruled(org):
+def test_a_colleagues_earlier_decision_is_kept_until_overruled(org):
     opposed, agreed = waiting_cases(org, 2)
     decision_queue = synced_queue(org.url, org.admin)
     decide(decision_queue, opposed, APPROVE)

@@ -46,7 +46,7 @@ def test_what_always_fails_is_named_and_the_rest_is_read(cli, shared_org, proxy)
     ran = cli("sync", "--json", url=proxy.url)
     assert (ran.code, ran.json["cases"], ran.json["calls_read"]) == (2, 10, 6)
     personas = [f"billing's personas in {env}" for env in ("sandbox", "production")]
-    assert {one["what"] for one in ran.json["left"]} == {bad, limited, *personas}
+    assert {unread["what"] for unread in ran.json["left"]} == {bad, limited, *personas}
 
     proxy.restore()
     proxy.answer(500, {}, path_part=bad)
@@ -72,7 +72,7 @@ def test_no_call_is_read_when_the_config_says_so(shared_org, proxy):
     assert [path for _, path in proxy.requests if "/calls/" in path] == []
 
 
-def test_damage_deep_in_the_cache_is_mended_by_one_pass(shared_org):
+def test_damage_deep_in_the_cache_is_repaired_by_one_pass(shared_org):
     session = session_at(shared_org.url, shared_org.admin, prefetch_calls=False)
     run_full_pass(session.sync_context)
     page = session.store.cache.value("select rootpage from sqlite_master where name = 'cases'")

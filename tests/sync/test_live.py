@@ -19,7 +19,7 @@ def start(monkeypatch):
     """`start(url, key)`: a session, its running sync, and the list of what that has told."""
     monkeypatch.setattr(live, "POLL_S", 0.1)
     monkeypatch.setattr(live, "WATCH_S", 0.05)
-    running, told = [], []
+    running, emitted = [], []
 
     def start_sync(url, key, **config):
         session = session_at(url, key, **config)
@@ -28,15 +28,15 @@ def start(monkeypatch):
             session.identify()
             return session.sync_context
 
-        sync = live.LiveSync(session.sync_context, identify, told.append)
+        sync = live.LiveSync(session.sync_context, identify, emitted.append)
         running.append(sync)
         sync.start()
-        return session, sync, told
+        return session, sync, emitted
 
     yield start_sync
     for sync in running:
         sync.stop()
-    assert [one for one in told if isinstance(one, events.Crashed)] == []
+    assert [event for event in emitted if isinstance(event, events.Crashed)] == []
 
 
 def until_state(sync, state):
@@ -44,11 +44,13 @@ def until_state(sync, state):
 
 
 def test_cases_arrive_with_no_feed_and_decisions_go_out_after_an_outage(org, proxy, start):
-    session, sync, told = start(proxy.url, org.developer)
+    session, sync, emitted = start(proxy.url, org.developer)
     until_state(sync, events.LIVE)
     case = org.case()
     until(lambda: inbox.case_by_id(session.store, case["id"]))
-    assert not [one for one in told if isinstance(one, events.Heard) and one.env == "production"]
+    assert not [
+        event for event in emitted if isinstance(event, events.Heard) and event.env == "production"
+    ]
 
     before = time.time()
     proxy.go_offline()
@@ -57,7 +59,7 @@ def test_cases_arrive_with_no_feed_and_decisions_go_out_after_an_outage(org, pro
     assert "127.0.0.1" in status.problem
     decide(DecisionQueue(InboxView(session)), case, Verdict(APPROVED))
     proxy.go_online()
-    until(lambda: any(isinstance(one, events.Flushed) and one.sent for one in told))
+    until(lambda: any(isinstance(event, events.Flushed) and event.sent for event in emitted))
     assert len(org.cases(APPROVED)) == 1
     assert until_state(sync, events.LIVE).since is None
 
@@ -69,7 +71,7 @@ def test_a_stall_a_sleep_and_a_revoked_key_are_never_called_live(org, proxy, sta
     # No time-out may come to the rescue.
     monkeypatch.setattr(client, "TIMEOUT_S", 600)
     case, key, clock = org.case(), org.production_token, time.time
-    session, sync, told = start(proxy.url, key, undo_seconds=300, prefetch_calls=False)
+    session, sync, emitted = start(proxy.url, key, undo_seconds=300, prefetch_calls=False)
     until_state(sync, events.LIVE)
     until(lambda: asked("/v1/events"))
     decide(DecisionQueue(InboxView(session)), case, Verdict(APPROVED))
@@ -87,19 +89,19 @@ def test_a_stall_a_sleep_and_a_revoked_key_are_never_called_live(org, proxy, sta
         until_state(sync, events.LIVE)
         assert until(lambda: org.cases(APPROVED))
 
-    told.clear()
+    emitted.clear()
     monkeypatch.setattr(time, "time", clock)
-    until(lambda: events.Status(events.SYNCING) in told)
+    until(lambda: events.Status(events.SYNCING) in emitted)
     until_state(sync, events.LIVE)
     org.revoke(key)
     assert "pinecall-tui login" in until_state(sync, events.KEY_REFUSED).problem
     decide(DecisionQueue(InboxView(session)), case, Verdict(DISMISSED))
     sync.stop(last_decision=99)
-    assert [one.is_unsent for one in outbox.decisions(session.store)] == [True]
+    assert [decision.is_unsent for decision in outbox.decisions(session.store)] == [True]
 
 
 @pytest.mark.parametrize(("status", "path"), [(429, "status=pending"), (503, "/evals/groups")])
-def test_retry_after_quiets_every_chore_for_as_long_as_it_asks_and_says_so(
+def test_retry_after_quiets_every_job_for_as_long_as_it_asks_and_says_so(
     shared_org, proxy, start, status, path
 ):
     _, sync, _ = start(proxy.url, shared_org.admin, prefetch_calls=False)
@@ -154,7 +156,7 @@ def test_stop_sends_what_this_app_has_waiting(org, start):
     assert until(lambda: org.cases(DISMISSED))
 
 
-def test_a_newer_gateway_and_a_cache_spoilt_under_it_are_not_fatal(shared_org, proxy, start):
+def test_a_newer_gateway_and_a_cache_damaged_under_it_are_not_fatal(shared_org, proxy, start):
     def add_fields(reply):
         for case in reply["cases"]:
             case["mood"] = {"is": "new"}

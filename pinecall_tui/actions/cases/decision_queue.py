@@ -38,27 +38,32 @@ def decision_for(case: Case, verdict: Verdict, not_before: float = 0) -> Decisio
 class DecisionQueue:
     def __init__(self, inbox: InboxView) -> None:
         self.inbox = inbox
-        # Decisions left unsent by an earlier sitting can be undone as well.
-        waiting = (one for one in inbox.decisions if one.state == WAITING)
+        # Decisions left unsent by an earlier run of the app can be undone as well.
+        waiting = (decision for decision in inbox.decisions if decision.state == WAITING)
         self._history = [
-            list(batch) for _, batch in itertools.groupby(waiting, lambda one: one.not_before)
+            list(batch)
+            for _, batch in itertools.groupby(waiting, lambda decision: decision.not_before)
         ]
         self._made: dict[int, Decision] = {}
         self.last_id = 0
 
     @property
     def tally(self) -> Counter[str]:
-        """This sitting's decisions by status, less those undone or lost to a colleague."""
-        stopped = {one.id for one in self.inbox.decisions if not one.is_unsent}
-        standing = {one.case_id: one for one in self._made.values() if one.id not in stopped}
-        return Counter(one.verdict.status for one in standing.values())
+        """The decisions made since launch, by status, except those undone or not applied."""
+        stopped = {decision.id for decision in self.inbox.decisions if not decision.is_unsent}
+        latest = {
+            decision.case_id: decision
+            for decision in self._made.values()
+            if decision.id not in stopped
+        }
+        return Counter(decision.verdict.status for decision in latest.values())
 
     @property
     def can_undo(self) -> bool:
         return bool(self._history)
 
     def decide(self, seen: Iterable[Case], verdict: Verdict) -> list[Decision]:
-        """`seen` are the cases as the user saw them, which may not be how they stand now."""
+        """`seen` are the cases as the user saw them, which may not be how they are now."""
         self.inbox.catch_up()
         not_before = time.time() + self.inbox.session.config.undo_seconds
         made = []
@@ -79,23 +84,23 @@ class DecisionQueue:
         if not self._history:
             raise Problem("There is nothing to undo.")
         batch, store = self._history[-1], self.inbox.store
-        gone = outbox.withdraw(store, [one.id for one in batch])
-        sent = [one for one in batch if one.id not in gone]
+        gone = outbox.withdraw(store, [decision.id for decision in batch])
+        sent = [decision for decision in batch if decision.id not in gone]
         actor, now = self.inbox.session.identity.actor, time.time()
         reversals = [
             replace(
-                one,
-                seen_status=one.verdict.status,
+                decision,
+                seen_status=decision.verdict.status,
                 seen_by=actor,
-                verdict=Verdict(one.seen_status),
+                verdict=Verdict(decision.seen_status),
                 not_before=now,
             )
-            for one in sent
-            if one.state == WAITING
+            for decision in sent
+            if decision.state == WAITING
         ]
         outbox.add(store, reversals)
-        self._forget({one.id for one in batch})
-        return Undone([one for one in batch if one.id in gone], sent)
+        self._forget({decision.id for decision in batch})
+        return Undone([decision for decision in batch if decision.id in gone], sent)
 
     def retry(self, decision: Decision) -> None:
         """Send a refused or failed decision again, or overrule the colleague of a conflict."""
@@ -120,29 +125,34 @@ class DecisionQueue:
 
     def discard(self, decision: Decision) -> None:
         if not outbox.discard(self.inbox.store, decision):
-            raise Problem("That decision is on its way, or has arrived. Reopen the case instead.")
+            raise Problem("That decision is being sent, or was sent. Reopen the case instead.")
         self._forget({decision.id})
 
     def _add(self, made: list[Decision]) -> list[Decision]:
         if not made:
             return []
-        cases = {one.case_id for one in made}
+        cases = {decision.case_id for decision in made}
         replaced = {
-            one.id for one in self.inbox.decisions if one.case_id in cases and not one.is_unsent
+            decision.id
+            for decision in self.inbox.decisions
+            if decision.case_id in cases and not decision.is_unsent
         }
         try:
             added = outbox.add(self.inbox.store, made)
         except StoreProblem as problem:
             raise StoreProblem(f"Not saved, so nothing was decided. {problem}") from None
         self._history.append(added)
-        self._made |= {one.id: one for one in added}
+        self._made |= {decision.id: decision for decision in added}
         self.last_id = added[-1].id
         self._forget(replaced)
         return added
 
     def _forget(self, ids: set[int]) -> None:
         if ids:
-            batches = ([one for one in batch if one.id not in ids] for batch in self._history)
+            batches = (
+                [decision for decision in batch if decision.id not in ids]
+                for batch in self._history
+            )
             self._history = [batch for batch in batches if batch]
-            self._made = {key: one for key, one in self._made.items() if key not in ids}
+            self._made = {key: decision for key, decision in self._made.items() if key not in ids}
         self.inbox.catch_up()

@@ -36,7 +36,7 @@ def list_headlines(
 def search_cases(session: Session, typed: str, status: str | None = None) -> CaseListing:
     """In the cache, as it is."""
     if not (query := parse_query(typed)):
-        raise Problem(f"{typed!r} holds no word to search for. Give a word, or judge:NAME.")
+        raise Problem(f"{typed!r} contains no word to search for. Give a word, or judge:NAME.")
     found = inbox.search_cases(session.store, query, session.agent)
     return _cached_inbox(session, [case for case in found if status in (None, case.status)])
 

@@ -24,14 +24,14 @@ def index_of(seqs: Seqs, seq: int) -> int:
     return bisect.bisect_left(seqs, -seq, key=operator.neg)
 
 
-def holds(seqs: Seqs, seq: int) -> bool:
-    at = index_of(seqs, seq)
-    return at < len(seqs) and seqs[at] == seq
+def contains(seqs: Seqs, seq: int) -> bool:
+    index = index_of(seqs, seq)
+    return index < len(seqs) and seqs[index] == seq
 
 
 def with_seq(seqs: Seqs, seq: int) -> Seqs:
     grown = array("q", seqs)
-    if not holds(seqs, seq):
+    if not contains(seqs, seq):
         grown.insert(index_of(seqs, seq), seq)
     return grown
 
@@ -60,7 +60,9 @@ class InboxView:
         """For a key press: it leaves counting a large cache to the `refresh` that sync asks for."""
         # The outbox first: a decision that is sent reaches the cache before it leaves there.
         self.decisions, before = outbox.decisions(self.store), self._unsent
-        self._unsent = {one.case_id: one for one in self.decisions if one.is_unsent}
+        self._unsent = {
+            decision.case_id: decision for decision in self.decisions if decision.is_unsent
+        }
         if (stamp := self.store.cache.stamp()) != self._stamp:
             self._stamp, self._lists, self._cases = stamp, {}, {}
             self.cap = documents.waiting_cap(self.store)
@@ -78,7 +80,9 @@ class InboxView:
         return replace(case, status=decision.verdict.status, decided_by=self.session.identity.actor)
 
     def decision_on(self, case_id: str) -> Decision | None:
-        return next((one for one in reversed(self.decisions) if one.case_id == case_id), None)
+        return next(
+            (decision for decision in reversed(self.decisions) if decision.case_id == case_id), None
+        )
 
     def _moves(self) -> Iterable[tuple[int, str, str, str]]:
         """Each unsent decision as seq, agent, from and to."""
@@ -105,9 +109,9 @@ class InboxView:
             return len(self.seqs(status, query))
         in_view = self.session.agent
         return sum(
-            n
-            for (s, agent), n in self.tallies().items()
-            if s == status and in_view in (None, agent)
+            number
+            for (case_status, agent), number in self.tallies().items()
+            if case_status == status and in_view in (None, agent)
         )
 
     def seqs(self, status: str, query: Query) -> Seqs:
@@ -116,11 +120,11 @@ class InboxView:
             return array("q")
         seqs = array("q", self._stored_seqs(status, query))
         for seq, agent, _, after in self._moves():
-            if after != status and holds(seqs, seq):
+            if after != status and contains(seqs, seq):
                 del seqs[index_of(seqs, seq)]
             elif (
                 after == status
-                and not holds(seqs, seq)
+                and not contains(seqs, seq)
                 and self.session.agent in (None, agent)
                 and inbox.is_match(self.store, query, seq)
             ):

@@ -30,7 +30,10 @@ def _add_reading(verbs: SubVerbs) -> None:
         "search", "find cases by their words", later("cases.listing.search"), works_offline=True
     )
     search.add_argument(
-        "words", nargs="+", metavar="WORD", help="a word's start, or a filter such as judge:consent"
+        "words",
+        nargs="+",
+        metavar="WORD",
+        help="the start of a word, or a filter such as judge:consent",
     )
     for parser in (listing, search):
         parser.add_argument(
@@ -57,25 +60,29 @@ def _add_deciding(verbs: SubVerbs) -> None:
     )
     dismiss.add_argument("--note", metavar="TEXT", help="why the judge was wrong")
     _name_a_case(
-        verbs.add("reopen", "make a decided case wait again", later("cases.decide.reopen"))
+        verbs.add("reopen", "move a decided case back to waiting", later("cases.decide.reopen"))
     )
 
 
 def _add_groups(verbs: SubVerbs) -> None:
     verbs.add("groups", "list the groups", later("cases.groups.list_groups"), works_offline=True)
-    propose = verbs.add("propose", "diagnose a group (one eval)", later("cases.groups.propose"))
+    propose = verbs.add(
+        "propose", "diagnose a group (costs one eval)", later("cases.groups.propose")
+    )
     apply = verbs.add(
-        "apply", "write its setting to your sandbox corner", later("cases.groups.apply")
+        "apply", "write the diagnosis's setting to your sandbox corner", later("cases.groups.apply")
     )
     apply.add_argument(
-        "--append", action="store_true", help="add to the knowledge in place of replacing it"
+        "--append", action="store_true", help="add to the knowledge instead of replacing it"
     )
     persona = verbs.add(
-        "persona", "make a persona of its callers (one eval)", later("cases.groups.persona")
+        "persona",
+        "make a persona from a group's callers (costs one eval)",
+        later("cases.groups.persona"),
     )
     brief = verbs.add(
         "brief",
-        "print its brief for a coding assistant",
+        "print a group's brief for a coding assistant",
         later("cases.groups.brief"),
         works_offline=True,
     )
@@ -96,7 +103,7 @@ def _add_files(verbs: SubVerbs) -> None:
         parser.add_argument("--name", help="the case's name")
         parser.add_argument("--held-out", action="store_true", help="leave it out of the nightly")
     _name_a_case(
-        verbs.add("forget", "delete a case for good; asks first", later("cases.files.forget"))
+        verbs.add("forget", "delete a case permanently; asks first", later("cases.files.forget"))
     )
 
 

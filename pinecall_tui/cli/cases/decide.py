@@ -32,8 +32,8 @@ def reopen(args: argparse.Namespace, session: Session) -> int:
 def warn_if_empty(case: Case) -> None:
     if case.checks_nothing:
         output.warn(
-            f"{case.name} forbids nothing: it holds whatever the agent does, "
-            "until its golden is given an expect."
+            f"{case.name} forbids nothing, so it passes whatever the agent does. "
+            "Add an `expect` to its golden."
         )
 
 

@@ -31,8 +31,10 @@ def pull(args: argparse.Namespace, session: Session) -> int:
     pulled = keep_and_pull.pull_case(session, case, args.out, overwrite=args.force)
     path, shown = pulled.path, output.shown_path(pulled.path)
     state = "written" if pulled.was_written else "up to date"
-    said = output.done((shown, "accent"), f" is {state}; the nightly leaves the case to it")
-    output.answer(args, {"path": str(path.absolute()), "case": pulled.case.wire}, lambda: [said])
+    message = output.done(
+        (shown, "accent"), f" is {state}; the nightly now skips the case, so play the file"
+    )
+    output.answer(args, {"path": str(path.absolute()), "case": pulled.case.wire}, lambda: [message])
     if pulled.is_repaired:
         output.warn(f"{case.name} was repaired. {keep_and_pull.REPAIRED_IN_FILE}")
     else:
@@ -57,17 +59,21 @@ def add(args: argparse.Namespace, session: Session) -> int:
 
 def _goldens_to_add(args: argparse.Namespace) -> list[Json]:
     """All are read and checked before the first is sent."""
-    filed = read_goldens(args.paths)
-    if not filed:
-        raise Problem("No golden file is there. Name a .json file, or a folder that holds some.")
-    if args.name and len(filed) > 1:
-        raise Problem(f"--name names one case, and there are {len(filed)} goldens. Drop it.")
-    for one in filed:
-        if "/" in (args.name or one.name):
-            raise Problem(f"{one.path}: a case's name cannot hold a slash. Give it another.")
-        for warning in one.warnings:
+    files = read_goldens(args.paths)
+    if not files:
+        raise Problem(
+            "No golden file was found. Name a .json file, or a folder that contains some."
+        )
+    if args.name and len(files) > 1:
+        raise Problem(f"--name names one case, and there are {len(files)} goldens. Drop it.")
+    for file in files:
+        if "/" in (args.name or file.name):
+            raise Problem(
+                f"{file.path}: a case's name cannot contain a slash. Choose another name."
+            )
+        for warning in file.warnings:
             output.warn(warning)
-    return [one.golden | {"name": args.name or one.name} for one in filed]
+    return [file.golden | {"name": args.name or file.name} for file in files]
 
 
 def forget(args: argparse.Namespace, session: Session) -> int:

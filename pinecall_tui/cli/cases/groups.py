@@ -98,14 +98,16 @@ def persona(args: argparse.Namespace, session: Session) -> int:
     output.progress("Writing a persona, for one eval")
     made = fix.make_persona(session, group)
     return output.answer(
-        args, made, lambda: paragraphs(*(_persona_lines(group, one) for one in made["personas"]))
+        args,
+        made,
+        lambda: paragraphs(*(_persona_lines(group, persona) for persona in made["personas"])),
     )
 
 
 def _persona_lines(group: Group, made: Json) -> list[Line]:
     heading = output.done((made["name"], "accent"), f" is now a persona of {group.agent}")
-    told = [name for name in ("about", "goal", "style") if made.get(name)]
-    return [heading, *(labelled(f"  {name}", str(made[name])) for name in told)]
+    fields = [name for name in ("about", "goal", "style") if made.get(name)]
+    return [heading, *(labelled(f"  {name}", str(made[name])) for name in fields)]
 
 
 def brief(args: argparse.Namespace, session: Session) -> int:

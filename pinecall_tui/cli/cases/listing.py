@@ -21,7 +21,7 @@ def note_if_offline(args: argparse.Namespace, session: Session) -> None:
         return
     is_waiting_only = getattr(args, "status", None) == PENDING
     note_cache_age(session, documents.WAITING_LIST if is_waiting_only else documents.WHOLE_LIST)
-    if unsent := sum(one.is_unsent for one in outbox.decisions(session.store)):
+    if unsent := sum(decision.is_unsent for decision in outbox.decisions(session.store)):
         output.note(f"Not shown: {count(unsent, 'unsent decision')}.")
 
 
@@ -49,7 +49,7 @@ def search(args: argparse.Namespace, session: Session) -> int:
         if report.left:
             output.warn("Not everything could be read. `pinecall-tui sync` says what was left.")
         if report.flushed.conflicts or report.flushed.refused:
-            output.warn("Some decisions were not taken. `pinecall-tui sync` lists them.")
+            output.warn("Some decisions were not applied. `pinecall-tui sync` lists them.")
     found = find.search_cases(session, " ".join(args.words), args.status)
     none = line("No case matches. Try fewer or shorter words.")
     return output.answer(
@@ -78,7 +78,11 @@ def case_table(found: list[Headline]) -> list[Line]:
     for status, members in by_status.items():
         if members:
             title = line((STATUS_NAMES.get(status, status), "strong"), f" {len(members):,}")
-            rows += [*[BLANK] * bool(rows), title, *(_row(one, with_agent, now) for one in members)]
+            rows += [
+                *[BLANK] * bool(rows),
+                title,
+                *(_row(case, with_agent, now) for case in members),
+            ]
     headings = ["name", "judge", *["agent"] * with_agent, "age", "the caller said"]
     return output.table(headings, rows) if rows else []
 

@@ -55,7 +55,7 @@ class AgentOutputScreen(Frame):
             page.show(_EMPTY)
             return
         local = self._all[self.tab]
-        page.set_tabs([agent_label(entry) for entry in self._all], self.tab)
+        page.set_tabs([agent_label(agent) for agent in self._all], self.tab)
         page.set_caption(state_span(local))
         if (now := (self.tab, local.output.lines)) == self._shown:
             return
@@ -63,7 +63,7 @@ class AgentOutputScreen(Frame):
         is_at_end = page.top + page.inner_height >= page.row_count
         self._shown = now
         page.show(
-            [line((entry, "muted" if entry[:2] == "· " else "plain")) for entry in now[1]], local
+            [line((text, "muted" if text[:2] == "· " else "plain")) for text in now[1]], local
         )
         if is_another or is_at_end:
             page.action_last()

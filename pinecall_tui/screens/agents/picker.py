@@ -25,7 +25,7 @@ def can_choose_agent(context: AppContext) -> bool:
 
 
 def ask_for_agent(context: AppContext, then: Callable[[], object]) -> None:
-    """The choice holds on every such screen, and leaves the lists of all agents as they are."""
+    """The choice applies to every such screen, and leaves the lists of all agents as they are."""
     agents, now = known_agents(context.session), chosen_agent(context)
     if not agents:
         raise Problem(WHY_NO_AGENT)

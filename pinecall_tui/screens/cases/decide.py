@@ -11,10 +11,10 @@ from pinecall_tui.views.lines import Line, fit, line
 
 def decide(context: AppContext, seen: Sequence[Case], verdict: Verdict, *, also: str = "") -> None:
     made = context.decision_queue.decide(seen, verdict)
-    if lost := [one for one in made if one.state == CONFLICT]:
-        who = context.session.name_of(lost[0].found_by)
+    if conflicts := [decision for decision in made if decision.state == CONFLICT]:
+        who = context.session.name_of(conflicts[0].found_by)
         context.say(
-            f"{count(len(lost), 'case')} decided first by {who}: that stands. U to overrule.",
+            f"{count(len(conflicts), 'case')} decided first by {who}, so yours was not sent. U to overrule.",
             "warn",
         )
     elif not made:
@@ -36,27 +36,31 @@ def undo(context: AppContext) -> Decision:
     """The first of the decisions taken back, for putting the cursor on."""
     undone = context.decision_queue.undo()
     first = (undone.withdrawn + undone.reversed)[0]
-    now = context.inbox.case_by_id(first.case_id)
-    if not undone.reversed and now and now.status != first.seen_status:
-        theirs = (
-            f"{PAST_TENSE.get(now.status, now.status)} by {context.session.name_of(now.decided_by)}"
-        )
+    case = context.inbox.case_by_id(first.case_id)
+    if not undone.reversed and case and case.status != first.seen_status:
+        theirs = f"{PAST_TENSE.get(case.status, case.status)} by {context.session.name_of(case.decided_by)}"
         context.say(f"Yours is withdrawn. The case stays {theirs}.")
         return first
     if not undone.reversed:
         context.say(f"Undone: {count(len(undone.withdrawn), 'decision')}, never sent.", "good")
         return first
-    labels = sorted({judge for one in undone.reversed for judge in one.verdict.wrong_judges})
-    if now and context.session.config.label_approvals and first.verdict.status == APPROVED:
-        labels = list(now.judges)
-    stays = f"The label on {listed(labels)} stays" if labels else "You stay its last decider"
+    labels = sorted(
+        {judge for decision in undone.reversed for judge in decision.verdict.wrong_judges}
+    )
+    if case and context.session.config.label_approvals and first.verdict.status == APPROVED:
+        labels = list(case.judges)
+    stays = (
+        f"The label on {listed(labels)} stays"
+        if labels
+        else "It still shows you as the last to decide it"
+    )
     tab = STATUS_NAMES.get(first.seen_status, first.seen_status)
     context.say(f"Already sent, so it goes back to {tab}. {stays}.", "warn" if labels else "good")
     return first
 
 
 def decision_notice(context: AppContext, decision: Decision) -> Line:
-    """Where a decision stands, for the top of a case's preview."""
+    """A decision's state, for the top of a case's preview."""
     note = decision.verdict.note
     wanted = decision.verdict.words + (f", noting “{note}”" if note else "")
     if decision.has_failed:
@@ -67,7 +71,7 @@ def decision_notice(context: AppContext, decision: Decision) -> Line:
     if decision.state == CONFLICT:
         theirs = PAST_TENSE.get(decision.found_status or DISMISSED, decision.found_status)
         who = context.session.name_of(decision.found_by)
-        words = f"Already {theirs} by {who}, and that stands. Yours ({wanted}) was not sent."
+        words = f"Already {theirs} by {who}, so yours ({wanted}) was not sent."
     else:
         words = f"Yours ({wanted}) was refused. {decision.problem}"
     return line((words, "bad"), gutter=[("! ", "bad")])

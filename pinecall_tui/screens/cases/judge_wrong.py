@@ -19,9 +19,11 @@ _NEEDS_CALL = "Calling a judge wrong labels the call, and this key cannot read i
 
 
 def ask_about_cases(context: AppContext, seen: Sequence[Case], decide: Decide) -> None:
-    judges = [judge for judge, _ in Counter(j for case in seen for j in case.judges).most_common()]
+    judges = [
+        judge for judge, _ in Counter(judge for case in seen for judge in case.judges).most_common()
+    ]
     if not judges:
-        raise Problem("No judge broke this case: a person kept it. Dismiss it plainly instead.")
+        raise Problem("No judge broke this case: a person kept it. Press d to dismiss it.")
     if why := _why_unreadable(context, [case for case in seen if case.judges]):
         plainly = widgets.dialogs.Answer(
             "d", "Dismiss without a label", lambda: decide(seen, Verdict(DISMISSED), "")
@@ -46,10 +48,10 @@ def ask_about_group(
         context.work(
             f"Dismissing the {group.judge} group",
             lambda: decide_now.call_whole_group_wrong(context.session, group.id, ids, note),
-            tell,
+            report,
         )
 
-    def tell(done: decide_now.GroupOutcome) -> None:
+    def report(done: decide_now.GroupOutcome) -> None:
         dismissed = f"{count(len(done.decided), 'case')} dismissed: {group.judge} was wrong."
         context.say(f"{dismissed} {_left_waiting(done.still_waiting)}", "good")
 
@@ -101,12 +103,13 @@ def _pick_judge(
         words = "Cases that only this judge broke are dismissed. The others keep waiting."
         options = [
             (
-                (j,),
+                (judge,),
                 _option(
-                    j, f"{len(decide_now.split_by_judge(seen, j)[0])} of {count(len(seen), 'case')}"
+                    judge,
+                    f"{len(decide_now.split_by_judge(seen, judge)[0])} of {count(len(seen), 'case')}",
                 ),
             )
-            for j in judges
+            for judge in judges
         ]
     else:
         words = f"“{seen[0].opening_line}” is dismissed."

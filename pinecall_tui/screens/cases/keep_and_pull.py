@@ -26,7 +26,7 @@ def pull(context: AppContext, case: Case, *, overwrite: bool = False) -> None:
         folder = context.session.project.goldens_folder(case.agent)
         return cases.keep_and_pull.pull_case(context.session, case, folder, overwrite=overwrite)
 
-    def tell(pulled: "Pulled") -> None:
+    def report(pulled: "Pulled") -> None:
         verb = "Repaired with a consent check, and pulled" if pulled.is_repaired else "Pulled"
         context.say(f"{verb} into {context.short(pulled.path)}", "good")
 
@@ -38,4 +38,4 @@ def pull(context: AppContext, case: Case, *, overwrite: bool = False) -> None:
         context.app.push_screen(widgets.dialogs.Dialog("Pull", [line(words)], [answer]))
 
     file_differs = catching(cases.keep_and_pull.WouldOverwrite, offer_to_overwrite)
-    context.work(f"Pulling {case.name}", write, tell, file_differs)
+    context.work(f"Pulling {case.name}", write, report, file_differs)

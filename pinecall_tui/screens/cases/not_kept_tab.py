@@ -12,7 +12,7 @@ from pinecall_tui.widgets.rows import RowList
 _WHY = "The inbox was full, so this call has no case. K keeps it, straight into the nightly."
 
 
-class NotKept:
+class NotKeptTab:
     def __init__(self, context: AppContext, rows: RowList, page: TranscriptPane) -> None:
         self._context, self._rows, self._page = context, rows, page
         self.calls: list[CallRow] = []
@@ -22,9 +22,9 @@ class NotKept:
         return self._rows.at_cursor(self.calls)
 
     def show(self, calls: list[CallRow]) -> None:
-        held, ids = self.call, [call.id for call in calls]
+        selected, ids = self.call, [call.id for call in calls]
         self.calls = calls
-        cursor = ids.index(held.id) if held and held.id in ids else None
+        cursor = ids.index(selected.id) if selected and selected.id in ids else None
         empty = [line(("No broken call that you can read is without a case.", "muted"))]
         self._rows.show(len(calls), self._row, cursor=cursor, empty=empty)
         self._preview()
@@ -51,7 +51,7 @@ class NotKept:
                 )
             )
             return
-        reasons = [verdict_line(one) for one in call.broken]
+        reasons = [verdict_line(verdict) for verdict in call.broken]
         rest = paragraphs(transcript_lines(call.moments, call.cited()), why)
         self._page.show_call(
             call, head=reasons, lines=rest, fallback=paragraphs(reasons + excerpt(call), rest)

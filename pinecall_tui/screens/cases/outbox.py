@@ -42,13 +42,21 @@ class OutboxScreen(Frame):
         return self.rows.at_cursor(self._shown)
 
     def reload(self) -> None:
-        held, now = self.decision, {one.id: one for one in self.context.inbox.decisions}
-        self._is_gone = held is not None and held.id not in now
-        if held and self._is_gone:
-            now[held.id] = held
-        self._shown = sorted(now.values(), key=lambda one: (one.is_unsent, one.id))
+        selected, by_id = (
+            self.decision,
+            {decision.id: decision for decision in self.context.inbox.decisions},
+        )
+        self._is_gone = selected is not None and selected.id not in by_id
+        if selected and self._is_gone:
+            by_id[selected.id] = selected
+        self._shown = sorted(by_id.values(), key=lambda decision: (decision.is_unsent, decision.id))
         cursor = next(
-            (at for at, one in enumerate(self._shown) if held and one.id == held.id), None
+            (
+                index
+                for index, decision in enumerate(self._shown)
+                if selected and decision.id == selected.id
+            ),
+            None,
         )
         self.rows.set_title(f"Not on the gateway: {len(self.context.inbox.decisions)}")
         self.rows.show(

@@ -18,7 +18,7 @@ from pinecall_tui.views.lines import Line, line
 
 
 def fetch_call(context: AppContext, call_id: str, env: str) -> None:
-    """Only the latest wish is kept, so running down a list does not read every call in it."""
+    """Only the latest request is kept, so scrolling down a list does not read every call in it."""
 
     def read(sync_context: SyncContext) -> bool:
 
@@ -44,14 +44,19 @@ def why_not_fetched(context: AppContext) -> str:
     return "The call is on its way."
 
 
-def _doubts_of(context: AppContext, case: Case) -> list[Line]:
-    """A judge that is often wrong, said where the decision is made."""
+def _judge_warnings(context: AppContext, case: Case) -> list[Line]:
+    """Warn of a judge that is often wrong, next to where the user decides."""
     agreements = cached_agreements(context.store, case.agent, case.source_env)
-    doubted = (
-        one for judge in case.judges if (one := agreements.get(judge)) and one.is_often_wrong
+    unreliable = (
+        agreement
+        for judge in case.judges
+        if (agreement := agreements.get(judge)) and agreement.is_often_wrong
     )
-    said = "{0.judge} is often wrong: people agreed with it on {0.agreed} of {0.compared}."
-    return [line((said.format(one), "warn"), gutter=[("? ", "warn")]) for one in doubted]
+    template = "{0.judge} is often wrong: people agreed with it on {0.agreed} of {0.compared}."
+    return [
+        line((template.format(agreement), "warn"), gutter=[("? ", "warn")])
+        for agreement in unreliable
+    ]
 
 
 def show_case(
@@ -67,7 +72,7 @@ def show_case(
         why = why_unreadable(context.session, case) or why_not_fetched(context)
     if decision := context.inbox.decision_on(case.id):
         notices = [decision_notice(context, decision)]
-    notices = [*notices, *_doubts_of(context, case)]
+    notices = [*notices, *_judge_warnings(context, case)]
     view = CaseView(case, call, why, context.session.name_of, notices, replay)
     page.set_title(case.name)
     lines, fallback = case_lines(view), case_lines(view, with_excerpts=True)

@@ -19,7 +19,7 @@ from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.cases.cursor import CaseCursor
 from pinecall_tui.screens.cases.judge_wrong import ask_about_cases
 from pinecall_tui.screens.cases.keep_and_pull import keep_as_case, pull
-from pinecall_tui.screens.cases.not_kept_tab import NotKept
+from pinecall_tui.screens.cases.not_kept_tab import NotKeptTab
 from pinecall_tui.screens.cases.preview import fetch_call, show_case
 from pinecall_tui.screens.cases.replay_column import ReplayColumn
 from pinecall_tui.screens.frame.context import AppContext
@@ -32,7 +32,7 @@ from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.rows import RowList
 
 _NOT_KEPT_TAB = len(STATUSES)
-_WANTED = {
+_STATUS_OF_ACTION = {
     "approve": APPROVED,
     "discard": DISMISSED,
     "judge_was_wrong": DISMISSED,
@@ -50,7 +50,7 @@ class CasesScreen(Frame):
             "cases.judge-was-wrong", "w", "Dismiss: the judge was wrong", footer="judge was wrong"
         ),
         bind("cases.run", "r", "Run it: play the case again", footer="run it", action="run_case"),
-        bind("cases.reopen", "o", "Open it again", footer="reopen"),
+        bind("cases.reopen", "o", "Reopen: move it back to Waiting", footer="reopen"),
         bind("cases.keep", "K", "Keep this call as a case", footer="keep as a case"),
         bind("cases.undo", "u", "Undo the last decision", footer="undo"),
         bind("cases.listen", "l", "Listen to the cited turn", footer="listen"),
@@ -70,15 +70,15 @@ class CasesScreen(Frame):
         self.rows = RowList(self._moved, self._opened, id="cases", classes="list")
         self.page = TranscriptPane(context, id="preview", classes="detail")
         self.page.can_keep, self.page.hint = False, "l plays the cited turn"
-        self.not_kept = NotKept(context, self.rows, self.page)
+        self.not_kept = NotKeptTab(context, self.rows, self.page)
         self.replays = ReplayColumn(context, self._replays_changed)
         self.filter = Query()
         # The name of a case to open on, as soon as the cache has it.
         self.case_to_open: str | None = None
         # The search that another screen opened us with: esc on it goes back there.
-        self._came_for: str | None = None
+        self._search_opened_with: str | None = None
         self._came_from = "groups"
-        self._has_fourth_tab = self._has_many_agents = False
+        self._has_not_kept_tab = self._has_many_agents = False
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -90,7 +90,7 @@ class CasesScreen(Frame):
 
     @property
     def tab_count(self) -> int:
-        return len(STATUSES) + self._has_fourth_tab
+        return len(STATUSES) + self._has_not_kept_tab
 
     def _replays_changed(self) -> None:
         self._paint()
@@ -107,9 +107,9 @@ class CasesScreen(Frame):
             self.cursor.follow(self.status, self.filter)
         self._paint()
 
-    def _land(self, near: int | None = None) -> None:
+    def _select(self, near: int | None = None) -> None:
         if self.status:
-            self.cursor.land(self.status, self.filter, near)
+            self.cursor.select(self.status, self.filter, near)
         self._paint()
 
     def _moved(self) -> None:
@@ -117,7 +117,7 @@ class CasesScreen(Frame):
         if self.status is None:
             self._paint()
         elif self.cursor.is_stale:
-            self._land(self.cursor.seqs[self.rows.cursor])
+            self._select(self.cursor.seqs[self.rows.cursor])
         else:
             self.cursor.move(self.rows.cursor)
             self._preview()
@@ -125,13 +125,13 @@ class CasesScreen(Frame):
     def show_tab(self, index: int) -> None:
         self.tab, self.case_to_open, self.cursor.marked, self.not_kept.calls = index, None, {}, []
         self.rows.cursor = 0
-        self._land()
+        self._select()
         self.paint_bars()
 
     def searched(self) -> None:
         # A mark that a search hides would be decided unseen.
         self.filter, self.cursor.marked = parse_query(self.search_text), {}
-        self._land(None if self.filter else self.cursor.seq)
+        self._select(None if self.filter else self.cursor.seq)
 
     def scope_changed(self) -> None:
         self.show_tab(self.tab)
@@ -144,15 +144,15 @@ class CasesScreen(Frame):
                 self.session.agent = None
             self._scope = (self.session.agent, self.session.env)
             self.tab = STATUSES.index(case.status)
-            self.cursor.land(case.status, self.filter, seq)
+            self.cursor.select(case.status, self.filter, seq)
             if self.cursor.seq != seq:
                 self.clear_search()
-                self.cursor.land(case.status, self.filter, seq)
+                self.cursor.select(case.status, self.filter, seq)
 
     def show_found(self, search: str, came_from: str, status: str = PENDING) -> None:
         self.show_tab(STATUSES.index(status) if status in STATUSES else 0)
         self.set_search(search)
-        self._came_for, self._came_from = self.search_text, came_from
+        self._search_opened_with, self._came_from = self.search_text, came_from
 
     def _open_by_name(self, name: str) -> None:
         if found := actions.cases.find.cached_cases_named(self.session, name):
@@ -163,17 +163,17 @@ class CasesScreen(Frame):
 
     def _paint(self) -> None:
         waiting, not_kept = self.inbox.waiting_by_agent(), self.inbox.not_kept()
-        self._has_fourth_tab = bool(not_kept or self._full_agent() or self.status is None)
+        self._has_not_kept_tab = bool(not_kept or self._agent_at_cap() or self.status is None)
         tabs = [
             f"{STATUS_NAMES[status]} {self._count_label(status, waiting)}" for status in STATUSES
         ]
-        self.rows.set_tabs(tabs + [f"Not kept {len(not_kept)}"] * self._has_fourth_tab, self.tab)
+        self.rows.set_tabs(tabs + [f"Not kept {len(not_kept)}"] * self._has_not_kept_tab, self.tab)
         self.rows.set_caption(*self._caption(waiting))
         if self.status is None:
             self.not_kept.show(not_kept)
             return
         self._has_many_agents = (
-            self.session.agent is None and len({a for _, a in self.inbox.tallies()}) > 1
+            self.session.agent is None and len({agent for _, agent in self.inbox.tallies()}) > 1
         )
         empty = [] if self.cursor.seqs else self._empty_lines(self.status)
         self.rows.show(len(self.cursor.seqs), self._row, cursor=self.cursor.index, empty=empty)
@@ -203,18 +203,28 @@ class CasesScreen(Frame):
         if self.status != PENDING or len(waiting) < 2:
             return []
         return [
-            (" · ".join(f"{agent} {n}/{self.inbox.cap}" for agent, n in waiting.items()), "muted")
+            (
+                " · ".join(
+                    f"{agent} {number}/{self.inbox.cap}" for agent, number in waiting.items()
+                ),
+                "muted",
+            )
         ]
 
-    def _full_agent(self) -> str | None:
+    def _agent_at_cap(self) -> str | None:
         return next(
-            (a for a, n in self.inbox.waiting_by_agent().items() if n >= self.inbox.cap), None
+            (
+                agent
+                for agent, number in self.inbox.waiting_by_agent().items()
+                if number >= self.inbox.cap
+            ),
+            None,
         )
 
     def standing_message(self) -> Span | None:
         if marked := len(self.cursor.marked):
-            return (f"The next decision takes the {count(marked, 'marked case')}.", "warn")
-        if agent := self._full_agent():
+            return (f"The next decision applies to the {count(marked, 'marked case')}.", "warn")
+        if agent := self._agent_at_cap():
             return (
                 f"! {agent} is at the cap of {self.inbox.cap}: new broken calls are not kept.",
                 "warn",
@@ -255,8 +265,8 @@ class CasesScreen(Frame):
             return self.status is None
         if action == "replay":
             return bool(self.status and self.cursor.seen and self.case.id in self.replays.by_case)
-        if action in _WANTED:
-            return self.status not in (None, _WANTED[action])
+        if action in _STATUS_OF_ACTION:
+            return self.status not in (None, _STATUS_OF_ACTION[action])
         return self.status is not None or action not in (
             "mark",
             "mark_all",
@@ -269,7 +279,10 @@ class CasesScreen(Frame):
     def why_not(self, action: str) -> str | None:
         if action == "undo":
             return decide.why_not_undo(self.context)
-        if action in (*_WANTED, "mark", "pull", "copy", "copy_command") and not self.cursor.targets:
+        if (
+            action in (*_STATUS_OF_ACTION, "mark", "pull", "copy", "copy_command")
+            and not self.cursor.targets
+        ):
             return "There is no case here."
         if action == "listen":
             return self.page.why_silent()
@@ -293,7 +306,7 @@ class CasesScreen(Frame):
         self.case_to_open = None
         self.cursor.note_decision()
         if self.status:
-            self.cursor.land(self.status, self.filter, self.cursor.seq)
+            self.cursor.select(self.status, self.filter, self.cursor.seq)
         self.context.decided()
 
     def action_approve(self) -> None:
@@ -341,7 +354,7 @@ class CasesScreen(Frame):
         if self.cursor.marked and self.focused is self.rows:
             self.cursor.marked = {}
             self._marks_changed()
-        elif self.search_text == self._came_for and self.focused is self.rows:
+        elif self.search_text == self._search_opened_with and self.focused is self.rows:
             self.clear_search()
             self.context.go(self._came_from)
         else:

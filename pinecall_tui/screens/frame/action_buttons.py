@@ -13,8 +13,10 @@ class ActionButtons(Buttons):
 
     def follow(self, screen: Frame, next_step: str) -> None:
         """While a search is typed the actions have no keys, and the buttons stay as they were."""
-        own = (one.binding for one in declared_bindings(screen) if one.node is screen)
-        keys = {one.action: (one.key, screen.app.get_key_display(one)) for one in own}
+        own = (active.binding for active in declared_bindings(screen) if active.node is screen)
+        keys = {
+            binding.action: (binding.key, screen.app.get_key_display(binding)) for binding in own
+        }
         if keys.keys() & self._labels.keys():
             self.show(
                 [

@@ -32,7 +32,7 @@ def where_items(context: AppContext, width: int, key_of: KeyOf) -> list[Item]:
 
 
 def health_items(context: AppContext, key_of: KeyOf) -> list[Item]:
-    unsent = sum(one.is_unsent for one in context.inbox.decisions)
+    unsent = sum(decision.is_unsent for decision in context.inbox.decisions)
     stopped = len(context.inbox.decisions) - unsent
     items = [Item((("scripted model  ", "warn"),))] if context.is_demo else []
     is_roomy = context.app.size.width >= _ROOMY
@@ -62,30 +62,32 @@ def _health(status: events.Status) -> Span:
 
 
 def screen_items(active: str, width: int, key_of: KeyOf) -> list[Item]:
-    is_roomy = sum(len(place.title) + 4 for place in MAIN_SCREENS) + 2 <= width
+    is_roomy = sum(len(main.title) + 4 for main in MAIN_SCREENS) + 2 <= width
     items = [Item(((" ", "plain"),))]
-    for place in MAIN_SCREENS:
+    for main in MAIN_SCREENS:
         spans: tuple[Span, ...] = (
-            (f" {place.key} {place.title} " if is_roomy else f" {place.key} ", "muted"),
+            (f" {main.key} {main.title} " if is_roomy else f" {main.key} ", "muted"),
         )
-        if place.name == active:
-            spans = ((f"[{place.key} {place.title}]", "key"),)
-        items.append(Item(spans, key_of(f"go.{place.name}")))
+        if main.name == active:
+            spans = ((f"[{main.key} {main.title}]", "key"),)
+        items.append(Item(spans, key_of(f"go.{main.name}")))
     return items
 
 
-def message_items(context: AppContext, standing: Span | None) -> list[Item]:
-    """The latest word; else what is under way; else why we are not live; else the screen's own."""
+def message_items(context: AppContext, default: Span | None) -> list[Item]:
+    """Work in progress and the latest message; else why sync is not live; else `default`."""
     doing: Span | None = (f"◌ {' · '.join(context.tasks)}…", "accent") if context.tasks else None
     problem: Span | None = (context.status.problem, "bad") if context.status.problem else None
-    said = [doing, context.message] if doing else [context.message or problem or standing]
-    return [Item(((" ", "plain"), span, (" ", "plain"))) for span in said if span]
+    spans = [doing, context.message] if doing else [context.message or problem or default]
+    return [Item(((" ", "plain"), span, (" ", "plain"))) for span in spans if span]
 
 
 def tally_items(context: AppContext) -> list[Item]:
     tally = context.decision_queue.tally
     words = [
-        f"{tally[one]} {PAST_TENSE[one]}" for one in (APPROVED, DISMISSED, PENDING) if tally[one]
+        f"{tally[status]} {PAST_TENSE[status]}"
+        for status in (APPROVED, DISMISSED, PENDING)
+        if tally[status]
     ]
     return [Item(((" · ".join(words) + " ", "muted"),))] if words else []
 

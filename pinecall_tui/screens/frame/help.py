@@ -23,9 +23,9 @@ _PRIVACY = (
 
 def _keys_of(screen: Screen[Any], active: ActiveBinding) -> str:
     same = (
-        one.binding
-        for one in screen.active_bindings.values()
-        if one.binding.id == active.binding.id
+        other.binding
+        for other in screen.active_bindings.values()
+        if other.binding.id == active.binding.id
     )
     return " ".join(map(screen.app.get_key_display, same))
 
@@ -54,13 +54,15 @@ def help_dialog(screen: Frame) -> Dialog:
 
 
 class CommandPalette(Dialog):
-    """Not Textual's own, which a key that is typed ahead can crash."""
+    """Replaces Textual's own: see `PatchedApp`."""
 
     DEFAULT_CSS = "CommandPalette RowList { max-height: 12; }"
 
     def __init__(self, below: Screen[Any]) -> None:
         super().__init__("Find an action", answers=[Answer("enter", "Do it", self._run)])
-        self._actions = [one for one in declared_bindings(below) if one.binding.id != "app.palette"]
+        self._actions = [
+            action for action in declared_bindings(below) if action.binding.id != "app.palette"
+        ]
         self._found, self._below = self._actions, below
         self._field, self._typed = Field(hint="its name"), ""
         self.rows = RowList(on_open=self.submit)
@@ -105,7 +107,7 @@ class CommandPalette(Dialog):
     def _run(self) -> None:
         active = self._found[self.rows.cursor]
         # What the screen allows may have changed while this was open.
-        if active.binding.id in {one.binding.id for one in declared_bindings(self._below)}:
+        if active.binding.id in {action.binding.id for action in declared_bindings(self._below)}:
             self.app.call_next(self.app.run_action, active.binding.action, active.node)
 
 
@@ -113,5 +115,5 @@ def _best_first(actions: list[ActiveBinding], typed: str) -> list[ActiveBinding]
     if not typed:
         return actions
     score = Matcher(typed).match
-    found = [one for one in actions if score(one.binding.tooltip)]
-    return sorted(found, key=lambda one: -score(one.binding.tooltip))
+    found = [action for action in actions if score(action.binding.tooltip)]
+    return sorted(found, key=lambda action: -score(action.binding.tooltip))

@@ -70,11 +70,11 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         bind("app.previous-tab", "left_square_bracket", "Previous tab", action="tab(-1)"),
         bind("app.scope", "at", "Switch agent and environment"),
         bind("app.outbox", "U", "Unsent, conflicting and refused decisions"),
-        bind("app.agent-output", "L", "Output of the agent that the app holds"),
+        bind("app.agent-output", "L", "Output of the agents that the app started"),
         bind("app.help", "question_mark", "Help", footer="help"),
         *(
-            bind(f"go.{one.name}", one.key, f"Go to {one.title}", action=f"go('{one.name}')")
-            for one in MAIN_SCREENS
+            bind(f"go.{main.name}", main.key, f"Go to {main.title}", action=f"go('{main.name}')")
+            for main in MAIN_SCREENS
         ),
     ]
     # A screen that can be searched says what for.
@@ -87,11 +87,11 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         self.tab = 0
         self._scope = (self.session.agent, self.session.env)
         self._field: Field | None = None
-        self._bars = {name: Bar(id=name) for name in ("status", "places", "message", "footer")}
+        self._bars = {name: Bar(id=name) for name in ("status", "screens", "message", "footer")}
         self.set_class(context.app.size.width >= SIDE_BY_SIDE_FROM, "-wide", update=False)
 
     def compose_panes(self) -> ComposeResult:
-        """With the classes `list` and `detail`, two panes stack or stand side by side."""
+        """With the classes `list` and `detail`, two panes stack or sit side by side."""
         raise NotImplementedError
 
     def reload(self) -> None:
@@ -122,7 +122,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         yield self._bars["status"]
-        yield self._bars["places"]
+        yield self._bars["screens"]
         yield Container(*self.compose_panes(), id="panes")
         yield self._bars["message"]
         yield self._bars["footer"]
@@ -161,20 +161,21 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
 
     def paint_bars(self) -> None:
         context, width = self.context, self.app.size.width
-        active = declared_bindings(self)
-        key_of = {str(one.binding.id): one.binding.key for one in active}.get
+        bindings = declared_bindings(self)
+        key_of = {str(active.binding.id): active.binding.key for active in bindings}.get
         self._bars["status"].show(
             bars.where_items(context, width, key_of),
             bars.health_items(context, key_of),
             "danger" if self.session.env == PRODUCTION else "bar",
         )
-        self._bars["places"].show(
+        self._bars["screens"].show(
             bars.screen_items(self.app.current_mode, width, key_of), bars.tally_items(context)
         )
         self._bars["message"].show(bars.message_items(context, self.standing_message()))
-        shown = [one.binding for one in active if one.binding.show]
+        shown = [active.binding for active in bindings if active.binding.show]
         items = bars.footer_items(
-            (one, self.app.get_key_display(one), not self.why_not(one.action)) for one in shown
+            (binding, self.app.get_key_display(binding), not self.why_not(binding.action))
+            for binding in shown
         )
         if self._field and self._field.has_focus:
             items = [

@@ -9,11 +9,11 @@ from textual.screen import ModalScreen
 
 from pinecall_tui.widgets.textual_patches import ResizeSafeScreen
 
-LEAST = Size(60, 16)
+MIN_SIZE = Size(60, 16)
 
 
 def is_too_small(size: Size) -> bool:
-    return size.width < LEAST.width or size.height < LEAST.height
+    return size.width < MIN_SIZE.width or size.height < MIN_SIZE.height
 
 
 def cover_if_too_small(app: App[Any]) -> None:
@@ -25,7 +25,7 @@ class TooSmall(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
     DEFAULT_CSS = "TooSmall { background: $background; content-align: center middle; }"
 
     def render(self) -> str:
-        return f"Too small: {LEAST.width}x{LEAST.height} needed."
+        return f"Too small: {MIN_SIZE.width}x{MIN_SIZE.height} needed."
 
     def on_resize(self) -> None:
         if self.is_active and not is_too_small(self.app.size):

@@ -39,15 +39,18 @@ class Welcome(ResizeSafeScreen, inherit_bindings=False):
 
     def __init__(self, options: LaunchOptions, enter: Callable[[Session], object]) -> None:
         super().__init__()
-        self._opening, self._enter = options, enter
+        self._options, self._enter = options, enter
         self.page = Page(_NO_KEY)
         self.page.set_title("pinecall-tui")
         # Set when the user turns to something else, so that the attempt under way is dropped.
-        self._given_up = threading.Event()
+        self._cancelled = threading.Event()
 
     def compose(self) -> ComposeResult:
-        rebound = self._opening.session.config.keys if self._opening.session else {}
-        keys = [(rebound.get(str(one.id), one.key), one.tooltip) for one in (_SIGN_IN, _DEMO)]
+        rebound = self._options.session.config.keys if self._options.session else {}
+        keys = [
+            (rebound.get(str(binding.id), binding.key), binding.tooltip)
+            for binding in (_SIGN_IN, _DEMO)
+        ]
         with Vertical():
             yield self.page
             yield Buttons(
@@ -55,31 +58,31 @@ class Welcome(ResizeSafeScreen, inherit_bindings=False):
             )
 
     def on_mount(self) -> None:
-        if session := self._opening.session:
+        if session := self._options.session:
             self.page.show(
                 [line((f"◌ Connecting, with the key from {session.credentials.source}…", "accent"))]
             )
-            self._connect(session, self._given_up)
+            self._connect(session, self._cancelled)
 
-    def _connect(self, session: Session, given_up: threading.Event) -> None:
+    def _connect(self, session: Session, cancelled: threading.Event) -> None:
         def failed(error: Exception) -> None:
-            if not given_up.is_set():
+            if not cancelled.is_set():
                 self._show_problem(
                     error,
                     line((f"The key is from {session.credentials.source}. Trying again…", "muted")),
                 )
-                self.set_timer(_RETRY_S, lambda: self._connect(session, given_up))
+                self.set_timer(_RETRY_S, lambda: self._connect(session, cancelled))
 
-        if not given_up.is_set():
+        if not cancelled.is_set():
             in_thread(
                 self.app,
                 session.identify,
-                lambda _: None if given_up.is_set() else self._finish(session),
+                lambda _: None if cancelled.is_set() else self._finish(session),
                 failed,
             )
 
     def _finish(self, session: Session) -> None:
-        self._given_up.set()
+        self._cancelled.set()
         self._enter(session)
 
     def _show_problem(self, error: Exception, *more: Line) -> None:
@@ -102,23 +105,23 @@ class Welcome(ResizeSafeScreen, inherit_bindings=False):
         self.app.push_screen(form)
 
     def _pair(self, url: str) -> None:
-        self._given_up.set()
-        given_up = self._given_up = threading.Event()
+        self._cancelled.set()
+        cancelled = self._cancelled = threading.Event()
         self.page.show([line(("◌ Asking the gateway for a link…", "accent"))])
 
         def pair() -> Session:
             pairing = start_pairing(url)
             post(self.app, lambda: self._show_link(pairing))
-            credentials = await_key(pairing, given_up.is_set)
+            credentials = await_key(pairing, cancelled.is_set)
             return Session.open(
-                env=self._opening.env, agent=self._opening.agent, credentials=credentials
+                env=self._options.env, agent=self._options.agent, credentials=credentials
             )
 
         in_thread(
             self.app,
             pair,
-            lambda session: self._connect(session, given_up),
-            lambda error: None if given_up.is_set() else self._show_problem(error),
+            lambda session: self._connect(session, cancelled),
+            lambda error: None if cancelled.is_set() else self._show_problem(error),
         )
 
     def _show_link(self, pairing: Pairing) -> None:

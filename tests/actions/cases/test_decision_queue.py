@@ -22,7 +22,7 @@ def test_undo_takes_back_one_key_press_at_a_time_even_after_a_restart(decision_q
     decision_queue.decide(CASES[:2], Verdict(APPROVED))
     decision_queue.decide(CASES[2:], Verdict(DISMISSED))
     assert decision_queue.tally == {APPROVED: 2, DISMISSED: 1}
-    assert [one.case_id for one in decision_queue.undo().withdrawn] == ["case_2"]
+    assert [decision.case_id for decision in decision_queue.undo().withdrawn] == ["case_2"]
     assert decision_queue.tally == {APPROVED: 2}
     later = DecisionQueue(InboxView(offline_session()))
     assert len(later.undo().withdrawn) == 2
@@ -47,10 +47,10 @@ def test_a_case_decided_since_it_was_drawn_is_a_conflict_at_once(decision_queue)
 def test_a_decision_is_kept_while_the_cache_is_gone(decision_queue):
     decision_queue.inbox.store.cache.path.unlink()
     decision_queue.decide([CASES[0]], Verdict(APPROVED))
-    assert [one.is_unsent for one in decision_queue.inbox.decisions] == [True]
+    assert [decision.is_unsent for decision in decision_queue.inbox.decisions] == [True]
 
 
-def test_one_on_its_way_cannot_be_discarded_and_undo_queues_its_reversal(decision_queue):
+def test_a_decision_being_sent_cannot_be_discarded_and_undo_queues_its_reversal(decision_queue):
     (made,) = decision_queue.decide([CASES[0]], Verdict(APPROVED))
     assert outbox.claim(decision_queue.inbox.store, made)
     with pytest.raises(Problem, match="on its way"):

@@ -46,7 +46,11 @@ def test_the_last_of_several_decisions_shows_and_a_reopened_case_waits():
     decision_queue.decide([CASES[0]], Verdict(PENDING))
     for status in (APPROVED, DISMISSED):
         decision_queue.decide([inbox.case_by_id("case_2")], Verdict(status))
-    assert [numbers(inbox, one) for one in (PENDING, APPROVED, DISMISSED)] == [[4, 3, 1], [], [2]]
+    assert [numbers(inbox, status) for status in (PENDING, APPROVED, DISMISSED)] == [
+        [4, 3, 1],
+        [],
+        [2],
+    ]
     assert inbox.waiting_by_group()["grp_grounded"] == {"case_1", "case_3"}
 
 

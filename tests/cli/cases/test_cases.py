@@ -18,7 +18,7 @@ def test_lists_match_the_gateway_online_and_offline(cli, shared_org, proxy):
     assert len(cli("cases", "--status", "waiting", "--agent=billing", "--json").json["cases"]) == 1
     found = cli("cases", "search", "CUANTO", "--json", "cuest", url=proxy.url).json
     assert found.keys() == listed.keys()
-    assert [one["golden"]["turns"][0]["say"] for one in found["cases"]] == [lines.SPANISH]
+    assert [case["golden"]["turns"][0]["say"] for case in found["cases"]] == [lines.SPANISH]
 
     proxy.go_offline()
     cached = cli("cases", "--offline", "--json", url=proxy.url)
@@ -33,7 +33,7 @@ def test_lists_match_the_gateway_online_and_offline(cli, shared_org, proxy):
 
 
 def test_show_says_why_a_call_is_missing(cli, shared_org):
-    case = next(one for one in shared_org.cases("pending") if one["source_env"] == "production")
+    case = next(case for case in shared_org.cases("pending") if case["source_env"] == "production")
     shown = cli("cases", "show", case["name"], key=shared_org.qa).out
     assert "no production access" in shown
     assert case["broke"][0]["reason"] in shown
@@ -114,14 +114,14 @@ def test_keep_pull_add_and_forget(cli, org):
 
 def test_any_callers_words_are_text_in_straight_columns(cli, org):
     said = ["[bold]loud[/]", "\x1b[2J\x9b31m wiped", "مرحبا بكم", "洗牙多少钱", "ok 👍🏽"]
-    goldens = [{"name": one, "turns": [{"say": f"§{one}"}]} for one in said[1:]]
+    goldens = [{"name": words, "turns": [{"say": f"§{words}"}]} for words in said[1:]]
     goldens.append({"name": "[bold]", "turns": [{"say": f"§{said[0]}"}]})
     Path("odd.json").write_text(json.dumps(goldens))
     assert cli("cases", "add", "odd.json", "--agent", "front-desk").code == 0
     table, document = cli("cases").out, cli("cases", "--json").out
     assert "[bold]loud[/]" in table
     assert not re.search("[\x1b\x9b]", table + document)
-    assert {one["name"] for one in json.loads(document)["cases"]} == {g["name"] for g in goldens}
+    assert {case["name"] for case in json.loads(document)["cases"]} == {g["name"] for g in goldens}
     assert len({width_of(row.split("§")[0]) for row in table.splitlines() if "§" in row}) == 1
     cli("sync")
     for word in ("[bold]", "wiped", "مرحبا", "多少", "👍"):

@@ -15,7 +15,7 @@ def statuses(org):
 
 def labels(org, env="production"):
     judges = org.api(env=env)("GET", "/v1/evals/calibration?agent=front-desk")["judges"]
-    return {one["judge"]: one["labelled"] for one in judges if one["labelled"]}
+    return {judge["judge"]: judge["labelled"] for judge in judges if judge["labelled"]}
 
 
 async def test_a_d_and_w_change_the_case_on_the_gateway(org):
@@ -77,7 +77,7 @@ async def test_keys_in_a_burst_act_in_order_and_on_what_is_shown(org):
         user.burst("w", *"bad", "enter", "u", "j", "w", *"odd", "enter")
         await user.sees("1 unsent")
         await user.until(
-            lambda: [one.verdict.note for one in user.context.inbox.decisions] == ["odd"]
+            lambda: [decision.verdict.note for decision in user.context.inbox.decisions] == ["odd"]
         )
 
         user.burst("u", "space", "space", *"/tomorrow", "enter", "d")
@@ -121,7 +121,7 @@ async def test_a_sync_never_changes_what_the_next_key_hits(org):
         await user.sees("Just dismissed by")
         assert lines.GROUNDED in user.cursor_row
         await user.press("a")
-        await user.sees("that stands", "1 not applied")
+        await user.sees("so yours was not sent", "1 not applied")
         assert statuses(org)[lines.GROUNDED] == "dismissed"
 
         await user.press("U")

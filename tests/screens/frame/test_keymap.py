@@ -36,12 +36,12 @@ def key_name(key):
 
 def reference():
     rows = [INTRO]
-    ordered = sorted(all_bindings().values(), key=lambda one: (section_of(one), one.id))
+    ordered = sorted(all_bindings().values(), key=lambda binding: (section_of(binding), binding.id))
     for (_, title), bindings in itertools.groupby(ordered, section_of):
         rows += [f"## {title}", "", "| Key | Does | Id |", "|---|---|---|"]
-        for one in bindings:
-            keys = " ".join(f"`{key_name(key)}`" for key in one.key.split(","))
-            rows.append(f"| {keys} | {one.tooltip} | `{one.id}` |")
+        for binding in bindings:
+            keys = " ".join(f"`{key_name(key)}`" for key in binding.key.split(","))
+            rows.append(f"| {keys} | {binding.tooltip} | `{binding.id}` |")
         rows.append("")
     return "\n".join(rows)
 

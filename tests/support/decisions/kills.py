@@ -1,4 +1,4 @@
-"""`kill -9` in the middle of a sync or of a flush, and what must hold after it."""
+"""`kill -9` in the middle of a sync or of a flush, and what must be true after it."""
 
 import os
 import random
@@ -37,14 +37,14 @@ class Kills:
     def flush(self):
         decision_queue, wanted = DecisionQueue(InboxView(self.session)), []
         for at, case in enumerate(
-            sorted(inbox.all_cases(self.store), key=lambda one: one.id)[:DECIDED]
+            sorted(inbox.all_cases(self.store), key=lambda case: case.id)[:DECIDED]
         ):
             verdict = Verdict(APPROVED if case.status == PENDING else PENDING)
             if at == 1 and case.status != DISMISSED:
                 verdict = Verdict(DISMISSED, case.judges)
             decision_queue.decide([case], verdict)
             if case.source_call:
-                self._labelled.update((case.source_call, one) for one in verdict.wrong_judges)
+                self._labelled.update((case.source_call, judge) for judge in verdict.wrong_judges)
             wanted.append((case.id, verdict.status, *verdict.wrong_judges))
         return wanted
 
@@ -95,11 +95,11 @@ class Kills:
         check_integrity(self.store)
         self._sync()
         sent = [
-            (one.target, one.body["status"], *filter(None, [one.body.get("judge_was_wrong")]))
-            for one in self.witness.writes
+            (write.target, write.body["status"], *filter(None, [write.body.get("judge_was_wrong")]))
+            for write in self.witness.writes
         ]
         # A label may come again: the gateway's count judges it.
-        sent = [one for at, one in enumerate(sent) if not (one[2:] and one in sent[:at])]
+        sent = [write for at, write in enumerate(sent) if not (write[2:] and write in sent[:at])]
         assert sent == wanted, f"killed at {run.points[-5:]}"
         assert counted_labels(self.org) == len(self._labelled), f"killed at {run.points[-5:]}"
         assert [case.wire for case in inbox.all_cases(self.store)] == self.org.cases()

@@ -1,4 +1,4 @@
-"""What the user asked for, held against what reached the gateway. It uses no code of the client."""
+"""What the user asked for, compared with what reached the gateway. It uses no code of the client."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class Wish:
 
     @property
     def owed(self):
-        return [one for one in self.judges or [None] if one not in self.arrived]
+        return [judge for judge in self.judges or [None] if judge not in self.arrived]
 
 
 class Ledger:
@@ -44,15 +44,15 @@ class Ledger:
 
     def begin_step(self, cases):
         self.cases = {case["id"]: case for case in cases}
-        self.passed = {one["id"]: [(one["status"], one["decided_by"])] for one in cases}
+        self.passed = {case["id"]: [(case["status"], case["decided_by"])] for case in cases}
 
     def add(self, row_id, wish):
         assert row_id not in self.wishes, f"{wish} took the place of another"
         # A new decision settles the case's conflict or refusal.
         self.open = {
-            key: one
-            for key, one in self.open.items()
-            if not (one.is_stopped and one.case == wish.case)
+            key: wish
+            for key, wish in self.open.items()
+            if not (wish.is_stopped and wish.case == wish.case)
         }
         self.wishes[row_id] = self.open[row_id] = wish
 

@@ -44,7 +44,7 @@ class Stage:
     originals: list
     scratch: str
     tally: Counter
-    # Labels outlast a sitting.
+    # Labels outlast a run.
     labelled: set = field(default_factory=set)
 
     def reset_cases(self):
@@ -53,7 +53,7 @@ class Stage:
             if case["id"] not in self.originals:
                 self.org.api()("DELETE", f"/v1/evals/cases/{case['id']}")
                 continue
-            # Whoever reopens a case is its decider, and each sitting must start from the same.
+            # Whoever reopens a case is its decider, and each run must start from the same.
             if case["status"] == PENDING:
                 self.org.decide(case, APPROVED)
             self.org.decide(case, PENDING, self.org.qa)
@@ -69,7 +69,7 @@ class Decisions(RuleBasedStateMachine):
     @initialize(labels_approvals=st.booleans(), undo_seconds=st.sampled_from([0, 300]))
     def sit_down(self, labels_approvals, undo_seconds):
         os.environ["PINECALL_TUI_HOME"] = tempfile.mkdtemp(dir=self.stage.scratch)
-        self.witness.mend()
+        self.witness.reset()
         self.config = {"label_approvals": labels_approvals, "undo_seconds": undo_seconds}
         self.stage.reset_cases()
         self.ids = list(self.stage.originals)
@@ -109,19 +109,21 @@ class Decisions(RuleBasedStateMachine):
         for write in self.witness.writes:
             self.tally.update(["writes"] + ["lost replies"] * (not write.is_answered))
             self.ledger.take_write(write)
-        self.ledger.end_step({one.id: one.state for one in self._rows()})
+        self.ledger.end_step({decision.id: decision.state for decision in self._rows()})
 
     @rule(places=st.sets(MAIN_SCREENS, min_size=1, max_size=3), what=VERDICTS)
     def decide_many(self, places, what):
         """On the cases as they were last drawn, which a sync may have overtaken."""
         ids = dict.fromkeys(self._id_at(place) for place in sorted(places))
-        seen = [self.screen[one] for one in ids if one in self.screen]
+        seen = [self.screen[case_id] for case_id in ids if case_id in self.screen]
         verdict = Verdict(what)
         if what == JUDGE_WRONG and seen:
             verdict = Verdict(DISMISSED, seen[0].judges, "It is on the price list.")
             seen = [case for case in seen if case.judges == seen[0].judges]
         with self._step("decisions"):
-            made = {one.case_id: one for one in self.decision_queue.decide(seen, verdict)}
+            made = {
+                decision.case_id: decision for decision in self.decision_queue.decide(seen, verdict)
+            }
             self._draw()
             for case in seen:
                 if row := made.get(case.id):
@@ -131,7 +133,7 @@ class Decisions(RuleBasedStateMachine):
                     self.ledger.add(row.id, wish)
                 else:
                     assert self.screen.get(case.id, case).status == what, f"dropped: {case.id}"
-            self.presses += [{one.id for one in made.values()}] * bool(made)
+            self.presses += [{decision.id for decision in made.values()}] * bool(made)
 
     @rule(place=MAIN_SCREENS, what=VERDICTS)
     def decide(self, place, what):
@@ -163,13 +165,17 @@ class Decisions(RuleBasedStateMachine):
         with self._step("undos"):
             known = self.ledger.wishes.keys() | set()
             undone = self.decision_queue.undo()
-            for one in undone.withdrawn:
-                wish = self.ledger.open.pop(one.id)
+            for decision in undone.withdrawn:
+                wish = self.ledger.open.pop(decision.id)
                 assert wish.is_stopped or not wish.arrived, f"said to be unsent: {wish}"
-            taken = {one.id for one in undone.withdrawn + undone.reversed}
+            taken = {decision.id for decision in undone.withdrawn + undone.reversed}
             assert any(taken <= press for press in self.presses), "not one key press"
-            made = {one.case_id: one.id for one in self._rows() if one.id not in known}
-            for wish in (self.ledger.wishes[one.id] for one in undone.reversed):
+            made = {
+                decision.case_id: decision.id
+                for decision in self._rows()
+                if decision.id not in known
+            }
+            for wish in (self.ledger.wishes[decision.id] for decision in undone.reversed):
                 assert wish.case in made, f"lost: the undoing of {wish}"
                 back = Wish(wish.case, (wish.status, self.ledger.me), wish.seen[0])
                 self.ledger.add(made[wish.case], back)
@@ -177,7 +183,9 @@ class Decisions(RuleBasedStateMachine):
 
     @rule(overrules=st.booleans())
     def settle_a_conflict(self, overrules):
-        if not (row := next((one for one in self._rows() if not one.is_unsent), None)):
+        if not (
+            row := next((decision for decision in self._rows() if not decision.is_unsent), None)
+        ):
             return
         with self._step("conflicts settled"):
             old = self.ledger.open.pop(row.id)
@@ -199,8 +207,8 @@ class Decisions(RuleBasedStateMachine):
             Flusher(self.session.sync_context).flush(lambda _: True)
         self.witness.answers = []
         if is_sound:
-            left = {one.case_id for one in self._rows() if one.is_unsent}
-            assert left <= self.witness.failing, f"held up: {left}"
+            left = {decision.case_id for decision in self._rows() if decision.is_unsent}
+            assert left <= self.witness.failing, f"blocked: {left}"
 
     @rule(is_whole=st.sampled_from([False, False, False, True]), is_drawn=st.booleans())
     def sync(self, is_whole, is_drawn):
@@ -221,7 +229,7 @@ class Decisions(RuleBasedStateMachine):
     @rule(failing=st.sets(MAIN_SCREENS, max_size=1))
     def go_online(self, failing):
         self.tally.update(["steps"])
-        self.witness.mend()
+        self.witness.reset()
         self.witness.failing = set(map(self._id_at, failing))
 
     @rule(loses_cache=st.booleans())
@@ -232,7 +240,7 @@ class Decisions(RuleBasedStateMachine):
             if loses_cache:
                 self.session.store.cache.path.unlink(missing_ok=True)
             self._open()
-            self.presses = [*presses, *({one} for one in self.ledger.open)]
+            self.presses = [*presses, *({wish_id} for wish_id in self.ledger.open)]
             with suppress(Problem):
                 self.session.store.prepare()
                 pull.pull_waiting(self.session.sync_context)
@@ -252,17 +260,17 @@ class Decisions(RuleBasedStateMachine):
             self.is_gateway_changed = True
             if not leaves:
                 self.org.copy_cases(1, PENDING)
-                self.ids += [one["id"] for one in self.org.cases() if one["id"] not in self.ids]
+                self.ids += [wire["id"] for wire in self.org.cases() if wire["id"] not in self.ids]
             elif (last := self.ids[-1]) in self.ledger.cases and last not in self.stage.originals:
                 self.org.api()("DELETE", f"/v1/evals/cases/{last}")
 
     @rule()
     def all_is_well(self):
         """Given a sound network, everything arrives and the screen agrees with the gateway."""
-        self.witness.mend()
+        self.witness.reset()
         self.flush()
         self.ledger.check_labels()
-        self.stage.labelled.update(one for one in self.ledger.labelled if one[0])
+        self.stage.labelled.update(label for label in self.ledger.labelled if label[0])
         assert counted_labels(self.org) == len(self.stage.labelled), "a label is lost or doubled"
         self.session.store.prepare()
         whole_list.pull_whole_list(self.session.sync_context)

@@ -54,6 +54,6 @@ class Witness(Proxy):
     def is_idle(self):
         return not self._sockets
 
-    def mend(self):
+    def reset(self):
         self.failing, self.answers, self.is_cut_off = set(), [], False
         self.go_online()
