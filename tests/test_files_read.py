@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from pinecall_tui.actions.runs.select import Choice, choose_files
+from pinecall_tui.actions.runs.select import Selection, choose_files
 from pinecall_tui.actions.settings.knowledge_draft import Draft
 from pinecall_tui.actions.specs.select import choose_specs, split_paths
 from pinecall_tui.core import credentials
@@ -264,7 +264,7 @@ def test_decomposed_names_are_found_and_editor_files_are_not():
         write_text(Path("test", folder, DECOMPOSED + ending), text)
         for ignored in (".#{}", "._{}", "~${}", "#{}#", "{}~", "{}.orig", "{}:Zone.Identifier"):
             write_text(Path("test", folder, ignored.format(f"a{ending}")), "\0")
-    for choice in (Choice(grep=WORD.upper()), Choice([WORD]), Choice([DECOMPOSED])):
+    for choice in (Selection(grep=WORD.upper()), Selection([WORD]), Selection([DECOMPOSED])):
         assert [entry.name for entry in choose_files(project, ["desk"], choice)["desk"]] == [WORD]
     assert not write_golden(Path(f"test/goldens/{WORD}.JSON"), HELLO, overwrite=False)
     write_text(Path("test/memory/memory.json"), json.dumps(case))
@@ -285,7 +285,7 @@ def test_a_broken_link_to_the_goldens_is_not_an_empty_suite():
     Path("test").mkdir()
     Path("test/goldens").symlink_to("goldens")
     with pytest.raises(Problem, match="test/goldens cannot be read"):
-        choose_files(Project(Path.cwd()), ["desk"], Choice())
+        choose_files(Project(Path.cwd()), ["desk"], Selection())
 
 
 def golden_from(**fields):

@@ -18,11 +18,6 @@ from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
 from pinecall_tui.screens.frame.screen import Frame
 
 ROOT = Path(pinecall_tui.__file__).parent
-# The imports that close a circle which is still to be broken. Add none.
-KNOWN_CIRCLES = [
-    ("screens.calls.transcript", "screens.calls.call_screen"),
-    ("store.files", "store.migrations"),
-]
 
 
 def names_passed_to(function, folder):
@@ -44,8 +39,6 @@ def test_no_module_imports_itself_through_others():
     """grimp also counts imports inside functions and under TYPE_CHECKING."""
     graph = grimp.build_graph("pinecall_tui", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
-    for importer, imported in KNOWN_CIRCLES:
-        imports[f"pinecall_tui.{importer}"].discard(f"pinecall_tui.{imported}")
     try:
         graphlib.TopologicalSorter(imports).prepare()
     except graphlib.CycleError as error:

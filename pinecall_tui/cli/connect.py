@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
+from pinecall_tui import actions
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.core.credentials import find_credentials
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
 
@@ -50,6 +51,10 @@ def open_session(
 
 def run_sub_verb(args: argparse.Namespace) -> int:
     with open_session(args, works_offline=args.works_offline) as session:
+        try:
+            return int(args.action(args, session))
+        except Refused as refusal:
+            actions.agents.first_run.register_agent(session, refusal, output.say_starting)
         return int(args.action(args, session))
 
 

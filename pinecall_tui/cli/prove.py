@@ -19,6 +19,6 @@ def run(args: argparse.Namespace) -> int:
         output.progress(f"Finding a process of yours for {agent}")
         with AgentPool(session) as pool:
             process = pool.process_for(agent)
-            proof = prove(session, args.subject, process, session.project, output.progress)
+            proof = prove(session, args.subject, process, output.progress)
     output.answer(args, proof.wire, lambda: proof_lines(proof) + command_lines(proof))
     return proof.exit_code

@@ -3,13 +3,12 @@
 import argparse
 from pathlib import Path
 
-from pinecall_tui.actions.agents.choose import choose_agent
+from pinecall_tui.actions.agents.choose import choose_agent, project_agent, project_of
 from pinecall_tui.actions.agents.pool import AgentPool, PoolOptions
 from pinecall_tui.actions.memory import evaluate
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
-from pinecall_tui.cli.projects import project_and_agent
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, has_words, listed
 from pinecall_tui.models.wire.memory_tests import ExtractionRun
@@ -27,7 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project, named = project_and_agent(args)
+    project, named = project_of(args.file, args.agent)
+    named = project_agent(project, named)
     with (
         open_session(args, project=project) as session,
         AgentPool(session, PoolOptions(args.file), on_start=output.say_starting) as pool,

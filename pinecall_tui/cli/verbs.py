@@ -46,7 +46,7 @@ def build_parser(*asked: str) -> Parser:
     """With those verbs and their flags. If it names none, all are listed and none is imported."""
     parser = Parser(
         prog=PROGRAM,
-        description="A terminal harness for agents built on Pinecall. With no verb, it opens the app.",
+        description="A terminal harness for Pinecall agents. With no verb, it opens the app.",
     )
     parser.add_argument("--version", action="version", version=f"{PROGRAM} {__version__}")
     parser.add_argument("--case", metavar="CASE", dest="open_on", help="open the app on this case")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         dotenv_file,
         errors,
         files,
+        lazy,
         network,
         paths,
         text,

@@ -7,8 +7,9 @@ from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.cases import find
 from pinecall_tui.actions.groups import prove
 from pinecall_tui.actions.groups.brief import cache_for_brief, write_brief
-from pinecall_tui.actions.runs import play, suite
-from pinecall_tui.actions.runs.reproductions import write_reproductions
+from pinecall_tui.actions.runs.request import RunRequest
+from pinecall_tui.actions.runs.run_suite import run_suite
+from pinecall_tui.actions.runs.select import Selection
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
@@ -53,14 +54,16 @@ def read_brief(session: Session, subject: str, _progress: Progress) -> Result:
 
 
 def play_case(session: Session, subject: str, progress: Progress) -> Result:
-    case, project = find.find_case(session, subject), session.project
-    played = [suite.of_case(session, case)]
+    case = find.find_case(session, subject)
+    selection = Selection(cases=[case.name], has_files=False, has_nightly=False)
     progress(f"Starting {case.agent}")
     with AgentPool(session) as pool:
-        process = pool.process_for(case.agent)
-        run = play.play(session, play.Plan(case.agent, played, process))
-    written = [str(path) for path in write_reproductions(session, run, played, project.root)]
+        result = run_suite(pool, RunRequest(case.agent, session.env, selection, waits=True))
+    if (run := result.run) is None or result.error:
+        raise Problem(result.error or f"There is nothing to play for {case.agent}.")
+    written = [str(path) for path in result.reproductions]
     more = [line(f"Its log and what the model was asked are in {path}") for path in written]
+    more += [line(f"Warning: {warning}") for warning in result.warnings]
     outcome = next(iter(run.cells.values())).outcome
     return Result(
         plain_text(paragraphs(run_lines(run), more)),
@@ -70,18 +73,19 @@ def play_case(session: Session, subject: str, progress: Progress) -> Result:
             "held": run.has_held,
             "run": run.id,
             "reproductions": written,
+            "warnings": result.warnings,
         },
     )
 
 
 def prove_fix(session: Session, subject: str, progress: Progress) -> Result:
-    is_group, project = find.is_group_id(subject), session.project
+    is_group = find.is_group_id(subject)
     agent = (
         find.find_group(session, subject)[0] if is_group else find.find_case(session, subject)
     ).agent
     with AgentPool(session) as pool:
         process = pool.process_for(agent)
-        proof = prove.prove(session, subject, process, project, progress)
+        proof = prove.prove(session, subject, process, progress)
     return Result(plain_text(proof_lines(proof)), proof.wire)
 
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.decisions import Decision
+from pinecall_tui.models.wire.log import Entry
 
 SYNCING = "syncing"
 LIVE = "live"
@@ -42,7 +42,7 @@ class Heard(NamedTuple):
     """An entry of the gateway's feed."""
 
     env: str
-    entry: Json
+    entry: Entry
 
 
 class Fired(NamedTuple):

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from pinecall_tui.core.errors import Problem, retry_after_of
-from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.stream import Stream, open_feed
+from pinecall_tui.models.wire.log import Entry
 
 TYPES = (
     "judge.broke",
@@ -19,7 +19,7 @@ _RECONNECT_S = 5.0
 
 
 class Feed:
-    def __init__(self, gateway: Gateway, on_entry: Callable[[Json], None]) -> None:
+    def __init__(self, gateway: Gateway, on_entry: Callable[[Entry], None]) -> None:
         self._gateway, self._on_entry = gateway, on_entry
         self._stream: Stream | None = None
         self._is_closed = False

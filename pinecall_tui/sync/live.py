@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from pinecall_tui.core.errors import Problem, retry_after_of
-from pinecall_tui.core.text import Json
+from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store import documents
 from pinecall_tui.sync import events, pull, whole_list
 from pinecall_tui.sync.calibration import pull_inbox_judges
@@ -217,7 +217,7 @@ class LiveSync:
                 self._feeds[env] = feed
                 self._scheduler(f"{env} feed").add("feed", feed.follow)
 
-    def _on_feed_entry(self, env: str, entry: Json) -> None:
+    def _on_feed_entry(self, env: str, entry: Entry) -> None:
         if entry.get("type") == "judge.broke":
             # The event comes a moment before its case, and at the cap no case comes.
             self.nudge("waiting", after_s=0.3)

@@ -17,7 +17,6 @@ WRITES = {
     "personas add samuel --goal Book --style Calm": ("/v1/agents/{}/personas", "samuel"),
     "judges add courteous Courteous?": ("/v1/agents/{}/judges", "courteous"),
 }
-needs_registration = pytest.mark.xfail(reason="run_sub_verb does not start the agent yet")
 
 
 def write_agent(slug):
@@ -34,6 +33,10 @@ def new_project(isolated, org):
     Path(".venv").symlink_to(org.gateway.environment)
     golden = {"name": "says-hello", "input": ["Hello."], "expect": {"not": ["euros"]}}
     Path("hello.json").write_text(json.dumps(golden))
+    Path("agents/sofia/test/goldens").mkdir(parents=True)
+    Path("agents/sofia/test/goldens/greets.json").write_text(
+        json.dumps(golden | {"name": "greets"})
+    )
 
 
 def remove_sdk():
@@ -45,6 +48,12 @@ def remove_sdk():
 def was_written(org, command, agent):
     route, word = WRITES[command]
     return word in json.dumps(org.api()("GET", route.format(agent)))
+
+
+def test_test_holds_at_the_first_try(cli):
+    played = cli("test", "--json")
+    assert played.code == 0, played.err
+    assert (played.json["agent"], played.json["files"]) == ("sofia", ["greets"])
 
 
 def test_simulate_local_works_at_the_first_try(org, cli):
@@ -62,7 +71,7 @@ def test_simulate_says_to_start_the_agent(cli):
 
 @pytest.mark.parametrize(
     "command",
-    ["simulate --local --persona anyone", pytest.param("agent show", marks=needs_registration)],
+    ["simulate --local --persona anyone", "agent show", "test"],
 )
 def test_a_missing_sdk_is_named(cli, command):
     remove_sdk()
@@ -71,7 +80,6 @@ def test_a_missing_sdk_is_named(cli, command):
     assert "has no pinecall package" in refused.err
 
 
-@needs_registration
 @pytest.mark.parametrize("command", WRITES)
 def test_a_write_reaches_the_projects_agent_and_no_other(org, cli, command):
     wrote = cli(*command.split())
@@ -80,7 +88,6 @@ def test_a_write_reaches_the_projects_agent_and_no_other(org, cli, command):
     assert not was_written(org, command, "front-desk")
 
 
-@needs_registration
 def test_reading_production_starts_the_agent_in_the_sandbox_only(org, cli):
     shown = cli("agent", "show", "--prod")
     assert (shown.code, "sofia" in shown.out) == (0, True), shown.err

@@ -1,11 +1,13 @@
 """Which agent is meant: the one that was named, else the project's, else the org's only one."""
 
 from collections import Counter
+from pathlib import Path
 
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import listed
+from pinecall_tui.project.layout import Project
 from pinecall_tui.store import inbox
 
 
@@ -14,16 +16,37 @@ def local_choices(session: Session) -> list[str]:
     return [session.agent] if session.agent else session.project.own_agents()
 
 
+def project_of(file: Path | None, agent: str | None) -> tuple[Project, str | None]:
+    """The project and the agent that --file or --agent name. It needs no key."""
+    if file is None:
+        return Project.around(Path.cwd()), agent
+    if not file.is_file():
+        raise Problem(f"{file} is not a file. --file names the agent's class file.")
+    folder = file.resolve().parent
+    if agent not in (None, folder.name):
+        raise Problem(f"{file} is the class of {folder.name}, not of {agent}. Drop --agent.")
+    return Project(folder.parent.parent), folder.name
+
+
+def project_agent(project: Project, named: str | None) -> str | None:
+    """The agent that was named, else the project's. None outside a project."""
+    agents = [named] if named else project.own_agents()
+    return _only(agents, "This project has") if agents else None
+
+
 def choose_agent(session: Session, *, offline: bool = False) -> str:
     """Refuses when more than one could be meant, so a write never lands on another agent."""
-    local = local_choices(session)
-    agents = local or (inbox.known_agents(session.store) if offline else _org_agents(session))
-    if len(agents) == 1:
-        return agents[0]
-    if not agents:
-        raise Problem(f"No agent is {'cached' if offline else 'running'}. Name one with --agent.")
-    where = "This project has" if local else "There are"
-    raise Problem(f"{where} several agents: {listed(agents)}. Name one with --agent.")
+    if agent := session.agent or project_agent(session.project, None):
+        return agent
+    if agents := inbox.known_agents(session.store) if offline else _org_agents(session):
+        return _only(agents, "There are")
+    raise Problem(f"No agent is {'cached' if offline else 'running'}. Name one with --agent.")
+
+
+def _only(agents: list[str], lead: str) -> str:
+    if len(agents) > 1:
+        raise Problem(f"{lead} several agents: {listed(agents)}. Name one with --agent.")
+    return agents[0]
 
 
 def known_agents(session: Session) -> list[str]:

@@ -13,6 +13,7 @@ from pinecall_tui.actions.agents.local_agent import LocalAgent
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.runs import RUNNING, AgentProcess
+from pinecall_tui.models.settings import YOURS
 from pinecall_tui.store.runs import list_runs
 
 _BUSY_POLL_S = 0.3
@@ -50,7 +51,6 @@ class AgentPool:
         self._start_locks: dict[tuple[str, str], threading.Lock] = {}
         self._users: Counter[str] = Counter()
         self._lock = threading.Lock()
-        self.call_checks: list[Callable[[LocalAgent], bool]] = []
 
     def __enter__(self) -> "AgentPool":
         return self
@@ -98,6 +98,15 @@ class AgentPool:
                 local.restart()
             return local.process
 
+    def not_yours_warning(self, agent: str, process: AgentProcess) -> str | None:
+        is_expected = process.is_local or self.options.team or self.session.identity.is_token
+        if process.corner == YOURS or is_expected:
+            return None
+        return (
+            f"{agent} is answered by {process.words}, which is not on your corner: "
+            "your own code and settings are not played."
+        )
+
     @contextmanager
     def using(self, process: AgentProcess) -> Iterator[AgentProcess]:
         """A restart waits for this block to end, since it would cut the call or the run off."""
@@ -144,7 +153,7 @@ class AgentPool:
 
     def _is_busy(self, local: LocalAgent) -> bool:
         app = local.process.app
-        if self._users[app] or any(check(local) for check in self.call_checks):
+        if self._users[app]:
             return True
         # A run that nobody follows any more plays on, and only the gateway knows when it ends.
         for run in list_runs(self.session.store, local.env, local.agent, limit=1):

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pinecall_tui.actions.calls.background import run_in_background
 from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.actions.session import Session
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.live_call import LiveCall
+from pinecall_tui.models.wire.log import Entry
 
 
 class CallWatcher:
@@ -18,7 +18,7 @@ class CallWatcher:
     ) -> None:
         self.live, self._stop = LiveCall(call_id, env), threading.Event()
 
-        def on_entry(entry: Json) -> None:
+        def on_entry(entry: Entry) -> None:
             if self.live.add(entry):
                 on_change()
 

@@ -9,11 +9,11 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import read_corner, why_not_read, write
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import SETTING, Group, Proposal
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.knobs import KNOWLEDGE
 from pinecall_tui.models.settings import TEAM, YOURS, Corner
+from pinecall_tui.models.wire.personas import GroupPersonas
 from pinecall_tui.views.groups.diagnosis import next_step_of
 
 
@@ -48,7 +48,7 @@ def _cache_group(session: Session, group: Group) -> None:
     sync.pull.record_group(session.sync_context, group)
 
 
-def make_persona(session: Session, group: Group) -> Json:
+def make_persona(session: Session, group: Group) -> GroupPersonas:
     """Costs one eval. The gateway saves the persona, over any of the same name."""
 
     made = gateway.cases.make_persona(session.gateway, group.id)

@@ -7,6 +7,7 @@ from pinecall_tui.actions.cases.find import find_case, find_group, is_group_id
 from pinecall_tui.actions.groups.baseline import BASELINE_NOTE, Record, put_baseline_under
 from pinecall_tui.actions.runs import suite
 from pinecall_tui.actions.runs.play import Plan, play
+from pinecall_tui.actions.runs.select import Selection, choose_suite
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import read_corner, why_not_read
@@ -16,7 +17,6 @@ from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.proof import IN_CODE, IN_SETTINGS, Proof, Showing, Trial
 from pinecall_tui.models.runs import PROOF_AFTER, PROOF_BEFORE, AgentProcess, Run
 from pinecall_tui.models.settings import YOURS, Version
-from pinecall_tui.project.layout import Project
 from pinecall_tui.store.settings import cached_settings
 from pinecall_tui.views.runs.marks import run_span
 
@@ -76,7 +76,6 @@ def prove(
     session: Session,
     subject: str,
     process: AgentProcess,
-    project: Project,
     progress: Progress = lambda words: None,
 ) -> Proof:
     """`subject` is a case's name or a group's id. It waits behind a run that is going."""
@@ -88,7 +87,7 @@ def prove(
         )
     session.store.prepare()
     # The app may turn to the other environment meanwhile.
-    return _Prover(session.pinned_to(session.env), found, process, progress).prove(project)
+    return _Prover(session.pinned_to(session.env), found, process, progress).prove()
 
 
 class _Prover:
@@ -109,9 +108,9 @@ class _Prover:
     def _newest(self) -> Version:
         return self._corner.version
 
-    def prove(self, project: Project) -> Proof:
+    def prove(self) -> Proof:
         # Read first, so that a bad file is named before anything is spent.
-        others = self._others(project)
+        others = self._others()
         fix, grounds, before = self._before()
         after: dict[str, Showing] = {}
         tried = None
@@ -130,8 +129,8 @@ class _Prover:
             notes=tuple(self._notes),
         )
 
-    def _others(self, project: Project) -> list[Playable]:
-        everything = suite.files_and_nightly(self._session, project, self._subject.agent)
+    def _others(self) -> list[Playable]:
+        everything = choose_suite(self._session, self._subject.agent, Selection()).goldens
         return [one for one in everything if one.name not in self._reds]
 
     def _before(self) -> tuple[str, str, dict[str, Showing]]:

@@ -23,6 +23,7 @@ from pinecall_tui.models.runs import (
     repeat_name,
 )
 from pinecall_tui.models.settings import CORNERS
+from pinecall_tui.models.wire.runs import RunRow
 
 _POLL_S = 2.0
 _STEP_S = 0.05
@@ -180,7 +181,7 @@ class _Follower:
                 return
         raise StoppedFollowing("Stopped following. The gateway plays the run to its end.")
 
-    def start(self, plan: Plan, goldens: list[Json], models: Sequence[str]) -> Json:
+    def start(self, plan: Plan, goldens: list[Json], models: Sequence[str]) -> RunRow:
         """Only a refusal is tried again: after a lost reply the run may be going, and paid for."""
 
         body = {"agent": plan.agent, "goldens": goldens, "version": plan.version, **plan.line}

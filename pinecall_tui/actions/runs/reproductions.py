@@ -20,13 +20,11 @@ _NOT_SENT = "The gateway sent no requests for this play."
 _BEFORE_MODEL = " · "
 
 
-def write_reproductions(
-    session: Session, run: Run, suite: Sequence[Playable], root: Path
-) -> list[Path]:
-    """A file for each broken or flaky cell, in `root/.pinecall/evals/<run>/`."""
+def write_reproductions(session: Session, run: Run, suite: Sequence[Playable]) -> list[Path]:
+    """A file for each broken or flaky cell, in the project's `.pinecall/evals/<run>/`."""
     broken = [cell for cell in run.cells.values() if cell.outcome.is_fault]
     declared = {one.name: one.golden for one in suite}
-    folder, paths = root / ".pinecall" / "evals" / safe_file_name(run.id), []
+    folder, paths = session.project.root / ".pinecall" / "evals" / safe_file_name(run.id), []
     for cell, stem in zip(broken, _stems(broken), strict=True):
         paths.append(folder / f"{stem}.json")
         document = _reproduction(session, run, cell, declared.get(cell.golden))

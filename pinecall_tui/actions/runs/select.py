@@ -1,7 +1,7 @@
 """From what a user typed to the goldens and cases of each agent. Files need no gateway."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,8 +12,10 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import as_on_disk, real_path
 from pinecall_tui.core.text import composed, has_words, listed, suggestion
+from pinecall_tui.models.cases import Case
 from pinecall_tui.project.goldens import FiledGolden, golden_files, read_golden_file, read_goldens
 from pinecall_tui.project.layout import Project
+from pinecall_tui.store import inbox
 
 
 class BadFiles(Problem):
@@ -25,13 +27,23 @@ class BadFiles(Problem):
 
 
 @dataclass(frozen=True)
-class Choice:
+class Selection:
+    """Which goldens to play. They are read anew for each run, so a watch plays what is saved."""
+
     # Files, folders or the bare names of goldens.
     paths: Sequence[str] = ()
+    # The agents that `paths` may belong to, when there are several.
+    agents: Sequence[str] = ()
     cases: Sequence[str] = ()
     has_files: bool = True
     has_nightly: bool = True
     grep: str = ""
+    # Only these names, each with its case's id where it is known to be a case.
+    only: Mapping[str, str | None] | None = None
+
+    @classmethod
+    def of_case(cls, case: Case) -> "Selection":
+        return cls(has_files=False, has_nightly=False, only={case.name: case.id})
 
     @property
     def has_goldens(self) -> bool:
@@ -41,15 +53,54 @@ class Choice:
         return has_words(name, self.grep)
 
 
+@dataclass(frozen=True)
+class Suite:
+    goldens: list[Playable]
+    warnings: list[str]
+
+
+def choose_suite(session: Session, agent: str, selection: Selection) -> Suite:
+    """Where a file and a case share a name, the file is played."""
+    filed = choose_files(session.project, selection.agents or [agent], selection).get(agent, [])
+    cases = _choose_cases(session, agent, selection)
+    goldens = suite.joined(suite.of_files(filed), cases)
+    warnings = [warning for file in filed for warning in file.warnings]
+    both = sorted({case.name for case in cases} & {file.name for file in filed})
+    warnings += [f"{name} is both a file and a case. The file is played." for name in both]
+    if selection.only is not None:
+        goldens = _only(session, agent, selection.only, goldens)
+        if missing := selection.only.keys() - {golden.name for golden in goldens}:
+            warnings.append(f"Not found here, so not played: {', '.join(sorted(missing))}.")
+    repaired = (golden.name for golden in goldens if golden.is_repaired)
+    return Suite(goldens, warnings + [f"{name} was {suite.REPAIR_NOTICE}" for name in repaired])
+
+
+def _only(
+    session: Session, agent: str, names: Mapping[str, str | None], usual: Sequence[Playable]
+) -> list[Playable]:
+    by_name = {golden.name: golden for golden in usual}
+    for name in names.keys() - by_name.keys():
+        # A case that was played by name need not be in the nightly.
+        case = inbox.case_by_id(session.store, names[name] or "")
+        if case := case or next(iter(inbox.cases_named(session.store, name, agent)), None):
+            by_name[name] = suite.of_case(session, case)
+    if not (found := [by_name[name] for name in names if name in by_name]):
+        raise Problem(
+            f"No file here and no case is named {listed(list(names)[:3], 'or')}, and the gateway "
+            "keeps no copy of a golden. Open the app in the project that has them."
+        )
+    return found
+
+
 def choose_files(
-    project: Project, agents: Sequence[str], choice: Choice
+    project: Project, agents: Sequence[str], selection: Selection
 ) -> dict[str, list[FiledGolden]]:
     """All are read and checked, before anything is spent."""
     sources: dict[str, list[Path]] = {agent: [] for agent in agents}
-    if choice.has_files and not choice.paths:
+    if selection.has_files and not selection.paths:
         sources = {agent: project.goldens_folders(agent) for agent in agents}
     names = []
-    for typed in choice.paths:
+    for typed in selection.paths:
         if found := _located(project, agents, typed):
             for agent, path in found:
                 sources[agent].append(path)
@@ -59,15 +110,17 @@ def choose_files(
     for agent, one in _named(project, agents, names):
         if one.name not in {other.name for other in chosen[agent]}:
             chosen[agent].append(one)
-    return {agent: [one for one in chosen[agent] if choice.matches(one.name)] for agent in agents}
+    return {
+        agent: [one for one in chosen[agent] if selection.matches(one.name)] for agent in agents
+    }
 
 
-def choose_cases(session: Session, agent: str, choice: Choice) -> list[Playable]:
+def _choose_cases(session: Session, agent: str, selection: Selection) -> list[Playable]:
     """Those of this agent. A case that is named plays whatever its status."""
-    named = (find_case(session, name) for name in choice.cases)
+    named = (find_case(session, name) for name in selection.cases)
     found = [suite.of_case(session, case) for case in named if case.agent == agent]
-    found += suite.nightly(session, agent) if choice.has_nightly else []
-    return [one for one in found if choice.matches(one.name)]
+    found += suite.nightly(session, agent) if selection.has_nightly else []
+    return [one for one in found if selection.matches(one.name)]
 
 
 def _located(project: Project, agents: Sequence[str], typed: str) -> list[tuple[str, Path]]:

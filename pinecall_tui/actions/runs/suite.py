@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pinecall_tui import gateway
+from pinecall_tui.actions.agents.first_run import unregistered_agent
 from pinecall_tui.actions.calls.find import cached_or_pulled
 from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.calls import CALLER, TOOL, Call
 from pinecall_tui.models.cases import APPROVED, Case, checks_nothing
@@ -49,16 +51,16 @@ def of_files(filed: Sequence[FiledGolden]) -> list[Playable]:
 
 
 def nightly(session: Session, agent: str) -> list[Playable]:
-    """The approved cases, less those held out or kept in the repository."""
-
-    approved = gateway.cases.list_cases(session.gateway, agent=agent, status=APPROVED).cases
+    """The approved cases, less those held out or kept in the repository. Sandbox only."""
+    if session.env == PRODUCTION:
+        return []
+    try:
+        approved = gateway.cases.list_cases(session.gateway, agent=agent, status=APPROVED).cases
+    except Refused as refusal:
+        if unregistered_agent(session, refusal):
+            return []
+        raise
     return [of_case(session, case) for case in approved if not (case.held_out or case.kept_in_repo)]
-
-
-def files_and_nightly(session: Session, project: Project, agent: str) -> list[Playable]:
-    """The gateway plays cases in the sandbox only."""
-    files = of_files(project_goldens(project, agent))
-    return joined(files, [] if session.env == PRODUCTION else nightly(session, agent))
 
 
 def joined(*suites: Sequence[Playable]) -> list[Playable]:

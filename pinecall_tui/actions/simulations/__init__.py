@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from pinecall_tui.core.lazy import lazy_modules
 
 if TYPE_CHECKING:
-    from pinecall_tui.actions.simulations import first_run, personas, runner, simulate
+    from pinecall_tui.actions.simulations import personas, runner, simulate
 else:
     __getattr__ = lazy_modules(__name__)

@@ -18,6 +18,7 @@ from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store import inbox
 
 WAITING, STARTING, LIVE, JUDGING, DONE, STOPPED, FAILED = (
@@ -260,7 +261,7 @@ class Simulation:
             self._hang_up_soon(live)
         self._set_state(STARTING)
 
-        def on_entry(entry: Json) -> None:
+        def on_entry(entry: Entry) -> None:
             live.add(entry)
             has_started = live.has("call.started")
             self._set_state(JUDGING if live.has_ended else LIVE if has_started else STARTING)

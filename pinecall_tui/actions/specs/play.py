@@ -6,10 +6,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from pinecall_tui import specs
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import NOT_CONNECTED, STOPPED, JudgeChoice, Spec, SpecResult
+from pinecall_tui.specs.judges import judge_name
 from pinecall_tui.store.specs import save_result
 
 _IN_WRITING = "This spec asks for voice, and was played in writing: speech itself is not tested."
@@ -26,14 +28,11 @@ def play_spec(
     stop: threading.Event | None = None,
 ) -> SpecResult:
     """Every ending is a result, and is stored. `on_change` hears each step, and the ending last."""
-    from pinecall_tui.specs.judges import judge_name
-    from pinecall_tui.specs.playing import Play
-
     notices = (_IN_WRITING,) if spec.is_voice else ()
     opening = SpecResult(
         str(spec.path), spec.agent, session.env, spec.description, "", time.time(), notices=notices
     )
-    play = Play(spec, opening, on_change, stop or threading.Event())
+    play = specs.playing.Play(spec, opening, on_change, stop or threading.Event())
     try:
         play.result = replace(opening, judge=judge_name(judge, spec.judge))
         on_change(play.result)

@@ -38,6 +38,7 @@ def warn_if_empty(case: Case) -> None:
 
 
 def _decide(args: argparse.Namespace, session: Session, verdict: Verdict) -> int:
+    document: object
     if find.is_group_id(args.name):
         output.progress("Deciding the group's cases")
         outcome = decide_now.decide_group_now(session, args.name, verdict)

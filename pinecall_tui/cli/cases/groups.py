@@ -10,10 +10,10 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.cases.listing import note_if_offline
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import NO_FAULT, PENDING, SETTING, STATUS_NAMES, Group
 from pinecall_tui.models.knobs import KNOWLEDGE
 from pinecall_tui.models.settings import CORNER_PLACES
+from pinecall_tui.models.wire.personas import ProposedPersona
 from pinecall_tui.views.diff import value_diff_lines
 from pinecall_tui.views.groups import diagnosis
 from pinecall_tui.views.lines import Line, labelled, line, paragraphs
@@ -104,10 +104,10 @@ def persona(args: argparse.Namespace, session: Session) -> int:
     )
 
 
-def _persona_lines(group: Group, made: Json) -> list[Line]:
+def _persona_lines(group: Group, made: ProposedPersona) -> list[Line]:
     heading = output.done((made["name"], "accent"), f" is now a persona of {group.agent}")
-    fields = [name for name in ("about", "goal", "style") if made.get(name)]
-    return [heading, *(labelled(f"  {name}", str(made[name])) for name in fields)]
+    fields = {name: made.get(name) for name in ("about", "goal", "style")}
+    return [heading, *(labelled(f"  {name}", str(text)) for name, text in fields.items() if text)]
 
 
 def brief(args: argparse.Namespace, session: Session) -> int:

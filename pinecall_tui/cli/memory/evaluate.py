@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
+from pinecall_tui.actions.agents.choose import project_agent, project_of
 from pinecall_tui.actions.memory.evaluate import score_recall
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.parsing import SubVerbs, within
-from pinecall_tui.cli.projects import project_and_agent
 from pinecall_tui.core.text import count
 from pinecall_tui.project.memory_tests import RECALL_GOLDEN, find_in_tests, read_questions
 from pinecall_tui.views.memory.report import recall_lines
@@ -25,7 +25,8 @@ def add_to(sub_verbs: SubVerbs) -> None:
 
 
 def evaluate(args: argparse.Namespace, session: Session) -> int:
-    path = args.golden or find_in_tests(*project_and_agent(args), RECALL_GOLDEN)
+    project, named = project_of(args.file, args.agent)
+    path = args.golden or find_in_tests(project, project_agent(project, named), RECALL_GOLDEN)
     questions = read_questions(path)
     output.progress(f"Asking {count(len(questions), 'question')}")
     score = score_recall(session, questions, args.k)

@@ -2,10 +2,8 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
-from pathlib import Path
 
-from pinecall_tui.actions.runs.suite import Playable
+from pinecall_tui.actions.runs.run_suite import SuiteResult
 from pinecall_tui.cli import output
 from pinecall_tui.core.text import Json, count
 from pinecall_tui.models.outcome import Outcome
@@ -34,30 +32,29 @@ def show_progress(run: Run) -> None:
     output.progress(" · ".join(filter(None, parts)))
 
 
-def print_run(
-    args: argparse.Namespace, run: Run, suite: Sequence[Playable], written: Sequence[Path]
-) -> None:
+def print_run(args: argparse.Namespace, run: Run, result: SuiteResult) -> None:
     if args.json:
-        output.print_json(_document(run, suite, written))
+        output.print_json(_document(run, result))
         return
     lines = run_lines(run, output.screen_width())
-    if written:
+    if written := result.reproductions:
         place = output.shown_path(written[0] if len(written) == 1 else written[0].parent)
         lines.append(output.next_step(f"{count(len(written), 'reproduction')}", place))
     output.print_lines([BLANK, *lines])
 
 
-def _document(run: Run, suite: Sequence[Playable], written: Sequence[Path]) -> Json:
+def _document(run: Run, result: SuiteResult) -> Json:
     return {
         "run": run.wire,
         "latencies": run.latencies,
-        "reproductions": [str(path) for path in written],
+        "reproductions": [str(path) for path in result.reproductions],
         "held": run.has_held,
-        "files": [one.name for one in suite if one.path],
+        "files": [golden.name for golden in result.goldens if golden.path],
         "agent": run.agent,
         "cells": [cell_document(run, cell) for cell in run.cells.values()],
-        "repaired": [one.name for one in suite if one.is_repaired],
+        "repaired": [golden.name for golden in result.goldens if golden.is_repaired],
         "played_on": played_on(run),
+        "warnings": result.warnings,
     }
 
 
@@ -68,7 +65,7 @@ def print_empty(args: argparse.Namespace, agent: str) -> str:
     if args.json:
         output.print_json(
             {"run": None, "latencies": {}, "reproductions": [], "held": False, "files": []}
-            | {"agent": agent, "cells": [], "repaired": [], "played_on": None}
+            | {"agent": agent, "cells": [], "repaired": [], "played_on": None, "warnings": []}
         )
     output.print_problem(sentence)
     return sentence

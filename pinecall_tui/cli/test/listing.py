@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pinecall_tui.actions.runs.select import choose_files
 from pinecall_tui.cli import output
-from pinecall_tui.cli.test.request import Request, request_of
+from pinecall_tui.cli.test.options import TestOptions, options_of
 from pinecall_tui.cli.test.specs_output import NO_SPEC, print_file_faults
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, listed
@@ -23,13 +23,13 @@ _UNNAMED = "agent"
 def list_suites(args: argparse.Namespace) -> int:
     if args.watch or args.junit or args.markdown:
         raise Problem("--list plays nothing, so it has nothing to watch or report. Drop one flag.")
-    request = request_of(args)
-    agents = request.agents or request.project.tested_agents() or [_UNNAMED]
-    chosen = choose_files(request.project, agents, request.choice)
+    options = options_of(args)
+    agents = options.agents or options.project.tested_agents() or [_UNNAMED]
+    chosen = choose_files(options.project, agents, options.selection)
     filed = [(agent, one) for agent, own in chosen.items() for one in own]
-    specs = request.read_specs()
+    specs = options.read_specs()
     if specs.is_empty and not (filed or args.case or args.dataset):
-        if request.spec_paths:
+        if options.spec_paths:
             raise Problem(NO_SPEC)
         raise Problem(
             "No golden file would be played. Check the paths and --grep, or write one in "
@@ -41,32 +41,34 @@ def list_suites(args: argparse.Namespace) -> int:
     document: Json = {
         "goldens": [_document(agent, one) for agent, one in filed],
         "cases": args.case,
-        "nightly": request.choice.has_nightly,
+        "nightly": options.selection.has_nightly,
     }
-    if request.spec_paths:
-        document["specs"] = [_spec_document(request, spec) for spec in specs.specs]
-    blocks = (_lines(args, request, filed), _spec_lines(args, request, specs.specs))
+    if options.spec_paths:
+        document["specs"] = [_spec_document(options, spec) for spec in specs.specs]
+    blocks = (_lines(args, options, filed), _spec_lines(args, options, specs.specs))
     output.answer(args, document, lambda: paragraphs(*blocks))
     return 2 if specs.unreadable else 0
 
 
-def _spec_document(request: Request, spec: Spec) -> Json:
+def _spec_document(options: TestOptions, spec: Spec) -> Json:
     return {
         "file": str(spec.path),
         "agent": spec.agent,
         "description": spec.description,
-        "judge": judge_name(request.judge, spec.judge),
+        "judge": judge_name(options.judge, spec.judge),
         "voice": spec.is_voice,
     }
 
 
-def _spec_lines(args: argparse.Namespace, request: Request, specs: list[Spec]) -> Iterator[Line]:
+def _spec_lines(
+    args: argparse.Namespace, options: TestOptions, specs: list[Spec]
+) -> Iterator[Line]:
     for spec in specs:
         mark = " (voice: plays in writing)" if spec.is_voice else ""
         yield line((output.shown_path(spec.path), "accent"), (mark, "warn"))
         if spec.description:
             yield line(spec.description, gutter=["  "])
-        judge = judge_name(request.judge, spec.judge)
+        judge = judge_name(options.judge, spec.judge)
         yield line((f"{spec.agent}, judged by {judge}", "muted"), gutter=["  "])
     if specs:
         yield BLANK
@@ -84,16 +86,16 @@ def _document(agent: str, one: FiledGolden) -> Json:
 
 
 def _lines(
-    args: argparse.Namespace, request: Request, filed: list[tuple[str, FiledGolden]]
+    args: argparse.Namespace, options: TestOptions, filed: list[tuple[str, FiledGolden]]
 ) -> Iterator[Line]:
     if filed:
         yield from output.table(["agent", "golden", "file"], [_row(*one) for one in filed])
         yield BLANK
-        calls = len(filed) * max(len(request.models), 1) * args.repeat
+        calls = len(filed) * max(len(options.models), 1) * args.repeat
         yield output.done(f"{count(len(filed), 'golden')} read, for {count(calls, 'call')}")
     if args.case:
         yield line((f"From the gateway: {listed(args.case)}", "muted"))
-    if request.choice.has_nightly:
+    if options.selection.has_nightly:
         yield output.next_step("The nightly plays too", "pinecall-tui cases --status approved")
 
 

@@ -1,19 +1,20 @@
 """The rounds of `test`: one, or one for each save. Each ends in results and reports."""
 
 import argparse
-from contextlib import closing
+from collections.abc import Sequence
+from pathlib import Path
 
+from pinecall_tui.actions.agents.pool import AgentPool, PoolOptions
 from pinecall_tui.actions.runs.select import choose_files
+from pinecall_tui.actions.runs.watch import Save, Watched, watch
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.specs.select import ChosenSpecs
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
-from pinecall_tui.cli.test.goldens import GoldenPlayer
-from pinecall_tui.cli.test.processes import Processes
-from pinecall_tui.cli.test.reports import write_reports
-from pinecall_tui.cli.test.request import Request, request_of
-from pinecall_tui.cli.test.saves import Save, await_saves, saves_of
-from pinecall_tui.cli.test.specs import SpecPlayer
+from pinecall_tui.cli.test.goldens import GoldenRounds
+from pinecall_tui.cli.test.options import TestOptions, options_of
+from pinecall_tui.cli.test.reports import report_paths, write_reports
+from pinecall_tui.cli.test.specs import SpecRounds
 from pinecall_tui.cli.test.specs_output import NO_SPEC, print_file_faults
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import listed
@@ -30,16 +31,16 @@ def play_rounds(args: argparse.Namespace) -> int:
         args, [Result(_VERB, WHOLE_SUITE, Outcome.UNFINISHED, "It was stopped before its end.")]
     )
     try:
-        request = request_of(args)
+        options = options_of(args)
         # A bad file is named before a missing key is.
-        if request.agents and not args.watch:
-            choose_files(request.project, request.agents, request.choice)
-        print_file_faults(specs := request.read_specs())
+        if options.agents and not args.watch:
+            choose_files(options.project, options.agents, options.selection)
+        print_file_faults(specs := options.read_specs())
         with (
-            open_session(args, project=request.project) as session,
-            closing(Processes(args, session)) as processes,
+            open_session(args, project=options.project) as session,
+            _open_pool(args, session) as pool,
         ):
-            rounds = _Rounds(args, request, session, processes, specs)
+            rounds = _Rounds(args, options, pool, specs)
             if args.watch:
                 rounds.watch()
             rounds.play()
@@ -50,6 +51,16 @@ def play_rounds(args: argparse.Namespace) -> int:
     return rounds.exit_code
 
 
+def _open_pool(args: argparse.Namespace, session: Session) -> AgentPool:
+    def say_starting(agent: str) -> None:
+        if args.inspect:
+            output.note("Node's debugger listens on 127.0.0.1:9229.")
+        output.say_starting(agent)
+
+    options = PoolOptions(args.file, args.inspect, args.attach, args.team)
+    return AgentPool(session, options, on_start=say_starting)
+
+
 def _not_run(problem: Problem) -> Result:
     return Result(_VERB, WHOLE_SUITE, Outcome.NOT_RUN, str(problem))
 
@@ -58,20 +69,16 @@ class _Rounds:
     """What is owed a play, and the newest result of each test. Goldens play before specs."""
 
     def __init__(
-        self,
-        args: argparse.Namespace,
-        request: Request,
-        session: Session,
-        processes: Processes,
-        chosen: ChosenSpecs,
+        self, args: argparse.Namespace, options: TestOptions, pool: AgentPool, chosen: ChosenSpecs
     ) -> None:
-        self._args, self._request, self._chosen = args, request, chosen
-        self._goldens = GoldenPlayer(args, request, session, processes)
-        self._specs = SpecPlayer(args, request, session, processes)
+        self._args, self._options, self._chosen = args, options, chosen
+        self._goldens = GoldenRounds(args, options, pool)
+        self._specs = SpecRounds(args, options, pool)
+        self._confirmed: set[str] = set()
         self._newest: dict[str, list[Result]] = {}
         self._owed_agents = set(self._goldens.agents)
         self._owed_specs = {spec.path for spec in chosen.specs} | set(chosen.unreadable)
-        processes.confirm([*self._goldens.agents, *chosen.agents])
+        self._confirm([*self._goldens.agents, *chosen.agents])
 
     @property
     def results(self) -> list[Result]:
@@ -94,28 +101,48 @@ class _Rounds:
         )
         self._newest = {one: own for one, own in self._newest.items() if one not in owed} | played
         owed.clear()
-        if self._chosen.is_empty and self._request.spec_paths and not self._newest:
+        if self._chosen.is_empty and self._options.spec_paths and not self._newest:
             raise Problem(NO_SPEC)
         if not (due := self._chosen.only(self._owed_specs)).is_empty:
+            self._confirm(due.agents)
             self._specs.play(due)
         self._owed_specs.clear()
 
     def watch(self) -> None:
         """Until Ctrl+C."""
-        request, agents = self._request, self._goldens.agents
-        # A saved spec may come to name any of the project's agents.
-        coded = request.agents if request.spec_paths else []
-        with saves_of(self._args, request, [*agents, *coded]) as saves:
-            while True:
-                try:
-                    self.play()
-                    write_reports(self._args, self.results)
-                except Problem as problem:
-                    output.print_problem(str(problem))
-                    write_reports(self._args, [_not_run(problem)])
-                watched = [*agents, "the specs"] if request.spec_paths else agents
-                output.note(f"\nWatching {listed(watched)} for a save. Ctrl+C ends it.")
-                self._owe(await_saves(saves, self._matters))
+        args, options, agents = self._args, self._options, self._goldens.agents
+        typed = [Path(name) for path in options.selection.paths for name in (path, f"{path}.json")]
+        watched = Watched(
+            options.project,
+            # A saved spec may come to name any of the project's agents.
+            [*agents, *options.agents] if options.spec_paths else agents,
+            [*typed, args.file] if args.file else typed,
+            options.spec_paths,
+            report_paths(args),
+        )
+        names = listed([*agents, "the specs"] if options.spec_paths else agents)
+
+        def play_round(saves: list[Save]) -> None:
+            if saves:
+                self._owe(saves)
+            self.play()
+            write_reports(args, self.results)
+
+        def on_problem(problem: Problem) -> None:
+            output.print_problem(str(problem))
+            write_reports(args, [_not_run(problem)])
+
+        def on_idle() -> None:
+            output.note(f"\nWatching {names} for a save. Ctrl+C ends it.")
+
+        watch(watched, play_round, on_problem, on_idle=on_idle, matters=self._matters)
+
+    def _confirm(self, agents: Sequence[str]) -> None:
+        """Production asks first, once for each agent."""
+        new = [agent for agent in dict.fromkeys(agents) if agent not in self._confirmed]
+        if self._args.prod and new:
+            output.confirm(self._args, f"Play {listed(new)} in production, where tools are real?")
+        self._confirmed.update(new)
 
     def _matters(self, save: Save) -> bool:
         return save.agent in (None, *self._goldens.agents) or any(
@@ -123,8 +150,11 @@ class _Rounds:
         )
 
     def _owe(self, saves: list[Save]) -> None:
+        paths = list(dict.fromkeys(path for save in saves for path in save.change.paths))
+        more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
+        output.note(f"\nSaved: {output.shown_path(paths[0])}{more}")
         self._owed_agents |= {save.agent for save in saves if save.agent}
-        self._chosen = chosen = self._request.read_specs()
+        self._chosen = chosen = self._options.read_specs()
         self._owed_specs |= {
             one.path for one in chosen.specs if any(save.concerns(one) for save in saves)
         }

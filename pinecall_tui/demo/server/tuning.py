@@ -28,4 +28,4 @@ def _tune_database_pool() -> None:
             options["connect_args"]["prepared_statement_cache_size"] = CACHED_STATEMENTS
         return create_engine(url, **options)
 
-    sqlalchemy.ext.asyncio.create_async_engine = create_tuned_engine
+    sqlalchemy.ext.asyncio.create_async_engine = create_tuned_engine  # type: ignore[assignment]

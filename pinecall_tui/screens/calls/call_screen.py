@@ -68,3 +68,7 @@ class CallScreen(Frame):
                 ],
                 follows_end=self._was_live,
             )
+
+
+def open_call(context: AppContext, call_id: str, env: str) -> None:
+    context.app.push_screen(CallScreen(context, call_id, env))

@@ -23,12 +23,6 @@ _TALL_FROM = 24
 _MAX_PROBLEM_ROWS = 3
 
 
-def open_call(context: AppContext, call_id: str, env: str) -> None:
-    from pinecall_tui.screens.calls.call_screen import CallScreen
-
-    context.app.push_screen(CallScreen(context, call_id, env))
-
-
 def why_call_missing(context: AppContext) -> str:
     """Of a call that sync has been asked for."""
     if context.status.state in (LIVE, SYNCING):

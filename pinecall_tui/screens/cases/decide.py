@@ -13,8 +13,9 @@ def decide(context: AppContext, seen: Sequence[Case], verdict: Verdict, *, also:
     made = context.decision_queue.decide(seen, verdict)
     if conflicts := [decision for decision in made if decision.state == CONFLICT]:
         who = context.session.name_of(conflicts[0].found_by)
+        cases = count(len(conflicts), "case")
         context.say(
-            f"{count(len(conflicts), 'case')} decided first by {who}, so yours was not sent. U to overrule.",
+            f"{cases} decided first by {who}, so yours was not sent. U to overrule.",
             "warn",
         )
     elif not made:
@@ -38,7 +39,8 @@ def undo(context: AppContext) -> Decision:
     first = (undone.withdrawn + undone.reversed)[0]
     case = context.inbox.case_by_id(first.case_id)
     if not undone.reversed and case and case.status != first.seen_status:
-        theirs = f"{PAST_TENSE.get(case.status, case.status)} by {context.session.name_of(case.decided_by)}"
+        who = context.session.name_of(case.decided_by)
+        theirs = f"{PAST_TENSE.get(case.status, case.status)} by {who}"
         context.say(f"Yours is withdrawn. The case stays {theirs}.")
         return first
     if not undone.reversed:

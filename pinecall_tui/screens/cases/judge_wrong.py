@@ -101,16 +101,9 @@ def _pick_judge(
     options: list[tuple[tuple[str, ...], list[Span]]]
     if is_bulk:
         words = "Cases that only this judge broke are dismissed. The others keep waiting."
-        options = [
-            (
-                (judge,),
-                _option(
-                    judge,
-                    f"{len(decide_now.split_by_judge(seen, judge)[0])} of {count(len(seen), 'case')}",
-                ),
-            )
-            for judge in judges
-        ]
+        sizes = {judge: len(decide_now.split_by_judge(seen, judge)[0]) for judge in judges}
+        total = count(len(seen), "case")
+        options = [((judge,), _option(judge, f"{sizes[judge]} of {total}")) for judge in judges]
     else:
         words = f"“{seen[0].opening_line}” is dismissed."
         options = [((broke.judge,), _option(broke.judge, broke.reason)) for broke in seen[0].broke]

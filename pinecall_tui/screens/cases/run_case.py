@@ -3,17 +3,20 @@
 from dataclasses import dataclass
 from functools import partial
 
-from pinecall_tui.actions.runs import suite
-from pinecall_tui.actions.runs.play import Plan, RunInTheWay, play
+from pinecall_tui.actions.runs.play import RunInTheWay
+from pinecall_tui.actions.runs.request import RunRequest
+from pinecall_tui.actions.runs.run_suite import SuiteResult, run_suite
+from pinecall_tui.actions.runs.select import Selection
 from pinecall_tui.actions.settings.edit import read_versions, why_not_read
 from pinecall_tui.core.text import age, one_line
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.replays import Replay
-from pinecall_tui.models.runs import AgentProcess, Run
+from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.settings import YOURS, Version
 from pinecall_tui.screens.agents.start import with_process
 from pinecall_tui.screens.frame.context import AppContext, catching
+from pinecall_tui.screens.goldens.runner import report_result
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.runs.marks import cell_span
 from pinecall_tui.widgets.dialogs import Answer, Dialog, Picker
@@ -58,29 +61,25 @@ class _CaseRun:
         )
 
     def _play(self, version: int | None, *, waits: bool = False) -> None:
-        context, case, agents = self.context, self.case, self.context.pool
-        session = context.session.pinned_to(SANDBOX)
+        context, case = self.context, self.case
+        request = RunRequest(
+            case.agent, SANDBOX, Selection.of_case(case), version=version, waits=waits
+        )
 
-        def work() -> Run:
-            # The code may have been saved while a dialog was open.
-            process = (
-                agents.process_for(case.agent, SANDBOX) if self.process.is_local else self.process
-            )
-            plan = Plan(
-                case.agent, [suite.of_case(session, case)], process, (), version, waits=waits
-            )
-            return play(session, plan, lambda _: context.reload_soon(), agents.closed)
+        def work() -> SuiteResult:
+            return run_suite(context.pool, request, on_progress=lambda _: context.reload_soon())
 
         def offer_to_wait(other: RunInTheWay) -> None:
             wait = Answer("enter", "Wait, then play", lambda: self._play(version, waits=True))
             context.app.push_screen(Dialog("Another run is going", [line(str(other))], [wait]))
 
         doing = f"{'Waiting to play' if waits else 'Playing'} {case.name}"
-        context.work(doing, work, self._tell, catching(RunInTheWay, offer_to_wait))
+        context.work(doing, work, self._report, catching(RunInTheWay, offer_to_wait))
 
-    def _tell(self, run: Run) -> None:
-        words, role = cell_span(Replay(run, self.case.name).cell)
-        self.context.say(f"{words}: {self.case.name}", role)
+    def _report(self, result: SuiteResult) -> None:
+        assert result.run, "a case that is named is played or refused"
+        words, role = cell_span(Replay(result.run, self.case.name).cell)
+        report_result(self.context, result, (f"{words}: {self.case.name}.", role))
 
 
 def _version_row(version: Version, *, is_newest: bool) -> list[Span]:

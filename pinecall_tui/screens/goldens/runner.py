@@ -1,33 +1,39 @@
-"""Playing goldens from the app, once or on every save. It goes on while the user is elsewhere."""
+"""Starting runs from the app, once or on every save: its questions, and what it says after."""
 
 import functools
-import itertools
 import threading
 from collections.abc import Callable
 from dataclasses import replace
 
 from pinecall_tui.actions.runs.history import cache_part
-from pinecall_tui.actions.runs.play import Plan, RunInTheWay, StoppedFollowing, play
-from pinecall_tui.actions.runs.request import Pick, left_out, plan_of
+from pinecall_tui.actions.runs.play import RunInTheWay
+from pinecall_tui.actions.runs.request import RunRequest
+from pinecall_tui.actions.runs.run_suite import SuiteResult, run_suite
+from pinecall_tui.actions.runs.watch import Watched, watch
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.runs import AgentProcess, Run
-from pinecall_tui.models.settings import YOURS
 from pinecall_tui.screens.frame.context import AppContext, catching, post
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.runs.marks import run_span
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 
 
-class Player:
+def report_result(context: AppContext, result: SuiteResult, headline: Span) -> None:
+    """The headline in the message bar, followed by each warning."""
+    notes = [result.error or (result.run.error if result.run else None), *result.warnings]
+    words, role = headline
+    is_qualified = role == "good" and result.warnings
+    context.say(" ".join(filter(None, [words, *notes])), "warn" if is_qualified else role)
+
+
+class RunStarter:
     def __init__(self, context: AppContext, point_at: Callable[[str], object]) -> None:
         """`point_at` is given the id of each run that the user will want to see."""
         self._context, self._point_at = context, point_at
-        self._pool = context.pool
-        # Ours that are going, by id. Replaced whole, since other threads read it.
+        # Ours that are going, by id.
         self.playing: dict[str, Run] = {}
-        self._lock = threading.Lock()
         # Set while there is no watch.
         self._watch_stop = threading.Event()
         self._watch_stop.set()
@@ -37,45 +43,43 @@ class Player:
     def is_watching(self) -> bool:
         return not self._watch_stop.is_set()
 
-    def start(self, pick: Pick, process: AgentProcess) -> None:
-        self._once_allowed(pick, process, lambda: self._start(pick, process, waits=False))
+    def start(self, request: RunRequest, process: AgentProcess) -> None:
+        self._once_allowed(request, process, lambda: self._start(request))
 
-    def watch(self, pick: Pick, process: AgentProcess) -> None:
-        self._once_allowed(pick, process, lambda: self._watch(pick))
+    def watch(self, request: RunRequest, process: AgentProcess) -> None:
+        self._once_allowed(request, process, lambda: self._watch(replace(request, waits=True)))
 
     def stop_watching(self) -> None:
         self._watch_stop.set()
 
-    def _once_allowed(self, pick: Pick, process: AgentProcess, begin: Callable[[], object]) -> None:
-        if pick.env != PRODUCTION:
+    def _once_allowed(
+        self, request: RunRequest, process: AgentProcess, begin: Callable[[], object]
+    ) -> None:
+        if request.env != PRODUCTION:
             begin()
             return
-        goldens = "every golden" if pick.goldens is None else count(len(pick.goldens), "golden")
+        only = request.selection.only
+        goldens = "every golden" if only is None else count(len(only), "golden")
         words = (
-            f"This plays {goldens} of {pick.agent} in production, on {process.words}. "
+            f"This plays {goldens} of {request.agent} in production, on {process.words}. "
             "Its tools run for real."
         )
         # Not enter, which has just closed another dialog.
         answers = [Answer("y", "Play in production", begin)]
         self._context.app.push_screen(Dialog("Play in production?", [line(words)], answers))
 
-    def _start(self, pick: Pick, process: AgentProcess, *, waits: bool) -> None:
-        def work() -> Span:
-            # The code may have been saved while the dialog was open.
-            now = self._pool.process_for(pick.agent, pick.env) if process.is_local else process
-            return self._play(pick, now, self._pool.closed, waits=waits)
-
+    def _start(self, request: RunRequest) -> None:
         self._context.work(
-            f"Playing {pick.agent}{' when it is free' * waits}",
-            work,
-            lambda said: self._context.say(*said),
-            catching(RunInTheWay, functools.partial(self._offer_to_wait, pick, process)),
+            f"Playing {request.agent}{' when it is free' * request.waits}",
+            lambda: self._play(request),
+            self._report,
+            catching(RunInTheWay, functools.partial(self._offer_to_wait, request)),
         )
 
-    def _offer_to_wait(self, pick: Pick, process: AgentProcess, in_the_way: RunInTheWay) -> None:
+    def _offer_to_wait(self, request: RunRequest, in_the_way: RunInTheWay) -> None:
         answers = [
             Answer("f", "Follow that run", lambda: self._follow(in_the_way.run_id)),
-            Answer("w", "Wait, then play mine", lambda: self._start(pick, process, waits=True)),
+            Answer("w", "Wait, then play mine", lambda: self._start(replace(request, waits=True))),
         ]
         self._context.app.push_screen(Dialog("A run is going", [line(str(in_the_way))], answers))
 
@@ -89,81 +93,47 @@ class Player:
 
         self._context.work(f"Reading {run_id}", read, lambda _: self._point_at(run_id))
 
-    def _watch(self, pick: Pick) -> None:
-        context = self._context
-        stop = threading.Event()
+    def _watch(self, request: RunRequest) -> None:
+        context, stop = self._context, threading.Event()
+
+        def play_round(_saves: object) -> None:
+            post(context.app, functools.partial(self._report, self._play(request, stop)))
+
+        def on_problem(problem: Problem) -> None:
+            post(context.app, lambda: context.say(f"Not played: {problem}", "bad"))
 
         def work() -> None:
-            from pinecall_tui.project.watch import watch_project
-
             try:
-                with watch_project(self._pool.session.project, pick.agent, stop=stop) as changes:
-                    for _ in itertools.chain([None], changes):
-                        post(context.app, functools.partial(context.say, *self._round(pick, stop)))
-            except StoppedFollowing:
-                return
+                watched = Watched(context.session.project, [request.agent])
+                watch(watched, play_round, on_problem, stop=stop)
             finally:
                 stop.set()
 
-        context.work(
-            f"Watching {pick.agent}",
-            work,
-            lambda _: context.say(f"Stopped watching {pick.agent}."),
-        )
+        stopped = f"Stopped watching {request.agent}."
+        context.work(f"Watching {request.agent}", work, lambda _: context.say(stopped))
         self._watch_stop = stop
 
-    def _round(self, pick: Pick, stop: threading.Event) -> Span:
-        """A file that is saved half-written must not end the watch."""
+    def _play(self, request: RunRequest, stop: threading.Event | None = None) -> SuiteResult:
+        """On a thread."""
+        app, started = self._context.app, set[str]()
+
+        def on_progress(run: Run) -> None:
+            post(app, functools.partial(self._show, run, is_new=run.id not in started))
+            started.add(run.id)
+
         try:
-            return self._play(pick, self._pool.process_for(pick.agent, pick.env), stop, waits=True)
-        except StoppedFollowing:
-            raise
-        except Problem as problem:
-            return (f"Not played: {problem}", "bad")
-
-    def _play(
-        self, pick: Pick, process: AgentProcess, stop: threading.Event, *, waits: bool
-    ) -> Span:
-        """On a thread. What to say of the run, once it has ended."""
-        context, session, run_id = self._context, self._context.session.pinned_to(pick.env), None
-
-        def progress(run: Run) -> None:
-            nonlocal run_id
-            self._note(run.id, run)
-            if run_id is None:
-                run_id = run.id
-                post(context.app, lambda: run.env == context.session.env and self._point_at(run.id))
-
-        plan = replace(plan_of(session, self._pool.session.project, pick, process), waits=waits)
-        if stop.is_set():
-            raise StoppedFollowing("Stopped before it began.")
-        try:
-            run = play(session, plan, progress, stop)
+            return run_suite(self._context.pool, request, on_progress=on_progress, stop=stop)
         finally:
-            if run_id:
-                self._note(run_id, None)
-        words, role = run_span(run)
-        said = [f"{run.agent}: {words}.", run.error, self._afterwards(run, plan)]
-        if missing := left_out(pick, plan):
-            said.insert(1, f"Not found here, so not played: {', '.join(missing)}.")
-        return (" ".join(filter(None, said)), "warn" if missing else role)
+            for run_id in started:
+                post(app, functools.partial(self.playing.pop, run_id))
+            self._context.reload_soon()
 
-    def _note(self, run_id: str, run: Run | None) -> None:
-        with self._lock:
-            others = {key: one for key, one in self.playing.items() if key != run_id}
-            self.playing = others | {run_id: run} if run else others
+    def _show(self, run: Run, *, is_new: bool) -> None:
+        self.playing[run.id] = run
+        if is_new and run.env == self._context.session.env:
+            self._point_at(run.id)
         self._context.reload_soon()
 
-    def _afterwards(self, run: Run, plan: Plan) -> str | None:
-        """A failure here must not hide the run's result."""
-        from pinecall_tui.actions.runs.reproductions import write_reproductions
-        from pinecall_tui.actions.settings.edit import team_differs
-
-        session = self._context.session.pinned_to(run.env)
-        try:
-            if run.has_broken and self._pool.starts_here(run.agent):
-                write_reproductions(session, run, plan.suite, self._pool.session.project.root)
-            is_yours = plan.process.corner == YOURS
-            return team_differs(session, run.agent) if run.has_held and is_yours else None
-        except Problem as problem:
-            return str(problem)
+    def _report(self, result: SuiteResult) -> None:
+        words, role = run_span(result.run) if result.run else ("nothing to play", "warn")
+        report_result(self._context, result, (f"{result.agent}: {words}.", role))

@@ -5,19 +5,21 @@ import functools
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
+from pinecall_tui import sync
 from pinecall_tui.actions.agents.choose import known_agents
-from pinecall_tui.actions.runs.request import Pick, broken_of
+from pinecall_tui.actions.runs.request import RunRequest, broken_again
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import RUNNING, AgentProcess, Cell, Run
 from pinecall_tui.screens.agents.start import with_process
-from pinecall_tui.screens.calls.transcript import open_call
+from pinecall_tui.screens.calls.call_screen import open_call
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.goldens.cell_screen import CellScreen
+from pinecall_tui.screens.goldens.diff_screen import show_diff
 from pinecall_tui.screens.goldens.run_list import RunList
-from pinecall_tui.screens.goldens.runner import Player
+from pinecall_tui.screens.goldens.runner import RunStarter
 from pinecall_tui.screens.goldens.start_dialog import ask_agent, ask_what_to_play
 from pinecall_tui.screens.specs.save_dialog import save_as_golden
 from pinecall_tui.screens.specs.tab import SpecsTab
@@ -83,12 +85,12 @@ class GoldensScreen(Frame):
         self.notes = Page(id="notes")
         self.notes.can_focus = False
         self.list = RunList(context, self.rows)
-        self.player = Player(context, self.point_at)
+        self.starter = RunStarter(context, self.point_at)
         self.specs = SpecsTab(context)
         self._goldens: list[str] = []
         # The golden and model that the user went to, kept from run to run.
         self._place: tuple[str, str] | None = None
-        self._last_picks: dict[tuple[str, str], Pick] = {}
+        self._last_requests: dict[tuple[str, str], RunRequest] = {}
         context.feed_listeners.append(self._hear)
         context.keep_fresh(_RUNS, self._pull_runs, _POLL_S)
 
@@ -119,16 +121,14 @@ class GoldensScreen(Frame):
             self.specs.read_files()
 
     def _pull_runs(self, sync_context: SyncContext) -> bool:
-        from pinecall_tui.sync.runs import pull_runs
-
         is_first = sync_context.store.fetched_at(RUN_LIST, env := self.session.env) is None
-        return pull_runs(sync_context, env) or is_first
+        return sync.runs.pull_runs(sync_context, env) or is_first
 
     def _hear(self, heard: events.Heard) -> None:
         if heard.entry.get("type") != "run.changed" or heard.env != self.session.env:
             return
-        if (heard.entry.get("data") or {}).get("run") not in self.player.playing:
-            self.context.with_sync(lambda sync: sync.nudge(_RUNS, after_s=_COALESCE_S))
+        if (heard.entry.get("data") or {}).get("run") not in self.starter.playing:
+            self.context.with_sync(lambda live_sync: live_sync.nudge(_RUNS, after_s=_COALESCE_S))
 
     @property
     def run(self) -> Run:
@@ -153,10 +153,10 @@ class GoldensScreen(Frame):
         if self.tab == SPECS_TAB:
             self.specs.show(self.search_text.strip())
         else:
-            self.list.show(self.search_text.strip(), self.player.playing)
+            self.list.show(self.search_text.strip(), self.starter.playing)
             self.rows.set_caption(*self._age_spans())
             self._show_run()
-        going = len(self.specs.player.plays)
+        going = len(self.specs.runner.plays)
         specs = f"Specs ◌ {going}" if going else "Specs"
         runs = f"Runs {len(self.list.runs)}" if self.tab == RUNS_TAB else "Runs"
         self.first_pane.set_tabs([runs, specs], self.tab)
@@ -169,7 +169,7 @@ class GoldensScreen(Frame):
 
     def scope_changed(self) -> None:
         self.list.forget_place()
-        self.context.with_sync(lambda sync: sync.nudge(_RUNS))
+        self.context.with_sync(lambda live_sync: live_sync.nudge(_RUNS))
 
     def _show_run(self) -> None:
         run = self.list.run
@@ -195,12 +195,10 @@ class GoldensScreen(Frame):
         """Each turn that reads some makes a reload, which asks for the next."""
 
         def read(sync_context: SyncContext) -> bool:
-            from pinecall_tui.sync.run_details import pull_some_latencies
-
-            return pull_some_latencies(sync_context, run.id)
+            return sync.run_details.pull_some_latencies(sync_context, run.id)
 
         calls = {play.call for cell in run.cells.values() for play in cell.plays if play.call}
-        is_wanted = self.session.config.prefetch_calls and run.id not in self.player.playing
+        is_wanted = self.session.config.prefetch_calls and run.id not in self.starter.playing
         if is_wanted and calls - run.latencies.keys():
             self.context.keep_fresh(_LATENCIES, read)
 
@@ -254,21 +252,21 @@ class GoldensScreen(Frame):
             return "Nothing broke in this run."
         if action not in ("run", "run_broken", "watch"):
             return None
-        if action == "watch" and self.player.is_watching:
+        if action == "watch" and self.starter.is_watching:
             return None
         if self.context.status.state == events.OFFLINE:
             return "A run needs the gateway, and is never queued."
         return self.session.identity.lacks("evals")
 
     def _ask(self, agents: list[str], *, to_watch: bool) -> None:
-        env, begin = self.session.env, self.player.watch if to_watch else self.player.start
+        env, begin = self.session.env, self.starter.watch if to_watch else self.starter.start
 
-        def chosen(pick: Pick, process: AgentProcess) -> None:
-            self._last_picks[pick.agent, env] = pick
-            begin(pick, process)
+        def chosen(request: RunRequest, process: AgentProcess) -> None:
+            self._last_requests[request.agent, env] = request
+            begin(request, process)
 
         def ask(agent: str) -> None:
-            last = self._last_picks.get((agent, env), Pick(agent, env))
+            last = self._last_requests.get((agent, env), RunRequest(agent, env))
             ask_what_to_play(self.context, last, chosen, to_watch=to_watch)
 
         ask_agent(self.context, agents, self.list.run.agent if self.list.run else None, ask)
@@ -289,7 +287,7 @@ class GoldensScreen(Frame):
         self.specs.play(self.specs.listed)
 
     def action_stop_specs(self) -> None:
-        self.specs.player.stop()
+        self.specs.runner.stop()
         self.reload()
 
     def action_save_golden(self) -> None:
@@ -307,8 +305,8 @@ class GoldensScreen(Frame):
         self.specs.step_back(-1)
 
     def action_watch(self) -> None:
-        if self.player.is_watching:
-            self.player.stop_watching()
+        if self.starter.is_watching:
+            self.starter.stop_watching()
         elif own := list(filter(self.context.pool.starts_here, self._agents_in_view())):
             self._ask(own, to_watch=True)
         else:
@@ -318,16 +316,14 @@ class GoldensScreen(Frame):
         if self.tab == SPECS_TAB:
             self.specs.play(self.specs.failed)
             return
-        pick = broken_of(self.run)
-        with_process(self.context, pick.agent, functools.partial(self.player.start, pick))
+        request = broken_again(self.run)
+        with_process(self.context, request.agent, functools.partial(self.starter.start, request))
 
     def action_mark(self) -> None:
         self.list.toggle_mark(self.run)
         self.reload()
 
     def action_diff(self) -> None:
-        from pinecall_tui.screens.goldens.diff_screen import show_diff
-
         show_diff(self.context, *self.list.pair_to_diff(self.run))
 
     def action_copy(self) -> None:

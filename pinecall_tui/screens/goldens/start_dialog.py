@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from pinecall_tui.actions.runs.request import Choices, Pick, read_choices
+from pinecall_tui.actions.runs.request import RunOptions, RunRequest, read_options
+from pinecall_tui.actions.runs.select import Selection
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import age
@@ -32,17 +33,21 @@ def ask_agent(
 
 
 def ask_what_to_play(
-    context: AppContext, last: Pick, then: Callable[[Pick, AgentProcess], object], *, to_watch: bool
+    context: AppContext,
+    last: RunRequest,
+    then: Callable[[RunRequest, AgentProcess], object],
+    *,
+    to_watch: bool,
 ) -> None:
     """It opens ticked as `last` was."""
-    agents, asked_on = context.pool, context.app.current_mode
+    pool, asked_on = context.pool, context.app.current_mode
 
-    def read() -> tuple[Choices, AgentProcess]:
-        process = agents.process_for(last.agent, last.env)
+    def read() -> tuple[RunOptions, AgentProcess]:
+        process = pool.process_for(last.agent, last.env)
         session = context.session.pinned_to(last.env)
-        return read_choices(session, agents.session.project, last.agent, process), process
+        return read_options(session, last.agent, process), process
 
-    def ask(choices: Choices, process: AgentProcess) -> None:
+    def ask(options: RunOptions, process: AgentProcess) -> None:
         # Elsewhere, an enter that was meant for something else would spend money.
         if context.app.current_mode != asked_on or len(context.app.screen_stack) > 1:
             context.say("Nothing was started, since you moved on.")
@@ -57,8 +62,8 @@ def ask_what_to_play(
             Checklist(
                 f"{'Watch' if to_watch else 'Run'} {last.agent}"
                 + " in PRODUCTION" * (last.env == PRODUCTION),
-                _sections(choices, last),
-                lambda ticks: then(_pick_of(ticks, choices, last), process),
+                _sections(options, last),
+                lambda ticks: then(_request_of(ticks, options, last), process),
                 lines=lines,
                 verb="Watch" if to_watch else "Run",
                 check=_check,
@@ -68,13 +73,13 @@ def ask_what_to_play(
     context.work(f"Getting {last.agent} ready", read, lambda found: ask(*found))
 
 
-def _sections(choices: Choices, last: Pick) -> list[Section]:
-    goldens: dict[str, Sequence[Span]] = {one.name: _golden_spans(one) for one in choices.suite}
+def _sections(options: RunOptions, last: RunRequest) -> list[Section]:
+    goldens: dict[str, Sequence[Span]] = {one.name: _golden_spans(one) for one in options.goldens}
     sections = [
-        Section(_GOLDENS, goldens, set(last.goldens or ()) & goldens.keys() or set(goldens)),
+        Section(_GOLDENS, goldens, set(last.selection.only or ()) & goldens.keys() or set(goldens)),
         Section(
             _MODELS,
-            {model: [(model, "plain")] for model in (*choices.models, *last.models)},
+            {model: [(model, "plain")] for model in (*options.models, *last.models)},
             set(last.models),
             when_none="none ticked: the agent's own",
             parse=expand_model,
@@ -82,10 +87,10 @@ def _sections(choices: Choices, last: Pick) -> list[Section]:
         ),
     ]
     versions: dict[str, Sequence[Span]] = {_NEWEST: [("as they are now", "plain")]}
-    for one in choices.versions:
+    for one in options.versions:
         words = f"  {age(one.set_at):>3}  {one.note}"
         versions[str(one.number)] = [(f"v{one.number}", "plain"), (words, "muted")]
-    if choices.versions:
+    if options.versions:
         sections.append(Section(_VERSION, versions, {_NEWEST}, is_single=True))
     return sections
 
@@ -101,12 +106,12 @@ def _check(ticks: Ticks) -> None:
         raise Problem("Tick at least one golden.")
 
 
-def _pick_of(ticks: Ticks, choices: Choices, last: Pick) -> Pick:
+def _request_of(ticks: Ticks, options: RunOptions, last: RunRequest) -> RunRequest:
     goldens, [version] = ticks[_GOLDENS], ticks.get(_VERSION, [_NEWEST])
-    return Pick(
+    return RunRequest(
         last.agent,
         last.env,
-        goldens=None if len(goldens) == len(choices.suite) else tuple(goldens),
+        Selection(only=None if len(goldens) == len(options.goldens) else dict.fromkeys(goldens)),
         models=tuple(ticks[_MODELS]),
         version=int(version) if version else None,
     )

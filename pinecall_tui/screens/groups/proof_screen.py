@@ -111,7 +111,7 @@ class Attempt:
         def work() -> Proof:
             note(f"Getting a process of yours for {group.agent}")
             process = agents.process_for(group.agent, SANDBOX)
-            return prove(session, group.id, process, agents.session.project, note)
+            return prove(session, group.id, process, note)
 
         def finish(result: Proof | Problem) -> None:
             self.proof = result if isinstance(result, Proof) else None

@@ -14,7 +14,7 @@ from pinecall_tui.models.cases import APPROVED, DISMISSED, NO_FAULT, PENDING, SE
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.models.query import fold
 from pinecall_tui.screens.cases import decide
-from pinecall_tui.screens.cases.cursor import GLANCE_S
+from pinecall_tui.screens.cases.cursor import READING_TIME_S
 from pinecall_tui.screens.cases.judge_wrong import ask_about_group
 from pinecall_tui.screens.frame.action_buttons import ActionButtons
 from pinecall_tui.screens.frame.context import AppContext
@@ -153,7 +153,7 @@ class GroupsScreen(Frame):
         )
         cases = [self.context.inbox.laid_over(case) for case in stored]
         is_same = group is not None and group.id == self._seen_in
-        came_at = time.monotonic() if is_same else -GLANCE_S
+        came_at = time.monotonic() if is_same else -READING_TIME_S
         before = self._seen if is_same else {}
         self._seen = {c.id: before.get(c.id, (c, came_at)) for c in cases if c.status == PENDING}
         self._seen_in = group.id if group else None
@@ -207,7 +207,9 @@ class GroupsScreen(Frame):
     def _read_cases(self) -> list[Case]:
         """A case that joined a moment ago has not been seen, and keeps waiting."""
         read = [
-            case for case, came_at in self._seen.values() if time.monotonic() - came_at >= GLANCE_S
+            case
+            for case, came_at in self._seen.values()
+            if time.monotonic() - came_at >= READING_TIME_S
         ]
         if not read:
             raise Problem("These cases have only just arrived. Look, then press again.")

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from pinecall_tui.actions.agents.first_run import explain_refusal
 from pinecall_tui.actions.memory import facts as memory
-from pinecall_tui.actions.simulations.first_run import explain_refusal
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.memory import ContactPage, Fact
 from pinecall_tui.screens.frame.context import AppContext, catching, in_thread

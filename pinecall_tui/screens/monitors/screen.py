@@ -7,7 +7,7 @@ from pinecall_tui.actions.monitors import remove_monitor
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.monitors import Monitor
-from pinecall_tui.models.series import Day
+from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.monitors.form import ask_for_monitor

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from pinecall_tui import sync
+from pinecall_tui.actions.agents.first_run import explain_refusal
 from pinecall_tui.actions.session import Session
-from pinecall_tui.actions.simulations.first_run import explain_refusal
 from pinecall_tui.core.errors import Refused
 
 

@@ -4,6 +4,7 @@ from pinecall_tui.actions.simulations import personas
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, listed, one_line
 from pinecall_tui.models.personas import MOST_GENERATED
+from pinecall_tui.models.wire.personas import ProposedPersona
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 from pinecall_tui.views.simulations.personas import SHARED, cost_words
@@ -41,7 +42,9 @@ def ask_to_generate(context: AppContext, agent: str) -> None:
     )
 
 
-def _ask_which(context: AppContext, agent: str, proposed: list[Json], lead: Line) -> None:
+def _ask_which(
+    context: AppContext, agent: str, proposed: list[ProposedPersona], lead: Line
+) -> None:
     if not proposed:
         raise Problem("The model wrote no persona. Say what they call about, and try again.")
 
@@ -49,7 +52,7 @@ def _ask_which(context: AppContext, agent: str, proposed: list[Json], lead: Line
         left = [proposed[int(at)] for at in ticks["Keep"]]
         context.work("Saving the personas", lambda: save(left), lambda result: done(left, *result))
 
-    def save(left: list[Json]) -> tuple[list[str], str]:
+    def save(left: list[ProposedPersona]) -> tuple[list[str], str]:
         saved = []
         try:
             while left:
@@ -59,7 +62,7 @@ def _ask_which(context: AppContext, agent: str, proposed: list[Json], lead: Line
             return saved, str(problem)
         return saved, ""
 
-    def done(left: list[Json], saved: list[str], refusal: str) -> None:
+    def done(left: list[ProposedPersona], saved: list[str], refusal: str) -> None:
         context.say(
             f"Saved {listed(saved)}." if saved else "None was saved.", "good" if saved else "plain"
         )

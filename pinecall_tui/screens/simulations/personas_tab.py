@@ -104,7 +104,7 @@ class PersonasTab:
         return self.personas[self._rows.cursor]
 
     def add(self) -> None:
-        blank = Persona.from_wire({"name": ""})
+        blank = Persona.from_wire({"name": "", "goal": "", "style": ""})
         PersonaDraft(self._context, self._agent, blank, True, self._saved, self._unsaved).ask()
 
     def edit(self) -> None:

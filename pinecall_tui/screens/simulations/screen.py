@@ -18,8 +18,9 @@ from pinecall_tui.screens.agents.picker import (
     can_choose_agent,
     chosen_agent,
 )
+from pinecall_tui.screens.calls.call_screen import open_call
 from pinecall_tui.screens.calls.speaker import sound_of
-from pinecall_tui.screens.calls.transcript import TranscriptPane, open_call
+from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.settings.refusals import PullRefusals

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from pinecall_tui import audio
+from pinecall_tui.actions.agents.first_run import register_agent
 from pinecall_tui.actions.simulations import simulate
-from pinecall_tui.actions.simulations.first_run import register_agent
 from pinecall_tui.actions.simulations.personas import read_personas
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.config import Config

@@ -1,8 +1,8 @@
 """What the Specs tab shows of one spec: its row, and its page."""
 
+from pinecall_tui.actions.specs.runner import SpecPlay
 from pinecall_tui.core.text import age, ago, count
 from pinecall_tui.models.specs import PLAYING, Spec, SpecResult
-from pinecall_tui.screens.specs.runner import Play
 from pinecall_tui.screens.specs.spec_list import Listed
 from pinecall_tui.views.lines import (
     Line,
@@ -24,7 +24,7 @@ def _is_edited_since(one: Listed, result: SpecResult) -> bool:
     return one.saved_at > result.started_at
 
 
-def _state_span(one: Listed, play: Play | None) -> Span:
+def _state_span(one: Listed, play: SpecPlay | None) -> Span:
     if play and play.stop.is_set():
         return ("◌ stopping", "muted")
     if play:
@@ -37,7 +37,7 @@ def _state_span(one: Listed, play: Play | None) -> Span:
     return (f"{words}, edited", "muted") if _is_edited_since(one, one.last) else (words, role)
 
 
-def spec_row(one: Listed, play: Play | None, width: int) -> list[Span]:
+def spec_row(one: Listed, play: SpecPlay | None, width: int) -> list[Span]:
     words, role = _state_span(one, play)
     when = age(one.last.started_at) if one.last and not (play or one.problem) else ""
     name_width = min(width - _STATE_WIDTH - _AGE_WIDTH - 1, _WIDEST_NAME)

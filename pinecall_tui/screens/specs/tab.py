@@ -2,16 +2,18 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from pathlib import Path
 
+from pinecall_tui.actions.specs.runner import SpecPlay, SpecRunner
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.specs import Spec, SpecResult
+from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.specs import STOPPED, Spec, SpecResult, Tokens
 from pinecall_tui.screens.agents.start import with_process
-from pinecall_tui.screens.frame.context import AppContext, in_thread
+from pinecall_tui.screens.frame.context import AppContext, in_thread, post
 from pinecall_tui.screens.specs.page import ALSO_JUDGED, spec_page, spec_row
-from pinecall_tui.screens.specs.runner import Play, SpecPlayer
 from pinecall_tui.screens.specs.spec_list import Listed, read_project_specs, with_results
 from pinecall_tui.store.specs import spec_results
 from pinecall_tui.sync import events
@@ -20,6 +22,8 @@ from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.rows import RowList
 from pinecall_tui.widgets.turns import TurnPage
 
+_HANG_UP_S = 3
+
 
 class SpecsTab:
     def __init__(self, context: AppContext) -> None:
@@ -27,7 +31,10 @@ class SpecsTab:
         self._root = context.session.project.root.resolve()
         self.rows = RowList(self._moved, self._open, id="specs", classes="list")
         self.page = TurnPage(id="conversation", classes="detail")
-        self.player = SpecPlayer(context)
+        self.runner = SpecRunner(context.pool, on_change=context.reload_soon)
+        context.at_stop(lambda: self.runner.close(_HANG_UP_S))
+        # Those started since the runner was last idle.
+        self._started: list[Future[SpecResult]] = []
         self.listed: list[Listed] = []
         # None until they have been read.
         self._files: list[Listed] | None = None
@@ -39,8 +46,8 @@ class SpecsTab:
     def selected(self) -> Listed | None:
         return self.rows.at_cursor(self.listed)
 
-    def _play_of(self, one: Listed) -> Play | None:
-        return self.player.play_of(one.path, self._session.env)
+    def _play_of(self, one: Listed) -> SpecPlay | None:
+        return self.runner.play_of(one.path, self._session.env)
 
     def _place_in(self, one: Listed) -> int:
         starts = [result.started_at for result in one.results]
@@ -127,7 +134,7 @@ class SpecsTab:
 
     def applies(self, action: str) -> bool:
         if action == "stop_specs":
-            return bool(self.player.plays)
+            return bool(self.runner.plays)
         if action in ("older", "newer"):
             one = self.selected
             return one is not None and len(one.results) > 1 and not self._play_of(one)
@@ -196,5 +203,29 @@ class SpecsTab:
         self._went_back_to = None
         for agent in dict.fromkeys(one.agent for one in specs):
             own = [one for one in specs if one.agent == agent]
-            start = functools.partial(self.player.start, own, env)
+            start = functools.partial(self._start, own, env)
             with_process(self._context, agent, start, env)
+
+    def _start(self, specs: Sequence[Spec], env: str, process: AgentProcess) -> None:
+        idle = [spec for spec in specs if not self.runner.play_of(spec.path, env)]
+        for done in self.runner.start(idle, env, process):
+            self._started.append(done)
+            done.add_done_callback(lambda _: post(self._context.app, self._report_if_idle))
+        self._context.reload()
+
+    def _report_if_idle(self) -> None:
+        self._context.reload()
+        if all(done.done() for done in self._started):
+            ended, self._started = self._started, []
+            if results := [done.result() for done in ended if not done.cancelled()]:
+                self._context.say(*_tally(results))
+
+
+def _tally(results: Sequence[SpecResult]) -> Span:
+    passed = sum(result.has_passed for result in results)
+    stopped = sum(result.outcome == STOPPED for result in results)
+    tokens = sum((result.tokens for result in results), Tokens())
+    words = f"{passed} of {count(len(results), 'spec')} passed"
+    words += f", {stopped} stopped" * bool(stopped)
+    words += f". Judge's tokens: {tokens.read:,} in, {tokens.written:,} out."
+    return (words, "good" if passed == len(results) else "warn" if stopped else "bad")

@@ -1,4 +1,4 @@
-"""What the user asked for, compared with what reached the gateway. It uses no code of the client."""
+"""What the user asked for, compared with what reached the gateway. It uses no client code."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field

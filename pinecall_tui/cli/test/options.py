@@ -4,10 +4,10 @@ import argparse
 from dataclasses import dataclass
 from pathlib import Path
 
-from pinecall_tui.actions.runs.select import Choice
+from pinecall_tui.actions.agents.choose import project_of
+from pinecall_tui.actions.runs.select import Selection
 from pinecall_tui.actions.specs.select import ChosenSpecs, choose_specs, split_paths
 from pinecall_tui.cli import output
-from pinecall_tui.cli.projects import of_class_file
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, listed
 from pinecall_tui.models.model_names import expand_model
@@ -18,13 +18,13 @@ from pinecall_tui.specs.providers import check_provider
 
 
 @dataclass(frozen=True)
-class Request:
+class TestOptions:
     project: Project
     # Empty when neither the project nor a flag names one.
     agents: list[str]
-    choice: Choice
+    selection: Selection
     models: list[str]
-    # As `playing.Plan` takes it.
+    # As `RunRequest` takes it.
     line: Json
     # A flag or a path picks among the tests, so an agent may well have none.
     is_narrowed: bool
@@ -35,32 +35,33 @@ class Request:
 
     def read_specs(self) -> ChosenSpecs:
         """As they are saved now."""
-        return choose_specs(self.spec_paths, grep=self.choice.grep, agent=self.spec_agent)
+        return choose_specs(self.spec_paths, grep=self.selection.grep, agent=self.spec_agent)
 
 
-def request_of(args: argparse.Namespace) -> Request:
+def options_of(args: argparse.Namespace) -> TestOptions:
     if (args.attach or args.team) and (args.file or args.inspect):
         raise Problem(
             "--file and --inspect are for an agent that is started here, and --attach and --team "
-            "for one that is held already. Drop one of them."
+            "for one that is running already. Drop one of them."
         )
-    project, agents = _project_and_agents(args)
+    project, named = project_of(args.file, args.agent)
+    agents = [named] if named else project.agents()
     models = [expand_model(name) for typed in args.models for name in typed.split(",")]
     is_narrowed = bool(args.paths or args.case or args.grep or args.dataset)
     golden_paths, spec_paths = split_paths(project, args.paths)
-    choice = _choice_of(args, golden_paths)
-    if choice.has_goldens:
+    selection = _selection_of(args, golden_paths)
+    if selection.has_goldens:
         _refuse_other_agent(args, project)
-    _check_flags_apply(args, has_goldens=choice.has_goldens, has_specs=bool(spec_paths))
-    return Request(
+    _check_flags_apply(args, has_goldens=selection.has_goldens, has_specs=bool(spec_paths))
+    return TestOptions(
         project=project,
         agents=agents,
-        choice=choice,
+        selection=selection,
         models=list(dict.fromkeys(models)),
         line=_line_of(args),
         is_narrowed=is_narrowed,
         spec_paths=spec_paths,
-        spec_agent=agents[0] if args.file else args.agent,
+        spec_agent=named,
         judge=_judge_of(args.judge),
     )
 
@@ -79,19 +80,11 @@ def _check_flags_apply(args: argparse.Namespace, *, has_goldens: bool, has_specs
 
 
 def _judge_of(typed: str | None) -> JudgeChoice:
-    """A slip in the flag is a fault of usage, not of each spec."""
+    """A typo in the flag is reported once, not for each spec."""
     choice = JudgeChoice() if typed is None else parse_judge(typed)
     if choice.provider:
         check_provider(choice.provider)
     return choice
-
-
-def _project_and_agents(args: argparse.Namespace) -> tuple[Project, list[str]]:
-    if args.file:
-        project, agent = of_class_file(args.file, args.agent)
-        return project, [agent]
-    project = Project.around(Path.cwd())
-    return project, [args.agent] if args.agent else project.agents()
 
 
 def _refuse_other_agent(args: argparse.Namespace, project: Project) -> None:
@@ -99,17 +92,17 @@ def _refuse_other_agent(args: argparse.Namespace, project: Project) -> None:
     if args.agent and own and args.agent not in own and not (args.attach or args.team or args.file):
         raise Problem(
             f"This project has {listed(own)}, and no {args.agent}. "
-            "Add --attach to play an agent that is held elsewhere."
+            "Add --attach to play an agent that runs elsewhere."
         )
 
 
-def _choice_of(args: argparse.Namespace, paths: list[str]) -> Choice:
+def _selection_of(args: argparse.Namespace, paths: list[str]) -> Selection:
     bars_cases = args.prod or args.voice
     if bars_cases and (args.case or args.dataset):
         flag = "--prod" if args.prod else "--voice"
         raise Problem(f"Cases are played only in writing, in the sandbox. Drop {flag}.")
     is_bare = not (args.paths or args.files or args.dataset or args.case)
-    return Choice(
+    return Selection(
         paths=paths,
         cases=args.case,
         has_files=bool(is_bare or args.files or paths),
@@ -119,12 +112,12 @@ def _choice_of(args: argparse.Namespace, paths: list[str]) -> Choice:
 
 
 def _line_of(args: argparse.Namespace) -> Json:
-    spoilers = {
+    noises = {
         "interferer_db": args.background_noise,
         "ambience": args.ambience,
         "packet_loss": None if args.packet_loss is None else args.packet_loss / 100,
     }
-    given = {name: value for name, value in spoilers.items() if value is not None}
+    given = {name: value for name, value in noises.items() if value is not None}
     if given and not args.voice:
         raise Problem("Noise and packet loss need a spoken line. Add --voice.")
     return {"voice": True, **given} if args.voice else {}

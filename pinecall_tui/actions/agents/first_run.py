@@ -11,7 +11,7 @@ from pinecall_tui.models.identity import SANDBOX
 _NO_SUCH_AGENT = re.compile(r"no agent (\S+) in this org")
 
 
-def _unregistered_agent(session: Session, problem: Problem) -> str | None:
+def unregistered_agent(session: Session, problem: Problem) -> str | None:
     """The project's agent that this refusal is about. Any other unknown name may be a typo."""
     if not (isinstance(problem, Refused) and problem.status == 404):
         return None
@@ -20,7 +20,7 @@ def _unregistered_agent(session: Session, problem: Problem) -> str | None:
 
 
 def explain_refusal(session: Session, problem: Problem) -> str:
-    if agent := _unregistered_agent(session, problem):
+    if agent := unregistered_agent(session, problem):
         return f"{agent} has never connected to the gateway: run `pinecall-tui test` to start it."
     return str(problem)
 
@@ -29,7 +29,7 @@ def register_agent(
     session: Session, refusal: Refused, on_start: Callable[[str], object] = lambda agent: None
 ) -> None:
     """Start the agent once, so that the request can be sent again. Other refusals are raised."""
-    if (agent := _unregistered_agent(session, refusal)) is None:
+    if (agent := unregistered_agent(session, refusal)) is None:
         raise refusal
     try:
         with AgentPool(session, on_start=on_start) as pool:
