@@ -1,5 +1,6 @@
 """The one cleaning step for words that we did not write, and small ways to word things."""
 
+import difflib
 import json
 import re
 import time
@@ -103,7 +104,5 @@ def slug_of(text: str, words: int = 6) -> str:
 
 def suggestion(typed: str, known: list[str]) -> str:
     """` Did you mean x?`, or nothing when no known name is close."""
-    import difflib
-
     close = difflib.get_close_matches(typed, known, n=1)
     return f" Did you mean {close[0]}?" if close else ""

@@ -7,15 +7,14 @@ from pinecall_tui.core.lazy import lazy_modules
 if TYPE_CHECKING:
     from pinecall_tui.project import (
         agent_command,
-        golden_shape,
         goldens,
         layout,
-        memory_shape,
         memory_tests,
         named_tests,
         policy,
         serve_process,
         settings_file,
+        shapes,
         sources,
         spelling,
         watch,

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pinecall_tui import project
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import (
     as_on_disk,
@@ -18,6 +17,7 @@ from pinecall_tui.core.files import (
     write_text,
 )
 from pinecall_tui.core.text import Json, count
+from pinecall_tui.project import shapes
 from pinecall_tui.project.layout import NOT_GOLDENS
 from pinecall_tui.project.named_tests import Kind, read_named, refuse_shared_names
 from pinecall_tui.project.spelling import normalize_phrases
@@ -69,7 +69,7 @@ def _checked(path: Path, golden: Json, where: str) -> FiledGolden:
             f"{where}: expect.replies is not checked, since the gateway no longer has it. "
             "Write a reply step in its place."
         )
-    project.golden_shape.check_shape(project.golden_shape.Golden, golden, where)
+    shapes.golden.check_shape(shapes.golden.Golden, golden, where)
     warnings += [
         f"{where}: {phrase!r} has a curly quote or an odd space, which the agent must then use "
         "too. Retype it plainly, or move it to says_any, which takes both."
@@ -83,7 +83,7 @@ def _from_older_form(golden: Json, where: str) -> Json:
     if "turns" in golden:
         raise Problem(f"{where} has turns beside the older input or events. Keep only turns.")
     older = {name: golden[name] for name in ("input", "events") if name in golden}
-    project.golden_shape.check_shape(project.golden_shape.OlderTurns, older, where)
+    shapes.golden.check_shape(shapes.golden.OlderTurns, older, where)
     inputs = older.get("input", [])
     placed: list[tuple[float, Json]] = [(at + 0.5, {"say": text}) for at, text in enumerate(inputs)]
     for at, event in enumerate(older.get("events", [])):

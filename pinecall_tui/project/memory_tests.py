@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from pinecall_tui import project as package
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import as_on_disk, each_once, files_at, read_json
 from pinecall_tui.core.text import Json
+from pinecall_tui.project import shapes
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.named_tests import Kind, read_named, refuse_shared_names
 from pinecall_tui.project.spelling import with_accents_joined, with_plain_spellings
@@ -32,9 +32,7 @@ def read_questions(path: Path) -> list[Json]:
     if not isinstance(written, list) or not written:
         raise Problem(f"{path} has no list of questions. Write one like [{_EXAMPLE_QUESTION}].")
     for number, question in enumerate(written, 1):
-        package.golden_shape.check_shape(
-            package.memory_shape.Question, question, f"{path}, question #{number}"
-        )
+        shapes.golden.check_shape(shapes.memory.Question, question, f"{path}, question #{number}")
     return written
 
 
@@ -61,7 +59,7 @@ def read_cases(paths: Iterable[Path]) -> list[Json]:
 
 
 def _checked(case: Json, where: str) -> Json:
-    package.golden_shape.check_shape(package.memory_shape.ExtractionCase, case, where)
+    shapes.golden.check_shape(shapes.memory.ExtractionCase, case, where)
     if "never_says" in (expect := case.get("expect", {})):
         expect["never_says"] = with_plain_spellings(expect["never_says"])
     return case

@@ -6,20 +6,17 @@ from pinecall_tui.core.lazy import lazy_modules
 
 if TYPE_CHECKING:
     from pinecall_tui.specs import (
-        anthropic_dialogue,
         briefing,
         choice,
         dialogue,
-        document,
-        fields,
         hearing,
         judges,
-        loose_yaml,
-        openai_dialogue,
+        parsing,
         playing,
         provider_errors,
         providers,
         reading,
+        sdks,
     )
 else:
     __getattr__ = lazy_modules(__name__)

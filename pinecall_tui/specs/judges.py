@@ -4,9 +4,9 @@ import re
 import threading
 from dataclasses import dataclass, field
 
-from pinecall_tui import specs
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.specs import Tokens
+from pinecall_tui.specs import sdks
 from pinecall_tui.specs.dialogue import PASS_TOOL, TOOLS, Dialogue, ToolCall
 from pinecall_tui.specs.provider_errors import explain_failure
 from pinecall_tui.specs.providers import (
@@ -97,8 +97,8 @@ def open_judge(name: str, instructions: str) -> Judge:
 
 def _open_dialogue(endpoint: Endpoint, instructions: str) -> Dialogue:
     if endpoint.provider == ANTHROPIC:
-        return specs.anthropic_dialogue.AnthropicDialogue(endpoint, instructions)
-    return specs.openai_dialogue.OpenAIDialogue(endpoint, instructions)
+        return sdks.anthropic_dialogue.AnthropicDialogue(endpoint, instructions)
+    return sdks.openai_dialogue.OpenAIDialogue(endpoint, instructions)
 
 
 def _sendable(text: str) -> str:

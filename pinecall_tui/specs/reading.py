@@ -4,9 +4,9 @@ import os
 from itertools import filterfalse
 from pathlib import Path
 
-from pinecall_tui import specs
 from pinecall_tui.core.files import files_at, is_listed
 from pinecall_tui.models.specs import Spec
+from pinecall_tui.specs import parsing
 
 _ENDINGS = (".spec.yaml", ".spec.yml")
 _USUAL_FOLDERS = (
@@ -29,4 +29,4 @@ def project_spec_files(project_root: Path) -> list[Path]:
 
 def read_spec(path: Path, agent: str | None = None) -> Spec:
     """`agent` takes the place of the spec's own. A wrong file raises a Problem with the line."""
-    return specs.fields.build_spec(path, agent)
+    return parsing.fields.build_spec(path, agent)

@@ -81,7 +81,7 @@ def test_damage_deep_in_the_cache_is_repaired_by_one_pass(shared_org):
         file.seek((page - 1) * 4096)
         file.write(b"\xff" * 4096)
     again = session_at(shared_org.url, shared_org.admin, prefetch_calls=False)
-    assert run_full_pass(again.context).cases == len(inbox.all_cases(again.store)) == 10
+    assert run_full_pass(again.sync_context).cases == len(inbox.all_cases(again.store)) == 10
 
 
 def test_an_unreadable_call_says_why_until_access_is_granted(org):

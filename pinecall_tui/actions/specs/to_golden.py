@@ -8,6 +8,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import checks_nothing
 from pinecall_tui.models.specs import SpecResult, Turn, spec_name
+from pinecall_tui.project import shapes
 from pinecall_tui.project.goldens import golden_files, read_golden_file, write_golden
 from pinecall_tui.project.layout import Project, safe_file_name
 
@@ -24,8 +25,6 @@ def suggest_phrase(result: SpecResult) -> str:
 
 def golden_of(result: SpecResult, phrase: str = "") -> Json:
     """The caller's lines, each with the tools that followed it; `phrase` must be said again."""
-    from pinecall_tui.project.golden_shape import Golden, check_shape
-
     if not result.has_passed:
         raise Problem("Only a conversation that passed can be a golden.")
     # Goldens are often named as specs are, and two of one name cannot be played.
@@ -39,7 +38,7 @@ def golden_of(result: SpecResult, phrase: str = "") -> Json:
         golden["expect"] = {"says": [phrase]}
     if checks_nothing(golden):
         raise Problem("No tool ran, so the golden would check nothing. Give words to check for.")
-    check_shape(Golden, golden, "This conversation cannot be a golden")
+    shapes.golden.check_shape(shapes.golden.Golden, golden, "This conversation cannot be a golden")
     return golden
 
 

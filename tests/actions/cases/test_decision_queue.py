@@ -53,7 +53,7 @@ def test_a_decision_is_kept_while_the_cache_is_gone(decision_queue):
 def test_a_decision_being_sent_cannot_be_discarded_and_undo_queues_its_reversal(decision_queue):
     (made,) = decision_queue.decide([CASES[0]], Verdict(APPROVED))
     assert outbox.claim(decision_queue.inbox.store, made)
-    with pytest.raises(Problem, match="on its way"):
+    with pytest.raises(Problem, match="is being sent"):
         decision_queue.discard(made)
     assert decision_queue.undo().reversed == [made]
     assert decision_queue.inbox.case_by_id("case_0").status == PENDING

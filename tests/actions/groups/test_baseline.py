@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from pinecall_tui.actions.groups.baseline import Record
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.proof import IN_CODE, Proof, Showing, Trial
 from pinecall_tui.models.runs import AgentProcess, Run
 
@@ -76,7 +77,7 @@ def test_what_was_not_measured_is_neither_a_proof_nor_a_fault(marks, code):
 )
 def test_only_a_second_judges_old_fault_is_left_out_of_a_groups_fix(judge, before, after, fixed):
     sides = [
-        Showing("broken", failed=frozenset(failed), passed=frozenset("gpx") - set(failed))
+        Showing(Outcome.BROKEN, failed=frozenset(failed), passed=frozenset("gpx") - set(failed))
         for failed in (before, after)
     ]
     trial = Trial("c", *sides, SimpleNamespace(judges=("g", "p")), judge)

@@ -9,7 +9,7 @@ import yaml
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.specs import DEFAULT_MAX_TURNS, DEFAULT_TIMEOUT_S, JudgeChoice, Spec
 from pinecall_tui.specs.choice import parse_judge
-from pinecall_tui.specs.document import Document
+from pinecall_tui.specs.parsing.document import Document
 
 _VOICE_KEYS = ("mode", "voice", "stt", "language", "greeting", "detectTurnEnd")
 _JUDGE_KEYS = {key: key for key in ("provider", "model", "maxTurns")}

@@ -9,7 +9,7 @@ import yaml
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import read_text
 from pinecall_tui.core.text import ODD_SPACE, composed, suggestion
-from pinecall_tui.specs.loose_yaml import to_strict_yaml
+from pinecall_tui.specs.parsing.loose_yaml import to_strict_yaml
 
 MAX_CHARACTERS = 100_000
 MAX_DEPTH = 16

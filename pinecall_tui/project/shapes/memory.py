@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from pinecall_tui.core.text import listed
-from pinecall_tui.project.golden_shape import Phrase, Shape
+from pinecall_tui.project.shapes.golden import Phrase, Shape
 
 
 def _check_turn(turn: Any) -> Any:
