@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from pinecall_tui.core.lazy import lazy_modules
 
 if TYPE_CHECKING:
-    from pinecall_tui.audio import child_process, live, mixer, output, player, recording, room
+    from pinecall_tui.audio import child_process, live, output, player, recording, webrtc
 else:
     __getattr__ = lazy_modules(__name__)

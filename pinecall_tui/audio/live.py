@@ -3,7 +3,7 @@
 import asyncio
 import threading
 
-from pinecall_tui import audio
+from pinecall_tui.audio import webrtc
 from pinecall_tui.audio.output import NoSound, Output, Samples, open_output
 from pinecall_tui.models.seat import Seat
 
@@ -13,7 +13,7 @@ _CLOSE_S = 1.0
 def preload() -> None:
     """Blocks. The agent speaks as soon as its room opens, which is too late for a slow import."""
     try:
-        room = audio.room
+        room = webrtc.room
     except (ImportError, OSError):
         raise NoSound("No sound: the livekit package does not load. Install it again.") from None
     room.quieten_sdk()
@@ -23,7 +23,7 @@ class LiveSound:
     def __init__(self, device: str | None = None) -> None:
         self.is_muted = False
         self.volume = 1.0
-        self.mixer: audio.mixer.Mixer | None = None
+        self.mixer: webrtc.mixer.Mixer | None = None
         self.output: Output | None = None
         self._device = device
         self._room_problem: str | None = None
@@ -106,8 +106,8 @@ class LiveSound:
         problem = None
         try:
             preload()
-            self.mixer = mixer = audio.mixer.Mixer()
-            await audio.room.listen_to_room(seat, mixer)
+            self.mixer = mixer = webrtc.mixer.Mixer()
+            await webrtc.room.listen_to_room(seat, mixer)
         except NoSound as error:
             problem = str(error)
         except Exception as error:
@@ -134,7 +134,7 @@ class LiveSound:
         try:
             self.output = open_output(
                 self._next_block,
-                rate=audio.mixer.RATE,
+                rate=webrtc.mixer.RATE,
                 device=self._device,
                 on_lost=self._note_lost,
             )
@@ -146,7 +146,7 @@ class LiveSound:
 
     def _next_block(self, frames: int) -> Samples:
         mixer = self.mixer
-        block = mixer.read(frames) if mixer else audio.mixer.silence(frames)
+        block = mixer.read(frames) if mixer else webrtc.mixer.silence(frames)
         block *= 0 if self.is_muted else self.volume
         return block
 

@@ -11,14 +11,13 @@ if TYPE_CHECKING:
         config,
         crash,
         credentials,
-        dotenv_file,
         errors,
         files,
+        formats,
         lazy,
         network,
         paths,
         text,
-        toml_file,
     )
 else:
     __getattr__ = lazy_modules(__name__)

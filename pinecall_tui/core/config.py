@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from pinecall_tui import core
-from pinecall_tui.core import paths
+from pinecall_tui.core import formats, paths
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import MAX_DEPTH, too_deep
 from pinecall_tui.core.text import composed, suggestion
@@ -40,7 +39,7 @@ def load_config() -> Config:
     if not path.exists():
         warning = f"{path} is a broken link, so it is ignored. Fix or remove it."
         return Config(warnings=(warning,) if path.is_symlink() else ())
-    written = core.toml_file.read_toml(path)
+    written = formats.toml_file.read_toml(path)
     defaults = Config()
     known = [setting.name for setting in fields(Config) if setting.name != "warnings"]
     for name in known:

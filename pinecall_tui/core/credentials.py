@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pinecall_tui import core
+from pinecall_tui.core import formats
 from pinecall_tui.core.errors import NotSignedIn, Problem
 from pinecall_tui.core.files import json_text, make_private_folder, read_json, write_text
 from pinecall_tui.core.text import Json, composed
@@ -79,7 +79,7 @@ def _nearest(name: str, start: Path) -> Path | None:
 def _from_dotenv(start: Path) -> Credentials | None:
     if (path := _nearest(".env", start)) is None:
         return None
-    dotenv = core.dotenv_file.DotenvFile(path)
+    dotenv = formats.dotenv_file.DotenvFile(path)
     if not (key := dotenv.get("PINECALL_KEY")):
         return None
     url = _url_from_variable() or checked_url(dotenv.get("PINECALL_URL") or DEFAULT_URL, path)

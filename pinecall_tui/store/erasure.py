@@ -13,7 +13,7 @@ from pinecall_tui.store import calls, documents, recordings, run_erasure, runs
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.records import batches, body_of, emptied, group_record, is_newer
-from pinecall_tui.store.tables import CallRecord, CaseRecord, DocumentRecord, GroupRecord
+from pinecall_tui.store.schema.tables import CallRecord, CaseRecord, DocumentRecord, GroupRecord
 from pinecall_tui.store.word_index import OPTIMIZE, UNINDEX, index_cases_of
 
 

@@ -5,7 +5,6 @@ import hashlib
 import json
 from pathlib import Path
 
-from pinecall_tui import store
 from pinecall_tui.core import paths
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import Problem
@@ -13,6 +12,7 @@ from pinecall_tui.core.files import make_private_folder, read_json, write_text
 from pinecall_tui.core.text import slug_of
 from pinecall_tui.models.identity import Identity
 from pinecall_tui.models.wire.accounts import WhoAmI
+from pinecall_tui.store import schema
 from pinecall_tui.store.database import Database
 
 CACHE_VERSION = 1
@@ -37,11 +37,11 @@ class Store:
         self.prepare_state()
         if not self.cache.is_ready:
             # With their calls forgotten, no erasure would find the recordings.
-            store.migrations.rebuild_cache(self.cache, [self.marks_folder, self.recordings_folder])
+            schema.migrations.rebuild_cache(self.cache, [self.marks_folder, self.recordings_folder])
 
     def prepare_state(self) -> None:
         if self.state.found_version() < self.state.version:
-            store.migrations.migrate_state(self.state)
+            schema.migrations.migrate_state(self.state)
 
     def close(self) -> None:
         self.cache.close()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from pinecall_tui.models.cases import Group
-from pinecall_tui.store.tables import GroupRecord
+from pinecall_tui.store.schema.tables import GroupRecord
 
 T = TypeVar("T")
 # Short transactions, so that a long sync never holds up another writer.

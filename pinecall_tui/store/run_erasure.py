@@ -13,8 +13,8 @@ from pinecall_tui.models.runs import RUNNING
 from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
+from pinecall_tui.store.schema.tables import ErasureRecord, RunPartRecord
 from pinecall_tui.store.specs import erase_words
-from pinecall_tui.store.tables import ErasureRecord, RunPartRecord
 
 
 def redaction_of(session: Session, agent: str, started_at: float) -> Redaction:

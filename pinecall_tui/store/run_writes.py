@@ -12,7 +12,7 @@ from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.run_erasure import fill_part
-from pinecall_tui.store.tables import DocumentRecord, RunPartRecord
+from pinecall_tui.store.schema.tables import DocumentRecord, RunPartRecord
 
 
 def save_run(store: Store, run: Run) -> bool:

@@ -8,7 +8,7 @@ from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.query import fold
 from pinecall_tui.store.files import Store
-from pinecall_tui.store.tables import CallRecord, CaseRecord
+from pinecall_tui.store.schema.tables import CallRecord, CaseRecord
 
 _INDEX = text(
     'insert or replace into case_words (rowid, words, status, judge, agent, source, env, "group")'

@@ -14,7 +14,7 @@ from pinecall_tui.store.engine import writing
 from pinecall_tui.store.erasure import erased_since
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.records import batches, body_of, emptied, group_record, is_newer
-from pinecall_tui.store.tables import CallRecord, CaseRecord, DocumentRecord, GroupRecord
+from pinecall_tui.store.schema.tables import CallRecord, CaseRecord, DocumentRecord, GroupRecord
 from pinecall_tui.store.word_index import index_cases, index_cases_of
 
 

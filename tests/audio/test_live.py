@@ -65,7 +65,7 @@ def check_rooms_that_cannot_be_joined(sound, seat, monkeypatch):
     sound.listen(Seat(seat.server_url, "not-a-token"))
     assert "cannot be joined" in until(lambda: sound.problem)
     with socket.create_server(("127.0.0.1", 0)) as silent, monkeypatch.context() as patch:
-        patch.setattr("pinecall_tui.audio.room.CONNECT_S", 0.2)
+        patch.setattr("pinecall_tui.audio.webrtc.room.CONNECT_S", 0.2)
         sound.listen(Seat(f"ws://127.0.0.1:{silent.getsockname()[1]}", seat.token))
         assert "cannot be joined" in until(lambda: sound.problem, seconds=4)
 

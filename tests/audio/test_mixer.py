@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from pinecall_tui.audio import mixer as mixing
-from pinecall_tui.audio.mixer import AGENT, CALLER, CUSHION, MAX_BUFFERED, RATE, Mixer
+from pinecall_tui.audio.webrtc.mixer import AGENT, CALLER, CUSHION, MAX_BUFFERED, RATE, Mixer
 
 
 def buffered(value, frames=CUSHION):

@@ -7,7 +7,8 @@ import pytest
 from pinecall_tui.core.errors import StoreProblem
 from pinecall_tui.models.cases import APPROVED
 from pinecall_tui.models.decisions import Decision, Verdict
-from pinecall_tui.store import inbox, migrations, outbox, writes
+from pinecall_tui.store import inbox, outbox, writes
+from pinecall_tui.store.schema import migrations
 from tests.support.sessions import files_of, made_case, offline_session
 
 UNSENT = Decision("case_1", "front-desk", "production", None, "pending", None, Verdict(APPROVED), 0)

@@ -125,7 +125,7 @@ if __name__ == "__main__":
     import httpcore  # noqa: F401
 
     import pinecall_tui.cli.cases.command
-    import pinecall_tui.store.migrations
+    import pinecall_tui.store.schema.migrations
     import pinecall_tui.sync.full_pass  # noqa: F401
 
     for line in sys.stdin:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from pinecall_tui.store.database import Database
 from pinecall_tui.store.engine import locked, writing_schema
-from pinecall_tui.store.tables import SEARCH_INDEX, CacheTable, StateTable
+from pinecall_tui.store.schema.tables import SEARCH_INDEX, CacheTable, StateTable
 
 # The step under N takes format N to N + 1. A table that is merely new needs no step.
 STATE_STEPS: dict[int, Callable[[Connection], None]] = {}

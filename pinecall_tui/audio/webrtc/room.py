@@ -6,8 +6,8 @@ import logging
 
 from livekit import rtc
 
-from pinecall_tui.audio.mixer import AGENT, CALLER, RATE, Mixer
 from pinecall_tui.audio.output import NoSound
+from pinecall_tui.audio.webrtc.mixer import AGENT, CALLER, RATE, Mixer
 from pinecall_tui.models.seat import Seat
 
 CONNECT_S = 10.0
