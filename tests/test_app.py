@@ -15,8 +15,8 @@ from pinecall_tui.app import HarnessApp
 from pinecall_tui.cli.main import main
 HarnessApp._begin = lambda app: app.exit()
 main([])
-heavy = ("httpx", "pydantic", "sqlalchemy", "websockets", "numpy", "textual.widgets._input")
-heavy += ("pinecall_tui.actions.agents.pool",)
+heavy = ("httpx", "pydantic", "sqlalchemy", "websockets", "numpy")
+heavy += ("pinecall_tui.actions.agents.pool", "pinecall_tui.widgets.field")
 print("LOADED", [name for name in heavy if name in sys.modules], "END")
 """
 WITH_A_FAULT = """

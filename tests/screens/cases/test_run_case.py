@@ -1,4 +1,4 @@
-"""`r` on a case, and the agent that the app holds for it."""
+"""`r` on a case, and the agent process that the app starts for it."""
 
 import asyncio
 from unittest.mock import patch
@@ -22,7 +22,7 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
     async with open_app(org, env="production") as user:
         await user.sees("repaired when it is played or pulled here", "fix in code: the docstring")
         await user.press("L")
-        await user.sees("The app holds no agent yet")
+        await user.sees("The app has started no agent yet")
         assert user.still().split("\n")[2:6] == snapshot(name="no output")
         await user.press("escape", "r")
         await user.sees("Replay: broken", "your process on this machine", "Played repaired")
@@ -44,8 +44,8 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
         assert "✓  consent" in user.cursor_row
         await user.press("D")
         await user.sees_no("Nightly")
-        [held] = user.context.pool.agents.values()
-    assert not held.is_running
+        [agent] = user.context.pool.agents.values()
+    assert not agent.is_running
     assert len(org.api()("GET", "/v1/evals/runs")["runs"]) == 2
 
     save_settings(org, "Open on Mondays.", "hours")
@@ -61,7 +61,7 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
             assert "✓~ consent" in user.cursor_row
 
 
-async def test_elsewhere_the_holder_is_named_and_a_version_picked(org, model):
+async def test_elsewhere_the_process_is_named_and_a_version_picked(org, model):
     org.case(lines.GROUNDED)
     save_settings(org, "Open on Mondays.", "hours [only]")
     save_settings(org, "A cleaning costs 60 euros.", "the price")
@@ -73,7 +73,7 @@ async def test_elsewhere_the_holder_is_named_and_a_version_picked(org, model):
         model.pause("agent")
         golden = {"name": "theirs", "turns": [{"say": "Hello"}]}
         await user.press("r")
-        await user.sees("held by the team's process", "no change of yours is tested")
+        await user.sees("runs in the team's process", "no change of yours is tested")
         org.api()(
             "POST", "/v1/evals/run", {"agent": "front-desk", "goldens": [golden], "app": team}
         )
@@ -87,7 +87,7 @@ async def test_elsewhere_the_holder_is_named_and_a_version_picked(org, model):
 
         async def run_on(*keys):
             await user.press("r")
-            await user.sees("held by your process")
+            await user.sees("runs in your process")
             assert "no change of yours" not in user.words
             await user.press("enter")
             await user.sees("v2 in use", "the price", "hours [only]")

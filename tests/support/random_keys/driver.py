@@ -7,7 +7,7 @@ from collections import Counter
 
 from textual import events
 
-from pinecall_tui.screens.calls.transcript import open_call
+from pinecall_tui.screens.calls.call_screen import open_call
 from pinecall_tui.screens.frame.screen import is_typing
 from tests.support.pilot import key_event
 
