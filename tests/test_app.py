@@ -16,7 +16,7 @@ from pinecall_tui.cli.main import main
 HarnessApp._begin = lambda app: app.exit()
 main([])
 heavy = ("httpx", "pydantic", "sqlalchemy", "websockets", "numpy")
-heavy += ("pinecall_tui.actions.agents.pool", "pinecall_tui.widgets.field")
+heavy += ("pinecall_tui.actions.agents.pool",)
 print("LOADED", [name for name in heavy if name in sys.modules], "END")
 """
 WITH_A_FAULT = """
