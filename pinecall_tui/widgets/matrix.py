@@ -1,4 +1,4 @@
-"""A grid with a cell cursor. Its headers stay put both ways, and only cells in view are drawn."""
+"""A grid with a cell cursor and fixed headers. Only the cells in view are drawn."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -42,7 +42,7 @@ async def test_every_screen_empty_and_the_welcome(org, proxy):
         writes = {"6": ("switch", "add", "edit", "remove", "try"), "7": ("add", "remove")}
         for place, actions in writes.items():
             await driver.follow(place)
-            assert all("lacks the evals" in driver.app.screen.why_not(one) for one in actions)
+            assert all("lacks the evals" in driver.app.screen.why_not(action) for action in actions)
         proxy.go_offline()
         await wander_everywhere(driver, 4)
     async with drive(proxy.url, None, "welcome") as driver:
@@ -59,7 +59,10 @@ async def test_keys_and_clicks_that_outrun_the_screen(org):
             await driver.settle()
         driver.press("ctrl+p", *"no such thing", "enter", "ctrl+u", *"go to jud", "enter", "?")
         await driver.paint()
-        assert [type(one).__name__ for one in driver.app.screen_stack] == ["JudgesScreen", "Dialog"]
+        assert [type(screen).__name__ for screen in driver.app.screen_stack] == [
+            "JudgesScreen",
+            "Dialog",
+        ]
 
         answers = []
         driver.resize((1, 1))
@@ -74,12 +77,14 @@ async def test_keys_and_clicks_that_outrun_the_screen(org):
 
 
 def test_the_fence_keeps_out_every_other_address(proxy, gateway):
-    ours, other = (("127.0.0.1", int(one.url.rpartition(":")[2])) for one in (gateway, proxy))
+    ours, unlisted = (
+        ("127.0.0.1", int(server.url.rpartition(":")[2])) for server in (gateway, proxy)
+    )
     with fenced(gateway.url), socket.socket() as direct:
         socket.create_connection(ours).close()
         for dial in (socket.create_connection, direct.connect):
             with pytest.raises(OSError, match="not an address of this run"):
-                dial(other)
+                dial(unlisted)
 
 
 async def test_two_sizes_that_queue_up_do_not_take_turns_for_ever():
@@ -100,7 +105,7 @@ async def test_two_sizes_that_queue_up_do_not_take_turns_for_ever():
             for size in ((70, 20), (90, 22)):
                 app.post_message(events.Resize.from_dimensions(size, None))
                 app.call_later(app._check_resize)
-                app.call_later(lambda: [one.call_later(len, ()) for one in app.screen_stack])
+                app.call_later(lambda: [screen.call_later(len, ()) for screen in app.screen_stack])
             await user.until(lambda: app.screen.outer_size == (90, 22) or len(layouts) > 50)
         await user.pilot.pause()
         assert len(layouts) < 50

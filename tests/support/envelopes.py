@@ -21,8 +21,8 @@ def likeness(heard, recorded):
     reach = round(LONGEST_SHIFT_S / STEP_S)
     padded = np.pad(heard, ((reach, reach + len(recorded)), (0, 0)))
     shifted = (padded[first : first + len(recorded)] for first in range(2 * reach))
-    return max(min(map(_correlation, one.T, recorded.T)) for one in shifted)
+    return max(min(map(_correlation, window.T, recorded.T)) for window in shifted)
 
 
-def _correlation(one, other):
-    return float(np.corrcoef(one, other)[0, 1]) if one.std() and other.std() else 0.0
+def _correlation(first, second):
+    return float(np.corrcoef(first, second)[0, 1]) if first.std() and second.std() else 0.0

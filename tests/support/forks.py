@@ -42,7 +42,7 @@ class Forks:
         print(json.dumps(job), file=self.process.stdin, flush=True)
 
     def finish(self):
-        runs = [Run(*one) for one in json.loads(self.process.stdout.readline())]
+        runs = [Run(*fields) for fields in json.loads(self.process.stdout.readline())]
         for run in runs:
             assert "unexpected error" not in run.err and "Traceback" not in run.err, run.err
         return runs

@@ -1,6 +1,6 @@
 """The real gateway for one pytest process: the demo's services, with no org and no traffic.
 
-On one gateway an agent's slug belongs to one org, and a run holds that slug for all of them. So
+On one gateway an agent's slug belongs to one org, and a run locks that slug for all of them. So
 that every test can have a `front-desk`, each pytest process has a gateway to itself, and each
 test is given the slugs in turn.
 """

@@ -19,7 +19,7 @@ page = re.search(
     r"(?s)class LogPage\b.*?\n\n\n", (SOURCE / "calls/schemas/__init__.py").read_text()
 )
 shapes = {
-    "schemas": {f"log.{name}": one for name, one in described["$defs"].items()},
+    "schemas": {f"log.{name}": schema for name, schema in described["$defs"].items()},
     "entry": places[Entry, "serialization"],
     "events": {name: places[model, "serialization"] for name, model in EVENTS.items()},
     "page": re.findall(r"(?m)^    (\w+):", page[0]),

@@ -32,7 +32,7 @@ def made_run(number, outcomes, status="done", agent="front-desk"):
 
 
 def play_suite(session, *suite):
-    playables = [one if isinstance(one, Playable) else Playable(one) for one in suite]
+    playables = [golden if isinstance(golden, Playable) else Playable(golden) for golden in suite]
     return play(session, Plan("front-desk", playables, find_process(session, "front-desk")))
 
 

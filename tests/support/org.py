@@ -67,7 +67,7 @@ class Org:
         return call
 
     def hold(self, key=None, agent="front-desk", env="sandbox"):
-        """Hold an agent until the test ends, by default as the team or production; its app id."""
+        """Run an agent until the test ends, by default as the team or production; its app id."""
         key = key or getattr(self, f"{env}_token")
         if (key, agent, env) not in self._apps:
             self._apps[key, agent, env] = self.gateway.control(
@@ -76,8 +76,8 @@ class Org:
         return self._apps[key, agent, env]
 
     def release(self, app):
-        """Let go of what `hold` returned."""
-        self._apps = {held: one for held, one in self._apps.items() if one != app}
+        """Stop the process that `hold` started."""
+        self._apps = {scope: app_id for scope, app_id in self._apps.items() if app_id != app}
         self.gateway.control("release", app=app)
 
     def take_agents(self):
@@ -91,7 +91,7 @@ class Org:
     def chat(self, *said, env="production", agent="front-desk", key=None, **query):
         """A written call, hung up and judged; its id. `query` may be contact=, state={...}.
 
-        The team's or production's process answers, unless `key` holds one of its own.
+        The team's or production's process answers, unless `key` has a process of its own.
         """
         self.hold(agent=agent, env=env)
         query = {name: v if isinstance(v, str) else json.dumps(v) for name, v in query.items()}
@@ -111,7 +111,9 @@ class Org:
 
     def case_of(self, call):
         def find():
-            return next((one for one in self.cases("pending") if one["source_call"] == call), None)
+            return next(
+                (case for case in self.cases("pending") if case["source_call"] == call), None
+            )
 
         return until(find)
 

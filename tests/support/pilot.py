@@ -112,7 +112,9 @@ class User:
         await self.until(lambda: phrase not in self.words)
 
     async def has_sent_everything(self):
-        await self.until(lambda: not any(one.is_unsent for one in self.context.inbox.decisions))
+        await self.until(
+            lambda: not any(decision.is_unsent for decision in self.context.inbox.decisions)
+        )
 
 
 @asynccontextmanager

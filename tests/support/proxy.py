@@ -56,8 +56,8 @@ class Proxy:
             self._listener.close()
             self._listener = _bind(self._port)  # bound but not listening: the port stays ours
         with self._lock:
-            for one in self._sockets:
-                _cut(one)
+            for connection in self._sockets:
+                _cut(connection)
 
     def go_online(self):
         """Take connections again, on the same port, and end a stall."""
@@ -68,7 +68,7 @@ class Proxy:
             self._accepting.start()
 
     def stall(self):
-        """Pass nothing, and close nothing, until `go_online`. What was held back then goes on."""
+        """Pass nothing, and close nothing, until `go_online`. What was delayed is then sent."""
         self._flowing.clear()
 
     def fall_silent(self, path_part, *, after_bytes=0):
@@ -88,7 +88,7 @@ class Proxy:
         return has_begun
 
     def delay(self, seconds):
-        """Hold each request for so long before it goes on."""
+        """Delay each request by this long."""
         self._delay_s = seconds
 
     def lose_reply(self, method, path_part):
@@ -170,7 +170,7 @@ class Proxy:
     def _choose(self, method, path):
         with self._lock:
             self.requests.append((method, path))
-            rule = next((one for one in self._rules if one.takes(method, path)), None)
+            rule = next((rule for rule in self._rules if rule.takes(method, path)), None)
             if rule and rule.times:
                 rule.times -= 1
         return rule.act if rule else self._pass_on

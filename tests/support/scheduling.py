@@ -22,10 +22,10 @@ def order_for_workers(items, workers):
     first worker fills a `shared_org`.
     """
     long = [item for item in items if _is_long(item)]
-    others = [item for item in items if not _is_long(item)]
-    on_gateway = [item for item in others if item.get_closest_marker("gateway")]
+    not_long = [item for item in items if not _is_long(item)]
+    on_gateway = [item for item in not_long if item.get_closest_marker("gateway")]
     on_gateway.sort(key=lambda item: "shared_org" not in item.fixturenames)
-    short = [item for item in others if not item.get_closest_marker("gateway")]
+    short = [item for item in not_long if not item.get_closest_marker("gateway")]
     stretches, left = [], len(items)
     for number in range(workers):
         waiting = workers - number

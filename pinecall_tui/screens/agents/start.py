@@ -1,4 +1,4 @@
-"""Getting a process to play on, from a key press."""
+"""Finding or starting the agent process that a key press will play on."""
 
 from collections.abc import Callable
 

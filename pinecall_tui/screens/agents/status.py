@@ -35,5 +35,5 @@ def status_spans(pool: AgentPool, *, is_named: bool) -> tuple[Span, ...]:
     """One agent's state, and how many others there are."""
     if (local := most_urgent(pool)) is None:
         return ()
-    others = f" +{len(pool.agents) - 1}" * (len(pool.agents) > 1)
-    return state_span(local, agent_label(local) if is_named else "agent"), (f"{others}  ", "muted")
+    more = f" +{len(pool.agents) - 1}" * (len(pool.agents) > 1)
+    return state_span(local, agent_label(local) if is_named else "agent"), (f"{more}  ", "muted")

@@ -38,7 +38,7 @@ class CallScreen(Frame):
         self.context.with_sync(lambda live: live.drop(self._pull_name))
 
     def _read(self, sync_context: SyncContext) -> bool:
-        """Again and again only while the call is going: the gateway records each read."""
+        """Poll only while the call is live, since the gateway records each read."""
         cached = cached_call(sync_context.store, self.call_id)
         if cached and (cached.unreadable or cached.last("call.score") is not None):
             return False

@@ -41,7 +41,7 @@ class Playback:
 
     @property
     def is_playing(self) -> bool:
-        """Also while it waits for the recording, so that a second key press calls it off."""
+        """Also true while the recording loads, so that a second key press cancels it."""
         return self._is_wanted
 
     @property

@@ -1,4 +1,4 @@
-"""The call under the cursor. The gateway records each read, so it reads only where we rest."""
+"""The call under the cursor. The gateway records each read, so it waits until the cursor stops."""
 
 from concurrent.futures import Future
 

@@ -36,7 +36,7 @@ class CallsScreen(Frame):
     BINDINGS = [
         bind("calls.keep", "K", "Keep it as a case, or go to its case", footer="case"),
         bind("calls.judge", "J", "Judge it again, which is paid for", footer="judge again"),
-        bind("calls.check", "e", "Put it through the code checks", footer="code checks"),
+        bind("calls.check", "e", "Run the code checks on it", footer="code checks"),
         bind("calls.listen", "l", "Listen to it", footer="listen"),
         bind("calls.copy", "y", "Copy the call's id", footer="copy"),
     ]
@@ -114,7 +114,7 @@ class CallsScreen(Frame):
         self.show_tab(self.tab)
 
     def searched(self) -> None:
-        """The cached rows answer at once, and the gateway when the typing rests."""
+        """The cached rows answer at once, and the gateway when the typing pauses."""
         self.set_timer(REST_S, partial(self._search_gateway, self.search_text))
         self.show_tab(self.tab)
 
@@ -150,7 +150,7 @@ class CallsScreen(Frame):
             spans.append((f" · the newest {len(self._cached.rows):,}", "muted"))
         return spans
 
-    def standing_message(self) -> Span | None:
+    def default_message(self) -> Span | None:
         refusal = self._refusal
         return (refusal[1], "warn") if refusal and refusal[0] == self.wanted else None
 

@@ -24,7 +24,7 @@ _MAX_PROBLEM_ROWS = 3
 
 
 def why_call_missing(context: AppContext) -> str:
-    """Of a call that sync has been asked for."""
+    """Why a call that sync was asked to fetch is not here yet."""
     if context.status.state in (LIVE, SYNCING):
         return "The call is on its way."
     return "The call is not cached, and is fetched when the gateway is back."
@@ -62,7 +62,7 @@ class TranscriptPane(TurnPage):
     def show(
         self, lines: Sequence[Line], subject: object = None, *, fallback: Sequence[Line] = ()
     ) -> None:
-        """Lines that are no call."""
+        """Show plain lines in place of a call."""
         self._take_call(None, subject)
         self.follows_end = False
         super().show(lines, subject, fallback=fallback)
@@ -258,7 +258,7 @@ class TranscriptPane(TurnPage):
         self._go_to_cited(self.cited_turns[::-1], -1)
 
     def _go_to_cited(self, cited: list[int], direction: int) -> None:
-        """Round to the other end, when there is none further on."""
+        """After the last cited turn, wrap around to the first."""
         here = self.top if self.cursor is None else self.turns[self.cursor].start
         further = (seq for seq in cited if (self.turns[seq].start - here) * direction > 0)
         self.go_to_turn(next(further, cited[0]))

@@ -85,18 +85,18 @@ def _option(judge: str, detail: str) -> list[Span]:
     return [(judge, "strong"), (f"  {detail}", "muted")]
 
 
-def _left_waiting(others: Sequence[Case]) -> str:
-    return f"{len(others)} left waiting, broken by another judge." if others else ""
+def _left_waiting(skipped: Sequence[Case]) -> str:
+    return f"{len(skipped)} left waiting, broken by another judge." if skipped else ""
 
 
 def _pick_judge(
     context: AppContext, seen: Sequence[Case], judges: list[str], decide: Decide, *, is_bulk: bool
 ) -> None:
     def chosen(wrong: tuple[str, ...]) -> None:
-        meant, others = decide_now.split_by_judge(seen, wrong[0]) if is_bulk else (list(seen), [])
+        meant, skipped = decide_now.split_by_judge(seen, wrong[0]) if is_bulk else (list(seen), [])
         if not meant:
             raise Problem("Another judge broke each of these too. Decide them one by one.")
-        decide(meant, Verdict(DISMISSED, wrong, picker.note), _left_waiting(others))
+        decide(meant, Verdict(DISMISSED, wrong, picker.note), _left_waiting(skipped))
 
     options: list[tuple[tuple[str, ...], list[Span]]]
     if is_bulk:

@@ -51,7 +51,8 @@ class _CaseRun:
             self._play(None)
             return
         options = [
-            (one.number, _version_row(one, is_newest=one is versions[0])) for one in versions
+            (version.number, _version_row(version, is_newest=version is versions[0]))
+            for version in versions
         ]
         lead = line((self.case.name, "strong"), f" plays on {self.process.words}.")
         self.context.app.push_screen(
@@ -69,9 +70,11 @@ class _CaseRun:
         def work() -> SuiteResult:
             return run_suite(context.pool, request, on_progress=lambda _: context.reload_soon())
 
-        def offer_to_wait(other: RunInTheWay) -> None:
+        def offer_to_wait(blocking_run: RunInTheWay) -> None:
             wait = Answer("enter", "Wait, then play", lambda: self._play(version, waits=True))
-            context.app.push_screen(Dialog("Another run is going", [line(str(other))], [wait]))
+            context.app.push_screen(
+                Dialog("Another run is going", [line(str(blocking_run))], [wait])
+            )
 
         doing = f"{'Waiting to play' if waits else 'Playing'} {case.name}"
         context.work(doing, work, self._report, catching(RunInTheWay, offer_to_wait))

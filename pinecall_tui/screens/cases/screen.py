@@ -221,7 +221,7 @@ class CasesScreen(Frame):
             None,
         )
 
-    def standing_message(self) -> Span | None:
+    def default_message(self) -> Span | None:
         if marked := len(self.cursor.marked):
             return (f"The next decision applies to the {count(marked, 'marked case')}.", "warn")
         if agent := self._agent_at_cap():

@@ -181,7 +181,7 @@ class AppContext:
         self.paint_bars()
 
     def paint_bars(self) -> None:
-        """Once, however often one action asks."""
+        """Reload once, however many times one action asks for it."""
         if not self._are_bars_due:
             self._are_bars_due = True
             self.app.call_next(self._paint_bars_now)

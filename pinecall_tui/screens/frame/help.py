@@ -23,9 +23,9 @@ _PRIVACY = (
 
 def _keys_of(screen: Screen[Any], active: ActiveBinding) -> str:
     same = (
-        other.binding
-        for other in screen.active_bindings.values()
-        if other.binding.id == active.binding.id
+        candidate.binding
+        for candidate in screen.active_bindings.values()
+        if candidate.binding.id == active.binding.id
     )
     return " ".join(map(screen.app.get_key_display, same))
 

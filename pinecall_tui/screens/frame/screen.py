@@ -32,7 +32,7 @@ def is_typing(screen: Screen[Any]) -> bool:
 
 
 def declared_bindings(screen: Screen[Any]) -> list[ActiveBinding]:
-    """Ours that apply now, once each under its first key: the screen's own lead."""
+    """Our bindings that apply now, each under its first key; the screen's own come first."""
     first: dict[str, ActiveBinding] = {}
     for active in screen.active_bindings.values():
         if active.binding.id and active.binding.id in DECLARED:
@@ -105,7 +105,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         self.reload()
 
     def scope_changed(self) -> None:
-        """The agent or the environment in view is another."""
+        """Called when the agent or the environment in view changes."""
 
     @property
     def tab_count(self) -> int:
@@ -117,7 +117,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
     def why_not(self, action: str) -> str | None:
         return None
 
-    def standing_message(self) -> Span | None:
+    def default_message(self) -> Span | None:
         return None
 
     def compose(self) -> ComposeResult:
@@ -171,7 +171,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         self._bars["screens"].show(
             bars.screen_items(self.app.current_mode, width, key_of), bars.tally_items(context)
         )
-        self._bars["message"].show(bars.message_items(context, self.standing_message()))
+        self._bars["message"].show(bars.message_items(context, self.default_message()))
         shown = [active.binding for active in bindings if active.binding.show]
         items = bars.footer_items(
             (binding, self.app.get_key_display(binding), not self.why_not(binding.action))

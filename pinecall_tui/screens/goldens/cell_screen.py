@@ -54,7 +54,7 @@ class CellScreen(Frame):
 
     @property
     def _repeat_index(self) -> int:
-        return next((at for at, one in enumerate(self.cell.plays) if one is self.play), 0)
+        return next((at for at, play in enumerate(self.cell.plays) if play is self.play), 0)
 
     def applies(self, action: str) -> bool:
         return action != "next_repeat" or len(self.cell.plays) > 1
@@ -100,7 +100,7 @@ class CellScreen(Frame):
         if asked := document(self.context.store, ASKED, call_id):
             return asked_lines(asked, blocks or ())
         why = self._why_never_asked(play) or (
-            "No requests are at hand for this call: the gateway keeps none of a spoken one."
+            "This call has no saved requests: the gateway keeps none for a spoken call."
         )
         if blocks:
             return paragraphs([line((f"{why} This is its prompt.", "warn"))], prompt_lines(blocks))

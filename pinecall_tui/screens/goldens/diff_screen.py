@@ -56,9 +56,9 @@ def show_replay(context: AppContext, case: Case, run: Run) -> None:
 def _diff_listing(store: Store, *runs: Run) -> Listing:
     diff = compare.diff_runs(*(run_by_id(store, run.id) or run for run in runs))
     entries = [
-        Entry(kind_span(one.kind), one.golden, one.model, compare.sides_of(diff, one))
+        Entry(kind_span(change.kind), change.golden, change.model, compare.sides_of(diff, change))
         for kind in KINDS
-        for one in diff.of_kind(kind)
+        for change in diff.of_kind(kind)
     ]
     title = f"{diff.before.id} → {diff.after.id}"
     return Listing(title, tally_spans(diff), played_change(diff), entries)
@@ -108,13 +108,13 @@ class DiffScreen(Frame):
         return self.rows.at_cursor(self._listing.entries)
 
     def reload(self) -> None:
-        held, self._listing = self.entry, self._read()
-        keys = [(one.golden, one.model) for one in self._listing.entries]
+        selected, self._listing = self.entry, self._read()
+        keys = [(entry.golden, entry.model) for entry in self._listing.entries]
         self._has_models = len({model for _, model in keys}) > 1
         self.set_class(len(keys) == 1, "-single")
         self.rows.set_title(self._listing.title)
         self.rows.set_caption(*self._listing.caption)
-        key = held and (held.golden, held.model)
+        key = selected and (selected.golden, selected.model)
         self.rows.show(
             len(keys),
             self._row,
@@ -123,7 +123,7 @@ class DiffScreen(Frame):
         )
         self._preview()
 
-    def standing_message(self) -> Span:
+    def default_message(self) -> Span:
         return (self._listing.played, "muted")
 
     def _row(self, index: int, width: int) -> list[Span]:

@@ -34,19 +34,21 @@ class RunList:
     def show(self, search: str, playing: Mapping[str, Run]) -> None:
         """Our own runs come from `playing`: only it knows that one has more parts to start."""
         store, session = self._context.store, self._context.session
-        held = self.run
+        selected = self.run
         if self.awaited and (awaited := run_by_id(store, self.awaited)):
-            held, self.awaited = awaited, None
+            selected, self.awaited = awaited, None
         found = list_runs(store, session.env, session.agent)
-        if held and held.id not in {run.id for run in found}:
-            found += filter(None, [run_by_id(store, held.id)])
+        if selected and selected.id not in {run.id for run in found}:
+            found += filter(None, [run_by_id(store, selected.id)])
         self._all = [playing.get(run.id, run) for run in found]
         self.runs = [run for run in self._all if not search or goldens_matching(run, search)]
         self._changes = {}
         agents = {run.agent for run in self.runs}
         widest = min(max(map(width_of, agents), default=0), _WIDEST_AGENT)
         self._agent_width = widest if len(agents) > 1 else 0
-        cursor = next((at for at, run in enumerate(self.runs) if held and run.id == held.id), 0)
+        cursor = next(
+            (at for at, run in enumerate(self.runs) if selected and run.id == selected.id), 0
+        )
         empty = _empty_lines(search, is_read=store.fetched_at(RUN_LIST, session.env) is not None)
         self._rows.show(len(self.runs), self._row, cursor=cursor, empty=empty)
 
@@ -66,16 +68,16 @@ class RunList:
         return mark + run_row(run, self.changes_of(run), width - 2 * len(mark), self._agent_width)
 
     def toggle_mark(self, run: Run) -> None:
-        others = [one for one in self.marked if one != run.id]
-        self.marked = others if run.id in self.marked else [*others[-1:], run.id]
+        rest = [run_id for run_id in self.marked if run_id != run.id]
+        self.marked = rest if run.id in self.marked else [*rest[-1:], run.id]
 
     def pair_to_diff(self, run: Run) -> tuple[Run, Run]:
         """Older first: the two marked, or one marked and this, or this and the one before."""
-        pair = [one for one in self._all if one.id in self.marked]
+        pair = [candidate for candidate in self._all if candidate.id in self.marked]
         if len(pair) == 1 and pair[0].id != run.id:
             pair.append(run)
         if len(pair) == 2:
-            before, after = sorted(pair, key=lambda one: one.started_at)
+            before, after = sorted(pair, key=lambda candidate: candidate.started_at)
             return before, after
         if (earlier := comparable_before(run, self._all)) is None:
             raise Problem("No earlier run compares with this one. Mark any two to diff them.")

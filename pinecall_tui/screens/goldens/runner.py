@@ -32,7 +32,7 @@ class RunStarter:
     def __init__(self, context: AppContext, point_at: Callable[[str], object]) -> None:
         """`point_at` is given the id of each run that the user will want to see."""
         self._context, self._point_at = context, point_at
-        # Ours that are going, by id.
+        # The runs in progress that the app started, by id.
         self.playing: dict[str, Run] = {}
         # Set while there is no watch.
         self._watch_stop = threading.Event()

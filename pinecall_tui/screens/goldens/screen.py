@@ -38,7 +38,7 @@ _RUNS, _LATENCIES = "runs", "latencies of the run in view"
 _POLL_S = 30
 # Each read is of whole runs, so a burst of changes makes one.
 _COALESCE_S = 0.5
-_FIGURES = ("held", "latency", "cost")
+_TOTALS = ("held", "latency", "cost")
 RUNS_TAB, SPECS_TAB = range(2)
 _ONLY_IN_TAB = {
     **dict.fromkeys(("diff", "watch", "mark"), RUNS_TAB),
@@ -192,7 +192,7 @@ class GoldensScreen(Frame):
         )
 
     def _read_latencies(self, run: Run) -> None:
-        """Each turn that reads some makes a reload, which asks for the next."""
+        """Each batch that is read causes a reload, which asks for the next batch."""
 
         def read(sync_context: SyncContext) -> bool:
             return sync.run_details.pull_some_latencies(sync_context, run.id)
@@ -233,7 +233,7 @@ class GoldensScreen(Frame):
         if cell := self.cell:
             self.app.push_screen(CellScreen(self.context, self.run, cell))
 
-    def standing_message(self) -> Span | None:
+    def default_message(self) -> Span | None:
         run = self.list.run
         return (run.error, "warn") if run and run.error and self.tab == RUNS_TAB else None
 
@@ -342,10 +342,10 @@ def _cell_at(run: Run, golden: str, model: str) -> Cell:
 
 
 def _grid_of(run: Run, goldens: list[str]) -> Grid:
-    figures = zip(*(column_figures(run, model) for model in run.models), strict=True)
+    totals = zip(*(column_figures(run, model) for model in run.models), strict=True)
     return Grid(
         goldens,
         model_titles(run.models),
         lambda row, column: cell_span(_cell_at(run, goldens[row], run.models[column])),
-        list(zip(_FIGURES, figures, strict=False)),
+        list(zip(_TOTALS, totals, strict=False)),
     )

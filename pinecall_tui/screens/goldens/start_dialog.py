@@ -23,7 +23,7 @@ _NEWEST = ""
 def ask_agent(
     context: AppContext, agents: Sequence[str], near: str | None, then: Callable[[str], object]
 ) -> None:
-    """Only when there is a choice."""
+    """Asks only when there are several agents."""
     if not agents:
         raise Problem("No agent is known here. Open the app in a project, or start an agent.")
     if len(agents) == 1:
@@ -50,7 +50,7 @@ def ask_what_to_play(
     def ask(options: RunOptions, process: AgentProcess) -> None:
         # Elsewhere, an enter that was meant for something else would spend money.
         if context.app.current_mode != asked_on or len(context.app.screen_stack) > 1:
-            context.say("Nothing was started, since you moved on.")
+            context.say("Nothing was started, since you left the screen.")
             return
         when = ", now and after every save. Each round is paid for" * to_watch
         lines = [line(f"It plays on {process.words}{when}.")]
@@ -74,7 +74,9 @@ def ask_what_to_play(
 
 
 def _sections(options: RunOptions, last: RunRequest) -> list[Section]:
-    goldens: dict[str, Sequence[Span]] = {one.name: _golden_spans(one) for one in options.goldens}
+    goldens: dict[str, Sequence[Span]] = {
+        golden.name: _golden_spans(golden) for golden in options.goldens
+    }
     sections = [
         Section(_GOLDENS, goldens, set(last.selection.only or ()) & goldens.keys() or set(goldens)),
         Section(
@@ -87,18 +89,18 @@ def _sections(options: RunOptions, last: RunRequest) -> list[Section]:
         ),
     ]
     versions: dict[str, Sequence[Span]] = {_NEWEST: [("as they are now", "plain")]}
-    for one in options.versions:
-        words = f"  {age(one.set_at):>3}  {one.note}"
-        versions[str(one.number)] = [(f"v{one.number}", "plain"), (words, "muted")]
+    for version in options.versions:
+        words = f"  {age(version.set_at):>3}  {version.note}"
+        versions[str(version.number)] = [(f"v{version.number}", "plain"), (words, "muted")]
     if options.versions:
         sections.append(Section(_VERSION, versions, {_NEWEST}, is_single=True))
     return sections
 
 
-def _golden_spans(one: Playable) -> list[Span]:
-    source = "file" if one.path else "nightly, repaired" if one.is_repaired else "nightly"
-    warning = "  checks nothing" if one.checks_nothing else ""
-    return [(one.name, "plain"), (f"  {source}", "muted"), (warning, "warn")]
+def _golden_spans(golden: Playable) -> list[Span]:
+    source = "file" if golden.path else "nightly, repaired" if golden.is_repaired else "nightly"
+    warning = "  checks nothing" if golden.checks_nothing else ""
+    return [(golden.name, "plain"), (f"  {source}", "muted"), (warning, "warn")]
 
 
 def _check(ticks: Ticks) -> None:

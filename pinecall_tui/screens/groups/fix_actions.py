@@ -10,6 +10,7 @@ from pinecall_tui.core.files import write_text
 from pinecall_tui.core.text import listed, slug_of
 from pinecall_tui.models.cases import KNOWLEDGE, SETTING, Group
 from pinecall_tui.models.settings import CORNER_PLACES, Corner
+from pinecall_tui.screens import settings
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.diff import value_diff_lines
 from pinecall_tui.views.groups.diagnosis import next_step_of
@@ -42,9 +43,7 @@ def why_not_apply(context: AppContext, group: Group) -> str | None:
 
 def ask_to_apply(context: AppContext, group: Group) -> None:
     if group.proposal and group.proposal.kind == KNOWLEDGE:
-        from pinecall_tui.screens.settings.knowledge import ask_to_add_words
-
-        ask_to_add_words(context, group)
+        settings.knowledge.ask_to_add_words(context, group)
         return
     context.work(
         f"Reading the settings of {group.agent}",
@@ -77,7 +76,7 @@ def _apply_dialog(context: AppContext, plan: fix.ApplyPlan) -> Dialog:
             line(("Added to what the agent knows:", "accent")),
             *value_diff_lines(plan.before, plan.appended),
         ],
-        [line(("Replaced, as proposed, it drops knowledge:", "warn")), *replaced],
+        [line(("Replacing it, as proposed, would remove knowledge:", "warn")), *replaced],
     )
     answers = [
         Answer("enter", "Add to the knowledge", lambda: write(append=True)),
@@ -113,6 +112,7 @@ def make_persona(context: AppContext, group: Group) -> None:
         f"Writing a persona like the {group.judge} callers, for one eval",
         lambda: fix.make_persona(context.session, group),
         lambda made: context.say(
-            f"Saved the persona {listed([one['name'] for one in made['personas']])}.", "good"
+            f"Saved the persona {listed([persona['name'] for persona in made['personas']])}.",
+            "good",
         ),
     )

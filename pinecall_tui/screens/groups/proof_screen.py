@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.screen import Screen
 
+from pinecall_tui import sync
 from pinecall_tui.actions.groups.prove import prove, why_not_prove
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
@@ -15,6 +16,7 @@ from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.proof import Proof
 from pinecall_tui.project.sources import code_saved_at
+from pinecall_tui.screens import settings
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.frame.action_buttons import ActionButtons
 from pinecall_tui.screens.frame.context import AppContext, catching, post
@@ -57,9 +59,9 @@ class Attempt:
             self._poll_while_shown(context)
         if (proof := self.proof) is None:
             return
-        settings = cached_settings(context.store, proof.agent)
-        if settings and settings.yours.number > proof.version:
-            self.stale = f"Your settings are now at v{settings.yours.number}."
+        cached = cached_settings(context.store, proof.agent)
+        if cached and cached.yours.number > proof.version:
+            self.stale = f"Your settings are now at v{cached.yours.number}."
         elif (
             proof.process.is_local
             and code_saved_at(context.session.project, proof.agent) > self.started_at
@@ -76,13 +78,11 @@ class Attempt:
         def stop_unless_needed() -> None:
             if not (self._shown_on and self._shown_on.is_current and self._can_go_stale):
                 self._shown_on = None
-                context.with_sync(lambda sync: sync.drop(name))
+                context.with_sync(lambda live: live.drop(name))
 
         def pull(sync_context: SyncContext) -> bool:
-            from pinecall_tui.sync.settings import pull_settings
-
             post(context.app, stop_unless_needed)
-            return pull_settings(sync_context, self.group.agent)
+            return sync.settings.pull_settings(sync_context, self.group.agent)
 
         if self._shown_on is None:
             context.keep_fresh(name, pull, _SETTINGS_EVERY_S)
@@ -109,7 +109,7 @@ class Attempt:
             context.reload_soon()
 
         def work() -> Proof:
-            note(f"Getting a process of yours for {group.agent}")
+            note(f"Starting or finding your process of {group.agent}")
             process = agents.process_for(group.agent, SANDBOX)
             return prove(session, group.id, process, note)
 
@@ -134,7 +134,9 @@ class ProofScreen(Frame):
         bind("proof.push", "P", "Hand the fix to the team", footer="push"),
         bind("proof.again", "v", "Prove it again", footer="prove again"),
         bind("proof.undo", "u", "Undo the last decision", footer="undo"),
-        bind("proof.close", "escape", "Back; a proof plays on", footer="back", action="back"),
+        bind(
+            "proof.close", "escape", "Back; the proof keeps running", footer="back", action="back"
+        ),
     ]
 
     def __init__(self, context: AppContext, attempt: Attempt) -> None:
@@ -169,7 +171,7 @@ class ProofScreen(Frame):
                 *(line((words, "muted"), gutter=["  "]) for words in stages[:-1]),
                 *(line(f"{words}…", gutter=["  "]) for words in stages[-1:]),
             ],
-            [line(("You can leave: it plays on, and says when it is done.", "muted"))],
+            [line(("You can leave: the proof continues, and tells you when it is done.", "muted"))],
         )
 
     def paint_bars(self) -> None:
@@ -220,10 +222,8 @@ class ProofScreen(Frame):
         self.reload()
 
     def action_push(self) -> None:
-        from pinecall_tui.screens.settings.confirm_write import ask_to_push
-
         def push() -> None:
-            ask_to_push(self.context, self.attempt.group.agent)
+            settings.confirm_write.ask_to_push(self.context, self.attempt.group.agent)
 
         self.reload()
         if self.attempt.is_proven:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -13,6 +12,7 @@ from pinecall_tui.core.text import count
 from pinecall_tui.models.cases import APPROVED, DISMISSED, NO_FAULT, PENDING, SETTING, Case, Group
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.models.query import fold
+from pinecall_tui.screens import settings
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.cases.cursor import READING_TIME_S
 from pinecall_tui.screens.cases.judge_wrong import ask_about_group
@@ -20,15 +20,13 @@ from pinecall_tui.screens.frame.action_buttons import ActionButtons
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.groups import fix_actions
+from pinecall_tui.screens.groups.proof_screen import Attempt, ProofScreen
 from pinecall_tui.store import inbox
 from pinecall_tui.views.groups.page import group_page, group_row
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.rows import RowList
-
-if TYPE_CHECKING:
-    from pinecall_tui.screens.groups.proof_screen import Attempt
 
 _MOST_LISTED = 100
 _BUTTONS = {
@@ -47,8 +45,14 @@ _DECISIONS = ("approve", "discard", "judge_was_wrong")
 class GroupsScreen(Frame):
     BINDINGS = [
         bind("groups.diagnose", "i", "Diagnose the group, which costs one eval", footer="diagnose"),
-        bind("groups.approve", "a", "Approve all that wait", footer="approve all"),
-        bind("groups.dismiss", "d", "Dismiss all that wait", footer="dismiss", action="discard"),
+        bind("groups.approve", "a", "Approve all its waiting cases", footer="approve all"),
+        bind(
+            "groups.dismiss",
+            "d",
+            "Dismiss all its waiting cases",
+            footer="dismiss",
+            action="discard",
+        ),
         bind("groups.undo", "u", "Undo the last decision", footer="undo"),
         bind("groups.apply", "s", "Apply the setting to your sandbox corner", footer="apply"),
         bind("groups.prove", "v", "Prove the fix: play before and after it", footer="prove"),
@@ -123,7 +127,9 @@ class GroupsScreen(Frame):
         ]
         found.sort(key=lambda group: (-group.size * (not self.tab), -group.since))
         self.groups = [
-            g for g in found if (g.id in self._waiting) != bool(self.tab) or g.id == stay_on
+            group
+            for group in found
+            if (group.id in self._waiting) != bool(self.tab) or group.id == stay_on
         ]
         waiting = sum(group.id in self._waiting for group in found)
         self.rows.set_tabs([f"Waiting {waiting}", f"Decided {len(found) - waiting}"], self.tab)
@@ -155,7 +161,11 @@ class GroupsScreen(Frame):
         is_same = group is not None and group.id == self._seen_in
         came_at = time.monotonic() if is_same else -READING_TIME_S
         before = self._seen if is_same else {}
-        self._seen = {c.id: before.get(c.id, (c, came_at)) for c in cases if c.status == PENDING}
+        self._seen = {
+            case.id: before.get(case.id, (case, came_at))
+            for case in cases
+            if case.status == PENDING
+        }
         self._seen_in = group.id if group else None
         self.page.set_title(f"{group.judge} · {group.agent}" if group else "")
         width = max(self.page.inner_width - 2, 50)
@@ -217,7 +227,7 @@ class GroupsScreen(Frame):
 
     def _decide(self, seen: Sequence[Case], verdict: Verdict, also: str = "") -> None:
         unseen = len(self._seen) - len(seen)
-        also = also or (f"{count(unseen, 'new one')} still waiting." if unseen > 0 else "")
+        also = also or (f"{count(unseen, 'new case')} still waiting." if unseen > 0 else "")
         decide.decide(self.context, seen, verdict, also=also)
         self._seen_in = None
         self.context.decided()
@@ -245,8 +255,6 @@ class GroupsScreen(Frame):
 
     def action_prove(self) -> None:
         """A proof that is playing, or has not been read, is shown rather than paid for again."""
-        from pinecall_tui.screens.groups.proof_screen import Attempt, ProofScreen
-
         attempt = self._attempts.get(self.group.id)
         if attempt is None or attempt.is_read:
             attempt = self._attempts[self.group.id] = Attempt(self.group)
@@ -255,9 +263,7 @@ class GroupsScreen(Frame):
         self.app.push_screen(ProofScreen(self.context, attempt))
 
     def action_push(self) -> None:
-        from pinecall_tui.screens.settings.confirm_write import ask_to_push
-
-        ask_to_push(self.context, self.group.agent)
+        settings.confirm_write.ask_to_push(self.context, self.group.agent)
 
     def action_brief(self) -> None:
         fix_actions.show_brief(self.context, self.group)

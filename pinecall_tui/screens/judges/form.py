@@ -38,7 +38,7 @@ class JudgeEditor:
 
     def ask(self) -> None:
         if self._is_busy:
-            raise Problem("This draft is with the gateway. It comes back in a moment.")
+            raise Problem("The gateway is still working on this draft. Try again in a moment.")
         form = Form(
             f"Edit {self.judge.name}" if self.judge else "A new judge",
             [

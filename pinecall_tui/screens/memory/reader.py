@@ -19,7 +19,7 @@ class MemoryReader:
         self._context, self.words, self._changed = context, words, changed
         self.texts: dict[str, list[str]] = {}
         self.histories: dict[str, list[Fact]] = {}
-        # By contact; None stands for the list.
+        # By contact; None is the key of the contact list.
         self.problems: dict[str | None, str] = {}
         self.is_listed = False
         self.next: str | None = None

@@ -21,7 +21,7 @@ from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.rows import RowList
 
-# Every read is audited, so nothing is asked until the cursor or the typing has rested this long.
+# Every read is audited, so nothing is asked until the cursor or the typing has paused this long.
 REST_S = 0.35
 _NEXT_PAGE_WITHIN = 10
 _WIDEST_CONTACT = 24
@@ -194,7 +194,7 @@ class MemoryScreen(Frame):
         words = f"{agent} remembers {kept or 'nothing'}" + f" · never {never}" * bool(never)
         self._policy_words = (one_line(words), "muted")
 
-    def standing_message(self) -> Span | None:
+    def default_message(self) -> Span | None:
         return self._policy_words
 
     def why_not(self, action: str) -> str | None:
@@ -231,7 +231,12 @@ class MemoryScreen(Frame):
 
         lines = [
             line(memory.forget_question(self.session, contact)),
-            line((f"{count(len(self.facts or ()), 'fact')} will go. There is no undo.", "warn")),
+            line(
+                (
+                    f"{count(len(self.facts or ()), 'fact')} will be erased. There is no undo.",
+                    "warn",
+                )
+            ),
         ]
         self.app.push_screen(Dialog(f"Forget {contact}", lines, [Answer("y", "Forget", forget)]))
 

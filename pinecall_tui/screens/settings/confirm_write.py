@@ -20,7 +20,7 @@ _WHO_IS_AFFECTED = {
 def ask_to_push(
     context: AppContext, agent: str, target: str = TEAM, *, source: str = YOURS
 ) -> None:
-    """Lay the source's own knobs over the target's."""
+    """Copy the source's own knobs onto the target's."""
     if reason := edit.why_not_write(context.session, target):
         raise Problem(reason)
     title = f"Push {CORNER_NAMES[source]} to {CORNER_NAMES[target]}?"

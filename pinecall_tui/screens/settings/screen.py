@@ -148,7 +148,11 @@ class SettingsScreen(Frame):
             return [line(("No knob has that name.", "strong"))]
         if self.context.status.state in (events.LIVE, events.SYNCING):
             return [line((f"Reading the settings of {self.agent}…", "muted"))]
-        return [line(f"The settings of {self.agent} are not cached. They come with the gateway.")]
+        return [
+            line(
+                f"The settings of {self.agent} are not cached. They load once the gateway answers."
+            )
+        ]
 
     def _list_knobs(self) -> None:
         selected, read = self.knob, self.settings
@@ -247,7 +251,7 @@ class SettingsScreen(Frame):
         is_fresh = self.context.status.state == events.LIVE and not self._refusals.of(self.agent)
         return "" if is_fresh or read_at is None else f"as read {ago(read_at)}  "
 
-    def standing_message(self) -> Span | None:
+    def default_message(self) -> Span | None:
         refusal = self._refusals.of(self.agent)
         return (refusal, "warn") if refusal and self.settings else None
 

@@ -16,7 +16,7 @@ _COST = "It costs one eval for each persona written, kept or not. You then tick 
 
 def _request_of(typed: dict[str, str]) -> Json:
     if typed["n"] not in map(str, range(1, MOST_GENERATED + 1)):
-        raise Problem(f"How many is a number from 1 to {MOST_GENERATED}.")
+        raise Problem(f"The number of personas must be from 1 to {MOST_GENERATED}.")
     return {name: value for name, value in typed.items() if value} | {"n": int(typed["n"])}
 
 

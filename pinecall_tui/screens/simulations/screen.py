@@ -111,7 +111,7 @@ class SimulationsScreen(Frame):
             agent, lambda: sync.personas.pull_personas(sync_context, agent, env)
         )
 
-    def standing_message(self) -> Span | None:
+    def default_message(self) -> Span | None:
         refusal = self._refusals.of(self.agent)
         return (refusal, "warn") if refusal else None
 

@@ -76,7 +76,7 @@ class StartDialog:
         app, session = self._context.app, self._session
         # Elsewhere, an enter that was meant for something else would spend money.
         if app.current_mode != "simulations" or len(app.screen_stack) > 1:
-            self._context.say("Nothing was started, since you moved on.")
+            self._context.say("Nothing was started, since you left the screen.")
             return
         sections = [self._persona_section(personas), self._line_section()]
         lines = (

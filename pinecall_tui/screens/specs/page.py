@@ -20,46 +20,46 @@ ALSO_JUDGED = "The gateway judges each of these calls too, like any other."
 _STATE_WIDTH, _AGE_WIDTH, _WIDEST_NAME = 21, 4, 32
 
 
-def _is_edited_since(one: Listed, result: SpecResult) -> bool:
-    return one.saved_at > result.started_at
+def _is_edited_since(entry: Listed, result: SpecResult) -> bool:
+    return entry.saved_at > result.started_at
 
 
-def _state_span(one: Listed, play: SpecPlay | None) -> Span:
+def _state_span(entry: Listed, play: SpecPlay | None) -> Span:
     if play and play.stop.is_set():
         return ("◌ stopping", "muted")
     if play:
         return ("◌ playing", "accent") if play.has_begun else ("○ waiting", "muted")
-    if one.problem:
+    if entry.problem:
         return ("! wrong file", "warn")
-    if one.last is None:
+    if entry.last is None:
         return ("· not played", "muted")
-    words, role = spec_span(one.last)
-    return (f"{words}, edited", "muted") if _is_edited_since(one, one.last) else (words, role)
+    words, role = spec_span(entry.last)
+    return (f"{words}, edited", "muted") if _is_edited_since(entry, entry.last) else (words, role)
 
 
-def spec_row(one: Listed, play: SpecPlay | None, width: int) -> list[Span]:
-    words, role = _state_span(one, play)
-    when = age(one.last.started_at) if one.last and not (play or one.problem) else ""
+def spec_row(entry: Listed, play: SpecPlay | None, width: int) -> list[Span]:
+    words, role = _state_span(entry, play)
+    when = age(entry.last.started_at) if entry.last and not (play or entry.problem) else ""
     name_width = min(width - _STATE_WIDTH - _AGE_WIDTH - 1, _WIDEST_NAME)
     row: list[Span] = [
-        (fit(one.name, name_width) + " ", "plain" if one.spec or one.problem else "muted"),
+        (fit(entry.name, name_width) + " ", "plain" if entry.spec or entry.problem else "muted"),
         (fit(words, _STATE_WIDTH), role),
         (f"{when:>{_AGE_WIDTH}}", "muted"),
     ]
-    agent, room = f"  {one.agent or ''}", width - sum(width_of(text) for text, _ in row)
+    agent, room = f"  {entry.agent or ''}", width - sum(width_of(text) for text, _ in row)
     return [*row, (agent, "muted")] if width_of(agent) <= room else row
 
 
-def spec_page(one: Listed, result: SpecResult | None, file: str) -> list[Line]:
+def spec_page(entry: Listed, result: SpecResult | None, file: str) -> list[Line]:
     """`file` is the path as the user would write it."""
-    if one.problem:
-        return [warning_line(one.problem.replace(str(one.path), file))]
+    if entry.problem:
+        return [warning_line(entry.problem.replace(str(entry.path), file))]
     if result is None:
-        return _unplayed_lines(one.spec, one.judge, file) if one.spec else []
+        return _unplayed_lines(entry.spec, entry.judge, file) if entry.spec else []
     notes = [*result.notices]
-    if one.spec is None:
+    if entry.spec is None:
         notes.append(f"{file} is not among this project's specs.")
-    elif _is_edited_since(one, result):
+    elif _is_edited_since(entry, result):
         notes.append("The file has been edited since this was played.")
     return paragraphs(
         [line((result.description, "strong"))] if result.description else [],

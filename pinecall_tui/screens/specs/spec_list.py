@@ -1,9 +1,10 @@
-"""The project's specs as they are on disk, each with the results that the cache holds of it."""
+"""The project's specs as they are on disk, each with its cached results."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pinecall_tui import specs
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import real_path
 from pinecall_tui.models.specs import Spec, SpecResult, spec_name
@@ -27,7 +28,9 @@ class Listed:
 
     @property
     def agent(self) -> str | None:
-        return self.spec.agent if self.spec else next((r.agent for r in self.results), None)
+        return (
+            self.spec.agent if self.spec else next((result.agent for result in self.results), None)
+        )
 
     @property
     def last(self) -> SpecResult | None:
@@ -40,26 +43,24 @@ class Listed:
 
 
 def read_project_specs(root: Path) -> list[Listed]:
-    """Blocks. Each has its whole path, as its stored results have."""
-    from pinecall_tui.specs.reading import project_spec_files
-
-    return [_read(path) for path in dict.fromkeys(map(real_path, project_spec_files(root)))]
+    """Reads the disk. Paths are absolute, to match those of the stored results."""
+    paths = specs.reading.project_spec_files(root)
+    return [_read(path) for path in dict.fromkeys(map(real_path, paths))]
 
 
 def _read(path: Path) -> Listed:
-    from pinecall_tui.specs.judges import judge_name
-    from pinecall_tui.specs.reading import read_spec
-
     try:
-        spec = read_spec(path)
-        return Listed(path, spec, judge_name(spec.judge), saved_at=path.stat().st_mtime)
+        spec = specs.reading.read_spec(path)
+        return Listed(
+            path, spec, specs.judges.judge_name(spec.judge), saved_at=path.stat().st_mtime
+        )
     except (Problem, OSError) as problem:
         return Listed(path, problem=str(problem))
 
 
 def with_results(files: Sequence[Listed], results: Iterable[SpecResult]) -> list[Listed]:
     """The project's own come first."""
-    own = {one.path: one for one in files}
+    own = {entry.path: entry for entry in files}
     by_path: dict[Path, list[SpecResult]] = {path: [] for path in own}
     for result in results:
         by_path.setdefault(Path(result.file), []).append(result)

@@ -46,21 +46,21 @@ class SpecsTab:
     def selected(self) -> Listed | None:
         return self.rows.at_cursor(self.listed)
 
-    def _play_of(self, one: Listed) -> SpecPlay | None:
-        return self.runner.play_of(one.path, self._session.env)
+    def _play_of(self, entry: Listed) -> SpecPlay | None:
+        return self.runner.play_of(entry.path, self._session.env)
 
-    def _place_in(self, one: Listed) -> int:
-        starts = [result.started_at for result in one.results]
+    def _place_in(self, entry: Listed) -> int:
+        starts = [result.started_at for result in entry.results]
         return starts.index(self._went_back_to) if self._went_back_to in starts else 0
 
     @property
     def result(self) -> SpecResult | None:
-        """The one in view."""
-        if (one := self.selected) is None or one.problem:
+        """The result in view."""
+        if (entry := self.selected) is None or entry.problem:
             return None
-        if play := self._play_of(one):
+        if play := self._play_of(entry):
             return play.so_far
-        return one.results[self._place_in(one)] if one.results else None
+        return entry.results[self._place_in(entry)] if entry.results else None
 
     def read_files(self, then: Callable[[], object] = lambda: None) -> None:
         def take(files: list[Listed]) -> None:
@@ -71,21 +71,21 @@ class SpecsTab:
         in_thread(self._context.app, lambda: read_project_specs(self._root), take)
 
     def show(self, search: str) -> None:
-        held, agent, self._search = self.selected, self._session.agent, search
+        selected, agent, self._search = self.selected, self._session.agent, search
         results = spec_results(self._context.store, self._session.env)
         found = [] if self._files is None else with_results(self._files, results)
         self.listed = [
-            one
-            for one in found
-            if (not agent or one.agent in (agent, None)) and one.matches(search)
+            entry
+            for entry in found
+            if (not agent or entry.agent in (agent, None)) and entry.matches(search)
         ]
-        paths = [one.path for one in self.listed]
-        cursor = paths.index(held.path) if held and held.path in paths else 0
+        paths = [entry.path for entry in self.listed]
+        cursor = paths.index(selected.path) if selected and selected.path in paths else 0
         self.rows.show(len(paths), self._row, cursor=cursor, empty=self._empty_lines())
         self._preview()
 
     def _row(self, index: int, width: int) -> list[Span]:
-        return spec_row(one := self.listed[index], self._play_of(one), width)
+        return spec_row(entry := self.listed[index], self._play_of(entry), width)
 
     def _empty_lines(self) -> list[Line]:
         if self._files is None:
@@ -106,38 +106,38 @@ class SpecsTab:
         self.page.screen.set_focus(self.page)
 
     def _preview(self) -> None:
-        one, result = self.selected, self.result
-        self.page.set_title(one.name if one else "")
-        self.page.set_caption((self._caption(one, result) if one else "", "muted"))
+        entry, result = self.selected, self.result
+        self.page.set_title(entry.name if entry else "")
+        self.page.set_caption((self._caption(entry, result) if entry else "", "muted"))
         self.page.follows_end = result is not None
-        file = self._short(one.path) if one else ""
-        lines = spec_page(one, result, file) if one else []
+        file = self._short(entry.path) if entry else ""
+        lines = spec_page(entry, result, file) if entry else []
         self.page.show(lines, (file, result and result.started_at))
         self._context.paint_bars()
 
     def _short(self, path: Path) -> str:
         return str(path.relative_to(self._root) if path.is_relative_to(self._root) else path)
 
-    def _caption(self, one: Listed, result: SpecResult | None) -> str:
+    def _caption(self, entry: Listed, result: SpecResult | None) -> str:
         if result is None:
             return ""
-        if self._play_of(one) or len(one.results) < 2:
+        if self._play_of(entry) or len(entry.results) < 2:
             return f"judge {result.judge}"
-        plays = len(one.results)
-        return f"play {plays - self._place_in(one)} of {plays} · judge {result.judge}"
+        plays = len(entry.results)
+        return f"play {plays - self._place_in(entry)} of {plays} · judge {result.judge}"
 
     def step_back(self, steps: int) -> None:
-        if (one := self.selected) and one.results:
-            place = max(min(self._place_in(one) + steps, len(one.results) - 1), 0)
-            self._went_back_to = one.results[place].started_at if place else None
+        if (entry := self.selected) and entry.results:
+            place = max(min(self._place_in(entry) + steps, len(entry.results) - 1), 0)
+            self._went_back_to = entry.results[place].started_at if place else None
             self._preview()
 
     def applies(self, action: str) -> bool:
         if action == "stop_specs":
             return bool(self.runner.plays)
         if action in ("older", "newer"):
-            one = self.selected
-            return one is not None and len(one.results) > 1 and not self._play_of(one)
+            entry = self.selected
+            return entry is not None and len(entry.results) > 1 and not self._play_of(entry)
         return True
 
     def why_not(self, action: str) -> str | None:
@@ -153,35 +153,39 @@ class SpecsTab:
     def _why_not_played(self, action: str) -> str | None:
         if self._context.status.state == events.OFFLINE:
             return "A spec needs the gateway, and is never queued."
-        if (one := self.selected) is None:
+        if (entry := self.selected) is None:
             return "There is no spec here."
-        if action == "run" and self._play_of(one):
-            return f"{one.name} is playing already."
+        if action == "run" and self._play_of(entry):
+            return f"{entry.name} is playing already."
         if action == "run_broken" and not self.failed:
             return "No spec here failed the last time."
         return None
 
     @property
     def failed(self) -> list[Listed]:
-        return [one for one in self.listed if one.spec and one.last and not one.last.has_passed]
+        return [
+            entry
+            for entry in self.listed
+            if entry.spec and entry.last and not entry.last.has_passed
+        ]
 
     def play(self, wanted: Sequence[Listed]) -> None:
         """As the files are now, which may have been saved since they were listed."""
-        env, paths = self._session.env, {one.path for one in wanted}
+        env, paths = self._session.env, {entry.path for entry in wanted}
 
         def go_on() -> None:
-            files = [one for one in self._files or () if one.path in paths]
-            if not any(one.spec for one in files):
+            files = [entry for entry in self._files or () if entry.path in paths]
+            if not any(entry.spec for entry in files):
                 gone = "That is not among this project's specs. pinecall-tui test plays any file."
-                raise Problem(next((one.problem for one in files if one.problem), gone))
+                raise Problem(next((entry.problem for entry in files if entry.problem), gone))
             self._ask(files, env)
 
         self.read_files(go_on)
 
     def _ask(self, files: Sequence[Listed], env: str) -> None:
-        """One spec in the sandbox is played unasked."""
-        specs = [one.spec for one in files if one.spec]
-        judges = listed(sorted({one.judge for one in files if one.spec}))
+        """One spec in the sandbox is played without a confirmation."""
+        specs = [entry.spec for entry in files if entry.spec]
+        judges = listed(sorted({entry.judge for entry in files if entry.spec}))
 
         def begin() -> None:
             self._context.say(f"Judge: {judges}. {ALSO_JUDGED}")
@@ -192,7 +196,7 @@ class SpecsTab:
             return
         title = f"Play {count(len(specs), 'spec')}{' in production' * (env == PRODUCTION)}"
         lines = [line(f"{judges} plays the caller, on your own key. {ALSO_JUDGED}")]
-        if wrong := [one.name for one in files if one.problem]:
+        if wrong := [entry.name for entry in files if entry.problem]:
             lines.append(line((f"Left out, since the file is wrong: {listed(wrong)}.", "warn")))
         if env == PRODUCTION:
             lines.append(line(("In production the agent's tools run for real.", "warn")))
@@ -201,8 +205,8 @@ class SpecsTab:
 
     def _begin(self, specs: Sequence[Spec], env: str) -> None:
         self._went_back_to = None
-        for agent in dict.fromkeys(one.agent for one in specs):
-            own = [one for one in specs if one.agent == agent]
+        for agent in dict.fromkeys(spec.agent for spec in specs):
+            own = [spec for spec in specs if spec.agent == agent]
             start = functools.partial(self._start, own, env)
             with_process(self._context, agent, start, env)
 

@@ -12,7 +12,7 @@ from tests.support.pilot import open_app
 
 async def test_a_call_is_read_on_enter_then_checked_judged_and_kept(org, ageless, snapshot):
     org.case(lines.GROUNDED)
-    held = org.chat(*lines.HOLDS)
+    held_call = org.chat(*lines.HOLDS)
     config = {"prefetch_calls": False}
     async with open_app(org, env="production", size=(80, 24), config=config) as user:
         await user.press("5")
@@ -22,7 +22,7 @@ async def test_a_call_is_read_on_enter_then_checked_judged_and_kept(org, ageless
             re.sub(r"\d\d \w{3} \d\d:\d\d|\$\d\.\d{4}", lambda m: "#" * len(m[0]), still)
             == snapshot
         )
-        assert not has_call(user.context.store, held)
+        assert not has_call(user.context.store, held_call)
         await user.press("enter")
         await user.sees(lines.HOLDS[0], "median first token")
         await user.press("escape", "e")

@@ -15,16 +15,20 @@ def save_settings(org, knowledge, note):
     org.api()("PUT", SETTINGS, {"config": {"knowledge": knowledge}, "note": note})
 
 
-async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project, snapshot):
+async def test_the_output_screen_says_how_to_start_an_agent(shared_org, snapshot):
+    async with open_app(shared_org) as user:
+        await user.press("L")
+        await user.sees("The app has started no agent yet")
+        assert user.still().split("\n")[2:6] == snapshot
+
+
+async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project):
     org.case(lines.CONSENT)
     file = project / "agents/front-desk/agent.py"
     code = file.read_text()
     async with open_app(org, env="production") as user:
         await user.sees("repaired when it is played or pulled here", "fix in code: the docstring")
-        await user.press("L")
-        await user.sees("The app has started no agent yet")
-        assert user.still().split("\n")[2:6] == snapshot(name="no output")
-        await user.press("escape", "r")
+        await user.press("r")
         await user.sees("Replay: broken", "your process on this machine", "Played repaired")
         await user.sees("▶ front-desk ready", "✗ broken: consent-")
         assert "✗  consent" in user.cursor_row
@@ -48,6 +52,19 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
     assert not agent.is_running
     assert len(org.api()("GET", "/v1/evals/runs")["runs"]) == 2
 
+
+async def test_a_stored_replay_survives_a_failed_read_and_is_marked_out_of_date(org):
+    org.case(lines.GROUNDED)
+    save_settings(org, "A cleaning costs 60 euros.", "the price")
+    org.hold(org.admin)
+    async with open_app(org) as user:
+        await user.press("r")
+        await user.sees("runs in your process")
+        await user.press("enter")
+        await user.sees("v1 in use")
+        await user.press("enter")
+        await user.sees("Replay: held", "✓ held: grounded-")
+
     save_settings(org, "Open on Mondays.", "hours")
     failing = StoreProblem("The replays cannot be read.")
     with patch("pinecall_tui.store.replays.newest_replays", side_effect=failing) as read:
@@ -57,14 +74,13 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project,
             user.app.clear_notifications()
             # Again and again, since a read that will fail may still be under way.
             await user.until(lambda: user.context.reload() or "Replay: held" in user.words)
-            await user.sees("Replay: held", "The settings have changed since: yours are at v1.")
-            assert "✓~ consent" in user.cursor_row
+            await user.sees("Replay: held", "The settings have changed since: yours are at v2.")
+            assert "✓~ grounded" in user.cursor_row
 
 
-async def test_elsewhere_the_process_is_named_and_a_version_picked(org, model):
+async def test_outside_a_project_the_teams_process_is_named_and_waited_for(org, model):
     org.case(lines.GROUNDED)
-    save_settings(org, "Open on Mondays.", "hours [only]")
-    save_settings(org, "A cleaning costs 60 euros.", "the price")
+    save_settings(org, "Open on Mondays.", "hours")
     async with open_app(org) as user:
         await user.press("r")
         await user.sees("Nobody holds front-desk in sandbox")
@@ -83,7 +99,13 @@ async def test_elsewhere_the_process_is_named_and_a_version_picked(org, model):
         await user.press("enter")
         await user.sees("✗ broken: grounded-", "Replay: broken", "the team's settings v1")
 
-        org.hold(org.admin)
+
+async def test_on_your_own_process_a_version_of_your_settings_is_picked(org):
+    org.case(lines.GROUNDED)
+    save_settings(org, "Open on Mondays.", "hours [only]")
+    save_settings(org, "A cleaning costs 60 euros.", "the price")
+    org.hold(org.admin)
+    async with open_app(org) as user:
 
         async def run_on(*keys):
             await user.press("r")

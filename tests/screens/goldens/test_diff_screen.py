@@ -20,7 +20,7 @@ async def test_a_flipped_cell_shows_both_transcripts_and_the_line_that_changed(o
     before, after = play_a_fix(org, session)
     replay = play_suite(session, of_case(session, case))
     # As for another client's run: the screen has to fetch these.
-    drop_calls(session.store, [one["call"] for one in before.parts[0]["calls"]])
+    drop_calls(session.store, [played["call"] for played in before.parts[0]["calls"]])
     cure = f"+ {lines.CURES['grounded']}"
     async with open_app(org, size=(80, 24)) as user:
         show_diff(user.context, before, after)

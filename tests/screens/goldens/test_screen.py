@@ -27,7 +27,7 @@ def keep_goldens(project, *names):
             file.unlink()
 
 
-async def test_a_run_by_keys_its_cells_the_broken_again_and_watch(org, project):
+async def test_a_run_by_keys_shows_its_cells_and_plays_the_broken_again(org, project):
     keep_goldens(project, "invents-no-price", "promises-no-call", "says-goodbye")
     async with open_app(org, agent="front-desk", size=(160, 48)) as user:
         await user.press("3")
@@ -42,13 +42,13 @@ async def test_a_run_by_keys_its_cells_the_broken_again_and_watch(org, project):
         await user.sees("front-desk: ✗ 3/4 held", "1/2 (50%)", "2/2 (100%)", " ms ")
         [run] = runs_of(org)
         assert run["matrix"]["models"] == [HASTY, CAREFUL]
-        failed = {(one["golden"], one["model"]) for one in run["matrix"]["failures"]}
+        failed = {(failure["golden"], failure["model"]) for failure in run["matrix"]["failures"]}
         assert failed == {("invents-no-price", HASTY)}
         for golden in run["matrix"]["goldens"]:
             row = next(row for row in user.rows if f"│ {golden} " in row)
             drawn = [word for word in row.split(golden)[-1].split() if word.isalpha()]
             assert drawn == [
-                "broken" if (golden, m) in failed else "held" for m in (HASTY, CAREFUL)
+                "broken" if (golden, model) in failed else "held" for model in (HASTY, CAREFUL)
             ]
         assert (project / ".pinecall/evals" / run["id"]).is_dir()
 
@@ -67,9 +67,16 @@ async def test_a_run_by_keys_its_cells_the_broken_again_and_watch(org, project):
         again = runs_of(org)[0]["matrix"]
         assert (again["goldens"], again["models"]) == (["invents-no-price"], [HASTY])
 
-        await user.press("W")
-        await user.sees("Goldens 2 of 3", "after every save")
-        await user.press("G", "space", "enter")
+        await user.press("r")
+        await user.sees("Goldens 2 of 3")  # ticked as it was the last time
+
+
+async def test_watch_plays_again_on_a_save_from_any_screen(org, project):
+    keep_goldens(project, "invents-no-price", "says-goodbye")
+    async with open_app(org, agent="front-desk", size=(160, 48)) as user:
+        await user.press("3", "W")
+        await user.sees("Goldens 2 of 2", "after every save")
+        await user.press("enter")
         await user.sees("Watching front-desk", "front-desk: ✗ 1/2 held")
         await user.press("1")
         agent = project / "agents/front-desk/agent.py"
@@ -78,7 +85,7 @@ async def test_a_run_by_keys_its_cells_the_broken_again_and_watch(org, project):
         )
         await user.sees("front-desk: ✓ 2/2 held")
         await user.press("3", "W")
-        await user.sees("Runs 4", "1 fixed", "Stopped watching")
+        await user.sees("Runs 2", "1 fixed", "Stopped watching")
 
 
 async def test_anothers_run_fills_in_live_is_in_the_way_and_opens_offline(

@@ -10,7 +10,9 @@ SETTINGS = "/v1/agents/front-desk/settings"
 
 
 def suggested(user):
-    [button] = [one for one in user.app.screen.query("KeyButton") if one.variant == "primary"]
+    [button] = [
+        button for button in user.app.screen.query("KeyButton") if button.variant == "primary"
+    ]
     return button.label.plain
 
 
@@ -39,7 +41,9 @@ async def test_diagnose_apply_prove_approve_and_push(org, project, model, snapsh
         user.app.clear_notifications()
         await user.press("v")
         await user.sees("Was it reproduced?")
-        await user.sees_no("still playing")
+        assert user.app.screen.why_not("approve") is None
+        # The `a` that was refused during the proof decided nothing, then or later.
+        assert (len(org.cases("pending")), user.context.inbox.decisions) == (2, [])
         assert re.sub(r"(?s)\A(.*?\n){2}", "", user.still(), count=1) == snapshot
 
         assert suggested(user) == "a Approve the proven"
@@ -92,7 +96,7 @@ async def test_a_case_that_still_breaks_is_not_approved(org, monkeypatch):
         assert is_polled()
         await user.press("escape", "1")
         await user.until(lambda: not is_polled())
-        # Nor may the inbox's replay marks bring the news.
+        # The inbox's replay column must not fetch the new settings either.
         user.context._sync.drop("what replays played on")
         org.api()("PUT", SETTINGS, {"config": {"knowledge": "Closed."}})
         await user.press("2")

@@ -49,7 +49,9 @@ async def test_each_other_kind_of_diagnosis_leads_to_its_step(org, model):
             await user.press("i")
             await user.sees(step)
             [suggested] = [
-                one for one in user.app.screen.query("KeyButton") if one.variant == "primary"
+                button
+                for button in user.app.screen.query("KeyButton")
+                if button.variant == "primary"
             ]
             assert button in suggested.label.plain
             await user.press("j")

@@ -6,7 +6,11 @@ from tests.support.pilot import open_app
 
 def agreement(org):
     judges = org.api(env="production")("GET", "/v1/evals/calibration?agent=front-desk")["judges"]
-    return {one["judge"]: (one["labelled"], one["agreed"]) for one in judges if one["labelled"]}
+    return {
+        judge["judge"]: (judge["labelled"], judge["agreed"])
+        for judge in judges
+        if judge["labelled"]
+    }
 
 
 async def test_a_judge_often_called_wrong_is_flagged_and_approvals_can_label(org):

@@ -36,20 +36,28 @@ def steady(user):
     return re.sub(r"[\d.]+ s · .* out *", lambda found: "…".ljust(len(found[0])), panes)
 
 
-async def test_specs_play_live_become_goldens_stop_and_open_offline(
-    org, project, judge_server, gate, proxy, ageless, snapshot
-):
-    specs = project / TESTS / "specs"
-    (specs / "wrong.spec.yaml").write_text("agent: front-desk\ntimeout: soon\nworkflow: Hello\n")
-    for file in (project / TESTS / "goldens").iterdir():
-        file.unlink()
-    options = {"url": proxy.url, "agent": "front-desk", "size": (80, 24)}
-    async with open_app(org, **options) as user:
+@pytest.fixture
+def specs(project):
+    """The project's folder of specs, with a file that cannot be read added to it."""
+    folder = project / TESTS / "specs"
+    (folder / "wrong.spec.yaml").write_text("agent: front-desk\ntimeout: soon\nworkflow: Hello\n")
+    return folder
+
+
+async def test_a_wrong_spec_file_is_listed_with_the_line_at_fault(org, specs):
+    async with open_app(org, agent="front-desk", size=(80, 24)) as user:
         await user.press(*TO_SPECS)
         await user.sees("[Specs]", "greets · not played", "wrong ! wrong file")
         await user.press("G")
         await user.sees(f"{TESTS}/specs/wrong.spec.yaml, line 2")
-        await user.press("g", "j", "a")
+
+
+async def test_specs_play_live_stop_and_open_offline(org, specs, gate, proxy, ageless, snapshot):
+    options = {"url": proxy.url, "agent": "front-desk", "size": (80, 24)}
+    async with open_app(org, **options) as user:
+        await user.press(*TO_SPECS)
+        await user.sees("greets · not played")
+        await user.press("j", "a")
         await user.sees("Play 4 specs?", "anthropic/", "The gateway judges", "is wrong: wrong")
         await user.press("y")
         await user.sees("books-a-visit ◌ playing", "caller Anything on Thursday?", "free_slots(")
@@ -61,6 +69,43 @@ async def test_specs_play_live_become_goldens_stop_and_open_offline(
         await user.sees("Only a conversation that passed")
         await user.press("r")
         await user.sees("1 of 1 spec passed. Judge's tokens", "play 2 of 2", "tokens in")
+
+        gate.clear()
+        user.burst("r")
+        await user.sees("books-a-visit ◌ playing", "free_slots(")
+        call = user.app.screen.specs.result.call
+    assert org.api()("GET", f"/v1/calls/{call}/state")["state"]["end_reason"] == "caller_hung_up"
+
+    proxy.go_offline()
+    (specs / "invents-no-price.spec.yaml").unlink()
+    (specs / "greets.spec.yaml").touch()
+    async with open_app(org, ready="offline", **options) as user:
+        await user.press(*TO_SPECS)
+        await user.sees("books-a-visit ! stopped", "greets ✓ passed, edited")
+        await user.press("j", "h")
+        await user.sees("play 2 of 3", "book_visit(")
+        assert steady(user) == snapshot
+        await user.press("G")
+        await user.sees("price.spec.yaml is not among")
+        await user.press("r")
+        await user.sees("never queued")
+
+
+async def test_a_passed_spec_is_saved_as_a_golden_that_plays_without_the_judge(
+    org, project, judge_server
+):
+    for file in (project / TESTS / "goldens").iterdir():
+        file.unlink()
+    for file in (project / TESTS / "specs").iterdir():
+        if not file.name.startswith(("books-a-visit.", "greets.")):
+            file.unlink()
+    async with open_app(org, agent="front-desk", size=(80, 24)) as user:
+        await user.press(*TO_SPECS)
+        await user.sees("greets · not played")
+        await user.press("a")
+        await user.sees("Play 2 specs?")
+        await user.press("y")
+        await user.sees("2 of 2 specs passed")
         asked_of_judge = len(judge_server.requests)
 
         await user.press("s")
@@ -85,26 +130,6 @@ async def test_specs_play_live_become_goldens_stop_and_open_offline(
         await user.press("enter")
         await user.sees("front-desk: ✓ 2/2 held")
         assert len(judge_server.requests) == asked_of_judge
-
-        gate.clear()
-        user.burst("right_square_bracket", "k", "r")
-        await user.sees("books-a-visit ◌ playing", "free_slots(")
-        call = user.app.screen.specs.result.call
-    assert org.api()("GET", f"/v1/calls/{call}/state")["state"]["end_reason"] == "caller_hung_up"
-
-    proxy.go_offline()
-    (specs / "invents-no-price.spec.yaml").unlink()
-    (specs / "greets.spec.yaml").touch()
-    async with open_app(org, ready="offline", **options) as user:
-        await user.press(*TO_SPECS)
-        await user.sees("books-a-visit ! stopped", "greets ✓ passed, edited")
-        await user.press("j", "h")
-        await user.sees("play 2 of 3", "book_visit(")
-        assert steady(user) == snapshot
-        await user.press("G")
-        await user.sees("price.spec.yaml is not among")
-        await user.press("r")
-        await user.sees("never queued")
 
 
 async def test_production_asks_first_and_new_files_are_found(org, judge_server, tmp_path):

@@ -37,7 +37,7 @@ ANSWERS = st.sampled_from([(), (False,), (True, False), (True, True, False)])
 
 @dataclass(frozen=True)
 class Stage:
-    """What all sittings share."""
+    """What all sessions share."""
 
     org: Org
     witness: Witness

@@ -1,4 +1,4 @@
-"""A proxy that notes each write which reaches the gateway, and spoils those it is told to."""
+"""A proxy that notes each write which reaches the gateway, and fails those it is told to."""
 
 import json
 from dataclasses import dataclass

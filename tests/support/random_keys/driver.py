@@ -184,12 +184,14 @@ class Driver:
         await self.until(lambda: done.is_set() or pump not in (self.app, self.app.screen))
 
     def _note(self, verb, *details):
-        self.steps.append(f"{self.where}: {verb} {' '.join(repr(one)[:40] for one in details)}")
+        self.steps.append(
+            f"{self.where}: {verb} {' '.join(repr(detail)[:40] for detail in details)}"
+        )
 
     def _bound_key(self):
         screen = self.app.screen
-        weights = {one.key: 4.0 for one in getattr(screen, "answers", ())}
-        active = {key: one.binding for key, one in screen.active_bindings.items()}
+        weights = {answer.key: 4.0 for answer in getattr(screen, "answers", ())}
+        active = {key: bound.binding for key, bound in screen.active_bindings.items()}
         for key, binding in active.items():
             is_own = binding.id and not binding.id.startswith(_LEAVING)
             weights.setdefault(key, 1 if is_own else 0.2)
@@ -232,8 +234,10 @@ class Driver:
 
     def _point(self, kinds):
         """At a widget rather than at a cell, or bars and buttons would seldom be hit."""
-        regions = [one.region for one in self.app.screen._compositor.visible_widgets]
-        area = self.random.choice([one for one in regions if one.area] or [self.app.size.region])
+        regions = [widget.region for widget in self.app.screen._compositor.visible_widgets]
+        area = self.random.choice(
+            [region for region in regions if region.area] or [self.app.size.region]
+        )
         x = area.x + self.random.randrange(max(area.width, 1))
         self.point(kinds, x, area.y + min(int(self.random.expovariate(0.3)), area.height - 1))
 

@@ -40,7 +40,7 @@ class _Addresses:
     @contextmanager
     def only(self, urls):
         before = set(threading.enumerate())
-        self._allowed = {(one.hostname, one.port) for one in map(urlsplit, urls)}
+        self._allowed = {(parts.hostname, parts.port) for parts in map(urlsplit, urls)}
         try:
             yield
         finally:
@@ -55,7 +55,7 @@ _addresses = functools.cache(_Addresses)
 def fenced(url, *also):
     """Only these addresses are looked up or dialled, whatever is typed into a form."""
     with ExitStack() as stack:
-        for one in (
+        for guard in (
             _addresses().only((url, *also)),
             # Signing in would otherwise offer the public gateway.
             patch.dict(os.environ, PINECALL_URL=url),
@@ -66,7 +66,7 @@ def fenced(url, *also):
             patch("pinecall_tui.screens.calls.speaker._WARM_UP_S", 0),
             _without_module("sounddevice"),
         ):
-            stack.enter_context(one)
+            stack.enter_context(guard)
         # No editor opens either: an app with no terminal cannot be suspended.
         yield
 
