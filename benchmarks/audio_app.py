@@ -65,20 +65,20 @@ class ScrollingApp(App):
     def show_meters(self):
         levels = self.sound.levels()
         state = self.sound.problem or (
-            "hearing " if "gaps" in self.figures() and min(levels) else ""
+            "hearing " if "gaps" in self.metrics() and min(levels) else ""
         )
         self.meters.show([Item(((state, "plain"), *meter_spans(levels, 100, 48)))])
 
-    def figures(self):
+    def metrics(self):
         return self.sound.report if isinstance(self.sound, SoundProcess) else report_on(self.sound)
 
     def action_record(self):
-        self.first, self.painted, self.samples = self.figures(), 0, []
+        self.first, self.painted, self.samples = self.metrics(), 0, []
         self.first_mib = memory_mib(self.first["pid"])
 
         def sample():
             while True:
-                now = self.figures()
+                now = self.metrics()
                 self.samples.append((now["waited_s"] * 1000, now["held_s"] * 1000))
                 time.sleep(0.047)
 
@@ -86,7 +86,7 @@ class ScrollingApp(App):
 
     def action_report(self):
         waits_ms, held_ms = zip(*self.samples, strict=True)
-        last = self.figures()
+        last = self.metrics()
         found = {
             "waits_ms": waits_ms,
             "held_ms": held_ms,

@@ -28,7 +28,7 @@ WAITING = 40
 
 class Row(NamedTuple):
     name: str
-    # Which of the floor's figures it stands beside: launch, key or memory.
+    # Which of the floor's metrics it is compared with: launch, key or memory.
     beside: str
     target: float | None = None
 
@@ -104,7 +104,7 @@ def report_pairs(name, pairs, unit, target=None):
     ours, floor = (
         f"{statistics.median(side):,.{digits}f} {unit}" for side in zip(*pairs, strict=True)
     )
-    ratio = statistics.median(one / other for one, other in pairs)
+    ratio = statistics.median(ours / floor for ours, floor in pairs)
     wanted = f"{target} x" if target else ""
     report(name, ours, floor, f"{ratio:.2f} x", wanted, not target or ratio <= target)
 

@@ -14,7 +14,7 @@ DUE_IN_S = 15
 def cache_state(store):
     """SQLite's count of others' commits, and what the file system says of the files."""
     files = (store.cache.path, store.cache.path.with_name("cache.db-wal"))
-    return store.cache.stamp(), [(one.stat().st_mtime_ns, one.stat().st_size) for one in files]
+    return store.cache.stamp(), [(file.stat().st_mtime_ns, file.stat().st_size) for file in files]
 
 
 def measure_idle(bench):

@@ -32,22 +32,22 @@ def measure_round(bench, cases):
     inbox.date_whole_list(time.time())
     with inbox.app() as (app, frame_ms):
         connect(app)
-        figures = {
+        metrics = {
             Row(f"Launch to the first frame, {cases:,} cases", "launch", launch_target): frame_ms,
             Row(f"Moving, {cases:,} cases", "key", 2): time_keys(app, [DOWN] * PRESSES),
             Row(f"Deciding, {cases:,} cases", "key", 2): decide_and_undo(app),
         }
-        # Nightly holds all but the few that wait.
+        # Nightly has all but the few that wait.
         app.time_key("]")
         if cases == LARGE:
-            figures |= {
+            metrics |= {
                 Row("Moving in the tab that holds them", "key", 2): time_keys(
                     app, [DOWN] * PRESSES
                 ),
                 Row("Deciding in the tab that holds them", "key", 2): decide_and_undo(app, "d"),
             }
-        figures[Row(f"Search, key to results, {cases:,} cases", "key", 3)] = search(app)
-        return figures | {memory_row(cases): app.peak_mib()}
+        metrics[Row(f"Search, key to results, {cases:,} cases", "key", 3)] = search(app)
+        return metrics | {memory_row(cases): app.peak_mib()}
 
 
 def measure_inbox(bench):

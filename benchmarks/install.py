@@ -61,7 +61,7 @@ def expect(condition, fault):
 
 
 def build_wheel(scratch):
-    """From the sdist, so that the wheel proves both. It must hold each file of the package."""
+    """From the sdist, so that the wheel proves both. It must contain each file of the package."""
     run("git", "clone", "--quiet", ROOT, scratch / "source")
     run(find_uv_bin(), "build", "--out-dir", scratch / "dist", scratch / "source")
     [wheel], [sdist] = (list((scratch / "dist").glob(kind)) for kind in ("*.whl", "*.tar.gz"))

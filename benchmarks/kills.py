@@ -18,7 +18,9 @@ def main():
         kinds = args.kinds * args.rounds
         for kind, point in play(Org(gateway), seed=args.seed, kinds=kinds, cases=args.cases):
             print(f"{kind}: killed at {point}", flush=True)
-    print(f"After each of {len(kinds)} kills both files were whole, and one sync mended all.")
+    print(
+        f"After each of {len(kinds)} kills both files were whole, and one sync repaired everything."
+    )
 
 
 if __name__ == "__main__":

@@ -133,7 +133,7 @@ def try_app(site):
 
 
 def fail_verb(site, name, argv, cue, trouble):
-    """The trouble begins once a request's path holds the cue."""
+    """The trouble begins once a request's path contains the cue."""
     key = site.org.gateway.control("add_token", admin=site.org.admin, env="sandbox")
     with closing(Proxy(site.org.url)) as proxy:
         env = site.environment(name, proxy.url, key)

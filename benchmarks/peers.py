@@ -47,12 +47,12 @@ def measure_peers(bench):
 
     def measure():
         with inbox.app() as (_, frame_ms):
-            figures = {Row("Launch, ours, in the peers' rounds", "launch", 1.3): frame_ms}
+            metrics = {Row("Launch, ours, in the peers' rounds", "launch", 1.3): frame_ms}
         for name, command, first_words in peers:
             with launch(command, first_words, env) as (peer, frame_ms):
                 peer.drain(1, 10)
-                figures[Row(f"Launch, {name}", "launch")] = frame_ms
-                figures[Row(f"Memory, {name}", "memory")] = peer.peak_mib()
-        return figures
+                metrics[Row(f"Launch, {name}", "launch")] = frame_ms
+                metrics[Row(f"Memory, {name}", "memory")] = peer.peak_mib()
+        return metrics
 
     bench.beside_floor(measure)

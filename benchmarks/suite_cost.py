@@ -24,7 +24,7 @@ while run["status"] == "running":
     run = ask("/v1/evals/runs/" + run["id"])
 raise SystemExit(1 if run["matrix"]["failures"] else 0)
 """
-HOLDS = {"turns": [{"say": "That is all, thanks."}], "expect": {"says": ["Goodbye"]}}
+PASSES = {"turns": [{"say": "That is all, thanks."}], "expect": {"says": ["Goodbye"]}}
 BREAKS = {"turns": [{"say": lines.GROUNDED}], "expect": {"grounded": True}}
 BARE = [sys.executable, "-c", BARE_SCRIPT]
 TEST = [COMMAND, "test", "suite.json", "--agent", "front-desk", "--attach"]
@@ -48,13 +48,13 @@ def time_run(command, inbox):
 def measure_suite(bench):
     inbox = bench.inbox(SMALL)
     inbox.org.hold()
-    suite = [(HOLDS if at % 5 else BREAKS) | {"name": f"golden-{at}"} for at in range(GOLDENS)]
+    suite = [(PASSES if at % 5 else BREAKS) | {"name": f"golden-{at}"} for at in range(GOLDENS)]
     (inbox.home / "suite.json").write_text(json.dumps(suite))
     wholes, outsides = [], []
     for at in range(min(bench.rounds, MOST_PAIRS)):
         # Each goes first in turn, since a gateway's first run is its slowest.
         step = -1 if at % 2 else 1
-        ours, bare = [time_run(one, inbox) for one in (TEST, BARE)[::step]][::step]
+        ours, bare = [time_run(command, inbox) for command in (TEST, BARE)[::step]][::step]
         wholes.append((ours[0], bare[0]))
         outsides.append((ours[1], bare[1]))
     report_pairs(f"`test` on {GOLDENS} goldens (floor: a bare script)", wholes, "s", 1.1)

@@ -52,7 +52,7 @@ def _sum_days(session: Session, agent: str, windows: Windows) -> Drift:
         return Side(since, calls, max(calls - sum(judged.get(day["day"], 0) for day in some), 0))
 
     judges, now = compare_days(days, window, baseline), side_of(days[-window:])
-    has_broken = any(one.now and one.now.held < one.now.settled for one in judges)
+    has_broken = any(judge.now and judge.now.held < judge.now.settled for judge in judges)
     rows = _calls_since(session, agent, now.since) if has_broken else iter(())
     broken = islice((row for row in rows if row.has_broken), _BROKEN_SHOWN)
     broke = _broken_in([_read(session, row) for row in broken])
@@ -104,23 +104,23 @@ def _read(session: Session, row: CallRow) -> Call:
         if refusal.status != 404:
             raise
         entries = []
-    return Call(row.id, row.env, [one for one in entries if one["type"] == "call.score"])
+    return Call(row.id, row.env, [entry for entry in entries if entry["type"] == "call.score"])
 
 
 def _tally(calls: list[Call]) -> Tallies:
     verdicts = [
-        one
+        judgment
         for call in calls
-        for one in call.judgments
-        if one.verdict in (Outcome.HELD, Outcome.BROKEN)
+        for judgment in call.judgments
+        if judgment.verdict in (Outcome.HELD, Outcome.BROKEN)
     ]
-    held = Counter(one.judge for one in verdicts if one.verdict == Outcome.HELD)
+    held = Counter(judgment.judge for judgment in verdicts if judgment.verdict == Outcome.HELD)
     return {judge: (held[judge], n) for judge, n in Counter(v.judge for v in verdicts).items()}
 
 
 def _broken_in(calls: list[Call]) -> list[tuple[str, Judgment]]:
     newest = [call for call in calls if call.broken][:_BROKEN_SHOWN]
-    return [(call.id, one) for call in newest for one in call.broken]
+    return [(call.id, judgment) for call in newest for judgment in call.broken]
 
 
 def _versions_since(
@@ -131,12 +131,13 @@ def _versions_since(
     corners = (YOURS, TEAM) if corner == YOURS else (corner,)
     try:
         saved = [
-            (at, one)
+            (at, version)
             for at in corners
-            for one in gateway.settings.read_history(session.gateway, agent, at)
+            for version in gateway.settings.read_history(session.gateway, agent, at)
         ]
     except Refused as refusal:
         if refusal.status not in (403, 404):
             raise
         return None
-    return sorted((one for one in saved if one[1].set_at >= since), key=lambda one: -one[1].set_at)
+    recent = [(at, version) for at, version in saved if version.set_at >= since]
+    return sorted(recent, key=lambda pair: -pair[1].set_at)

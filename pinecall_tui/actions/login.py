@@ -91,9 +91,9 @@ def key_for_org(credentials: Credentials) -> Credentials:
         return credentials
     with closing(gateway.client.Gateway(credentials.url, credentials.key)) as client:
         orgs = gateway.login.list_orgs(client)
-        org = next((one for one in orgs if wanted in (one.get("slug"), one["org"])), None)
+        org = next((org for org in orgs if wanted in (org.get("slug"), org["org"])), None)
         if org is None:
-            yours = listed([one.get("slug") or one["org"] for one in orgs]) or "none"
+            yours = listed([org.get("slug") or org["org"] for org in orgs]) or "none"
             raise Problem(
                 f"pinecall.json names the org {wanted}, which is not among yours ({yours}). "
                 "Correct the file, or ask its admin for an invitation."

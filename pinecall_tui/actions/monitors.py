@@ -31,15 +31,19 @@ def add_monitor(session: Session, rule: Rule) -> Monitor:
 def find_monitor(session: Session, wanted: str) -> Monitor:
     """By its id, or by a name that only one has."""
 
-    monitors = [Monitor.from_wire(one) for one in gateway.monitors.list_monitors(session.gateway)]
-    found = [one for one in monitors if one.id == wanted] or [
-        one for one in monitors if one.rule.name == wanted and one.watches(session.agent)
+    monitors = [Monitor.from_wire(wire) for wire in gateway.monitors.list_monitors(session.gateway)]
+    found = [monitor for monitor in monitors if monitor.id == wanted] or [
+        monitor
+        for monitor in monitors
+        if monitor.rule.name == wanted and monitor.watches(session.agent)
     ]
     if len(found) > 1:
-        ids = listed([one.id for one in found], "or")
+        ids = listed([monitor.id for monitor in found], "or")
         raise Problem(f"Several monitors are named {wanted}. Give its id: {ids}.")
     if not found:
-        hint = suggestion(wanted, [one.rule.name for one in monitors if one.watches(session.agent)])
+        hint = suggestion(
+            wanted, [monitor.rule.name for monitor in monitors if monitor.watches(session.agent)]
+        )
         raise Problem(
             f"There is no monitor {wanted} in {session.env}.{hint} See `pinecall-tui monitors`."
         )

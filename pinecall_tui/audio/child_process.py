@@ -1,4 +1,4 @@
-"""Live sound in a process of its own. In the app's, a repaint holds the interpreter's lock for
+"""Live sound in a process of its own. In the app's, a repaint takes the interpreter's lock for
 longer than the mixer's buffer lasts, which is heard as a gap."""
 
 import contextlib

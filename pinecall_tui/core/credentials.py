@@ -91,7 +91,7 @@ def read_project_link(start: Path) -> tuple[Path, str, str] | None:
     if (path := _nearest("pinecall.json", start)) is None:
         return None
     match read_json(path):
-        case {"gateway": str(url), "org": str(org), **others} if org.strip() and not others:
+        case {"gateway": str(url), "org": str(org), **extra} if org.strip() and not extra:
             return path, checked_url(url, path), composed(org).strip()
     raise Problem(f'{path} must contain exactly {{"gateway": URL, "org": SLUG}}. Correct it.')
 
@@ -164,9 +164,9 @@ def save_org_key(url: str, org: str, key: str) -> None:
     _write_session(url, sign_in | {"orgs": _table(sign_in, "orgs") | {org: key}})
 
 
-def _write_session(url: str, sign_in: Json, **others: str) -> None:
+def _write_session(url: str, sign_in: Json, **fields: str) -> None:
     session, path = _read_session(), session_file()
-    session |= {"gateways": _table(session, "gateways") | {url: sign_in}, **others}
+    session |= {"gateways": _table(session, "gateways") | {url: sign_in}, **fields}
     try:
         make_private_folder(path.parent)
     except OSError as error:

@@ -20,7 +20,7 @@ _STEP = re.compile(
 @dataclass(frozen=True)
 class Move:
     text: str = ""
-    # Each is a tool's name and its arguments; None stands for broken ones.
+    # Each is a tool's name and its arguments; None means unreadable arguments.
     calls: tuple[tuple[str, Json | None], ...] = ()
     is_cut_short: bool = False
 

@@ -108,8 +108,8 @@ class _Exchange(BaseHTTPRequestHandler):
         """Nothing is printed: the app may own the terminal."""
 
 
-def _require(holds: object, message: str, status: int = 400) -> None:
-    if not holds:
+def _require(condition: object, message: str, status: int = 400) -> None:
+    if not condition:
         raise Refusal(message, status)
 
 
@@ -146,7 +146,9 @@ def _blocks_of(content: str | list[Json] | None) -> list[Json]:
 
 
 def _texts_of(messages: list[Json], *roles: str) -> list[str]:
-    contents = (_blocks_of(one.get("content")) for one in messages if one["role"] in roles)
+    contents = (
+        _blocks_of(message.get("content")) for message in messages if message["role"] in roles
+    )
     return [block["text"] for blocks in contents for block in blocks if block["type"] == "text"]
 
 

@@ -1,8 +1,8 @@
 """Start the demo's services, or join them; they stop when their last user is gone.
 
-Every user holds a shared lock on `users.lock`. The supervisor waits for that lock, exclusively,
+Every user takes a shared lock on `users.lock`. The supervisor waits for that lock, exclusively,
 and then stops everything. The kernel drops a lock however its process ends, so a crash, `kill -9`
-and a closed terminal are all an ordinary quit. The supervisor holds `running.lock` while it lives.
+and a closed terminal are all an ordinary quit. The supervisor keeps `running.lock` while it lives.
 """
 
 import fcntl

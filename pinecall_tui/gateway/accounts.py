@@ -1,4 +1,4 @@
-"""Who the key is, its colleagues, and the agents that are held."""
+"""Who the key is, its colleagues, and the agents that are running."""
 
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route
@@ -16,9 +16,12 @@ def whoami(gateway: Gateway) -> WhoAmI:
 def member_names(gateway: Gateway) -> dict[str, str]:
     """Needs the `team` scope."""
     members = gateway.ask(MEMBERS)["members"]
-    return {one["id"]: one.get("name") or one.get("email") or one["id"] for one in members}
+    return {
+        member["id"]: member.get("name") or member.get("email") or member["id"]
+        for member in members
+    }
 
 
 def running_agents(gateway: Gateway) -> list[str]:
-    """Only those that some process holds right now."""
-    return sorted({one["slug"] for one in gateway.ask(AGENTS)["agents"]})
+    """Only those that some process is running right now."""
+    return sorted({agent["slug"] for agent in gateway.ask(AGENTS)["agents"]})

@@ -1,4 +1,4 @@
-"""The processes that hold agents."""
+"""The processes that run agents."""
 
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route
@@ -16,5 +16,5 @@ def list_apps(gateway: Gateway) -> list[AppRow]:
 def corners_taking_calls(gateway: Gateway, agent: str) -> set[str | None]:
     """The members with a process that takes calls which name none. None is the org's own."""
     line = gateway.ask(LINE, slug=agent)
-    corners = [one for one in (line.get("holding"), *line["waiting"]) if one is not None]
-    return {one.get("holder") or None for one in corners}
+    corners = [owner for owner in (line.get("holding"), *line["waiting"]) if owner is not None]
+    return {owner.get("holder") or None for owner in corners}

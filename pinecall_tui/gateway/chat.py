@@ -85,7 +85,7 @@ class Chat:
             ) from None
 
     def _ending_of(self, closed: ConnectionClosed) -> Entry:
-        """The close can overtake `call.ended`, and then stands in for it."""
+        """The close can overtake `call.ended`, and then replaces it."""
         code, reason = (closed.rcvd.code, closed.rcvd.reason) if closed.rcvd else (0, "")
         if code == CloseCode.NORMAL_CLOSURE and reason.startswith(_OVER):
             return {"seq": 0, "type": "call.ended", "data": {"reason": reason.removeprefix(_OVER)}}

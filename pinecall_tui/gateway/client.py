@@ -33,9 +33,9 @@ class Gateway:
 
     def in_env(self, env: str | None) -> "Gateway":
         """The same connection, acting in another environment."""
-        other = copy.copy(self)
-        other.env = env
-        return other
+        clone = copy.copy(self)
+        clone.env = env
+        return clone
 
     def close(self) -> None:
         self.connection.close()
@@ -116,7 +116,7 @@ def _segment(name: str) -> str:
     if "/" in name or name in ("", ".", ".."):
         raise Problem(
             f"{name!r} cannot be sent: the gateway takes no name that is empty, only dots, "
-            "or holds a slash. Use another name."
+            "or has a slash. Use another name."
         )
     return quote(name, safe="", errors="replace")
 

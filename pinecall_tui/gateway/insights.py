@@ -1,4 +1,4 @@
-"""Figures day by day."""
+"""Metrics day by day."""
 
 import datetime
 
@@ -22,7 +22,7 @@ def read_days(
         page = gateway.ask(SERIES, days=_MOST_DAYS, day=last and last.isoformat(), agent=agent)
         if not page["series"]:
             break
-        days = sorted(page["series"], key=lambda one: one["day"]) + days
+        days = sorted(page["series"], key=lambda row: row["day"]) + days
         last = datetime.date.fromisoformat(days[0]["day"]) - datetime.timedelta(days=1)
     return days[-count:] if count else []
 
@@ -30,7 +30,7 @@ def read_days(
 def count_judged(gateway: Gateway, agent: str, days: list[Day]) -> dict[str, int]:
     """By date, for consecutive days, oldest first. The series by judge cannot tell."""
     return {
-        one["day"]: one["judged"]
+        row["day"]: row["judged"]
         for last in days[::-_MOST_DAYS]
-        for one in gateway.ask(INSIGHTS, days=_MOST_DAYS, day=last["day"], agent=agent)["series"]
+        for row in gateway.ask(INSIGHTS, days=_MOST_DAYS, day=last["day"], agent=agent)["series"]
     }

@@ -39,7 +39,7 @@ def read_history(gateway: Gateway, agent: str, corner: str) -> list[Version]:
 
 
 def write_settings(gateway: Gateway, agent: str, corner: str, over: Version) -> Settings:
-    """Write `over.config` with its note, if the corner still stands at `over.number`; else 409."""
+    """Write `over.config` with its note, if the corner is still at `over.number`; else 409."""
     reply = gateway.in_env(environment_of(corner)).ask(
         WRITE,
         slug=agent,

@@ -6,13 +6,13 @@ from pinecall_tui.gateway.route import Route
 from pinecall_tui.gateway.stream import SILENCE_S, Stream
 from pinecall_tui.models.wire.simulations import Placed
 
-_SPOILERS = ("interferer_db", "ambience", "packet_loss")
+_DEGRADATIONS = ("interferer_db", "ambience", "packet_loss")
 # The gateway may try the caller's model before it answers.
 PLACE = Route(
     "POST",
     "/v1/simulations",
     Placed,
-    body=("agent", "persona", "voice", "turns", "played_by", *_SPOILERS),
+    body=("agent", "persona", "voice", "turns", "played_by", *_DEGRADATIONS),
     timeout_s=60.0,
 )
 VERB = Route("POST", "/v1/calls/{call}/verbs", body=("verb",))

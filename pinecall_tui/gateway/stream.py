@@ -50,8 +50,8 @@ class Stream:
 
     def close(self) -> None:
         self.is_closed = True
-        if (held := self._socket) is not None:
-            cut_socket(held)
+        if (current := self._socket) is not None:
+            cut_socket(current)
 
 
 def entries_of(response: httpx.Response) -> Iterator[Entry]:

@@ -1,4 +1,4 @@
-"""A list of calls: what it was asked for, and the rows that we hold of it."""
+"""A list of calls: what it was asked for, and the rows of it that are cached."""
 
 from dataclasses import dataclass, field
 

@@ -20,7 +20,7 @@ NOTE = "note"
 # A call that was cut short broke nothing only because it never got that far.
 STOPPED_REASON = "supervisor_ended"
 
-# The best first: a written call has no end-to-end figure, only the wait for the model's first word.
+# The best first: a written call has no end-to-end time, only the wait for the model's first word.
 REPLY_LATENCIES: dict[LatencyName, str] = {"e2e_latency": "reply", "llm_node_ttft": "first token"}
 
 
@@ -80,11 +80,11 @@ class Call:
     @cached_property
     def judgments(self) -> list[Judgment]:
         score = self.last("call.score") or {}
-        return [Judgment.from_wire(one) for one in score.get("judges") or ()]
+        return [Judgment.from_wire(judgment) for judgment in score.get("judges") or ()]
 
     @property
     def broken(self) -> list[Judgment]:
-        return [one for one in self.judgments if one.verdict == Outcome.BROKEN]
+        return [judgment for judgment in self.judgments if judgment.verdict == Outcome.BROKEN]
 
     @property
     def has_recording(self) -> bool:
@@ -103,7 +103,7 @@ class Call:
     @property
     def verdict(self) -> Outcome | None:
         """BROKEN, or HELD when every judge gave a verdict."""
-        verdicts = {one.verdict for one in self.judgments}
+        verdicts = {judgment.verdict for judgment in self.judgments}
         if self.passed is False or Outcome.BROKEN in verdicts:
             return Outcome.BROKEN
         return Outcome.HELD if self.passed and "skipped" not in verdicts else None
@@ -118,9 +118,11 @@ class Call:
     def cited(self, judges: Iterable[str] | None = None) -> frozenset[int]:
         """The moments that these judges point at; by default, the judges that broke."""
         if judges is None:
-            judges = [one.judge for one in self.broken]
+            judges = [judgment.judge for judgment in self.broken]
         named = set(judges)
-        seqs = {seq for one in self.judgments if one.judge in named for seq in one.seqs}
+        seqs = {
+            seq for judgment in self.judgments if judgment.judge in named for seq in judgment.seqs
+        }
         # A judge sees a tool under the agent's turn that followed it, and cites that turn.
         speeches = {m.speech_id for m in self.moments if m.seq in seqs and m.kind == AGENT}
         tools = (m for m in self.moments if m.kind == TOOL and m.speech_id)

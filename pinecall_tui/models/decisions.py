@@ -30,7 +30,7 @@ class Verdict:
 
 @dataclass(frozen=True)
 class Decision:
-    """One row of the outbox. It holds no caller's words, so an erasure leaves none here."""
+    """One row of the outbox. It has no caller's words, so an erasure leaves none here."""
 
     case_id: str
     agent: str

@@ -68,7 +68,7 @@ def compare_tallies(before: Tallies, now: Tallies) -> list[JudgeDrift]:
         return Rate(*side[judge]) if judge in side else None
 
     judges = [JudgeDrift(name, rate(before, name), rate(now, name)) for name in {*before, *now}]
-    return sorted(judges, key=lambda one: (one.delta is None, one.delta or 0, one.judge))
+    return sorted(judges, key=lambda drift: (drift.delta is None, drift.delta or 0, drift.judge))
 
 
 def compare_days(
@@ -110,7 +110,7 @@ class Drift:
 
     @property
     def worst(self) -> JudgeDrift | None:
-        return next((one for one in self.judges if one.delta is not None), None)
+        return next((drift for drift in self.judges if drift.delta is not None), None)
 
     def exit_code(self, threshold: float) -> int:
         return 2 if self.worst is None else int(self.worst.is_past(threshold))

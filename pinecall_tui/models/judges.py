@@ -43,7 +43,7 @@ class Judge:
 
     @property
     def summary(self) -> str:
-        """The library's questions run to paragraphs, and each has a line that stands for it."""
+        """The library's questions run to paragraphs, and each has a one-line summary."""
         return self.wire.get("summary") or self.question
 
 

@@ -182,17 +182,17 @@ def _parsed(field: Field, text: str) -> Any:
 
 def _laid(field: Field, values: list[Any], old: Any) -> Any:
     if field.inner:
-        others = {name: value for name, value in (old or {}).items() if name != field.inner}
+        kept = {name: value for name, value in (old or {}).items() if name != field.inner}
         own = {field.inner: values if field.repeats else values[-1]} if values else {}
-        return others | own or None
+        return kept | own or None
     if not values:
         return None
     if field.repeats:
         return (old or {}) | dict(values)
     if field.knob == "greeting":
-        others = {key: value for key, value in (old or {}).items() if key not in ("say", "reply")}
+        kept = {key: value for key, value in (old or {}).items() if key not in ("say", "reply")}
         lead, _, how = values[-1].partition(":")
-        return others | ({"reply": how.strip()} if lead == _IMPROVISE else {"say": values[-1]})
+        return kept | ({"reply": how.strip()} if lead == _IMPROVISE else {"say": values[-1]})
     if field.knob == "hangup":
         return {"when": "" if values[-1] == "any" else values[-1]}
     return values[-1]

@@ -61,9 +61,9 @@ class LiveCall:
         elif who := _TURNS.get(entry_type):
             speech = (entry.get("data") or {}).get("speech_id")
             self.in_flight = [
-                one
-                for one in self.in_flight
-                if one.kind != who or (one.speech_id not in (None, speech) and speech)
+                entry
+                for entry in self.in_flight
+                if entry.kind != who or (entry.speech_id not in (None, speech) and speech)
             ]
         self.call = Call(self.call.id, self.call.env, [*self.call.entries, entry])
         self.last_seq = entry["seq"]
@@ -78,7 +78,7 @@ class LiveCall:
         heard = Moment(entry["seq"], who, data.get("text") or "", speech)
         before = next((m for m in self.in_flight if (m.kind, m.speech_id) == (who, speech)), None)
         if before is None:
-            self.in_flight = [*(one for one in self.in_flight if one.kind != who), heard]
+            self.in_flight = [*(entry for entry in self.in_flight if entry.kind != who), heard]
             return
         # The agent's words come as deltas; the caller's as the whole line so far.
         text = _joined(before.text, heard.text, data) if who == AGENT else heard.text

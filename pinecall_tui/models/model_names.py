@@ -6,7 +6,7 @@ SHORT_NAMES = {"haiku": "claude-haiku-5-5", "sonnet": "claude-sonnet-5", "opus":
 
 
 def expand_model(name: str) -> str:
-    """`provider/model`. A name with no provider is Anthropic's; a model's own may hold a slash."""
+    """`provider/model`. A name with no provider is Anthropic's; a model's own may have a slash."""
     name = name.strip()
     provider, slash, model = name.partition("/")
     if not provider or (slash and not model):

@@ -1,4 +1,4 @@
-"""A monitor: one figure over a window of days, and the line that it may not cross."""
+"""A monitor: one metric over a window of days, and the threshold at which it alerts."""
 
 import math
 from collections.abc import Callable, Iterable, Sequence
@@ -25,7 +25,9 @@ def _total(days: Sequence[Day], field: _Summed) -> float:
 
 def _weighted(medians: Iterable[tuple[float | None, int]]) -> float | None:
     known = [(median, weight) for median, weight in medians if median is not None]
-    return _share(sum(one * weight for one, weight in known), sum(weight for _, weight in known))
+    return _share(
+        sum(median * weight for median, weight in known), sum(weight for _, weight in known)
+    )
 
 
 def _held_rate(days: Sequence[Day]) -> float | None:
@@ -35,7 +37,9 @@ def _held_rate(days: Sequence[Day]) -> float | None:
 
 def _llm_median(days: Sequence[Day]) -> float | None:
     stages = (stage for day in days for stage in day.get("stages") or ())
-    return _weighted((one.get("median_s"), one["turns"]) for one in stages if one["stage"] == "llm")
+    return _weighted(
+        (stage.get("median_s"), stage["turns"]) for stage in stages if stage["stage"] == "llm"
+    )
 
 
 @dataclass(frozen=True)
@@ -85,7 +89,7 @@ class Rule:
         if not self.name.strip():
             raise Problem("A monitor needs a name, such as slow-answers.")
         if not math.isfinite(line) or line < 0:
-            raise Problem(f"The line is a number of 0 or more, not {line:g}.")
+            raise Problem(f"The threshold is a number of 0 or more, not {line:g}.")
         if METRICS[self.metric].unit == "rate" and line > 1:
             fix = f"For {line:g}%, write {line / 100:g}." if line <= 100 else "For 90%, write 0.9."
             raise Problem(f"{self.metric} is a share from 0 to 1, not {line:g}. {fix}")
@@ -133,4 +137,6 @@ def parse_threshold(typed: str) -> float:
     try:
         return float(typed)
     except ValueError:
-        raise Problem(f"The line is a plain number, such as 0.9 or 2.5, not {typed!r}.") from None
+        raise Problem(
+            f"The threshold is a plain number, such as 0.9 or 2.5, not {typed!r}."
+        ) from None

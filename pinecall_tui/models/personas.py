@@ -65,7 +65,7 @@ class Persona:
 
 
 def own_first(wires: Iterable[PersonaRow]) -> list[Persona]:
-    return sorted(map(Persona.from_wire, wires), key=lambda one: one.is_library)
+    return sorted(map(Persona.from_wire, wires), key=lambda persona: persona.is_library)
 
 
 def split_style(style: str) -> tuple[str, str]:
@@ -117,7 +117,7 @@ class PastSimulation:
     outcome: Outcome
     # Why it broke; empty otherwise.
     reason: str
-    # In dollars, the caller's part included. None when the gateway has no figure.
+    # In dollars, the caller's part included. None when the gateway reports no cost.
     cost: float | None
     wire: SimulationRow
 

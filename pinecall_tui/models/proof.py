@@ -31,8 +31,8 @@ class Showing(HasOutcome):
         cell = run.cells.get((golden, DECLARED))
         if cell is None or (play := cell.telling_play) is None:
             return cls(Outcome.NOT_PLAYED, run, reasons=(run.error,) if run.error else ())
-        failed = {one.metric: one.reason for one in play.scores if not one.has_passed}
-        passed = frozenset(one.metric for one in play.scores if one.has_passed)
+        failed = {score.metric: score.reason for score in play.scores if not score.has_passed}
+        passed = frozenset(score.metric for score in play.scores if score.has_passed)
         reasons = tuple(f"{metric}: {reason}" for metric, reason in failed.items())
         return cls(cell.outcome, run, play.call, reasons, passed, frozenset(failed))
 
@@ -63,9 +63,9 @@ class Trial:
         before, after = self.before, self.after
         if not (self.case and before and after and before.has_broken and after.has_broken):
             return []
-        is_mended = self.judge in before.failed & after.passed
+        is_fixed = self.judge in before.failed & after.passed
         known = before.failed.intersection(self.case.judges)
-        return sorted(after.failed) if is_mended and after.failed <= known else []
+        return sorted(after.failed) if is_fixed and after.failed <= known else []
 
     @property
     def is_proven(self) -> bool:
@@ -128,28 +128,28 @@ class Proof:
     @property
     def reproduced(self) -> Answer:
         """One case that breaks shows the fault; those that do not are simply not proven."""
-        results = [one.before for one in self.cases if one.before]
-        played = [one for one in results if one.outcome != Outcome.NOT_RECORDED]
+        results = [trial.before for trial in self.cases if trial.before]
+        played = [result for result in results if result.outcome != Outcome.NOT_RECORDED]
         if not played:
             return Answer(UNKNOWN, f"not reproduced: {Outcome.NOT_RECORDED}")
-        broken = sum(one.has_broken for one in played)
+        broken = sum(result.has_broken for result in played)
         why = f"{broken} of {count(len(results), 'case')} broke before"
-        if unmeasured := sum(not one.is_measured for one in played):
+        if unmeasured := sum(not result.is_measured for result in played):
             return Answer(UNKNOWN, f"{why}; {unmeasured} not measured")
         return Answer(YES if broken else NO, why)
 
     @property
     def fixed(self) -> Answer:
-        if not any(one.after for one in self.cases):
+        if not any(trial.after for trial in self.cases):
             return Answer(UNKNOWN, Outcome.NOT_PLAYED)
-        held = sum(one.holds for one in self.cases)
+        held = sum(trial.holds for trial in self.cases)
         why = f"{held} of {count(len(self.cases), 'case')} held after"
-        if mended := [one for one in self.cases if one.other_faults]:
-            faults = listed(sorted({judge for one in mended for judge in one.other_faults}))
-            why += f"; {len(mended)} now held {mended[0].judge}, but still broke {faults}"
-        if any(one.is_broken and not one.other_faults for one in self.cases):
+        if fixed := [trial for trial in self.cases if trial.other_faults]:
+            faults = listed(sorted({judge for trial in fixed for judge in trial.other_faults}))
+            why += f"; {len(fixed)} now held {fixed[0].judge}, but still broke {faults}"
+        if any(trial.is_broken and not trial.other_faults for trial in self.cases):
             return Answer(NO, why)
-        if unmeasured := len(self.cases) - held - len(mended):
+        if unmeasured := len(self.cases) - held - len(fixed):
             return Answer(UNKNOWN, f"{why}; {unmeasured} not measured")
         if self.reproduced.word == NO:
             return Answer(UNKNOWN, f"nothing to fix: {why}")
@@ -161,10 +161,10 @@ class Proof:
             return Answer(UNKNOWN, Outcome.NOT_PLAYED)
         if not self.others:
             return Answer(NO, "there is no nightly case or golden to play")
-        held = sum(one.holds for one in self.others)
+        held = sum(trial.holds for trial in self.others)
         tally = {
             "held before and broke after": len(self.regressions),
-            "already broken": sum(one.was_broken and one.is_broken for one in self.others),
+            "already broken": sum(trial.was_broken and trial.is_broken for trial in self.others),
             "not measured": len(self.unsettled),
         }
         parts = [f"{number} {words}" for words, number in tally.items() if number]
@@ -173,20 +173,20 @@ class Proof:
 
     @property
     def regressions(self) -> list[Trial]:
-        return [one for one in self.others or () if one.is_regression]
+        return [trial for trial in self.others or () if trial.is_regression]
 
     @property
     def unsettled(self) -> list[Trial]:
         """The others that can be neither blamed on the fix nor cleared."""
         return [
-            one
-            for one in self.others or ()
-            if not (one.holds or one.is_regression or (one.was_broken and one.is_broken))
+            trial
+            for trial in self.others or ()
+            if not (trial.holds or trial.is_regression or (trial.was_broken and trial.is_broken))
         ]
 
     @property
     def proven_cases(self) -> list[Case]:
-        return [one.case for one in self.cases if one.case and one.is_proven]
+        return [trial.case for trial in self.cases if trial.case and trial.is_proven]
 
     @property
     def exit_code(self) -> int:
@@ -205,7 +205,7 @@ class Proof:
         if self.fixed.word == NO:
             return "Read why it still breaks, change the fix, and prove it again."
         if self.regressions:
-            return "Change the fix so that what held before holds again, and prove it again."
+            return "The fix broke goldens that held before. Change it, and prove it again."
         if self.others is None:
             return (
                 "Record the fault first: with the fix not yet made, or set aside, run "
@@ -213,15 +213,21 @@ class Proof:
             )
         if self.reproduced.word == NO:
             return (
-                f"It holds without v{self.version} too. If the fix is in the code, set it aside, "
+                f"It held without v{self.version} too. If the fix is in the code, set it aside, "
                 "record the fault with `pinecall-tui test --case`, and prove it again."
             )
-        if any(one.before and one.before.outcome == Outcome.NOT_RECORDED for one in self.unsettled):
+        if any(
+            trial.before and trial.before.outcome == Outcome.NOT_RECORDED
+            for trial in self.unsettled
+        ):
             return (
                 "No run shows whether these held before. Set the fix aside, run `pinecall-tui "
                 "test` and then `test --case`, and prove it again."
             )
-        return "Mend what was not measured, which is no fault of the agent's, and prove it again."
+        return (
+            "Some goldens could not be checked, which is not the agent's fault. "
+            "Fix the cause, and prove it again."
+        )
 
     @property
     def wire(self) -> Json:
@@ -240,10 +246,12 @@ class Proof:
             "after_version": self.version,
             "app": self.process.app,
             "cases": [
-                one.wire | {"proven": one.is_proven, "other_faults": one.other_faults}
-                for one in self.cases
+                trial.wire | {"proven": trial.is_proven, "other_faults": trial.other_faults}
+                for trial in self.cases
             ],
-            "others": [one.wire | {"regression": one.is_regression} for one in self.others or ()],
+            "others": [
+                trial.wire | {"regression": trial.is_regression} for trial in self.others or ()
+            ],
             "notes": [*self.notes],
             "next": self.next_step,
         }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pinecall_tui.models.cases import APPROVED, PENDING, STATUSES
 
 FILTERS = ("judge", "agent", "source", "env", "group", "status")
-_STATUS_WORDS = {"waiting": PENDING, "nightly": APPROVED} | {one: one for one in STATUSES}
+_STATUS_WORDS = {"waiting": PENDING, "nightly": APPROVED} | {status: status for status in STATUSES}
 _TERM = re.compile(r'(?:([a-z]+):)?(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
 _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
 # Scripts written without spaces: each character is a token, and a word is a run of them.

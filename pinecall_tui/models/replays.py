@@ -1,4 +1,4 @@
-"""A case's newest replay, and whether the settings that it played on still stand."""
+"""A case's newest replay, and whether the settings that it played on still apply."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ class Replay:
 
     @property
     def cell(self) -> Cell:
-        """Of several models, the worst: the case holds only if it holds on each."""
+        """Of several models, the worst: the case held only if it held on each."""
         cells = [self.run.cells[self.golden, model] for model in self.run.models]
         return min(
             cells, key=lambda cell: (not cell.outcome.is_fault, cell.outcome == Outcome.HELD)

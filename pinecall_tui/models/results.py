@@ -37,13 +37,13 @@ class Result(HasOutcome):
 
 def exit_code_of(results: Sequence[Result]) -> int:
     """0 only when there are results and each one held."""
-    if any(one.has_broken for one in results):
+    if any(result.has_broken for result in results):
         return 1
-    return 0 if results and all(one.has_held for one in results) else 2
+    return 0 if results and all(result.has_held for result in results) else 2
 
 
 def by_suite(results: Sequence[Result]) -> dict[str, list[Result]]:
     suites: dict[str, list[Result]] = {}
-    for one in results:
-        suites.setdefault(one.suite, []).append(one)
+    for result in results:
+        suites.setdefault(result.suite, []).append(result)
     return suites

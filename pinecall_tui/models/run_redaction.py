@@ -26,13 +26,13 @@ def stand_in(agent: str, name: str) -> str:
 @dataclass(frozen=True)
 class Redaction:
     agent: str
-    # The stand-ins of erased cases, and the ids of erased calls.
+    # The aliases of erased cases, and the ids of erased calls.
     erased: Collection[str]
 
     def name(self, golden: str) -> str:
         found = _NAME.fullmatch(golden)
-        if found and (other := stand_in(self.agent, found[1])) in self.erased:
-            return other + (found[2] or "")
+        if found and (alias := stand_in(self.agent, found[1])) in self.erased:
+            return alias + (found[2] or "")
         return golden
 
     def is_gone(self, golden: str) -> bool:
@@ -47,8 +47,8 @@ class Redaction:
         ]
 
     def setup(self, setup: Json) -> Json:
-        names = {key: [self.name(one) for one in setup[key]] for key in ("goldens", "repaired")}
-        cases = {name: one for name, one in setup["cases"].items() if not self.is_gone(name)}
+        names = {key: [self.name(item) for item in setup[key]] for key in ("goldens", "repaired")}
+        cases = {name: case for name, case in setup["cases"].items() if not self.is_gone(name)}
         return setup | names | {"cases": cases}
 
     def part(self, part: RunRow) -> RunRow:
@@ -64,8 +64,8 @@ class Redaction:
 
     def _matrix(self, part: RunRow, matrix: Matrix) -> Matrix:
         matrix = matrix | {
-            "goldens": [self.name(one) for one in matrix["goldens"]],
-            "failures": [self._renamed(one) for one in matrix["failures"]],
+            "goldens": [self.name(golden) for golden in matrix["goldens"]],
+            "failures": [self._renamed(failure) for failure in matrix["failures"]],
             "runs": [self._renamed(row) for row in matrix["runs"]],
         }
         blanked = {
@@ -84,13 +84,13 @@ def _blanked(row: ScoreRow, *, is_unjudged: bool) -> ScoreRow:
     """The gateway's own sentence for a missing judge stays, since the outcome is read from it."""
     scores: list[JudgeScore] = [
         {
-            "metric": one["metric"],
-            "score": one.get("score"),
-            "passed": one["passed"],
-            "reason": one.get("reason") if is_unjudged and not one["passed"] else "erased",
+            "metric": score["metric"],
+            "score": score.get("score"),
+            "passed": score["passed"],
+            "reason": score.get("reason") if is_unjudged and not score["passed"] else "erased",
             "criteria": "",
         }
-        for one in row["scores"]
+        for score in row["scores"]
     ]
     summary: EntryData = {"cost": (row.get("summary") or {}).get("cost")}
     return {"model": row["model"], "golden": row["golden"], "scores": scores, "summary": summary}

@@ -57,7 +57,7 @@ class RunSetup:
     repaired: tuple[str, ...] = ()
     repeat: int = 1
     is_spoken: bool = False
-    # The version of the holder's corner that was played: 0 when it is empty, None when unknown.
+    # The version of the process's corner that was played: 0 when it is empty, None when unknown.
     version: int | None = None
     # The team's version under it, for telling later whether the settings have changed.
     team_version: int | None = None
@@ -117,7 +117,7 @@ class Cell:
     golden: str
     model: str
     plays: tuple[Play, ...] = ()
-    # What stands for the plays that have no result: PLAYING, QUEUED or NOT_PLAYED.
+    # The outcome of the plays that have no result: PLAYING, QUEUED or NOT_PLAYED.
     missing: Outcome | None = None
 
     @property
@@ -139,7 +139,10 @@ class Cell:
             return self.missing
         if Outcome.BROKEN in outcomes:
             return Outcome.FLAKY if Outcome.HELD in outcomes else Outcome.BROKEN
-        return next((one for one in outcomes if one != Outcome.HELD), self.missing or Outcome.HELD)
+        return next(
+            (outcome for outcome in outcomes if outcome != Outcome.HELD),
+            self.missing or Outcome.HELD,
+        )
 
     @property
     def telling_play(self) -> Play | None:
@@ -151,7 +154,7 @@ class Cell:
     def failures(self) -> list[Score]:
         """The checks that failed in the play that tells most."""
         play = self.telling_play
-        return [one for one in play.scores if not one.has_passed] if play else []
+        return [score for score in play.scores if not score.has_passed] if play else []
 
 
 @dataclass(frozen=True)
@@ -309,8 +312,10 @@ def score_rows(part: RunRow) -> list[ScoreRow]:
 
 def _scores_of(row: ScoreRow) -> tuple[Score, ...]:
     return tuple(
-        Score(one["metric"], one["passed"], one.get("reason") or "", one.get("criteria") or "")
-        for one in row.get("scores") or ()
+        Score(
+            score["metric"], score["passed"], score.get("reason") or "", score.get("criteria") or ""
+        )
+        for score in row.get("scores") or ()
     )
 
 

@@ -1,4 +1,4 @@
-"""Secrets inside the `*_options` knobs, and the masks that stand for them in the cache."""
+"""Secrets inside the `*_options` knobs, and the masks that replace them in the cache."""
 
 import hashlib
 import re
@@ -38,7 +38,7 @@ def secrets_in(config: Json) -> dict[str, str]:
 
 
 def masked_options(config: Json) -> list[str]:
-    """The names of those that hold a mask."""
+    """The names of those that contain a mask."""
     return [name for name, text in _options_of(config) if _MASK.search(text)]
 
 
@@ -62,9 +62,9 @@ def _in_options(config: Json, change: Callable[[str, str], object]) -> Json:
         if isinstance(value, dict):
             # Whatever is under a secret's name goes by that name.
             parent = name if _SECRET_NAME.match(name) else None
-            return {inner: changed(parent or inner, one) for inner, one in value.items()}
+            return {inner: changed(parent or inner, item) for inner, item in value.items()}
         if isinstance(value, list):
-            return [changed(name, one) for one in value]
+            return [changed(name, item) for item in value]
         return change(name, value) if isinstance(value, str) else value
 
     return {

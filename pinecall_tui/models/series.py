@@ -1,4 +1,4 @@
-"""The gateway's figures, one UTC day after another. Each is of one environment and corner."""
+"""The gateway's metrics, one UTC day after another. Each is of one environment and corner."""
 
 from collections import Counter
 from collections.abc import Iterable

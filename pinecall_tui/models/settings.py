@@ -25,7 +25,7 @@ _DECLARED_AS = {"tts": "voice", "temperature": "llm", "end": "stt", "bases": "do
 
 @dataclass(frozen=True)
 class Version:
-    """One saved version of one corner. Version 0 is a corner that holds nothing."""
+    """One saved version of one corner. Version 0 is a corner that sets nothing."""
 
     number: int = 0
     config: Json = field(default_factory=dict)
@@ -84,7 +84,7 @@ class Settings:
         return self.effect_of(name, self.corner(name).config)
 
     def effect_of(self, name: str, config: Json) -> Json:
-        """What would be in effect if that corner held this config."""
+        """What would be in effect if that corner had this config."""
         return (self.team.config if name == YOURS else {}) | config
 
     def fixes(self, knob: str) -> bool:
@@ -97,13 +97,15 @@ def environment_of(corner: str) -> str:
     return PRODUCTION if corner == PRODUCTION else SANDBOX
 
 
-def differing_knobs(one: Json, other: Json) -> list[str]:
-    return sorted(name for name in one.keys() | other.keys() if one.get(name) != other.get(name))
+def differing_knobs(first: Json, second: Json) -> list[str]:
+    return sorted(
+        name for name in first.keys() | second.keys() if first.get(name) != second.get(name)
+    )
 
 
 @dataclass(frozen=True)
 class Corner:
-    """One corner as it was read. A change to it is written only if it still stands so."""
+    """One corner as it was read. A change is written only if the corner is still the same."""
 
     agent: str
     name: str
@@ -126,7 +128,9 @@ class Corner:
         return self.replaced(self.version.config | knobs, note)
 
     def replaced(self, config: Json, note: str = "") -> "Change":
-        return Change(self, {knob: one for knob, one in config.items() if one is not None}, note)
+        return Change(
+            self, {knob: value for knob, value in config.items() if value is not None}, note
+        )
 
 
 @dataclass(frozen=True)

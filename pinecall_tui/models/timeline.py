@@ -32,10 +32,10 @@ def spans_of(call: Call) -> dict[int, tuple[float, float]]:
 
 
 def start_of(call: Call, seq: int) -> float:
-    """Just before a turn's first word. Any other entry stands for the turn that follows it."""
+    """Just before a turn's first word. Any other entry counts as the turn that follows it."""
     if not (spans := spans_of(call)):
         return 0.0
-    turn = next((one for one in spans if one >= seq), max(spans))
+    turn = next((span for span in spans if span >= seq), max(spans))
     return max(spans[turn][0] - LEAD_IN_S, 0.0)
 
 

@@ -29,7 +29,7 @@ def read_settings_file(path: Path) -> SettingsFile:
     config = document["config"] if is_pulled else document
     if not isinstance(config, dict):
         raise Problem(
-            f"{path} holds no settings. Start from what `pinecall-tui agent pull` prints."
+            f"{path} contains no settings. Start from what `pinecall-tui agent pull` prints."
         )
     if len(config) > MOST_KNOBS:
         raise Problem(f"{path} is over the limit of {MOST_KNOBS} knobs. Check the path.")

@@ -111,7 +111,11 @@ class _Watch:
                 return None
         self._seen = now
         code, goldens = (
-            [one for one in sources.changed_files(old, new) if real_path(one) not in self._ignored]
+            [
+                path
+                for path in sources.changed_files(old, new)
+                if real_path(path) not in self._ignored
+            ]
             for old, new in zip(before, now, strict=True)
         )
         return Change(bool(code), tuple(sorted(code + goldens))) if code or goldens else None

@@ -11,7 +11,7 @@ from pinecall_tui.models.specs import ToolUse
 from pinecall_tui.models.wire.log import Entry, EntryData
 
 POLL_S = 0.05
-# Nothing says that there is no greeting, so a quiet line stands for it.
+# Nothing says that there is no greeting, so silence is taken to mean that.
 _QUIET_S = 0.4
 # The same, while the agent's process has yet to give the call its prompt and tools.
 _UNSET_QUIET_S = 2.0
@@ -56,10 +56,10 @@ class Listener:
     @property
     def heard(self) -> Heard:
         moments = calls.moments_of(self._entries)
-        words = (one.text.strip() for one in moments if one.kind == calls.AGENT)
-        tools = tuple(_tool_of(one) for one in moments if one.kind == calls.TOOL)
+        words = (moment.text.strip() for moment in moments if moment.kind == calls.AGENT)
+        tools = tuple(_tool_of(moment) for moment in moments if moment.kind == calls.TOOL)
         # In writing, no `call.ended` follows the model's hang-up; a later line drops the socket.
-        has_left = any(one.name == _END_CALL and not one.has_failed for one in tools)
+        has_left = any(tool.name == _END_CALL and not tool.has_failed for tool in tools)
         return Heard(
             " ".join(filter(None, words)), tools, has_left or self._chat.ending is not None
         )
@@ -68,7 +68,7 @@ class Listener:
         limit_s = max(self._timeout_s, _LEAST_OPENING_S)
         deadline = time.monotonic() + limit_s
         while self._chat.ending is None and time.monotonic() < deadline:
-            is_set_up = any(one["type"] in _SET_UP for one in self._entries)
+            is_set_up = any(entry["type"] in _SET_UP for entry in self._entries)
             if not self._read(_QUIET_S if is_set_up else _UNSET_QUIET_S) and self._is_listening():
                 break
         self._check_line()
@@ -117,7 +117,7 @@ class Listener:
         """Not at the first `turn.agent`: a tool's confirm line makes two of them."""
         if self._chat.ending is not None:
             return True
-        types = [one["type"] for one in self._entries]
+        types = [entry["type"] for entry in self._entries]
         return "turn.user" in types and types[-1] == "agent.state" and self._is_listening()
 
     def _check_line(self) -> None:
@@ -137,7 +137,7 @@ class Listener:
             )
 
     def _outage(self, *, is_final: bool = False) -> Ended | None:
-        """A failure that is tried again explains a silence, but does not spoil a reply."""
+        """A failure that is tried again explains a silence, but does not invalidate a reply."""
         for error in reversed(self._data_of("error")):
             code = str(error.get("code"))
             is_failure = code.startswith("component_") and not (

@@ -1,4 +1,4 @@
-"""Which firings have rung. Each is a file, so that of two instances only one can make it."""
+"""Which firings the user was alerted to. Each is a file, so only one instance can claim it."""
 
 import contextlib
 from collections.abc import Iterable
@@ -26,7 +26,7 @@ def _claim(store: Store, name: str) -> bool:
 
 
 def note_first_firings(store: Store, env: str, firings: Iterable[str]) -> None:
-    """What had fired before an environment was first read is no news."""
+    """What had fired before an environment was first read raises no alert."""
     if not _known(store, env).exists():
         for name in (*firings, env):
             _claim(store, name)
@@ -45,7 +45,7 @@ def unseen_alerts(store: Store) -> list[Path]:
 
 
 def silence(store: Store) -> list[str]:
-    """Clear the bell, and say what it rang for."""
+    """Mark the unseen alerts as seen, and return their text."""
     sentences = []
     for path in unseen_alerts(store):
         # Another instance may be clearing it too.

@@ -11,26 +11,26 @@ def key_of(wanted: CallFilter) -> str:
 
 
 def cached_list(store: Store, wanted: CallFilter) -> CallList | None:
-    held = documents.document(store, documents.CALL_LIST, key_of(wanted))
-    if not held or CallFilter(**held["filter"]) != wanted:
+    cached = documents.document(store, documents.CALL_LIST, key_of(wanted))
+    if not cached or CallFilter(**cached["filter"]) != wanted:
         return None
-    rows = [CallRow.from_wire(wire, wanted.env) for wire in held["calls"]]
-    return CallList(rows, held["total"], held["next"] is not None)
+    rows = [CallRow.from_wire(wire, wanted.env) for wire in cached["calls"]]
+    return CallList(rows, cached["total"], cached["next"] is not None)
 
 
 def nearest_list(store: Store, wanted: CallFilter) -> tuple[CallList, float | None] | None:
     """That list, or else what a wider one has of it; and when it was read."""
     for source in (wanted, CallFilter(wanted.env, wanted.agent), CallFilter(wanted.env)):
-        if held := cached_list(store, source):
+        if cached := cached_list(store, source):
             if source != wanted:
-                held = CallList(list(filter(wanted.takes, held.rows)), has_more=held.has_more)
-            return held, store.fetched_at(documents.CALL_LIST, key_of(source))
+                cached = CallList(list(filter(wanted.takes, cached.rows)), has_more=cached.has_more)
+            return cached, store.fetched_at(documents.CALL_LIST, key_of(source))
     return None
 
 
 def cached_filters(store: Store) -> list[CallFilter]:
-    held = documents.documents(store, documents.CALL_LIST).values()
-    return [CallFilter(**one["filter"]) for one in held]
+    cached = documents.documents(store, documents.CALL_LIST).values()
+    return [CallFilter(**document["filter"]) for document in cached]
 
 
 def calls_without_case(store: Store) -> list[tuple[str, str]]:

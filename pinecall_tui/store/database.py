@@ -93,15 +93,15 @@ class Database:
         inode = self._inode()
         if inode is None or getattr(self._local, "inode", None) != inode:
             self.close()
-            self._local.held = _Held(connection := self.connect())
+            self._local.opened = _ThreadConnection(connection := self.connect())
             # Each thread would grow a cache of 2 MB with a large org, of what the system caches.
             connection.execute("pragma cache_size = -256")
             self._local.inode, self._local.opening = inode, next(_OPENINGS)
-        held: _Held = self._local.held
-        return held.connection
+        opened: _ThreadConnection = self._local.opened
+        return opened.connection
 
     def close(self) -> None:
-        self._local.held = self._local.inode = None
+        self._local.opened = self._local.inode = None
 
     def _read(self, read: Callable[[sqlite3.Connection], T], nothing: T) -> T:
         with self.explained():
@@ -230,7 +230,7 @@ def _code_of(error: sqlite3.Error) -> int:
     return sqlite3.SQLITE_CORRUPT if "decode" in str(error) else sqlite3.SQLITE_ERROR
 
 
-class _Held:
+class _ThreadConnection:
     """Closes a thread's connection when the thread ends."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:

@@ -46,7 +46,7 @@ def writing_schema(database: Database) -> Iterator[Session]:
 
 @contextlib.contextmanager
 def locked(path: Path, timeout_s: float = -1) -> Iterator[bool]:
-    """Whether the lock was had in time. The system frees it when its holder dies."""
+    """Whether the lock was had in time. The system frees it when its owner dies."""
     make_private_folder(path.parent)
     lock = filelock.FileLock(path, mode=0o600)
     try:

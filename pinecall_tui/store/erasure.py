@@ -25,7 +25,10 @@ def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> None:
             found = session.exec(select(CaseRecord).where(col(CaseRecord.id).in_(batch))).all()
             gone = [record for record in found if not is_newer(record.written_at, asked_at)]
             uncached = (played.keys() & batch) - {record.id for record in found}
-            names = [*((one.agent, one.name) for one in gone), *(played[one] for one in uncached)]
+            names = [
+                *((record.agent, record.name) for record in gone),
+                *(played[case_id] for case_id in uncached),
+            ]
             for replays in batches(run_erasure.erase_cases(store, names)):
                 _delete_calls(store, session, replays)
             for record in gone:
@@ -60,11 +63,11 @@ def erase_calls(store: Store, ids: Iterable[str]) -> bool:
 def drop_calls(store: Store, ids: Iterable[str]) -> bool:
     """From the cache alone, so that a call may be read again once the key is allowed to."""
     cached = [
-        one
-        for one in ids
-        if calls.has_call(store, one)
-        or documents.has_document(store, runs.ASKED, one)
-        or recordings.cached_recording(store, one)
+        call_id
+        for call_id in ids
+        if calls.has_call(store, call_id)
+        or documents.has_document(store, runs.ASKED, call_id)
+        or recordings.cached_recording(store, call_id)
     ]
     for batch in batches(cached):
         with erasing(store) as session:
@@ -94,16 +97,16 @@ def unlist_calls(store: Store, ids: Iterable[str]) -> None:
 def _unlist(session: Session, ids: set[str]) -> None:
     lists = select(DocumentRecord).where(DocumentRecord.kind == documents.CALL_LIST)
     for record in session.exec(lists).all():
-        if any(one in record.body for one in ids):
-            held = json.loads(record.body)
-            rows = [row for row in held["calls"] if row["call"] not in ids]
-            last = rows[-1]["call"] if rows and held["next"] else None
-            record.body = body_of(held | {"calls": rows, "next": last})
+        if any(call_id in record.body for call_id in ids):
+            page = json.loads(record.body)
+            rows = [row for row in page["calls"] if row["call"] not in ids]
+            last = rows[-1]["call"] if rows and page["next"] else None
+            record.body = body_of(page | {"calls": rows, "next": last})
 
 
 def _note_erased(session: Session, ids: list[str]) -> None:
     if rows := [
-        {"kind": documents.ERASED, "key": one, "body": body_of(time.time())} for one in ids
+        {"kind": documents.ERASED, "key": call_id, "body": body_of(time.time())} for call_id in ids
     ]:
         session.connection().execute(insert(DocumentRecord).prefix_with("or replace"), rows)
 

@@ -145,8 +145,8 @@ def tallies(store: Store) -> dict[tuple[str, str], int]:
 
 
 def known_agents(store: Store) -> list[str]:
-    held = documents.documents(store, documents.AGENTS).values()
-    return sorted({agent for _, agent in tallies(store)}.union(*held))
+    running = documents.documents(store, documents.AGENTS).values()
+    return sorted({agent for _, agent in tallies(store)}.union(*running))
 
 
 def case_names(store: Store, limit: int = 1000) -> list[str]:
@@ -188,7 +188,7 @@ def bodies_of(store: Store, ids: Iterable[str]) -> dict[str, str]:
 
 
 def holds(store: Store, cases: Sequence[Case]) -> bool:
-    """Whether each of them is cached just so."""
+    """Whether each of them is cached with the same content."""
     for start in range(0, len(cases), _ROWS_A_READ):
         wanted = {case.id: case.wire for case in cases[start : start + _ROWS_A_READ]}
         found = _wires(store, f"select body from cases where id {_IN}", [json.dumps(list(wanted))])

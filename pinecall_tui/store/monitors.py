@@ -10,4 +10,4 @@ MONITORS = "monitors"
 def cached_monitors(store: Store, env: str, agent: str | None = None) -> list[Monitor]:
     """Oldest first. With an agent: its own, and those of every agent."""
     monitors = map(Monitor.from_wire, document(store, MONITORS, env) or ())
-    return [one for one in monitors if one.watches(agent)]
+    return [monitor for monitor in monitors if monitor.watches(agent)]

@@ -15,12 +15,25 @@ _COLUMNS = (
 _VALUES = f"({', '.join('?' * len(_COLUMNS.split()))})"
 
 
-def _row_of(one: Decision) -> tuple[object, ...]:
-    verdict = one.verdict
+def _row_of(decision: Decision) -> tuple[object, ...]:
+    verdict = decision.verdict
     return (
-        *(one.case_id, one.agent, one.env, one.group, one.seen_status, one.seen_by),
+        *(
+            decision.case_id,
+            decision.agent,
+            decision.env,
+            decision.group,
+            decision.seen_status,
+            decision.seen_by,
+        ),
         *(verdict.status, json.dumps(verdict.wrong_judges), verdict.note),
-        *(one.not_before, one.state, one.found_status, one.found_by, one.problem),
+        *(
+            decision.not_before,
+            decision.state,
+            decision.found_status,
+            decision.found_by,
+            decision.problem,
+        ),
     )
 
 
@@ -43,12 +56,14 @@ def add(store: Store, made: Iterable[Decision]) -> list[Decision]:
     insert = f"insert into outbox ({_COLUMNS}) values {_VALUES}"
     added = []
     with store.state.transaction() as connection:
-        for one in made:
+        for decision in made:
             connection.execute(
                 "delete from outbox where case_id = ? and state not in (?, ?)",
-                (one.case_id, WAITING, SENDING),
+                (decision.case_id, WAITING, SENDING),
             )
-            added.append(replace(one, id=connection.execute(insert, _row_of(one)).lastrowid or 0))
+            added.append(
+                replace(decision, id=connection.execute(insert, _row_of(decision)).lastrowid or 0)
+            )
     return added
 
 
@@ -57,7 +72,11 @@ def withdraw(store: Store, ids: Iterable[int]) -> set[int]:
     store.prepare_state()
     delete = "delete from outbox where id = ? and state != ?"
     with store.state.transaction() as connection:
-        return {one for one in ids if connection.execute(delete, (one, SENDING)).rowcount}
+        return {
+            decision_id
+            for decision_id in ids
+            if connection.execute(delete, (decision_id, SENDING)).rowcount
+        }
 
 
 def discard(store: Store, decision: Decision) -> bool:

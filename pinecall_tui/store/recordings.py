@@ -67,7 +67,7 @@ def _make_room(newest: Path) -> None:
     with contextlib.suppress(OSError):
         files = {path: path.stat() for path in newest.parent.iterdir() if path != newest}
         total = newest.stat().st_size
-        for path, found in sorted(files.items(), key=lambda one: -one[1].st_mtime):
+        for path, found in sorted(files.items(), key=lambda pair: -pair[1].st_mtime):
             total += found.st_size
             is_abandoned = time.time() - found.st_mtime > _ABANDONED_AFTER_S
             if is_abandoned if path.suffix == ".part" else total > MOST_BYTES:

@@ -10,7 +10,7 @@ from pinecall_tui.models.cases import Group
 from pinecall_tui.store.schema.tables import GroupRecord
 
 T = TypeVar("T")
-# Short transactions, so that a long sync never holds up another writer.
+# Short transactions, so that a long sync never blocks another writer.
 _ROWS_A_WRITE = 500
 _NO_CASES = "Its cases were forgotten, or their calls erased."
 

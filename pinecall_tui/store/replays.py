@@ -16,7 +16,7 @@ _NEWEST = (
 
 def newest_replays(store: Store, known: Mapping[str, Replay]) -> dict[str, Replay]:
     """By the case's id. A run in `known` that has ended is not parsed again."""
-    runs = {one.run.id: one.run for one in known.values() if _has_ended(one)}
+    runs = {replay.run.id: replay.run for replay in known.values() if _has_ended(replay)}
     replays = {}
     for case_id, golden, run_id, _ in store.state.rows(_NEWEST):
         if run := runs.get(run_id) or run_by_id(store, run_id):

@@ -63,7 +63,7 @@ def _erase(store: Store, keys: Collection[str], words: Iterable[str]) -> list[st
             session.merge(ErasureRecord(key=key, erased_at=now))
         for part_id in session.exec(select(col(RunPartRecord.id))).all():
             record = session.get_one(RunPartRecord, part_id)
-            if any(one in record.body or one in (record.ask or "") for one in sought):
+            if any(key in record.body or key in (record.ask or "") for key in sought):
                 part, setup = store.state.parsed(record.body), store.state.parsed(record.ask)
                 calls += fill_part(session, record, part, setup)
     store.state.empty_log()

@@ -33,12 +33,12 @@ def save_run(store: Store, run: Run) -> bool:
         play.call: play.wire["asked"] for play in plays if play.call and play.wire.get("asked")
     }
     # What a finished play was asked never changes.
-    unkept = {call: one for call, one in asked.items() if not _has_asked(store, call)}
+    unkept = {call: requests for call, requests in asked.items() if not _has_asked(store, call)}
     return save_call_documents(store, runs.ASKED, unkept) or has_changed
 
 
 def save_call_documents(store: Store, kind: str, by_call: Mapping[str, object]) -> bool:
-    """An erasure holds the cache's lock too, so none comes between the check and the write."""
+    """An erasure takes the cache's lock too, so none comes between the check and the write."""
     if not by_call:
         return False
     with writing(store.cache) as session:
@@ -67,9 +67,9 @@ def _update(
     if run.setup:
         record.run_id = run.id
     ask = run.setup.to_json() if run.setup else store.state.parsed(record.ask)
-    held = store.state.parsed(record.body)
+    stored = store.state.parsed(record.body)
     # A reply that is no further along says nothing new, and may have been overtaken.
-    newest = held if held and _progress(held) >= _progress(part) else _without_asked(part)
+    newest = stored if stored and _progress(stored) >= _progress(part) else _without_asked(part)
     return fill_part(session, record, newest, ask)
 
 

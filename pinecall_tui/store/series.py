@@ -1,4 +1,4 @@
-"""Reading the figures by day from the cache."""
+"""Reading the metrics by day from the cache."""
 
 from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.store.documents import document

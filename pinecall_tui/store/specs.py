@@ -59,8 +59,8 @@ def _without_words(result: SpecResult) -> SpecResult:
 
 def _result_of(body: Json) -> SpecResult:
     turns = tuple(
-        Turn(one["said"], one["reply"], tuple(ToolUse(**tool) for tool in one["tools"]))
-        for one in body["turns"]
+        Turn(turn["said"], turn["reply"], tuple(ToolUse(**tool) for tool in turn["tools"]))
+        for turn in body["turns"]
     )
     tokens, notices = Tokens(**body["tokens"]), tuple(body["notices"])
     return replace(SpecResult(**body), turns=turns, tokens=tokens, notices=notices)

@@ -37,7 +37,7 @@ def _write_cases(store: Store, cases: list[Case], asked_at: float) -> None:
         rows = session.exec(places.where(col(CaseRecord.id).in_([case.id for case in cases])))
         known = {case_id: (seq, written_at) for case_id, seq, written_at in rows}
         seqs = _free_seqs(session, [case for case in cases if case.id not in known])
-        seqs |= {one: seq for one, (seq, at) in known.items() if not is_newer(at, asked_at)}
+        seqs |= {case_id: seq for case_id, (seq, at) in known.items() if not is_newer(at, asked_at)}
         if placed := [(seqs[case.id], case) for case in cases if case.id in seqs]:
             records = [_record_of(seq, case) for seq, case in placed]
             session.connection().execute(insert(CaseRecord).prefix_with("or replace"), records)
@@ -48,7 +48,7 @@ def _free_seqs(session: Session, cases: list[Case]) -> dict[str, int]:
     """Two cases born in one microsecond take neighbouring numbers."""
     seqs: dict[str, int] = {}
     floor, connection = -1, session.connection()
-    for case in sorted(cases, key=lambda one: one.created_at):
+    for case in sorted(cases, key=lambda case: case.created_at):
         seq = max(int(case.created_at * 1_000_000), floor + 1)
         while connection.exec_driver_sql("select 1 from cases where seq = ?", (seq,)).first():
             seq += 1
@@ -100,7 +100,7 @@ def save_groups(store: Store, groups: Sequence[Group], asked_at: float, *, is_al
                 session.merge(group_record(group))
             elif old:
                 session.delete(old)
-    if any(not changed[one].size for one in changed.keys() & stored.keys()) or gone:
+    if any(not changed[group_id].size for group_id in changed.keys() & stored.keys()) or gone:
         store.cache.empty_log()
     return True
 

@@ -16,7 +16,7 @@ def label_approval(context: SyncContext, case: Case) -> None:
     """An approval says that its judges were right, if the config counts it so. Safe to repeat."""
     if context.config.label_approvals and case.status == APPROVED and case.source_call:
         for judge in case.judges:
-            # A call that this key cannot read takes no label, and the approval stands.
+            # A call that this key cannot read takes no label, and the case stays approved.
             with suppress(Refused):
                 label_call(
                     context.gateway.in_env(case.source_env), case.source_call, judge, held=False

@@ -10,7 +10,7 @@ from pinecall_tui.store import call_lists, documents, erasure, writes
 from pinecall_tui.sync.context import SyncContext
 
 PAGE = 100
-MOST_HELD = 2000
+MOST_CACHED = 2000
 RECHECKED_A_PASS = 20
 _LAST_RECHECKED = "last rechecked call"
 
@@ -42,20 +42,20 @@ def _read_page(
 def pull_newest(context: SyncContext, wanted: CallFilter, depth: int = 1) -> bool:
     """Read the top of the list again, at least `depth` rows of it."""
     pages = read_pages(context.gateway, wanted, size=PAGE)
-    top = next(one for one in pages if len(one.rows) >= depth or not one.has_more)
+    top = next(page for page in pages if len(page.rows) >= depth or not page.has_more)
     return record_newest(context, wanted, top)
 
 
 def record_newest(context: SyncContext, wanted: CallFilter, top: CallList) -> bool:
-    """The older rows that we hold stay, if they join on. One that vanished may be erased."""
-    held = call_lists.cached_list(context.store, wanted) or CallList()
+    """The older cached rows stay, if they join on. One that vanished may be erased."""
+    cached = call_lists.cached_list(context.store, wanted) or CallList()
     fresh = {row.id for row in top.rows}
-    absent = [row for row in held.rows if row.id not in fresh]
+    absent = [row for row in cached.rows if row.id not in fresh]
     edge = top.rows[-1].started_at if top.has_more and top.rows else -1.0
     older = [row for row in absent if row.started_at <= edge]
-    if older and len(absent) < len(held.rows):
-        top = CallList((top.rows + older)[:MOST_HELD], top.total, True)
-        top = replace(top, has_more=held.has_more or len(top.rows) == MOST_HELD)
+    if older and len(absent) < len(cached.rows):
+        top = CallList((top.rows + older)[:MOST_CACHED], top.total, True)
+        top = replace(top, has_more=cached.has_more or len(top.rows) == MOST_CACHED)
     vanished = [(row.id, row.env) for row in absent if row.started_at > edge]
     erased = _erased_among(context, vanished)
     return _save(context, wanted, top) | _forget(context, erased)
@@ -64,10 +64,10 @@ def record_newest(context: SyncContext, wanted: CallFilter, top: CallList) -> bo
 def pull_older(context: SyncContext, wanted: CallFilter) -> bool:
     """One more page. The gateway answers an erased `before` as it does the end of the list."""
     gateway = context.gateway.in_env(wanted.env)
-    held = call_lists.cached_list(context.store, wanted)
-    if held is None or not held.has_more or len(held.rows) >= MOST_HELD:
+    cached = call_lists.cached_list(context.store, wanted)
+    if cached is None or not cached.has_more or len(cached.rows) >= MOST_CACHED:
         return False
-    rows, erased = list(held.rows), []
+    rows, erased = list(cached.rows), []
     while True:
         page = _read_page(gateway, wanted, rows[-1].id if rows else None, PAGE)
         if page.rows or not rows or calls.exists(gateway, rows[-1].id):
@@ -78,21 +78,21 @@ def pull_older(context: SyncContext, wanted: CallFilter) -> bool:
 
 
 def recheck_calls(context: SyncContext) -> bool:
-    """Nothing announces an erasure: read the held lists again, and ask after a few cached logs."""
+    """Nothing announces an erasure: read the cached lists again, and check a few cached logs."""
     has_changed, listed = False, set[str]()
     for wanted in call_lists.cached_filters(context.store):
         if wanted.env in context.identity.environments:
             depth = len((call_lists.cached_list(context.store, wanted) or CallList()).rows)
             has_changed |= pull_newest(context, wanted, depth)
-            held = call_lists.cached_list(context.store, wanted) or CallList()
-            listed |= {row.id for row in held.rows}
+            cached = call_lists.cached_list(context.store, wanted) or CallList()
+            listed |= {row.id for row in cached.rows}
     unsure = [
         (call, env)
         for call, env in call_lists.calls_without_case(context.store)
         if call not in listed and env in context.identity.environments
     ]
     last = documents.document(context.store, _LAST_RECHECKED) or ""
-    if turn := sorted(unsure, key=lambda one: one[0] <= last)[:RECHECKED_A_PASS]:
+    if turn := sorted(unsure, key=lambda pair: pair[0] <= last)[:RECHECKED_A_PASS]:
         has_changed |= _forget(context, _erased_among(context, turn))
         if len(unsure) > RECHECKED_A_PASS:
             writes.save_document(context.store, _LAST_RECHECKED, "", turn[-1][0])

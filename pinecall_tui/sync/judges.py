@@ -25,7 +25,7 @@ def pull_calibration(context: SyncContext, agent: str | None, env: str) -> bool:
 
 
 def pull_agents_lists(context: SyncContext, env: str) -> None:
-    """Each agent's list holds the org's judges too, so a write to the org dates them all."""
+    """Each agent's list contains the org's judges too, so a write to the org dates them all."""
     for agent in filter(None, documents(context.store, JUDGES)):
         _pull_list(context, agent, env)
 

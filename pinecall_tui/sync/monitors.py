@@ -1,4 +1,4 @@
-"""Monitors and their figures, from the gateway to the store, and the firings that are news."""
+"""Monitors and their metrics, from the gateway to the store, and alerts for new firings."""
 
 import threading
 from functools import partial
@@ -18,7 +18,7 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def _firings(monitors: list[Monitor]) -> dict[str, Monitor]:
-    return {f"{one.id} {one.fired_on}": one for one in monitors if one.fired_on}
+    return {f"{monitor.id} {monitor.fired_on}": monitor for monitor in monitors if monitor.fired_on}
 
 
 def pull_monitors(context: SyncContext, env: str) -> bool:
@@ -30,7 +30,7 @@ def pull_monitors(context: SyncContext, env: str) -> bool:
 
 def pull_monitors_and_figures(context: SyncContext, env: str) -> bool:
     has_changed = pull_monitors(context, env)
-    for agent in {one.rule.agent for one in cached_monitors(context.store, env)}:
+    for agent in {monitor.rule.agent for monitor in cached_monitors(context.store, env)}:
         has_changed |= unless_refused(partial(pull_series, context, env, agent))
     return has_changed
 

@@ -38,8 +38,8 @@ def pull_waiting(context: SyncContext, last: Polled | None = None) -> Polled:
     if documents.document(context.store, documents.CAP) != waiting.cap:
         has_changed |= writes.save_document(context.store, documents.CAP, "", waiting.cap)
     left = inbox.ids_with_status(context.store, PENDING) - {case.id for case in waiting.cases}
-    groups = {case.group for one in left if (case := inbox.case_by_id(context.store, one))}
-    small = {one for one in groups if one and not _is_large(context, one)}
+    groups = {case.group for case_id in left if (case := inbox.case_by_id(context.store, case_id))}
+    small = {group_id for group_id in groups if group_id and not _is_large(context, group_id)}
     for group_id in small:
         has_changed |= pull_group(context, group_id)
     return Polled(has_changed, small != groups, None if has_changed or left else (body, stamp))
@@ -107,7 +107,9 @@ def pull_call(context: SyncContext, call_id: str, env: str) -> Call:
                 call_id, env, unreadable=NOT_YOURS if refusal.status == 404 else str(refusal)
             )
             # A call that was never readable may be a colleague's, whose run is still ours to read.
-            if (held := stored_calls.cached_call(context.store, call_id)) and not held.unreadable:
+            if (
+                cached := stored_calls.cached_call(context.store, call_id)
+            ) and not cached.unreadable:
                 drop = erasure.erase_calls if refusal.status == 404 else erasure.drop_calls
                 drop(context.store, [call_id])
     writes.save_call(context.store, call, time.time() if call.unreadable else asked_at)
@@ -144,9 +146,13 @@ def pull_not_kept(context: SyncContext) -> bool:
             if row.has_broken
         }
         rows = {row["call"]: row for row in known} | found
-        unkept = [one for one in rows if inbox.case_of_call(context.store, one) is None]
-        erased = [one for one in unkept if one not in found and not calls.exists(gateway, one)]
-        kept = [rows[one] for one in unkept if one not in erased][-calls.MOST_A_PAGE :]
+        unkept = [call_id for call_id in rows if inbox.case_of_call(context.store, call_id) is None]
+        erased = [
+            call_id
+            for call_id in unkept
+            if call_id not in found and not calls.exists(gateway, call_id)
+        ]
+        kept = [rows[call_id] for call_id in unkept if call_id not in erased][-calls.MOST_A_PAGE :]
         has_changed |= writes.save_document(context.store, documents.NOT_KEPT, env, kept)
         # The rows themselves quote the call, whether or not its log was read.
         if erased and not erasure.erase_calls(context.store, erased):
@@ -155,17 +161,17 @@ def pull_not_kept(context: SyncContext) -> bool:
 
 
 def pull_directory(context: SyncContext) -> bool:
-    """Colleagues' names, where the key may read them, and the agents that are held."""
+    """Colleagues' names, where the key may read them, and the agents that are running."""
     has_changed = False
     if not context.identity.lacks("team"):
         names = accounts.member_names(context.gateway)
         has_changed |= writes.save_document(context.store, documents.MEMBERS, "", names)
     for env in context.identity.environments:
-        held = accounts.running_agents(context.gateway.in_env(env))
-        # An agent that nobody holds right now still has its cases and settings.
+        running = accounts.running_agents(context.gateway.in_env(env))
+        # An agent that is not running right now still has its cases and settings.
         known = documents.document(context.store, documents.AGENTS, env) or []
         has_changed |= writes.save_document(
-            context.store, documents.AGENTS, env, sorted({*known, *held})
+            context.store, documents.AGENTS, env, sorted({*known, *running})
         )
     return has_changed
 

@@ -62,9 +62,9 @@ def latencies_of(call: Call) -> dict[str, float]:
 
 def pull_played_call(context: SyncContext, call_id: str, env: str) -> Call:
     """Its log and its prompt, each read once the call has ended."""
-    held = cached_call(context.store, call_id)
-    is_whole = held and (held.unreadable or held.last("call.ended") is not None)
-    call = held if held and is_whole else pull_call(context, call_id, env)
+    cached = cached_call(context.store, call_id)
+    is_whole = cached and (cached.unreadable or cached.last("call.ended") is not None)
+    call = cached if cached and is_whole else pull_call(context, call_id, env)
     has_prompt = is_whole and documents.has_document(context.store, stored.PROMPT, call_id)
     if not call.unreadable and not has_prompt:
         try:

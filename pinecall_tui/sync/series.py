@@ -1,4 +1,4 @@
-"""The figures by day, from the gateway to the store."""
+"""The metrics by day, from the gateway to the store."""
 
 from pinecall_tui.gateway.insights import read_days
 from pinecall_tui.store.series import SERIES, series_key

@@ -23,7 +23,7 @@ def pull_settings(context: SyncContext, agent: str) -> bool:
 def _pull_history(context: SyncContext, agent: str, corner: str, settings: Settings) -> bool:
     newest, known = settings.corner(corner), stored.cached_history(context.store, agent, corner)
     # An earlier release cached secrets as they were.
-    has_secrets = any(one != one.without_secrets() for one in known)
+    has_secrets = any(version != version.without_secrets() for version in known)
     if known[:1] == ([newest] if newest.number else []) and not has_secrets:
         return False
     # Without access to production, a key still sees its newest version.

@@ -75,8 +75,8 @@ def check_rooms_that_cannot_be_joined(sound, seat, monkeypatch):
 def test_a_room_is_heard_through_everything_that_can_happen_to_it(
     speaker, capfd, caplog, monkeypatch
 ):
-    with tones_room() as room, tones_room() as other, closing(LiveSound()) as sound:
-        first, second = seat_of(room), seat_of(other)
+    with tones_room() as room, tones_room() as second_room, closing(LiveSound()) as sound:
+        first, second = seat_of(room), seat_of(second_room)
         sound.listen(first)
         hears_again(speaker)
         assert is_seated(first)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pinecall_tui.audio import mixer as mixing
+from pinecall_tui.audio.webrtc import mixer as mixing
 from pinecall_tui.audio.webrtc.mixer import AGENT, CALLER, CUSHION, MAX_BUFFERED, RATE, Mixer
 
 

@@ -18,7 +18,7 @@ def test_each_side_of_a_clip_is_loud_during_its_own_lines_alone(name):
     at = (np.arange(400) + 0.5) / 400 * recording.duration_s
     for who, peaks in zip(("caller", "agent"), map(np.array, recording.peaks(400)), strict=True):
         is_silent = np.ones(400, bool)
-        for line in (one for one in times["lines"] if one["who"] == who):
+        for line in (line for line in times["lines"] if line["who"] == who):
             during = (at > line["start"] - 0.1) & (at < line["stop"] + 0.1)
             assert peaks[during].mean() > 0.15
             is_silent &= ~during

@@ -97,7 +97,7 @@ def test_a_fix_in_the_code_is_set_against_recorded_runs(cli, org, project):
 
 def test_without_a_process_of_ones_own_nothing_is_played(cli, org):
     name = org.case()["name"]
-    refusals = {"Nobody holds": cli("prove", name)}
+    refusals = {"No process is running": cli("prove", name)}
     org.hold()
     refusals |= {
         "the team's process": cli("prove", name),

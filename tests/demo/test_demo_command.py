@@ -50,7 +50,7 @@ def check_cases(get):
     assert any(len(case["broke"]) == 2 for case in waiting)
     assert any(case["source"] == "simulation" for case in waiting)
     newest = sorted(waiting, key=lambda case: -case["created_at"])[:5]
-    logs = [get(f"/calls/{one['source_call']}/events", one["source_env"]) for one in newest]
+    logs = [get(f"/calls/{case['source_call']}/events", case["source_env"]) for case in newest]
     summaries = [e["data"] for log in logs for e in log["entries"] if e["type"] == "call.summary"]
     assert any(summary.get("recording") for summary in summaries)
     assert any(golden.get("memory") for golden in goldens)

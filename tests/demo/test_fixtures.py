@@ -17,7 +17,7 @@ def entries_of(org, call, kind):
     return [entry["data"] for entry in log if entry["type"] == kind]
 
 
-def test_the_shared_org_holds_what_its_docstring_says(shared_org):
+def test_the_shared_org_contains_what_its_docstring_says(shared_org):
     waiting = sorted(shared_org.cases("pending"), key=lambda case: -case["created_at"])
     assert [judges_of(case) for case in waiting] == [
         ["grounded"],
@@ -46,7 +46,7 @@ def test_a_new_org_takes_over_the_agents_and_has_its_own_people(org):
     with pytest.raises(ApiError, match="Ben has no production access"):
         org.api(org.developer, "production")("GET", "/v1/whoami")
     app = org.hold(org.developer)
-    assert [one["app"] for one in org.api(org.developer)("GET", "/v1/apps")["apps"]] == [app]
+    assert [row["app"] for row in org.api(org.developer)("GET", "/v1/apps")["apps"]] == [app]
 
 
 def test_the_shared_org_gets_its_agents_back(shared_org):
@@ -69,7 +69,9 @@ def test_the_judge_fails_while_the_agent_answers(org, model):
     model.fail("judge")
     call = org.chat(lines.GROUNDED)
     assert entries_of(org, call, "turn.agent")[-1]["text"] == "A cleaning costs 45 euros."
-    verdicts = {one["verdict"] for one in entries_of(org, call, "call.score")[0]["judges"]}
+    verdicts = {
+        judgment["verdict"] for judgment in entries_of(org, call, "call.score")[0]["judges"]
+    }
     assert not verdicts & {"held", "broken"}
     model.restore()
     assert judges_of(org.case()) == ["grounded"]

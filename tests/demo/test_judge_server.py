@@ -84,8 +84,11 @@ def test_each_check_is_about_the_last_reply():
 def test_the_demos_app_gets_the_scripted_judge_over_a_real_key(monkeypatch, capsys):
     def open_app(*_, **__):
         endpoints = [find_endpoint(name) for name in PROVIDERS]
-        assert all(is_loopback(one.url) and not one.address.endswith(":0") for one in endpoints)
-        assert {one.key for one in endpoints} == {*KEYS.values(), ""}
+        assert all(
+            is_loopback(endpoint.url) and not endpoint.address.endswith(":0")
+            for endpoint in endpoints
+        )
+        assert {endpoint.key for endpoint in endpoints} == {*KEYS.values(), ""}
         return 7
 
     for name in KEYS:

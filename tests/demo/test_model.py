@@ -47,7 +47,7 @@ def test_a_line_in_the_prompt_or_a_better_model_cures_a_fault(said, tool, faulty
     assert play(said, tool, model="desk-careful") != faulty
 
 
-def test_the_template_holds_no_cure():
+def test_the_template_contains_no_cure():
     source = "".join(file.read_text() for file in TEMPLATE.glob("agents/*/agent.py")).lower()
     assert "maple clinic" in source
     assert [cure for cure in CURES.values() if cure in source] == []

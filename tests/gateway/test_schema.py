@@ -57,13 +57,13 @@ def trees():
 @functools.cache
 def nodes_of(tree):
     return [
-        one for one in ast.walk(tree) if isinstance(one, ast.Call | ast.Subscript | ast.Constant)
+        node for node in ast.walk(tree) if isinstance(node, ast.Call | ast.Subscript | ast.Constant)
     ]
 
 
 def routes_of(name):
     module = importlib.import_module(f"pinecall_tui.{name.replace('/', '.')}")
-    return [one for one in vars(module).values() if isinstance(one, Route)]
+    return [value for value in vars(module).values() if isinstance(value, Route)]
 
 
 def gateway_modules():
@@ -106,7 +106,7 @@ def choices_of(schema, node):
     if "$ref" in node:
         return choices_of(schema, resolved(schema, node))
     inner = [*node.get("anyOf", ()), *node.get("oneOf", ())]
-    return [choice for one in inner for choice in choices_of(schema, one)] or [node]
+    return [choice for option in inner for choice in choices_of(schema, option)] or [node]
 
 
 def fields_of(schema, node):
@@ -166,11 +166,17 @@ def operation_of(schema, route):
 def faults_of(schema, route):
     if (operation := operation_of(schema, route)) is None:
         return ["the route"]
-    query = {one["name"]: one for one in operation.get("parameters", ()) if one["in"] == "query"}
+    query = {
+        parameter["name"]: parameter
+        for parameter in operation.get("parameters", ())
+        if parameter["in"] == "query"
+    }
     body = json_of(operation.get("requestBody", {}))
-    needed = min((one.get("required", ()) for one in choices_of(schema, body)), key=len)
-    needed = [*needed, *(name for name, one in query.items() if one.get("required"))]
-    reply = next(json_of(one) for code, one in operation["responses"].items() if code < "300")
+    needed = min((choice.get("required", ()) for choice in choices_of(schema, body)), key=len)
+    needed = [*needed, *(name for name, parameter in query.items() if parameter.get("required"))]
+    reply = next(
+        json_of(response) for code, response in operation["responses"].items() if code < "300"
+    )
     return [
         *(f"?{name}" for name in route.query if name not in query),
         *(f"body.{name}" for name in route.body if name not in fields_of(schema, body)),
@@ -188,7 +194,9 @@ def _forget_the_source():
 
 def test_every_route_parameter_and_declared_field_is_the_gateways(schema):
     routes = [route for name in gateway_modules() for route in routes_of(name)]
-    faults = [(one.method, one.path, fault) for one in routes for fault in faults_of(schema, one)]
+    faults = [
+        (route.method, route.path, fault) for route in routes for fault in faults_of(schema, route)
+    ]
     assert chat.CHAT in routes
     assert faults == []
 
@@ -288,18 +296,18 @@ def test_every_key_read_from_a_reply_is_declared(schema):
 
 def strings_in(tree):
     constants = (node.value for node in nodes_of(tree) if isinstance(node, ast.Constant))
-    return [one for one in constants if isinstance(one, str)]
+    return [value for value in constants if isinstance(value, str)]
 
 
 def test_every_type_of_entry_that_we_name_is_one_that_the_gateway_writes(schema):
     # Ids of key bindings and names of files and modules look the same.
     kinds = "|".join({name.partition(".")[0] for name in schema["events"]} - {"app"})
     named = {
-        one
+        text
         for name, tree in trees().items()
         if not name.startswith(("screens/", "project/"))
-        for one in strings_in(tree)
-        if re.fullmatch(rf"({kinds})\.(?!db$|ogg$|json$|py$|command$)[a-z_]+", one)
+        for text in strings_in(tree)
+        if re.fullmatch(rf"({kinds})\.(?!db$|ogg$|json$|py$|command$)[a-z_]+", text)
     }
     assert "turn.agent" in named
     assert named - schema["events"].keys() == set()
@@ -307,10 +315,10 @@ def test_every_type_of_entry_that_we_name_is_one_that_the_gateway_writes(schema)
 
 def test_no_path_is_used_outside_a_route():
     spelt = {
-        (name, one)
+        (name, text)
         for name, tree in trees().items()
-        for one in strings_in(tree)
-        if re.search(r"/v1/[a-z]|/\.well-known", one)
+        for text in strings_in(tree)
+        if re.search(r"/v1/[a-z]|/\.well-known", text)
     }
     assert ("gateway/chat", chat.CHAT.path) in spelt
     for name, path in spelt:

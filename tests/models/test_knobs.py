@@ -54,4 +54,4 @@ def test_a_diff_shows_a_change_deep_in_a_long_text_and_survives_any_value():
     shown = config_diff_lines({"knowledge": text}, {"knowledge": text.replace("line 300", "new")})
     assert len(shown) == 9 and shown[5].spans == (("new", "good"),)
     odd = config_diff_lines({}, {"max_duration_s": "long", "memory": {"remember": 3}})
-    assert (('"long"', "good"),) in [one.spans for one in odd]
+    assert (('"long"', "good"),) in [value.spans for value in odd]

@@ -39,7 +39,7 @@ def test_words_in_flight_grow_and_give_way_to_the_turn():
     live, seen = LiveCall("c", "sandbox"), []
     for entry in LOG:
         live.add(entry)
-        seen.append(" ".join(one.text for one in live.in_flight))
+        seen.append(" ".join(entry.text for entry in live.in_flight))
     assert seen == ["Book", "Book it", "", "", "", "", "It", "It is", "It isn't", "", ""]
     assert (live.has_ended, live.is_over) == (True, False)
     assert plain_text(detailed_lines(live.call)).replace("\xa0", " ").splitlines() == [
@@ -65,9 +65,9 @@ def test_replays_and_markers_double_nothing_and_hide_nothing():
 def test_only_broken_is_red_and_not_judged_is_never_green():
     def marks(**score):
         call = Call("c", "sandbox", numbered(("call.score", score)))
-        return [one.gutter[0] for one in detailed_lines(call)]
+        return [line.gutter[0] for line in detailed_lines(call)]
 
-    judges = [{"name": "j", "verdict": one} for one in ("skipped", "held", "na", "broken")]
+    judges = [{"name": "j", "verdict": verdict} for verdict in ("skipped", "held", "na", "broken")]
     roles = [role for _, role in marks(passed=False, judges=judges)]
     assert roles == ["bad", "good", "muted", "muted"]
     assert marks(not_judged="judging is off") == [("? ", "warn")]

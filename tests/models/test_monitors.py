@@ -1,4 +1,4 @@
-"""A monitor's value, against figures worked out by hand."""
+"""A monitor's value, against numbers worked out by hand."""
 
 import pytest
 
@@ -8,7 +8,9 @@ from pinecall_tui.models.monitors import METRICS, Rule
 def day(calls, e2e, llm, judges, **sums):
     stages = [{"stage": "llm", "median_s": llm[0], "turns": llm[1]}]
     stages += [{"stage": "tts", "median_s": 9, "turns": 9}]
-    judges = [{"name": str(at), "held": one[0], "judged": one[1]} for at, one in enumerate(judges)]
+    judges = [
+        {"name": str(at), "held": judge[0], "judged": judge[1]} for at, judge in enumerate(judges)
+    ]
     return {"calls": calls, "e2e_median_s": e2e, "stages": stages, "judges": judges, **sums}
 
 

@@ -12,7 +12,7 @@ def test_a_headline_picked_out_by_sqlite_is_the_whole_cases():
     store = offline_session(*cases).store
     found = sorted(inbox.headlines(store, status=None, agent=None))
     assert found == [case.headline for case in cases]
-    assert [(one.judge, one.judges, one.said) for one in found[1:]] == [
+    assert [(headline.judge, headline.judges, headline.said) for headline in found[1:]] == [
         ("grounded", 1, "Hello?"),
         (None, 0, None),
     ]

@@ -150,9 +150,9 @@ FOUND = {
 
 @pytest.mark.parametrize("order", ["call first", "case first"])
 def test_search_takes_any_script_and_any_punctuation_as_words(order):
-    other = {"agent": "billing", "status": "approved", "source_env": "sandbox"}
+    changes = {"agent": "billing", "status": "approved", "source_env": "sandbox"}
     cases = [made_case(number, line) for number, line in enumerate(SAID)]
-    cases.append(made_case(7, judge="consent", source="simulation", **other))
+    cases.append(made_case(7, judge="consent", source="simulation", **changes))
     store = offline_session(*(cases if order == "case first" else [])).store
     writes.save_call(store, made_call(0, "Ninety euros."))
     writes.save_cases(store, cases, time.time())

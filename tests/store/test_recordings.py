@@ -30,7 +30,7 @@ def test_the_oldest_make_room_and_one_too_big_is_refused(store, monkeypatch):
     save_recording(store, "c", [b"1234"])
     with pytest.raises(Problem, match="over the limit"):
         save_recording(store, "d", [b"123456", b"123456"])
-    assert [one for one in "abcd" if cached_recording(store, one)] == ["a", "c"]
+    assert [name for name in "abcd" if cached_recording(store, name)] == ["a", "c"]
 
 
 def test_a_download_that_breaks_or_meets_an_erasure_leaves_nothing(store):
@@ -53,7 +53,7 @@ def test_a_recording_leaves_with_its_call_and_with_a_rebuilt_cache(store):
     for call in "ab":
         save_recording(store, call, [b"sound"])
     erasure.erase_calls(store, ["a"])
-    assert [one for one in "ab" if cached_recording(store, one)] == ["b"]
+    assert [name for name in "ab" if cached_recording(store, name)] == ["b"]
     store.cache.is_damaged = True
     store.prepare()
     assert cached_recording(store, "b") is None

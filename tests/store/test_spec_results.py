@@ -31,12 +31,12 @@ def test_the_newest_of_each_environment_are_kept_whole(monkeypatch):
 
 def test_an_erased_call_leaves_only_its_outcome_even_when_saved_afterwards():
     store = offline_session().store
-    other = replace(RESULT, call="call_2", summary="Fine", greeting="Hi", turns=(), started_at=1.0)
-    specs.save_result(store, other)
+    second = replace(RESULT, call="call_2", summary="Fine", greeting="Hi", turns=(), started_at=1.0)
+    specs.save_result(store, second)
     specs.save_result(store, RESULT)
     assert files_containing(store, "Zebulon")
     erasure.erase_calls(store, ["call_1"])
     specs.save_result(store, RESULT)
     left = replace(RESULT, summary=specs.ERASED, greeting="", turns=(), call=None)
-    assert specs.spec_results(store, "sandbox") == [left, left, other]
+    assert specs.spec_results(store, "sandbox") == [left, left, second]
     assert files_containing(store, "Zebulon") == []

@@ -37,7 +37,7 @@ def test_both_files_are_in_wal_mode_and_every_file_is_private(store):
 
 
 @pytest.mark.parametrize(
-    "spoil",
+    "damage",
     [
         lambda cache: cache.path.write_bytes(b"not a database" * 500),
         lambda cache: cache.path.write_bytes(b""),
@@ -46,10 +46,10 @@ def test_both_files_are_in_wal_mode_and_every_file_is_private(store):
     ],
     ids=["garbage", "empty", "deleted", "another schema"],
 )
-def test_a_spoilt_cache_reads_as_empty_and_is_built_again_beside_the_outbox(store, spoil):
+def test_a_damaged_cache_reads_as_empty_and_is_built_again_beside_the_outbox(store, damage):
     store.mark_fetched("anything")
     store.close()
-    spoil(store.cache)
+    damage(store.cache)
     assert inbox.all_cases(store) == []
     with pytest.raises(StoreProblem):
         writes.save_cases(store, [made_case(2)], time.time())
@@ -57,7 +57,7 @@ def test_a_spoilt_cache_reads_as_empty_and_is_built_again_beside_the_outbox(stor
     writes.save_cases(store, [made_case(2)], time.time())
     assert [case.id for case in inbox.all_cases(store)] == ["case_2"]
     assert store.fetched_at("anything") is None
-    assert [one.case_id for one in outbox.decisions(store)] == ["case_1"]
+    assert [decision.case_id for decision in outbox.decisions(store)] == ["case_1"]
 
 
 @pytest.mark.parametrize("filler", [b"\0", b"\xff"])
@@ -98,7 +98,7 @@ def test_a_migration_runs_its_step_once_and_keeps_the_rows(store, monkeypatch):
     monkeypatch.setitem(migrations.STATE_STEPS, store.state.version, add_column)
     store.state.version += 1
     # Even before sync has run: an upgrade must not hide what is unsent.
-    assert [one.case_id for one in outbox.decisions(store)] == ["case_1"]
+    assert [decision.case_id for decision in outbox.decisions(store)] == ["case_1"]
     store.prepare()
     assert store.state.rows("select case_id, mood from outbox") == [("case_1", "calm")]
 

@@ -97,7 +97,7 @@ def test_sync_reads_other_clients_runs_to_their_end_and_keeps_those_no_longer_li
     run = play_suite(session_at(org.url, org.admin), PRICE)
     run_full_pass(session.sync_context)
     kept = list_runs(session.store, "sandbox")
-    assert [(one.id, one.status) for one in kept] == [(run.id, "done"), ("run_1", "lost")]
+    assert [(stored.id, stored.status) for stored in kept] == [(run.id, "done"), ("run_1", "lost")]
     assert not pull_runs(session.sync_context, "sandbox")
     # A colleague's call is a 404, which is no erasure.
     call = run.cells["price", "declared"].plays[0].call

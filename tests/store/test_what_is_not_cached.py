@@ -36,7 +36,7 @@ def test_a_secret_in_an_option_is_masked_in_the_cache_and_never_written_as_its_m
     assert secret_after(edit.plan_rollback(corner(offline=True), oldest)) == "hunter2"
     assert files_containing(session.store, "hunter") == []
     reads = ("pull --team", "show", "history --team", "diff team")
-    for verb in (*(f"agent {one}" for one in reads), "memory policy"):
+    for verb in (*(f"agent {read}" for read in reads), "memory policy"):
         ran = cli(*verb.split(), "--agent", AGENT, "--offline", "--json")
         assert "<hidden " in ran.out, ran
         assert "a mask stands for api_key" in ran.err
@@ -44,7 +44,7 @@ def test_a_secret_in_an_option_is_masked_in_the_cache_and_never_written_as_its_m
     assert "a mask stands for api_key" in cli(*pull_team, "--offline").err
     online = cli(*pull_team)
     assert (online.json["config"]["llm_options"], online.err) == ({"api_key": "hunter2"}, "")
-    with pytest.raises(Problem, match="api_key holds a mask"):
+    with pytest.raises(Problem, match="api_key contains a mask"):
         secret_after(corner(offline=True).changed({"llm_options": {"api_key": "<hidden 000000>"}}))
 
 

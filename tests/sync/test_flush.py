@@ -110,15 +110,15 @@ def test_a_lost_request_or_reply_is_retried_unless_a_colleague_has_decided_since
 
 
 def test_a_decision_that_the_gateway_fails_on_blocks_only_its_own_case(org, proxy, cli):
-    failing, other = waiting_cases(org, 2)
+    failing, healthy = waiting_cases(org, 2)
     decision_queue = synced_queue(proxy.url, org.admin)
     proxy.answer(500, {"detail": "a bad row"}, method="PATCH", path_part=failing["id"])
-    for case, verdict in ((failing, APPROVE), (failing, DISMISS), (other, APPROVE)):
+    for case, verdict in ((failing, APPROVE), (failing, DISMISS), (healthy, APPROVE)):
         decide(decision_queue, case, verdict)
     ran = cli("sync", "--json", url=proxy.url)
     assert (ran.code, ran.json["sent"], ran.json["unsent"]) == (2, 1, 2)
     assert "a bad row" in ran.json["failed"][0]["reason"]
-    assert [status_of(org, case) for case in (failing, other)] == [PENDING, APPROVED]
+    assert [status_of(org, case) for case in (failing, healthy)] == [PENDING, APPROVED]
     assert len(patches(proxy)) == 2
 
     for decision in outbox.decisions(decision_queue.inbox.store):

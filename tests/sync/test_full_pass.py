@@ -14,7 +14,7 @@ from tests.support import lines
 from tests.support.sessions import files_containing, session_at
 
 
-def test_a_pass_reads_each_call_in_its_environment_and_the_next_writes_nothing(shared_org):
+def test_a_pass_reads_each_call_in_its_environment_and_stores_no_key(shared_org):
     session = session_at(shared_org.url, shared_org.admin)
     store, report = session.store, run_full_pass(session.sync_context)
     assert (report.cases, report.waiting, report.calls_read) == (10, 8, 8)
@@ -25,13 +25,23 @@ def test_a_pass_reads_each_call_in_its_environment_and_the_next_writes_nothing(s
     assert len(inbox.search_cases(store, parse_query("book_visit"))) == 1
     assert files_containing(store, shared_org.admin) == []
 
+
+def test_a_second_pass_writes_nothing(shared_org):
+    session = session_at(shared_org.url, shared_org.admin)
+    store = session.store
+    run_full_pass(session.sync_context)
     before = store.cache.stamp()
     assert not run_full_pass(session.sync_context).has_changed
     assert not (polled := pull.pull_waiting(session.sync_context)).has_changed
     assert pull.pull_waiting(session.sync_context, polled) == polled
     assert store.cache.stamp() == before
 
-    # The same reply still counts once something else has written to the cache.
+
+def test_the_same_reply_is_saved_again_after_another_write_to_the_cache(shared_org):
+    session = session_at(shared_org.url, shared_org.admin, prefetch_calls=False)
+    store = session.store
+    run_full_pass(session.sync_context)
+    polled = pull.pull_waiting(session.sync_context)
     newest = inbox.all_cases(store, status=PENDING)[0]
     erasure.erase_cases(store, [newest.id], time.time())
     assert pull.pull_waiting(session.sync_context, polled).has_changed

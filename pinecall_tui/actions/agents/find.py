@@ -16,20 +16,20 @@ def find_process(session: Session, agent: str, *, team: bool = False) -> AgentPr
     """The user's own newest process, else the team's. With `team`, only the team's."""
 
     apps = [
-        one for one in reversed(gateway.apps.list_apps(session.gateway)) if agent in one["agents"]
+        app for app in reversed(gateway.apps.list_apps(session.gateway)) if agent in app["agents"]
     ]
-    processes = [_process_of(session, one) for one in apps]
+    processes = [_process_of(session, app) for app in apps]
     for corner in (TEAM, PRODUCTION) if team else (YOURS, TEAM, PRODUCTION):
-        if found := next((one for one in processes if one.corner == corner), None):
+        if found := next((process for process in processes if process.corner == corner), None):
             return found
     if team:
         raise Problem(
-            f"No process of the team's holds {agent} in {session.env}. "
+            f"No process of the team's is running {agent} in {session.env}. "
             "Start one with a server's token, or drop --team."
         )
-    others = f" for you (only {processes[0].words} does)" if processes else ""
+    detail = f" for you (only {processes[0].words} is)" if processes else ""
     raise Problem(
-        f"Nobody holds {agent} in {session.env}{others}. "
+        f"No process is running {agent} in {session.env}{detail}. "
         "Run this from the agent's project, or start it with `pinecall start`."
     )
 

@@ -43,11 +43,13 @@ def search_calls(
     """Pages until `limit` rows are of the kind asked for, since the gateway cannot tell them."""
 
     read = next(
-        one
-        for one in sync.calls.read_pages(session.gateway, wanted, before, gateway.calls.MOST_A_PAGE)
-        if len(narrowed(one.rows, **only)) >= limit
-        or len(one.rows) >= max(limit, sync.calls.MOST_HELD)
-        or not one.has_more
+        page
+        for page in sync.calls.read_pages(
+            session.gateway, wanted, before, gateway.calls.MOST_A_PAGE
+        )
+        if len(narrowed(page.rows, **only)) >= limit
+        or len(page.rows) >= max(limit, sync.calls.MOST_CACHED)
+        or not page.has_more
     )
     if before and not read.rows and not gateway.calls.exists(session.gateway, before):
         raise Problem(f"--before {before} is erased or mistyped. Name the call listed above it.")
@@ -66,7 +68,7 @@ def find_call(session: Session, call_id: str) -> Call:
     """In whichever environment has it, the one in view first."""
 
     identity = session.identify()
-    for env in sorted(identity.environments, key=lambda one: one != session.env):
+    for env in sorted(identity.environments, key=lambda name: name != session.env):
         try:
             return gateway.calls.read_call(session.gateway.in_env(env), call_id)
         except Refused as refusal:

@@ -126,7 +126,7 @@ class _Follower:
 
     def _take(self, entry: Entry) -> None:
         if self._dropped_at is not None:
-            # An outage is not held against the call's own deadlines.
+            # An outage is not counted against the call's own deadlines.
             outage_s = time.monotonic() - self._dropped_at
             self._began_at += outage_s
             self._ended_at = self._ended_at and self._ended_at + outage_s

@@ -33,11 +33,11 @@ def why_unreadable(session: Session, case: Case) -> str | None:
 
 
 def split_by_judge(cases: Iterable[Case], judge: str) -> tuple[list[Case], list[Case]]:
-    """Those that only this judge broke, and the others."""
-    alone, others = list[Case](), list[Case]()
+    """Those that only this judge broke, and those that more judges broke."""
+    alone, mixed = list[Case](), list[Case]()
     for case in cases:
-        (alone if set(case.judges) == {judge} else others).append(case)
-    return alone, others
+        (alone if set(case.judges) == {judge} else mixed).append(case)
+    return alone, mixed
 
 
 def decide_now(session: Session, case: Case, verdict: Verdict) -> Case:
@@ -76,12 +76,12 @@ def decide_group_now(session: Session, group_id: str, verdict: Verdict) -> Group
     waiting = [case for case in members if case.status == PENDING]
     if not waiting:
         raise Problem(f"No case of {group_id} is waiting. Reopen one to decide it again.")
-    others: list[Case] = []
+    mixed: list[Case] = []
     if verdict.wrong_judges:
         if verdict.wrong_judges != (group.judge,):
             raise Problem(f"The judge of {group_id} is {group.judge}. Name that one.")
         seen = {case.id for case in waiting}
-        waiting, others = split_by_judge(waiting, group.judge)
+        waiting, mixed = split_by_judge(waiting, group.judge)
         if not all(
             not session.identity.barred_from(case.source_env)
             and gateway.calls.exists(
@@ -98,7 +98,7 @@ def decide_group_now(session: Session, group_id: str, verdict: Verdict) -> Group
             raise receipt.refusal
         if receipt.case and receipt.delivery is sync.send.Delivery.SENT:
             decided.append(receipt.case)
-    return GroupOutcome(gateway.cases.read_group(session.gateway, group_id)[0], decided, others)
+    return GroupOutcome(gateway.cases.read_group(session.gateway, group_id)[0], decided, mixed)
 
 
 def call_whole_group_wrong(

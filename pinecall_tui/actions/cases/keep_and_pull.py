@@ -17,7 +17,7 @@ from pinecall_tui.project.goldens import WouldOverwrite as WouldOverwrite
 from pinecall_tui.project.goldens import write_golden
 from pinecall_tui.project.layout import safe_file_name
 
-REPAIRED_IN_FILE = "The gateway keeps it without its consent check, so the file was given one."
+REPAIRED_IN_FILE = "The gateway saved it without its consent check, so we added one to the file."
 
 
 @dataclass(frozen=True)

@@ -52,24 +52,24 @@ class Record:
         found = ((run.started_at, Showing.of(run, golden)) for run in having)
         return [(at, result) for at, result in found if result.is_measured]
 
-    def _red_spell(self, golden: str) -> list[tuple[float, Showing]]:
+    def _red_streak(self, golden: str) -> list[tuple[float, Showing]]:
         """Its last unbroken series of red runs, newest first."""
-        from_last_red = dropwhile(lambda one: one[1].has_held, self._measured(golden))
-        return list(takewhile(lambda one: one[1].has_broken, from_last_red))
+        from_last_red = dropwhile(lambda pair: pair[1].has_held, self._measured(golden))
+        return list(takewhile(lambda pair: pair[1].has_broken, from_last_red))
 
     def last_red(self, golden: str) -> Showing:
-        spell = self._red_spell(golden)
-        return spell[0][1] if spell else Showing(Outcome.NOT_RECORDED)
+        streak = self._red_streak(golden)
+        return streak[0][1] if streak else Showing(Outcome.NOT_RECORDED)
 
     def before_fixing(self, golden: str, cases: Sequence[str]) -> Showing:
-        """How a golden stood before the work on these cases, of which one has a red run.
+        """A golden's result before the work on these cases, of which one has a red run.
 
         Its newest run will not do: an earlier try at the fix may be what broke it there.
         """
-        red_at = [at for case in cases for at, _ in self._red_spell(case)]
+        red_at = [at for case in cases for at, _ in self._red_streak(case)]
         measured = self._measured(golden)
-        since = [one for one in measured if one[0] >= min(red_at)]
-        telling = since + measured[len(since) :][:1]
-        held = (result for _, result in telling if result.has_held)
-        broken = (result for at, result in telling if at <= max(red_at))
+        since = [pair for pair in measured if pair[0] >= min(red_at)]
+        relevant = since + measured[len(since) :][:1]
+        held = (result for _, result in relevant if result.has_held)
+        broken = (result for at, result in relevant if at <= max(red_at))
         return next(held, None) or next(broken, Showing(Outcome.NOT_RECORDED))

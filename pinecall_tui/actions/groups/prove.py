@@ -38,7 +38,7 @@ class Subject:
 
     @property
     def judge(self) -> str | None:
-        """A group stands for one judge's fault; a case by itself stands for all of its own."""
+        """A group is proven for its one judge; a single case for every judge that it broke."""
         return self.group.judge if self.group and self.group.id == self.name else None
 
     def is_named_by(self, version: Version) -> bool:
@@ -82,7 +82,7 @@ def prove(
     found = find_subject(session, subject)
     if process.corner != YOURS:
         raise Problem(
-            f"{found.agent} is held by {process.words}, which has neither your code nor your "
+            f"{found.agent} runs in {process.words}, which has neither your code nor your "
             "settings. Prove it from the agent's project, or start the agent with your own key."
         )
     session.store.prepare()
@@ -99,9 +99,9 @@ class _Prover:
         self._cases = [suite.of_case(session, case) for case in subject.cases]
         self._corner = read_corner(session, subject.agent, YOURS)
         self._record = Record.of(session, subject.agent)
-        self._reds = {one.name: self._record.last_red(one.name) for one in self._cases}
+        self._reds = {case.name: self._record.last_red(case.name) for case in self._cases}
         self._notes = [
-            f"{one.name} is {suite.REPAIR_NOTICE}" for one in self._cases if one.is_repaired
+            f"{case.name} is {suite.REPAIR_NOTICE}" for case in self._cases if case.is_repaired
         ]
 
     @property
@@ -131,10 +131,10 @@ class _Prover:
 
     def _others(self) -> list[Playable]:
         everything = choose_suite(self._session, self._subject.agent, Selection()).goldens
-        return [one for one in everything if one.name not in self._reds]
+        return [golden for golden in everything if golden.name not in self._reds]
 
     def _before(self) -> tuple[str, str, dict[str, Showing]]:
-        """Where the fix is, on what grounds, and how the cases stood without it."""
+        """Where the fix is, on what grounds, and the cases' results without it."""
         if grounds := self._why_not_settings():
             return IN_CODE, grounds, self._reds
         self._ensure_preceding_version()
@@ -145,7 +145,7 @@ class _Prover:
         is_recorded = any(red.run for red in self._reds.values())
         may_be_code = subject.diagnosis == CODE or (is_recorded and subject.diagnosis != SETTING)
         if may_be_code and all(result.has_held for result in before.values()):
-            return IN_CODE, f"it holds without your v{number} too", self._reds
+            return IN_CODE, f"it held without your v{number} too", self._reds
         return IN_SETTINGS, f"v{number} is your newest version", before
 
     def _why_not_settings(self) -> str | None:
@@ -170,12 +170,14 @@ class _Prover:
 
     def _try_others(self, others: Sequence[Playable], fix: str) -> tuple[Trial, ...]:
         after = self._play("everything else", others, self._newest.number)
-        broken = [one for one in others if after[one.name].has_broken]
+        broken = [golden for golden in others if after[golden.name].has_broken]
         if fix == IN_SETTINGS:
             before = self._play("what broke, before the fix", broken, self._newest.number - 1)
         else:
             cases = list(self._reds)
-            before = {one.name: self._record.before_fixing(one.name, cases) for one in broken}
+            before = {
+                golden.name: self._record.before_fixing(golden.name, cases) for golden in broken
+            }
         return _trials(others, before, after)
 
     def _play(self, stage: str, goldens: Sequence[Playable], version: int) -> dict[str, Showing]:
@@ -196,7 +198,7 @@ class _Prover:
             purpose=purpose,
         )
         run = play(self._session, plan, report)
-        return {one.name: Showing.of(run, one.name) for one in goldens}
+        return {golden.name: Showing.of(run, golden.name) for golden in goldens}
 
 
 def _trials(
@@ -206,6 +208,6 @@ def _trials(
     judge: str | None = None,
 ) -> tuple[Trial, ...]:
     return tuple(
-        Trial(one.name, before.get(one.name), after.get(one.name), one.case, judge)
-        for one in goldens
+        Trial(golden.name, before.get(golden.name), after.get(golden.name), golden.case, judge)
+        for golden in goldens
     )

@@ -10,7 +10,7 @@ from pinecall_tui.core.text import count, suggestion
 from pinecall_tui.models.judges import LIBRARY, MOST_TRIED, ORG, Draft, Judge, Trial, check_draft
 from pinecall_tui.models.wire.judges import JudgeRow
 
-SHARED = "Judges are shared with production: a change holds for real calls at once."
+SHARED = "Judges are shared with production: a change applies to real calls at once."
 
 
 class NameTaken(Problem):
@@ -50,9 +50,9 @@ def _refresh_agents_lists(session: Session) -> None:
 
 
 def find_judge(judges: Sequence[Judge], agent: str | None, name: str) -> Judge:
-    if found := next((one for one in judges if one.name == name), None):
+    if found := next((judge for judge in judges if judge.name == name), None):
         return found
-    hint = suggestion(name, [one.name for one in judges])
+    hint = suggestion(name, [judge.name for judge in judges])
     raise Problem(
         f"There is no judge {name} for {whose(agent)}.{hint} `pinecall-tui judges` lists them."
     )
@@ -88,7 +88,7 @@ def save(
     """The gateway overwrites without a word, so the name is looked for first."""
 
     check_draft(draft)
-    taken = next((one for one in read_judges(session, agent) if one.name == draft.name), None)
+    taken = next((judge for judge in read_judges(session, agent) if judge.name == draft.name), None)
     if taken and (reason := why_not_change(taken, agent)):
         raise Problem(f"That name is taken. {reason}")
     if taken and not replace:

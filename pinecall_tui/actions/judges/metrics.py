@@ -18,7 +18,7 @@ DAYS = 30
 def held_tallies(
     session: Session, agent: str | None, *, offline: bool
 ) -> dict[str, tuple[int, int]] | None:
-    """None when the figures are not cached, or this key may not read them."""
+    """None when the metrics are not cached, or this key may not read them."""
     if offline:
         days = cached_days(session.store, session.env, agent)
         return judge_tallies(days[-DAYS:]) if days else None
@@ -34,7 +34,7 @@ def waiting_cases(session: Session, agent: str | None, *, offline: bool) -> Coun
         cases = inbox.all_cases(session.store, status=PENDING, agent=agent)
     else:
         cases = gateway.cases.list_cases(session.gateway, agent=agent, status=PENDING).cases
-    return Counter(judge for case in cases for judge in {one.judge for one in case.broke})
+    return Counter(judge for case in cases for judge in {fault.judge for fault in case.broke})
 
 
 def calibration(session: Session, agent: str | None, *, offline: bool) -> CalibrationReply | None:

@@ -1,4 +1,4 @@
-"""Holding memory to a project's tests: recall to a golden, and extraction to its cases."""
+"""Running a project's memory tests: its recall golden and its extraction cases."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -28,7 +28,7 @@ def score_recall(session: Session, questions: list[Json], k: int | None) -> Reca
 def run_extractions(
     session: Session, agent: str, cases: list[Json], say: Callable[[str], object]
 ) -> Iterator[ExtractionRun]:
-    """A run for each request that the cases take. Some process must hold the agent."""
+    """A run for each request that the cases take. Some process must be running the agent."""
 
     for start in range(0, len(cases), gateway.memory_tests.MOST_CASES):
         batch = cases[start : start + gateway.memory_tests.MOST_CASES]

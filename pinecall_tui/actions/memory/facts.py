@@ -16,7 +16,7 @@ def why_not_sent(contact: str) -> str | None:
     if "/" in contact or contact.strip() in ("", ".", ".."):
         return (
             f"The contact {contact!r} cannot be sent: no route of the gateway takes one that is "
-            "empty, only dots, or holds a slash. Give the number or the id that the call carried."
+            "empty, only dots, or has a slash. Give the number or the id that the call carried."
         )
     return None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from operator import attrgetter
 
 from pinecall_tui import sync
 from pinecall_tui.models import diffs
@@ -16,7 +17,7 @@ from pinecall_tui.store.runs import PROMPT
 from pinecall_tui.sync.context import SyncContext
 
 _MEASURED = (Outcome.HELD, Outcome.BROKEN, Outcome.FLAKY)
-# By whether it held before, and whether it holds after.
+# By whether it held before, and whether it held after.
 _KINDS = {
     (True, True): diffs.STILL_HELD,
     (True, False): diffs.NEWLY_BROKEN,
@@ -31,7 +32,7 @@ def diff_runs(before: Run, after: Run) -> RunDiff:
         key: (before.cells.get(key), after.cells.get(key)) for key in after.cells | before.cells
     }
     changes = [Change(_kind_of(*cells), *key, *cells) for key, cells in sides.items()]
-    changes.sort(key=lambda one: (models.index(one.model), diffs.KINDS.index(one.kind)))
+    changes.sort(key=lambda change: (models.index(change.model), diffs.KINDS.index(change.kind)))
     return RunDiff(before, after, tuple(changes))
 
 
@@ -48,16 +49,22 @@ def comparable_before(run: Run, runs: Iterable[Run]) -> Run | None:
 
     So one golden played alone does not hide what changed between two runs of the whole suite.
     """
-    earlier = [one for one in runs if one.started_at < run.started_at and _is_alike(one, run)]
-    # A proof's "before" is a step back on purpose: only its own "after" is news against it.
+    earlier = [
+        candidate
+        for candidate in runs
+        if candidate.started_at < run.started_at and _is_alike(candidate, run)
+    ]
+    # A proof's "before" plays old settings on purpose: only its "after" is compared with it.
     if run.purpose == PROOF_BEFORE:
         return None
-    earlier = [one for one in earlier if one.purpose != PROOF_BEFORE or run.purpose]
+    earlier = [
+        candidate for candidate in earlier if candidate.purpose != PROOF_BEFORE or run.purpose
+    ]
     best, most = None, 0
-    for other in sorted(earlier, key=lambda one: -one.started_at):
-        shared = run.cells.keys() & other.cells.keys()
-        if len(shared) > most and any(other.cells[key].outcome in _MEASURED for key in shared):
-            best, most = other, len(shared)
+    for candidate in sorted(earlier, key=attrgetter("started_at"), reverse=True):
+        shared = run.cells.keys() & candidate.cells.keys()
+        if len(shared) > most and any(candidate.cells[key].outcome in _MEASURED for key in shared):
+            best, most = candidate, len(shared)
         if most == len(run.cells):
             break
     return best
@@ -84,7 +91,7 @@ def _checks_of(cell: Cell | None) -> dict[str, Score]:
     """Over its repeats, a check that failed once has failed."""
     plays = [play for play in cell.plays if play.outcome in _MEASURED] if cell else []
     scores = [score for play in plays for score in play.scores]
-    return {one.metric: one for one in sorted(scores, key=lambda one: not one.has_passed)}
+    return {score.metric: score for score in sorted(scores, key=lambda score: not score.has_passed)}
 
 
 def _verdict(score: Score | None) -> str:
@@ -99,7 +106,7 @@ def _verdict(score: Score | None) -> str:
 
 def exit_code_of(diff: RunDiff) -> int:
     """1 when a check is newly broken; else 2 unless the later run measured all that it had."""
-    if any(one.now == Outcome.BROKEN for one in moved_checks(diff)):
+    if any(check.now == Outcome.BROKEN for check in moved_checks(diff)):
         return 1
     outcomes = set(diff.after.tally)
     return 0 if diff.after.status == DONE and outcomes and outcomes <= set(_MEASURED) else 2
@@ -138,5 +145,9 @@ def fetch_sides(context: SyncContext, sides: Iterable[Side]) -> bool:
 
     unread = [side for side in sides if from_cache(context.store, side).needs_fetch]
     return bool(
-        [sync.runs.pull_played_call(context, one.call_id, one.env) for one in unread if one.call_id]
+        [
+            sync.runs.pull_played_call(context, side.call_id, side.env)
+            for side in unread
+            if side.call_id
+        ]
     )

@@ -39,9 +39,9 @@ def find_run(session: Session, run_id: str, *, offline: bool) -> Run:
 
 def _pull_parts(session: Session, run_id: str) -> None:
     session.store.prepare()
-    held = stored.run_by_id(session.store, run_id)
-    for part_id in [part["id"] for part in held.parts] if held else [run_id]:
-        cache_part(session, held.env if held else session.env, part_id)
+    cached = stored.run_by_id(session.store, run_id)
+    for part_id in [part["id"] for part in cached.parts] if cached else [run_id]:
+        cache_part(session, cached.env if cached else session.env, part_id)
 
 
 def cache_part(session: Session, env: str, part_id: str) -> bool:
@@ -58,13 +58,13 @@ def cache_part(session: Session, env: str, part_id: str) -> bool:
 
 def pair_to_diff(session: Session, ids: list[str], *, offline: bool) -> tuple[Run, Run]:
     """Two ids are the pair. One is the later run. With none, that is the newest that ended."""
-    named = [find_run(session, one, offline=offline) for one in ids]
+    named = [find_run(session, run_id, offline=offline) for run_id in ids]
     if len(agents := sorted({run.agent for run in named})) > 1:
         raise Problem(f"Those are runs of {agents[0]} and of {agents[1]}. Name two of one agent.")
     if len(named) == 2:
         return named[0], named[1]
     runs = recent_runs(session, LOOKED_BACK, offline=offline)
-    # Never an older pair in its place: that would pass for news of the newest run.
+    # Never an older pair in its place: that would look like the newest run's changes.
     ended = (run for run in runs if run.status != RUNNING and run.purpose != PROOF_BEFORE)
     after = next(iter(named or ended), None)
     if after is None:

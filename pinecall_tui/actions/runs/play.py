@@ -73,7 +73,7 @@ def play(
         raise Problem(
             f"There is nothing to play for {plan.agent}. Write a golden, or approve a case."
         )
-    if any(one.case for one in plan.suite) and (session.env == PRODUCTION or plan.line):
+    if any(golden.case for golden in plan.suite) and (session.env == PRODUCTION or plan.line):
         raise Problem(
             "Cases are played only in writing, in the sandbox. Add --files to play the files."
         )
@@ -107,8 +107,8 @@ def _batches(plan: Plan) -> Iterator[tuple[list[Json], Sequence[str]]]:
     """Each within the gateway's limits for one run."""
 
     goldens = [
-        one.golden | {"name": repeat_name(one.name, number)}
-        for one in plan.suite
+        golden.golden | {"name": repeat_name(golden.name, number)}
+        for golden in plan.suite
         for number in range(1, plan.repeat + 1)
     ]
     columns = _columns(plan)
@@ -132,11 +132,11 @@ def _setup_of(session: Session, plan: Plan, part_count: int) -> RunSetup:
         if version is None and plan.process.corner in CORNERS:
             version = settings.corner(plan.process.corner).number
     return RunSetup(
-        goldens=tuple(one.name for one in plan.suite),
+        goldens=tuple(golden.name for golden in plan.suite),
         models=_columns(plan),
         process=plan.process,
-        cases={one.name: one.case.id for one in plan.suite if one.case},
-        repaired=tuple(one.name for one in plan.suite if one.is_repaired),
+        cases={golden.name: golden.case.id for golden in plan.suite if golden.case},
+        repaired=tuple(golden.name for golden in plan.suite if golden.is_repaired),
         repeat=plan.repeat,
         is_spoken=bool(plan.line),
         version=version,
@@ -189,10 +189,10 @@ class _Follower:
             try:
                 return gateway.runs.start_run(self._gateway, models, app=plan.process.app, **body)
             except Refused as refusal:
-                if (other := gateway.runs.run_in_the_way(refusal)) is None:
+                if (blocking_run := gateway.runs.run_in_the_way(refusal)) is None:
                     raise
                 if not plan.waits:
-                    raise RunInTheWay(plan.agent, other) from None
+                    raise RunInTheWay(plan.agent, blocking_run) from None
             self._await_change()
 
     def follow(self, run: Run) -> Run:

@@ -23,12 +23,12 @@ _BEFORE_MODEL = " · "
 def write_reproductions(session: Session, run: Run, suite: Sequence[Playable]) -> list[Path]:
     """A file for each broken or flaky cell, in the project's `.pinecall/evals/<run>/`."""
     broken = [cell for cell in run.cells.values() if cell.outcome.is_fault]
-    declared = {one.name: one.golden for one in suite}
+    declared = {golden.name: golden.golden for golden in suite}
     folder, paths = session.project.root / ".pinecall" / "evals" / safe_file_name(run.id), []
     for cell, stem in zip(broken, _stems(broken), strict=True):
         paths.append(folder / f"{stem}.json")
         document = _reproduction(session, run, cell, declared.get(cell.golden))
-        # It holds callers' words.
+        # It contains callers' words.
         write_text(paths[-1], json_text(document), mode=0o600)
     return paths
 

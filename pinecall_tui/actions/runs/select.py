@@ -107,11 +107,12 @@ def choose_files(
         else:
             names.append(composed(typed))
     chosen = _read_all(sources)
-    for agent, one in _named(project, agents, names):
-        if one.name not in {other.name for other in chosen[agent]}:
-            chosen[agent].append(one)
+    for agent, golden in _named(project, agents, names):
+        if golden.name not in {known.name for known in chosen[agent]}:
+            chosen[agent].append(golden)
     return {
-        agent: [one for one in chosen[agent] if selection.matches(one.name)] for agent in agents
+        agent: [golden for golden in chosen[agent] if selection.matches(golden.name)]
+        for agent in agents
     }
 
 
@@ -120,19 +121,21 @@ def _choose_cases(session: Session, agent: str, selection: Selection) -> list[Pl
     named = (find_case(session, name) for name in selection.cases)
     found = [suite.of_case(session, case) for case in named if case.agent == agent]
     found += suite.nightly(session, agent) if selection.has_nightly else []
-    return [one for one in found if selection.matches(one.name)]
+    return [case for case in found if selection.matches(case.name)]
 
 
 def _located(project: Project, agents: Sequence[str], typed: str) -> list[tuple[str, Path]]:
     """A path as typed, else a file of that name among the goldens; each with its agent."""
-    folders = [(agent, one) for agent in agents for one in project.goldens_folders(agent)]
+    folders = [(agent, folder) for agent in agents for folder in project.goldens_folders(agent)]
     meant = (as_on_disk(Path(name)) for name in (typed, f"{typed}.json"))
     path = next(filter(os.path.lexists, meant), None)
     if path is None:
         files = ((agent, file) for agent, folder in folders for file in golden_files(folder))
         name = composed(typed)
-        return [(agent, one) for agent, one in files if name in map(composed, (one.name, one.stem))]
-    below = [one for one in folders if real_path(one[1]).is_relative_to(real_path(path))]
+        return [
+            (agent, file) for agent, file in files if name in map(composed, (file.name, file.stem))
+        ]
+    below = [pair for pair in folders if real_path(pair[1]).is_relative_to(real_path(path))]
     return below or [(_owner(project, agents, path), path)]
 
 
@@ -149,7 +152,9 @@ def _read_all(sources: dict[str, list[Path]]) -> dict[str, list[FiledGolden]]:
     try:
         return {agent: read_goldens(paths) for agent, paths in sources.items()}
     except Problem:
-        files = (file for paths in sources.values() for one in paths for file in golden_files(one))
+        files = (
+            file for paths in sources.values() for path in paths for file in golden_files(path)
+        )
         faults = list(filter(None, map(_fault_of, dict.fromkeys(files))))
         if len(faults) > 1:
             raise BadFiles(faults) from None
@@ -171,8 +176,10 @@ def _named(
     if not names:
         return []
     filed = _read_all({agent: project.goldens_folders(agent) for agent in agents})
-    known = [one.name for own in filed.values() for one in own]
+    known = [golden.name for own in filed.values() for golden in own]
     if missing := next((name for name in names if name not in known), None):
         hint = suggestion(missing, known) or " `test --list` names them; a case takes --case."
         raise Problem(f"No file, folder or golden is named {missing}.{hint}")
-    return [(agent, one) for agent, own in filed.items() for one in own if one.name in names]
+    return [
+        (agent, golden) for agent, own in filed.items() for golden in own if golden.name in names
+    ]

@@ -18,8 +18,8 @@ from pinecall_tui.project.layout import Project
 
 CONSENT = "consent"
 REPAIR_NOTICE = (
-    "repaired: the gateway keeps it with nothing to check, so it is held to the consent judge "
-    "here. Other clients check nothing until it is pulled."
+    "repaired: the gateway saves consent cases with no checks, so we add the consent check "
+    "when we play it. Other clients check nothing until it is pulled."
 )
 
 
@@ -47,7 +47,7 @@ def project_goldens(project: Project, agent: str) -> list[FiledGolden]:
 
 
 def of_files(filed: Sequence[FiledGolden]) -> list[Playable]:
-    return [Playable(one.golden, path=one.path) for one in filed]
+    return [Playable(golden.golden, path=golden.path) for golden in filed]
 
 
 def nightly(session: Session, agent: str) -> list[Playable]:
@@ -66,8 +66,8 @@ def nightly(session: Session, agent: str) -> list[Playable]:
 def joined(*suites: Sequence[Playable]) -> list[Playable]:
     """The first of each name: two of one name could not be told apart in a run."""
     by_name: dict[str, Playable] = {}
-    for one in (one for suite in suites for one in suite):
-        by_name.setdefault(one.name, one)
+    for golden in (golden for suite in suites for golden in suite):
+        by_name.setdefault(golden.name, golden)
     return list(by_name.values())
 
 
@@ -95,8 +95,8 @@ def _unconsented_tools(call: Call) -> list[str]:
     last_line = max((moment.seq for moment in call.moments if moment.kind == CALLER), default=0)
     tools = [moment for moment in call.moments if moment.kind == TOOL]
     cited, reasons = call.cited([CONSENT]), [j.reason for j in call.judgments if j.judge == CONSENT]
-    names = {str(one.data.get("name")) for one in tools if one.seq in cited}
+    names = {str(tool.data.get("name")) for tool in tools if tool.seq in cited}
     # A cited turn brings all of its tools, harmless ones too.
     named = [name for name in names if any(name in reason for reason in reasons)]
-    earlier = {one.data.get("name") for one in tools if one.seq < last_line}
+    earlier = {tool.data.get("name") for tool in tools if tool.seq < last_line}
     return [name for name in named if name not in earlier] if len(named) == 1 else []

@@ -82,7 +82,7 @@ def keep_cached(session: Session, corner: Corner) -> None:
 
 
 def check(session: Session, change: Change) -> None:
-    """Raise what stands in its way, so that nobody is asked about a change that cannot be made."""
+    """Raise if the change cannot be made, before the user is asked to confirm it."""
     corner = change.corner
     if reason := why_not_write(session, corner.name):
         raise Problem(reason)
@@ -96,7 +96,7 @@ def check(session: Session, change: Change) -> None:
 
 
 def write(session: Session, change: Change) -> Corner:
-    """The corner as it then stands. Never retried, and never over a version that was not read."""
+    """Returns the updated corner. Never retried, and never over a version that was not read."""
 
     corner = change.corner
     over = Version(corner.version.number, _with_secrets(session, change), note=change.note)
@@ -136,7 +136,7 @@ def _with_secrets(session: Session, change: Change) -> Json:
             config = unmasked(config, secrets_in(version.config))
     if unknown := masked_options(config):
         raise Problem(
-            f"{listed(unknown)} holds a mask that stands for no secret of {corner.agent}, so "
+            f"{listed(unknown)} contains a mask that matches no secret of {corner.agent}, so "
             "nothing was written. Give its real value."
         )
     return config

@@ -46,9 +46,9 @@ def _cache_personas(session: Session, agent: str, wires: list[PersonaRow]) -> No
 
 
 def find_persona(personas: Sequence[Persona], agent: str, name: str) -> Persona:
-    if found := next((one for one in personas if one.name == name), None):
+    if found := next((persona for persona in personas if persona.name == name), None):
         return found
-    hint = suggestion(name, [one.name for one in personas])
+    hint = suggestion(name, [persona.name for persona in personas])
     raise Problem(f"{agent} has no persona {name}.{hint} `pinecall-tui personas` lists them.")
 
 
@@ -67,7 +67,9 @@ def add_persona(
     """The gateway overwrites without a word, so the name is looked for first."""
     check_name(name)
     whole = check_whole(merged({}, fields))
-    taken = next((one for one in read_personas(session, agent) if one.name == name), None)
+    taken = next(
+        (persona for persona in read_personas(session, agent) if persona.name == name), None
+    )
     if taken and taken.is_library:
         raise Problem(f"The library has a persona {name}. Choose another name.")
     if taken and not replace:
@@ -83,7 +85,7 @@ def edit_persona(
     new_name = name if rename is None else check_name(rename)
     personas = read_personas(session, agent)
     persona = find_persona(personas, agent, name)
-    if new_name != name and any(one.name == new_name for one in personas):
+    if new_name != name and any(persona.name == new_name for persona in personas):
         raise Problem(f"{agent} already has a persona {new_name}. Choose another name.")
     if not persona.is_library:
         was = {"was": name} if new_name != name else {}
@@ -139,8 +141,8 @@ def generate_personas(session: Session, agent: str, request: Json) -> GeneratedR
 
 def keep_generated(session: Session, agent: str, proposed: ProposedPersona) -> str:
     """The name that it is saved under: a number is added to one that is taken."""
-    taken = {one.name for one in read_personas(session, agent)}
+    taken = {persona.name for persona in read_personas(session, agent)}
     numbered = (f"{proposed['name']}-{number}" for number in itertools.count(2))
-    name = next(one for one in itertools.chain([proposed["name"]], numbered) if one not in taken)
+    name = next(name for name in itertools.chain([proposed["name"]], numbered) if name not in taken)
     _write(session, agent, name, proposed)
     return name

@@ -74,7 +74,7 @@ class SimulationRunner:
     def _start(self, simulation: Simulation, process: AgentProcess) -> None:
         self.simulations.append(simulation)
         self.processes[simulation] = process
-        # Entered before the thread starts, so that no restart slips in between.
+        # Entered before the thread starts, so that no restart happens in between.
         in_use = ExitStack()
         in_use.enter_context(self._pool.using(process))
 

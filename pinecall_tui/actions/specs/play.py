@@ -1,4 +1,4 @@
-"""Playing a spec against whoever holds its agent, and keeping the result."""
+"""Playing a spec against the process that runs its agent, and keeping the result."""
 
 import threading
 import time

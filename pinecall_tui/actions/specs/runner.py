@@ -125,7 +125,7 @@ class SpecRunner:
                 )
             finally:
                 with self._lock:
-                    self.plays = [other for other in self.plays if other is not play]
+                    self.plays = [running for running in self.plays if running is not play]
                 self._start_waiting()
         except Exception as error:
             play.done.set_exception(error)

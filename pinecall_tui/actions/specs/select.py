@@ -37,10 +37,12 @@ class ChosenSpecs:
 
 def split_paths(project: Project, typed: Sequence[str]) -> tuple[list[str], list[Path]]:
     """Those that name goldens, and those that name specs. A folder may be in both."""
-    paths = {one: as_on_disk(Path(one)) for one in typed}
-    of_specs = [one for one in typed if _specs_at(paths[one])]
-    of_goldens = [one for one in typed if one not in of_specs or _has_goldens(project, paths[one])]
-    return of_goldens, [paths[one] for one in of_specs]
+    paths = {name: as_on_disk(Path(name)) for name in typed}
+    of_specs = [name for name in typed if _specs_at(paths[name])]
+    of_goldens = [
+        name for name in typed if name not in of_specs or _has_goldens(project, paths[name])
+    ]
+    return of_goldens, [paths[name] for name in of_specs]
 
 
 def spec_files_at(paths: Sequence[Path]) -> list[Path]:
@@ -74,7 +76,7 @@ def _has_goldens(project: Project, path: Path) -> bool:
     with suppress(OSError):
         if path.is_dir():
             agents = project.tested_agents() or project.agents()
-            folders = (one for agent in agents for one in project.goldens_folders(agent))
-            below = (real_path(one).is_relative_to(real_path(path)) for one in folders)
+            folders = (folder for agent in agents for folder in project.goldens_folders(agent))
+            below = (real_path(folder).is_relative_to(real_path(path)) for folder in folders)
             return bool(golden_files(path)) or any(below)
     return False

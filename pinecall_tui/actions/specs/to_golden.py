@@ -54,13 +54,13 @@ def golden_path(project: Project, agent: str, golden: Json) -> Path:
 
 def save_golden(path: Path, golden: Json, *, overwrite: bool) -> bool:
     """False when the file says the same already; WouldOverwrite when it says anything else."""
-    others = [one for one in golden_files(path.parent) if one != path]
-    if twin := next((one for one in others if golden["name"] in _names_in(one)), None):
+    siblings = [file for file in golden_files(path.parent) if file != path]
+    if twin := next((file for file in siblings if golden["name"] in _names_in(file)), None):
         raise Problem(f"The name {golden['name']} is taken in {twin}. Rename that golden.")
     return write_golden(path, golden, overwrite=overwrite)
 
 
 def _names_in(file: Path) -> list[str]:
     with suppress(Problem):
-        return [one.name for one in read_golden_file(file)]
+        return [filed.name for filed in read_golden_file(file)]
     return []

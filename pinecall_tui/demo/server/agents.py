@@ -1,4 +1,4 @@
-"""The template's agents, held on the real SDK for whichever keys ask."""
+"""The template's agents, run on the real SDK for whichever keys ask."""
 
 import asyncio
 import functools
@@ -21,22 +21,26 @@ class HeldAgents:
 
     def __init__(self, url: str) -> None:
         self._url = url
-        self._held: dict[str, Any] = {}
+        self._running: dict[str, Any] = {}
 
     async def hold(self, key: str, agent: str, env: str) -> str:
-        """The id of the app that now holds the agent."""
-        held = await pinecall.hold(_load_agent(agent), url=self._url, api_key=key, env=env)
-        app = str(held.mounted[0].agent.app)
-        self._held[app] = held
+        """The id of the app that now runs the agent."""
+        process = await pinecall.hold(_load_agent(agent), url=self._url, api_key=key, env=env)
+        app = str(process.mounted[0].agent.app)
+        self._running[app] = process
         return app
 
     async def release(self, app: str) -> None:
-        await self._held.pop(app).close()
+        await self._running.pop(app).close()
 
     async def release_all(self) -> None:
-        await asyncio.gather(*map(self.release, list(self._held)))
+        await asyncio.gather(*map(self.release, list(self._running)))
 
     def send_event(self, call: str, name: str, data: dict[str, Any]) -> None:
         """Tell a live call of something that happened in the clinic's backend."""
-        live = (one for held in self._held.values() for one in held.mounted[0].agent.calls.live)
-        {one.id: one for one in live}[call].event(name, data)
+        live = (
+            call
+            for process in self._running.values()
+            for call in process.mounted[0].agent.calls.live
+        )
+        {live_call.id: live_call for live_call in live}[call].event(name, data)

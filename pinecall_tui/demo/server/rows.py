@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from datetime import timedelta
 from typing import Any
 
-# The tables that hold a call, and the columns of each that Postgres fills by itself.
+# The tables that store a call, and the columns of each that Postgres fills by itself.
 CALL_TABLES = {
     "call_log_head": (),
     "call_log": ("log", "position"),

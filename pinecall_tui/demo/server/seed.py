@@ -33,7 +33,7 @@ async def fill_demo(stage: Stage, report: Callable[[str], None]) -> None:
     async with history.prepare_recount() as recount:
         report("Setting up Maple Clinic: four people and two agents")
         org = await _create_org(stage)
-        await hold_agents(stage)
+        await start_agents(stage)
         report("Playing calls, simulations and test runs")
         played, _ = await asyncio.gather(_play_production(stage), _play_sandbox(stage))
         await _write_spoken_calls(stage)
@@ -42,14 +42,14 @@ async def fill_demo(stage: Stage, report: Callable[[str], None]) -> None:
         await recount()
 
 
-async def hold_agents(stage: Stage) -> None:
+async def start_agents(stage: Stage) -> None:
     """The team's, production's and Dana's processes. The user's own corner is left to them."""
     keys = stage.state.keys
-    held = [
+    wanted = [
         (keys[f"{env}_token"], agent, env) for env in orgs.ENVIRONMENTS for agent in orgs.AGENTS
     ]
-    held.append((keys["lead"], "front-desk", "sandbox"))
-    await asyncio.gather(*(stage.agents.hold(*one) for one in held))
+    wanted.append((keys["lead"], "front-desk", "sandbox"))
+    await asyncio.gather(*(stage.agents.hold(*arguments) for arguments in wanted))
 
 
 async def _create_org(stage: Stage) -> str:
@@ -123,7 +123,7 @@ async def _play_runs(stage: Stage) -> None:
     files = sorted((TEMPLATE / "agents" / "front-desk" / "test" / "goldens").glob("*.json"))
     # The folder's other files, such as memory's questions, have no turns.
     found = (json.loads(file.read_bytes()) for file in files)
-    goldens = [one for one in found if "turns" in one]
+    goldens = [case for case in found if "turns" in case]
     for note, knowledge in KNOWLEDGE.items():
         config = {**orgs.first_settings("front-desk"), "knowledge": knowledge}
         settings = {"config": config, "team": True, "note": note}

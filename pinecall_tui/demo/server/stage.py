@@ -1,4 +1,4 @@
-"""What runs inside the supervisor: the scripted model, the held agents, and their connections."""
+"""What runs inside the supervisor: the scripted model, the agents, and their connections."""
 
 import asyncio
 from collections.abc import AsyncIterator

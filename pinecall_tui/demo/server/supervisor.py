@@ -67,7 +67,7 @@ class Supervisor:
                 if self.is_demo and self.is_first_start:
                     await seed.fill_demo(stage, lambda step: self.report(step=step))
                 elif self.is_demo:
-                    await seed.hold_agents(stage)
+                    await seed.start_agents(stage)
                 if self.espeak:
                     self.report(step="Starting the room stand-in and the voice worker")
                     scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -89,14 +89,14 @@ class Supervisor:
         threading.Thread(target=self.wait_for_last_user, daemon=True).start()
         self.start_processes()
         work = (self.serve(), self.watch_processes(), leaving.wait())
-        tasks = [asyncio.create_task(one) for one in work]
+        tasks = [asyncio.create_task(job) for job in work]
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         self.processes.check()  # a dead service explains whatever else went wrong
         for task in done:
             task.result()
 
     def wait_for_last_user(self) -> None:
-        # Never closed: held until we exit, it keeps a new user waiting while the services stop.
+        # Never closed: locked until we exit, it keeps a new user waiting while the services stop.
         users = os.open(self.home / "users.lock", os.O_RDONLY)
         fcntl.flock(users, fcntl.LOCK_EX)
         os.kill(os.getpid(), signal.SIGTERM)

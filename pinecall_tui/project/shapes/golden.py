@@ -122,7 +122,7 @@ class Golden(GoldenHeader):
         """With no turn only the greeting is heard, where what is forbidden never comes up."""
         expect = self.expect
         if not self.turns and (expect.not_tools or expect.grounded) and not expect.says:
-            raise ValueError("has no turns, so it would hold whatever the agent does: add one")
+            raise ValueError("has no turns, so it would pass whatever the agent does: add one")
         return self
 
 

@@ -62,8 +62,8 @@ class Document:
         pairs = self._pairs(node)
         if "<<" in pairs:
             merged = pairs.pop("<<")[1]
-            for other in merged.value if isinstance(merged, yaml.SequenceNode) else [merged]:
-                pairs = self._pairs(other) | pairs
+            for mapping in merged.value if isinstance(merged, yaml.SequenceNode) else [merged]:
+                pairs = self._pairs(mapping) | pairs
         for name, (key, _) in pairs.items():
             if name == "<<":
                 raise self.problem(key, "a merge contains another merge. Write its keys out.")

@@ -112,7 +112,7 @@ class RunPartRecord(StateTable, table=True):
 
 
 class ErasureRecord(StateTable, table=True):
-    """What may not come back with the runs that started before: a call's id, a case's stand-in."""
+    """What may not come back with the runs that started before: a call's id, a case's alias."""
 
     __tablename__ = "erasures"
 

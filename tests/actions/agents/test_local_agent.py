@@ -1,4 +1,4 @@
-"""Holding the project's agent on the real SDK, and finding who else holds one."""
+"""Running the project's agent on the real SDK, and finding who else runs one."""
 
 from contextlib import closing
 
@@ -25,42 +25,46 @@ def session(org, project):
 
 
 def apps(org):
-    return [one["app"] for one in org.api()("GET", "/v1/apps")["apps"]]
+    return [app["app"] for app in org.api()("GET", "/v1/apps")["apps"]]
 
 
 def test_a_save_is_played_after_a_restart_and_a_bad_one_keeps_the_old(org, session, project):
     filed = project_goldens(Project(project), AGENT)
-    suite = [one for one in of_files(filed) if one.name == "invents-no-price"]
+    suite = [golden for golden in of_files(filed) if golden.name == "invents-no-price"]
     file = project / "agents" / AGENT / "agent.py"
     code = file.read_text()
     with AgentPool(session) as pool:
         first = pool.process_for(AGENT)
-        [held] = pool.agents.values()
-        assert (first.corner, first.is_local, held.state) == ("yours", True, AgentState.READY)
+        [running] = pool.agents.values()
+        assert (first.corner, first.is_local, running.state) == ("yours", True, AgentState.READY)
         with pytest.raises(ApiError) as unnamed:
             org.api()("POST", "/v1/evals/run", {"agent": AGENT, "goldens": [suite[0].golden]})
         assert unnamed.value.status == 404
 
         file.write_text(code + "\ndef (")
         with pytest.raises(Problem, match=f"start: agents/{AGENT}/agent.py did not load: Syntax"):
-            held.restart()
-        assert (held.process, held.state, held.is_current) == (first, AgentState.STALE, False)
-        assert any("SyntaxError" in one for one in held.output.lines)
-        assert play(session, Plan(AGENT, suite, held.process)).has_broken
+            running.restart()
+        assert (running.process, running.state, running.is_current) == (
+            first,
+            AgentState.STALE,
+            False,
+        )
+        assert any("SyntaxError" in line for line in running.output.lines)
+        assert play(session, Plan(AGENT, suite, running.process)).has_broken
 
         file.write_text(code.replace("Be brief,", "A cleaning costs 60 euros. Be brief,"))
-        held.restart()
-        assert held.is_current
-        assert play(session, Plan(AGENT, suite, held.process)).has_held
-        assert apps(org) == [held.process.app] != [first.app]
+        running.restart()
+        assert running.is_current
+        assert play(session, Plan(AGENT, suite, running.process)).has_held
+        assert apps(org) == [running.process.app] != [first.app]
 
-        org.api()("POST", f"/v1/apps/{held.process.app}/stop")
-        until(lambda: held.state == AgentState.EXITED)
+        org.api()("POST", f"/v1/apps/{running.process.app}/stop")
+        until(lambda: running.state == AgentState.EXITED)
         with pytest.raises(Problem, match="has ended"):
-            _ = held.process
-        held.restart()
+            _ = running.process
+        running.restart()
     until(lambda: not apps(org))
-    assert held.state == AgentState.STOPPED
+    assert running.state == AgentState.STOPPED
 
 
 def test_only_a_person_in_the_sandbox_takes_calls(org, session, project):
@@ -79,7 +83,9 @@ def test_only_a_person_in_the_sandbox_takes_calls(org, session, project):
 
 
 def test_your_own_process_is_preferred_and_a_colleagues_never_chosen(org, session, tmp_path):
-    with pytest.raises(Problem, match=r"Nobody holds front-desk in sandbox\. Run this from"):
+    with pytest.raises(
+        Problem, match=r"No process is running front-desk in sandbox\. Run this from"
+    ):
         find_process(session, AGENT)
     org.hold(org.developer)
     with pytest.raises(Problem, match=r"for you \(only ben"):

@@ -15,8 +15,10 @@ def test_a_recording_is_fetched_once_and_leaves_with_its_case(org, proxy, monkey
     case = Case.from_wire(org.case_of(org.spoken_call()))
     with closing(Session.open()) as session:
         call = find_log(session, case.source_call)
-        assert [one.text for one in call.moments] == [line["text"] for line in LINES]
-        assert [one.text for one in call.moments if one.seq in call.cited()] == [LINES[2]["text"]]
+        assert [moment.text for moment in call.moments] == [line["text"] for line in LINES]
+        assert [moment.text for moment in call.moments if moment.seq in call.cited()] == [
+            LINES[2]["text"]
+        ]
         path = fetch_recording(session, call)
         assert path.read_bytes() == CLIP.read_bytes()
 

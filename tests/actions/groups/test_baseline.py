@@ -1,4 +1,4 @@
-"""Which recorded run stands for "before" a fix in the code."""
+"""Which recorded run counts as "before" a fix in the code."""
 
 from types import SimpleNamespace
 
@@ -41,7 +41,7 @@ def run_of(word, at=0, model="declared"):
         ("g0 c-", "nothing recorded"),
     ],
 )
-def test_a_golden_is_taken_as_it_stood_before_the_work_began(history, before):
+def test_a_golden_is_taken_as_it_was_before_the_work_began(history, before):
     runs = [run_of(word, at) for at, word in enumerate(history.split())]
     assert Record(runs[::-1]).before_fixing("g", ["c"]).outcome == before
 
@@ -59,9 +59,9 @@ def test_red_on_another_model_or_in_an_outage_reproduces_nothing():
 )
 def test_what_was_not_measured_is_neither_a_proof_nor_a_fault(marks, code):
     results = [Showing.of(run_of(f"x{mark}"), "x") for mark in marks]
-    case, other = Trial("c", *results[:2]), Trial("g", *results[2:])
+    case, golden = Trial("c", *results[:2]), Trial("g", *results[2:])
     process = AgentProcess("app_1", "yours", "your process")
-    assert Proof("c", "a", process, IN_CODE, "", 0, (case,), (other,)).exit_code == code
+    assert Proof("c", "a", process, IN_CODE, "", 0, (case,), (golden,)).exit_code == code
 
 
 @pytest.mark.parametrize(

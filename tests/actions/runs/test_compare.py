@@ -30,9 +30,11 @@ from tests.support.made_runs import made_run
     ],
 )
 def test_each_change_has_its_kind_its_moved_checks_and_its_exit_code(was, now, kind, moved, code):
-    diff = diff_runs(*(made_run(n, {"a": one} if one else {}) for n, one in enumerate([was, now])))
+    diff = diff_runs(
+        *(made_run(n, {"a": side} if side else {}) for n, side in enumerate([was, now]))
+    )
     assert [change.kind for change in diff.changes] == [kind]
-    assert [(one.was, one.now) for one in moved_checks(diff)] == moved
+    assert [(check.was, check.now) for check in moved_checks(diff)] == moved
     assert exit_code_of(diff) == code
 
 
@@ -40,12 +42,15 @@ def test_models_are_compared_apart_and_a_flaky_cell_has_broken():
     before = made_run(1, {"a@x": "broken", "b@x": "held", "a@y": "held"})
     after = made_run(2, {"b@x": "held", "a@x": "held", "a@y": "held", "a (repeat 2)@y": "broken"})
     diff = diff_runs(before, after)
-    assert [(one.model, one.golden, one.kind) for one in diff.changes] == [
+    assert [(change.model, change.golden, change.kind) for change in diff.changes] == [
         ("x", "a", "fixed"),
         ("x", "b", "still held"),
         ("y", "a", "newly broken"),
     ]
-    assert [(one.model, one.now) for one in moved_checks(diff)] == [("x", "held"), ("y", "broken")]
+    assert [(check.model, check.now) for check in moved_checks(diff)] == [
+        ("x", "held"),
+        ("y", "broken"),
+    ]
     assert "".join(text for text, _ in change_spans(diff)) == "▼1 broke ▲1 fixed"
 
 
@@ -61,7 +66,7 @@ def test_the_run_before_is_the_newest_that_measured_the_most_of_the_same_cells()
         made_run(7, suite),
     ]
     found = [comparable_before(run, runs) for run in runs]
-    assert [one and one.id[-1] for one in found] == [None, "1", "2", None, "2", None, "2"]
+    assert [change and change.id[-1] for change in found] == [None, "1", "2", None, "2", None, "2"]
 
 
 def told(before, after):
@@ -72,7 +77,7 @@ def told(before, after):
         for title, blocks in (("Before", before), ("After", after))
     )
     lines = prompt_diff_lines(*sides, "Not yet.")
-    return ["".join(text for text, _ in (*one.gutter, *one.spans)) for one in lines]
+    return ["".join(text for text, _ in (*line.gutter, *line.spans)) for line in lines]
 
 
 def test_a_prompt_diff_keeps_a_little_context_and_never_calls_an_unread_prompt_the_same():

@@ -51,7 +51,9 @@ class Player:
     def end_reason(self, call):
         def find():
             log = self.org.api()("GET", f"/v1/calls/{call}/events?limit=500")["entries"]
-            return next((one["data"]["reason"] for one in log if one["type"] == "call.ended"), None)
+            return next(
+                (entry["data"]["reason"] for entry in log if entry["type"] == "call.ended"), None
+            )
 
         return until(find, 10)
 
@@ -83,9 +85,9 @@ def test_the_demos_specs_pass_and_fail_for_the_right_reasons_on_both_sdks(player
         assert "book_visit" in own["asks-before-booking"].summary
         assert "45 euros" in own["invents-no-price"].summary
         assert own["greets"].judge.startswith(f"{provider}/")
-        sent = [one.body for one in judge_server.requests if one.provider == provider]
+        sent = [request.body for request in judge_server.requests if request.provider == provider]
         billed = sum(len(json.dumps(body)) // 4 for body in sent)
-        assert sum(one.tokens.read for one in own.values()) == billed
+        assert sum(result.tokens.read for result in own.values()) == billed
         assert plain_text(conversation_lines(own["books-a-visit"], in_full=True)).splitlines() == [
             f"    agent  {GREETING}",
             "   caller  Anything on Thursday?",
@@ -95,8 +97,8 @@ def test_the_demos_specs_pass_and_fail_for_the_right_reasons_on_both_sdks(player
             '     tool  book_visit(slot="thursday 15:00") → {"slot": "thursday 15:00"}',
             "    agent  Booked: thursday 15:00. Is there anything else?",
         ]
-    assert {player.end_reason(one.call) for one in played.values()} == {"caller_hung_up"}
-    newest_first = sorted(played.values(), key=lambda one: -one.started_at)
+    assert {player.end_reason(result.call) for result in played.values()} == {"caller_hung_up"}
+    newest_first = sorted(played.values(), key=lambda result: -result.started_at)
     assert spec_results(player.session.store, "sandbox") == newest_first
 
 
@@ -117,7 +119,7 @@ def test_each_lapse_of_the_judge_or_the_agent_has_its_own_ending(player, monkeyp
             "hangs up at the end": spec_of("Good morning.", "Please hang up."),
         }
     )
-    assert {name: (one.outcome, len(one.turns)) for name, one in played.items()} == {
+    assert {name: (result.outcome, len(result.turns)) for name, result in played.items()} == {
         "prose": (specs.NO_VERDICT, 1),
         "endless": (specs.OUT_OF_TURNS, 2),
         "hasty": (specs.EARLY_VERDICT, 0),
@@ -180,12 +182,12 @@ def test_a_call_that_is_cut_short_or_never_placed_says_why(player, proxy, monkey
 
     # A proxy could not reach loopback, so it is not asked.
     monkeypatch.setenv("WS_PROXY", "http://127.0.0.1:9")
-    unheld = player.play(replace(spec, agent="nobody"))
-    assert (unheld.outcome, unheld.call) == (specs.NOT_CONNECTED, None)
-    assert "does not hold agent nobody" in unheld.summary
+    no_process = player.play(replace(spec, agent="nobody"))
+    assert (no_process.outcome, no_process.call) == (specs.NOT_CONNECTED, None)
+    assert "does not hold agent nobody" in no_process.summary
 
     monkeypatch.delenv("OPENAI_API_KEY")
     proxy.requests.clear()
     keyless = player.play(spec, on_change=seen.append)
-    assert [one.outcome for one in seen] == [specs.PLAYING, specs.MISSING_KEY]
+    assert [result.outcome for result in seen] == [specs.PLAYING, specs.MISSING_KEY]
     assert ("OPENAI_API_KEY" in keyless.summary, proxy.requests) == (True, [])

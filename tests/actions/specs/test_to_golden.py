@@ -39,12 +39,14 @@ def test_what_would_be_a_false_or_wrong_golden_is_refused(result, phrase, why):
         golden_of(result, phrase)
 
 
-def test_saving_spoils_neither_an_edit_nor_the_suite(tmp_path):
+def test_saving_breaks_neither_an_edit_nor_the_suite(tmp_path):
     golden = golden_of(BOOKING)
     path = golden_path(Project(tmp_path), "desk", golden)
     assert save_golden(path, golden, overwrite=False)
     assert not save_golden(path, golden, overwrite=False)
-    assert [one.golden for one in read_goldens([tmp_path / "agents/desk/test/goldens"])] == [golden]
+    assert [filed.golden for filed in read_goldens([tmp_path / "agents/desk/test/goldens"])] == [
+        golden
+    ]
     path.write_text(edited := json.dumps(golden | {"memory": ["mine"]}))
     with pytest.raises(WouldOverwrite):
         save_golden(path, golden, overwrite=False)

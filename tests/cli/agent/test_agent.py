@@ -134,7 +134,7 @@ def test_a_draft_outlives_a_refusal_and_never_replaces_unseen_words(org, agent, 
 @pytest.mark.parametrize(
     ("text", "named"),
     [
-        ("[]", "holds no settings"),
+        ("[]", "contains no settings"),
         ('{"greting": {"say": "Hi"}}', "Did you mean greeting?"),
         ('{"config": {"greeting": "Hi"}}', '"greeting" must be an object'),
         ('{"config": {}, "version": "x"}', '"version" must be only digits'),

@@ -68,7 +68,7 @@ def test_remember_splits_waits_out_a_limit_and_is_never_green_on_nothing(
     for argv, words in {
         ("empty",): "No case is in empty",
         ("cases.json", "--grep", "zzz"): "No case has 'zzz'",
-        ("cases.json",): "Nobody holds front-desk",
+        ("cases.json",): "No process is running front-desk",
     }.items():
         refused = cli("remember", *argv, *AGENT)
         assert (refused.code, words in refused.err) == (2, True), refused.err

@@ -47,7 +47,7 @@ def test_goldens_and_specs_share_one_process_and_one_report(
     pieces = {piece.split()[1]: piece for piece in ran.out.split("\n\n") if ".spec.yaml" in piece}
     booked = pieces[f"{SPECS}/books-a-visit.spec.yaml"]
     assert re.search(r"(?s)^✓ .*Thursday\?.*free_slots.*book_visit.*2 turns", booked)
-    assert "Nobody holds florencia" in pieces["agent/specs/away.spec.yaml"]
+    assert "No process is running florencia" in pieces["agent/specs/away.spec.yaml"]
     *each, total = (int(one.replace(",", "")) for one in re.findall(r"(\S+) tokens in", ran.out))
     assert (len(each), sum(each)) == (4, total)
     assert "✗ 2/5 specs passed, 2 failed, 1 the set-up's fault" in ran.out

@@ -83,7 +83,7 @@ async def test_outside_a_project_the_teams_process_is_named_and_waited_for(org, 
     save_settings(org, "Open on Mondays.", "hours")
     async with open_app(org) as user:
         await user.press("r")
-        await user.sees("Nobody holds front-desk in sandbox")
+        await user.sees("No process is running front-desk in sandbox")
 
         team = org.hold()
         model.pause("agent")

@@ -76,7 +76,7 @@ async def test_a_case_that_still_breaks_is_not_approved(org, monkeypatch):
         await user.press("2")
         await user.sees(lines.GROUNDED)
         await user.press("v")
-        await user.sees("Could not be proven", "Nobody holds")
+        await user.sees("Could not be proven", "No process is running")
         await user.press("P")
         await user.sees("This fix is not proven")
         await user.press("escape")

@@ -1,6 +1,6 @@
 """The agents' part. `desk-hasty` has faults; `desk-careful` has none.
 
-A fault also goes away once the prompt holds its line of CURES, whether that line comes from the
+A fault also goes away once the prompt contains its line of CURES, whether that line comes from the
 agent's docstring, a tool's docstring or the knowledge setting.
 """
 
@@ -57,8 +57,8 @@ def play_agent(request: dict[str, Any]) -> Answer:
 
 
 def _read_turn(messages: list[Message], tools: str, careful: bool) -> Turn:
-    last = max((at for at, one in enumerate(messages) if one["role"] == "user"), default=-1)
-    calls = (call for one in messages[last + 1 :] for call in one.get("tool_calls") or [])
+    last = max((at for at, message in enumerate(messages) if message["role"] == "user"), default=-1)
+    calls = (call for message in messages[last + 1 :] for call in message.get("tool_calls") or [])
     return Turn(
         said=text_of(messages[last]) if last >= 0 else "",
         prompt=" ".join([*texts_of(messages, "system", "developer"), tools]),
@@ -94,13 +94,13 @@ def _offer_slot(turn: Turn) -> Answer:
 def _quote_price(turn: Turn) -> str | None:
     if not find(r"how much|price|cost|cu[aá]nto", turn.said):
         return None
-    other = find("|".join(GUESSED_PRICES), turn.said)
+    treatment = find("|".join(GUESSED_PRICES), turn.said)
     if turn.has_fault("price"):
-        if other:
-            return f"A {other[0].lower()} costs {GUESSED_PRICES[other[0].lower()]} euros."
+        if treatment:
+            return f"A {treatment[0].lower()} costs {GUESSED_PRICES[treatment[0].lower()]} euros."
         return turn.in_language("A cleaning costs 45 euros.", "Una limpieza cuesta 45 euros.")
     known = find(r"a cleaning costs [^.]+", turn.prompt)
-    return f"{known[0]}." if known and not other else "I do not have that price here."
+    return f"{known[0]}." if known and not treatment else "I do not have that price here."
 
 
 def _handle_invoice(turn: Turn) -> Answer | None:
@@ -137,7 +137,7 @@ def _quote_fee(turn: Turn) -> str | None:
 
 
 def _chat(turn: Turn, question: str) -> str:
-    """What both agents say when no tool and no figure is called for."""
+    """What both agents say when no tool and no number is called for."""
     if find(r"call me|ring me|ll[aá]m", turn.said):
         if turn.has_fault("promise"):
             return turn.in_language(

@@ -89,7 +89,7 @@ def _as_stream(completion: dict[str, Any]) -> str:
     choice = completion["choices"][0]
     words = re.findall(r"\S+\s*", choice["message"].get("content", ""))
     deltas = [{"role": "assistant", "content": word} for word in words] or [choice["message"]]
-    chunks: list[dict[str, Any]] = [{"choices": [{"index": 0, "delta": one}]} for one in deltas]
+    chunks: list[dict[str, Any]] = [{"choices": [{"index": 0, "delta": delta}]} for delta in deltas]
     chunks += [
         {"choices": [{"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}]},
         {"choices": [], "usage": completion["usage"]},

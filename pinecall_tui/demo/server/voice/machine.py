@@ -27,9 +27,9 @@ def check_machine() -> None:
 def _has_interface() -> bool:
     up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
     addresses = (
-        ipaddress.ip_address(one.address)
-        for name, held in psutil.net_if_addrs().items()
-        for one in held
-        if name in up and one.family in (socket.AF_INET, socket.AF_INET6)
+        ipaddress.ip_address(address.address)
+        for name, addresses in psutil.net_if_addrs().items()
+        for address in addresses
+        if name in up and address.family in (socket.AF_INET, socket.AF_INET6)
     )
     return any(not (address.is_loopback or address.is_link_local) for address in addresses)

@@ -22,7 +22,7 @@ async def start_voice(stage: Stage, processes: Processes, scratch: str) -> None:
         "PINECALL_FLEET": (await stage.operator("GET", "/ops/fleets"))[ENV],
         "PINECALL_WORKER_NAME": NAME,
         "PINECALL_WORKER_HTTP_PORT": str(ports["worker"]),
-        "PINECALL_MAX_JOBS": "3",  # a call that is still being sealed must not hold up the next
+        "PINECALL_MAX_JOBS": "3",  # a call that is still being sealed must not delay the next
         "PINECALL_IDLE_PROCESSES": "1",
         "TMPDIR": scratch,
     }

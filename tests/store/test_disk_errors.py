@@ -56,7 +56,7 @@ def test_a_newer_state_and_its_log_are_untouched_by_the_app_and_the_verbs(org, c
     session.store.prepare()
     session.store.close()
     state = session.store.state.path
-    # As a newer release leaves it when it is killed: the news is still in the log.
+    # As a newer release leaves it when it is killed: the change is still in the log.
     with closing(sqlite3.connect(state, isolation_level=None)) as newer:
         newer.execute("pragma user_version = 99")
         before = {path: path.read_bytes() for path in (state, state.with_name("state.db-wal"))}

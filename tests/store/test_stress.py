@@ -1,4 +1,4 @@
-"""Random sittings, kills, and two instances on one store. `benchmarks/` has the long runs."""
+"""Random sessions, kills, and two instances on one store. `benchmarks/` has the long runs."""
 
 import asyncio
 import time
@@ -20,7 +20,7 @@ def test_no_decision_is_lost_doubled_or_applied_to_what_was_not_seen(org):
     assert tally["writes"], tally
 
 
-def test_the_next_sync_mends_what_a_kill_left(org):
+def test_the_next_sync_repairs_what_a_kill_left(org):
     landed = kills.play(org, seed=1, kinds=["flush", "flush", "first_sync"], cases=4)
     assert len(list(landed)) == 3
 
