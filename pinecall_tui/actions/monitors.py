@@ -12,7 +12,7 @@ from pinecall_tui.models.monitors import Monitor, Rule
 def refresh_monitors(session: Session) -> None:
 
     session.store.prepare()
-    sync.monitors.pull_monitors_and_figures(session.sync_context, session.env)
+    sync.monitors.pull_monitors_and_metrics(session.sync_context, session.env)
 
 
 def add_monitor(session: Session, rule: Rule) -> Monitor:

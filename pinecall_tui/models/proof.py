@@ -15,7 +15,7 @@ _MEASURED = (Outcome.HELD, Outcome.BROKEN, Outcome.FLAKY)
 
 
 @dataclass(frozen=True)
-class Showing(HasOutcome):
+class GoldenResult(HasOutcome):
     """What became of one golden in one run."""
 
     outcome: Outcome
@@ -27,9 +27,9 @@ class Showing(HasOutcome):
     failed: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, run: Run, golden: str) -> "Showing":
+    def of(cls, run: Run, golden: str) -> "GoldenResult":
         cell = run.cells.get((golden, DECLARED))
-        if cell is None or (play := cell.telling_play) is None:
+        if cell is None or (play := cell.play_to_show) is None:
             return cls(Outcome.NOT_PLAYED, run, reasons=(run.error,) if run.error else ())
         failed = {score.metric: score.reason for score in play.scores if not score.has_passed}
         passed = frozenset(score.metric for score in play.scores if score.has_passed)
@@ -51,8 +51,8 @@ class Trial:
     """One golden on both sides of the fix. A side that was not needed is None."""
 
     name: str
-    before: Showing | None
-    after: Showing | None
+    before: GoldenResult | None
+    after: GoldenResult | None
     case: Case | None = None
     # The group's judge, when a group is being proven.
     judge: str | None = None
@@ -80,7 +80,7 @@ class Trial:
         return bool(self.before and self.before.has_broken)
 
     @property
-    def holds(self) -> bool:
+    def has_held(self) -> bool:
         return bool(self.after and self.after.has_held)
 
     @property
@@ -142,7 +142,7 @@ class Proof:
     def fixed(self) -> Answer:
         if not any(trial.after for trial in self.cases):
             return Answer(UNKNOWN, Outcome.NOT_PLAYED)
-        held = sum(trial.holds for trial in self.cases)
+        held = sum(trial.has_held for trial in self.cases)
         why = f"{held} of {count(len(self.cases), 'case')} held after"
         if fixed := [trial for trial in self.cases if trial.other_faults]:
             faults = listed(sorted({judge for trial in fixed for judge in trial.other_faults}))
@@ -161,7 +161,7 @@ class Proof:
             return Answer(UNKNOWN, Outcome.NOT_PLAYED)
         if not self.others:
             return Answer(NO, "there is no nightly case or golden to play")
-        held = sum(trial.holds for trial in self.others)
+        held = sum(trial.has_held for trial in self.others)
         tally = {
             "held before and broke after": len(self.regressions),
             "already broken": sum(trial.was_broken and trial.is_broken for trial in self.others),
@@ -181,7 +181,7 @@ class Proof:
         return [
             trial
             for trial in self.others or ()
-            if not (trial.holds or trial.is_regression or (trial.was_broken and trial.is_broken))
+            if not (trial.has_held or trial.is_regression or (trial.was_broken and trial.is_broken))
         ]
 
     @property

@@ -17,7 +17,7 @@ _NAME = re.compile(r"(.*?)( \(repeat \d+\))?", re.DOTALL)
 _Row = TypeVar("_Row", OpenedCall, Failure, ScoreRow)
 
 
-def stand_in(agent: str, name: str) -> str:
+def alias_of(agent: str, name: str) -> str:
     """A case is named after what its caller said. This is its name once it is erased."""
     digest = hashlib.sha256(f"{agent}\n{name}".encode(errors="replace")).hexdigest()
     return f"{_PREFIX}{digest[:12]}"
@@ -31,7 +31,7 @@ class Redaction:
 
     def name(self, golden: str) -> str:
         found = _NAME.fullmatch(golden)
-        if found and (alias := stand_in(self.agent, found[1])) in self.erased:
+        if found and (alias := alias_of(self.agent, found[1])) in self.erased:
             return alias + (found[2] or "")
         return golden
 

@@ -145,7 +145,7 @@ class Cell:
         )
 
     @property
-    def telling_play(self) -> Play | None:
+    def play_to_show(self) -> Play | None:
         """The one to read: one that broke, else one that did not hold, else the first."""
         order = {Outcome.BROKEN: 0, Outcome.HELD: 2}
         return min(self.plays, key=lambda play: order.get(play.outcome, 1), default=None)
@@ -153,7 +153,7 @@ class Cell:
     @property
     def failures(self) -> list[Score]:
         """The checks that failed in the play that tells most."""
-        play = self.telling_play
+        play = self.play_to_show
         return [score for score in play.scores if not score.has_passed] if play else []
 
 

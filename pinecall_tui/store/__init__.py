@@ -6,7 +6,7 @@ from pinecall_tui.core.lazy import lazy_modules
 
 if TYPE_CHECKING:
     from pinecall_tui.store import (
-        bell,
+        alerts,
         calibration,
         call_lists,
         calls,

@@ -187,7 +187,7 @@ def bodies_of(store: Store, ids: Iterable[str]) -> dict[str, str]:
     )
 
 
-def holds(store: Store, cases: Sequence[Case]) -> bool:
+def contains_all(store: Store, cases: Sequence[Case]) -> bool:
     """Whether each of them is cached with the same content."""
     for start in range(0, len(cases), _ROWS_A_READ):
         wanted = {case.id: case.wire for case in cases[start : start + _ROWS_A_READ]}

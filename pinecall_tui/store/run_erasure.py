@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from sqlmodel import Session, col, func, select
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.run_redaction import Redaction, stand_in
+from pinecall_tui.models.run_redaction import Redaction, alias_of
 from pinecall_tui.models.runs import RUNNING
 from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store.engine import writing
@@ -43,7 +43,7 @@ def fill_part(
 
 def erase_cases(store: Store, cases: Collection[tuple[str, str]]) -> list[str]:
     """Given each one's agent and name, it says which calls replayed them."""
-    keys = [stand_in(agent, name) for agent, name in cases]
+    keys = [alias_of(agent, name) for agent, name in cases]
     return _erase(store, keys, [json.dumps(name)[1:-1] for _, name in cases])
 
 

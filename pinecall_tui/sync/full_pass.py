@@ -16,7 +16,7 @@ from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.events import Flushed
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
 from pinecall_tui.sync.judges import pull_judges
-from pinecall_tui.sync.monitors import pull_monitors_and_figures
+from pinecall_tui.sync.monitors import pull_monitors_and_metrics
 from pinecall_tui.sync.personas import pull_personas
 from pinecall_tui.sync.runs import pull_runs
 from pinecall_tui.sync.series import pull_series
@@ -100,7 +100,7 @@ class _Extras:
         for env in envs:
             self._read(f"the runs in {env}", partial(pull_runs, env=env))
             self._read(f"the org's judges in {env}", partial(pull_judges, agent=None, env=env))
-            self._read(f"the monitors in {env}", partial(pull_monitors_and_figures, env=env))
+            self._read(f"the monitors in {env}", partial(pull_monitors_and_metrics, env=env))
             self._read(f"the list of calls in {env}", partial(pull_newest, wanted=CallFilter(env)))
         for agent in inbox.known_agents(context.store):
             self._read(f"{agent}'s settings", partial(pull_settings, agent=agent))

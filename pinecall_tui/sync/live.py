@@ -18,7 +18,7 @@ from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.feed import Feed
 from pinecall_tui.sync.flush import Flusher, next_of_each_case, seconds_until_due
 from pinecall_tui.sync.health import Health
-from pinecall_tui.sync.monitors import pull_monitors, ring_new_firings
+from pinecall_tui.sync.monitors import alert_new_firings, pull_monitors
 from pinecall_tui.sync.scheduler import Scheduler
 
 POLL_S = 1.0
@@ -232,7 +232,7 @@ class LiveSync:
     def _read_monitors(self, context: SyncContext) -> bool:
         for env in () if context.identity.lacks("evals") else context.identity.environments:
             self._report(pull.unless_refused(functools.partial(pull_monitors, context, env)))
-            if not self._is_stopped and (sentences := ring_new_firings(context, env)):
+            if not self._is_stopped and (sentences := alert_new_firings(context, env)):
                 self._emit(events.Fired(sentences))
         return False
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from pinecall_tui.gateway.monitors import list_monitors
 from pinecall_tui.models.monitors import Monitor
-from pinecall_tui.store import bell
+from pinecall_tui.store import alerts
 from pinecall_tui.store.monitors import MONITORS, cached_monitors
 from pinecall_tui.store.writes import save_document
 from pinecall_tui.sync.context import SyncContext
@@ -24,19 +24,21 @@ def _firings(monitors: list[Monitor]) -> dict[str, Monitor]:
 def pull_monitors(context: SyncContext, env: str) -> bool:
     with _ONE_AT_A_TIME:
         wires = list_monitors(context.gateway.in_env(env))
-        bell.note_first_firings(context.store, env, _firings(list(map(Monitor.from_wire, wires))))
+        alerts.note_first_firings(context.store, env, _firings(list(map(Monitor.from_wire, wires))))
         return save_document(context.store, MONITORS, env, wires)
 
 
-def pull_monitors_and_figures(context: SyncContext, env: str) -> bool:
+def pull_monitors_and_metrics(context: SyncContext, env: str) -> bool:
     has_changed = pull_monitors(context, env)
     for agent in {monitor.rule.agent for monitor in cached_monitors(context.store, env)}:
         has_changed |= unless_refused(partial(pull_series, context, env, agent))
     return has_changed
 
 
-def ring_new_firings(context: SyncContext, env: str) -> list[str]:
+def alert_new_firings(context: SyncContext, env: str) -> list[str]:
     """A sentence for each cached firing that no instance has told of yet."""
     firings = _firings(cached_monitors(context.store, env))
     sentences = {name: firing_words(monitor, env) for name, monitor in firings.items()}
-    return [words for name, words in sentences.items() if bell.ring(context.store, name, words)]
+    return [
+        words for name, words in sentences.items() if alerts.add_alert(context.store, name, words)
+    ]

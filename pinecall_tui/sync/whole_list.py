@@ -40,7 +40,7 @@ def pull_whole_list(context: SyncContext) -> bool:
     if (
         gone
         or documents.document(store, documents.CAP) != whole.cap
-        or not inbox.holds(store, whole.cases)
+        or not inbox.contains_all(store, whole.cases)
     ):
         # Loading SQLModel would be a third of the work of a child that finds nothing new.
         has_changed = stored.writes.save_cases(store, whole.cases, asked_at) or bool(gone)

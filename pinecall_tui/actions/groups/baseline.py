@@ -8,7 +8,7 @@ from pinecall_tui.actions.settings.edit import Moved, write
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.proof import Showing
+from pinecall_tui.models.proof import GoldenResult
 from pinecall_tui.models.runs import DECLARED, Run
 from pinecall_tui.models.settings import Corner
 from pinecall_tui.store.runs import list_runs
@@ -46,22 +46,22 @@ class Record:
     def of(cls, session: Session, agent: str) -> "Record":
         return cls(list_runs(session.store, SANDBOX, agent, limit=_MOST_RUNS))
 
-    def _measured(self, golden: str) -> list[tuple[float, Showing]]:
+    def _measured(self, golden: str) -> list[tuple[float, GoldenResult]]:
         """Newest first."""
         having = (run for run in self._runs if (golden, DECLARED) in run.cells)
-        found = ((run.started_at, Showing.of(run, golden)) for run in having)
+        found = ((run.started_at, GoldenResult.of(run, golden)) for run in having)
         return [(at, result) for at, result in found if result.is_measured]
 
-    def _red_streak(self, golden: str) -> list[tuple[float, Showing]]:
+    def _red_streak(self, golden: str) -> list[tuple[float, GoldenResult]]:
         """Its last unbroken series of red runs, newest first."""
         from_last_red = dropwhile(lambda pair: pair[1].has_held, self._measured(golden))
         return list(takewhile(lambda pair: pair[1].has_broken, from_last_red))
 
-    def last_red(self, golden: str) -> Showing:
+    def last_red(self, golden: str) -> GoldenResult:
         streak = self._red_streak(golden)
-        return streak[0][1] if streak else Showing(Outcome.NOT_RECORDED)
+        return streak[0][1] if streak else GoldenResult(Outcome.NOT_RECORDED)
 
-    def before_fixing(self, golden: str, cases: Sequence[str]) -> Showing:
+    def before_fixing(self, golden: str, cases: Sequence[str]) -> GoldenResult:
         """A golden's result before the work on these cases, of which one has a red run.
 
         Its newest run will not do: an earlier try at the fix may be what broke it there.
@@ -72,4 +72,4 @@ class Record:
         relevant = since + measured[len(since) :][:1]
         held = (result for _, result in relevant if result.has_held)
         broken = (result for at, result in relevant if at <= max(red_at))
-        return next(held, None) or next(broken, Showing(Outcome.NOT_RECORDED))
+        return next(held, None) or next(broken, GoldenResult(Outcome.NOT_RECORDED))

@@ -14,7 +14,7 @@ from pinecall_tui.actions.settings.edit import read_corner, why_not_read
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases import CODE, DISMISSED, SETTING, Case, Group
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.proof import IN_CODE, IN_SETTINGS, Proof, Showing, Trial
+from pinecall_tui.models.proof import IN_CODE, IN_SETTINGS, GoldenResult, Proof, Trial
 from pinecall_tui.models.runs import PROOF_AFTER, PROOF_BEFORE, AgentProcess, Run
 from pinecall_tui.models.settings import YOURS, Version
 from pinecall_tui.store.settings import cached_settings
@@ -112,7 +112,7 @@ class _Prover:
         # Read first, so that a bad file is named before anything is spent.
         others = self._others()
         fix, grounds, before = self._before()
-        after: dict[str, Showing] = {}
+        after: dict[str, GoldenResult] = {}
         tried = None
         if any(result.run for result in before.values()):
             after = self._play("after the fix", self._cases, self._newest.number)
@@ -133,7 +133,7 @@ class _Prover:
         everything = choose_suite(self._session, self._subject.agent, Selection()).goldens
         return [golden for golden in everything if golden.name not in self._reds]
 
-    def _before(self) -> tuple[str, str, dict[str, Showing]]:
+    def _before(self) -> tuple[str, str, dict[str, GoldenResult]]:
         """Where the fix is, on what grounds, and the cases' results without it."""
         if grounds := self._why_not_settings():
             return IN_CODE, grounds, self._reds
@@ -180,7 +180,9 @@ class _Prover:
             }
         return _trials(others, before, after)
 
-    def _play(self, stage: str, goldens: Sequence[Playable], version: int) -> dict[str, Showing]:
+    def _play(
+        self, stage: str, goldens: Sequence[Playable], version: int
+    ) -> dict[str, GoldenResult]:
         if not goldens:
             return {}
 
@@ -198,13 +200,13 @@ class _Prover:
             purpose=purpose,
         )
         run = play(self._session, plan, report)
-        return {golden.name: Showing.of(run, golden.name) for golden in goldens}
+        return {golden.name: GoldenResult.of(run, golden.name) for golden in goldens}
 
 
 def _trials(
     goldens: Sequence[Playable],
-    before: dict[str, Showing],
-    after: dict[str, Showing],
+    before: dict[str, GoldenResult],
+    after: dict[str, GoldenResult],
     judge: str | None = None,
 ) -> tuple[Trial, ...]:
     return tuple(

@@ -120,7 +120,7 @@ def sides_of(diff: RunDiff, change: Change) -> tuple[Side, Side]:
 
 
 def played_side(title: str, run: Run, cell: Cell | None) -> Side:
-    play = cell.telling_play if cell else None
+    play = cell.play_to_show if cell else None
     if play and play.call:
         return Side(title, play.call, run.env, cell)
     why = "It has no finished call in this run." if cell else "This run did not have it."

@@ -47,7 +47,7 @@ def _stems(cells: Sequence[Cell]) -> list[str]:
 
 
 def _reproduction(session: Session, run: Run, cell: Cell, declared: Json | None) -> Json:
-    play = cell.telling_play
+    play = cell.play_to_show
     assert play and play.call, "a fault was measured on a call"
     call = cached_or_pulled(session, play.call, run.env)
     return {

@@ -30,7 +30,7 @@ def print_spec(args: argparse.Namespace, played: PlayedSpec) -> None:
         output.print_lines([BLANK, *_spec_lines(played, in_full=args.verbose)])
         return
     for notice in _notices(played):
-        output.warn(f"{played.telling_play.file}: {notice}")
+        output.warn(f"{played.play_to_show.file}: {notice}")
 
 
 def _notices(played: PlayedSpec) -> list[str]:
@@ -43,7 +43,7 @@ def _mark(play: SpecResult) -> Span:
 
 
 def _spec_lines(played: PlayedSpec, *, in_full: bool) -> Iterator[Line]:
-    telling = played.telling_play
+    telling = played.play_to_show
     mark, whose = _mark(telling), fault_words(telling)
     outcome = f"{played.outcome} ({whose})" if whose else played.outcome
     yield line((telling.file, "strong"), "  ", (outcome, mark[1]), gutter=[mark])
@@ -79,7 +79,7 @@ def print_totals(
         return
     passed = sum(one.has_passed for one in played)
     others = Counter(
-        fault_words(one.telling_play) or one.outcome for one in played if not one.has_passed
+        fault_words(one.play_to_show) or one.outcome for one in played if not one.has_passed
     )
     parts = [f"{passed}/{count(len(played), 'spec')} passed"]
     parts += [f"{number} {words}" for words, number in others.items()]
@@ -88,7 +88,7 @@ def print_totals(
     mark: Span = ("✓ ", "good") if played and len(parts) == 1 else ("✗ ", "bad")
     cost: Span = (f" · {tokens_words(tokens)}", "muted")
     lines = [BLANK, line((", ".join(parts), "strong"), cost, gutter=[mark])]
-    tellings = sorted((one.telling_play for one in played), key=lambda play: play.has_passed)
+    tellings = sorted((one.play_to_show for one in played), key=lambda play: play.has_passed)
     if call := next((play.call for play in tellings if play.call), None):
         lines.append(output.next_step("Read a call", f"pinecall-tui calls show {call}"))
     output.print_lines(lines)

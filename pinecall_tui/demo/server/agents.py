@@ -16,14 +16,14 @@ def _load_agent(slug: str) -> Any:
     return load_served(Served(TEMPLATE / "agents" / slug / "agent.py", slug))
 
 
-class HeldAgents:
+class DemoAgents:
     """To the gateway, each one is a process of its own."""
 
     def __init__(self, url: str) -> None:
         self._url = url
         self._running: dict[str, Any] = {}
 
-    async def hold(self, key: str, agent: str, env: str) -> str:
+    async def start(self, key: str, agent: str, env: str) -> str:
         """The id of the app that now runs the agent."""
         process = await pinecall.hold(_load_agent(agent), url=self._url, api_key=key, env=env)
         app = str(process.mounted[0].agent.app)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .agents import HeldAgents
+from .agents import DemoAgents
 from .api import Api, GatewayRefused
 
 # A caller's line, or a backend event: {"event": name, "data": {...}}.
@@ -18,7 +18,7 @@ class Script:
     query: dict[str, str] = field(default_factory=dict)  # contact, state, app...
 
 
-async def play_call(api: Api, agents: HeldAgents, script: Script) -> str:
+async def play_call(api: Api, agents: DemoAgents, script: Script) -> str:
     """The call's id, once it is sealed."""
     query = {"agent": script.agent, **script.query}
     async with api.http.ws_connect(

@@ -7,7 +7,7 @@ from typing import Any
 from aiohttp import web
 
 from . import orgs, rows
-from .agents import HeldAgents
+from .agents import DemoAgents
 from .api import Api, GatewayRefused
 from .calls import Script, Step, play_call
 from .model.server import Knob, ScriptedModel
@@ -18,7 +18,7 @@ class Control:
     """An action's arguments are the fields of its request, and its reply is what it returns."""
 
     def __init__(
-        self, operator: Api, agents: HeldAgents, model: ScriptedModel, database: Any
+        self, operator: Api, agents: DemoAgents, model: ScriptedModel, database: Any
     ) -> None:
         self._operator = operator
         self._agents = agents
@@ -30,7 +30,7 @@ class Control:
             "add_person": self._add_person,
             "add_token": self._add_token,
             "give_agents": self._give_agents,
-            "hold": agents.hold,
+            "hold": agents.start,
             "release": agents.release,
             "chat": self._chat,
             "spoken_call": self._spoken_call,

@@ -49,7 +49,7 @@ async def start_agents(stage: Stage) -> None:
         (keys[f"{env}_token"], agent, env) for env in orgs.ENVIRONMENTS for agent in orgs.AGENTS
     ]
     wanted.append((keys["lead"], "front-desk", "sandbox"))
-    await asyncio.gather(*(stage.agents.hold(*arguments) for arguments in wanted))
+    await asyncio.gather(*(stage.agents.start(*arguments) for arguments in wanted))
 
 
 async def _create_org(stage: Stage) -> str:
@@ -100,7 +100,7 @@ async def _write_spoken_calls(stage: Stage) -> None:
 
 async def _play_sandbox(stage: Stage) -> None:
     # The gateway lists a simulation only to the corner whose process answered it.
-    own = await stage.agents.hold(stage.state.keys["admin"], "front-desk", "sandbox")
+    own = await stage.agents.start(stage.state.keys["admin"], "front-desk", "sandbox")
     await _simulate(stage, "books-tuesday")
     await stage.api("admin", "sandbox").wait_for_case(await _simulate(stage, "price-checker"))
     await stage.agents.release(own)

@@ -10,7 +10,7 @@ import aiohttp
 import asyncpg
 from aiohttp import web
 
-from .agents import HeldAgents
+from .agents import DemoAgents
 from .api import Api
 from .control import Control
 from .model.server import ScriptedModel
@@ -22,7 +22,7 @@ from .voice.speech import Speech
 class Stage:
     state: State
     operator: Api
-    agents: HeldAgents
+    agents: DemoAgents
     database: Any  # an asyncpg pool
 
     def api(self, part: str, env: str) -> Api:
@@ -38,7 +38,7 @@ async def open_stage(state: State, espeak: str | None) -> AsyncIterator[Stage]:
         operator = Api(http, state.url, state.secrets["operator"])
         database = await asyncpg.create_pool(state.database_url, min_size=0, max_size=2)
         stack.callback(database.terminate)
-        agents, model = HeldAgents(state.url), ScriptedModel()
+        agents, model = DemoAgents(state.url), ScriptedModel()
         app = web.Application(client_max_size=2**24)
         if espeak:  # added first, so it answers in place of the model's silence
             app.add_routes(Speech(espeak).routes())

@@ -18,7 +18,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import clean, count
 from pinecall_tui.models.cases import Case
-from pinecall_tui.store import bell
+from pinecall_tui.store import alerts
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Role, Span
@@ -102,7 +102,7 @@ class AppContext:
         self.status = events.Status()
         self.message: Span | None = None
         # How many monitor alerts the user has not seen.
-        self.unseen_alerts = len(bell.unseen_alerts(self.store))
+        self.unseen_alerts = len(alerts.unseen_alerts(self.store))
         # For screens that show one agent, while all are in view.
         self.chosen_agent: str | None = None
         # The background work in progress, as the message bar names it.
@@ -171,7 +171,7 @@ class AppContext:
     def reload(self) -> None:
         self._is_reload_posted = False
         self.inbox.refresh()
-        self.unseen_alerts = len(bell.unseen_alerts(self.store))
+        self.unseen_alerts = len(alerts.unseen_alerts(self.store))
         self._reload_screens()
 
     def _reload_screens(self) -> None:

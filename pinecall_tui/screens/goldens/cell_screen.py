@@ -50,7 +50,7 @@ class CellScreen(Frame):
 
     @property
     def play(self) -> Play | None:
-        return self.cell.telling_play if self._repeat is None else self.cell.plays[self._repeat]
+        return self.cell.play_to_show if self._repeat is None else self.cell.plays[self._repeat]
 
     @property
     def _repeat_index(self) -> int:

@@ -215,7 +215,7 @@ class GoldensScreen(Frame):
         self.notes.styles.display = "block" if run and not run.cells else None
         if run and cell:
             self.notes.set_title(f"{cell.golden} · {cell.model}")
-            self.notes.show(cell_lines(run, cell, cell.telling_play), (cell.golden, cell.model))
+            self.notes.show(cell_lines(run, cell, cell.play_to_show), (cell.golden, cell.model))
         else:
             self.notes.set_title("")
             self.notes.show(

@@ -11,7 +11,7 @@ from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.monitors.form import ask_for_monitor
-from pinecall_tui.store import bell
+from pinecall_tui.store import alerts
 from pinecall_tui.store.monitors import MONITORS, cached_monitors
 from pinecall_tui.store.series import SERIES, cached_days, series_key
 from pinecall_tui.sync import events
@@ -55,7 +55,7 @@ class MonitorsScreen(Frame):
         return self.rows.at_cursor(self._monitors)
 
     def _pull(self, sync_context: SyncContext) -> bool:
-        return self.is_current and sync.monitors.pull_monitors_and_figures(
+        return self.is_current and sync.monitors.pull_monitors_and_metrics(
             sync_context, self.session.env
         )
 
@@ -64,8 +64,8 @@ class MonitorsScreen(Frame):
             self.context.with_sync(lambda live: live.nudge(_PULL, after_s=1))
 
     def catch_up(self) -> None:
-        if alerts := bell.silence(self.context.store):
-            self.context.say(" ".join(alerts), "warn")
+        if unseen := alerts.mark_seen(self.context.store):
+            self.context.say(" ".join(unseen), "warn")
         self.context.unseen_alerts = 0
         self.context.keep_fresh(_PULL, self._pull, _FRESH_S)
         super().catch_up()

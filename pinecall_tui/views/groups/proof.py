@@ -5,7 +5,16 @@ from collections.abc import Sequence
 
 from pinecall_tui.core.text import ago, count
 from pinecall_tui.models.cases import PENDING
-from pinecall_tui.models.proof import IN_SETTINGS, NO, UNKNOWN, YES, Answer, Proof, Showing, Trial
+from pinecall_tui.models.proof import (
+    IN_SETTINGS,
+    NO,
+    UNKNOWN,
+    YES,
+    Answer,
+    GoldenResult,
+    Proof,
+    Trial,
+)
 from pinecall_tui.views.lines import Line, Role, Span, fit, labelled, line, paragraphs
 from pinecall_tui.views.runs.marks import outcome_mark, played_on
 
@@ -100,14 +109,14 @@ def _trial_lines(trials: Sequence[Trial]) -> list[Line]:
         sides = [_outcome(result) for result in (one.before, one.after) if result]
         gutter = [sides[0], (" → ", "muted"), sides[1]] if len(sides) > 1 else sides
         lines.append(line(one.name, gutter=[*gutter, "  "]))
-        telling = one.after if one.after and not one.holds else one.before
-        lead: Span = ("  before, " if one.holds else "  ", "muted")
+        telling = one.after if one.after and not one.has_held else one.before
+        lead: Span = ("  before, " if one.has_held else "  ", "muted")
         for reason in telling.reasons if telling else ():
             lines.append(line((fit(reason, _MOST_REASON).rstrip(), "muted"), gutter=[lead]))
     return lines
 
 
-def _outcome(result: Showing) -> Span:
+def _outcome(result: GoldenResult) -> Span:
     mark, role = outcome_mark(result.outcome)
     return (f"{mark} {result.outcome:<6}", role)
 

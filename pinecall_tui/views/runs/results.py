@@ -26,7 +26,7 @@ def _result_of(run: Run, cell: Cell) -> Result:
         said.insert(0, repeats_words(cell))
     if meaning := outcome_meaning(cell.outcome):
         said.append(meaning)
-    call = cell.telling_play.call if cell.telling_play else None
+    call = cell.play_to_show.call if cell.play_to_show else None
     where = f"{', '.join(filter(None, [run.id, call]))}, played {played_on(run)}"
     return Result(
         suite=run.agent,

@@ -26,13 +26,13 @@ class PlayedSpec:
         return self.passed + sum(play.fault == AGENT for play in self.plays)
 
     @property
-    def telling_play(self) -> SpecResult:
+    def play_to_show(self) -> SpecResult:
         """The agent's first fault, else any other, else the first play."""
         return min(self.plays, key=lambda play: (play.fault != AGENT, play.has_passed))
 
     @property
     def has_passed(self) -> bool:
-        return self.telling_play.has_passed
+        return self.play_to_show.has_passed
 
     @property
     def is_flaky(self) -> bool:
@@ -40,7 +40,7 @@ class PlayedSpec:
 
     @property
     def outcome(self) -> str:
-        return Outcome.FLAKY if self.is_flaky else self.telling_play.outcome
+        return Outcome.FLAKY if self.is_flaky else self.play_to_show.outcome
 
     @property
     def rate_words(self) -> str:
@@ -54,7 +54,7 @@ class PlayedSpec:
     @property
     def rate_wire(self) -> Json:
         interval = [round(bound, 4) for bound in wilson_interval(self.passed, self.measured)]
-        named = {"file": self.telling_play.file, "outcome": self.outcome}
+        named = {"file": self.play_to_show.file, "outcome": self.outcome}
         return named | {"passed": self.passed, "of": self.measured, "interval": interval}
 
 
@@ -69,7 +69,7 @@ def tokens_words(tokens: Tokens) -> str:
 
 def spec_result(played: PlayedSpec) -> Result:
     """Only the agent's fault is broken, so that a report shows any other apart."""
-    play = played.telling_play
+    play = played.play_to_show
     outcome = (
         Outcome.HELD if played.has_passed else Outcome.FLAKY if played.is_flaky else Outcome.BROKEN
     )

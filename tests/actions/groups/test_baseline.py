@@ -6,7 +6,7 @@ import pytest
 
 from pinecall_tui.actions.groups.baseline import Record
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.proof import IN_CODE, Proof, Showing, Trial
+from pinecall_tui.models.proof import IN_CODE, GoldenResult, Proof, Trial
 from pinecall_tui.models.runs import AgentProcess, Run
 
 SCORES = {
@@ -58,7 +58,7 @@ def test_red_on_another_model_or_in_an_outage_reproduces_nothing():
     + [("-+!-", 2)],
 )
 def test_what_was_not_measured_is_neither_a_proof_nor_a_fault(marks, code):
-    results = [Showing.of(run_of(f"x{mark}"), "x") for mark in marks]
+    results = [GoldenResult.of(run_of(f"x{mark}"), "x") for mark in marks]
     case, golden = Trial("c", *results[:2]), Trial("g", *results[2:])
     process = AgentProcess("app_1", "yours", "your process")
     assert Proof("c", "a", process, IN_CODE, "", 0, (case,), (golden,)).exit_code == code
@@ -77,7 +77,9 @@ def test_what_was_not_measured_is_neither_a_proof_nor_a_fault(marks, code):
 )
 def test_only_a_second_judges_old_fault_is_left_out_of_a_groups_fix(judge, before, after, fixed):
     sides = [
-        Showing(Outcome.BROKEN, failed=frozenset(failed), passed=frozenset("gpx") - set(failed))
+        GoldenResult(
+            Outcome.BROKEN, failed=frozenset(failed), passed=frozenset("gpx") - set(failed)
+        )
         for failed in (before, after)
     ]
     trial = Trial("c", *sides, SimpleNamespace(judges=("g", "p")), judge)

@@ -2,10 +2,10 @@
 
 import asyncio
 
-from pinecall_tui.store import bell
+from pinecall_tui.store import alerts
 from pinecall_tui.store.monitors import cached_monitors
 from pinecall_tui.store.series import cached_days
-from pinecall_tui.sync.monitors import pull_monitors, ring_new_firings
+from pinecall_tui.sync.monitors import alert_new_firings, pull_monitors
 from tests.cli.test_monitors import stored
 from tests.support import lines
 from tests.support.pilot import open_app
@@ -22,7 +22,7 @@ async def test_a_firing_notifies_once(org, proxy):
         sync_context, store = user.context.session.sync_context, user.context.store
         await user.press("7")
         await user.sees("earlier", "✗ 1", "Last fired 20", "┤")
-        assert ring_new_firings(sync_context, "production") == [] == bell.unseen_alerts(store)
+        assert alert_new_firings(sync_context, "production") == [] == alerts.unseen_alerts(store)
         await user.press("n", "enter")
         await user.sees("Threshold")
         user.burst(*"99", "enter")
@@ -38,7 +38,7 @@ async def test_a_firing_notifies_once(org, proxy):
         before = store.cache.stamp()
         assert not pull_monitors(sync_context, "production") and store.cache.stamp() == before
         assert not any(
-            "held_rate" in sentence for sentence in ring_new_firings(sync_context, "production")
+            "held_rate" in sentence for sentence in alert_new_firings(sync_context, "production")
         )
 
     proxy.go_offline()
@@ -48,7 +48,7 @@ async def test_a_firing_notifies_once(org, proxy):
         await user.click("🔔")
         await user.sees("Monitors in production", "held_rate", "Last fired", "┤")
         await user.sees_no("🔔")
-        assert not user.app._notifications and not bell.unseen_alerts(store)
+        assert not user.app._notifications and not alerts.unseen_alerts(store)
         proxy.go_online()
         user.context.with_sync(lambda sync: sync.nudge("waiting"))
         await user.sees("● live", "✗ 2")

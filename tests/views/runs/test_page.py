@@ -19,7 +19,7 @@ def test_repeats_say_k_of_n_with_the_interval_and_the_broken_one_is_read():
     part = {"id": "run_1", "agent": "a", "started_at": 0, "status": "done", "calls": cells}
     run = Run("sandbox", (part | {"matrix": {"runs": rows}},))
     cell = run.cells["price", "declared"]
-    said = " ".join(words(cell_lines(run, cell, cell.telling_play)))
+    said = " ".join(words(cell_lines(run, cell, cell.play_to_show)))
     assert said == "✓ ✗ ✓ held 2 of 3 (95% interval 21% to 94%) ✗ grounded was False"
 
 

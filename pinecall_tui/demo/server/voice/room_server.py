@@ -22,7 +22,7 @@ from livekit.protocol import room as room_service
 from .dispatch import Dispatcher
 from .rooms import Room
 from .signalling import HOST, ConnectedSeat, keep_to_loopback
-from .tokens import Tokens, describe_holder
+from .tokens import Tokens, describe_participant
 
 TONES = (("caller", "STANDARD", 440), ("agent", "AGENT", 880))
 
@@ -58,7 +58,7 @@ class RoomServer:
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         room = self.room(claims["video"]["room"])
-        await ConnectedSeat(room, describe_holder(claims), socket).attend()
+        await ConnectedSeat(room, describe_participant(claims), socket).attend()
         return socket
 
     async def _answer_twirp(self, request: Any) -> Any:

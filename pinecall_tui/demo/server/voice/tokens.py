@@ -29,7 +29,7 @@ class Tokens:
             raise web.HTTPUnauthorized(text=f"invalid token: {wrong}") from None
 
 
-def describe_holder(claims: dict[str, Any]) -> Any:
+def describe_participant(claims: dict[str, Any]) -> Any:
     """The participant whom a token admits."""
     grants = claims["video"]
     permission = models.ParticipantPermission(

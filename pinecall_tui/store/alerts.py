@@ -32,7 +32,7 @@ def note_first_firings(store: Store, env: str, firings: Iterable[str]) -> None:
             _claim(store, name)
 
 
-def ring(store: Store, firing: str, sentence: str) -> bool:
+def add_alert(store: Store, firing: str, sentence: str) -> bool:
     """True for the first caller alone."""
     if is_new := _claim(store, firing):
         path = store.data_folder / "bell" / _known(store, firing).name
@@ -44,7 +44,7 @@ def unseen_alerts(store: Store) -> list[Path]:
     return sorted((store.data_folder / "bell").glob("*.txt"))
 
 
-def silence(store: Store) -> list[str]:
+def mark_seen(store: Store) -> list[str]:
     """Mark the unseen alerts as seen, and return their text."""
     sentences = []
     for path in unseen_alerts(store):
