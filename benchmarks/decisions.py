@@ -10,11 +10,11 @@ from tests.support.org import Org
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seeds", nargs="*", type=int, default=[1, 2, 3, 4, 5])
-    parser.add_argument("--sittings", type=int, default=30, help="for each seed")
-    parser.add_argument("--steps", type=int, default=60, help="at most, in a sitting")
+    parser.add_argument("--sessions", type=int, default=30, help="for each seed")
+    parser.add_argument("--steps", type=int, default=60, help="at most, in a session")
     args = parser.parse_args()
     with open_gateway() as gateway:
-        tally = play(Org(gateway), seeds=args.seeds, sittings=args.sittings, steps=args.steps)
+        tally = play(Org(gateway), seeds=args.seeds, sessions=args.sessions, steps=args.steps)
     print(", ".join(f"{number:,} {name}" for name, number in tally.most_common()))
     print("No decision was lost, doubled, or applied to a case that was not seen.")
 

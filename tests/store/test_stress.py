@@ -16,7 +16,7 @@ from tests.support.terminal import in_terminal
 
 
 def test_no_decision_is_lost_doubled_or_applied_to_what_was_not_seen(org):
-    tally = machine.play(org, seeds=[1], sittings=3, steps=35)
+    tally = machine.play(org, seeds=[1], sessions=3, steps=35)
     assert tally["writes"], tally
 
 

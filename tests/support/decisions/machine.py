@@ -285,11 +285,11 @@ class Decisions(RuleBasedStateMachine):
                     self.all_is_well()
 
 
-def play(org, *, seeds, sittings, steps):
+def play(org, *, seeds, sessions, steps):
     """How many of each thing happened. A failure prints the steps that led to it."""
     originals = [org.case(*lines.TWO_JUDGES)["id"], org.case()["id"]]
     chosen = settings(
-        max_examples=sittings,
+        max_examples=sessions,
         stateful_step_count=steps,
         database=None,
         deadline=None,
