@@ -63,7 +63,7 @@ def fenced(url, *also):
             patch.object(HarnessApp, "exit", lambda *_, **__: None),
             patch("pinecall_tui.actions.clipboard._commands", list),
             patch("pinecall_tui.audio.child_process.SoundProcess.start", lambda _: None),
-            patch("pinecall_tui.screens.calls.speaker._WARM_UP_S", 0),
+            patch("pinecall_tui.actions.calls.speaker._WARM_UP_S", 0),
             _without_module("sounddevice"),
         ):
             stack.enter_context(guard)
