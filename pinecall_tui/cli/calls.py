@@ -30,17 +30,23 @@ run = run_sub_verb
 def configure(parser: argparse.ArgumentParser) -> None:
     verbs = SubVerbs(parser, default="list")
     add = verbs.add("list", "list calls, newest first", list_calls, works_offline=True).add_argument
-    add("--limit", type=_positive, default=20, metavar="N", help="how many (20)")
-    add("--before", metavar="CALL", help="only those older than this one")
-    add("--channel", metavar="NAME", help="such as web or phone")
-    add("--search", metavar="TEXT", help="in the id, number, caller's name or outcome")
-    add("--live", action="store_true", help="only those going on now")
-    add("--broke", action="store_true", help="only those that broke a judge")
-    shown = verbs.add("show", "a call's transcript and verdicts", show, works_offline=True)
-    shown.add_argument("--follow", action="store_true", help="stay with a live call to its end")
-    judged = verbs.add("judge", "judge a call again, which is paid for", judge)
-    for one in (shown, judged):
-        one.add_argument("call", metavar="CALL", help="a call's id, of either environment")
+    add("--limit", type=_positive, default=20, metavar="N", help="how many to list (default: 20)")
+    add("--before", metavar="CALL", help="only calls older than this call")
+    add("--channel", metavar="NAME", help="only calls on this channel, such as web or phone")
+    add(
+        "--search",
+        metavar="TEXT",
+        help="only calls with this text in the id, number, caller's name or outcome",
+    )
+    add("--live", action="store_true", help="only calls in progress")
+    add("--broke", action="store_true", help="only calls that broke a judge")
+    shown = verbs.add("show", "show a call's transcript and verdicts", show, works_offline=True)
+    shown.add_argument(
+        "--follow", action="store_true", help="keep printing a live call until it ends"
+    )
+    judged = verbs.add("judge", "judge a call again (costs evals)", judge)
+    for sub_verb in (shown, judged):
+        sub_verb.add_argument("call", metavar="CALL", help="a call's id, from either environment")
 
 
 def _positive(word: str) -> int:
@@ -67,12 +73,14 @@ def list_calls(args: argparse.Namespace, session: Session) -> int:
 def _cached_list(session: Session, wanted: CallFilter, before: str | None) -> CallList:
     if (cached := nearest_list(session.store, wanted)) is None:
         raise Problem(NOTHING_CACHED)
-    held, read_at = cached
-    ids = [row.id for row in held.rows]
+    listing, read_at = cached
+    ids = [row.id for row in listing.rows]
     if before and before not in ids:
         raise Problem(f"{before} is not among the cached calls. Drop --offline.")
     output.note(f"Offline: as synced {ago(read_at)}." if read_at else "Offline.")
-    return CallList(held.rows[ids.index(before) + 1 if before else 0 :], held.total, held.has_more)
+    return CallList(
+        listing.rows[ids.index(before) + 1 if before else 0 :], listing.total, listing.has_more
+    )
 
 
 def _table(session: Session, rows: list[CallRow], following: str | None) -> list[Line]:
@@ -101,7 +109,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
     if args.follow and not is_over:
         return _follow(args, session, call)
     if not find.has_ended(call):
-        output.note("The call had not ended when it was read; --follow stays with it.")
+        output.note("The call had not ended when it was read. Add --follow to see the rest.")
     return output.answer(
         args, _document_of(call), lambda: paragraphs(heading_lines(call), detailed_lines(call))
     )
@@ -130,22 +138,26 @@ def _document_of(call: Call) -> Json:
 def _follow(args: argparse.Namespace, session: Session, call: Call) -> int:
     live, printed = LiveCall(call.id, call.env), list[Line]()
 
-    def tell(entry: Entry) -> None:
+    def print_entry(entry: Entry) -> None:
         if not args.json and is_stored(entry) and live.add(entry):
-            fresh = [one for one in _settled_lines(live) if one not in printed]
+            fresh = [shown for shown in _settled_lines(live) if shown not in printed]
             printed.extend(fresh)
             output.print_lines(fresh)
 
     if not args.json:
         output.print_lines([*heading_lines(call), BLANK])
-    ended = follow_call(session, call.id, call.env, tell, threading.Event())
+    ended = follow_call(session, call.id, call.env, print_entry, threading.Event())
     return output.answer(args, _document_of(ended), lambda: [BLANK, *verdict_lines(ended)])
 
 
 def _settled_lines(live: LiveCall) -> list[Line]:
     """A tool's line waits for its result, unless the call ends first."""
-    running = {one.seq for one in live.call.moments if one.kind == TOOL and one.result is None}
-    return [one for one in happening_lines(live.call) if live.has_ended or one.seq not in running]
+    running = {
+        moment.seq for moment in live.call.moments if moment.kind == TOOL and moment.result is None
+    }
+    return [
+        shown for shown in happening_lines(live.call) if live.has_ended or shown.seq not in running
+    ]
 
 
 def judge(args: argparse.Namespace, session: Session) -> int:

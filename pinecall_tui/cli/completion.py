@@ -23,12 +23,14 @@ _PLAIN_WORD = re.compile(r"\w[\w.-]*")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     wanted = parser.add_mutually_exclusive_group(required=True)
-    wanted.add_argument("shell", nargs="?", choices=SHELLS, help="the shell to write for")
+    wanted.add_argument(
+        "shell", nargs="?", choices=SHELLS, help="the shell to print the script for"
+    )
     wanted.add_argument(
         "--names",
         nargs="+",
         choices=NAME_KINDS,
-        help="print these from the cache, as the script does at a tab",
+        help="print the cached names of these kinds; the script runs this when you press Tab",
     )
 
 

@@ -10,14 +10,13 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from pinecall_tui import demo
+from pinecall_tui.cli import launch
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import json_text
-
-if TYPE_CHECKING:
-    from pinecall_tui.demo.services import Services
+from pinecall_tui.store.files import Store, identity_file, recall_identity
 
 KEY_VARIABLES = {
     "admin": "PINECALL_KEY",
@@ -28,8 +27,8 @@ KEY_VARIABLES = {
     "production_token": "PINECALL_DEMO_TOKEN_PRODUCTION",
 }
 ABOUT_VOICE = """\
-Spoken calls: the gateway's voice worker is real. A small server of ours stands in for LiveKit,
-espeak-ng speaks for both sides, and the agent's ears are told what the caller said.
+Spoken calls: the gateway's voice worker is real. A small server of ours replaces LiveKit,
+espeak-ng speaks for both sides, and the agent gets the caller's words as text.
 They need espeak-ng, 1.5 GB of free memory, and a network interface besides loopback.
 Play one spoken simulation at a time, in the sandbox."""
 
@@ -38,13 +37,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--headless",
         action="store_true",
-        help="print the address and the keys in place of opening the app, and run until stopped",
+        help="print the address and the keys instead of opening the app, and run until stopped",
     )
     parser.add_argument("--reset", action="store_true", help="start over, with new data and keys")
     parser.add_argument(
         "--voice",
         action="store_true",
-        help="also run the voice worker around a stand-in for LiveKit, for spoken simulations",
+        help="also run the voice worker, for spoken simulations",
     )
 
 
@@ -63,12 +62,11 @@ def run(args: argparse.Namespace) -> int:
 
 def open_demo(*, voice: bool = False) -> int:
     """Start the demo, and keep it running for as long as its app is open."""
-    from pinecall_tui.cli.launch import open_app
 
     _refuse_windows()
     with _run_demo(voice=voice) as (services, project), _run_judge() as judge_variables:
         os.environ.update(judge_variables)  # over any real key, so that no spec costs money
-        return open_app(services.credentials(), demo=True, project=project)
+        return launch.open_app(services.credentials(), demo=True, project=project)
 
 
 def _refuse_windows() -> None:
@@ -77,7 +75,6 @@ def _refuse_windows() -> None:
 
 
 def _serve(*, as_json: bool, voice: bool) -> int:
-    from pinecall_tui.demo.services import is_running
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # leave once everything has stopped
     with _run_demo(voice=voice) as (services, project), _run_judge() as judge_variables:
@@ -90,49 +87,43 @@ def _serve(*, as_json: bool, voice: bool) -> int:
         exports = (f"export {name}={shlex.quote(value)}\n" for name, value in variables.items())
         print(json_text(variables) if as_json else "".join(exports), end="", flush=True)
         _report("The demo is running. Ctrl+C stops it.")
-        while is_running(project.parent):
+        while demo.services.is_running(project.parent):
             time.sleep(0.5)
     raise Problem(f"The demo's services stopped. Their logs are in {project.parent}.")
 
 
 @contextmanager
-def _run_demo(*, voice: bool) -> Iterator[tuple["Services", Path]]:
-    from pinecall_tui.demo.folders import demo_home
-    from pinecall_tui.demo.project import ensure_project
-    from pinecall_tui.demo.services import run_services
+def _run_demo(*, voice: bool) -> Iterator[tuple["demo.services.Services", Path]]:
 
-    project = demo_home() / "project"
+    project = demo.folders.demo_home() / "project"
     if voice:
         _report(ABOUT_VOICE)
-    with run_services(demo_home(), "demo", _report, voice=voice) as services:
-        ensure_project(project, services.environment)
+    with demo.services.run_services(
+        demo.folders.demo_home(), "demo", _report, voice=voice
+    ) as services:
+        demo.project.ensure_project(project, services.environment)
         _report(f"The gateway is real and the model is scripted. Edit the agents in {project}")
         yield services, project
 
 
 @contextmanager
 def _run_judge() -> Iterator[dict[str, str]]:
-    from pinecall_tui.demo.judge_server import JudgeServer
 
-    with closing(JudgeServer()) as server:
+    with closing(demo.judge_server.JudgeServer()) as server:
         _report("The judge of specs is scripted too, whichever provider a spec names.")
         yield server.variables
 
 
 def _reset() -> None:
-    from pinecall_tui.demo.folders import demo_home
-    from pinecall_tui.demo.project import retire_project
-    from pinecall_tui.demo.services import forget_data
 
-    for credentials in forget_data(demo_home()):
+    for credentials in demo.services.forget_data(demo.folders.demo_home()):
         _drop_store(credentials)
-    if kept := retire_project(demo_home() / "project"):
+    if kept := demo.project.retire_project(demo.folders.demo_home() / "project"):
         _report(f"The project that you edited is now {kept}")
 
 
 def _drop_store(credentials: Credentials) -> None:
     """What the app kept for a key that will never open anything again."""
-    from pinecall_tui.store.files import Store, identity_file, recall_identity
 
     if identity := recall_identity(credentials):
         store = Store.of(credentials.url, identity)

@@ -29,16 +29,31 @@ _MOST_DAYS = 3650
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add, window, baseline = parser.add_argument, f"{WINDOW_DAYS}d", f"{BASELINE_DAYS}d"
-    add("--window", default=window, metavar="SPAN", help=f"what counts as now ({window})")
-    add("--baseline", default=baseline, metavar="SPAN", help=f"how far back to go ({baseline})")
+    add(
+        "--window",
+        default=window,
+        metavar="SPAN",
+        help=f"the recent period to check, such as 12h (default: {window})",
+    )
+    add(
+        "--baseline",
+        default=baseline,
+        metavar="SPAN",
+        help=f"how far back the period to compare with starts (default: {baseline})",
+    )
     add(
         "--threshold",
         type=within(float, 0, 100),
         default=THRESHOLD,
         metavar="POINTS",
-        help=f"exit 1 when a rate falls by more ({THRESHOLD})",
+        help=f"exit 1 when a held rate falls by more points than this (default: {THRESHOLD})",
     )
-    add("--limit", type=within(int, 1, 10**6), metavar="N", help="only the newest N calls (all)")
+    add(
+        "--limit",
+        type=within(int, 1, 10**6),
+        metavar="N",
+        help="count only the newest N calls (default: all)",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -72,11 +87,16 @@ def _seconds(flag: str, typed: str) -> int:
 
 def _document(drift: Drift) -> Json:
     return {
-        "judges": [_judge(one) for one in drift.judges],
+        "judges": [_judge(judge) for judge in drift.judges],
         "notJudged": {"now": drift.now.not_judged, "before": drift.before.not_judged},
         "broke": [
-            {"call": call, "judge": one.judge, "seqs": one.seqs, "reason": one.reason}
-            for call, one in drift.broke
+            {
+                "call": call,
+                "judge": judgment.judge,
+                "seqs": judgment.seqs,
+                "reason": judgment.reason,
+            }
+            for call, judgment in drift.broke
         ],
         "worst": drift.worst and drift.worst.delta,
         "corner": drift.corner,
@@ -85,15 +105,20 @@ def _document(drift: Drift) -> Json:
         "cutShort": drift.is_cut_short,
         "versions": drift.versions
         and [
-            {"corner": at, "version": one.number, "note": one.note or None, "set_at": one.set_at}
-            for at, one in drift.versions
+            {
+                "corner": at,
+                "version": version.number,
+                "note": version.note or None,
+                "set_at": version.set_at,
+            }
+            for at, version in drift.versions
         ],
     }
 
 
-def _judge(one: JudgeDrift) -> Json:
-    sides = {"before": one.before and _rate(one.before), "now": one.now and _rate(one.now)}
-    return {"judge": one.judge, **sides, "delta": one.delta, "withinNoise": one.is_noise}
+def _judge(judge: JudgeDrift) -> Json:
+    sides = {"before": judge.before and _rate(judge.before), "now": judge.now and _rate(judge.now)}
+    return {"judge": judge.judge, **sides, "delta": judge.delta, "withinNoise": judge.is_noise}
 
 
 def _rate(rate: Rate) -> Json:

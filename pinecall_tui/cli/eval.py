@@ -12,8 +12,13 @@ from pinecall_tui.views.calls.rows import check_lines
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("call", metavar="CALL", help="a call's id, of either environment")
-    parser.add_argument("--policy", type=Path, metavar="FILE", help="JSON: banned words, budgets")
+    parser.add_argument("call", metavar="CALL", help="a call's id, from either environment")
+    parser.add_argument(
+        "--policy",
+        type=Path,
+        metavar="FILE",
+        help="a JSON file of banned words and latency budgets",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -22,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
         call = find.find_ended_call(session, args.call)
         checked = find.check_call(session, call.id, call.env, policy)
     output.answer(args, checked, lambda: check_lines(checked))
-    statuses = {one["status"] for one in checked["verdicts"]}
+    statuses = {verdict["status"] for verdict in checked["verdicts"]}
     if Outcome.BROKEN in statuses or not checked["passed"]:
         return 1
     return 0 if Outcome.HELD in statuses else 2

@@ -2,19 +2,19 @@
 
 import argparse
 
+from pinecall_tui import mcp
 from pinecall_tui.cli.connect import refuse_offline
 from pinecall_tui.core.errors import Problem
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Have the assistant start it in the project's folder."
+    parser.epilog = "Configure the assistant to run this command in the project's folder."
 
 
 def run(args: argparse.Namespace) -> int:
     refuse_offline(args)
     if args.prod:
-        raise Problem("The MCP server works in the sandbox alone. Drop --prod.")
-    from pinecall_tui.mcp.server import build_server
+        raise Problem("The MCP server works only in the sandbox. Drop --prod.")
 
-    build_server(args.agent).run("stdio")
+    mcp.server.build_server(args.agent).run("stdio")
     return 0

@@ -20,21 +20,25 @@ run = run_sub_verb
 
 def configure(parser: argparse.ArgumentParser) -> None:
     verbs = SubVerbs(parser, default="list")
-    verbs.add("list", "list the monitors, each with its value now", _list, works_offline=True)
-    add = verbs.add("add", "watch a figure, of every agent unless --agent names one", _add)
-    add.add_argument("name", metavar="NAME", help="such as slow-answers")
+    verbs.add("list", "list the monitors, each with its current value", _list, works_offline=True)
+    add = verbs.add("add", "add a monitor, for every agent unless --agent names one", _add)
+    add.add_argument("name", metavar="NAME", help="a name for the monitor, such as slow-answers")
     add.add_argument(
         "--metric", required=True, choices=METRICS, metavar="METRIC", help=", ".join(METRICS)
     )
     side = add.add_mutually_exclusive_group(required=True)
     for word in ("above", "below"):
-        words = f"fire {word} this; a rate is 0 to 1"
+        words = f"alert when the metric is {word} this value; a rate is 0 to 1"
         side.add_argument(f"--{word}", type=parse_threshold, metavar="N", help=words)
     add.add_argument(
-        "--days", type=int, choices=WINDOWS, default=DEFAULT_WINDOW, help="the window (7)"
+        "--days",
+        type=int,
+        choices=WINDOWS,
+        default=DEFAULT_WINDOW,
+        help="how many days the metric is measured over (default: 7)",
     )
-    remove = verbs.add("rm", "remove one", _remove)
-    remove.add_argument("monitor", metavar="MONITOR", help="its id or its name")
+    remove = verbs.add("rm", "remove a monitor", _remove)
+    remove.add_argument("monitor", metavar="MONITOR", help="a monitor's id or name")
 
 
 def _list(args: argparse.Namespace, session: Session) -> int:
@@ -50,17 +54,19 @@ def _list(args: argparse.Namespace, session: Session) -> int:
             return [line(f"No monitors in {session.env}."), output.next_step("Add one", hint)]
         rows: list[list[Cell]] = [
             [
-                (one.id, "muted"),
-                (one.rule.name, "accent"),
-                views.now_span(one.rule, cached_days(session.store, session.env, one.rule.agent)),
-                views.fired_span(one),
-                f"{views.rule_words(one.rule)}, for {views.whose(one.rule)}",
+                (monitor.id, "muted"),
+                (monitor.rule.name, "accent"),
+                views.now_span(
+                    monitor.rule, cached_days(session.store, session.env, monitor.rule.agent)
+                ),
+                views.fired_span(monitor),
+                f"{views.rule_words(monitor.rule)}, for {views.whose(monitor.rule)}",
             ]
-            for one in found
+            for monitor in found
         ]
         return output.table(["id", "monitor", "now", "last fired", "fires on"], rows)
 
-    output.answer(args, [one.wire for one in found], lines)
+    output.answer(args, [monitor.wire for monitor in found], lines)
     if found and session.env == SANDBOX and not (args.json or session.identity.is_token):
         output.note(views.CORNER)
     return 0

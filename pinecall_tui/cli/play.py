@@ -27,9 +27,13 @@ _TICK_S = 0.05
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("call", metavar="CALL", help="a call's id, of either environment")
+    parser.add_argument("call", metavar="CALL", help="a call's id, from either environment")
     parser.add_argument(
-        "--from", dest="from_s", metavar="SECONDS", type=_seconds, help="start here: 95, or 1:35"
+        "--from",
+        dest="from_s",
+        metavar="SECONDS",
+        type=_seconds,
+        help="start at this time, such as 95 or 1:35",
     )
     parser.add_argument(
         "--save",

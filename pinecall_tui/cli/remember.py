@@ -1,4 +1,4 @@
-"""`remember`: what memory makes of calls that are written down."""
+"""`remember`: test which facts memory extracts from scripted calls."""
 
 import argparse
 from pathlib import Path
@@ -19,10 +19,15 @@ from pinecall_tui.views.memory.report import extraction_lines
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "paths", nargs="*", metavar="PATH", help="files, folders or names; default: all the cases"
+        "paths",
+        nargs="*",
+        metavar="PATH",
+        help="memory tests, as files, folders or names (default: all)",
     )
     parser.add_argument("--file", type=Path, metavar="FILE", help="the agent's class file")
-    parser.add_argument("--grep", default="", metavar="TEXT", help="only cases with it in the name")
+    parser.add_argument(
+        "--grep", default="", metavar="TEXT", help="only tests with this text in the name"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -43,8 +48,8 @@ def run(args: argparse.Namespace) -> int:
 def _choose_cases(args: argparse.Namespace, project: Project, agent: str) -> list[Json]:
     paths = case_paths(project, agent, args.paths)
     if not (cases := read_cases(paths)):
-        raise Problem(f"No case is in {listed([str(one) for one in paths])}. Write one there.")
-    if chosen := [one for one in cases if has_words(one["name"], args.grep)]:
+        raise Problem(f"No case is in {listed([str(path) for path in paths])}. Write one there.")
+    if chosen := [case for case in cases if has_words(case["name"], args.grep)]:
         return chosen
     raise Problem(f"No case has {args.grep!r} in its name. Change --grep, or drop it.")
 
@@ -53,8 +58,8 @@ def _extract(args: argparse.Namespace, session: Session, agent: str, cases: list
     runs: list[ExtractionRun] = []
     output.progress(f"Asking the model about {count(len(cases), 'case')}")
     try:
-        for one in evaluate.run_extractions(session, agent, cases, output.note):
-            runs.append(one)
+        for extraction in evaluate.run_extractions(session, agent, cases, output.note):
+            runs.append(extraction)
     except Problem as problem:
         if not runs:
             raise
@@ -62,7 +67,7 @@ def _extract(args: argparse.Namespace, session: Session, agent: str, cases: list
         left = len(cases) - _report(args, runs, len(cases))["cases"]
         raise Problem(f"{problem} No result came for {count(left, 'case')}.") from None
     whole = _report(args, runs, len(cases))
-    return 0 if all(one["held"] for one in whole["results"]) else 1
+    return 0 if all(result["held"] for result in whole["results"]) else 1
 
 
 def _report(args: argparse.Namespace, runs: list[ExtractionRun], asked: int) -> ExtractionRun:

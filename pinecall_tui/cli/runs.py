@@ -31,20 +31,33 @@ run = run_sub_verb
 def configure(parser: argparse.ArgumentParser) -> None:
     verbs = SubVerbs(parser, default="list")
     listing = verbs.add("list", "list the newest runs", list_newest, works_offline=True)
-    listing.add_argument("--limit", type=int, default=20, metavar="N", help="how many (20)")
-    listing.add_argument("--all", action="store_true", help="of every agent, as is the default")
-    showing = verbs.add("show", "show a run's matrix and reasons", show, works_offline=True)
+    listing.add_argument(
+        "--limit", type=int, default=20, metavar="N", help="how many to list (default: 20)"
+    )
+    listing.add_argument(
+        "--all", action="store_true", help="list every agent's runs, even with --agent"
+    )
+    showing = verbs.add(
+        "show", "show a run's results, and why each golden broke", show, works_offline=True
+    )
     showing.add_argument("id", metavar="RUN", help="a run's id, such as run_0a1b2c3d4e5f")
     diffing = verbs.add("diff", "show what changed between two runs", diff, works_offline=True)
-    diffing.add_argument("before", nargs="?", metavar="BEFORE", help="alone, it is the later run")
-    diffing.add_argument("after", nargs="?", metavar="AFTER", help="by default, the newest run")
+    diffing.add_argument(
+        "before",
+        nargs="?",
+        metavar="BEFORE",
+        help="the earlier run; if it is the only run given, it is compared with the run before it",
+    )
+    diffing.add_argument(
+        "after", nargs="?", metavar="AFTER", help="the later run (default: the newest)"
+    )
     promotion = verbs.add("promote", "write a finished call as a candidate golden", promote)
     promotion.add_argument("call", metavar="CALL", help="a call's id, from either environment")
     promotion.add_argument("--name", help="the golden's name")
     promotion.add_argument("--out", type=Path, metavar="FOLDER", help="write into this folder")
     promotion.add_argument("--from-seq", type=int, metavar="N", help="start at this log entry")
     promotion.add_argument("--force", action="store_true", help="replace a file that differs")
-    drift.configure(verbs.add("drift", "show how each judge's held rate moved", drift.show_drift))
+    drift.configure(verbs.add("drift", "show how each judge's held rate changed", drift.show_drift))
 
 
 def list_newest(args: argparse.Namespace, session: Session) -> int:
@@ -56,7 +69,7 @@ def list_newest(args: argparse.Namespace, session: Session) -> int:
     if args.offline and not runs and session.store.fetched_at(RUN_LIST, session.env) is None:
         raise Problem(NOTHING_CACHED)
     _note_offline(args, session)
-    document = [history.whole_wire(session, one) for one in runs] if args.json else None
+    document = [history.whole_wire(session, run) for run in runs] if args.json else None
     return output.answer(args, document, lambda: _table(session, runs))
 
 
@@ -72,16 +85,16 @@ def _table(session: Session, runs: list[Run]) -> list[Line]:
     reach = len(runs) + history.LOOKED_BACK
     known = list_runs(session.store, session.env, session.agent, limit=reach)
     rows: list[list[Cell]] = [
-        [(one.id, "accent"), one.agent, age(one.started_at), run_span(one), _since(one, known)]
-        for one in runs
+        [(run.id, "accent"), run.agent, age(run.started_at), run_span(run), _since(run, known)]
+        for run in runs
     ]
     return output.table(["run", "agent", "age", "result", "change"], rows)
 
 
-def _since(one: Run, known: list[Run]) -> Cell:
-    if one.status == RUNNING or (before := compare.comparable_before(one, known)) is None:
+def _since(run: Run, known: list[Run]) -> Cell:
+    if run.status == RUNNING or (before := compare.comparable_before(run, known)) is None:
         return ""
-    spans = change_spans(compare.diff_runs(before, one))
+    spans = change_spans(compare.diff_runs(before, run))
     return ("".join(text for text, _ in spans), spans[0][1])
 
 
@@ -97,7 +110,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
 
 
 def diff(args: argparse.Namespace, session: Session) -> int:
-    ids = [one for one in (args.before, args.after) if one is not None]
+    ids = [run_id for run_id in (args.before, args.after) if run_id is not None]
     compared = compare.diff_runs(*history.pair_to_diff(session, ids, offline=args.offline))
     _note_offline(args, session)
 
@@ -120,16 +133,16 @@ def _diff_document(compared: RunDiff) -> Json:
     return {
         "before": compared.before.id,
         "after": compared.after.id,
-        "moved": [dataclasses.asdict(one) for one in compare.moved_checks(compared)],
+        "moved": [dataclasses.asdict(check) for check in compare.moved_checks(compared)],
         "cells": [
             {
-                "model": one.model,
-                "golden": one.golden,
-                "change": one.kind,
-                "was": one.before and one.before.outcome,
-                "now": one.after and one.after.outcome,
+                "model": change.model,
+                "golden": change.golden,
+                "change": change.kind,
+                "was": change.before and change.before.outcome,
+                "now": change.after and change.after.outcome,
             }
-            for one in compared.changes
+            for change in compared.changes
         ],
     }
 

@@ -27,7 +27,7 @@ VERBS = (
     Verb("monitors", "monitors", "alert when a metric crosses a threshold"),
     Verb("judges", "judges.command", "list, edit and try the judges that score calls"),
     Verb("calls", "calls", "list, read and follow calls, and judge one again"),
-    Verb("eval", "eval", "run the code checks on a finished call"),
+    Verb("eval", "eval", "check a finished call for banned words, latency and other fixed rules"),
     Verb(
         "memory",
         "memory.command",

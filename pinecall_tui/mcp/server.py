@@ -35,7 +35,7 @@ def _run(action: str, subject: str, agent: str | None, progress: Progress) -> Re
     # A session for each call: the user may sign in while the server runs.
     with closing(Session.open(env=SANDBOX, agent=agent)) as session:
         if barred := session.identity.barred_from(SANDBOX):
-            raise Problem(f"{barred} This server works in the sandbox alone.")
+            raise Problem(f"{barred} This server works only in the sandbox.")
         return ACTIONS[action](session, subject, progress)
 
 

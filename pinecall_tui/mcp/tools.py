@@ -32,14 +32,18 @@ def list_groups(session: Session, _subject: str, _progress: Progress) -> Result:
     waiting: dict[str | None, list[str]] = {}
     for case in find.list_cases(session, PENDING, offline=False).cases:
         waiting.setdefault(case.group, []).append(case.name)
-    groups = [one for one in find.list_groups(session, offline=False) if one.id in waiting]
+    groups = [group for group in find.list_groups(session, offline=False) if group.id in waiting]
     blocks = (
-        [group_heading(one), *diagnosis_lines(one), line(f"waiting: {', '.join(waiting[one.id])}")]
-        for one in groups
+        [
+            group_heading(group),
+            *diagnosis_lines(group),
+            line(f"waiting: {', '.join(waiting[group.id])}"),
+        ]
+        for group in groups
     )
     return Result(
         plain_text(paragraphs(*blocks)) or "No group has a case waiting.",
-        {"groups": [one.wire | {"waiting": waiting[one.id]} for one in groups]},
+        {"groups": [group.wire | {"waiting": waiting[group.id]} for group in groups]},
     )
 
 

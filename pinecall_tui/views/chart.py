@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pinecall_tui.views.lines import Line, Role, Span
 
-# A row holds two heights.
+# A row shows two heights.
 _HALVES = "▄▀"
 _NO_VALUE = "·"
 _WIDEST_COLUMN = 4
@@ -32,8 +32,8 @@ class Chart:
 
     @property
     def scale(self) -> tuple[float, float]:
-        """From a round figure under the values, or a fall from 95% to 85% would not show."""
-        known = [one for one in (*self.values, self.limit) if one is not None]
+        """From a round number under the values, or a fall from 95% to 85% would not show."""
+        known = [value for value in (*self.values, self.limit) if value is not None]
         most, least = self.most or max(known, default=0), min(known, default=0)
         if most <= 0:
             return 0, 1

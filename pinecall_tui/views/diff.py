@@ -27,7 +27,7 @@ def diff_lines(before: str, after: str) -> list[Line]:
 
 def near_changes(lines: list[Line], gap_for: Callable[[list[Line]], Line]) -> list[Line]:
     """Only the changed lines and their neighbours, so that a long text cannot hide the change."""
-    changed = [at for at, one in enumerate(lines) if one.gutter[0][0].strip()]
+    changed = [at for at, row in enumerate(lines) if row.gutter[0][0].strip()]
     near = {at + step for at in changed for step in range(-_CONTEXT, _CONTEXT + 1)}
     shown: list[Line] = []
     for is_near, places in itertools.groupby(range(len(lines)), near.__contains__):

@@ -15,21 +15,21 @@ _FEW_VERDICTS = 10
 def drift_lines(judges: Iterable[JudgeDrift], threshold: float = THRESHOLD) -> list[Line]:
     """For each judge, its change, and under that the two rates."""
     judges = list(judges)
-    width = max((width_of(one.judge) for one in judges), default=0)
+    width = max((width_of(judge.judge) for judge in judges), default=0)
     lines = []
-    for one in judges:
-        name: Span = (fit(one.judge, width) + "  ", "strong")
-        rates = f"{_rate(one.before):<{_RATE_WIDTH}} → {_rate(one.now)}"
-        lines.append(line(*_change(one, threshold), gutter=[name]))
+    for judge in judges:
+        name: Span = (fit(judge.judge, width) + "  ", "strong")
+        rates = f"{_rate(judge.before):<{_RATE_WIDTH}} → {_rate(judge.now)}"
+        lines.append(line(*_change(judge, threshold), gutter=[name]))
         lines.append(line((rates, "muted"), gutter=[" " * (width + 2)]))
     return lines
 
 
-def own_drift_lines(one: JudgeDrift) -> list[Line]:
+def own_drift_lines(judge: JudgeDrift) -> list[Line]:
     """For the judge's own page, which compares this week with the month before it."""
     return [
-        labelled("drift", "this week: ", *_change(one, THRESHOLD)),
-        labelled("", (f"month before {_rate(one.before)} → {_rate(one.now)}", "muted")),
+        labelled("drift", "this week: ", *_change(judge, THRESHOLD)),
+        labelled("", (f"month before {_rate(judge.before)} → {_rate(judge.now)}", "muted")),
     ]
 
 
@@ -40,16 +40,18 @@ def _rate(rate: Rate | None) -> str:
     return f"{float(rate.percent):.1f}% of {rate.settled:,} ({low:.0f}-{high:.0f}%)"
 
 
-def _change(one: JudgeDrift, threshold: float) -> list[Span]:
-    if one.delta is None:
-        return [(f"too little data: {'no baseline' if one.now else 'none in the window'}", "warn")]
-    if one.delta == 0:
+def _change(judge: JudgeDrift, threshold: float) -> list[Span]:
+    if judge.delta is None:
+        return [
+            (f"too little data: {'no baseline' if judge.now else 'none in the window'}", "warn")
+        ]
+    if judge.delta == 0:
         return [("no change", "plain")]
-    points = f"{'▲' if one.delta > 0 else '▼'} {one.delta:+.1f} points"
-    noise: Span = (", within noise", "muted") if one.is_noise else (", beyond noise", "plain")
-    if one.is_past(threshold):
+    points = f"{'▲' if judge.delta > 0 else '▼'} {judge.delta:+.1f} points"
+    noise: Span = (", within noise", "muted") if judge.is_noise else (", beyond noise", "plain")
+    if judge.is_past(threshold):
         return [(points, "bad"), noise, (", past the threshold", "bad")]
-    return [(points, "plain" if one.is_noise else "good" if one.delta > 0 else "warn"), noise]
+    return [(points, "plain" if judge.is_noise else "good" if judge.delta > 0 else "warn"), noise]
 
 
 def drift_report(drift: Drift, agent: str, env: str, threshold: float) -> list[Line]:
@@ -62,10 +64,10 @@ def drift_report(drift: Drift, agent: str, env: str, threshold: float) -> list[L
     if drift.is_cut_short:
         head.append(line(("--limit left out the older calls of these windows.", "warn")))
     judges = drift_lines(drift.judges, threshold)
-    legend = [line(("Held rate before → now, of so many calls (95% interval)", "muted"))]
+    legend = [line(("Held rate before → now, with the number of calls (95% interval)", "muted"))]
     broke = [
-        labelled("broke", (call, "accent"), f" {one.judge}: {one.reason}", width=8)
-        for call, one in drift.broke
+        labelled("broke", (call, "accent"), f" {judgment.judge}: {judgment.reason}", width=8)
+        for call, judgment in drift.broke
     ]
     body = legend + judges if judges else []
     return paragraphs(head, body, _versions(drift) + broke, [_verdict(drift, threshold)])
@@ -82,29 +84,31 @@ def _versions(drift: Drift) -> list[Line]:
     if drift.versions is None:
         return [labelled("settings", ("this key may not read their versions", "warn"), width=8)]
     said = [
-        f"v{one.number} went live in {CORNER_NAMES[corner]} {ago(one.set_at)}"
-        + (f": {one.note}" if one.note else "")
-        for corner, one in drift.versions
+        f"v{version.number} went live in {CORNER_NAMES[corner]} {ago(version.set_at)}"
+        + (f": {version.note}" if version.note else "")
+        for corner, version in drift.versions
     ]
     none = ["no version went live in the window"]
-    return [labelled("settings", one, width=8) for one in said or none]
+    return [labelled("settings", sentence, width=8) for sentence in said or none]
 
 
 def _verdict(drift: Drift, threshold: float) -> Line:
     if drift.worst is None:
-        advice = "Widen --baseline" if any(one.now for one in drift.judges) else "Widen --window"
+        advice = (
+            "Widen --baseline" if any(judge.now for judge in drift.judges) else "Widen --window"
+        )
         where = "." if drift.corner == "production" else ", or add --prod."
         words = f"Not measured: no judge has verdicts on both sides. {advice}{where}"
         return line((words, "warn"))
-    if fallen := sum(one.is_past(threshold) for one in drift.judges):
+    if fallen := sum(judge.is_past(threshold) for judge in drift.judges):
         return line((f"{count(fallen, 'judge')} fell by more than {threshold:g} points.", "bad"))
-    unknown = sum(one.delta is None for one in drift.judges)
+    unknown = sum(judge.delta is None for judge in drift.judges)
     rest = f" {count(unknown, 'judge')} could not be compared." if unknown else ""
     sizes = [
         rate.settled
-        for one in drift.judges
-        if one.delta is not None
-        for rate in (one.before, one.now)
+        for judge in drift.judges
+        if judge.delta is not None
+        for rate in (judge.before, judge.now)
         if rate
     ]
     is_thin = min(sizes) < _FEW_VERDICTS

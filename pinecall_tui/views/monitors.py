@@ -1,4 +1,4 @@
-"""Monitors in words, and each one's figures against its line."""
+"""Monitors in words, and each one's metric against its threshold."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,7 +9,7 @@ from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.views.chart import Chart, chart_lines
 from pinecall_tui.views.lines import Line, Span, labelled, line
 
-CORNER = "In the sandbox a monitor counts the team's calls; these figures are of your own corner."
+CORNER = "In the sandbox a monitor counts the team's calls; these numbers are from your own corner."
 _CHART_DAYS = 30
 
 
@@ -70,7 +70,7 @@ def summary_lines(monitor: Monitor, days: Sequence[Day]) -> list[Line]:
 def history_lines(rule: Rule, days: Sequence[Day], width: int, height: int) -> list[Line]:
     """Each column is the value over the window that ended on that day."""
     values = rule.history_of(days, _CHART_DAYS)
-    if all(one is None for one in values):
+    if all(value is None for value in values):
         return [line((f"There is nothing to draw for the last {_CHART_DAYS} days.", "muted"))]
     chart = Chart(
         values,

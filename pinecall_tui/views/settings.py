@@ -31,7 +31,7 @@ def _summary(knob: str, config: Json) -> str:
     if knob == "memory":
         return " · ".join(f"{name} {len(value.get(name, ()))}" for name in ("remember", "forget"))
     if knob == "bases":
-        return ", ".join(str(one.get("base")) for one in value) or "none"
+        return ", ".join(str(base.get("base")) for base in value) or "none"
     return " · ".join(filter(str.strip, knob_text(knob, config).splitlines()))
 
 
@@ -46,7 +46,7 @@ def knob_label(settings: Settings, knob: str) -> Span:
     if settings.fixes(knob):
         return (f"◆ {name_of(knob)}", "accent")
     first, *others = (settings.in_effect(corner).get(knob) for corner in CORNERS)
-    if any(other != first for other in others):
+    if any(value != first for value in others):
         return (f"≠ {name_of(knob)}", "warn")
     return (f"· {name_of(knob)}", "muted" if first is None else "plain")
 
@@ -88,7 +88,9 @@ def _knob_diff(knob: str, before: Json, after: Json) -> list[Line]:
     except (AttributeError, TypeError):  # a pushed file's value, which the gateway is yet to judge
         old = new = ""
     if old.splitlines() == new.splitlines():
-        old, new = (as_words([one[knob]])[1:-1] if knob in one else "" for one in (before, after))
+        old, new = (
+            as_words([config[knob]])[1:-1] if knob in config else "" for config in (before, after)
+        )
     return [line((name_of(knob), "strong"), (state, "muted")), *text_diff_lines(old, new)]
 
 
@@ -106,7 +108,9 @@ def change_heading(change: Change, name_of_member: Callable[[str], str]) -> list
         line((corner.agent, "strong"), f": what changes in {corner.title}"),
         line(
             (
-                f"It stands at {now}" if corner.version.number else "This is its first version.",
+                f"Current version: {now}"
+                if corner.version.number
+                else "This is its first version.",
                 "muted",
             )
         ),
@@ -116,18 +120,18 @@ def change_heading(change: Change, name_of_member: Callable[[str], str]) -> list
 def knob_page(settings: Settings, corner: str, knob: str) -> list[Line]:
     """One corner's whole value, then how each other corner differs from it."""
     if settings.fixes(knob):
-        return [line("The agent's code sets this, and wins over every corner. Change it there.")]
+        return [line("The agent's code sets this, and overrides every corner. Change it there.")]
     config = settings.in_effect(corner)
-    processes: dict[str, list[str]] = {}
-    for other in CORNERS:
-        if (theirs := settings.in_effect(other)).get(knob) != config.get(knob):
-            processes.setdefault(knob_text(knob, theirs), []).append(other)
+    corners_by_value: dict[str, list[str]] = {}
+    for other_corner in CORNERS:
+        if (theirs := settings.in_effect(other_corner)).get(knob) != config.get(knob):
+            corners_by_value.setdefault(knob_text(knob, theirs), []).append(other_corner)
     blocks = [
         [
             line((f"From {listed(others)} to {corner}", "accent")),
             *text_diff_lines(text, knob_text(knob, config)),
         ]
-        for text, others in processes.items()
+        for text, others in corners_by_value.items()
     ]
     if knob not in config:
         return paragraphs([line(("Not set: the default applies.", "muted"))], *blocks)

@@ -8,10 +8,10 @@ DAY = 86_400
 
 
 def grounded_of(outcome):
-    return next(one for one in outcome.json["judges"] if one["judge"] == "grounded")
+    return next(judge for judge in outcome.json["judges"] if judge["judge"] == "grounded")
 
 
-def test_drift_counts_every_call_and_matches_figures_worked_by_hand(org, cli, monkeypatch):
+def test_drift_counts_every_call_and_matches_numbers_worked_by_hand(org, cli, monkeypatch):
     # Short pages, so that a few calls put the baseline several pages back.
     monkeypatch.setitem(list_calls.__kwdefaults__, "limit", 4)
 
@@ -50,7 +50,7 @@ def test_drift_counts_every_call_and_matches_figures_worked_by_hand(org, cli, mo
         assert (found.json["window"], found.json["baseline"]) == (7 * DAY, 30 * DAY)
         assert found.json["calls"] == {"now": 5, "before": 10}
         assert found.json["notJudged"] == {"now": 0, "before": 0}
-        assert [one["call"] for one in found.json["broke"]] == [broken]
+        assert [broken_call["call"] for broken_call in found.json["broke"]] == [broken]
 
     past = cli("runs", "drift", "--prod", "--agent", "front-desk", "--threshold", "9.9")
     assert past.code == 1
@@ -65,6 +65,9 @@ def test_drift_counts_every_call_and_matches_figures_worked_by_hand(org, cli, mo
     assert empty.code == 2
     assert "in sandbox, counting your corner" in empty.out
     assert "this key may not read their versions" in empty.out
+
+
+def test_drift_refuses_flags_that_cannot_work(org, cli):
     for flags, said in (
         (["--window", "7"], "such as 12h"),
         (["--window", "0d"], "such as 12h"),
@@ -72,5 +75,5 @@ def test_drift_counts_every_call_and_matches_figures_worked_by_hand(org, cli, mo
         (["--threshold", "nan"], "0 to 100"),
         (["--offline"], "needs the gateway"),
     ):
-        refused = drift(*flags)
+        refused = cli("drift", "--agent", "front-desk", *flags)
         assert (refused.code, said in refused.err) == (2, True)

@@ -1,27 +1,30 @@
 """`monitors`, against the real gateway."""
 
+ADD = ("monitors", "add", "verdicts", "--metric", "held_rate")
+
 
 def stored(org, env="sandbox"):
     return org.api(env=env)("GET", "/v1/monitors")["monitors"]
 
 
-def test_add_list_and_remove(org, cli):
-    add = ("monitors", "add", "verdicts", "--metric", "held_rate")
+def test_a_refusal_changes_nothing(org, cli):
     for words, *argv in [
-        ("write 0.9", *add, "--below", "90"),
-        ("plain number", *add, "--below", "90%"),
-        ("0 or more", *add, "--above", "nan"),
-        ("not allowed with", *add, "--above", "1", "--below", "1"),
-        ("--days", *add, "--below", "1", "--days", "2"),
-        ("--yes", *add, "--below", "0.9", "--prod"),
+        ("write 0.9", *ADD, "--below", "90"),
+        ("plain number", *ADD, "--below", "90%"),
+        ("0 or more", *ADD, "--above", "nan"),
+        ("not allowed with", *ADD, "--above", "1", "--below", "1"),
+        ("--days", *ADD, "--below", "1", "--days", "2"),
+        ("--yes", *ADD, "--below", "0.9", "--prod"),
         ("no monitor", "monitors", "rm", "verdicts"),
     ]:
         refused = cli(*argv)
         assert refused.code == 2 and words in refused.err, argv
     assert stored(org) == stored(org, "production") == []
 
-    first = cli(*add, "--below", "0.9", "--json").json
-    second = cli(*add, "--above", "0", "--days", "30", "--agent", "billing", "--json").json
+
+def test_add_list_and_remove(org, cli):
+    first = cli(*ADD, "--below", "0.9", "--json").json
+    second = cli(*ADD, "--above", "0", "--days", "30", "--agent", "billing", "--json").json
     assert stored(org) == [first, second] == cli("monitors", "--json").json
     fields = ("above", "threshold", "window_days", "agent")
     assert [first[name] for name in fields] == [False, 0.9, 7, None]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.pilot import open_app
+from tests.support.watching import watching
 
 NEVER_CONNECTED = "sofia has never connected to the gateway"
 # Each command, the route that shows what it wrote, and a word that is found there.
@@ -56,6 +57,13 @@ def test_test_holds_at_the_first_try(cli):
     assert (played.json["agent"], played.json["files"]) == ("sofia", ["greets"])
 
 
+def test_watch_holds_at_the_first_try(org, tmp_path):
+    with watching(org, tmp_path / "watch.log") as await_round:
+        printed = await_round(1)
+    assert "✓ 1/1 held" in printed
+    assert "error:" not in printed
+
+
 def test_simulate_local_works_at_the_first_try(org, cli):
     library = org.api()("GET", "/v1/agents/front-desk/personas")["personas"]
     played = cli("simulate", "--local", "--persona", library[0]["name"], "--turns", 1, "--json")
@@ -77,7 +85,7 @@ def test_a_missing_sdk_is_named(cli, command):
     remove_sdk()
     refused = cli(*command.split())
     assert refused.code == 2
-    assert "has no pinecall package" in refused.err
+    assert "the Pinecall SDK is not installed" in refused.err
 
 
 @pytest.mark.parametrize("command", WRITES)

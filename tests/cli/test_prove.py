@@ -12,8 +12,8 @@ def answers(outcome):
 
 def sides(outcome, kind):
     return {
-        one["name"]: tuple(one[side] and one[side]["outcome"] for side in ("before", "after"))
-        for one in outcome.json[kind]
+        trial["name"]: tuple(trial[side] and trial[side]["outcome"] for side in ("before", "after"))
+        for trial in outcome.json[kind]
     }
 
 
@@ -32,7 +32,9 @@ def test_only_what_held_before_counts_against_the_fix(cli, org):
         consent["name"]: ("held", "broken"),
         promises["name"]: ("broken", "broken"),
     }
-    assert [one["name"] for one in proof.json["others"] if one["regression"]] == [consent["name"]]
+    assert [trial["name"] for trial in proof.json["others"] if trial["regression"]] == [
+        consent["name"]
+    ]
 
     # Now the newest version mends consent alone: the price held without it.
     both = f"{lines.CURES['consent']} {lines.CURES['grounded']}"

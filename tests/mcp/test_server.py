@@ -56,4 +56,4 @@ async def test_production_is_out_of_reach(org, cli):
     async with connect(org, org.production_token) as client:
         refused = await client.call_tool("cases", {"action": "groups"})
     assert refused.is_error
-    assert "sandbox alone" in refused.content[0].text
+    assert "only in the sandbox" in refused.content[0].text

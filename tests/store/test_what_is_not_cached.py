@@ -39,9 +39,9 @@ def test_a_secret_in_an_option_is_masked_in_the_cache_and_never_written_as_its_m
     for verb in (*(f"agent {read}" for read in reads), "memory policy"):
         ran = cli(*verb.split(), "--agent", AGENT, "--offline", "--json")
         assert "<hidden " in ran.out, ran
-        assert "a mask stands for api_key" in ran.err
+        assert "the output masks api_key" in ran.err
     pull_team = ("agent", "pull", "--agent", AGENT, "--team")
-    assert "a mask stands for api_key" in cli(*pull_team, "--offline").err
+    assert "the output masks api_key" in cli(*pull_team, "--offline").err
     online = cli(*pull_team)
     assert (online.json["config"]["llm_options"], online.err) == ({"api_key": "hunter2"}, "")
     with pytest.raises(Problem, match="api_key contains a mask"):

@@ -3,7 +3,7 @@ from pinecall_tui.views.chart import Chart, chart_lines
 
 def drawn(values, **more):
     chart = Chart(values, ("a", "z"), "{:.0%}".format, **more)
-    return ["".join(words for words, _ in one.gutter).rstrip() for one in chart_lines(chart, 10, 4)]
+    return ["".join(words for words, _ in row.gutter).rstrip() for row in chart_lines(chart, 10, 4)]
 
 
 def test_a_small_fall_shows_against_its_line():

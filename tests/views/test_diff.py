@@ -2,7 +2,7 @@ from pinecall_tui.views.diff import diff_lines, value_diff_lines
 
 
 def marked(lines):
-    return ["".join(text for text, _ in (*one.gutter, *one.spans)) for one in lines]
+    return ["".join(text for text, _ in (*row.gutter, *row.spans)) for row in lines]
 
 
 def test_changes_are_marked_without_colour():

@@ -14,23 +14,34 @@ run = run_sub_verb
 
 def configure(parser: argparse.ArgumentParser) -> None:
     verbs = SubVerbs(parser, default="show")
-    verbs.add("show", "show the three corners side by side", read.show, works_offline=True)
+    verbs.add(
+        "show",
+        "show your settings, the team's and production's side by side",
+        read.show,
+        works_offline=True,
+    )
     writing = [_add_set(verbs), _add_knowledge(verbs), _add_clear(verbs), _add_push(verbs)]
     reading = [
-        verbs.add("pull", "print a corner as JSON", read.pull, works_offline=True),
+        verbs.add("pull", "print a corner's settings as JSON", read.pull, works_offline=True),
         verbs.add("history", "list a corner's versions", read.history, works_offline=True),
         _add_diff(verbs),
     ]
-    rollback = verbs.add("rollback", "save an old version as the next one", write.rollback)
+    rollback = verbs.add(
+        "rollback", "restore an old version, by saving it as a new one", write.rollback
+    )
     rollback.add_argument("version", metavar="VERSION", help="a number from `agent history`")
-    for one in (*writing, *reading, rollback):
-        one.add_argument("--team", action="store_true", help="the team's corner, not yours")
-    for one in (*writing, rollback):
-        one.add_argument("--note", metavar="TEXT", default="", help="why, for the history")
+    for sub_verb in (*writing, *reading, rollback):
+        sub_verb.add_argument(
+            "--team", action="store_true", help="use the team's corner, not yours"
+        )
+    for sub_verb in (*writing, rollback):
+        sub_verb.add_argument(
+            "--note", metavar="TEXT", default="", help="the reason, shown in the history"
+        )
 
 
 def _add_set(verbs: SubVerbs) -> argparse.ArgumentParser:
-    parser = verbs.add("set", "change knobs, and keep the others", write.set_knobs)
+    parser = verbs.add("set", "change the knobs that you name, and keep the rest", write.set_knobs)
     for field in FIELDS:
         parser.add_argument(
             f"--{field.flag}",
@@ -51,10 +62,15 @@ def _add_knowledge(verbs: SubVerbs) -> argparse.ArgumentParser:
 
 
 def _add_clear(verbs: SubVerbs) -> argparse.ArgumentParser:
-    parser = verbs.add("clear", "take knobs out of a corner", write.clear)
+    parser = verbs.add("clear", "unset knobs in a corner", write.clear)
     names = [name_of(knob) for knob in KNOBS]
-    parser.add_argument("knobs", nargs="*", metavar="KNOB", help=f"or --KNOB: {', '.join(names)}")
-    parser.add_argument("--all", action="store_true", help="every knob")
+    parser.add_argument(
+        "knobs",
+        nargs="*",
+        metavar="KNOB",
+        help=f"a knob to unset (--KNOB works too): {', '.join(names)}",
+    )
+    parser.add_argument("--all", action="store_true", help="unset every knob")
     for name in names:
         parser.add_argument(
             f"--{name}", dest="flagged", action="append_const", const=name, help=argparse.SUPPRESS
@@ -63,15 +79,34 @@ def _add_clear(verbs: SubVerbs) -> argparse.ArgumentParser:
 
 
 def _add_push(verbs: SubVerbs) -> argparse.ArgumentParser:
-    parser = verbs.add("push", "lay a file's knobs, or yours, over a corner", write.push)
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="as `agent pull` prints")
-    parser.add_argument("--replace", action="store_true", help="drop the corner's other knobs")
+    parser = verbs.add(
+        "push", "copy the knobs of a file, or of your corner, into a corner", write.push
+    )
+    parser.add_argument(
+        "file",
+        nargs="?",
+        type=Path,
+        metavar="FILE",
+        help="JSON in the form that `agent pull` prints",
+    )
+    parser.add_argument(
+        "--replace", action="store_true", help="also unset the corner's other knobs"
+    )
     return parser
 
 
 def _add_diff(verbs: SubVerbs) -> argparse.ArgumentParser:
-    parser = verbs.add("diff", "compare what is in effect", read.diff, works_offline=True)
+    parser = verbs.add("diff", "compare two corners or versions", read.diff, works_offline=True)
     for name in ("old", "new"):
-        parser.add_argument(name, nargs="?", metavar=name.upper(), help="such as team, 3 or team:3")
-    parser.add_argument("--against", choices=[TEAM, PRODUCTION], help="by default, production")
+        parser.add_argument(
+            name,
+            nargs="?",
+            metavar=name.upper(),
+            help="a corner or a version, such as team, 3 or team:3",
+        )
+    parser.add_argument(
+        "--against",
+        choices=[TEAM, PRODUCTION],
+        help="the corner to compare with (default: production)",
+    )
     return parser

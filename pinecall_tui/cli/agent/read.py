@@ -34,7 +34,7 @@ _REFERENCE = re.compile(rf"(?:({'|'.join(CORNERS)})(?::|$))?(?:v?(\d{{1,9}}))?")
 
 
 def open_corner(args: argparse.Namespace, session: Session) -> Corner:
-    """The one that --agent, --team and --prod mean."""
+    """The corner that --agent, --team and --prod mean."""
     name = edit.corner_meant(session, team=getattr(args, "team", False))
     corner = edit.read_corner(
         session, choose_agent(session, offline=args.offline), name, offline=args.offline
@@ -56,9 +56,9 @@ def document_of(corner: Corner) -> Json:
 
 def warn_of_masks(versions: Iterable[Version]) -> None:
     """For JSON, where a script would take a mask for the value."""
-    if names := sorted({name for one in versions for name in masked_options(one.config)}):
+    if names := sorted({name for version in versions for name in masked_options(version.config)}):
         output.warn(
-            f"The cache keeps no secret, so a mask stands for {listed(names)}. "
+            f"The cache stores no secrets, so the output masks {listed(names)}. "
             "Drop --offline for the real value."
         )
 
@@ -80,17 +80,21 @@ def _side_by_side(session: Session, corner: Corner) -> list[Line]:
     return paragraphs(
         [line((corner.agent, "strong"))],
         table if rows else [output.next_step("Nothing is set", "pinecall-tui agent set --help")],
-        [labelled(one, views.version_words(read.corner(one), session.name_of)) for one in CORNERS],
+        [
+            labelled(name, views.version_words(read.corner(name), session.name_of))
+            for name in CORNERS
+        ],
     )
 
 
-def _process_of(corner: Corner, name: str) -> str:
+def _owner_of(corner: Corner, name: str) -> str:
+    """Whose corner it is. The gateway calls this field `holder`."""
     row = corner.settings.row(name)
     return (row.get("holder") or "") if row else ""
 
 
 def _row_of(corner: Corner, name: str, version: Version) -> Json | None:
-    return {"holder": _process_of(corner, name), **version.to_wire()} if version.number else None
+    return {"holder": _owner_of(corner, name), **version.to_wire()} if version.number else None
 
 
 def pull(args: argparse.Namespace, session: Session) -> int:
@@ -104,7 +108,7 @@ def pull(args: argparse.Namespace, session: Session) -> int:
         {
             "agent": corner.agent,
             "world": environment_of(corner.name),
-            "holder": _process_of(corner, corner.name),
+            "holder": _owner_of(corner, corner.name),
             "version": corner.version.number,
             "config": corner.version.config,
         }
@@ -119,7 +123,7 @@ def history(args: argparse.Namespace, session: Session) -> int:
         warn_of_masks(versions)
     reply = {
         "world": environment_of(corner.name),
-        "holder": _process_of(corner, corner.name),
+        "holder": _owner_of(corner, corner.name),
         "rows": [_row_of(corner, corner.name, version) for version in versions],
     }
     rows: list[list[Cell]] = [
@@ -184,6 +188,6 @@ def diff(args: argparse.Namespace, session: Session) -> int:
                     (f"+ {after}", "good"),
                 )
             ],
-            views.config_diff_lines(old, new) or [line("The same is in effect in both.")],
+            views.config_diff_lines(old, new) or [line("The same settings are in effect in both.")],
         ),
     )

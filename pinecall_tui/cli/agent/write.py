@@ -65,7 +65,7 @@ def rollback(args: argparse.Namespace, session: Session) -> int:
     corner = open_corner(args, session)
     name, version = find_version(session, corner, args.version, offline=False)
     if name != corner.name:
-        raise Problem("A corner goes back to a version of its own. Pick it with --team or --prod.")
+        raise Problem("That version is of another corner. Pick that corner with --team or --prod.")
     return _report(args, save(args, session, edit.plan_rollback(corner, version, args.note)))
 
 
@@ -79,10 +79,10 @@ def push(args: argparse.Namespace, session: Session) -> int:
             raise Problem("Say where your corner goes, with --team or --prod, or name a file.")
         change = edit.plan_push(corner, YOURS, replace=args.replace, note=args.note)
         return _report(args, save(args, session, change, question))
-    lay = corner.replaced if args.replace else corner.changed
-    change = lay(file.config, args.note or f"pushed from {args.file.name}")
-    is_its_own = (file.agent or corner.agent, file.corner) == (corner.agent, corner.name)
-    if is_its_own and (theirs := edit.overruled_knobs(session, change, file.version)):
+    make_change = corner.replaced if args.replace else corner.changed
+    change = make_change(file.config, args.note or f"pushed from {args.file.name}")
+    is_same_corner = (file.agent or corner.agent, file.corner) == (corner.agent, corner.name)
+    if is_same_corner and (theirs := edit.overruled_knobs(session, change, file.version)):
         question = (
             f"A colleague changed {listed([name_of(knob) for knob in theirs])} after this file "
             f"was pulled at v{file.version}. Replace their change in {corner.title}?"
@@ -119,7 +119,7 @@ def _edit(args: argparse.Namespace, session: Session, opened: Corner, draft: Dra
     if reason := edit.why_not_write(session, opened.name):
         raise Problem(reason)
     if draft.has_edits:
-        output.note(f"An unsaved draft waits in {draft.path}. --discard starts afresh.")
+        output.note(f"There is an unsaved draft in {draft.path}. Add --discard to start over.")
         if output.can_ask():
             output.confirm(args, "Go on with the draft?")
     else:
@@ -149,7 +149,7 @@ def _save_draft(
         theirs = text_diff_lines(draft.base, knowledge_of(now))
         lead = line(("Saved by someone since your draft began:", "warn"))
         output.print_lines([lead, *theirs, BLANK], sys.stderr)
-        # --yes was typed before this change existed, so it cannot stand for having seen it.
+        # --yes was typed before this change existed, so it does not confirm it.
         if knowledge_of(now) != knowledge_of(opened):
             raise Problem("The knowledge changed while the editor was open. Nothing was written.")
         question = f"Replace that newer knowledge in {now.title} with your draft?"

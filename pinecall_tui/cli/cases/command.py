@@ -46,7 +46,7 @@ def _add_reading(verbs: SubVerbs) -> None:
 
 def _add_deciding(verbs: SubVerbs) -> None:
     approve = verbs.add(
-        "approve", "put a case or a group in the nightly", later("cases.decide.approve")
+        "approve", "add a case or a group to the nightly", later("cases.decide.approve")
     )
     dismiss = verbs.add("dismiss", "dismiss a case or a group", later("cases.decide.dismiss"))
     for parser in (approve, dismiss):
@@ -67,10 +67,14 @@ def _add_deciding(verbs: SubVerbs) -> None:
 def _add_groups(verbs: SubVerbs) -> None:
     verbs.add("groups", "list the groups", later("cases.groups.list_groups"), works_offline=True)
     propose = verbs.add(
-        "propose", "diagnose a group (costs one eval)", later("cases.groups.propose")
+        "propose",
+        "have a model find a group's cause and propose a fix (costs one eval)",
+        later("cases.groups.propose"),
     )
     apply = verbs.add(
-        "apply", "write the diagnosis's setting to your sandbox corner", later("cases.groups.apply")
+        "apply",
+        "write the setting that `propose` suggested to your sandbox corner",
+        later("cases.groups.apply"),
     )
     apply.add_argument(
         "--append", action="store_true", help="add to the knowledge instead of replacing it"
@@ -82,7 +86,7 @@ def _add_groups(verbs: SubVerbs) -> None:
     )
     brief = verbs.add(
         "brief",
-        "print a group's brief for a coding assistant",
+        "print a group's cause and evidence as a prompt for a coding assistant",
         later("cases.groups.brief"),
         works_offline=True,
     )
@@ -91,7 +95,7 @@ def _add_groups(verbs: SubVerbs) -> None:
 
 
 def _add_files(verbs: SubVerbs) -> None:
-    keep = verbs.add("keep", "keep a finished call as an approved case", later("cases.files.keep"))
+    keep = verbs.add("keep", "save a finished call as an approved case", later("cases.files.keep"))
     keep.add_argument("call", metavar="CALL", help="a call's id, from either environment")
     pull = verbs.add("pull", "write a case into the project as a golden", later("cases.files.pull"))
     _name_a_case(pull)

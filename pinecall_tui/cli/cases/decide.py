@@ -18,7 +18,7 @@ def approve(args: argparse.Namespace, session: Session) -> int:
 
 def dismiss(args: argparse.Namespace, session: Session) -> int:
     if args.note is not None and not args.judge_was_wrong:
-        raise Problem("A note goes with a judge's label. Add --judge-was-wrong, or drop --note.")
+        raise Problem("--note says why a judge was wrong. Add --judge-was-wrong, or drop --note.")
     judges = tuple(dict.fromkeys(args.judge_was_wrong))
     return _decide(args, session, Verdict(DISMISSED, judges, args.note))
 

@@ -32,7 +32,7 @@ def list_groups(args: argparse.Namespace, session: Session) -> int:
 
 def _group_table(found: list[Group]) -> list[Line]:
     if not found:
-        return [line("There are no groups. The cases that one judge broke on make one.")]
+        return [line("There are no groups. A group appears when a call breaks a judge.")]
     ordered = sorted(found, key=lambda group: (group.status != PENDING, -group.since))
     headings = ["group", "judge", "agent", "cases", "status", "fix", "cause"]
     return output.table(headings, map(_row, ordered))

@@ -35,7 +35,7 @@ def list_cases(args: argparse.Namespace, session: Session) -> int:
     found, cap = find.list_headlines(session, args.status, offline=args.offline)
     which = f"{args.status} " if args.status else ""
     whose = f" for {session.agent}" if session.agent else ""
-    empty = f"There are no {which}cases{whose}. A call that a judge breaks becomes one."
+    empty = f"There are no {which}cases{whose}. A call that breaks a judge becomes a case."
     output.print_lines(paragraphs(case_table(found) or [line(empty)], _cap_warnings(found, cap)))
     return 0
 
@@ -104,7 +104,7 @@ def _cap_warnings(found: list[Headline], cap: int) -> list[Line]:
     waiting = Counter(case.agent for case in found if case.status == PENDING)
     return [
         line(
-            f"{agent} is at the cap of {cap} waiting: its broken calls are not kept "
+            f"{agent} is at the limit of {cap} waiting cases: its broken calls are not saved "
             "until you decide some.",
             gutter=[("! ", "warn")],
         )

@@ -13,30 +13,53 @@ run = run_sub_verb
 def configure(parser: argparse.ArgumentParser) -> None:
     verbs = SubVerbs(parser, default="list")
     every = verbs.add("list", "list the judges", read.list_judges, works_offline=True)
-    show = verbs.add("show", "show one, with its question", read.show, works_offline=True)
-    add = verbs.add("add", "write a judge; replacing one asks first", write.add)
-    on = verbs.add("on", "switch on one of the library's", write.switch)
-    off = verbs.add("off", "switch off one of the library's", write.switch)
-    trial = verbs.add("try", "ask one, saved or not, of past calls (paid)", write.try_judge)
-    remove = verbs.add("rm", "delete one of your own; asks first", write.remove)
-    agreement = verbs.add(
-        "agreement", "how far each agrees with people", read.agreement, works_offline=True
+    show = verbs.add("show", "show a judge and its question", read.show, works_offline=True)
+    add = verbs.add("add", "add a judge; asks before replacing one", write.add)
+    on = verbs.add("on", "switch on a judge from the library", write.switch)
+    off = verbs.add("off", "switch off a judge from the library", write.switch)
+    trial = verbs.add(
+        "try", "try a saved or a new judge on past calls (costs evals)", write.try_judge
     )
-    for one in (show, add, on, off, trial, remove):
-        one.add_argument("name", metavar="NAME", help="a judge's name, such as says-goodbye")
-    for one in (every, show, add, on, off, remove, agreement):
-        one.add_argument("--org", action="store_true", help="for every agent of the org")
-    for one in (add, trial):
-        _add_fields(one)
+    remove = verbs.add("rm", "delete a judge that you added; asks first", write.remove)
+    agreement = verbs.add(
+        "agreement",
+        "show how often each judge agrees with people's labels",
+        read.agreement,
+        works_offline=True,
+    )
+    for sub_verb in (show, add, on, off, trial, remove):
+        sub_verb.add_argument("name", metavar="NAME", help="a judge's name, such as says-goodbye")
+    for sub_verb in (every, show, add, on, off, remove, agreement):
+        sub_verb.add_argument("--org", action="store_true", help="for every agent of the org")
+    for sub_verb in (add, trial):
+        _add_fields(sub_verb)
     which = trial.add_mutually_exclusive_group().add_argument
-    which("--last", type=within(int, 1, MOST_TRIED), metavar="N", help="the newest calls (10)")
-    which("--calls", metavar="A,B", help="these calls")
+    which(
+        "--last",
+        type=within(int, 1, MOST_TRIED),
+        metavar="N",
+        help="try it on the newest N calls (default: 10)",
+    )
+    which("--calls", metavar="A,B", help="try it on the calls with these ids")
 
 
 def _add_fields(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("question", nargs="?", metavar="QUESTION", help="what it asks of a call")
-    add("--asks", metavar="TEXT", help="the question, as a flag")
-    add("--answer", metavar="KIND", help="verdict (the default), score or choice:A,B")
-    add("--when", metavar="WHEN", help="always (the default), simulations or trigger:TEXT")
-    add("--reads", metavar="A,B", help="beside the call: prompt, evidence, facts")
+    add(
+        "question",
+        nargs="?",
+        metavar="QUESTION",
+        help="the question that the judge answers about a call",
+    )
+    add("--asks", metavar="TEXT", help="the same as QUESTION")
+    add(
+        "--answer",
+        metavar="KIND",
+        help="the kind of answer: verdict (the default), score or choice:A,B",
+    )
+    add(
+        "--when",
+        metavar="WHEN",
+        help="when it runs: always (the default), simulations or trigger:TEXT",
+    )
+    add("--reads", metavar="A,B", help="what it reads besides the call: prompt, evidence, facts")

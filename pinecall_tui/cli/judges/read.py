@@ -39,20 +39,20 @@ def list_judges(args: argparse.Namespace, session: Session) -> int:
         waiting = metrics.waiting_cases(session, agent, offline=args.offline)
         rows: list[list[Cell]] = [
             [
-                (one.name, "accent" if one.is_on else "muted"),
-                one.owner,
-                ("on", "good") if one.is_on else ("off", "muted"),
-                _held(tallies, one),
-                _waiting(waiting, one),
-                one.summary,
+                (judge.name, "accent" if judge.is_on else "muted"),
+                judge.owner,
+                ("on", "good") if judge.is_on else ("off", "muted"),
+                _held(tallies, judge),
+                _waiting(waiting, judge),
+                judge.summary,
             ]
-            for one in found
+            for judge in found
         ]
         footing = f"Held: the last {DAYS} days, {_corner(session)}. Waiting: the whole inbox."
         table = output.table(["judge", "whose", "state", "held", "waiting", "asks"], rows)
         return paragraphs(table, [line((footing, "muted"))])
 
-    return output.answer(args, {"judges": [one.wire for one in found]}, lines)
+    return output.answer(args, {"judges": [judge.wire for judge in found]}, lines)
 
 
 def show(args: argparse.Namespace, session: Session) -> int:
@@ -64,7 +64,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
         waiting = metrics.waiting_cases(session, agent, offline=args.offline)
         agreements = agreements_of(metrics.calibration(session, agent, offline=args.offline))
         state = f"  the {judge.owner}'s · {'on' if judge.is_on else 'off'} for {edit.whose(agent)}"
-        figures = [
+        metric_lines = [
             labelled(
                 "held", _held(tallies, judge), (f"  {DAYS} days, {_corner(session)}", "muted")
             ),
@@ -72,7 +72,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
             labelled("people", views.agreement_span(agreements.get(judge.name))),
         ]
         heading = line((judge.name, "accent"), (state, "muted"))
-        return paragraphs([heading], views.judge_lines(judge), figures)
+        return paragraphs([heading], views.judge_lines(judge), metric_lines)
 
     return output.answer(args, {"judges": [judge.wire]}, lines)
 
@@ -89,8 +89,8 @@ def agreement(args: argparse.Namespace, session: Session) -> int:
 
 def _agreement_lines(calibration: CalibrationReply | None, env: str) -> list[Line]:
     rows: list[list[Cell]] = [
-        [(one.judge, "accent"), str(one.labelled), views.agreement_span(one)]
-        for one in agreements_of(calibration).values()
+        [(agreement.judge, "accent"), str(agreement.labelled), views.agreement_span(agreement)]
+        for agreement in agreements_of(calibration).values()
     ]
     if not (calibration and rows):
         return [

@@ -12,7 +12,7 @@ from pinecall_tui.models.judges import Draft, Judge, check_draft
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.views.judges.report import trial_lines
 
-_USUALLY_TRIED = 10
+_DEFAULT_CALLS = 10
 
 
 def add(args: argparse.Namespace, session: Session) -> int:
@@ -41,7 +41,7 @@ def remove(args: argparse.Namespace, session: Session) -> int:
 def try_judge(args: argparse.Namespace, session: Session) -> int:
     fields = (args.question, args.asks, args.answer, args.when, args.reads)
     judge = args.name if all(field is None for field in fields) else _draft_of(args)
-    calls, last = _words_of(args.calls), args.last or _USUALLY_TRIED
+    calls, last = _words_of(args.calls), args.last or _DEFAULT_CALLS
     if args.calls is not None and not calls:
         raise Problem("--calls names no call. Give their ids, joined by commas.")
     agent = choose_agent(session)
@@ -49,10 +49,13 @@ def try_judge(args: argparse.Namespace, session: Session) -> int:
     output.progress("Asking the judge")
     trial = edit.try_judge(session, agent, judge, last=last, calls=calls)
     output.answer(args, trial.wire, lambda: trial_lines(trial))
-    said = (one for _, one, _ in trial.rows if one)
+    judgments = (judgment for _, judgment, _ in trial.rows if judgment)
     return (
         0
-        if any(one.answer or one.verdict in (Outcome.HELD, Outcome.BROKEN, "na") for one in said)
+        if any(
+            judgment.answer or judgment.verdict in (Outcome.HELD, Outcome.BROKEN, "na")
+            for judgment in judgments
+        )
         else 2
     )
 
@@ -64,13 +67,13 @@ def _agent_to_write(args: argparse.Namespace, session: Session) -> str | None:
 
 
 def _answer(args: argparse.Namespace, now: list[Judge], words: str) -> int:
-    document = {"judges": [one.wire for one in now], "done": f"{args.name} {words}"}
+    document = {"judges": [judge.wire for judge in now], "done": f"{args.name} {words}"}
     return output.answer(args, document, lambda: [output.done((args.name, "accent"), f" {words}")])
 
 
 def _draft_of(args: argparse.Namespace) -> Draft:
     if args.question is not None and args.asks is not None:
-        raise Problem("The question is given twice. Keep either the word or --asks.")
+        raise Problem("The question is given twice. Keep either QUESTION or --asks.")
     answer, _, choices = (args.answer or "verdict").partition(":")
     when, _, trigger = (args.when or "always").partition(":")
     return check_draft(

@@ -18,11 +18,13 @@ run = run_sub_verb
 
 def configure(parser: argparse.ArgumentParser) -> None:
     verbs = SubVerbs(parser, default="show", takes_bare_word=True)
-    for one in (
-        verbs.add("show", "all that is remembered about a contact", show),
-        verbs.add("forget", "erase all of it; asks first", forget),
+    for sub_verb in (
+        verbs.add("show", "show what is remembered about a contact", show),
+        verbs.add("forget", "erase what is remembered about a contact; asks first", forget),
     ):
-        one.add_argument("contact", metavar="CONTACT", help="a number, or the id that the app gave")
+        sub_verb.add_argument(
+            "contact", metavar="CONTACT", help="a phone number, or the contact's id in your app"
+        )
     policy.add_to(verbs)
     evaluate.add_to(verbs)
     parser.set_defaults(sub_verbs=list(verbs.parsers))

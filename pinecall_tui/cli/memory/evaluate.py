@@ -14,12 +14,21 @@ from pinecall_tui.views.memory.report import recall_lines
 
 
 def add_to(sub_verbs: SubVerbs) -> None:
-    parser = sub_verbs.add("eval", "hold recall to a golden of questions", evaluate)
-    parser.add_argument(
-        "golden", nargs="?", type=Path, metavar="GOLDEN", help=f"default: {RECALL_GOLDEN}"
+    parser = sub_verbs.add(
+        "eval", "test whether memory recalls the right facts for each question", evaluate
     )
     parser.add_argument(
-        "--k", type=within(int, 1, 1000), metavar="N", help="facts to recall for each question"
+        "golden",
+        nargs="?",
+        type=Path,
+        metavar="GOLDEN",
+        help=f"a file of questions (default: {RECALL_GOLDEN})",
+    )
+    parser.add_argument(
+        "--k",
+        type=within(int, 1, 1000),
+        metavar="N",
+        help="how many facts to recall for each question",
     )
     parser.add_argument("--file", type=Path, metavar="FILE", help="the agent's class file")
 
@@ -31,7 +40,7 @@ def evaluate(args: argparse.Namespace, session: Session) -> int:
     output.progress(f"Asking {count(len(questions), 'question')}")
     score = score_recall(session, questions, args.k)
     output.answer(args, score, lambda: recall_lines(score, questions))
-    if easy := sum(len(one["holds"]) <= score["k"] for one in questions):
+    if easy := sum(len(question["holds"]) <= score["k"] for question in questions):
         output.note(
             f"The ranking is not tested by {count(easy, 'question')} with no more facts than "
             f"the {score['k']} recalled. Add facts, or lower --k."

@@ -25,7 +25,9 @@ def add_to(sub_verbs: SubVerbs) -> None:
             f"--{name}", action="append", metavar="TEXT", help=f"{what}; repeat it for each"
         )
     parser.add_argument("--team", action="store_true", help="write the team's corner, not yours")
-    parser.add_argument("--note", default="", metavar="TEXT", help="why, for the history")
+    parser.add_argument(
+        "--note", default="", metavar="TEXT", help="the reason, shown in the history"
+    )
 
 
 def show_or_set(args: argparse.Namespace, session: Session) -> int:
@@ -41,7 +43,7 @@ def show_or_set(args: argparse.Namespace, session: Session) -> int:
         if change.knobs:
             corner = save(args, session, change)
         else:
-            output.note("The policy says so already, so nothing was written.")
+            output.note("The policy already has these values, so nothing was written.")
         _warn_of_overlap(corner)
     if args.json:
         warn_of_masks(map(corner.settings.corner, CORNERS))
@@ -50,7 +52,7 @@ def show_or_set(args: argparse.Namespace, session: Session) -> int:
 
 def _warn_of_overlap(corner: Corner) -> None:
     policy = corner.in_effect.get(_KNOB) or {}
-    forgotten = {one.casefold() for one in policy.get("forget", ())}
+    forgotten = {category.casefold() for category in policy.get("forget", ())}
     for category in policy.get("remember", ()):
         if category.casefold() in forgotten:
             output.warn(f"{category} is in both lists, and forget wins: it is never kept.")
@@ -58,9 +60,9 @@ def _warn_of_overlap(corner: Corner) -> None:
 
 def _policy_lines(corner: Corner) -> list[Line]:
     lines = [line((corner.agent, "strong"))]
-    lines += [one for name in CORNERS for one in _corner_lines(corner.settings, name)]
+    lines += [row for name in CORNERS for row in _corner_lines(corner.settings, name)]
     if corner.settings.fixes(_KNOB):
-        lines.append(line(("The agent's code fixes the policy, and wins over these.", "warn")))
+        lines.append(line(("The agent's code sets the policy, and overrides these.", "warn")))
     return lines
 
 

@@ -21,16 +21,16 @@ def list_personas(args: argparse.Namespace, session: Session) -> int:
         runs = _runs(args, session, agent)
         rows: list[list[Cell]] = [
             [
-                (one.name, "accent" if one.is_on else "muted"),
-                views.whose(one),
-                views.held_rate([run for run in runs if run.persona == one.name]),
-                one.summary if one.is_library else one.goal,
+                (persona.name, "accent" if persona.is_on else "muted"),
+                views.whose(persona),
+                views.held_rate([run for run in runs if run.persona == persona.name]),
+                persona.summary if persona.is_library else persona.goal,
             ]
-            for one in found
+            for persona in found
         ]
         return output.table(["persona", "whose", "runs", "goal"], rows)
 
-    return output.answer(args, {"personas": [one.wire for one in found]}, lines)
+    return output.answer(args, {"personas": [persona.wire for persona in found]}, lines)
 
 
 def show(args: argparse.Namespace, session: Session) -> int:

@@ -65,13 +65,13 @@ def generate(args: argparse.Namespace, session: Session) -> int:
 
 def _generated_lines(made: GeneratedReply, saved: list[str]) -> list[Line]:
     written = [
-        [line((one["name"], "accent")), *persona_lines(Persona.from_proposal(one))]
-        for one in made["personas"]
+        [line((proposal["name"], "accent")), *persona_lines(Persona.from_proposal(proposal))]
+        for proposal in made["personas"]
     ]
     ending = (
         output.done(f"Saved {listed(saved)}.")
         if saved
-        else line("Not saved: --save keeps what it writes.")
+        else line("Not saved. Add --save to save generated personas.")
     )
     return paragraphs(*written, [line((f"It cost {cost_words(made)}.", "muted")), ending])
 
@@ -84,7 +84,7 @@ def _agent_to_write(args: argparse.Namespace, session: Session) -> str:
 
 
 def _answer(args: argparse.Namespace, now: list[Persona], name: str, words: str) -> int:
-    document = {"personas": [one.wire for one in now], "name": name}
+    document = {"personas": [persona.wire for persona in now], "name": name}
     output.answer(args, document, lambda: [output.done((name, "accent"), f" {words}")])
     output.note(SHARED)
     return 0
@@ -102,8 +102,8 @@ def _fields_of(args: argparse.Namespace) -> Json:
         | {
             "llm": args.llm and expand_model(args.llm),
             "facts": args.fact and dict(map(_fact_of, args.fact)),
-            "expects": args.expect and [one for one in args.expect if one.strip()],
-            "tags": args.tag and [one for one in args.tag if one.strip()],
+            "expects": args.expect and [text for text in args.expect if text.strip()],
+            "tags": args.tag and [tag for tag in args.tag if tag.strip()],
             "behavior": behaviour or None,
         }
     )

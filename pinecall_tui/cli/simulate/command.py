@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         action="append",
         required=True,
         metavar="A,B",
-        help="the personas that call; several run at once",
+        help="the personas that call, separated by commas; they run in parallel",
     )
     add(
         "--turns",
@@ -55,8 +55,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
     add = parser.add_argument_group("spoken calls").add_argument
-    add("--voice", action="store_true", help="a spoken call, heard when run on a terminal")
-    add("--listen", action="store_true", help="a spoken call, heard even through a pipe")
+    add(
+        "--voice", action="store_true", help="make a spoken call, with sound when run in a terminal"
+    )
+    add(
+        "--listen",
+        action="store_true",
+        help="make a spoken call, with sound even when the output is piped",
+    )
     add("--tts", metavar="VENDOR", help="the caller's text-to-speech vendor")
     add("--caller-voice", metavar="ID", help="one of that vendor's voices")
     add_noise_flags(add)
@@ -116,7 +122,7 @@ def _is_heard(args: argparse.Namespace, session: Session) -> bool:
     if not (is_wanted and (why := why_not_listen(session))):
         return is_wanted
     if args.listen:
-        raise Problem(f"{why} With --voice in place of --listen, it plays unheard.")
+        raise Problem(f"{why} Use --voice instead of --listen to run it without sound.")
     output.warn(f"No sound. {why}")
     return False
 

@@ -108,7 +108,7 @@ def _is_on_call(simulation: Simulation) -> bool:
 class _Printer:
     def __init__(self, simulation: Simulation, unshown: list[Simulation], *, is_quiet: bool):
         self.simulation = simulation
-        self._others = [simulation for simulation in unshown if simulation is not simulation]
+        self._others = [waiting for waiting in unshown if waiting is not simulation]
         self._is_quiet = is_quiet
         self._printed: set[int | None] = set()
         self._was_reconnecting = False
@@ -137,7 +137,7 @@ class _Printer:
         if simulation.live and (in_flight := simulation.live.in_flight) and not simulation.delay:
             words = f"{in_flight[-1].kind}: {in_flight[-1].text[-_WORDS_SHOWN:]}"
         elif self._others:
-            states = Counter(other.state for other in self._others)
+            states = Counter(simulation.state for simulation in self._others)
             words += " · others: " + ", ".join(f"{n} {state}" for state, n in states.items())
         output.progress(words)
 

@@ -117,10 +117,10 @@ class GoldenRounds:
     def _wait_behind(self, run_id: str) -> None:
         output.note(f"Waiting behind {run_id}.")
         try:
-            other = follow(self._session, run_id, show_progress)
+            blocking_run = follow(self._session, run_id, show_progress)
         except Refused as refusal:
             # One in the other environment cannot be read from here.
             if refusal.status != 404:
                 raise
         else:
-            output.note(f"{run_id} ended: {run_span(other)[0]}")
+            output.note(f"{run_id} ended: {run_span(blocking_run)[0]}")

@@ -23,7 +23,7 @@ def show_progress(run: Run) -> None:
     played = sum(len(cell.plays) for cell in run.cells.values())
     filled = min(_BAR_CELLS * played // total, _BAR_CELLS)
     broken = sum(cell.outcome.is_fault for cell in run.cells.values())
-    now = next((one for one in run.cells.values() if one.outcome == Outcome.PLAYING), None)
+    now = next((cell for cell in run.cells.values() if cell.outcome == Outcome.PLAYING), None)
     parts = [
         f"{run.agent} {'█' * filled}{'░' * (_BAR_CELLS - filled)} {played}/{total}",
         f"{broken} broken" if broken else "",

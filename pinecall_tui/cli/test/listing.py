@@ -26,7 +26,7 @@ def list_suites(args: argparse.Namespace) -> int:
     options = options_of(args)
     agents = options.agents or options.project.tested_agents() or [_UNNAMED]
     chosen = choose_files(options.project, agents, options.selection)
-    filed = [(agent, one) for agent, own in chosen.items() for one in own]
+    filed = [(agent, file) for agent, own in chosen.items() for file in own]
     specs = options.read_specs()
     if specs.is_empty and not (filed or args.case or args.dataset):
         if options.spec_paths:
@@ -35,11 +35,11 @@ def list_suites(args: argparse.Namespace) -> int:
             "No golden file would be played. Check the paths and --grep, or write one in "
             "agents/<slug>/test/goldens/."
         )
-    for warning in (warning for _, one in filed for warning in one.warnings):
+    for warning in (warning for _, file in filed for warning in file.warnings):
         output.warn(warning)
     print_file_faults(specs)
     document: Json = {
-        "goldens": [_document(agent, one) for agent, one in filed],
+        "goldens": [_document(agent, file) for agent, file in filed],
         "cases": args.case,
         "nightly": options.selection.has_nightly,
     }
@@ -76,12 +76,12 @@ def _spec_lines(
         yield output.done(f"{count(len(specs), 'spec')} read, for {calls}")
 
 
-def _document(agent: str, one: FiledGolden) -> Json:
+def _document(agent: str, file: FiledGolden) -> Json:
     return {
         "agent": None if agent == _UNNAMED else agent,
-        "name": one.name,
-        "path": str(one.path.absolute()),
-        "checks_nothing": checks_nothing(one.golden),
+        "name": file.name,
+        "path": str(file.path.absolute()),
+        "checks_nothing": checks_nothing(file.golden),
     }
 
 
@@ -89,7 +89,7 @@ def _lines(
     args: argparse.Namespace, options: TestOptions, filed: list[tuple[str, FiledGolden]]
 ) -> Iterator[Line]:
     if filed:
-        yield from output.table(["agent", "golden", "file"], [_row(*one) for one in filed])
+        yield from output.table(["agent", "golden", "file"], [_row(*entry) for entry in filed])
         yield BLANK
         calls = len(filed) * max(len(options.models), 1) * args.repeat
         yield output.done(f"{count(len(filed), 'golden')} read, for {count(calls, 'call')}")
@@ -99,12 +99,12 @@ def _lines(
         yield output.next_step("The nightly plays too", "pinecall-tui cases --status approved")
 
 
-def _row(agent: str, one: FiledGolden) -> list[Span]:
-    name: Span = (one.name, "accent")
-    if checks_nothing(one.golden):
-        name = (f"{one.name} ({Outcome.UNCHECKED})", "warn")
+def _row(agent: str, file: FiledGolden) -> list[Span]:
+    name: Span = (file.name, "accent")
+    if checks_nothing(file.golden):
+        name = (f"{file.name} ({Outcome.UNCHECKED})", "warn")
     return [
         ("-" if agent == _UNNAMED else agent, "plain"),
         name,
-        (output.shown_path(one.path), "muted"),
+        (output.shown_path(file.path), "muted"),
     ]

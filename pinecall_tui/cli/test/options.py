@@ -29,7 +29,7 @@ class TestOptions:
     # A flag or a path picks among the tests, so an agent may well have none.
     is_narrowed: bool
     spec_paths: list[Path]
-    # From the flags. Each beats what a spec says.
+    # From the flags. Each overrides what a spec says.
     spec_agent: str | None
     judge: JudgeChoice
 
@@ -119,5 +119,5 @@ def _line_of(args: argparse.Namespace) -> Json:
     }
     given = {name: value for name, value in noises.items() if value is not None}
     if given and not args.voice:
-        raise Problem("Noise and packet loss need a spoken line. Add --voice.")
+        raise Problem("Noise and packet loss need a spoken call. Add --voice.")
     return {"voice": True, **given} if args.voice else {}

@@ -66,7 +66,7 @@ def _not_run(problem: Problem) -> Result:
 
 
 class _Rounds:
-    """What is owed a play, and the newest result of each test. Goldens play before specs."""
+    """The tests that are due, and the newest result of each. Goldens play before specs."""
 
     def __init__(
         self, args: argparse.Namespace, options: TestOptions, pool: AgentPool, chosen: ChosenSpecs
@@ -76,13 +76,13 @@ class _Rounds:
         self._specs = SpecRounds(args, options, pool)
         self._confirmed: set[str] = set()
         self._newest: dict[str, list[Result]] = {}
-        self._owed_agents = set(self._goldens.agents)
-        self._owed_specs = {spec.path for spec in chosen.specs} | set(chosen.unreadable)
+        self._due_agents = set(self._goldens.agents)
+        self._due_specs = {spec.path for spec in chosen.specs} | set(chosen.unreadable)
         self._confirm([*self._goldens.agents, *chosen.agents])
 
     @property
     def results(self) -> list[Result]:
-        of_goldens = [one for own in self._newest.values() for one in own]
+        of_goldens = [result for own in self._newest.values() for result in own]
         return [*of_goldens, *self._specs.results(self._chosen)]
 
     @property
@@ -90,23 +90,25 @@ class _Rounds:
         """Unlike a golden, a spec that did not pass is 1, whoever's fault that was."""
         if self._chosen.unreadable:
             return 2
-        if not all(one.has_held for one in self._specs.results(self._chosen)):
+        if not all(result.has_held for result in self._specs.results(self._chosen)):
             return 1
         return exit_code_of(self.results)
 
     def play(self) -> None:
-        owed = self._owed_agents
+        due_agents = self._due_agents
         played = self._goldens.play(
-            [one for one in self._goldens.agents if one in owed], self._chosen
+            [agent for agent in self._goldens.agents if agent in due_agents], self._chosen
         )
-        self._newest = {one: own for one, own in self._newest.items() if one not in owed} | played
-        owed.clear()
+        self._newest = {
+            agent: own for agent, own in self._newest.items() if agent not in due_agents
+        } | played
+        due_agents.clear()
         if self._chosen.is_empty and self._options.spec_paths and not self._newest:
             raise Problem(NO_SPEC)
-        if not (due := self._chosen.only(self._owed_specs)).is_empty:
+        if not (due := self._chosen.only(self._due_specs)).is_empty:
             self._confirm(due.agents)
             self._specs.play(due)
-        self._owed_specs.clear()
+        self._due_specs.clear()
 
     def watch(self) -> None:
         """Until Ctrl+C."""
@@ -124,7 +126,7 @@ class _Rounds:
 
         def play_round(saves: list[Save]) -> None:
             if saves:
-                self._owe(saves)
+                self._mark_due(saves)
             self.play()
             write_reports(args, self.results)
 
@@ -149,14 +151,14 @@ class _Rounds:
             map(save.concerns, self._chosen.specs)
         )
 
-    def _owe(self, saves: list[Save]) -> None:
+    def _mark_due(self, saves: list[Save]) -> None:
         paths = list(dict.fromkeys(path for save in saves for path in save.change.paths))
         more = f" and {len(paths) - 1} more" if len(paths) > 1 else ""
         output.note(f"\nSaved: {output.shown_path(paths[0])}{more}")
-        self._owed_agents |= {save.agent for save in saves if save.agent}
+        self._due_agents |= {save.agent for save in saves if save.agent}
         self._chosen = chosen = self._options.read_specs()
-        self._owed_specs |= {
-            one.path for one in chosen.specs if any(save.concerns(one) for save in saves)
+        self._due_specs |= {
+            spec.path for spec in chosen.specs if any(save.concerns(spec) for save in saves)
         }
-        self._owed_specs |= set(chosen.unreadable)
-        print_file_faults(chosen.only(self._owed_specs))
+        self._due_specs |= set(chosen.unreadable)
+        print_file_faults(chosen.only(self._due_specs))

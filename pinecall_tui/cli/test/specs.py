@@ -18,7 +18,7 @@ from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import Spec, SpecResult
 from pinecall_tui.views.specs.results import PlayedSpec, spec_result
 
-_LOOK_S = 0.1
+_POLL_S = 0.1
 _Plays = list[Future[SpecResult]]
 
 
@@ -29,15 +29,15 @@ class SpecRounds:
         self._args, self._pool = args, pool
         self._runner = SpecRunner(pool, jobs=args.jobs, judge=options.judge)
         self._newest: dict[Path, PlayedSpec] = {}
-        self._has_told_of_judging = False
+        self._has_noted_judging = False
 
     def play(self, chosen: ChosenSpecs) -> None:
         processes = {agent: self._process_or_why_not(agent) for agent in chosen.agents}
         if any(isinstance(process, AgentProcess) for process in processes.values()):
-            self._tell_of_judging()
+            self._note_judging()
         try:
-            going = {spec.path: self._start(spec, processes[spec.agent]) for spec in chosen.specs}
-            for path, played in _as_ended(going):
+            running = {spec.path: self._start(spec, processes[spec.agent]) for spec in chosen.specs}
+            for path, played in _as_ended(running):
                 self._newest[path] = played
                 print_spec(self._args, played)
         finally:
@@ -53,10 +53,10 @@ class SpecRounds:
         )
         return [*map(spec_result, played), *wrong]
 
-    def _tell_of_judging(self) -> None:
-        if not self._has_told_of_judging:
+    def _note_judging(self) -> None:
+        if not self._has_noted_judging:
             output.note("Each spec is a real call, which the gateway judges like any other.")
-        self._has_told_of_judging = True
+        self._has_noted_judging = True
 
     def _process_or_why_not(self, agent: str) -> AgentProcess | str:
         try:
@@ -74,13 +74,13 @@ class SpecRounds:
         return self._runner.start([spec] * repeat, env, process)
 
 
-def _as_ended(going: dict[Path, _Plays]) -> Iterator[tuple[Path, PlayedSpec]]:
+def _as_ended(running: dict[Path, _Plays]) -> Iterator[tuple[Path, PlayedSpec]]:
     """Each spec once its last play has ended."""
-    every: Sequence[Future[SpecResult]] = [play for plays in going.values() for play in plays]
-    while going:
+    every: Sequence[Future[SpecResult]] = [play for plays in running.values() for play in plays]
+    while running:
         left = [play for play in every if not play.done()]
         output.progress(f"Playing specs: {len(every) - len(left)} of {len(every)} calls ended")
         # A wait with no end cannot be interrupted on every system.
-        wait(left, _LOOK_S, "FIRST_COMPLETED")
-        for path in [path for path, plays in going.items() if all(one.done() for one in plays)]:
-            yield path, PlayedSpec(tuple(play.result() for play in going.pop(path)))
+        wait(left, _POLL_S, "FIRST_COMPLETED")
+        for path in [path for path, plays in running.items() if all(play.done() for play in plays)]:
+            yield path, PlayedSpec(tuple(play.result() for play in running.pop(path)))

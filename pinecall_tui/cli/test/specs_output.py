@@ -43,18 +43,18 @@ def _mark(play: SpecResult) -> Span:
 
 
 def _spec_lines(played: PlayedSpec, *, in_full: bool) -> Iterator[Line]:
-    telling = played.play_to_show
-    mark, whose = _mark(telling), fault_words(telling)
+    shown_play = played.play_to_show
+    mark, whose = _mark(shown_play), fault_words(shown_play)
     outcome = f"{played.outcome} ({whose})" if whose else played.outcome
-    yield line((telling.file, "strong"), "  ", (outcome, mark[1]), gutter=[mark])
-    for words in filter(None, [telling.description, played.rate_words]):
+    yield line((shown_play.file, "strong"), "  ", (outcome, mark[1]), gutter=[mark])
+    for words in filter(None, [shown_play.description, played.rate_words]):
         yield line(words, gutter=[_INDENT])
     for notice in _notices(played):
         yield line(notice, gutter=[_INDENT, ("! ", "warn")])
     for play in played.plays:
-        if in_full or play is telling:
-            for one in conversation_lines(play, in_full=in_full):
-                yield Line(one.spans, (_INDENT, *one.gutter))
+        if in_full or play is shown_play:
+            for row in conversation_lines(play, in_full=in_full):
+                yield Line(row.spans, (_INDENT, *row.gutter))
             yield line((play.summary, _mark(play)[1]), gutter=[_INDENT, _mark(play)])
         if in_full:
             yield from _facts(play, is_repeated=len(played.plays) > 1)
@@ -72,14 +72,14 @@ def _facts(play: SpecResult, *, is_repeated: bool) -> Iterator[Line]:
 def print_totals(
     args: argparse.Namespace, played: Sequence[PlayedSpec], chosen: ChosenSpecs
 ) -> None:
-    plays = [play for one in played for play in one.plays]
+    plays = [play for spec in played for play in spec.plays]
     tokens = sum((play.tokens for play in plays), Tokens())
     if args.json:
         output.print_json(_document(played, chosen, tokens))
         return
-    passed = sum(one.has_passed for one in played)
+    passed = sum(spec.has_passed for spec in played)
     others = Counter(
-        fault_words(one.play_to_show) or one.outcome for one in played if not one.has_passed
+        fault_words(spec.play_to_show) or spec.outcome for spec in played if not spec.has_passed
     )
     parts = [f"{passed}/{count(len(played), 'spec')} passed"]
     parts += [f"{number} {words}" for words, number in others.items()]
@@ -88,14 +88,14 @@ def print_totals(
     mark: Span = ("✓ ", "good") if played and len(parts) == 1 else ("✗ ", "bad")
     cost: Span = (f" · {tokens_words(tokens)}", "muted")
     lines = [BLANK, line((", ".join(parts), "strong"), cost, gutter=[mark])]
-    tellings = sorted((one.play_to_show for one in played), key=lambda play: play.has_passed)
-    if call := next((play.call for play in tellings if play.call), None):
+    shown_plays = sorted((spec.play_to_show for spec in played), key=lambda play: play.has_passed)
+    if call := next((play.call for play in shown_plays if play.call), None):
         lines.append(output.next_step("Read a call", f"pinecall-tui calls show {call}"))
     output.print_lines(lines)
 
 
 def _document(played: Sequence[PlayedSpec], chosen: ChosenSpecs, tokens: Tokens) -> Json:
-    plays = [play for one in played for play in one.plays]
+    plays = [play for spec in played for play in spec.plays]
     passed = sum(play.has_passed for play in plays)
     document: Json = {
         "passed": passed,
@@ -107,5 +107,5 @@ def _document(played: Sequence[PlayedSpec], chosen: ChosenSpecs, tokens: Tokens)
         ],
     }
     if len(plays) > len(played):
-        document["repeats"] = [one.rate_wire for one in played]
+        document["repeats"] = [spec.rate_wire for spec in played]
     return document

@@ -67,17 +67,17 @@ def heading_lines(call: Call, row: CallRow | None = None) -> list[Line]:
         started.get("persona") or started.get("from") or wire.get("from"),
         began and time.strftime("%d %b %H:%M", time.localtime(began)),
     ]
-    figures = [
+    metrics = [
         seconds and f"{seconds:.1f} s",
         cost_of(call.last("call.summary") or wire),
         _latency_of(call),
     ]
-    said = (" · ".join(str(one) for one in part if one) for part in (facts, figures))
+    said = (" · ".join(str(fact) for fact in part if fact) for part in (facts, metrics))
     return [line((words, "muted")) for words in said if words]
 
 
 def _latency_of(call: Call) -> str:
-    metrics = [one.data.get("metrics") or {} for one in call.moments if one.kind == AGENT]
+    metrics = [moment.data.get("metrics") or {} for moment in call.moments if moment.kind == AGENT]
     for name, words in REPLY_LATENCIES.items():
         if seconds := [value for turn in metrics if (value := turn.get(name)) is not None]:
             return f"median {words} {statistics.median(seconds) * 1000:.0f} ms"
@@ -96,10 +96,12 @@ def last_judging_lines(call: Call | None) -> list[Line]:
 def check_lines(checked: Checked) -> list[Line]:
     """A check that did not run is named as such, and is not counted as held."""
     checks = [
-        Judgment(one["check"], one["status"], one["detail"], ()) for one in checked["verdicts"]
+        Judgment(verdict["check"], verdict["status"], verdict["detail"], ())
+        for verdict in checked["verdicts"]
     ]
     held, broke = (
-        sum(one.verdict == verdict for one in checks) for verdict in (Outcome.HELD, Outcome.BROKEN)
+        sum(check.verdict == verdict for check in checks)
+        for verdict in (Outcome.HELD, Outcome.BROKEN)
     )
     tally: list[Span] = [(f"{held} of {count(len(checks), 'check')} held", "strong")]
     if broke:

@@ -75,15 +75,15 @@ def detailed_lines(call: Call, in_flight: Iterable[Moment] = ()) -> list[Line]:
 def happening_lines(call: Call, cited: Container[int] = ()) -> list[Line]:
     """The transcript with each turn's latency, the changes of state and how the call ended."""
     lines = [
-        replace(one, spans=one.spans + _latency_spans(moment))
-        for moment, one in zip(call.moments, transcript_lines(call.moments, cited), strict=True)
+        replace(row, spans=row.spans + _latency_spans(moment))
+        for moment, row in zip(call.moments, transcript_lines(call.moments, cited), strict=True)
     ]
     for entry in call.entries:
         label, words = _aside_of(entry.get("type"), entry.get("data") or {})
         if words:
             gutter: tuple[Span, ...] = ((f" {label:>8}  ", "muted"),)
             lines.append(Line(((words, "muted"),), gutter, seq=entry.get("seq")))
-    return sorted(lines, key=lambda one: one.seq or 0)
+    return sorted(lines, key=lambda row: row.seq or 0)
 
 
 def in_flight_line(moment: Moment) -> Line:
@@ -94,7 +94,8 @@ def verdict_lines(call: Call) -> list[Line]:
     """The broken ones first. Nothing until the score has come."""
     order: dict[str, int] = {Outcome.BROKEN: 0, Outcome.HELD: 1}
     lines = [
-        verdict_line(one) for one in sorted(call.judgments, key=lambda j: order.get(j.verdict, 2))
+        verdict_line(judgment)
+        for judgment in sorted(call.judgments, key=lambda j: order.get(j.verdict, 2))
     ]
     if why := call.why_unjudged:
         lines.append(line(("not judged", "warn"), f"  {why}", gutter=[("? ", "warn")]))

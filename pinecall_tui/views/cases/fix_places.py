@@ -4,8 +4,8 @@ from pinecall_tui.models.cases import Case
 from pinecall_tui.views.lines import Line, labelled
 
 _SETTINGS, _CODE = "settings", "code"
-_EVERY_TURN = (_CODE, "the class's docstring, if it slips all through the call")
-_ONE_STAGE = (_CODE, "the view (render), if it slips at one stage only")
+_EVERY_TURN = (_CODE, "the class's docstring, if it goes wrong throughout the call")
+_ONE_STAGE = (_CODE, "the view (render), if it goes wrong at one stage only")
 _PLACES = {
     "grounded": [
         (_SETTINGS, "knowledge, if it lacked a price, an hour or a policy"),
@@ -29,7 +29,9 @@ _ANY_JUDGE = [
 
 
 def fix_lines(case: Case) -> list[Line]:
-    places = dict.fromkeys(one for judge in case.judges for one in _PLACES.get(judge, _ANY_JUDGE))
+    places = dict.fromkeys(
+        place for judge in case.judges for place in _PLACES.get(judge, _ANY_JUDGE)
+    )
     return [
         labelled("" if at else "fix in", (f"{side}: ", "accent"), words)
         for at, (side, words) in enumerate(places)

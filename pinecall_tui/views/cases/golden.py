@@ -64,7 +64,7 @@ def _step_words(step: Json) -> str:
 
 
 def moments_of_golden(golden: Json) -> list[Moment]:
-    """The caller's side of the conversation, which is all that a golden holds."""
+    """The caller's side of the conversation, which is all that a golden contains."""
     moments = []
     for turn in golden.get("turns") or ():
         if event := turn.get("event"):

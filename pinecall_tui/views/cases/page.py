@@ -84,12 +84,12 @@ def _facts(view: CaseView) -> list[Line]:
         lines.append(labelled("call", (case.source_call, "muted")))
     elif author := case.wire.get("author"):
         lines.append(labelled("written by", view.name_of(author)))
-    if standing := _standing(view):
-        lines.append(labelled("status", standing))
+    if status := _status_words(view):
+        lines.append(labelled("status", status))
     return lines
 
 
-def _standing(view: CaseView) -> str:
+def _status_words(view: CaseView) -> str:
     case, words = view.case, []
     if case.decided_by:
         words.append(

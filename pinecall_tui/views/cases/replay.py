@@ -12,7 +12,7 @@ from pinecall_tui.views.runs.marks import cell_span, outcome_mark, played_on
 
 _WHOSE = {YOURS: "yours", TEAM: "the team's"}
 _MEANINGS = {
-    Outcome.UNCHECKED: "It was played, but the case has nothing to hold the agent to.",
+    Outcome.UNCHECKED: "It was played, but the case has no checks.",
     Outcome.OUTAGE: "The model failed, which says nothing of the agent. Play it again.",
     Outcome.NO_VERDICT: "The judge gave no verdict, which says nothing of the agent.",
 }
@@ -20,7 +20,7 @@ _MEANINGS = {
 
 @dataclass(frozen=True)
 class Since:
-    """How things stand now, for telling whether a replay still says anything."""
+    """The current settings and code, for telling whether a replay is out of date."""
 
     settings: Settings | None
     code_saved_at: float = 0.0
@@ -58,14 +58,16 @@ def _details(replay: Replay) -> list[Span]:
         details.append((meaning, "warn"))
     if cell.outcome == Outcome.NOT_PLAYED and replay.run.error:
         details.append((replay.run.error, "warn"))
-    details += [(f"{one.metric}: {one.reason}", "plain") for one in cell.failures]
+    details += [(f"{score.metric}: {score.reason}", "plain") for score in cell.failures]
     if replay.is_repaired:
-        details.append(("Played repaired: held to the consent judge.", "muted"))
+        details.append(("The missing consent check was added for this replay.", "muted"))
     return details
 
 
 def _newer_words(run: runs.Run, newer: dict[str, Version]) -> str:
-    now = listed([f"{_WHOSE[corner]} are at v{one.number}" for corner, one in newer.items()])
+    now = listed(
+        [f"{_WHOSE[corner]} are at v{version.number}" for corner, version in newer.items()]
+    )
     if any(version.set_at > run.started_at for version in newer.values()):
         return f"The settings have changed since: {now}."
     return f"That is an older version: {now}."

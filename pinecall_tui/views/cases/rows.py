@@ -46,9 +46,9 @@ def empty_list_lines(status: str, *, is_filtered: bool, is_synced: bool) -> list
     elif not is_synced:
         lead, more = "Nothing is cached yet.", "Cases appear as soon as the gateway answers."
     elif status == PENDING:
-        lead, more = "Nothing is waiting.", "A call that a judge breaks lands here by itself."
+        lead, more = "Nothing is waiting.", "A call that breaks a judge appears here."
     elif status == APPROVED:
-        lead, more = "The nightly is empty.", "a on a waiting case approves it into the nightly."
+        lead, more = "The nightly is empty.", "Press a on a waiting case to add it."
     else:
-        lead, more = "Nothing was dismissed.", "d or w on a waiting case puts it here."
+        lead, more = "Nothing was dismissed.", "Press d or w on a waiting case to dismiss it."
     return [line((lead, "strong")), line((more, "muted"))]

@@ -69,7 +69,7 @@ def _evidence(case: Case, call: Call | None) -> list[str]:
     moments = call.moments if call and call.moments else moments_of_golden(case.golden)
     quoted = [f"{broke.judge} broke: {broke.reason}" for broke in case.broke]
     quoted += ["", "The cited lines (▶):" if cited else "What was said:"]
-    quoted += [plain_text([one]) for one in cited or transcript_lines(moments)]
+    quoted += [plain_text([row]) for row in cited or transcript_lines(moments)]
     if demands := demands_of(case.golden):
         quoted += ["", f"From now on: {'; '.join(demands)}"]
     return [f"### {code(case.name)}", fenced("\n".join(quoted))]
@@ -82,7 +82,7 @@ def _proof(group: Group, cases: list[Case]) -> list[str]:
     )
     parts = [
         "## Prove the fix",
-        "Before you change anything, record how things stand. Each case should break (exit 1).",
+        "Before you change anything, record the current results. Each case should break (exit 1).",
         fenced("\n".join([f"pinecall-tui test --agent {_argument(group.agent)}", *commands]), "sh"),
         "After the change, prove it. Exit 0 means that the fault was reproduced, that it is fixed, "
         "and that nothing else broke.",

@@ -26,7 +26,7 @@ _VERDICTS: dict[int, Span] = {
 _QUESTION_WIDTH = 25
 _LABEL_WIDTH = 6
 # So that a large group leaves all three answers in sight.
-_MOST_AS_HOPED = 3
+_MOST_PROVEN_SHOWN = 3
 _MOST_REASON = 200
 
 
@@ -38,8 +38,8 @@ def verdict_span(proof: Proof) -> Span:
 
 
 def proof_lines(proof: Proof) -> list[Line]:
-    unproven = [one for one in proof.cases if not (one.is_proven or one.other_faults)]
-    old = [one for one in proof.others or () if one.was_broken and one.is_broken]
+    unproven = [trial for trial in proof.cases if not (trial.is_proven or trial.other_faults)]
+    old = [trial for trial in proof.others or () if trial.was_broken and trial.is_broken]
     return paragraphs(
         [
             line(verdict_span(proof), (f" · {proof.subject} · {proof.agent}", "muted")),
@@ -48,12 +48,15 @@ def proof_lines(proof: Proof) -> list[Line]:
             _answer("Did anything else break?", proof.broke_others, NO),
         ],
         _headed("Broken by the fix", proof.regressions),
-        [*_trial_lines(unproven), *_proven_lines([one for one in proof.cases if one.is_proven])],
+        [
+            *_trial_lines(unproven),
+            *_proven_lines([trial for trial in proof.cases if trial.is_proven]),
+        ],
         _headed(
-            "Mended for this judge, still broken for another",
-            [one for one in proof.cases if one.other_faults],
+            "Fixed for this judge, still broken for another",
+            [trial for trial in proof.cases if trial.other_faults],
         ),
-        _headed("Neither blamed nor cleared", proof.unsettled),
+        _headed("Could not tell whether the fix broke these", proof.unsettled),
         _headed("Already broken without the fix", old),
         [
             *_sides(proof),
@@ -84,8 +87,8 @@ def _headed(heading: str, trials: Sequence[Trial]) -> list[Line]:
     return [line((heading, "strong")), *_trial_lines(trials)] if trials else []
 
 
-def _answer(question: str, answer: Answer, hoped: str) -> Line:
-    role: Role = "warn" if answer.word == UNKNOWN else "good" if answer.word == hoped else "bad"
+def _answer(question: str, answer: Answer, expected: str) -> Line:
+    role: Role = "warn" if answer.word == UNKNOWN else "good" if answer.word == expected else "bad"
     gutter: list[Span] = [
         (f"  {question:<{_QUESTION_WIDTH}}", "strong"),
         (f"{answer.word:<4} ", role),
@@ -94,7 +97,7 @@ def _answer(question: str, answer: Answer, hoped: str) -> Line:
 
 
 def _proven_lines(proven: Sequence[Trial]) -> list[Line]:
-    shown = proven if len(proven) <= _MOST_AS_HOPED + 1 else proven[:_MOST_AS_HOPED]
+    shown = proven if len(proven) <= _MOST_PROVEN_SHOWN + 1 else proven[:_MOST_PROVEN_SHOWN]
     lines = _trial_lines(shown)
     if more := len(proven) - len(shown):
         lines.append(
@@ -105,13 +108,13 @@ def _proven_lines(proven: Sequence[Trial]) -> list[Line]:
 
 def _trial_lines(trials: Sequence[Trial]) -> list[Line]:
     lines = []
-    for one in trials:
-        sides = [_outcome(result) for result in (one.before, one.after) if result]
+    for trial in trials:
+        sides = [_outcome(result) for result in (trial.before, trial.after) if result]
         gutter = [sides[0], (" → ", "muted"), sides[1]] if len(sides) > 1 else sides
-        lines.append(line(one.name, gutter=[*gutter, "  "]))
-        telling = one.after if one.after and not one.has_held else one.before
-        lead: Span = ("  before, " if one.has_held else "  ", "muted")
-        for reason in telling.reasons if telling else ():
+        lines.append(line(trial.name, gutter=[*gutter, "  "]))
+        failing = trial.after if trial.after and not trial.has_held else trial.before
+        lead: Span = ("  before, " if trial.has_held else "  ", "muted")
+        for reason in failing.reasons if failing else ():
             lines.append(line((fit(reason, _MOST_REASON).rstrip(), "muted"), gutter=[lead]))
     return lines
 
@@ -124,7 +127,9 @@ def _outcome(result: GoldenResult) -> Span:
 def _sides(proof: Proof) -> list[Line]:
     after = f"your settings v{proof.version}" if proof.version else "the team's settings"
     runs = {
-        one.before.run.id: one.before.run for one in proof.cases if one.before and one.before.run
+        trial.before.run.id: trial.before.run
+        for trial in proof.cases
+        if trial.before and trial.before.run
     }
     if proof.fix == IN_SETTINGS:
         before = f"your settings v{proof.version - 1}"

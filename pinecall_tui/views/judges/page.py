@@ -80,9 +80,9 @@ def judge_page(
 def _held_lines(record: Record, where: str) -> list[Line]:
     days = record.days
     if not record.tally:
-        lack = f"No verdict in {count(len(days), 'day')}" if days else "No figures are read yet"
+        lack = f"No verdict in {count(len(days), 'day')}" if days else "No metrics are synced yet"
         return [labelled("held", (f"{lack}, in {where}. @ switches environment.", "muted"))]
-    own = [one for one in compare_days(days) if one.judge == record.judge.name]
+    own = [drift for drift in compare_days(days) if drift.judge == record.judge.name]
     rest = f" in {count(len(days), 'day')}, in {where}"
     drift = own_drift_lines(own[0]) if own else []
     return [labelled("held", held_span(record.tally), rest), *drift]

@@ -13,7 +13,7 @@ def contact_lines(contact: str, facts: Sequence[Fact]) -> list[Line]:
         return [line(f"Nothing is remembered about {one_line(contact)}.")]
     current = [_current_line(fact) for fact in facts if fact.until is None]
     past = [_past_line(fact, fact.until) for fact in facts if fact.until is not None]
-    return paragraphs(current or [line("No fact holds now.")], past)
+    return paragraphs(current or [line("There is no current fact.")], past)
 
 
 def tally_words(facts: Sequence[Fact]) -> str:

@@ -29,27 +29,27 @@ def recall_lines(score: RecallScore, questions: list[Json]) -> list[Line]:
 
 def _asked(miss: Miss, questions: list[Json]) -> Json:
     """Several questions may ask the same words of different facts."""
-    alike = [one for one in questions if one["asks"] == miss["asks"]]
+    alike = [question for question in questions if question["asks"] == miss["asks"]]
     return max(
         alike,
-        key=lambda one: (
-            set(miss["missing"]) <= set(one["expects"]),
-            set(miss["found"]) <= set(one["holds"]),
+        key=lambda question: (
+            set(miss["missing"]) <= set(question["expects"]),
+            set(miss["found"]) <= set(question["holds"]),
         ),
         default={"holds": []},
     )
 
 
-def _why_missed(wanted: str, holds: list[str], k: int) -> str:
-    if any(_folded(wanted) in _folded(fact) for fact in holds):
-        return f"it is held, but not among the first {k} recalled"
-    return "no fact in holds has these words, so correct the golden"
+def _why_missed(wanted: str, facts: list[str], k: int) -> str:
+    if any(_folded(wanted) in _folded(fact) for fact in facts):
+        return f"it is stored, but not among the first {k} recalled"
+    return "no fact in the golden's `holds` list has these words, so correct the golden"
 
 
 def _folded(text: str) -> str:
     """The gateway compares with accents, case and spacing aside."""
     letters = unicodedata.normalize("NFKD", " ".join(text.casefold().split()))
-    return "".join(one for one in letters if not unicodedata.combining(one))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
 def extraction_lines(run: ExtractionRun) -> list[Line]:
@@ -67,9 +67,11 @@ def extraction_lines(run: ExtractionRun) -> list[Line]:
             lines.append(line(result["name"], gutter=[("  ✓ ", "good")]))
             continue
         lines.append(line(result["name"], gutter=[("  ✗ ", "bad")]))
-        lines += [_detail(one["check"], one["detail"]) for one in result.get("broke", ())]
-        lines += [_detail("memory wrote", one) for one in result.get("wrote") or ["nothing"]]
-        lines += [_detail("refused", one) for one in result.get("refused", ())]
+        lines += [
+            _detail(failure["check"], failure["detail"]) for failure in result.get("broke", ())
+        ]
+        lines += [_detail("memory wrote", fact) for fact in result.get("wrote") or ["nothing"]]
+        lines += [_detail("refused", fact) for fact in result.get("refused", ())]
     return lines
 
 

@@ -53,7 +53,7 @@ def diff_report(diff: RunDiff, why_flipped: Callable[[Change], list[Line]]) -> l
     for model in diff.models:
         if len(diff.models) > 1:
             blocks.append([line((model, "strong"), gutter=[("── ", "muted")])])
-        for change in (one for one in diff.changes if one.model == model):
+        for change in (change for change in diff.changes if change.model == model):
             if change.kind != diffs.STILL_HELD:
                 why = why_flipped(change) if change.kind in diffs.FLIPS else []
                 if why and (first := first_with.setdefault(tuple(why), change)) is not change:
@@ -87,8 +87,8 @@ def outcome_spans(cell: Cell) -> list[Span]:
     return spans
 
 
-def _indented(one: Line) -> Line:
-    return Line(one.spans, (("  ", "plain"), *one.gutter))
+def _indented(row: Line) -> Line:
+    return Line(row.spans, (("  ", "plain"), *row.gutter))
 
 
 def played_change(diff: RunDiff) -> str:
@@ -96,7 +96,9 @@ def played_change(diff: RunDiff) -> str:
     before, after = played_on(diff.before), played_on(diff.after)
     if before == after:
         return f"Both {before}"
-    (process, _, old), (other, _, new) = (one.rpartition(", with ") for one in (before, after))
-    if diff.before.setup and process == other:
+    (process, _, old), (new_process, _, new) = (
+        words.rpartition(", with ") for words in (before, after)
+    )
+    if diff.before.setup and process == new_process:
         return f"With {old}, then {new}; {process}"
     return f"Before: {before}. After: {after}"

@@ -16,14 +16,14 @@ def junit_text(results: Sequence[Result]) -> str:
 
 
 def _totals(name: str, results: Sequence[Result]) -> dict[str, str]:
-    failures = sum(one.has_broken for one in results)
+    failures = sum(result.has_broken for result in results)
     return {
         "name": one_line(name),
         "tests": str(len(results)),
         "failures": str(failures),
-        "errors": str(sum(not one.has_held for one in results) - failures),
+        "errors": str(sum(not result.has_held for result in results) - failures),
         "skipped": "0",
-        "time": f"{sum(one.seconds for one in results):.3f}",
+        "time": f"{sum(result.seconds for result in results):.3f}",
     }
 
 

@@ -1,4 +1,4 @@
-"""Results as Markdown, for a pull request. Words that we did not write stand only in code."""
+"""Results as Markdown, for a pull request. Words that we did not write appear only as code."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,13 +17,15 @@ _MOST_DETAIL = 1_500
 def markdown_text(results: Sequence[Result]) -> str:
     blocks = [f"## {_mark(results)} {_tally(results)}", "\n".join(_table(results))]
     room = _MOST_CHARACTERS - sum(map(len, blocks))
-    findings = sorted((one for one in results if not one.has_held), key=lambda r: not r.has_broken)
+    findings = sorted(
+        (result for result in results if not result.has_held), key=lambda r: not r.has_broken
+    )
     for shown, block in enumerate(map(_finding, findings)):
         if (room := room - len(block) - 2) < 0:
             blocks.append(f"{len(findings) - shown} more did not hold, and do not fit here.")
             break
         blocks.append(block)
-    held = "\n".join(_held_item(one) for one in results if one.has_held)
+    held = "\n".join(_held_item(result) for result in results if result.has_held)
     if held and len(held) < room:
         blocks.append(f"<details><summary>What held</summary>\n\n{held}\n\n</details>")
     return "\n\n".join(blocks) + "\n"
@@ -34,7 +36,7 @@ def _mark(results: Sequence[Result]) -> str:
 
 
 def _tally(results: Sequence[Result]) -> str:
-    tally = Counter(one.label for one in results)
+    tally = Counter(result.label for result in results)
     return ", ".join(f"{number} {outcome}" for outcome, number in tally.items()) or "No results"
 
 
@@ -42,7 +44,8 @@ def _table(results: Sequence[Result]) -> Iterator[str]:
     yield "| Suite | Result | Time |\n|---|---|--:|"
     for name, own in by_suite(results).items():
         suite = code(name).replace("|", "\\|")
-        yield f"| {suite} | {_mark(own)} {_tally(own)} | {sum(one.seconds for one in own):.1f} s |"
+        seconds = sum(result.seconds for result in own)
+        yield f"| {suite} | {_mark(own)} {_tally(own)} | {seconds:.1f} s |"
 
 
 def _finding(result: Result) -> str:

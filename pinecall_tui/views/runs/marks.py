@@ -51,10 +51,10 @@ def run_span(run: Run) -> Span:
         return (f"{mark} {tally[Outcome.HELD]}/{total} held", role)
     if run.status != runs.DONE:
         return (f"? run {run.status}", "warn")
-    return (f"? {unheld_words(run) or 'nothing played'}", "warn")
+    return (f"? {not_held_words(run) or 'nothing played'}", "warn")
 
 
-def unheld_words(run: Run) -> str:
+def not_held_words(run: Run) -> str:
     return ", ".join(
         f"{n} {outcome}" for outcome, n in run.tally.items() if outcome != Outcome.HELD
     )
@@ -79,7 +79,9 @@ def column_figures(run: Run, model: str) -> tuple[str, str, str]:
     plays = [play for cell in cells for play in cell.plays]
     held, measured = sum(cell.held for cell in cells), sum(cell.measured for cell in cells)
     found = [run.latencies.get(play.call or "", {}) for play in plays]
-    timed = ([one[name] for name in REPLY_LATENCIES if name in one] for one in found)
+    timed = (
+        [latencies[name] for name in REPLY_LATENCIES if name in latencies] for latencies in found
+    )
     seconds = [best_first[0] for best_first in timed if best_first]
     costs = [play.cost_usd for play in plays if play.cost_usd is not None]
     # One fault in many must not be rounded away.

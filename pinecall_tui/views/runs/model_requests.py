@@ -60,7 +60,7 @@ def _parts(request: Json, before: Json, names: dict[str | None, str]) -> Iterato
 
 def _block(name: str, text: str | None) -> list[Line]:
     absent = "(its text was not kept)" if text is None else "(empty)"
-    body = [line(one, gutter=["  "]) if one else BLANK for one in (text or "").split("\n")]
+    body = [line(row, gutter=["  "]) if row else BLANK for row in (text or "").split("\n")]
     return [line((name, "accent")), *(body if text else [line((absent, "muted"), gutter=["  "])])]
 
 

@@ -89,21 +89,21 @@ def _mark(outcome: str) -> Span:
 
 
 def _first_reason(cell: Cell) -> str:
-    return next((one.reason or one.metric for one in cell.failures), "")
+    return next((score.reason or score.metric for score in cell.failures), "")
 
 
 def cell_lines(run: Run, cell: Cell, play: Play | None, *, in_full: bool = False) -> list[Line]:
     """The scores that failed lead. In full, each has its criteria."""
     lead = [line((_MEANINGS[cell.outcome], "warn"))] if cell.outcome in _MEANINGS else []
     if len(cell.plays) > 1:
-        marks = [_mark(one.outcome) for one in cell.plays]
+        marks = [_mark(repeat.outcome) for repeat in cell.plays]
         lead.append(line(*marks, " " + repeats_words(cell) if cell.measured else ""))
     if cell.outcome == Outcome.NOT_PLAYED and run.error:
         lead.append(line(run.error))
-    scores = sorted(play.scores if play else (), key=lambda one: one.has_passed)
+    scores = sorted(play.scores if play else (), key=lambda score: score.has_passed)
     if not in_full:
         return [*lead, *map(_score_line, scores)]
-    told = [[_score_line(one), *_criteria_lines(one)] for one in scores]
+    told = [[_score_line(score), *_criteria_lines(score)] for score in scores]
     return paragraphs([line(cell_span(cell)), *lead], *told, _facts(run, cell, play))
 
 
@@ -126,5 +126,5 @@ def _facts(run: Run, cell: Cell, play: Play | None) -> list[Line]:
         "Cost": play and play.cost_usd is not None and f"${play.cost_usd:.4f}",
     }
     if run.setup and cell.golden in run.setup.repaired:
-        facts["Note"] = "The case checks nothing as the gateway keeps it, so consent was added."
+        facts["Note"] = "The gateway saved this case with no checks, so we added the consent check."
     return [labelled(name, words, width=7) for name, words in facts.items() if words]

@@ -23,7 +23,7 @@ def prompt_diff_lines(before: Side, after: Side, why_not_yet: str) -> list[Line]
     old, new = _by_name(before.prompt), _by_name(after.prompt)
     # A block that one call rewrote and the other did not follows from what was said in it.
     keys = [key for key in new | old if key[1] == 1 or (key in old and key in new)]
-    lines = [one for key in keys for one in _block_lines(key, old.get(key), new.get(key))]
+    lines = [row for key in keys for row in _block_lines(key, old.get(key), new.get(key))]
     if lines:
         return lines
     same = "The prompts are the same" if old.keys() == new.keys() else "The prompts began the same"

@@ -10,19 +10,19 @@ from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, width_of
 from pinecall_tui.views.runs.marks import (
     cell_span,
     column_figures,
+    not_held_words,
     outcome_mark,
     played_on,
     repeats_words,
     run_span,
-    unheld_words,
 )
 
 _GAP = "   "
 _INDENT = "  "
 _NARROWEST_NAME = 24
-_FIGURES = ("held", "latency", "cost")
+_METRICS = ("held", "latency", "cost")
 _MEANINGS = {
-    Outcome.UNCHECKED: "It has no step and no expect, so it cannot break. Give it one.",
+    Outcome.UNCHECKED: "It has no checks, so it cannot break. Add an `expect` or a step.",
     Outcome.OUTAGE: "The model did not answer, which says nothing of the agent. Play it again.",
     Outcome.NO_VERDICT: "A judge gave no verdict, which says nothing of the agent.",
     Outcome.NOT_PLAYED: "The gateway did not play it to its end.",
@@ -44,7 +44,7 @@ def run_lines(run: Run, width: int | None = None) -> list[Line]:
 
 
 def cell_reasons(cell: Cell) -> list[tuple[str, str]]:
-    return [(one.metric, one.reason or one.criteria) for one in cell.failures]
+    return [(score.metric, score.reason or score.criteria) for score in cell.failures]
 
 
 def outcome_meaning(outcome: Outcome) -> str | None:
@@ -58,7 +58,7 @@ def cell_title(run: Run, cell: Cell) -> str:
 
 def _matrices(run: Run, width: int) -> Iterator[list[Line]]:
     labels: list[Span] = [(one_line(name), "plain") for name in run.goldens]
-    names: list[Span] = [("", "plain"), *labels, *((name, "muted") for name in _FIGURES)]
+    names: list[Span] = [("", "plain"), *labels, *((name, "muted") for name in _METRICS)]
     least = len(_INDENT) + min(_width(names), _NARROWEST_NAME)
     bands: list[list[list[Span]]] = [[]]
     for column in (_column(run, model) for model in run.models):
@@ -70,16 +70,16 @@ def _matrices(run: Run, width: int) -> Iterator[list[Line]]:
         widths = [min(_width(names), room), *map(_width, band)]
         rows = [_row(row, widths) for row in zip(names, *band, strict=True)]
         rule = Line(gutter=((_INDENT + "─" * (widths[0] + _band_width(band)), "muted"),))
-        yield [rows[0], rule, *rows[1 : -len(_FIGURES)], rule, *rows[-len(_FIGURES) :]]
+        yield [rows[0], rule, *rows[1 : -len(_METRICS)], rule, *rows[-len(_METRICS) :]]
 
 
 def _column(run: Run, model: str) -> list[Span]:
     short = model.partition("/")[2] or model
-    is_clear = sum((one.partition("/")[2] or one) == short for one in run.models) == 1
+    is_clear = sum((name.partition("/")[2] or name) == short for name in run.models) == 1
     cells = (run.cells.get((golden, model)) for golden in run.goldens)
     marks: list[Span] = [cell_span(cell) if cell else ("", "plain") for cell in cells]
-    figures: list[Span] = [(figure, "plain") for figure in column_figures(run, model)]
-    return [(one_line(short if is_clear else model), "strong"), *marks, *figures]
+    metrics: list[Span] = [(metric, "plain") for metric in column_figures(run, model)]
+    return [(one_line(short if is_clear else model), "strong"), *marks, *metrics]
 
 
 def _width(column: Sequence[Span]) -> int:
@@ -106,7 +106,9 @@ def _findings(run: Run) -> Iterator[list[Line]]:
             alike.setdefault((cell.outcome, tuple(cell_reasons(cell))), []).append(cell)
     for cells in alike.values():
         yield _finding(run, cells)
-    repeated = (one for one in run.cells.values() if one.outcome == Outcome.HELD and one.held > 1)
+    repeated = (
+        cell for cell in run.cells.values() if cell.outcome == Outcome.HELD and cell.held > 1
+    )
     if steady := next(repeated, None):
         yield [line((f"Each cell marked held: {repeats_words(steady)}", "muted"))]
 
@@ -126,7 +128,7 @@ def _finding(run: Run, cells: Sequence[Cell]) -> list[Line]:
 
 
 def _ending(run: Run) -> list[Line]:
-    rest = f"  {unheld_words(run)}" if run.has_broken else ""
+    rest = f"  {not_held_words(run)}" if run.has_broken else ""
     ending = [line(run_span(run), (rest, "muted"))]
     if run.error:
         ending.append(line((f"The run did not finish: {run.error}", "warn"), gutter=[_INDENT]))

@@ -36,15 +36,17 @@ def comparison(before: Side, after: Side, why_not_yet: str) -> list[Line]:
 def _heading(side: Side) -> list[Line]:
     outcome = outcome_spans(side.cell) if side.cell else []
     judgments = side.call.judgments if side.call and not side.cell else []
-    broken = [verdict_line(one) for one in judgments if one.verdict == Outcome.BROKEN]
+    broken = [
+        verdict_line(judgment) for judgment in judgments if judgment.verdict == Outcome.BROKEN
+    ]
     return [line((side.title, "strong"), "  ", *outcome), *broken]
 
 
-def _turns(side: Side, other: Side, why_not_yet: str) -> list[list[Line]]:
+def _turns(side: Side, opposite: Side, why_not_yet: str) -> list[list[Line]]:
     """Each starts at a caller's line. The first is what came before the caller spoke."""
     if side.call is None:
         return [[], [line((side.why_unread or why_not_yet, "muted"))]]
-    theirs = {_words(moment) for moment in (other.call or side.call).moments}
+    theirs = {_words(moment) for moment in (opposite.call or side.call).moments}
     turns: list[list[Line]] = [[]]
     for moment in side.call.moments:
         if moment.kind == CALLER:
@@ -57,7 +59,7 @@ def _words(moment: Moment) -> tuple[str, str, str | None]:
     return moment.kind, moment.text, moment.result
 
 
-def _narrowed(one: Line, is_in_both: bool) -> Line:
-    speaker, role = one.gutter[-1]
+def _narrowed(row: Line, is_in_both: bool) -> Line:
+    speaker, role = row.gutter[-1]
     mark = " " if is_in_both else "≠"
-    return replace(one, gutter=((mark, "warn"), (f"{speaker.strip()[:6]:>6} ", role)))
+    return replace(row, gutter=((mark, "warn"), (f"{speaker.strip()[:6]:>6} ", role)))

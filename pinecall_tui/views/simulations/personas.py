@@ -37,7 +37,7 @@ def persona_lines(persona: Persona) -> list[Line]:
         rule = (f"when {persona.hangs_up_when}", "plain")
     about = dict.fromkeys(filter(None, [persona.wire.get("summary"), persona.about]))
     facts = [f"{name}: {value}" for name, value in persona.facts.items()]
-    expects = _under("Expects", [f"• {one}" for one in persona.expects])
+    expects = _under("Expects", [f"• {expectation}" for expectation in persona.expects])
     return paragraphs(
         [line(words) for words in about],
         [

@@ -33,7 +33,9 @@ def conversation_lines(result: SpecResult, *, in_full: bool) -> list[Line]:
     lines = [told(calls.AGENT, result.greeting)] if result.greeting else []
     for turn in result.turns:
         lines.append(told(calls.CALLER, turn.said))
-        lines += [told(calls.TOOL, signature(one.name, one.arguments), one) for one in turn.tools]
+        lines += [
+            told(calls.TOOL, signature(tool.name, tool.arguments), tool) for tool in turn.tools
+        ]
         lines.append(told(calls.AGENT, turn.reply) if turn.reply else _gap(turn.reply))
     return lines
 

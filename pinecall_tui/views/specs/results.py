@@ -83,5 +83,5 @@ def spec_result(played: PlayedSpec) -> Result:
         message="; ".join(filter(None, said)),
         cause=fault_words(play),
         detail="\n".join(filter(None, [*said, where, talk])),
-        seconds=sum(one.seconds for one in played.plays),
+        seconds=sum(play.seconds for play in played.plays),
     )

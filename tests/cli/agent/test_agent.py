@@ -29,7 +29,7 @@ def colleague_saves(org, env="sandbox", **knobs):
     api("PUT", SETTINGS, {"config": api("GET", SETTINGS)["team"]["config"] | knobs, "team": True})
 
 
-def test_set_clear_history_diff_rollback_and_offline(org, cli, agent):
+def test_set_clear_diff_rollback_and_history(org, agent):
     team = config_of(org, "team")
     assert agent("pull").code == 1
     done = agent("set", "--greeting", "Hola", "--remember", "pets", "--note", "warmer")
@@ -60,18 +60,25 @@ def test_set_clear_history_diff_rollback_and_offline(org, cli, agent):
     assert history == org.api()("GET", f"{SETTINGS}/history")
     assert [row["note"] for row in history["rows"]] == ["rollback to v1", *[None] * 3, "warmer"]
 
+
+def test_settings_read_the_same_offline(cli, agent):
+    agent("set", "--greeting", "Hola")
+    history = agent("history", "--json").json["history"]
     cli("sync")
     assert "not cached" in agent("--offline").err
     shown = agent()
     assert "≠ greeting" in shown.out and "↳" in shown.out
     assert agent("--offline").out == shown.out
     assert agent("history", "--offline", "--json").json["history"] == history
+
+
+def test_show_reads_production_and_refuses_a_key_without_access(org, agent):
     production = org.api(env="production")("GET", SETTINGS)
     assert agent("--prod", "--json").json["answer"] == production
     assert "does not open" in agent(key=org.qa).err
 
 
-def test_push_lays_over_asks_for_production_and_spares_a_colleague(org, agent, monkeypatch):
+def test_push_keeps_other_knobs_and_a_colleagues_change(org, agent):
     team = config_of(org, "team")
     agent("set", "--greeting", "Hola")
     assert "+ Hola" in agent("push", "--team").out
@@ -83,6 +90,8 @@ def test_push_lays_over_asks_for_production_and_spares_a_colleague(org, agent, m
     assert stale.code == 2 and "- Dana's" in stale.out and "changed greeting" in stale.err
     assert config_of(org, "team")["greeting"] == {"say": "Dana's"}
 
+
+def test_push_to_production_asks_first_and_can_be_rolled_back(org, agent, monkeypatch):
     Path("bare.json").write_text(json.dumps({"knowledge": "Only this."}))
     assert "--yes" in agent("push", "bare.json", "--prod").err
     assert "no production access" in agent("push", "bare.json", "--prod", key=org.developer).err

@@ -2,6 +2,8 @@ import json
 import re
 from pathlib import Path
 
+import pytest
+
 from pinecall_tui.views.lines import width_of
 from tests.support import lines
 
@@ -81,13 +83,15 @@ def test_apply_writes_over_the_corners_own_knobs(cli, org, proxy):
     assert (now["yours"]["config"]["language"], now["production"]["version"]) == ("es", 1)
     assert cli("cases", "persona", group, "--json").json["personas"][0]["name"]
 
+
+def test_apply_refuses_a_fix_that_is_in_the_code(cli, org):
     code_fix = org.case(lines.PROMISES)["group"]
     cli("cases", "propose", code_fix)
     assert "The fix is in the code" in cli("cases", "apply", code_fix).err
     assert "kind: code" in cli("cases", "brief", code_fix).out
 
 
-def test_keep_pull_add_and_forget(cli, org):
+def test_a_kept_call_is_pulled_and_replaces_a_file_only_by_force(cli, org):
     call = org.chat("Thanks, bye.")
     kept = cli("cases", "keep", call, "--name", "../Odd name/x", "--json").json
     assert (kept["status"], kept["source_env"]) == ("approved", "production")
@@ -100,16 +104,35 @@ def test_keep_pull_add_and_forget(cli, org):
     assert "forbids nothing" in pulled.err
     path.write_text('{"input": ["Hello"]}')
     assert "--force" in cli("cases", "pull", kept["name"]).err
-    for agent in ("front-desk", "billing"):
-        [added] = cli("cases", "add", path, "--name", "hi", "--agent", agent, "--json").json
-        assert added["golden"]["turns"] == [{"say": "Hello"}]
     assert cli("cases", "pull", kept["name"], "--force").code == 0
     assert json.loads(path.read_text()) == kept["golden"]
 
+
+@pytest.fixture
+def same_name_twice(cli, org):
+    """Two agents each have a case named hi."""
+    Path("hello.json").write_text('{"input": ["Hello"]}')
+    return [
+        cli("cases", "add", "hello.json", "--name", "hi", "--agent", agent, "--json").json[0]
+        for agent in ("front-desk", "billing")
+    ]
+
+
+def test_add_stores_a_files_turns(same_name_twice):
+    assert [case["golden"]["turns"] for case in same_name_twice] == [[{"say": "Hello"}]] * 2
+
+
+def test_forget_needs_an_agent_for_an_ambiguous_name_and_asks_first(cli, org, same_name_twice):
     assert "Pick one with --agent" in cli("cases", "forget", "hi", "--yes").err
     assert "add --yes" in cli("cases", "forget", "hi", "--agent", "billing").err
     assert cli("cases", "forget", "hi", "--agent", "billing", "--yes").code == 0
-    assert [case["agent"] for case in org.cases()] == ["front-desk"] * 2
+    assert [case["agent"] for case in org.cases()] == ["front-desk"]
+
+
+def test_inside_a_project_forget_means_its_agents_case(cli, org, same_name_twice):
+    Path("test/front-desk/goldens").mkdir(parents=True)
+    assert cli("cases", "forget", "hi", "--yes").code == 0
+    assert [case["agent"] for case in org.cases()] == ["billing"]
 
 
 def test_any_callers_words_are_text_in_straight_columns(cli, org):

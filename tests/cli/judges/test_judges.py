@@ -23,10 +23,12 @@ def judges(org, cli):
 
 
 def stored(org, agent="front-desk"):
-    return {one["name"]: one for one in org.api()("GET", f"/v1/agents/{agent}/judges")["judges"]}
+    return {
+        judge["name"]: judge for judge in org.api()("GET", f"/v1/agents/{agent}/judges")["judges"]
+    }
 
 
-def test_add_switch_and_remove(org, cli, judges):
+def test_add_saves_for_one_agent_and_a_refusal_changes_nothing(org, cli, judges):
     added = judges("add", "no-price", NO_PRICE)
     assert added.code == 0 and SHARED in added.err
     assert cli("judges", "add", "polite", "Polite?", "--org").code == 0
@@ -55,6 +57,9 @@ def test_add_switch_and_remove(org, cli, judges):
         assert refused.code == 2 and words in refused.err, argv
     assert stored(org) == before
 
+
+def test_replace_switch_and_remove(org, judges):
+    judges("add", "no-price", NO_PRICE)
     flags = ("--answer", "choice:a, b", "--when", "trigger:asks: a price", "--reads", "facts")
     replaced = judges("add", "no-price", "--asks", "Which?", *flags, "--yes", "--json")
     assert json.loads(replaced.out).keys() == {"judges", "done"}
@@ -65,7 +70,7 @@ def test_add_switch_and_remove(org, cli, judges):
     assert stored(org, "billing")["grounded"]["on"]
 
 
-def test_figures_a_try_and_the_cache(org, cli, judges):
+def test_metrics_a_try_and_the_cache(org, cli, judges):
     broke = org.case(lines.GROUNDED)["source_call"]
     held = org.chat(lines.TOOL_FAILS)
     tried = judges("try", "no-price", NO_PRICE, "--prod", "--last", "5", "--json")
@@ -88,10 +93,10 @@ def test_figures_a_try_and_the_cache(org, cli, judges):
     assert "the org's" in judges("show", "polite", "--offline").out
 
 
-def test_too_little_is_never_a_figure():
+def test_too_little_data_is_never_shown_as_a_rate():
     assert not Agreement("a", 9, 9, 0, 0.0, None).is_often_wrong
     wrong = Agreement("a", 10, 10, 7, 0.7, False)
     assert wrong.is_often_wrong and "often wrong" in agreement_span(wrong)[0]
-    assert [held_span(one)[0] for one in (None, (999, 1000))] == ["no verdicts", "99% of 1,000"]
+    assert [held_span(tally)[0] for tally in (None, (999, 1000))] == ["no verdicts", "99% of 1,000"]
     unjudged = plain_text(trial_lines(Trial([("c", None, "still live")], 0, 0, {})))
     assert "not judged: still live" in unjudged and "held" not in unjudged

@@ -36,19 +36,21 @@ def test_the_policy_changes_one_list_of_one_corner_and_is_cleared(org, cli):
     assert "remember allergies remember preferences forget Allergies production" in shown
 
 
-def test_the_demos_tests_of_memory_hold_and_a_miss_is_explained(org, project, cli):
+def test_the_demos_recall_test_passes_and_a_miss_is_explained(org, project, cli):
     recalled = cli("memory", "eval", "--k", "1", *AGENT, "--json")
     assert (recalled.code, recalled.json["questions"], recalled.json["recall_at_k"]) == (0, 2, 1)
 
-    holds = ["Allergic to latex.", "Prefers mornings."]
-    question = {"holds": holds, "asks": "allergic to latex?", "expects": ["MÓRNINGS", "dogs"]}
+    facts = ["Allergic to latex.", "Prefers mornings."]
+    question = {"holds": facts, "asks": "allergic to latex?", "expects": ["MÓRNINGS", "dogs"]}
     Path("hard.json").write_text(json.dumps([question]))
     missed = cli("memory", "eval", "hard.json", "--k", "1")
     assert missed.code == 1
-    assert "MÓRNINGS: it is held, but not among the first 1" in missed.out
-    assert "dogs: no fact in holds" in missed.out
+    assert "MÓRNINGS: it is stored, but not among the first 1" in missed.out
+    assert "dogs: no fact in the golden's `holds` list" in missed.out
     assert "recalled Allergic to latex." in " ".join(missed.out.split())
 
+
+def test_remember_explains_a_wrong_extraction(org, project, cli):
     wrong = MORNINGS | {"expect": {"writes": ["allergies"]}}
     Path("agents/front-desk/test/memory/wrong.json").write_text(json.dumps(wrong))
     kept = cli("remember", "--file", "agents/front-desk/agent.py")
@@ -77,7 +79,11 @@ def test_remember_splits_waits_out_a_limit_and_is_never_green_on_nothing(
     proxy.answer(429, headers={"Retry-After": "0"}, path_part="extraction", times=1)
     done = cli("remember", "cases.json", "--grep", "CASES", *AGENT, "--json", url=proxy.url)
     assert (done.code, done.json["cases"], done.json["held"]) == (0, 3, 3)
-    assert [one["name"] for one in done.json["results"]] == ["cases #1", "cases #2", "cases #3"]
+    assert [result["name"] for result in done.json["results"]] == [
+        "cases #1",
+        "cases #2",
+        "cases #3",
+    ]
     assert "Waiting 0 s" in done.err
 
     unknown = MORNINGS | {"expect": {"writes": ["pets"]}}

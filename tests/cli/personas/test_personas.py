@@ -16,21 +16,21 @@ def personas(org, cli):
 
 
 def stored(org):
-    return {one["name"]: one for one in org.api()("GET", PERSONAS)["personas"]}
+    return {persona["name"]: persona for persona in org.api()("GET", PERSONAS)["personas"]}
 
 
-def test_add_edit_switch_and_remove(org, personas):
+def test_add_saves_and_a_refusal_changes_nothing(org, personas):
     rule = ("--hangs-up-when", "you have a time")
     added = personas("add", "sam", *CALLER, *rule, "--fact", "a=1=2", "--fact", "b=2")
     assert added.code == 0 and "shared by the sandbox and production" in added.err
     assert stored(org)["sam"]["style"] == "Brisk.\nHang up when you have a time"
-    library = next(name for name, one in stored(org).items() if name != "sam")
+    library = next(name for name, persona in stored(org).items() if name != "sam")
     before = stored(org)
     for words, *argv in [
         ("already has", "add", "sam", *CALLER),
         ("The library has", "add", library, *CALLER, "--force"),
         ("such as a-b", "add", "A b", *CALLER),
-        ("needs a style", "add", "new", "--goal", "RunSetup", *rule),
+        ("needs a style", "add", "new", "--goal", "Book", *rule),
         ("not a fact", "edit", "sam", "--fact", "phone"),
         ("speed", "edit", "sam", "--speed", "9"),
         ("nothing to change", "edit", "sam"),
@@ -46,6 +46,20 @@ def test_add_edit_switch_and_remove(org, personas):
         assert refused.code == 2 and words in refused.err, argv
     assert stored(org) == before
 
+
+def test_edit_keeps_the_fields_that_were_not_named(org, personas):
+    personas(
+        "add",
+        "sam",
+        *CALLER,
+        "--hangs-up-when",
+        "you have a time",
+        "--fact",
+        "a=1=2",
+        "--fact",
+        "b=2",
+    )
+    before = stored(org)
     theirs = {"goal": "Theirs", "state": {"step": 2}, "behavior": {"speed": 1.5}}
     org.api()("PUT", f"{PERSONAS}/sam", {k: before["sam"][k] for k in ("style", "facts")} | theirs)
     flags = ("--style", "Slow.", "--fact", "b=", "--packet-loss", "5", "--expect", "A time")
@@ -57,6 +71,11 @@ def test_add_edit_switch_and_remove(org, personas):
     assert (sam["behavior"]["speed"], sam["behavior"]["packet_loss"]) == (1.5, 0.05)
     assert (sam["style"], sam["expects"]) == ("Slow.\nHang up when you have a time", ["A time"])
 
+
+def test_switch_on_and_remove(org, personas):
+    before = stored(org)
+    library = next(name for name, persona in before.items() if not persona["on"])
+    personas("add", "sam-2", *CALLER)
     assert personas("on", library).code == personas("rm", "sam-2", "--yes").code == 0
     assert stored(org)[library]["on"] and not before[library]["on"] and "sam-2" not in stored(org)
 
@@ -65,7 +84,7 @@ def test_a_field_that_we_do_not_know_goes_back_unless_it_is_refused(org, persona
     personas("add", "sam", *CALLER)
     proxy.rewrite(
         "/personas",
-        lambda reply: {"personas": [one | {"mood": "sunny"} for one in reply["personas"]]},
+        lambda reply: {"personas": [persona | {"mood": "sunny"} for persona in reply["personas"]]},
     )
     with pytest.MonkeyPatch.context() as patch:
         sent, ask = [], Gateway.ask
@@ -73,7 +92,7 @@ def test_a_field_that_we_do_not_know_goes_back_unless_it_is_refused(org, persona
             Gateway, "ask", lambda *to, **values: sent.append(values) or ask(*to, **values)
         )
         assert personas("edit", "sam", "--about", "New", url=proxy.url).code == 0
-    assert [one.get("mood") for one in sent if "goal" in one] == ["sunny", None]
+    assert [body.get("mood") for body in sent if "goal" in body] == ["sunny", None]
     assert stored(org)["sam"]["about"] == "New"
 
 

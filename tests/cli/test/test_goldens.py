@@ -33,7 +33,7 @@ def outcomes(document):
 def junit(path="junit.xml"):
     """Each test's name, with the tag and type of what went wrong."""
     return {
-        case.get("name"): [(one.tag, one.get("type")) for one in case if one.get("type")]
+        case.get("name"): [(child.tag, child.get("type")) for child in case if child.get("type")]
         for case in ElementTree.parse(path).iter("testcase")
     }
 
@@ -53,14 +53,16 @@ def test_two_models_give_the_gateways_matrix_and_a_reproduction(cli, org, projec
     }
     assert [key for key in ours if ours[key] == "broken"] == [("invents-no-price", hasty)]
     assert document["files"] == ["invents-no-price", "says-goodbye"]
-    assert set(document["latencies"]) == {one["call"] for one in theirs["calls"]}
+    assert set(document["latencies"]) == {call["call"] for call in theirs["calls"]}
     assert document["played_on"].startswith("on your process on this machine")
 
     path = project / ".pinecall/evals" / theirs["id"] / "invents-no-price.json"
     assert document["reproductions"] == [str(path)]
     kept = json.loads(path.read_text())
     assert (kept["declared"]["expect"], kept["model"]) == ({"grounded": True}, hasty)
-    assert [(one["metric"], one["passed"]) for one in kept["verdicts"]] == [("grounded", False)]
+    assert [(verdict["metric"], verdict["passed"]) for verdict in kept["verdicts"]] == [
+        ("grounded", False)
+    ]
     assert "Maple Clinic" in str(kept["asked"][0]["system"])
     assert "turn.agent" in {entry["type"] for entry in kept["log"]}
     assert until(lambda: not org.api()("GET", "/v1/apps")["apps"])
@@ -117,8 +119,10 @@ def test_a_busy_agent_is_named_and_can_be_waited_for(cli, org, model, monkeypatc
     # Their run goes on only once we wait behind it.
     theirs = GOODBYE | {"name": "theirs"}
     body = {"agent": "front-desk", "goldens": [theirs]}
-    follow = play.follow
-    monkeypatch.setattr(play, "follow", lambda *given: (model.restore(), follow(*given))[1])
+    monkeypatch.setattr(
+        "pinecall_tui.cli.test.goldens.follow",
+        lambda *given: (model.restore(), play.follow(*given))[1],
+    )
     first = org.api()("POST", "/v1/evals/run", body)["id"]
     refused = cli("test", "--files", "--junit", "junit.xml")
     assert (refused.code, refused.out) == (2, "")
@@ -201,7 +205,9 @@ def test_list_needs_no_gateway_and_reads_files_as_editors_save_them(cli):
     (folder / "wide.json").write_bytes(text.encode("utf-16"))
 
     def names(*words):
-        return [one["name"] for one in cli("test", "--list", "--json", *words).json["goldens"]]
+        return [
+            golden["name"] for golden in cli("test", "--list", "--json", *words).json["goldens"]
+        ]
 
     assert names() == ["bom", "crlf", "idle", "several #1", "adiós", "wide"]
     assert names(folder) == names("test") == names()
@@ -211,6 +217,10 @@ def test_list_needs_no_gateway_and_reads_files_as_editors_save_them(cli):
     assert "idle (nothing checked)" in page and "6 goldens read, for 18 calls" in page
     assert "Did you mean wide?" in cli("test", "--list", "wider").err
 
+
+def test_every_bad_file_is_named_before_the_gateway_is_asked(cli):
+    write_goldens()
+    folder = Path("test/front-desk/goldens")
     (folder / "bom.json").write_text('{\n"turns": [}')
     (folder / "crlf.json").write_text(json.dumps(GOODBYE | {"expect": {"sayz": []}}))
     for words in (["--list"], ["--agent", "front-desk"]):

@@ -31,7 +31,9 @@ def test_goldens_and_specs_share_one_process_and_one_report(
     cli, org, project, judge_server, monkeypatch
 ):
     starts, ready = [], ServeProcess.await_ready
-    monkeypatch.setattr(ServeProcess, "await_ready", lambda one: (starts.append(one), ready(one)))
+    monkeypatch.setattr(
+        ServeProcess, "await_ready", lambda process: (starts.append(process), ready(process))
+    )
     write_specs(away=f"agent: florencia\n{GREETS}")
     ran = cli("test", SPECS, "says-goodbye", "agent/specs", "--junit", "junit.xml")
 
@@ -48,7 +50,9 @@ def test_goldens_and_specs_share_one_process_and_one_report(
     booked = pieces[f"{SPECS}/books-a-visit.spec.yaml"]
     assert re.search(r"(?s)^✓ .*Thursday\?.*free_slots.*book_visit.*2 turns", booked)
     assert "No process is running florencia" in pieces["agent/specs/away.spec.yaml"]
-    *each, total = (int(one.replace(",", "")) for one in re.findall(r"(\S+) tokens in", ran.out))
+    *each, total = (
+        int(number.replace(",", "")) for number in re.findall(r"(\S+) tokens in", ran.out)
+    )
     assert (len(each), sum(each)) == (4, total)
     assert "✗ 2/5 specs passed, 2 failed, 1 the set-up's fault" in ran.out
     assert ran.err.count("judges like any other") == 1
@@ -100,7 +104,7 @@ def test_a_list_needs_no_key_and_no_sdk():
     assert "wrong.spec.yaml" in ran.stderr
 
 
-def test_only_a_path_names_specs_and_a_folder_may_hold_both_kinds(cli):
+def test_only_a_path_names_specs_and_a_folder_may_contain_both_kinds(cli):
     write_specs(greeting=f"agent: a\n{GREETS}")
     golden = json.dumps({"turns": [{"say": "Hi"}], "expect": {"says": ["Hello"]}})
     Path("test/goldens").mkdir(parents=True)
@@ -128,9 +132,11 @@ def test_only_a_path_names_specs_and_a_folder_may_hold_both_kinds(cli):
     ],
 )
 def test_repeats_blame_the_agent_only_for_its_own_faults(outcomes, reported, rate):
-    plays = tuple(SpecResult("a.spec.yaml", "a", "sandbox", "", "j/m", 0, one) for one in outcomes)
+    plays = tuple(
+        SpecResult("a.spec.yaml", "a", "sandbox", "", "j/m", 0, outcome) for outcome in outcomes
+    )
     result = spec_result(PlayedSpec(plays))
-    assert result.outcome == reported
+    assert result.label == reported
     assert result.message.startswith(rate)
 
 
@@ -138,7 +144,7 @@ def test_a_save_plays_one_spec_and_ctrl_c_hangs_up(org, project, model, judge_se
     write_specs(first=f"agent: front-desk\n{GREETS}")
 
     def live_calls():
-        return [one for one in org.api()("GET", "/v1/sessions")["calls"] if one["live"]]
+        return [call for call in org.api()("GET", "/v1/sessions")["calls"] if call["live"]]
 
     with watching(org, tmp_path / "watch.log", "agent/specs", "--markdown", "r.md") as await_round:
         assert "✓ 1/1 spec passed" in await_round(1)

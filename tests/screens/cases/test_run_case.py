@@ -29,7 +29,7 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project)
     async with open_app(org, env="production") as user:
         await user.sees("repaired when it is played or pulled here", "fix in code: the docstring")
         await user.press("r")
-        await user.sees("Replay: broken", "your process on this machine", "Played repaired")
+        await user.sees("Replay: broken", "your process on this machine", "consent check was added")
         await user.sees("▶ front-desk ready", "✗ broken: consent-")
         assert "✗  consent" in user.cursor_row
 

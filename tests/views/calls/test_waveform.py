@@ -30,4 +30,9 @@ def test_any_recording_fits_its_rows(duration_s, peaks):
 
 
 def test_the_clock_shows_hours_only_when_there_are_some():
-    assert [clock(one) for one in (0, 59.9, 3599, 3661)] == ["0:00", "0:59", "59:59", "1:01:01"]
+    assert [clock(seconds) for seconds in (0, 59.9, 3599, 3661)] == [
+        "0:00",
+        "0:59",
+        "59:59",
+        "1:01:01",
+    ]

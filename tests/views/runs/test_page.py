@@ -6,7 +6,7 @@ from pinecall_tui.views.runs.page import cell_lines
 
 
 def words(lines):
-    return " ".join("".join(text for text, _ in one.gutter + one.spans) for one in lines).split()
+    return " ".join("".join(text for text, _ in row.gutter + row.spans) for row in lines).split()
 
 
 def test_repeats_say_k_of_n_with_the_interval_and_the_broken_one_is_read():

@@ -43,7 +43,7 @@ def made_run(verdicts, models=("declared",), status="done"):
 
 
 def texts(lines):
-    return ["".join(text for text, _ in one.gutter + one.spans).rstrip() for one in lines]
+    return ["".join(text for text, _ in row.gutter + row.spans).rstrip() for row in lines]
 
 
 def test_only_a_column_that_never_broke_reads_100_percent():
@@ -95,7 +95,9 @@ def test_reproductions_never_share_a_file_or_leave_their_folder():
 
 def hostile_results():
     outcomes = ("held", "broken", "model outage")
-    return [Result(HOSTILE, HOSTILE, Outcome(one), HOSTILE, HOSTILE, 0.5) for one in outcomes]
+    return [
+        Result(HOSTILE, HOSTILE, Outcome(outcome), HOSTILE, HOSTILE, 0.5) for outcome in outcomes
+    ]
 
 
 def test_hostile_words_stay_text_in_junit():
@@ -106,7 +108,7 @@ def test_hostile_words_stay_text_in_junit():
         "1",
         "1.500",
     ]
-    inside = [[one.tag for one in case] for case in root.iter("testcase")]
+    inside = [[child.tag for child in case] for case in root.iter("testcase")]
     assert inside == [["system-out"], ["failure"], ["error"]]
     assert root.find(".//failure").text.startswith("</failure>]]>&x; ␀␛[2J")
 
@@ -115,7 +117,7 @@ def test_hostile_words_stay_in_code_in_markdown():
     tokens = MarkdownIt().enable("table").parse(markdown_text(hostile_results()))
     inline = [child for token in tokens for child in token.children or ()]
     assert {child.type for child in inline} == {"text", "code_inline"}
-    outside = [one.content for one in tokens + inline if one.type in ("text", "html_block")]
+    outside = [token.content for token in tokens + inline if token.type in ("text", "html_block")]
     assert not any(mark in "".join(outside) for mark in ("@ana", "<img", "big"))
     kinds = [token.type for token in tokens]
     assert [kinds.count(kind) for kind in ("fence", "heading_open", "td_open")] == [2, 3, 3]
