@@ -34,7 +34,7 @@ PLAIN_READERS = {
 # The attributes through which a model gives out a reply.
 REPLY_ATTRIBUTES = {"wire", "entries", "parts", "last", "entry"}
 # These look like readers of replies, but read a spec and a model provider's request.
-NOT_READERS = {"specs/fields", "views/runs/model_requests"}
+NOT_READERS = {"specs/parsing/fields", "views/runs/model_requests"}
 # Keys of dicts that are not replies.
 OTHERS = {
     "cli/test/specs_output": {"repeats"},
