@@ -83,7 +83,7 @@ class _Watch:
         return {path: stamp for path, stamp in code.items() if path not in goldens}, goldens
 
     def listen(self) -> None:
-        import watchfiles
+        import watchfiles  # noqa: PLC0415 (slow to import, and only a watch needs it)
 
         folders = {path.parent for stamps in self._seen for path in stamps}
         # With no events, such as past the system's limit on watches, we still look by the clock.

@@ -51,7 +51,7 @@ def import_gateway(*, with_vendors: bool) -> None:
 
 
 def run_verb(*words: str) -> None:
-    from pinecall_runtime.cli import main
+    from pinecall_runtime.cli import main  # noqa: PLC0415 (must follow tune_libraries)
 
     try:
         main(words)

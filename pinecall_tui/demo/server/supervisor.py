@@ -57,9 +57,9 @@ class Supervisor:
     async def serve(self) -> None:
         """Everything that runs in this process: the model, the agents and the callers."""
         # Imported only now, while the gateway is busy with its own slow import.
-        from . import seed, traffic
-        from .stage import open_stage
-        from .voice.worker import start_voice
+        from . import seed, traffic  # noqa: PLC0415
+        from .stage import open_stage  # noqa: PLC0415
+        from .voice.worker import start_voice  # noqa: PLC0415
 
         async with AsyncExitStack() as stack:
             async with asyncio.timeout(START_WITHIN_S):
