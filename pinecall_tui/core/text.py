@@ -3,6 +3,7 @@
 import difflib
 import json
 import re
+import shlex
 import time
 import unicodedata
 from typing import Any
@@ -106,3 +107,8 @@ def suggestion(typed: str, known: list[str]) -> str:
     """` Did you mean x?`, or nothing when no known name is close."""
     close = difflib.get_close_matches(typed, known, n=1)
     return f" Did you mean {close[0]}?" if close else ""
+
+
+def command(*argv: object) -> str:
+    """A command line to print or copy. A shell reads each argument back as it is."""
+    return shlex.join(str(argument) for argument in argv)
