@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from pinecall_tui.core.text import as_words, compact
+from pinecall_tui.models.call_log import CallLog, read_log
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.verdict import Check, check_of_judge
 from pinecall_tui.models.wire.calls import SessionRow
 from pinecall_tui.models.wire.log import Entry, EntryData, JudgmentRow, LatencyName
 
@@ -81,6 +83,24 @@ class Call:
     def judgments(self) -> list[Judgment]:
         score = self.last("call.score") or {}
         return [Judgment.from_wire(judgment) for judgment in score.get("judges") or ()]
+
+    @cached_property
+    def log(self) -> CallLog | None:
+        """The evidence that `decide` asks for. None when the log was not read."""
+        return read_log(self.entries) if self.entries and not self.unreadable else None
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        """One for each judge of its panel that passes or fails calls, answered or not."""
+        score = self.last("call.score") or {}
+        answered = {judgment.judge for judgment in self.judgments}
+        made = (check_of_judge(j.judge, j.verdict, j.reason) for j in self.judgments)
+        checks = [check for check in made if check]
+        lost = [judge for judge in score.get("panel") or () if judge not in answered]
+        checks += [Check(judge, None, "it gave no verdict") for judge in lost]
+        if self.passed is False and not self.broken:
+            checks.append(Check("judges", False, "the gateway says that the call broke"))
+        return checks
 
     @property
     def broken(self) -> list[Judgment]:

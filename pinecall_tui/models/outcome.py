@@ -14,6 +14,9 @@ class Outcome(StrEnum):
     # Not measured: of one test or call.
     UNCHECKED = "nothing checked"
     OUTAGE = "model outage"
+    ERROR = "call error"
+    NO_ANSWER = "no answer"
+    UNREAD = "log not read"
     NO_VERDICT = "no verdict"
     NOT_JUDGED = "not judged"
     NOT_PLAYED = "not played"

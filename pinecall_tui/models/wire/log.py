@@ -87,6 +87,7 @@ class EntryData(_From, total=False):
     passed: bool | None
     not_judged: str | None
     judges: list[JudgmentRow]
+    panel: list[str] | None
     evals: int
     judge_cost_usd: float | None
     # The feed: run.changed, judge.broke

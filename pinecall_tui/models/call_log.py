@@ -1,0 +1,140 @@
+"""What a call's log shows about whether the call can be believed. It keeps nobody's turns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pinecall_tui.core.text import as_words
+from pinecall_tui.models.wire.log import Entry, EntryData
+
+# By family, as in `agent.state`. Any other type may be a new way for a call to go wrong.
+_FAMILIES = {
+    "agent": "configured detached draining registered state transcript",
+    "attention": "answered requested",
+    "call": "attached claimed dialing ended line ringing score started summary transferred",
+    "callback": "requested",
+    "code": "claimed issued",
+    "confirm": "declined granted request",
+    "docs": "sources",
+    "dtmf": "received",
+    "evals": "spent",
+    "event": "received",
+    "judge": "broke",
+    "log": "caught_up",
+    "memory": "ops",
+    "message": "taken waiting",
+    "metrics": "avatar eot eou interruption llm realtime stt tts vad",
+    "monitor": "fired",
+    "participant": "joined left speaking",
+    "prompt": "changed",
+    "release": "changed",
+    "room": "opened sent",
+    "run": "changed",
+    "spend": "unusual",
+    "state": "changed",
+    "supervisor": "ended released said took_over transferred whispered",
+    "tool": "call failed ran result",
+    "tools": "changed",
+    "track": "published unpublished",
+    "turn": "agent user",
+    "user": "state transcript",
+    "vendor": "switched",
+    "worker": "changed",
+    "dev": "request",
+}
+# Types that are errors in themselves, each with what it means.
+FAILURE_TYPES = {
+    "app.failed": "the agent's process failed",
+    "credits.exhausted": "one of the org's quotas ran out",
+    "fleet.full": "every worker of the gateway was busy",
+    "log.gap": "a stretch of the log is missing",
+}
+KNOWN_TYPES = frozenset(
+    {f"{family}.{name}" for family, names in _FAMILIES.items() for name in names.split()}
+    | {"custom", "error", "pong", *FAILURE_TYPES}
+)
+# The `custom` entries that the SDK writes. Any other is a note of the agent's own.
+_HOOK_FAILED, _RENDER_FAILED = "hook.failed", "render.failed"
+_ENDED_BY_AGENT = ("agent_hung_up", "transferred")
+
+
+@dataclass(frozen=True)
+class LogError:
+    # The gateway's error code; for a crash, what raised and its class: "on_call raised KeyError".
+    code: str
+    # Free text, which may quote the caller.
+    message: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.message}" if self.message else self.code
+
+
+@dataclass(frozen=True)
+class CallLog:
+    caller_turns: int = 0
+    # How many of the caller's turns the agent answered before the next one.
+    answered_turns: int = 0
+    # It spoke, hung up or transferred after the first turn or event. A greeting is no answer.
+    has_answered: bool = False
+    # None while the call goes on.
+    end_reason: str | None = None
+    channel: str | None = None
+    crashes: tuple[LogError, ...] = ()
+    errors: tuple[LogError, ...] = ()
+    unknown_types: tuple[str, ...] = ()
+
+
+def read_log(entries: Iterable[Entry]) -> CallLog:
+    caller_turns = answered_turns = 0
+    was_addressed = is_waiting = has_answered = False
+    end_reason = channel = None
+    crashes: list[LogError] = []
+    errors: list[LogError] = []
+    unknown: list[str] = []
+    for entry in entries:
+        kind, data = str(entry.get("type")), entry.get("data") or {}
+        if _is_answer(kind, data):
+            answered_turns += is_waiting
+            is_waiting, has_answered = False, was_addressed
+        if kind == "turn.user":
+            caller_turns += 1
+            was_addressed = is_waiting = True
+        elif kind == "event.received":
+            was_addressed = True
+        elif kind == "call.started":
+            channel = data.get("channel")
+        elif kind == "call.ended":
+            end_reason = str(data.get("reason"))
+        elif kind == "custom" and (crash := crash_in(data)):
+            crashes.append(crash)
+        elif kind == "error":
+            errors.append(LogError(str(data.get("code")), as_words(data.get("message") or "")))
+        elif kind in FAILURE_TYPES:
+            errors.append(LogError(kind))
+        elif kind not in KNOWN_TYPES:
+            unknown.append(kind)
+    return CallLog(
+        caller_turns,
+        answered_turns,
+        has_answered,
+        end_reason,
+        channel,
+        tuple(dict.fromkeys(crashes)),
+        tuple(dict.fromkeys(errors)),
+        tuple(dict.fromkeys(unknown)),
+    )
+
+
+def _is_answer(kind: str, data: EntryData) -> bool:
+    if kind == "turn.agent":
+        return bool(str(data.get("text") or "").strip())
+    return kind == "call.ended" and data.get("reason") in _ENDED_BY_AGENT
+
+
+def crash_in(custom: EntryData) -> LogError | None:
+    """The exception of the agent's own code, if this `custom` entry reports one."""
+    if (name := custom.get("name")) not in (_HOOK_FAILED, _RENDER_FAILED):
+        return None
+    said = custom.get("data") or {}
+    where = "view" if name == _RENDER_FAILED else said.get("hook") or "hook"
+    code = f"{where} raised {said.get('error') or 'an error'}"
+    return LogError(code, as_words(said.get("message") or ""))
