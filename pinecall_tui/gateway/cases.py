@@ -74,7 +74,9 @@ def forget_case(gateway: Gateway, case_id: str) -> None:
 
 
 def list_groups(gateway: Gateway, *, agent: str | None = None) -> list[Group]:
-    return [Group.from_wire(wire) for wire in gateway.ask(GROUPS, agent=agent)["groups"]]
+    """No route deletes a group, so one stays behind when a test's case is removed: not listed."""
+    groups = map(Group.from_wire, gateway.ask(GROUPS, agent=agent)["groups"])
+    return [group for group in groups if group.size or group.status != DISMISSED]
 
 
 def read_group(gateway: Gateway, group_id: str) -> tuple[Group, list[Case]]:

@@ -1,0 +1,40 @@
+"""A call that we made for a test leaves no case."""
+
+from contextlib import closing
+
+import pytest
+
+from pinecall_tui.actions.cases import throwaway
+from pinecall_tui.gateway.cases import list_groups
+from tests.support import lines
+from tests.support.sessions import session_at
+
+
+@pytest.fixture
+def session(org, proxy):
+    with closing(session_at(proxy.url, org.admin)) as opened:
+        yield opened
+
+
+def test_a_late_case_goes_without_a_trace_and_a_real_one_stays(org, session, proxy):
+    real = org.case(lines.PROMISES)
+    call = org.chat(lines.GROUNDED, env="sandbox")
+    proxy.answer(200, {"cases": [], "pending": 0}, path_part="status=pending", times=1)
+    assert throwaway.clear(session, call) is None
+    assert org.cases() == [real]
+    assert [group.judge for group in list_groups(session.gateway)] == ["promises"]
+    # An open group would lend the test's cause to the next real case.
+    assert [group["judge"] for group in org.groups() if group["status"] == "pending"] == [
+        "promises"
+    ]
+
+
+def test_what_was_refused_or_interrupted_is_finished_by_a_sync(org, session, proxy, cli):
+    left, kept = (org.case(lines.GROUNDED, env="sandbox") for _ in range(2))
+    for case in (left, kept):
+        throwaway.mark(session, case["source_call"])
+    org.decide(kept, "approved")
+    proxy.answer(403, {"detail": "this key does not open evals"}, method="PATCH", times=1)
+    assert "may have left a case" in throwaway.clear(session, left["source_call"])
+    assert cli("sync", url=proxy.url).code == 0
+    assert [case["id"] for case in org.cases()] == [kept["id"]]
