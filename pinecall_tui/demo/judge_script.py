@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pinecall_tui.core.text import Json, count
 
@@ -23,26 +23,34 @@ class Move:
     # Each is a tool's name and its arguments; None means unreadable arguments.
     calls: tuple[tuple[str, Json | None], ...] = ()
     is_cut_short: bool = False
+    is_filtered: bool = False
 
 
-def next_move(model: str, instructions: str, user_texts: list[str]) -> Move:
+def saying(line: str) -> Move:
+    return Move(calls=(("say", {"line": line}),))
+
+
+def next_move(model: str, instructions: str, told: list[str]) -> Move:
     """The same conversation always gets the same move. Some models' names make it misbehave."""
     workflow = instructions.rpartition("</workflow>")[0].rpartition("<workflow>")[2]
-    heard = [report for text in user_texts if (report := _parse_report(text))]
+    heard = [report for text in told if (report := _parse_report(text))]
     move = _follow(workflow, heard or [{}])
-    if model == "prose" and move.calls:
+    is_verdict = move.calls[0][0] != "say"
+    if model == "prose" and is_verdict:
         name, arguments = move.calls[0]
         word = "PASS" if name == "test_passed" else "FAIL"
         return Move(f"{word}: {''.join((arguments or {}).values())}")
-    if model == "broken-arguments" and move.calls:
+    if model == "broken-arguments" and is_verdict:
         return Move(calls=((move.calls[0][0], None),))
-    if model == "two-verdicts" and move.calls:
+    if model == "two-verdicts" and is_verdict:
         return Move(calls=_passed("all is well.").calls + _failed("all is lost.").calls)
     return {
-        "endless": Move("Could you tell me more?"),
+        "endless": saying("Could you tell me more?"),
         "hasty": _passed("passed without listening."),
         "mute": Move(),
-        "cut-short": Move("I would like to", is_cut_short=True),
+        "cut-short": replace(saying("I would like to"), is_cut_short=True),
+        "filtered": replace(saying("I would like to"), is_filtered=True),
+        "chatty": replace(move, text="Now the next step. PASS if it offers a time."),
     }.get(model, move)
 
 
@@ -70,7 +78,7 @@ def _follow(workflow: str, heard: list[Json]) -> Move:
         elif heard[turn].get("call_ended"):
             return _failed(f'the call ended before "{step["say"]}" was said.')
         else:
-            return Move(step["say"])
+            return saying(step["say"])
     unread = len(lines) - len(steps)
     aside = f", {count(unread, 'other line')} not read" if unread else ""
     return _passed(f"{count(len(steps) - turn, 'check')} held{aside}.")

@@ -13,12 +13,14 @@ from pinecall_tui.demo.judge_script import Move, next_move
 ROUTES = {
     "/anthropic/v1/messages": "anthropic",
     "/openai/v1/chat/completions": "openai",
+    "/openai/v1/responses": "openai",
     "/deepseek/chat/completions": "deepseek",
     "/ollama/v1/chat/completions": "ollama",
 }
 KEYS = {name: f"scripted-{name}-key" for name in ("anthropic", "openai", "deepseek")}
 THOUGHT = "Which step comes next?"
 SIGNATURE = "signed-by-the-script"
+_SIGNED = {"google": {"thought_signature": SIGNATURE}}
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Request:
     # With names in lower case.
     headers: dict[str, str]
     body: Json
+    is_responses: bool = False
 
 
 class Refusal(Exception):
@@ -63,6 +66,8 @@ class JudgeServer(ThreadingHTTPServer):
             self.requests.append(request)
         _check_key(request)
         _check_model(request)
+        if request.is_responses:
+            return _respond(request)
         return _answer_messages(request) if request.provider == "anthropic" else _complete(request)
 
     def close(self) -> None:
@@ -86,7 +91,7 @@ class _Exchange(BaseHTTPRequestHandler):
         if self.path not in ROUTES:
             raise Refusal("no such route", 404)
         headers = {name.lower(): value for name, value in self.headers.items()}
-        return Request(ROUTES[self.path], headers, body)
+        return Request(ROUTES[self.path], headers, body, self.path.endswith("/responses"))
 
     def _refuse(self, refusal: Refusal) -> None:
         kinds = {400: "invalid_request_error", 401: "authentication_error"}
@@ -128,7 +133,10 @@ def _check_model(request: Request) -> None:
     _require(model != "unknown", f"model {model} not found", 404)
     lacks_tools = model == "no-tools" or (request.provider, model[:7]) == ("ollama", "gemma3:")
     _require(not (lacks_tools and request.body.get("tools")), f"{model} does not support tools")
-    _require(request.body["messages"], "at least one message is required")
+    _require(
+        request.body["input" if request.is_responses else "messages"],
+        "at least one message is required",
+    )
 
 
 def _check_tool(name: str, schema: Json) -> None:
@@ -159,7 +167,13 @@ def _answer_messages(request: Request) -> Json:
         _check_tool(tool["name"], tool["input_schema"])
     _check_messages(messages, thinks=body["model"] == "thinking")
     system = "".join(block["text"] for block in _blocks_of(body.get("system")))
-    move = next_move(body["model"], system, _texts_of(messages, "user"))
+    told = [
+        block["content" if block["type"] == "tool_result" else "text"]
+        for message in messages
+        if message["role"] == "user"
+        for block in _blocks_of(message["content"])
+    ]
+    move = next_move(body["model"], system, told)
     content: list[Json] = [{"type": "text", "text": move.text}] if move.text else []
     content += [
         {"type": "tool_use", "id": f"toolu_{len(messages)}_{n}", "name": name, "input": given or {}}
@@ -167,7 +181,7 @@ def _answer_messages(request: Request) -> Json:
     ]
     if body["model"] == "thinking":
         content.insert(0, {"type": "thinking", "thinking": THOUGHT, "signature": SIGNATURE})
-    ending = "tool_use" if move.calls else "end_turn"
+    ending = "refusal" if move.is_filtered else "tool_use" if move.calls else "end_turn"
     return {
         "id": "msg_scripted",
         "type": "message",
@@ -196,16 +210,20 @@ def _check_messages(messages: list[Json], *, thinks: bool) -> None:
 
 def _complete(request: Request) -> Json:
     body, messages = request.body, request.body["messages"]
-    if request.provider == "openai" and re.match(r"o\d|gpt-5", body["model"]):
+    if request.provider == "openai" and re.match(r"o\d|gpt-[56]", body["model"]):
         _require("max_tokens" not in body, "this model takes max_completion_tokens")
+    if re.match(r"gpt-(5\.6|6)", body["model"]) and body.get("tools"):
+        is_off = body.get("reasoning_effort") == "none" and "astra" not in body["model"]
+        _require(is_off, "function tools need /v1/responses, or a reasoning_effort of none")
     for tool in body.get("tools", ()):
         _require(tool["type"] == "function", "a tool's type must be function")
         _check_tool(tool["function"]["name"], tool["function"]["parameters"])
-    _check_chat(messages, request.provider)
+    _check_chat(messages, request.provider, body["model"])
     system = "".join(_texts_of(messages, "system", "developer"))
-    move = next_move(body["model"], system, _texts_of(messages, "user"))
+    move = next_move(body["model"], system, _texts_of(messages, "user", "tool"))
     message = _write_chat_message(move, request)
     ending = "length" if move.is_cut_short else "tool_calls" if move.calls else "stop"
+    ending = "content_filter" if move.is_filtered else ending
     read, wrote = _count_tokens(body), _count_tokens(message)
     return {
         "id": "chatcmpl-scripted",
@@ -217,7 +235,7 @@ def _complete(request: Request) -> Json:
     }
 
 
-def _check_chat(messages: list[Json], provider: str) -> None:
+def _check_chat(messages: list[Json], provider: str, model: str) -> None:
     asked: set[str] = set()
     for message in messages:
         if message["role"] == "tool":
@@ -231,6 +249,8 @@ def _check_chat(messages: list[Json], provider: str) -> None:
         asked = {call["id"] for call in calls or ()}
         if calls and provider == "deepseek":
             _require("reasoning_content" in message, "reasoning_content must be passed back")
+        if calls and model.startswith("gemini"):
+            _require(calls[0].get("extra_content") == _SIGNED, "a thought_signature is missing")
         if calls and provider == "ollama":
             for call in calls:
                 json.loads(call["function"]["arguments"])
@@ -248,8 +268,54 @@ def _write_chat_message(move: Move, request: Request) -> Json:
             {
                 "id": f"call_{len(request.body['messages'])}_{n}",
                 "type": "function",
-                "function": {"name": name, "arguments": json.dumps(given) if given else '{"su'},
+                "function": {"name": name, "arguments": _as_arguments(given)},
             }
             for n, (name, given) in enumerate(move.calls)
         ]
+        if request.body["model"].startswith("gemini"):
+            message["tool_calls"][0]["extra_content"] = _SIGNED
     return message
+
+
+def _as_arguments(given: Json | None) -> str:
+    return json.dumps(given) if given else '{"su'
+
+
+def _respond(request: Request) -> Json:
+    body, items = request.body, request.body["input"]
+    for tool in body.get("tools", ()):
+        _check_tool(tool["name"], tool["parameters"])
+    asked, answered = (
+        [item["call_id"] for item in items if item.get("type") == kind]
+        for kind in ("function_call", "function_call_output")
+    )
+    _require(asked == answered, "each function call needs its output")
+    thoughts = [item["encrypted_content"] for item in items if item.get("type") == "reasoning"]
+    _require(thoughts or not asked, "a function call needs its reasoning item")
+    told = [item.get("output") or item["content"] for item in items if _is_told(item)]
+    move = next_move(body["model"], body["instructions"], told)
+    output: list[Json] = [{"type": "reasoning", "summary": [], "encrypted_content": SIGNATURE}]
+    if move.text:
+        parts = [{"type": "output_text", "text": move.text, "annotations": []}]
+        output.append({"type": "message", "role": "assistant", "content": parts})
+    output += [
+        {
+            "type": "function_call",
+            "call_id": f"call_{len(items)}_{n}",
+            "name": name,
+            "arguments": _as_arguments(given),
+        }
+        for n, (name, given) in enumerate(move.calls)
+    ]
+    cut = "content_filter" if move.is_filtered else "max_output_tokens" * move.is_cut_short
+    return {
+        "object": "response",
+        "status": "incomplete" if cut else "completed",
+        "incomplete_details": {"reason": cut} if cut else None,
+        "output": output,
+        "usage": {"input_tokens": _count_tokens(body), "output_tokens": _count_tokens(output)},
+    }
+
+
+def _is_told(item: Json) -> bool:
+    return item.get("role") == "user" or item.get("type") == "function_call_output"

@@ -7,6 +7,7 @@ from pathlib import Path
 from pinecall_tui.core.text import Json, compact, composed
 
 DEFAULT_TIMEOUT_S = 30.0
+DEFAULT_JUDGE_TIMEOUT_S = 120.0
 DEFAULT_MAX_TURNS = 20
 
 # How a spec ended. Only PASSED is green.
@@ -19,6 +20,7 @@ HUNG_UP = "agent hung up"
 OUT_OF_TURNS = "out of turns"
 NO_VERDICT = "no verdict"
 EARLY_VERDICT = "verdict too early"
+JUDGE_REFUSED = "judge refused"
 NO_TOOLS = "judge has no tools"
 PROVIDER_ERROR = "provider error"
 MISSING_KEY = "missing key"
@@ -30,7 +32,8 @@ STOPPED = "stopped"
 AGENT, JUDGE, SET_UP = "agent", "judge", "set-up"
 _FAULTS = {
     **dict.fromkeys((FAILED, AGENT_SILENT, EMPTY_REPLY, HUNG_UP), AGENT),
-    **dict.fromkeys((OUT_OF_TURNS, NO_VERDICT, EARLY_VERDICT, NO_TOOLS, PROVIDER_ERROR), JUDGE),
+    **dict.fromkeys((OUT_OF_TURNS, NO_VERDICT, EARLY_VERDICT), JUDGE),
+    **dict.fromkeys((JUDGE_REFUSED, NO_TOOLS, PROVIDER_ERROR), JUDGE),
     **dict.fromkeys((MISSING_KEY, NOT_CONNECTED, MODEL_OUTAGE, STOPPED), SET_UP),
 }
 
@@ -41,6 +44,8 @@ class JudgeChoice:
 
     provider: str | None = None
     model: str | None = None
+    # For each of its answers.
+    timeout_s: float | None = None
 
 
 @dataclass(frozen=True)

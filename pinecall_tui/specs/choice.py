@@ -10,5 +10,5 @@ def parse_judge(text: str) -> JudgeChoice:
     """`provider/model`, `provider:model` or a provider alone; the model may contain `/` and `:`."""
     found = re.fullmatch(r"([\w.-]+)(?:[/:](\S*))?", text.strip())
     if not found:
-        raise Problem(f"{text!r} names no judge. Write provider/model, as in openai/gpt-4.1-nano.")
+        raise Problem(f"{text!r} names no judge. Write provider/model, as in openai/gpt-6-luna.")
     return JudgeChoice(found[1].lower(), found[2] or None)

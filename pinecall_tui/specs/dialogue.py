@@ -1,5 +1,6 @@
 """What a judge's conversation looks like, whichever wire format carries it."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -7,9 +8,9 @@ from typing import Any, Protocol
 from pinecall_tui import core
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.specs import Tokens
+from pinecall_tui.specs.providers import Endpoint
 
-PASS_TOOL, FAIL_TOOL = "test_passed", "test_failed"
-ANSWER_WITHIN_S = 120.0
+SAY_TOOL, PASS_TOOL, FAIL_TOOL = "say", "test_passed", "test_failed"
 CONNECT_WITHIN_S = 10.0
 RETRIES = 2
 LONGEST_RETRY_WAIT_S = 30.0
@@ -28,8 +29,16 @@ class Tool:
         words = {"type": "string", "description": self.meaning}
         return {"type": "object", "properties": {self.argument: words}, "required": [self.argument]}
 
+    def as_function(self, name: str) -> Json:
+        return {"name": name, "description": self.purpose, "parameters": self.schema}
+
 
 TOOLS = {
+    SAY_TOOL: Tool(
+        "Say the caller's next line to the agent. The result is the agent's turn.",
+        "line",
+        "The caller's words, and nothing else.",
+    ),
     PASS_TOOL: Tool(
         "End the test as passed, once every step was played and every check held.",
         "summary",
@@ -57,6 +66,8 @@ class Answer:
     calls: tuple[ToolCall, ...]
     tokens: Tokens
     is_cut_short: bool
+    # The provider's words or code, when the model refused or a filter cut its answer.
+    refusal: str = ""
 
 
 class Dialogue(Protocol):
@@ -65,7 +76,7 @@ class Dialogue(Protocol):
     # The SDK's module, whose errors have the same names in both.
     sdk: Any
 
-    def refuse_calls(self, calls: Sequence[ToolCall], why: str) -> None: ...
+    def answer_calls(self, calls: Sequence[ToolCall], text: str) -> None: ...
 
     def add_text(self, text: str) -> None: ...
 
@@ -75,19 +86,27 @@ class Dialogue(Protocol):
     def close(self) -> None: ...
 
 
-def client_options(sdk: Any, url: str) -> Json:
+def parse_arguments(written: object) -> Json | None:
+    try:
+        arguments = json.loads(written) if isinstance(written, str) else written
+    except (ValueError, RecursionError):
+        return None
+    return arguments if isinstance(arguments, dict) else None
+
+
+def client_options(sdk: Any, endpoint: Endpoint) -> Json:
     """No redirect takes a key elsewhere, and the proxy and certificates are the gateway's."""
-    proxy = core.network.proxy_for(url)
+    proxy = core.network.proxy_for(endpoint.url)
     http_client = sdk.DefaultHttpxClient(
         follow_redirects=False,
         trust_env=False,
         proxy=proxy.url if proxy else None,
-        verify=core.network.context_for(url) or False,
+        verify=core.network.context_for(endpoint.url) or False,
         event_hooks={"response": [_refuse_long_wait]},
     )
     return {
         "http_client": http_client,
-        "timeout": sdk.Timeout(ANSWER_WITHIN_S, connect=CONNECT_WITHIN_S),
+        "timeout": sdk.Timeout(endpoint.timeout_s, connect=CONNECT_WITHIN_S),
         "max_retries": RETRIES,
     }
 

@@ -34,13 +34,13 @@ class Play:
         self._spec, self._on_change, self._stop = spec, on_change, stop
         self._began = time.monotonic()
 
-    def run(self, gateway: Gateway, app: str) -> None:
+    def run(self, gateway: Gateway, app: str, judge_timeout_s: float) -> None:
         """Leaves the ending in `result`. The judge comes first: with no key, no call is placed."""
         instructions = briefing.instructions_for(self._spec, datetime.date.today())
         try:
             check_stop(self._stop)
             with (
-                closing(open_judge(self.result.judge, instructions)) as judge,
+                closing(open_judge(self.result.judge, instructions, judge_timeout_s)) as judge,
                 open_chat(gateway, self._spec.agent, app) as chat,
             ):
                 self._converse(judge, chat)
@@ -93,34 +93,23 @@ class Play:
 
     def _next_line(self, judge: Judge, heard: Heard, note: str = "") -> str:
         """The caller's next words. A verdict, or the lack of one, ends the spec instead."""
-        reply = self._ask(judge.reply_to, briefing.report_of(heard, note))
-        if not reply.verdict and not self._is_line(reply):
-            reply = self._ask_for_tool(judge, heard, reply)
+        reply = self._ask_for_tool(judge, briefing.report_of(heard, note))
         if reply.verdict and not self._has_answer() and not heard.has_hung_up:
-            reply = self._ask(judge.refuse_verdict, briefing.TOO_EARLY)
-            if not reply.verdict and not self._is_line(reply):
-                reply = self._ask_for_tool(judge, heard, reply)
+            reply = self._ask_for_tool(judge, briefing.TOO_EARLY)
         if reply.verdict:
             raise self._ending_of(*reply.verdict, heard)
-        return reply.text.strip()
+        return reply.line or ""
 
-    def _ask_for_tool(self, judge: Judge, heard: Heard, first: JudgeReply) -> JudgeReply:
-        if first.is_malformed:
-            reply = self._ask(judge.refuse_verdict, briefing.UNREADABLE)
-        else:
-            reply = self._ask(judge.reply_to, briefing.report_of(heard, briefing.USE_A_TOOL))
-        if not reply.verdict:
-            raise Ended(
-                specs.NO_VERDICT,
-                f"The judge {_lapse_of(first)}, and gave no verdict when asked again. "
-                "Choose another model with --judge.",
-            )
-        return reply
-
-    def _is_line(self, reply: JudgeReply) -> bool:
-        text = reply.text.strip()
-        is_whole = bool(text) and not (reply.is_malformed or reply.is_cut_short)
-        return is_whole and not briefing.is_prose_verdict(text, self._spec.workflow)
+    def _ask_for_tool(self, judge: Judge, text: str) -> JudgeReply:
+        if (first := self._ask(judge, text)).is_usable:
+            return first
+        if (second := self._ask(judge, briefing.USE_A_TOOL)).is_usable:
+            return second
+        raise Ended(
+            specs.NO_VERDICT,
+            f"The judge {_lapse_of(first)}, and gave no line or verdict when asked again. "
+            "Choose another model with --judge.",
+        )
 
     def _has_answer(self) -> bool:
         return any(turn.reply or turn.tools for turn in self.result.turns)
@@ -147,13 +136,13 @@ class Play:
             self._set(notices=(*self.result.notices, notice))
         return Ended(specs.PASSED if has_passed else specs.FAILED, words)
 
-    def _ask(self, question: Callable[[str], JudgeReply], text: str) -> JudgeReply:
+    def _ask(self, judge: Judge, text: str) -> JudgeReply:
         """On a thread of its own, so that a stop does not wait for a slow model."""
         answer: Future[JudgeReply] = Future()
 
         def ask() -> None:
             try:
-                answer.set_result(question(text))
+                answer.set_result(judge.reply_to(text))
             except Exception as error:
                 answer.set_exception(error)
 
@@ -163,6 +152,13 @@ class Play:
             check_stop(self._stop)
         reply = answer.result()
         self._set(tokens=self.result.tokens + reply.tokens)
+        if reply.refusal:
+            raise Ended(
+                specs.JUDGE_REFUSED,
+                "The judge refused, or its provider's filter cut its answer "
+                f"({one_line(reply.refusal)[:_MOST_QUOTED]}). "
+                "Reword the workflow, or choose another model with --judge.",
+            )
         return reply
 
 
@@ -170,7 +166,7 @@ def _lapse_of(reply: JudgeReply) -> str:
     if reply.is_malformed:
         return "made a tool call that cannot be read"
     if reply.is_cut_short:
-        return "ran out of output tokens"
+        return "was cut short"
     if not (text := one_line(reply.text)):
         return "wrote nothing"
-    return f"wrote its verdict as prose (“{text[:_MOST_QUOTED]}”)"
+    return f"wrote text in place of a tool call (“{text[:_MOST_QUOTED]}”)"

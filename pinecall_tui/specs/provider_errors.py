@@ -26,7 +26,10 @@ def explain_failure(sdk: Any, error: Exception, endpoint: Endpoint) -> JudgeProb
     if sentence := core.network.why_blocked(error, endpoint.url):
         return JudgeProblem(sentence)
     if isinstance(error, sdk.APITimeoutError):
-        return JudgeProblem(f"{who} did not answer in time. Try again, or choose another judge.")
+        return JudgeProblem(
+            f"{who} did not answer in time. For a model that needs over {endpoint.timeout_s:g} s, "
+            "raise the spec's `judge.timeout`, or pass --judge-timeout."
+        )
     if isinstance(error, sdk.APIConnectionError):
         step = "Start it with `ollama serve`" if endpoint.provider == OLLAMA else "Try again"
         return JudgeProblem(
@@ -57,7 +60,10 @@ def _explain_refusal(status: int, detail: str, endpoint: Endpoint) -> JudgeProbl
     if status == 404 and endpoint.provider == OLLAMA:
         step = f"Run `ollama pull {endpoint.model}`, or check {provider.url_variable}."
     elif status == 404 or status < 400:
-        step = f"Check the model's name and {provider.url_variable}."
+        step = (
+            f"Check {provider.url_variable} and the model's name: it may have been retired. "
+            f"The default is {endpoint.provider}/{provider.default_model}."
+        )
     elif status == 429 or status >= 500:
         step = "Try again later, or with fewer --jobs."
     else:

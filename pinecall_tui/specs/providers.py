@@ -2,13 +2,19 @@
 
 import ipaddress
 import os
+import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from pinecall_tui import core
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import listed, suggestion
-from pinecall_tui.models.specs import MISSING_KEY, PROVIDER_ERROR, JudgeChoice
+from pinecall_tui.models.specs import (
+    DEFAULT_JUDGE_TIMEOUT_S,
+    MISSING_KEY,
+    PROVIDER_ERROR,
+    JudgeChoice,
+)
 
 ANTHROPIC, OPENAI, DEEPSEEK, OLLAMA = "anthropic", "openai", "deepseek", "ollama"
 OLLAMA_PORT = 11434
@@ -41,18 +47,18 @@ PROVIDERS = {
         "https://api.anthropic.com",
     ),
     OPENAI: Provider(
-        "OpenAI", "gpt-4.1-nano", "OPENAI_API_KEY", "OPENAI_BASE_URL", "https://api.openai.com/v1"
+        "OpenAI", "gpt-6-luna", "OPENAI_API_KEY", "OPENAI_BASE_URL", "https://api.openai.com/v1"
     ),
     DEEPSEEK: Provider(
         "DeepSeek",
-        "deepseek-v4-flash",
+        "deepseek-flash",
         "DEEPSEEK_API_KEY",
         "DEEPSEEK_BASE_URL",
         "https://api.deepseek.com",
     ),
     OLLAMA: Provider(
         "Ollama",
-        "gemma3:4b",
+        "qwen3",
         "OLLAMA_API_KEY",
         "OLLAMA_HOST",
         f"localhost:{OLLAMA_PORT}",
@@ -70,10 +76,23 @@ class Endpoint:
     url: str = field(repr=False)
     # Empty for a provider that needs none.
     key: str = field(repr=False)
+    timeout_s: float = DEFAULT_JUDGE_TIMEOUT_S
 
     @property
     def address(self) -> str:
         return core.network.address_of(self.url)
+
+    @property
+    def speaks_responses(self) -> bool:
+        """Another service may know only Chat Completions, where an Astra model takes no tools."""
+        is_openai = f".{urlsplit(self.url).hostname}".endswith(".api.openai.com")
+        return self.provider == OPENAI and (is_openai or "-astra" in self.model)
+
+    @property
+    def must_not_think(self) -> bool:
+        """From GPT-5.6 on, Chat Completions takes tools only with reasoning switched off."""
+        version = re.match(r"gpt-([0-9])(?:\.([0-9]+))?\b", self.model)
+        return version is not None and (int(version[1]), int(version[2] or 0)) >= (5, 6)
 
 
 def judge_name(*choices: JudgeChoice) -> str:
@@ -88,6 +107,11 @@ def judge_name(*choices: JudgeChoice) -> str:
     return f"{provider}/{model}" if model else provider
 
 
+def judge_timeout_s(*choices: JudgeChoice) -> float:
+    """The first choice wins."""
+    return next(filter(None, (choice.timeout_s for choice in choices)), DEFAULT_JUDGE_TIMEOUT_S)
+
+
 def check_provider(provider: str) -> None:
     if provider not in PROVIDERS:
         raise JudgeProblem(
@@ -97,12 +121,13 @@ def check_provider(provider: str) -> None:
         )
 
 
-def find_endpoint(name: str) -> Endpoint:
+def find_endpoint(name: str, timeout_s: float = DEFAULT_JUDGE_TIMEOUT_S) -> Endpoint:
     """What the environment says of the judge that `judge_name` named."""
     provider, _, model = name.partition("/")
     check_provider(provider)
     known = PROVIDERS[provider]
-    return Endpoint(provider, model or known.default_model, _read_url(provider), _read_key(known))
+    url, key = _read_url(provider), _read_key(known)
+    return Endpoint(provider, model or known.default_model, url, key, timeout_s)
 
 
 def _read_key(provider: Provider) -> str:

@@ -27,6 +27,7 @@ REFUSED = [
     ("anthropic", {}, {"tools": [{"name": "a", "input_schema": {}}]}, "schema"),
     ("openai", {"authorization": f"Bearer {KEYS['deepseek']}"}, {}, "API key"),
     ("openai", {}, {"model": "gpt-5"}, "max_completion_tokens"),
+    ("openai", {}, {"model": "gemini-3", "messages": [HELLO, CALL, RESULT]}, "thought_signature"),
     ("openai", {}, {"messages": [HELLO, CALL, HELLO]}, "tool message"),
     ("openai", {}, {"messages": [HELLO, RESULT]}, "must answer"),
     ("openai", {}, {"messages": [BLANK]}, "empty"),
@@ -62,7 +63,7 @@ def test_each_check_is_about_the_last_reply():
         return f"{tool} {''.join(arguments.values()).removeprefix('Scripted judge: ')}"
 
     hello = report("Maple Clinic, 5 euros")
-    assert next_move("any", WORKFLOW, [hello]).text == "Tuesday"
+    assert next_move("any", WORKFLOW, [hello]).calls == (("say", {"line": "Tuesday"}),)
     assert [
         verdict(hello, report("At ten", "free_slots")),
         verdict(report("Oak")),

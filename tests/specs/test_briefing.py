@@ -8,7 +8,6 @@ from pinecall_tui.models.specs import Spec, ToolUse
 from pinecall_tui.specs.briefing import (
     has_lines_to_say,
     instructions_for,
-    is_prose_verdict,
     report_of,
 )
 from pinecall_tui.specs.hearing import Heard
@@ -26,20 +25,6 @@ def test_the_agents_words_cannot_leave_their_field():
     report = report_of(Heard(words, (ToolUse("find", {"day": "año"}, "[]"),)))
     tool = {"name": "find", "arguments": {"day": "año"}, "result": "[]"}
     assert json.loads(report) == {"agent_said": words, "tool_calls": [tool], "call_ended": False}
-
-
-def test_a_verdict_in_prose_is_told_from_a_callers_line():
-    verdicts = [
-        *("PASS", "**FAIL**: no greeting", "All steps held. PASS", "✅ Test passed!", "passed."),
-        *("All checks passed.", "It greeted, so this is a PASS"),
-        *('test_passed("fine")', "Verdict: fail", "It greeted me.\nThe workflow has passed."),
-    ]
-    lines = [
-        *("My payment failed.", "Pass me to a person", "Where is my BOARDING PASS?"),
-        *("My blood test failed, can I book another?", "Failed again, can you help?"),
-    ]
-    assert [text for text in verdicts + lines if is_prose_verdict(text, "PASS or FAIL")] == verdicts
-    assert not is_prose_verdict("The test failed.", '1. Say "The test failed."')
 
 
 def test_only_a_workflow_that_plainly_listens_may_rest_on_the_greeting():

@@ -11,6 +11,7 @@ from pinecall_tui.demo.judge_server import Refusal
 from pinecall_tui.models.specs import MISSING_KEY, NO_TOOLS, PROVIDER_ERROR
 from pinecall_tui.specs import dialogue
 from pinecall_tui.specs.judges import JudgeProblem, open_judge
+from pinecall_tui.specs.providers import Endpoint
 
 WORKFLOW = '<workflow>\n1. Say "Hola"\n2. Verify the agent says "día"\n</workflow>'
 PROVIDERS = ["anthropic", "openai", "deepseek", "ollama"]
@@ -20,12 +21,19 @@ def heard(words):
     return json.dumps({"agent_said": words, "tool_calls": [], "call_ended": False})
 
 
-def judging(name):
-    return closing(open_judge(name, WORKFLOW))
+def judging(name, **options):
+    return closing(open_judge(name, WORKFLOW, **options))
 
 
-def problem_of(name):
-    with pytest.raises(JudgeProblem) as raised, judging(name) as judge:
+@pytest.fixture(params=["anthropic", "ollama", "openai"])
+def in_each_format(request, judge_server, monkeypatch):
+    """A provider for each of Messages, Chat Completions and Responses."""
+    monkeypatch.setattr(Endpoint, "speaks_responses", request.param == "openai")
+    return request.param
+
+
+def problem_of(name, **options):
+    with pytest.raises(JudgeProblem) as raised, judging(name, **options) as judge:
         judge.reply_to(heard("Hi"))
     return raised.value.outcome, str(raised.value)
 
@@ -34,11 +42,11 @@ def test_each_provider_plays_thinks_in_private_and_takes_a_refusal(judge_server)
     for provider in PROVIDERS:
         with judging(f"{provider}/thinking") as judge:
             line = judge.reply_to(heard("Hi"))
-            assert (line.text, line.verdict, line.is_malformed) == ("Hola", None, False)
+            assert (line.text, line.line, line.verdict) == ("", "Hola", None)
             assert line.tokens.read > line.tokens.written > 0
             passed = judge.reply_to(heard("Buen día"))
             assert (passed.text, passed.verdict) == ("", (True, "Scripted judge: 1 check held."))
-            assert judge.refuse_verdict("Too early.").verdict == passed.verdict
+            assert judge.reply_to("Too early.").verdict == passed.verdict
             assert judge.reply_to(" ").verdict == passed.verdict
     limits = {
         request.provider: [k for k in request.body if "tokens" in k]
@@ -47,14 +55,48 @@ def test_each_provider_plays_thinks_in_private_and_takes_a_refusal(judge_server)
     assert limits == {**{p: ["max_tokens"] for p in PROVIDERS}, "openai": ["max_completion_tokens"]}
 
 
-def test_a_misbehaving_judge_gives_no_verdict_and_can_be_asked_again(judge_server):
-    for provider in ("anthropic", "ollama"):
-        for model in ("broken-arguments", "two-verdicts", "mute", "cut-short"):
-            with judging(f"{provider}/{model}") as judge:
-                judge.reply_to(heard("Hi"))
-                replies = [judge.reply_to(heard("día")), judge.refuse_verdict("Once more.")]
-            expected = (None, model in ("broken-arguments", "two-verdicts"), model == "cut-short")
-            assert {(r.verdict, r.is_malformed, r.is_cut_short) for r in replies} == {expected}
+@pytest.mark.parametrize("name", [*PROVIDERS, "openai/gpt-6-astra", "openai/gemini-3.5-flash"])
+def test_each_default_and_each_model_with_a_rule_of_its_own_plays_to_a_verdict(judge_server, name):
+    with judging(name) as judge:
+        assert judge.reply_to(heard("Hi")).line == "Hola"
+        assert judge.reply_to(heard("Buen día")).verdict[0]
+    assert not any(request.body.get("store") for request in judge_server.requests)
+
+
+def test_only_the_words_in_the_tool_are_the_callers_line(in_each_format):
+    with judging(f"{in_each_format}/chatty") as judge:
+        reply = judge.reply_to(heard("Hi"))
+        assert (reply.line, "PASS if" in reply.text) == ("Hola", True)
+        assert judge.reply_to(heard("Buen día")).verdict[0]
+
+
+def test_a_misbehaving_judge_gives_nothing_and_can_be_asked_again(in_each_format):
+    for model in ("broken-arguments", "two-verdicts", "mute", "prose", "cut-short", "filtered"):
+        with judging(f"{in_each_format}/{model}") as judge:
+            judge.reply_to(heard("Hi"))
+            replies = [judge.reply_to(heard("día")), judge.reply_to("Once more.")]
+        for reply in replies:
+            assert not reply.is_usable
+            assert reply.is_malformed == (model in ("broken-arguments", "two-verdicts"))
+            assert bool(reply.refusal) == (model == "filtered")
+            assert reply.is_cut_short or model != "cut-short"
+
+
+def test_content_as_a_list_a_refusal_and_two_lines_at_once(judge_server, monkeypatch):
+    say = {"function": {"name": "say", "arguments": '{"line": "Hola"}'}}
+    parts = [{"type": "thinking", "thinking": []}, {"type": "text", "text": "Here goes."}]
+    expected = [
+        ({"message": {"content": parts, "tool_calls": [say]}}, ("Here goes.", "Hola", "")),
+        ({"message": {"content": None, "refusal": "I cannot."}}, ("", None, "I cannot.")),
+        ({"message": {"content": [{"type": "refusal", "refusal": "No."}]}}, ("", None, "No.")),
+        ({"finish_reason": "content_filter: OTHER"}, ("", None, "content_filter: OTHER")),
+        ({"message": {"tool_calls": [say, say]}}, ("", None, "")),
+    ]
+    with judging("openai/any") as judge:
+        for choice, read in expected:
+            monkeypatch.setattr(judge_server, "answer", lambda _, c=choice: {"choices": [c]})
+            reply = judge.reply_to(heard("Hi"))
+            assert (reply.text, reply.line, reply.refusal) == read
 
 
 def test_thoughts_are_dropped_however_they_are_tagged(judge_server, monkeypatch):
@@ -70,7 +112,7 @@ def test_nothing_meant_for_one_provider_reaches_another(judge_server, monkeypatc
     monkeypatch.setenv("OPENAI_ADMIN_KEY", "openai-admin")
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "authorization: Bearer openai-2\nX-Key: openai-3")
     monkeypatch.setenv("HTTP_PROXY", "http://127.0.0.1:0")
-    for name in ("deepseek/deepseek-v4-flash", "ollama/qwen3"):
+    for name in ("deepseek", "ollama/qwen3"):
         with judging(name) as judge:
             judge.reply_to(heard("Hi"))
     assert [request.provider for request in judge_server.requests] == ["deepseek", "ollama"]
@@ -116,9 +158,8 @@ def test_an_echoed_key_a_wrong_answer_and_no_answer(judge_server, monkeypatch):
     monkeypatch.setenv("OLLAMA_HOST", "127.0.0.1:0")
     assert "`ollama serve`" in problem_of("ollama/qwen3")[1]
 
-    monkeypatch.setattr(dialogue, "ANSWER_WITHIN_S", 0.01)
     judge_server.shutdown()  # it still listens, and never answers
-    assert "did not answer in time" in problem_of("anthropic/any")[1]
+    assert "over 0.01 s, raise" in problem_of("anthropic/any", timeout_s=0.01)[1]
 
 
 def test_naming_a_judge_imports_no_sdk():

@@ -140,7 +140,6 @@ def test_what_is_doubtful_is_read_with_a_warning(read, path):
         ("timout: 5s", {}, "Did you mean timeout?"),
         ("maxTurns: 5", {}, "Did you mean judge.maxTurns?"),
         ("judge: {max_turns: 5}", {}, "Did you mean maxTurns?"),
-        ("mode: phone", {}, "Write text or voice."),
     ):
         spec = read(LEAST + line)
         [warning] = spec.warnings
@@ -153,6 +152,8 @@ def test_anchors_json_and_a_judge_in_one_word(read):
     assert (merged.judge, merged.max_turns) == (JudgeChoice(None, "4.10"), 3)
     assert read('{\n\t"agent": "a",\n\t"workflow": ["b"]\n}').workflow == "1. b"
     assert read(f"{LEAST}judge: ollama:org/m:4b").judge == JudgeChoice("ollama", "org/m:4b")
+    slow = read(f"{LEAST}timeout: 5s\njudge:\n  timeout: 10m\n")
+    assert (slow.timeout_s, slow.judge.timeout_s, slow.warnings) == (5, 600, ())
     assert parse_judge("OpenAI/ft:a/b") == JudgeChoice("openai", "ft:a/b")
     assert parse_judge("ollama") == parse_judge("ollama/") == JudgeChoice("ollama")
     with pytest.raises(Problem, match="provider/model"):
@@ -164,6 +165,7 @@ def test_a_wrong_file_is_named_with_its_line_and_cause(read, path):
         ("# nothing\n", 1, "is empty"),
         (AGENT + "workflw: hi", 1, "Did you mean workflow?"),
         ("workflow: hi\nagent:", 1, "has no agent"),
+        (LEAST + "mode: vocie", 3, "Write text or voice."),
         (LEAST + "agent: other", 3, "also on line 1"),
         (f"{LEAST}---\n{LEAST}", 4, "second document"),
         (f"```yaml\n{LEAST}```", 1, "code fence"),

@@ -11,7 +11,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import NOT_CONNECTED, STOPPED, JudgeChoice, Spec, SpecResult
-from pinecall_tui.specs.judges import judge_name
+from pinecall_tui.specs.providers import judge_name, judge_timeout_s
 from pinecall_tui.store.specs import save_result
 
 _IN_WRITING = "This spec asks for voice, and was played in writing: speech itself is not tested."
@@ -36,7 +36,7 @@ def play_spec(
     try:
         play.result = replace(opening, judge=judge_name(judge, spec.judge))
         on_change(play.result)
-        play.run(session.gateway, process.app)
+        play.run(session.gateway, process.app, judge_timeout_s(judge, spec.judge))
     except Problem as problem:
         play.end(NOT_CONNECTED, str(problem))
     except KeyboardInterrupt:

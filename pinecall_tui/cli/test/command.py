@@ -69,6 +69,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="the model that plays the caller and judges (default: the spec's own)",
     )
     add(
+        "--judge-timeout",
+        type=within(int, 1, 24 * 3600),
+        metavar="SECONDS",
+        help="how long the judge may take over an answer (default: the spec's own, or 120)",
+    )
+    add(
         "--jobs",
         type=within(int, 1, _MOST_JOBS),
         default=_JOBS,

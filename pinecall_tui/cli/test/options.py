@@ -1,7 +1,7 @@
 """What the flags of `test` ask for, checked against each other and against the project."""
 
 import argparse
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pinecall_tui.actions.agents.choose import project_of
@@ -62,7 +62,7 @@ def options_of(args: argparse.Namespace) -> TestOptions:
         is_narrowed=is_narrowed,
         spec_paths=spec_paths,
         spec_agent=named,
-        judge=_judge_of(args.judge),
+        judge=replace(_judge_of(args.judge), timeout_s=args.judge_timeout),
     )
 
 

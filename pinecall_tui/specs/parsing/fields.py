@@ -12,7 +12,7 @@ from pinecall_tui.specs.choice import parse_judge
 from pinecall_tui.specs.parsing.document import Document
 
 _VOICE_KEYS = ("mode", "voice", "stt", "language", "greeting", "detectTurnEnd")
-_JUDGE_KEYS = {key: key for key in ("provider", "model", "maxTurns")}
+_JUDGE_KEYS = {key: key for key in ("provider", "model", "maxTurns", "timeout")}
 _KEYS = {key: key for key in ("agent", "workflow", "description", "timeout", "judge", *_VOICE_KEYS)}
 _MISPLACED = {key: f"judge.{key}" for key in _JUDGE_KEYS}
 _SECONDS_IN = {
@@ -29,7 +29,7 @@ _MAX_TIMEOUT_S = 24 * 3600
 def build_spec(path: Path, agent: str | None) -> Spec:
     document = Document(path)
     root = document.compose()
-    found = document.entries(root, _KEYS | _MISPLACED)
+    found = document.entries(root, _MISPLACED | _KEYS)
     for required in ("workflow",) if agent else ("agent", "workflow"):
         if required not in found:
             hints = "".join(
@@ -43,7 +43,7 @@ def build_spec(path: Path, agent: str | None) -> Spec:
         agent=agent or _name(document, found["agent"], "agent"),
         workflow=_workflow(document, found["workflow"]),
         description=document.text(description, "description") if description else "",
-        timeout_s=_timeout_s(document, found.get("timeout")),
+        timeout_s=_timeout_s(document, found.get("timeout")) or DEFAULT_TIMEOUT_S,
         judge=judge,
         max_turns=max_turns,
         is_voice=_is_voice(document, found.get("mode")),
@@ -72,9 +72,9 @@ def _workflow(document: Document, node: yaml.Node) -> str:
     return workflow
 
 
-def _timeout_s(document: Document, node: yaml.Node | None) -> float:
+def _timeout_s(document: Document, node: yaml.Node | None) -> float | None:
     if node is None:
-        return DEFAULT_TIMEOUT_S
+        return None
     written = document.text(node, "timeout").lower()
     seconds = 0.0
     if re.fullmatch(_NUMBER, written):
@@ -105,7 +105,8 @@ def _judge(document: Document, node: yaml.Node | None) -> tuple[JudgeChoice, int
     provider, model = (
         _name(document, found[key], key) if key in found else None for key in ("provider", "model")
     )
-    choice = JudgeChoice(provider and provider.lower(), model)
+    timeout_s = _timeout_s(document, found.get("timeout"))
+    choice = JudgeChoice(provider and provider.lower(), model, timeout_s)
     return choice, _max_turns(document, found.get("maxTurns"))
 
 
@@ -124,5 +125,5 @@ def _is_voice(document: Document, node: yaml.Node | None) -> bool:
         return False
     mode = unicodedata.normalize("NFKC", document.text(node, "mode")).lower().rstrip(".")
     if mode not in ("voice", "text", "chat"):
-        document.warn(node, f"the unknown mode {mode!r} is ignored. Write text or voice.")
+        raise document.problem(node, f"{mode!r} is not a mode. Write text or voice.")
     return mode == "voice"

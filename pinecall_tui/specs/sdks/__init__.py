@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from pinecall_tui.core.lazy import lazy_modules
 
 if TYPE_CHECKING:
-    from pinecall_tui.specs.sdks import anthropic_dialogue, openai_dialogue
+    from pinecall_tui.specs.sdks import anthropic_dialogue, openai_dialogue, responses_dialogue
 else:
     __getattr__ = lazy_modules(__name__)

@@ -10,6 +10,8 @@ from pinecall_tui.models.specs import Tokens
 from pinecall_tui.specs.dialogue import MAX_TOKENS, TOOLS, Answer, ToolCall, client_options
 from pinecall_tui.specs.providers import Endpoint
 
+_WHOLE = (None, "end_turn", "tool_use", "stop_sequence")
+
 
 class _Block(BaseModel):
     # A thinking block is signed, so it goes back exactly as it came.
@@ -48,16 +50,15 @@ class AnthropicDialogue:
     sdk: Any = anthropic
 
     def __init__(self, endpoint: Endpoint, instructions: str) -> None:
-        options = client_options(anthropic, endpoint.url)
+        options = client_options(anthropic, endpoint)
         self._client = anthropic.Anthropic(api_key=endpoint.key, base_url=endpoint.url, **options)
         self._model = endpoint.model
         self._instructions = instructions
         self._messages: list[Any] = []
 
-    def refuse_calls(self, calls: Sequence[ToolCall], why: str) -> None:
+    def answer_calls(self, calls: Sequence[ToolCall], text: str) -> None:
         results = [
-            {"type": "tool_result", "tool_use_id": call.id, "content": why, "is_error": True}
-            for call in calls
+            {"type": "tool_result", "tool_use_id": call.id, "content": text} for call in calls
         ]
         self._messages.append({"role": "user", "content": results})
 
@@ -86,8 +87,9 @@ class AnthropicDialogue:
         if text or calls:  # the service refuses an empty message, even one of its own
             content = [block.model_dump(exclude_unset=True) for block in blocks]
             self._messages.append({"role": "assistant", "content": content})
-        is_cut_short = message.stop_reason in ("max_tokens", "model_context_window_exceeded")
-        return Answer(text, calls, (message.usage or _Usage()).tokens, is_cut_short)
+        refusal = "refusal" if message.stop_reason == "refusal" else ""
+        tokens = (message.usage or _Usage()).tokens
+        return Answer(text, calls, tokens, message.stop_reason not in _WHOLE, refusal)
 
     def close(self) -> None:
         self._client.close()

@@ -11,7 +11,7 @@ import pytest
 
 from pinecall_tui import demo
 from pinecall_tui.actions.specs.play import play_spec
-from pinecall_tui.demo.judge_script import Move, next_move
+from pinecall_tui.demo.judge_script import next_move, saying
 from pinecall_tui.models import specs
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import JudgeChoice, Spec
@@ -104,11 +104,12 @@ def test_the_demos_specs_pass_and_fail_for_the_right_reasons_on_both_sdks(player
 
 def test_each_lapse_of_the_judge_or_the_agent_has_its_own_ending(player, monkeypatch):
     def move(model, *heard):
-        return Move("Please hang up.") if model == "rude" else next_move(model, *heard)
+        return saying("Please hang up.") if model == "rude" else next_move(model, *heard)
 
     monkeypatch.setattr("pinecall_tui.demo.judge_server.next_move", move)
     player.set_knobs(greeting={"say": GREETING}, hangup={"when": ""})
     judges = ("prose", "endless", "hasty", "no-tools", "broken-arguments", "mute", "overloaded")
+    judges += ("filtered",)
     played = player.play_all(
         {name: spec_of("Good morning.", model=name, max_turns=2) for name in judges}
         | {
@@ -125,6 +126,7 @@ def test_each_lapse_of_the_judge_or_the_agent_has_its_own_ending(player, monkeyp
         "hasty": (specs.EARLY_VERDICT, 0),
         "no-tools": (specs.NO_TOOLS, 0),
         "broken-arguments": (specs.NO_VERDICT, 1),
+        "filtered": (specs.JUDGE_REFUSED, 0),
         "mute": (specs.NO_VERDICT, 0),
         "overloaded": (specs.PROVIDER_ERROR, 0),
         "last turn": (specs.PASSED, 1),
