@@ -125,7 +125,7 @@ def test_without_espeak_it_says_what_stands_in_and_what_to_install(cli, monkeypa
     monkeypatch.setenv("PATH", str(tmp_path))
     refused = cli("demo", "--voice", "--headless")
     assert refused.code == 2
-    assert "stands in for LiveKit" in refused.err
+    assert "replaces LiveKit" in refused.err
     assert "apt install espeak-ng" in refused.err
 
 
