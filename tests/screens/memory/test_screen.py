@@ -37,7 +37,7 @@ async def test_browse_search_end_and_forget(org, proxy, monkeypatch):
         user.burst("enter")
         await user.sees("1 current fact, 2 superseded")
         user.burst("D")
-        await user.sees(f"Forget {MARTA}", "3 facts will go")
+        await user.sees(f"Forget {MARTA}", "3 facts will be erased")
         assert sum(fact["invalidated_at"] is None for fact in history(org)) == 1
         user.burst("y")
         await user.sees(f"Forgot 3 facts about {MARTA}", "Nothing is remembered about")
