@@ -4,6 +4,7 @@ import asyncio
 import functools
 import signal
 import sys
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -134,12 +135,18 @@ class HarnessApp(PatchedApp, inherit_bindings=False):
         # A key that means nothing now must not be kept for whatever opens next.
         return isinstance(screen, Frame) and key.is_printable
 
+    def route_paste(self, text: str) -> None:
+        self.app_focus = True
+        if type_text := getattr(self.focused, "type_text", None):
+            type_text(text)
+
     async def _type_in_field(self, key: events.Key) -> bool:
         """Typed at once: a queued letter would overtake the backspace or enter before it."""
-        if (type_character := getattr(self.focused, "type_character", None)) is None:
+        if (type_text := getattr(self.focused, "type_text", None)) is None:
             return False
-        if key.is_printable:
-            type_character(key.character)
+        # Not `is_printable`, which leaves out joiners and every space but the ASCII one.
+        if key.character and unicodedata.category(key.character[0]) != "Cc":
+            type_text(key.character)
         elif active := self.screen.active_bindings.get(key.key):
             await self.run_action(active.binding.action, active.node)
         return True

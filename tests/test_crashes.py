@@ -1,7 +1,9 @@
 """An unexpected error, wherever it is raised, in a real terminal."""
 
 import os
+import signal
 import termios
+from pathlib import Path
 
 import pytest
 
@@ -13,7 +15,7 @@ WORDS = "How much is it?"
 PROGRAM = f"""
 import sys, threading
 from pinecall_tui.app import HarnessApp
-from pinecall_tui.cli.main import main
+from pinecall_tui.cli.main import run
 from pinecall_tui.screens.cases.screen import CasesScreen
 from pinecall_tui.widgets.rows import RowList
 words = {WORDS!r}
@@ -29,7 +31,8 @@ def fail_in_sync(app):
     app.context.background.start_sync()
 HarnessApp._begin = lambda app: None
 exec(sys.argv[1])
-sys.exit(main([]))
+del sys.argv[1:]
+run()
 """
 FAULTS = {
     "start-up": "CasesScreen.on_mount = fail",
@@ -76,3 +79,15 @@ def test_a_stray_byte_is_no_error_and_an_unwritable_report_is_one_line():
         [said] = said_at_the_end(app).strip().splitlines()
     assert "(ValueError)" in said and "No report could be saved" in said and "in fail" in said
     assert WORDS not in said
+
+
+@pytest.mark.parametrize("is_signalled", [True, False])
+def test_closing_the_terminal_is_a_quiet_exit(is_signalled):
+    with in_app("") as app:
+        app.wait_for(WORDS)
+        with Path(os.devnull).open() as null:
+            os.dup2(null.fileno(), app.fd)
+        if is_signalled:
+            app.send(signal.SIGHUP)
+        assert app.process.wait(30) == 129
+    assert not (paths.data_folder() / "crashes").exists()

@@ -14,6 +14,7 @@ from pinecall_tui.core.config import Config, load_config
 from pinecall_tui.core.credentials import find_credentials
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago, count, listed
+from pinecall_tui.models import gateway_version
 from pinecall_tui.store import documents, inbox, outbox
 
 OK = "ok"
@@ -64,9 +65,10 @@ def _check_address(state: CheckState) -> Result:
     with closing(gateway.client.Gateway(url)) as client:
         version = gateway.about.read_version(client)
     state.is_reachable = True
-    return _with_proxy_and_certificates(
-        f"{core.network.address_of(url)} runs Pinecall {version}", url
-    )
+    detail = f"{core.network.address_of(url)} runs Pinecall {version}"
+    if gateway_version.is_too_old(version):
+        return BROKEN, f"{detail}, but {gateway_version.UPGRADE}"
+    return _with_proxy_and_certificates(detail, url)
 
 
 def _with_proxy_and_certificates(detail: str, url: str) -> Result:

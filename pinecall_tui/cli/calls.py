@@ -1,12 +1,11 @@
 """`calls`: list them, read or follow one, and judge one again."""
 
 import argparse
-import threading
 
 from pinecall_tui.actions.calls import find
 from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.actions.session import Session
-from pinecall_tui.cli import output
+from pinecall_tui.cli import output, streams
 from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.cli.table import Cell
@@ -146,7 +145,7 @@ def _follow(args: argparse.Namespace, session: Session, call: Call) -> int:
 
     if not args.json:
         output.print_lines([*heading_lines(call), BLANK])
-    ended = follow_call(session, call.id, call.env, print_entry, threading.Event())
+    ended = follow_call(session, call.id, call.env, print_entry, streams.reader_gone())
     return output.answer(args, _document_of(ended), lambda: [BLANK, *verdict_lines(ended)])
 
 

@@ -12,7 +12,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from pinecall_tui import demo
-from pinecall_tui.cli import launch
+from pinecall_tui.cli import launch, streams
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import json_text
@@ -86,6 +86,8 @@ def _serve(*, as_json: bool, voice: bool) -> int:
         }
         exports = (f"export {name}={shlex.quote(value)}\n" for name, value in variables.items())
         print(json_text(variables) if as_json else "".join(exports), end="", flush=True)
+        if streams.why_output_was_lost():
+            return 2  # nobody got the keys
         _report("The demo is running. Ctrl+C stops it.")
         while demo.services.is_running(project.parent):
             time.sleep(0.5)

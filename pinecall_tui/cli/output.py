@@ -1,7 +1,6 @@
 """The one place where verbs print. Results go to stdout, and all the rest to stderr."""
 
 import argparse
-import io
 import json
 import os
 import re
@@ -10,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TextIO
 
+from pinecall_tui.cli.streams import why_output_was_lost
 from pinecall_tui.cli.table import Cell, Drawn, draw_table
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import clean, one_line
@@ -32,14 +32,6 @@ _UNSAFE_IN_JSON = "[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _ERASE_LINE = "\r\x1b[K"
 _NARROWEST = 12
 _is_progress_shown = False
-
-
-def prepare_streams() -> None:
-    """A pipe or a file gets UTF-8 on every system: Windows' own code page would lose words."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            is_chosen = stream.isatty() or os.environ.get("PYTHONIOENCODING")
-            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="replace")
 
 
 def answer(args: argparse.Namespace, document: object, lines: Callable[[], Iterable[Line]]) -> int:
@@ -135,6 +127,8 @@ def confirm(args: argparse.Namespace, question: str) -> None:
         return
     if not can_ask():
         raise Problem(f"{question} There is no terminal to ask on: add --yes to go ahead.")
+    if why := why_output_was_lost():
+        raise Problem(f"The preview could not be written ({why}), so nothing was changed.")
     if not is_answered_yes(question):
         raise Problem("Nothing was changed.")
 

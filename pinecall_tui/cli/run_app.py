@@ -9,16 +9,18 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
 from pinecall_tui.screens.frame.launch_options import OPEN_THE_DEMO, LaunchOptions
 from pinecall_tui.store import outbox
-from pinecall_tui.widgets.textual_patches import tolerate_invalid_bytes
+from pinecall_tui.widgets.textual_patches import patch_terminal_input
 
 # Sync's threads then yield to a key press within a millisecond rather than five.
 _SWITCH_INTERVAL_S = 0.001
+# As a shell reports SIGHUP.
+_HUNG_UP = 129
 
 
 def run_app(options: LaunchOptions) -> int | None:
     """The exit code, or None when the user asked for the demo instead."""
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
-    tolerate_invalid_bytes()
+    patch_terminal_input()
     app = HarnessApp(options, options.session.config if options.session else load_config())
     with app.catching_thread_errors():
         try:
@@ -26,6 +28,8 @@ def run_app(options: LaunchOptions) -> int | None:
         finally:
             if app.context:
                 app.context.stop()
+    if not sys.stdin.isatty():
+        return _HUNG_UP  # the terminal was closed, and reading it failed for that reason
     if app.crash:
         raise app.crash if isinstance(app.crash, Problem) else crash_problem(app.crash)
     if next_to_open == OPEN_THE_DEMO:

@@ -1,5 +1,6 @@
 """The verbs, and the parser that is built from them."""
 
+import argparse
 from typing import NamedTuple
 
 from pinecall_tui import __version__
@@ -40,6 +41,17 @@ VERBS = (
     Verb("completion", "completion", "print the tab-completion script for a shell"),
     Verb("demo", "demo", "try everything on a local gateway, with no account and no key"),
 )
+
+# The commands whose exit code is their result, and which a script may run for that alone.
+WITH_VERDICT = (
+    *("test", "prove", "simulate", "drift", "eval", "remember", "doctor", "sync"),
+    *("runs show", "runs diff", "runs drift", "calls judge", "judges try", "memory eval"),
+)
+
+
+def has_verdict(args: argparse.Namespace) -> bool:
+    command = " ".join(filter(None, [args.verb, getattr(args, "sub_verb", None)]))
+    return command in WITH_VERDICT and not getattr(args, "list", False)
 
 
 def build_parser(*asked: str) -> Parser:

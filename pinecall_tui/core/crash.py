@@ -29,16 +29,14 @@ def _place_of(frame: traceback.FrameSummary) -> str:
 
 def crash_problem(error: BaseException) -> Problem:
     """Write the report, and say where it is."""
-    path = paths.data_folder() / "crashes" / time.strftime(f"%Y%m%d-%H%M%S-{os.getpid()}.txt")
     lead = f"An unexpected error ({type(error).__name__}) stopped us. Your decisions are safe."
     try:
+        path = paths.data_folder() / "crashes" / time.strftime(f"%Y%m%d-%H%M%S-{os.getpid()}.txt")
         write_text(path, report_of(error), mode=0o600)
     except Problem:
         last = traceback.extract_tb(error.__traceback__)[-1:]
         where = ", ".join([f"version {__version__}", *map(_place_of, last)])
-        return Problem(
-            f"{lead} No report could be saved in {path.parent}, so please quote this: {where}."
-        )
+        return Problem(f"{lead} No report could be saved, so please quote this: {where}.")
     return Problem(
         f"{lead} Please report it with {path}, which contains no key and no caller's words."
     )

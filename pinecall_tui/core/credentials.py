@@ -8,6 +8,7 @@ from pathlib import Path
 from pinecall_tui.core import formats
 from pinecall_tui.core.errors import NotSignedIn, Problem
 from pinecall_tui.core.files import json_text, make_private_folder, read_json, write_text
+from pinecall_tui.core.paths import needing_home
 from pinecall_tui.core.text import Json, composed
 
 DEFAULT_URL = "https://cloud.pinecall.io"
@@ -118,7 +119,8 @@ def _from_last_sign_in() -> Credentials | None:
 
 
 def session_file() -> Path:
-    return Path(_variable("PINECALL_HOME") or Path.home() / ".pinecall") / "session.json"
+    folder = _variable("PINECALL_HOME") or "~/.pinecall"
+    return needing_home(lambda: Path(folder), "PINECALL_HOME") / "session.json"
 
 
 def _read_session() -> Json:

@@ -1,6 +1,7 @@
 """Reading what people's editors save, and writing without leaving half a file."""
 
 import json
+import math
 import os
 import unicodedata
 from collections.abc import Iterable
@@ -12,6 +13,7 @@ from pinecall_tui.core.text import Json, composed
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 64
+_LONGEST_SHOWN = 20
 # Hidden files, and the metadata and lock files of macOS, Emacs and Office.
 _IGNORED_PREFIXES = (".", "~$")
 
@@ -55,20 +57,40 @@ def read_json(path: Path) -> Any:
             values[key] = value
         return values
 
+    def finite(written: str) -> float:
+        if math.isfinite(number := float(written)):
+            return number
+        shown = written if len(written) <= _LONGEST_SHOWN else f"{written[:_LONGEST_SHOWN]}…"
+        fault = "is too large a number" if written[-1].isdigit() else "is not a number in JSON"
+        raise Problem(f"{path}: {shown} {fault}. Write an ordinary number, or put it in quotes.")
+
+    def whole(written: str) -> int:
+        finite(written)
+        return int(written)
+
     if not (text := read_text(path)).strip():
         raise Problem(f"{path} is empty. Write its JSON, or remove the file.")
     try:
-        document = json.loads(text, object_pairs_hook=refuse_repeated_keys)
-        # Python reads NaN and lone surrogates, which would fail later, when they are sent.
-        json.dumps(document, ensure_ascii=False, allow_nan=False).encode()
+        document = json.loads(
+            text,
+            object_pairs_hook=refuse_repeated_keys,
+            parse_float=finite,
+            parse_int=whole,
+            parse_constant=finite,
+        )
+        # Python reads lone surrogates, which would fail later, when they are sent.
+        json.dumps(document, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:
         found = repr(text[error.pos]) if error.pos < len(text) else "the end of the file"
         raise Problem(
             f"{path}, line {error.lineno}, column {error.colno}: not valid JSON at {found} "
             f"({error.msg.removesuffix(' at')}). Correct it there."
         ) from None
-    except ValueError as error:
-        raise Problem(f"{path} is not valid JSON: {error}. Correct it.") from None
+    except UnicodeEncodeError as error:
+        half = f"\\u{ord(error.object[error.start]):04x}"
+        raise Problem(
+            f"{path}: {half} is only half of a character. Write the whole character, or remove it."
+        ) from None
     except RecursionError:
         raise too_deep(path) from None
     if _is_deeper_than(document, MAX_DEPTH):

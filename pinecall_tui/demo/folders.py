@@ -24,10 +24,13 @@ def demo_home() -> Path:
 def gateway_home() -> Path:
     """What is installed once for this user, whatever PINECALL_TUI_HOME says."""
     if chosen := os.environ.get(GATEWAY_HOME_VARIABLE):
-        return Path(chosen).expanduser().absolute()
+        return paths.needing_home(lambda: Path(chosen), GATEWAY_HOME_VARIABLE)
     if os.geteuid() == 0:
         return ROOTS_GATEWAY_HOME
-    return platformdirs.user_cache_path(paths.APP_NAME, appauthor=False) / "demo-gateway"
+    return paths.needing_home(
+        lambda: platformdirs.user_cache_path(paths.APP_NAME, appauthor=False) / "demo-gateway",
+        GATEWAY_HOME_VARIABLE,
+    )
 
 
 def make_gateway_home() -> Path:

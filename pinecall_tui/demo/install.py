@@ -90,7 +90,7 @@ def _install_voice(environment: Path, report: Report) -> None:
 
 def _candidates() -> Iterator[str | None]:
     yield shutil.which("python3.13")
-    pyenv = Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv")
+    pyenv = Path(os.environ.get("PYENV_ROOT") or os.path.expanduser("~/.pyenv"))  # noqa: PTH111
     yield from map(str, sorted(pyenv.glob("versions/3.13.*[0-9]/bin/python"), reverse=True))
     yield _python_known_to_uv()
 

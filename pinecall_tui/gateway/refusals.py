@@ -11,8 +11,11 @@ from pinecall_tui.core import network
 from pinecall_tui.core.errors import AtLimit, GatewayProblem, KeyRefused, Refused, Unreachable
 from pinecall_tui.core.network import address_of
 from pinecall_tui.core.text import one_line
+from pinecall_tui.models.gateway_version import UPGRADE
 
 _MAX_DETAIL_CHARS = 400
+# The gateway's own refusals name what is missing. These are its web framework's.
+_NO_SUCH_ROUTE = ((404, "Not Found"), (405, "Method Not Allowed"))
 # Whatever the header says, so that one wrong reply cannot silence the app for the day.
 LONGEST_WAIT_S = 600.0
 
@@ -45,6 +48,11 @@ def problem_of_response(response: httpx.Response, url: str) -> GatewayProblem:
     if status == 429 and (detail is None or "retry-after" in response.headers):
         sentence = f"The gateway is at a limit{f': {detail}' if detail else ''}. {_try_again(wait)}"
         return AtLimit(sentence, retry_after=wait, detail=detail or "")
+    if (status, detail) in _NO_SUCH_ROUTE:
+        request = f"{response.request.method} {one_line(response.request.url.path)}"
+        sentence = f"{address_of(url)} has no {request}, so it may be too old. {UPGRADE}"
+        # Not 404, which its callers would take for a call or a case that was erased.
+        return Refused(sentence, status=501, detail=detail or "")
     if detail is not None:
         return problem_of_status(status, detail, wait)
     if status < 500:

@@ -1,13 +1,15 @@
 """Every place where we override or patch Textual's internals. Check each at an upgrade."""
 
-import codecs
 import contextlib
-import functools
+import re
 import sys
 import threading
 from collections.abc import Iterator
+from encodings import utf_8
+from typing import TYPE_CHECKING
 
 from textual import events
+from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.app import App
 from textual.message import Message
 from textual.screen import Screen
@@ -15,6 +17,12 @@ from textual.widget import AwaitMount, Widget
 
 if sys.platform != "win32":
     from textual.drivers import linux_driver
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+# The kitty protocol's `ESC [ key ; modifiers ; code point : code point … u`.
+_KEY_WITH_TEXT = re.compile(r"(\x1b\[[\d:]*;[\d:]*;)([\d:]++)(?!;)")
+_UNFINISHED = re.compile(r"\x1b(\[[\d:;]*)?\Z")
 
 
 class ResizeSafeScreen(Screen[None], inherit_bindings=False):
@@ -49,9 +57,16 @@ class PatchedApp(App[str], inherit_bindings=False):
         """Run the key's action to its end. False leaves the key to Textual."""
         raise NotImplementedError
 
+    def route_paste(self, text: str) -> None:
+        """Put it in the field at once, or a key that follows it would overtake it."""
+        raise NotImplementedError
+
     async def on_event(self, event: events.Event) -> None:
         """Textual queues keys at the focused widget, so the `a` of a fast `/ab` would approve."""
         if isinstance(event, events.Key) and not event.is_forwarded and await self.route_key(event):
+            return
+        if isinstance(event, events.Paste):
+            self.route_paste(event.text)
             return
         await super().on_event(event)
 
@@ -104,8 +119,56 @@ class PatchedApp(App[str], inherit_bindings=False):
             threading.excepthook = previous
 
 
-def tolerate_invalid_bytes() -> None:
-    """One byte that is not UTF-8, as Alt+key is in some terminals, would end Textual's reader."""
+class TextKeepingParser(XTermParser):
+    """Textual gives up on an escape sequence at 32 bytes, and replays it as keys.
+
+    An input method commits a whole phrase as one sequence, so that is split into one for each
+    character. Raising the limit would not do: Textual's pattern takes cubic time. An escape inside
+    a paste is made visible, or the text after it would be replayed as keys too.
+    """
+
+    # The start of a sequence that Textual already has, and whose end is in the next read.
+    _unfinished = ""
+    # None outside a paste.
+    _pasted: str | None = None
+
+    def feed(self, data: str) -> Iterator[Message]:
+        if not data:
+            yield from super().feed(data)
+        while data:
+            ready, data = self._take_keys(data) if self._pasted is None else self._take_paste(data)
+            if ready:
+                yield from super().feed(ready)
+
+    def _take_keys(self, data: str) -> tuple[str, str]:
+        known = self._unfinished
+        keys, paste_start, rest = (known + data).partition(BRACKETED_PASTE_START)
+        keys = _KEY_WITH_TEXT.sub(lambda key: key[1] + key[2].replace(":", f"u{key[1]}"), keys)
+        keys += paste_start
+        self._unfinished = found[0] if (found := _UNFINISHED.search(keys)) else ""
+        self._pasted = "" if paste_start else None
+        return keys[len(known) :], rest
+
+    def _take_paste(self, data: str) -> tuple[str, str]:
+        text, paste_end, rest = f"{self._pasted}{data}".partition(BRACKETED_PASTE_END)
+        self._pasted = None if paste_end else text
+        return paste_end and text.replace("\x1b", "␛") + paste_end, rest
+
+
+class _TerminalDecoder(utf_8.IncrementalDecoder):
+    def __init__(self) -> None:
+        # One byte that is not UTF-8, as Alt+key is in some terminals, would end Textual's reader.
+        super().__init__(errors="replace")
+
+    def decode(self, input: "ReadableBuffer", final: bool = False) -> str:
+        """A closed terminal reads as empty, and without a SIGHUP Textual would spin on it."""
+        if not input:
+            raise EOFError
+        return super().decode(input, final)
+
+
+def patch_terminal_input() -> None:
     if sys.platform != "win32":
-        lenient = functools.partial(codecs.getincrementaldecoder("utf-8"), errors="replace")
-        vars(linux_driver)["getincrementaldecoder"] = lambda _name: lenient
+        vars(linux_driver).update(
+            getincrementaldecoder=lambda _name: _TerminalDecoder, XTermParser=TextKeepingParser
+        )

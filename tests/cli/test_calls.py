@@ -51,7 +51,7 @@ def test_calls_are_listed_read_checked_and_judged_again(org, cli, model):
         ('{"baned": []}', "Did you mean banned?"),
         ('{"banned": "cheap"}', "a list of words"),
         ('{"budget": {"e2e_latncy": 1}}', "Did you mean e2e_latency?"),
-        ('{"budget": {"e2e_latency": 1e999}}', "policy.json is not valid JSON"),
+        ('{"budget": {"e2e_latency": 1e999}}', "policy.json: 1e999 is too large a number"),
         ('{"budget": {"e2e_latency": -1}}', "takes seconds"),
         ('{"budget": {"talk_share": 70}}', "from 0 to 1"),
     ],

@@ -32,15 +32,6 @@ def test_help_and_offline_lists_import_nothing_heavy(cli, shared_org):
         assert not modules & HEAVY
 
 
-def test_a_closed_pipe_is_a_quiet_success():
-    reading, writing = os.pipe()
-    os.close(reading)
-    command = [sys.executable, "-m", "pinecall_tui", "doctor", "--offline"]
-    ran = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
-    os.close(writing)
-    assert (ran.returncode, ran.stderr) == (0, b"")
-
-
 @pytest.mark.parametrize(
     ("argv", "said"),
     [

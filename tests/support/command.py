@@ -21,10 +21,7 @@ def run_command(argv, capsys):
     from pinecall_tui.cli.main import main
 
     capsys.readouterr()
-    try:
-        code = main([str(word) for word in argv])
-    except SystemExit as ending:  # argparse's way out
-        code = ending.code or 0
+    code = main([str(word) for word in argv])
     outcome = Exited(code, *capsys.readouterr())
     # A crash exits 2 as a refusal does, and must not pass for one.
     reports = sorted((paths.data_folder() / "crashes").glob("*"))

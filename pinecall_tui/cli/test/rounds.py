@@ -9,7 +9,7 @@ from pinecall_tui.actions.runs.select import choose_files
 from pinecall_tui.actions.runs.watch import Save, Watched, watch
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.specs.select import ChosenSpecs
-from pinecall_tui.cli import output
+from pinecall_tui.cli import output, streams
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.test.goldens import GoldenRounds
 from pinecall_tui.cli.test.options import TestOptions, options_of
@@ -111,7 +111,7 @@ class _Rounds:
         self._due_specs.clear()
 
     def watch(self) -> None:
-        """Until Ctrl+C."""
+        """Until Ctrl+C, or until nobody reads the output."""
         args, options, agents = self._args, self._options, self._goldens.agents
         typed = [Path(name) for path in options.selection.paths for name in (path, f"{path}.json")]
         watched = Watched(
@@ -137,7 +137,8 @@ class _Rounds:
         def on_idle() -> None:
             output.note(f"\nWatching {names} for a save. Ctrl+C ends it.")
 
-        watch(watched, play_round, on_problem, on_idle=on_idle, matters=self._matters)
+        stop = streams.reader_gone()
+        watch(watched, play_round, on_problem, on_idle=on_idle, matters=self._matters, stop=stop)
 
     def _confirm(self, agents: Sequence[str]) -> None:
         """Production asks first, once for each agent."""
