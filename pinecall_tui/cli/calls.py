@@ -10,7 +10,7 @@ from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json, age, ago, count
+from pinecall_tui.core.text import Json, age, ago, command, count
 from pinecall_tui.models.call_lists import CallFilter, CallList
 from pinecall_tui.models.calls import TOOL, Call, CallRow
 from pinecall_tui.models.identity import PRODUCTION
@@ -98,7 +98,7 @@ def _table(session: Session, rows: list[CallRow], following: str | None) -> list
     headings = ["call", "verdict", "agent", "channel", "age", "cost", "outcome"]
     foot = [line((f"{count(len(rows), 'call')} of {find.whose_calls(session)}.", "muted"))]
     if following:
-        foot.append(output.next_step("For older ones, add", f"--before {following}"))
+        foot.append(output.next_step("For older ones, add", command(before=following)))
     return paragraphs(output.table(headings, cells) if rows else [], foot)
 
 

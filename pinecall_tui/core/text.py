@@ -6,6 +6,7 @@ import re
 import shlex
 import time
 import unicodedata
+from collections.abc import Sequence
 from typing import Any
 
 Json = dict[str, Any]
@@ -109,6 +110,17 @@ def suggestion(typed: str, known: list[str]) -> str:
     return f" Did you mean {close[0]}?" if close else ""
 
 
-def command(*argv: object) -> str:
-    """A command line to print or copy. A shell reads each argument back as it is."""
-    return shlex.join(str(argument) for argument in argv)
+def command(*argv: object, names: Sequence[str] = (), **options: object) -> str:
+    """A command line to print or copy. A shell reads each argument back as it is.
+
+    What others named goes in `names` and `options`, where a leading `-` cannot pass for a flag:
+    `command("pinecall-tui", "cases", "approve", names=[case.name], agent=case.agent)`.
+    """
+    flags: list[str] = []
+    for option, value in options.items():
+        flag = f"--{option.replace('_', '-')}"
+        flags += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
+    has_dash = any(name.startswith("-") for name in names)
+    return shlex.join(
+        [*map(str, argv), *([*flags, "--", *names] if has_dash else [*names, *flags])]
+    )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pinecall_tui.core.text import Json, count, listed
+from pinecall_tui.core.text import Json, command, count, listed
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import HasOutcome
@@ -209,7 +209,8 @@ class Proof:
         if self.others is None:
             return (
                 "Record the fault first: with the fix not yet made, or set aside, run "
-                f"`pinecall-tui test --case {self.cases[0].name}`. Then make it, and prove it."
+                f"`{command('pinecall-tui', 'test', case=self.cases[0].name)}`. "
+                "Then make it, and prove it."
             )
         if self.reproduced.word == NO:
             return (

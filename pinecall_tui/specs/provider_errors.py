@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from pinecall_tui import core
-from pinecall_tui.core.text import as_words, one_line
+from pinecall_tui.core.text import as_words, command, one_line
 from pinecall_tui.models.specs import MISSING_KEY, NO_TOOLS
 from pinecall_tui.specs.providers import OLLAMA, PROVIDERS, Endpoint, JudgeProblem
 
@@ -58,7 +58,8 @@ def _explain_refusal(status: int, detail: str, endpoint: Endpoint) -> JudgeProbl
             MISSING_KEY,
         )
     if status == 404 and endpoint.provider == OLLAMA:
-        step = f"Run `ollama pull {endpoint.model}`, or check {provider.url_variable}."
+        pull = command("ollama", "pull", names=[endpoint.model])
+        step = f"Run `{pull}`, or check {provider.url_variable}."
     elif status == 404 or status < 400:
         step = (
             f"Check {provider.url_variable} and the model's name: it may have been retired. "

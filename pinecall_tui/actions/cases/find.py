@@ -3,7 +3,7 @@
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, Refused
-from pinecall_tui.core.text import listed, suggestion
+from pinecall_tui.core.text import command, listed, suggestion
 from pinecall_tui.models.cases import GROUP_PREFIX, PENDING, Case, CaseListing, Group, Headline
 from pinecall_tui.models.query import parse_query
 from pinecall_tui.store import documents, inbox
@@ -63,7 +63,8 @@ def find_case(session: Session, name: str, *, offline: bool = False) -> Case:
 
 def find_among_all(session: Session, name: str, *, offline: bool = False) -> Case:
     if is_group_id(name):
-        raise Problem(f"{name} is a group, and this takes a case. `cases show {name}` names them.")
+        show = command("cases", "show", names=[name])
+        raise Problem(f"{name} is a group, and this takes a case. `{show}` names them.")
     return _only_case_named(session, name, list_cases(session, None, offline=offline).cases)
 
 

@@ -4,7 +4,7 @@ from pinecall_tui import gateway, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, Unreachable
-from pinecall_tui.core.text import Json, listed
+from pinecall_tui.core.text import Json, command, listed
 from pinecall_tui.models.knobs import name_of
 from pinecall_tui.models.secrets import masked_options, secrets_in, unmasked
 from pinecall_tui.models.settings import (
@@ -182,5 +182,6 @@ def team_differs(session: Session, agent: str) -> str | None:
         return None
     return (
         f"CI runs on the team's settings, which differ from yours in {listed(knobs)}. "
-        f"Hand yours over with `pinecall-tui agent push --team --agent {agent}`."
+        "Hand yours over with "
+        f"`{command('pinecall-tui', 'agent', 'push', '--team', agent=agent)}`."
     )

@@ -10,6 +10,7 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.cases.listing import note_if_offline
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import command
 from pinecall_tui.models.cases import NO_FAULT, PENDING, SETTING, STATUS_NAMES, Group
 from pinecall_tui.models.knobs import KNOWLEDGE
 from pinecall_tui.models.settings import CORNER_PLACES
@@ -18,10 +19,7 @@ from pinecall_tui.views.diff import value_diff_lines
 from pinecall_tui.views.groups import diagnosis
 from pinecall_tui.views.lines import Line, labelled, line, paragraphs
 
-_COMMANDS = {
-    SETTING: "apply {id}",
-    NO_FAULT: "dismiss {id} --judge-was-wrong {judge}",
-}
+_NEXT_VERBS = {SETTING: "apply", NO_FAULT: "dismiss"}
 
 
 def list_groups(args: argparse.Namespace, session: Session) -> int:
@@ -56,8 +54,11 @@ def propose(args: argparse.Namespace, session: Session) -> int:
     output.progress("Diagnosing, for one eval")
     group = fix.diagnose(session, group)
     kind = group.proposal.kind if group.proposal else ""
-    command = _COMMANDS.get(kind, "brief {id}").format(id=group.id, judge=group.judge)
-    step = labelled("", (f"pinecall-tui cases {command}", "key"))
+    verb = _NEXT_VERBS.get(kind, "brief")
+    options = {"judge_was_wrong": group.judge} if kind == NO_FAULT else {}
+    step = labelled(
+        "", (command("pinecall-tui", "cases", verb, names=[group.id], **options), "key")
+    )
     return output.answer(
         args,
         group.wire,

@@ -1,6 +1,5 @@
 """Printing simulations that run together: one after another, each as it grows."""
 
-import shlex
 import threading
 import time
 from collections import Counter
@@ -11,6 +10,7 @@ from pinecall_tui.actions.simulations.runner import SimulationRunner
 from pinecall_tui.actions.simulations.simulate import FAILED, Simulation
 from pinecall_tui.cli import output
 from pinecall_tui.cli.table import Cell
+from pinecall_tui.core.text import command
 from pinecall_tui.models import calls
 from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.models.runs import AgentProcess
@@ -176,10 +176,10 @@ def _settled_lines(live: LiveCall, *, is_finished: bool) -> list[Line]:
 
 def _case_lines(simulation: Simulation) -> list[Line]:
     if case := simulation.case:
-        return [output.next_step("It left a case", f"pinecall-tui --case {shlex.quote(case.name)}")]
+        return [output.next_step("It left a case", command("pinecall-tui", case=case.name))]
     if simulation.passed is False:
-        command = f"pinecall-tui cases keep {simulation.call_id}"
-        return [output.next_step("No case of it was found. To keep one", command)]
+        keep = command("pinecall-tui", "cases", "keep", simulation.call_id)
+        return [output.next_step("No case of it was found. To keep one", keep)]
     return []
 
 

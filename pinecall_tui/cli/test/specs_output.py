@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from pinecall_tui.actions.specs.select import ChosenSpecs
 from pinecall_tui.cli import output
-from pinecall_tui.core.text import Json, count
+from pinecall_tui.core.text import Json, command, count
 from pinecall_tui.models.specs import SpecResult, Tokens
 from pinecall_tui.views.lines import BLANK, Line, Span, line
 from pinecall_tui.views.specs.report import conversation_lines, spec_span
@@ -90,7 +90,9 @@ def print_totals(
     lines = [BLANK, line((", ".join(parts), "strong"), cost, gutter=[mark])]
     shown_plays = sorted((spec.play_to_show for spec in played), key=lambda play: play.has_passed)
     if call := next((play.call for play in shown_plays if play.call), None):
-        lines.append(output.next_step("Read a call", f"pinecall-tui calls show {call}"))
+        lines.append(
+            output.next_step("Read a call", command("pinecall-tui", "calls", "show", call))
+        )
     output.print_lines(lines)
 
 

@@ -1,6 +1,5 @@
 """The inbox: every agent's cases, and a decision in one look and one key."""
 
-import shlex
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
@@ -8,7 +7,7 @@ from textual.app import ComposeResult
 from pinecall_tui import actions
 from pinecall_tui.actions.cases.inbox import MOST_HITS
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import count
+from pinecall_tui.core.text import command, count
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, STATUS_NAMES, STATUSES, Case
 from pinecall_tui.models.decisions import PAST_TENSE, Verdict
 from pinecall_tui.models.identity import SANDBOX
@@ -389,5 +388,5 @@ class CasesScreen(Frame):
         self.context.copy(self.case.name, "the case's name")
 
     def action_copy_command(self) -> None:
-        words = ["pinecall-tui", "test", "--agent", self.case.agent, "--case", self.case.name]
-        self.context.copy(shlex.join(words), "the command that plays it")
+        words = command("pinecall-tui", "test", agent=self.case.agent, case=self.case.name)
+        self.context.copy(words, "the command that plays it")

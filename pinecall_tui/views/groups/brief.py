@@ -1,9 +1,8 @@
 """A group as a brief for a coding assistant, in Markdown."""
 
-import shlex
 from collections.abc import Callable
 
-from pinecall_tui.core.text import as_words, count, one_line
+from pinecall_tui.core.text import as_words, command, count, one_line
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import CODE, KNOWLEDGE, NO_FAULT, SETTING, Case, Group
 from pinecall_tui.views.calls.transcript import excerpt, transcript_lines
@@ -23,7 +22,7 @@ _TASKS = {
     CODE: "Make the smallest change to the agent's code that removes this cause.",
     KNOWLEDGE: "Give the agent the missing fact, in its `knowledge` setting or in its prompt. "
     "Ask me to confirm the fact first.",
-    SETTING: "The fix is a setting. `pinecall-tui cases apply {group}` writes it to my sandbox "
+    SETTING: "The fix is a setting. `{apply}` writes it to my sandbox "
     "corner; with `--append` it adds to the knowledge and does not replace it.",
     NO_FAULT: "The diagnosis finds no fault of the agent's. If you agree, change nothing and tell "
     "me, so that I can dismiss the group as the judge's mistake.",
@@ -60,7 +59,9 @@ def _diagnosis(group: Group) -> list[str]:
         "By the judge model. Check it against the evidence.",
         fenced("\n".join(f"{name}: {words}" for name, words in said.items() if words)),
         "## Task",
-        _TASKS.get(proposal.kind, _FIND_IT).format(group=_argument(group.id)),
+        _TASKS.get(proposal.kind, _FIND_IT).format(
+            apply=command("pinecall-tui", "cases", "apply", names=[group.id])
+        ),
     ]
 
 
@@ -77,16 +78,16 @@ def _evidence(case: Case, call: Call | None) -> list[str]:
 
 def _proof(group: Group, cases: list[Case]) -> list[str]:
     commands = (
-        f"pinecall-tui test --case {_argument(case.name)} --agent {_argument(case.agent)}"
+        command("pinecall-tui", "test", case=one_line(case.name), agent=case.agent)
         for case in cases
     )
     parts = [
         "## Prove the fix",
         "Before you change anything, record the current results. Each case should break (exit 1).",
-        fenced("\n".join([f"pinecall-tui test --agent {_argument(group.agent)}", *commands]), "sh"),
+        fenced("\n".join([command("pinecall-tui", "test", agent=group.agent), *commands]), "sh"),
         "After the change, prove it. Exit 0 means that the fault was reproduced, that it is fixed, "
         "and that nothing else broke.",
-        fenced(f"pinecall-tui prove {_argument(group.id)}", "sh"),
+        fenced(command("pinecall-tui", "prove", names=[group.id]), "sh"),
     ]
     if empty := [code(case.name) for case in cases if case.checks_nothing]:
         parts.append(
@@ -94,7 +95,3 @@ def _proof(group: Group, cases: list[Case]) -> list[str]:
             f"{', '.join(empty)}."
         )
     return [*parts, "Never weaken a case to make it pass. Leave approving the cases to me."]
-
-
-def _argument(name: str) -> str:
-    return shlex.quote(one_line(name))

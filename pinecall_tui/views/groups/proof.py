@@ -1,9 +1,8 @@
 """A proof as three answers, each over its evidence."""
 
-import shlex
 from collections.abc import Sequence
 
-from pinecall_tui.core.text import ago, count
+from pinecall_tui.core.text import ago, command, count
 from pinecall_tui.models.cases import PENDING
 from pinecall_tui.models.proof import (
     IN_SETTINGS,
@@ -70,13 +69,12 @@ def command_lines(proof: Proof) -> list[Line]:
     """What follows a proof, for a shell."""
     if proof.exit_code:
         return []
-    agent = f"--agent {shlex.quote(proof.agent)}"
     waiting = [case.name for case in proof.proven_cases if case.status == PENDING]
     is_all = len(proof.proven_cases) == len(proof.cases)
     names = [proof.subject] if waiting and is_all else waiting
-    commands = [f"cases approve {shlex.quote(name)} {agent}" for name in names]
-    commands += [f"agent push --team {agent}"] * (proof.fix == IN_SETTINGS)
-    return [_labelled("", (f"pinecall-tui {command}", "key")) for command in commands]
+    commands = [command("cases", "approve", names=[name], agent=proof.agent) for name in names]
+    commands += [command("agent", "push", "--team", agent=proof.agent)] * (proof.fix == IN_SETTINGS)
+    return [_labelled("", (f"pinecall-tui {words}", "key")) for words in commands]
 
 
 def _labelled(label: str, *parts: str | Span) -> Line:
