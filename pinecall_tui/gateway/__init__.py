@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         insights,
         judges,
         judging,
+        limits,
         listening,
         login,
         memory,

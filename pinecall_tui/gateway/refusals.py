@@ -12,6 +12,7 @@ from pinecall_tui.core.errors import AtLimit, GatewayProblem, KeyRefused, Refuse
 from pinecall_tui.core.network import address_of
 from pinecall_tui.core.text import one_line
 from pinecall_tui.models.gateway_version import UPGRADE
+from pinecall_tui.models.run_parts import is_no_free_line
 
 _MAX_DETAIL_CHARS = 400
 # The gateway's own refusals name what is missing. These are its web framework's.
@@ -68,6 +69,9 @@ def problem_of_status(status: int, detail: str, wait: float | None = None) -> Ga
     if status == 401:
         sentence = "The gateway refused the key: it is revoked, mistyped or another gateway's."
         return KeyRefused(f"{sentence} Run `pinecall-tui login`.", status=status, detail=detail)
+    if status == 429 and is_no_free_line(detail):
+        sentence = f"Every line is busy: {detail}. Try again when a call has ended."
+        return AtLimit(sentence, retry_after=wait, detail=detail)
     # A 503 means either a busy gateway or a vendor with no key; waiting helps only the first.
     if status >= 500 and "has no key" not in detail:
         sentence = f"The gateway is not ready (HTTP {status}): {detail}. {_try_again(wait)}"

@@ -9,8 +9,6 @@ from pinecall_tui.gateway.route import Route
 from pinecall_tui.models.runs import DECLARED
 from pinecall_tui.models.wire.runs import Prompt, PromptBlock, RunList, RunRow
 
-MOST_CALLS = 200
-MOST_MODELS = 8
 MOST_LISTED = 200
 
 
@@ -31,9 +29,9 @@ def start_run(gateway: Gateway, models: Sequence[str], **body: object) -> RunRow
 
 
 def run_in_the_way(refusal: Refused) -> str | None:
-    """The gateway names it only in its sentence."""
-    found = re.search(r"\brun_\w+", refusal.detail) if refusal.status == 409 else None
-    return found[0] if found else None
+    """The gateway names it only in its sentence, and not at all if it has just ended."""
+    found = re.search(r"eval run (.+?) is running on agent", refusal.detail)
+    return found[1] if found and refusal.status == 409 else None
 
 
 def read_run(gateway: Gateway, run_id: str) -> RunRow:

@@ -61,7 +61,10 @@ class RunSetup:
     version: int | None = None
     # The team's version under it, for telling later whether the settings have changed.
     team_version: int | None = None
+    # The parts so far, and one more while calls are left to play.
     part_count: int = 1
+    # When we last waited to start the next part.
+    waited_at: float = 0.0
     # PROOF_BEFORE or PROOF_AFTER, for a run that a proof played.
     purpose: str = ""
 
@@ -193,20 +196,21 @@ class Run:
         if last["status"] == RUNNING:
             is_lost = self.is_superseded or time.time() - last["started_at"] > LOST_AFTER_S
             return LOST if is_lost else RUNNING
-        if any(part["status"] != DONE for part in self.parts):
-            return FAILED
         if self.setup and len(self.parts) < self.setup.part_count:
             # Read from the store, only its age says whether the next part is about to start.
-            is_between = time.time() - (last.get("finished_at") or 0) < _BETWEEN_PARTS_S
+            active_at = max(last.get("finished_at") or 0, self.setup.waited_at)
+            is_between = time.time() - active_at < _BETWEEN_PARTS_S
             return RUNNING if self.has_more or (is_between and not self.is_superseded) else FAILED
-        return DONE
+        # What an earlier part left unplayed went into a later one.
+        return DONE if last["status"] == DONE else FAILED
 
     @property
     def error(self) -> str | None:
         if self.status == LOST:
             return "The gateway never finished this run. It may have been restarted."
-        said = next((part["error"] for part in self.parts if part.get("error")), None)
-        return said or ("It was left before its last part." if self.status == FAILED else None)
+        if self.status != FAILED:
+            return None
+        return self.parts[-1].get("error") or "It was left before its last part."
 
     @cached_property
     def cells(self) -> dict[tuple[str, str], Cell]:
@@ -217,8 +221,9 @@ class Run:
             if setup
             else {}
         )
-        playing = set()
+        playing = set[tuple[str, str]]()
         for part in self.parts:
+            playing.clear()  # A call that an earlier part left open is played again.
             calls: dict[tuple[str, str], list[str]] = {}
             for opened in part.get("calls") or ():
                 calls.setdefault((opened["golden"], opened["model"]), []).append(opened["call"])

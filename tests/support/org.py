@@ -137,6 +137,10 @@ class Org:
         """Decide a case behind the client's back; the case as it then is."""
         return self.api(key)("PATCH", f"/v1/evals/cases/{case['id']}", {"status": status})
 
+    def set_quotas(self, **limits):
+        """Of the sandbox."""
+        self.gateway.control("set_quotas", slug=self.slug, limits=limits)
+
     def revoke(self, key):
         fingerprint = hashlib.sha256(key.encode()).hexdigest()
         self.api()("POST", f"/v1/keys/{fingerprint}/revoke")

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from pinecall_tui import gateway, store, sync
@@ -13,23 +13,24 @@ from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem, Refused, Unreachable, retry_after_of
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.run_parts import Backlog, Part, is_no_free_line
 from pinecall_tui.models.runs import (
     DECLARED,
-    DONE,
     RUNNING,
     AgentProcess,
     Run,
     RunSetup,
-    repeat_name,
 )
 from pinecall_tui.models.settings import CORNERS
 from pinecall_tui.models.wire.runs import RunRow
 
 _POLL_S = 2.0
 _STEP_S = 0.05
+_LET_GO_S = 0.2
 # Each read is of the whole run, so the larger it has grown, the more changes make one read.
 _COALESCE_S_A_CALL = 0.05
 _GIVE_UP_OFFLINE_S = 90.0
+_GIVE_UP_BUSY_S = 15 * 60.0
 
 Progress = Callable[[Run], object]
 
@@ -67,6 +68,7 @@ def play(
     plan: Plan,
     progress: Progress = lambda run: None,
     stop: threading.Event | None = None,
+    on_wait: Callable[[str], object] = lambda sentence: None,
 ) -> Run:
     """The run once it has ended. It is in the store from its start, and after each change."""
     if not plan.suite:
@@ -78,19 +80,25 @@ def play(
             "Cases are played only in writing, in the sandbox. Add --files to play the files."
         )
     session.store.prepare()
-    batches = list(_batches(plan))
-    setup = _setup_of(session, plan, len(batches))
+    setup = _setup_of(session, plan)
+    backlog = Backlog([golden.golden for golden in plan.suite], setup.models, plan.repeat)
     run: Run | None = None
     with _Follower(session, progress, stop) as follower:
-        for number, (goldens, models) in enumerate(batches, start=1):
-            # Someone may start a run between two of our parts.
-            part = follower.start(replace(plan, waits=plan.waits or number > 1), goldens, models)
-            parts, latencies = run.parts if run else (), run.latencies if run else {}
+        while backlog:
+            if run and is_no_free_line(busy := run.parts[-1].get("error")):
+                on_wait(f"Waiting for a call to end: {busy}.")
+                follower.await_free_line(run)
+            part = backlog.next_part()
+            parts = (*(run.parts if run else ()), follower.start(plan, part, run))
+            setup = replace(setup, part_count=len(parts) + backlog.goes_beyond(part))
             run = follower.follow(
-                Run(follower.env, (*parts, part), setup, latencies, has_more=True)
+                Run(follower.env, parts, setup, run.latencies if run else {}, has_more=True)
             )
-            if run.parts[-1]["status"] != DONE:
-                break
+            backlog.record(part, run.parts[-1])
+            if (part_count := len(parts) + bool(backlog)) != setup.part_count:
+                follower.report(run := replace(run, setup=replace(setup, part_count=part_count)))
+            # Someone may start a run, or save settings, between two of our parts.
+            plan = replace(plan, waits=True, version=setup.version or None)
     assert run
     return replace(run, has_more=False)
 
@@ -103,28 +111,7 @@ def follow(session: Session, run_id: str, progress: Progress) -> Run:
         return follower.follow(Run(follower.env, (gateway.runs.read_run(session.gateway, run_id),)))
 
 
-def _batches(plan: Plan) -> Iterator[tuple[list[Json], Sequence[str]]]:
-    """Each within the gateway's limits for one run."""
-
-    goldens = [
-        golden.golden | {"name": repeat_name(golden.name, number)}
-        for golden in plan.suite
-        for number in range(1, plan.repeat + 1)
-    ]
-    columns = _columns(plan)
-    for first in range(0, len(columns), gateway.runs.MOST_MODELS):
-        models = columns[first : first + gateway.runs.MOST_MODELS]
-        size = gateway.runs.MOST_CALLS // len(models)
-        for at in range(0, len(goldens), size):
-            yield goldens[at : at + size], models
-
-
-def _columns(plan: Plan) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(plan.models)) or (DECLARED,)
-
-
-def _setup_of(session: Session, plan: Plan, part_count: int) -> RunSetup:
-
+def _setup_of(session: Session, plan: Plan) -> RunSetup:
     version, team_version = plan.version, None
     if not why_not_read(session):
         settings = gateway.settings.read_settings(session.gateway, plan.agent)
@@ -133,7 +120,7 @@ def _setup_of(session: Session, plan: Plan, part_count: int) -> RunSetup:
             version = settings.corner(plan.process.corner).number
     return RunSetup(
         goldens=tuple(golden.name for golden in plan.suite),
-        models=_columns(plan),
+        models=tuple(dict.fromkeys(plan.models)) or (DECLARED,),
         process=plan.process,
         cases={golden.name: golden.case.id for golden in plan.suite if golden.case},
         repaired=tuple(golden.name for golden in plan.suite if golden.is_repaired),
@@ -141,7 +128,6 @@ def _setup_of(session: Session, plan: Plan, part_count: int) -> RunSetup:
         is_spoken=bool(plan.line),
         version=version,
         team_version=team_version,
-        part_count=part_count,
         purpose=plan.purpose,
     )
 
@@ -181,23 +167,44 @@ class _Follower:
                 return
         raise StoppedFollowing("Stopped following. The gateway plays the run to its end.")
 
-    def start(self, plan: Plan, goldens: list[Json], models: Sequence[str]) -> RunRow:
+    def start(self, plan: Plan, part: Part, so_far: Run | None) -> RunRow:
         """Only a refusal is tried again: after a lost reply the run may be going, and paid for."""
-
-        body = {"agent": plan.agent, "goldens": goldens, "version": plan.version, **plan.line}
+        body = {"agent": plan.agent, "goldens": part.goldens, "version": plan.version, **plan.line}
         while True:
             try:
-                return gateway.runs.start_run(self._gateway, models, app=plan.process.app, **body)
+                return gateway.runs.start_run(
+                    self._gateway, part.models, app=plan.process.app, **body
+                )
             except Refused as refusal:
                 if (blocking_run := gateway.runs.run_in_the_way(refusal)) is None:
                     raise
                 if not plan.waits:
                     raise RunInTheWay(plan.agent, blocking_run) from None
-            self._await_change()
+            # The gateway says that a part has ended just before it lets go of the agent.
+            is_our_last = so_far and blocking_run == so_far.parts[-1]["id"]
+            if not is_our_last or self._stop.wait(_LET_GO_S):
+                self._wait_between_parts(so_far)
+
+    def await_free_line(self, so_far: Run) -> None:
+        give_up_at = time.monotonic() + _GIVE_UP_BUSY_S
+        while time.monotonic() < give_up_at:
+            self._wait_between_parts(so_far)
+            with contextlib.suppress(Unreachable):
+                if gateway.limits.has_free_line(self._gateway):
+                    return
+        raise Problem(
+            f"No line came free in {_GIVE_UP_BUSY_S / 60:.0f} minutes: "
+            f"{so_far.parts[-1].get('error')}. Play it again when there are fewer calls."
+        )
+
+    def _wait_between_parts(self, so_far: Run | None) -> None:
+        if so_far and so_far.setup:
+            self.report(replace(so_far, setup=replace(so_far.setup, waited_at=time.time())))
+        self._await_change()
 
     def follow(self, run: Run) -> Run:
 
-        self._report(run)
+        self.report(run)
         answered_at = time.monotonic()
         while True:
             try:
@@ -214,11 +221,11 @@ class _Follower:
                 self._stop.wait(wait_s)
                 self._await_change()
                 continue
-            self._report(run)
+            self.report(run)
             if not _is_going(run):
                 return run
 
-    def _report(self, run: Run) -> None:
+    def report(self, run: Run) -> None:
 
         store.run_writes.save_run(self._context.store, run)
         self._progress(run)

@@ -71,7 +71,7 @@ def run_suite(
     )
     try:
         with pool.using(process):
-            result.run = play(session, plan, note_progress, stop)
+            result.run = play(session, plan, note_progress, stop, on_warning)
     except Problem as problem:
         if result.run is None or isinstance(problem, StoppedFollowing):
             raise

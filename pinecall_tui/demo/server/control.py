@@ -30,6 +30,7 @@ class Control:
             "add_person": self._add_person,
             "add_token": self._add_token,
             "give_agents": self._give_agents,
+            "set_quotas": self._set_quotas,
             "hold": agents.start,
             "release": agents.release,
             "chat": self._chat,
@@ -69,6 +70,10 @@ class Control:
 
     async def _add_token(self, admin: str, env: str) -> str:
         return await orgs.add_token(self._operator.using(admin), env)
+
+    async def _set_quotas(self, slug: str, limits: dict[str, int]) -> None:
+        body = {"env": "sandbox", "quotas": {"limits": limits}}
+        await self._operator("PUT", f"/ops/orgs/{slug}/quotas", body)
 
     async def _give_agents(self, org: str) -> None:
         await rows.give_agents(self._database, org, list(orgs.AGENTS))

@@ -36,9 +36,7 @@ def run_lines(run: Run, width: int | None = None) -> list[Line]:
         line((f"Played {played_on(run)}" if run.setup else played_on(run).capitalize(), "muted")),
     ]
     if len(run.parts) > 1:
-        heading.append(
-            line((f"Split into {len(run.parts)} runs, for the gateway's limit", "muted"))
-        )
+        heading.append(line((f"Split into {len(run.parts)} runs on the gateway", "muted")))
     matrices = _matrices(run, width or sys.maxsize) if run.cells else ()
     return paragraphs(heading, *matrices, *_findings(run), _ending(run))
 

@@ -11,6 +11,7 @@ from pinecall_tui.actions.runs import play
 from pinecall_tui.cli import output
 from pinecall_tui.cli.verbs import build_parser
 from pinecall_tui.gateway import runs as gateway_runs
+from pinecall_tui.models import run_parts
 from tests.support import lines
 from tests.support.waiting import until
 
@@ -95,7 +96,7 @@ def test_a_consent_case_is_red_played_and_pulled_until_its_fix(cli, org):
 
 
 def test_a_suite_past_the_limit_is_split_and_its_repeats_folded(cli, org, monkeypatch):
-    monkeypatch.setattr(gateway_runs, "MOST_CALLS", 3)
+    monkeypatch.setattr(run_parts, "PILOT_CALLS", 3)
     org.hold()
     write_goldens(bye=GOODBYE, price=PRICE)
     ran = cli("test", "--files", "--repeat", "2", "--json", "--junit", "junit.xml")
@@ -110,6 +111,17 @@ def test_a_suite_past_the_limit_is_split_and_its_repeats_folded(cli, org, monkey
         ("price", 0, 2, [0.0, 0.6576]),
     ]
     assert junit() == {"bye": [], "price": [("failure", "broken")]}
+
+
+def test_a_golden_named_like_a_repeat_is_judged_as_itself(cli, org):
+    org.hold()
+    farewell = GOODBYE | {"name": "bye (repeat 2)", "expect": {"says": ["See you soon"]}}
+    write_goldens(bye=GOODBYE, farewell=farewell)
+    cells = cli("test", "--files", "--repeat", "2", "--json").json["cells"]
+    assert [(cell["golden"], cell["outcome"], cell["of"]) for cell in cells] == [
+        ("bye", "held", 2),
+        ("bye (repeat 2)", "broken", 2),
+    ]
 
 
 def test_a_busy_agent_is_named_and_can_be_waited_for(cli, org, model, monkeypatch):
