@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
@@ -101,17 +101,17 @@ class Background:
     def at_stop(self, cleanup: Callable[[], object]) -> None:
         self._cleanups.append(cleanup)
 
-    def stop(self, last_decision: int) -> None:
-        """Blocks while the decisions up to that id are sent, for two seconds at most."""
+    def stop(self, own_decisions: Collection[int]) -> None:
+        """Blocks while the decisions with those ids are sent, for two seconds at most."""
         # Every cleanup runs, even if another fails.
         with contextlib.ExitStack() as stack:
             stack.callback(self._close_pool)
             while self._cleanups:
                 stack.callback(self._cleanups.pop(0))
-            if self.live_sync is None and last_decision:
+            if self.live_sync is None and own_decisions:
                 self.live_sync = self._new_sync()
             if self.live_sync:
-                self.live_sync.stop(last_decision)
+                self.live_sync.stop(own_decisions)
 
     def _close_pool(self) -> None:
         with self._pool_lock:

@@ -19,7 +19,7 @@ _SWITCHES = {
     "--json": "print one JSON document and nothing else",
     "--prod": "act in production, not the sandbox",
     "--offline": "answer from the cache, without the gateway",
-    "--yes": "do not ask before deleting, or before writing to production",
+    "--yes": "answer yes to every question, such as before deleting or overruling",
 }
 
 

@@ -72,7 +72,8 @@ def _described(session: Session, decision: Decision) -> Json:
         "wanted": decision.verdict.status,
         "found": decision.found_status,
         "decided_by": decision.found_by,
-        "reason": conflict if decision.state == CONFLICT else decision.problem,
+        "in_doubt": decision.is_in_doubt,
+        "reason": decision.problem or conflict,
     }
 
 
@@ -96,7 +97,8 @@ def _summary(document: Json) -> list[Line]:
         )
     stopped = [*document["conflicts"], *document["refused"], *document["failed"]]
     for decision in stopped:
-        why = f" was not {PAST_TENSE[decision['wanted']]}. {decision['reason']}"
+        was = "was" if decision["in_doubt"] else "was not"
+        why = f" {was} {PAST_TENSE[decision['wanted']]}. {decision['reason']}"
         lines.append(
             line((decision["name"] or decision["id"], "accent"), why, gutter=[("✗ ", "bad")])
         )

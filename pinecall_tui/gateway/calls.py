@@ -51,13 +51,22 @@ def golden_of_call(gateway: Gateway, call: str, name: str | None, from_seq: int 
 
 
 def exists(gateway: Gateway, call: str) -> bool:
+    """A call of an agent that this key may not work on is there, though it cannot be read."""
+    return _state_status(gateway, call) != 404
+
+
+def is_readable(gateway: Gateway, call: str) -> bool:
+    return _state_status(gateway, call) == 200
+
+
+def _state_status(gateway: Gateway, call: str) -> int:
     try:
         gateway.ask(STATE, call=call)
     except Refused as refusal:
-        if refusal.status != 404:
+        if refusal.status not in (403, 404):
             raise
-        return False
-    return True
+        return refusal.status
+    return 200
 
 
 def list_calls(gateway: Gateway, *, limit: int = MOST_A_PAGE, **filters: str | None) -> CallPage:

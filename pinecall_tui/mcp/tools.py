@@ -29,10 +29,12 @@ class Result:
 
 
 def list_groups(session: Session, _subject: str, _progress: Progress) -> Result:
-    waiting: dict[str | None, list[str]] = {}
-    for case in find.list_cases(session, PENDING, offline=False).cases:
-        waiting.setdefault(case.group, []).append(case.name)
-    groups = [group for group in find.list_groups(session, offline=False) if group.id in waiting]
+    cases = find.list_cases(session, PENDING, offline=False).cases
+    groups = find.list_groups(session, offline=False)
+    waiting = {
+        group.id: [case.name for case in cases if case.group in group.ids] for group in groups
+    }
+    groups = [group for group in groups if waiting[group.id]]
     blocks = (
         [
             group_heading(group),

@@ -132,6 +132,15 @@ class Group:
     simulations: int
     proposal: Proposal | None
     wire: GroupRow = field(repr=False)
+    # The gateway's other groups that `merged_groups` has made part of this one.
+    other_ids: tuple[str, ...] = ()
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return (self.id, *self.other_ids)
+
+    def is_named_in(self, note: str) -> bool:
+        return any(group_id in note for group_id in self.ids)
 
     @classmethod
     def from_wire(cls, wire: GroupRow) -> "Group":

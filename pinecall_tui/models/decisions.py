@@ -41,7 +41,7 @@ class Decision:
     verdict: Verdict
     not_before: float
     state: str = WAITING
-    # For a conflict, what the gateway had instead; for a refusal or a failed try, its reason.
+    # For a conflict, what the gateway had instead; for a refusal, a failed try or a doubt, why.
     found_status: str | None = None
     found_by: str | None = None
     problem: str | None = None
@@ -50,6 +50,11 @@ class Decision:
     @property
     def is_unsent(self) -> bool:
         return self.state in (WAITING, SENDING)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """A conflict with nobody that we can see: its label may have arrived, and been replaced."""
+        return self.state == CONFLICT and self.problem is not None
 
     @property
     def has_failed(self) -> bool:

@@ -63,5 +63,7 @@ def parse_query(typed: str) -> Query:
         elif name == "status" and value:
             statuses = tuple({to for word, to in _STATUS_WORDS.items() if word.startswith(value)})
         elif value:
-            filters.append((name, value))
+            # Commas part the values of which any one may match.
+            choices = (term[3] or "").split(",") if term[3] else [value]
+            filters.append((name, ",".join(filter(None, map(fold, choices)))))
     return Query(tuple(filter(None, words)), tuple(filters), statuses)

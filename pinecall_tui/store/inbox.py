@@ -70,7 +70,10 @@ def is_match(store: Store, query: Query, seq: int) -> bool:
 
 def _terms_of(query: Query) -> list[str]:
     named = [*(("words", word) for word in query.words), *query.filters]
-    return [f"{column}: {_phrase(value)} *" for column, value in named]
+    return [
+        "(" + " OR ".join(f"{column}: {_phrase(value)} *" for value in values.split(",")) + ")"
+        for column, values in named
+    ]
 
 
 def _phrase(tokens: str) -> str:
@@ -155,10 +158,10 @@ def case_names(store: Store, limit: int = 1000) -> list[str]:
     return [row[0] for row in store.cache.rows(sql, [limit])]
 
 
-def cases_of_group(store: Store, group_id: str, *, limit: int = -1) -> list[Case]:
+def cases_of_group(store: Store, group_id: str, *other_ids: str, limit: int = -1) -> list[Case]:
     """The waiting first, newest first."""
-    clause = "group_id = ? order by status != ?, seq desc limit ?"
-    return _cases(store, clause, group_id, PENDING, limit)
+    clause = f"group_id {_IN} order by status != ?, seq desc limit ?"
+    return _cases(store, clause, json.dumps([group_id, *other_ids]), PENDING, limit)
 
 
 def waiting_by_group(store: Store) -> dict[str, set[str]]:

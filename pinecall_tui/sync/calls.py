@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 
+from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway import calls
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.models.call_lists import CallFilter, CallList
 from pinecall_tui.store import call_lists, documents, erasure, writes
 from pinecall_tui.sync.context import SyncContext
+from pinecall_tui.sync.pull import is_lasting
 
 PAGE = 100
 MOST_CACHED = 2000
@@ -83,7 +85,12 @@ def recheck_calls(context: SyncContext) -> bool:
     for wanted in call_lists.cached_filters(context.store):
         if wanted.env in context.identity.environments:
             depth = len((call_lists.cached_list(context.store, wanted) or CallList()).rows)
-            has_changed |= pull_newest(context, wanted, depth)
+            try:
+                has_changed |= pull_newest(context, wanted, depth)
+            except Refused as refusal:
+                if not is_lasting(refusal):
+                    raise
+                continue
             cached = call_lists.cached_list(context.store, wanted) or CallList()
             listed |= {row.id for row in cached.rows}
     unsure = [

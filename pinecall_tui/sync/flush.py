@@ -7,13 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from pinecall_tui.core.config import MOST_UNDO_SECONDS
-from pinecall_tui.core.errors import (
-    AtLimit,
-    GatewayProblem,
-    KeyRefused,
-    StoreProblem,
-    retry_after_of,
-)
+from pinecall_tui.core.errors import GatewayProblem, StoreProblem
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.decisions import CONFLICT, REFUSED, Decision
 from pinecall_tui.store import outbox
@@ -21,11 +15,15 @@ from pinecall_tui.store.engine import locked
 from pinecall_tui.store.files import Store
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.events import Flushed
-from pinecall_tui.sync.pull import record_cases
+from pinecall_tui.sync.pull import record_cases, stops_every_request
 from pinecall_tui.sync.send import Delivery, Receipt, Sender
 
 _FIRST_RETRY_S, _LATER_RETRY_S = 1.0, 30.0
 GONE = "The case is no longer on the gateway: it was forgotten, or its call was erased."
+IN_DOUBT = (
+    "The reply was lost, so your label may not have arrived. "
+    "Sending it again would replace a label that a colleague has given since."
+)
 
 
 def seconds_until_due(decision: Decision) -> float:
@@ -72,7 +70,7 @@ class Flusher:
 
     def _retry_later(self, decision: Decision, problem: GatewayProblem) -> None:
         """Raises if the fault is the gateway's or the key's, which would stop the others too."""
-        if retry_after_of(problem) or isinstance(problem, AtLimit | KeyRefused):
+        if stops_every_request(problem):
             raise problem
         self._sender.check_gateway(decision.agent)
         wait = _LATER_RETRY_S if decision.has_failed else _FIRST_RETRY_S
@@ -90,8 +88,10 @@ class Flusher:
                 outbox.remove(store, decision)
                 is_sent = receipt.delivery is Delivery.SENT
                 (result.sent if is_sent else result.agreed).append(decision)
-            case Delivery.CONFLICT:
-                if outbox.update(store, conflict := replace(decision, state=CONFLICT)):
+            case Delivery.CONFLICT | Delivery.IN_DOUBT:
+                doubt = IN_DOUBT if receipt.delivery is Delivery.IN_DOUBT else None
+                conflict = replace(decision, state=CONFLICT, problem=doubt)
+                if outbox.update(store, conflict):
                     result.conflicts.append(conflict)
             case Delivery.REFUSED | Delivery.GONE:
                 refused = replace(decision, state=REFUSED, problem=str(receipt.refusal or GONE))

@@ -68,7 +68,6 @@ def run_full_pass(context: SyncContext) -> Report:
 
 def _pass(context: SyncContext, flushed: Flushed) -> Report:
     has_changed = whole_list.pull_whole_list(context)
-    has_changed |= pull.pull_groups(context)
     extras = _Extras(context)
     extras.read_all()
     tallies = inbox.tallies(context.store)
@@ -94,6 +93,7 @@ class _Extras:
 
     def read_all(self) -> None:
         context, envs = self._context, self._context.identity.environments
+        self._read("the groups", pull.pull_groups)
         self._read("the agents and members", pull.pull_directory)
         self._read("the calls dropped at the cap", pull.pull_not_kept)
         self._read("which cached calls were erased", recheck_calls)

@@ -6,7 +6,7 @@ import subprocess
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from pinecall_tui.core.errors import Problem, retry_after_of
 from pinecall_tui.models.wire.log import Entry
@@ -95,7 +95,7 @@ class LiveSync:
     def note_use(self) -> None:
         self._used_at = time.monotonic()
 
-    def stop(self, last_decision: int = 0) -> None:
+    def stop(self, own_decisions: Collection[int] = ()) -> None:
         """Send this app's decisions without their undo delay, for two seconds at most."""
         self._is_stopped = True
         for scheduler in self._schedulers:
@@ -109,7 +109,7 @@ class LiveSync:
             with contextlib.suppress(Problem):
                 Flusher(self.context).flush(
                     lambda decision: (
-                        decision.id <= last_decision or not seconds_until_due(decision)
+                        decision.id in own_decisions or not seconds_until_due(decision)
                     ),
                     wait_s=QUIT_FLUSH_S,
                 )
@@ -277,7 +277,7 @@ class LiveSync:
 
     def _read_whole_list(self) -> float:
         store = self.context.store
-        self._report(pull.pull_groups(self.context))
+        self._report(pull.unless_refused(lambda: pull.pull_groups(self.context)))
         if not whole_list.is_large(store):
             self._report(whole_list.pull_whole_list(self.context))
             return self._after_whole_list(_SMALL_LIST_S)

@@ -3,8 +3,9 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 
-from pinecall_tui.core.errors import KeyRefused, Refused
+from pinecall_tui.core.errors import AtLimit, GatewayProblem, KeyRefused, Refused, retry_after_of
 from pinecall_tui.gateway import accounts, calls, cases
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import PENDING, Case, Group
@@ -40,9 +41,16 @@ def pull_waiting(context: SyncContext, last: Polled | None = None) -> Polled:
     left = inbox.ids_with_status(context.store, PENDING) - {case.id for case in waiting.cases}
     groups = {case.group for case_id in left if (case := inbox.case_by_id(context.store, case_id))}
     small = {group_id for group_id in groups if group_id and not _is_large(context, group_id)}
+    unread = groups - small
     for group_id in small:
-        has_changed |= pull_group(context, group_id)
-    return Polled(has_changed, small != groups, None if has_changed or left else (body, stamp))
+        try:
+            has_changed |= pull_group(context, group_id)
+        except GatewayProblem as problem:
+            if stops_every_request(problem):
+                raise
+            # A member sees every agent's cases in the lists, but only their own agents' groups.
+            unread.add(group_id)
+    return Polled(has_changed, bool(unread), None if has_changed or left else (body, stamp))
 
 
 def _is_large(context: SyncContext, group_id: str) -> bool:
@@ -162,18 +170,28 @@ def pull_not_kept(context: SyncContext) -> bool:
 
 def pull_directory(context: SyncContext) -> bool:
     """Colleagues' names, where the key may read them, and the agents that are running."""
-    has_changed = False
+    steps = [partial(_pull_running_agents, context, env) for env in context.identity.environments]
     if not context.identity.lacks("team"):
-        names = accounts.member_names(context.gateway)
-        has_changed |= writes.save_document(context.store, documents.MEMBERS, "", names)
-    for env in context.identity.environments:
-        running = accounts.running_agents(context.gateway.in_env(env))
-        # An agent that is not running right now still has its cases and settings.
-        known = documents.document(context.store, documents.AGENTS, env) or []
-        has_changed |= writes.save_document(
-            context.store, documents.AGENTS, env, sorted({*known, *running})
-        )
-    return has_changed
+        steps.insert(0, partial(_pull_members, context))
+    return each_unless_refused(steps)
+
+
+def _pull_members(context: SyncContext) -> bool:
+    names = accounts.member_names(context.gateway)
+    return writes.save_document(context.store, documents.MEMBERS, "", names)
+
+
+def _pull_running_agents(context: SyncContext, env: str) -> bool:
+    running = accounts.running_agents(context.gateway.in_env(env))
+    # An agent that is not running right now still has its cases and settings.
+    known = documents.document(context.store, documents.AGENTS, env) or []
+    return writes.save_document(context.store, documents.AGENTS, env, sorted({*known, *running}))
+
+
+def each_unless_refused(steps: Iterable[Callable[[], bool]]) -> bool:
+    """One that is refused does not stop the others."""
+    changes = [unless_refused(step) for step in steps]
+    return any(changes)
 
 
 def unless_refused(step: Callable[[], bool]) -> bool:
@@ -184,6 +202,10 @@ def unless_refused(step: Callable[[], bool]) -> bool:
         if not is_lasting(refusal):
             raise
         return False
+
+
+def stops_every_request(problem: GatewayProblem) -> bool:
+    return isinstance(problem, AtLimit | KeyRefused) or bool(retry_after_of(problem))
 
 
 def is_lasting(refusal: Refused) -> bool:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from pinecall_tui.core.errors import KeyRefused, Refused
 from pinecall_tui.gateway import cases
-from pinecall_tui.models.cases import PENDING, Case
+from pinecall_tui.models.cases import APPROVED, PENDING, Case
 from pinecall_tui.models.decisions import SENDING, Decision
-from pinecall_tui.sync.calibration import label_approval
+from pinecall_tui.sync.calibration import label_approval, labels_approval
 from pinecall_tui.sync.context import SyncContext
+from pinecall_tui.sync.pull import unless_refused
 
 # One re-read serves the decisions that follow it within this time.
 _FRESH_S = 0.5
@@ -23,6 +24,8 @@ class Delivery(Enum):
     AGREED = auto()
     # A colleague had already decided otherwise, and their decision is kept.
     CONFLICT = auto()
+    # A label got no reply. None can be read back, and a repeat would replace a colleague's.
+    IN_DOUBT = auto()
     REFUSED = auto()
     # The case is no longer on the gateway.
     GONE = auto()
@@ -41,10 +44,17 @@ def reason_not_to_send(decision: Decision, current: Case, actor: str) -> Deliver
     """The rule for an earlier decision: we write only over what the user saw, or over their own."""
     is_same_status = current.status == decision.verdict.status
     is_ours = is_same_status and current.decided_by == actor
+    if is_ours and _may_have_labelled(decision):
+        return Delivery.IN_DOUBT
     if is_same_status and not decision.verdict.wrong_judges:
         return Delivery.SENT if is_ours else Delivery.AGREED
-    # Our own dismissal does not show whether its label arrived, and a repeat only replaces it.
     return None if is_ours or _is_as_seen(decision, current) else Delivery.CONFLICT
+
+
+def _may_have_labelled(decision: Decision) -> bool:
+    """An approval's labels follow its status, which is saved as seen before they leave."""
+    has_approved = decision.seen_status == decision.verdict.status == APPROVED
+    return decision.state == SENDING and (has_approved or bool(decision.verdict.wrong_judges))
 
 
 def _is_as_seen(decision: Decision, current: Case) -> bool:
@@ -66,18 +76,16 @@ class Sender:
         self._context, self._cache_case, self._before_write = context, cache_case, before_write
         self._lists: dict[tuple[str | None, ...], tuple[float, dict[str, Case]]] = {}
 
-    def send(self, decision: Decision, *, overrule: bool = False) -> Receipt:
-        """Re-read the case, then write. With `overrule`, write whatever a colleague has decided."""
+    def send(self, decision: Decision) -> Receipt:
+        """Re-read the case, then write. To overrule a colleague, name their decision as seen."""
         try:
-            if overrule:
-                return self._write(decision)
             return self._write_unless_decided(decision, self._reread(decision))
         except KeyRefused:
             # Nothing is wrong with the decision: it needs a key that works.
             raise
         except Refused as refusal:
             self._lists.clear()
-            current = self._reread(decision) if refusal.status == 409 and not overrule else None
+            current = self._reread(decision) if refusal.status == 409 else None
             if current is not None and current.status != decision.seen_status:
                 return self._write_unless_decided(decision, current)
             return Receipt(Delivery.REFUSED, refusal=refusal)
@@ -85,13 +93,13 @@ class Sender:
     def check_gateway(self, agent: str) -> None:
         """Raises when the gateway fails on a plain read too, and not only on one decision."""
         self._lists.clear()
-        self._waiting_cases(agent)
+        unless_refused(lambda: bool(self._waiting_cases(agent)))
 
     def _write_unless_decided(self, decision: Decision, current: Case | None) -> Receipt:
         if current is None:
             return Receipt(Delivery.GONE)
         if reason := reason_not_to_send(decision, current, self._context.identity.actor):
-            return self._finish(reason, current)
+            return self._finish(decision, reason, current)
         # Saved before the write, so that a later try can tell whether it arrived.
         return self._write(
             replace(decision, seen_status=current.status, seen_by=current.decided_by)
@@ -104,13 +112,13 @@ class Sender:
             verdict = decision.verdict
             if not verdict.wrong_judges:
                 case = cases.set_status(gateway, case_id, verdict.status)
-                return self._finish(Delivery.SENT, case)
+                return self._finish(decision, Delivery.SENT, case)
             judge, rest = verdict.wrong_judges[0], verdict.wrong_judges[1:]
             case = cases.call_judge_wrong(
                 gateway.in_env(decision.env), case_id, judge, verdict.note
             )
             if not rest:
-                return self._finish(Delivery.SENT, case)
+                return self._finish(decision, Delivery.SENT, case)
             decision = replace(
                 decision,
                 verdict=replace(verdict, wrong_judges=rest),
@@ -119,13 +127,15 @@ class Sender:
             )
         return Receipt(Delivery.WITHDRAWN)
 
-    def _finish(self, delivery: Delivery, case: Case) -> Receipt:
+    def _finish(self, decision: Decision, delivery: Delivery, case: Case) -> Receipt:
         for _, listed in self._lists.values():
             if case.id in listed:
                 listed[case.id] = case
         self._cache_case(case)
-        if delivery is Delivery.SENT:
-            label_approval(self._context, case)
+        if delivery is Delivery.SENT and labels_approval(self._context, case):
+            labelling = replace(decision, seen_status=case.status, seen_by=case.decided_by)
+            if self._before_write(labelling):
+                label_approval(self._context, case)
         return Receipt(delivery, case)
 
     def _waiting_cases(self, agent: str) -> dict[str, Case]:

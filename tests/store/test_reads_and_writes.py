@@ -46,7 +46,8 @@ def test_every_read_finds_its_rows_in_the_schema():
     ]
     assert len(reads) > 20
     for read in reads:
-        assert read(**{name: arguments[name] for name in inspect.signature(read).parameters}), read
+        names = [name for name in inspect.signature(read).parameters if name != "other_ids"]
+        assert read(**{name: arguments[name] for name in names}), read
 
 
 def test_cases_born_in_one_instant_are_all_kept():

@@ -75,7 +75,7 @@ def test_decisions_outlast_no_network_a_refused_key_and_a_restart_and_arrive_onc
 
 
 def test_a_lost_request_or_reply_is_retried_unless_a_colleague_has_decided_since(org, proxy):
-    cases = waiting_cases(org, 4)
+    cases = waiting_cases(org, 3)
     decision_queue = synced_queue(proxy.url, org.admin)
 
     def lose(case, verdict):
@@ -91,22 +91,39 @@ def test_a_lost_request_or_reply_is_retried_unless_a_colleague_has_decided_since
     org.decide(cases[2], PENDING, org.qa)
     assert flush_due(decision_queue).conflicts
 
-    # A label that never arrived, on a case that we then dismissed elsewhere.
-    decide(decision_queue, cases[3], JUDGE_WRONG)
+    # A label that never arrived leaves its case as it was, so there is no doubt.
+    decide(decision_queue, cases[1], JUDGE_WRONG)
     proxy.answer(500, {"detail": "it never arrived"}, method="PATCH", times=1)
     decision_queue.retry(*flush_due(decision_queue).failed)
-    org.decide(cases[3], DISMISSED)
-    proxy.lose_reply("PATCH", cases[3]["id"])
-    failed = flush_due(decision_queue).failed
-    assert counted_labels(org) == 1
-    decision_queue.retry(*failed)
-    org.decide(cases[3], APPROVED, org.qa)
-    assert flush_due(decision_queue).conflicts
-    assert status_of(org, cases[3]) == APPROVED
-
-    lose(cases[1], JUDGE_WRONG)
     assert len(flush_due(decision_queue).sent) == counted_labels(org) == 1
-    assert [status_of(org, case) for case in cases] == [APPROVED, DISMISSED, PENDING, APPROVED]
+    assert [status_of(org, case) for case in cases] == [APPROVED, DISMISSED, PENDING]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "lost"), [(JUDGE_WRONG, ("PATCH", "/cases/")), (APPROVE, ("POST", "/calibration"))]
+)
+def test_a_label_with_no_reply_replaces_a_colleagues_only_when_asked(
+    org, proxy, cli, verdict, lost
+):
+    case, api = org.case(), org.api(org.lead, "production")
+    decision_queue = synced_queue(proxy.url, org.admin, label_approvals=True)
+    decide(decision_queue, case, verdict)
+    proxy.lose_reply(*lost)
+    decision_queue.retry(*flush_due(decision_queue).failed)
+
+    def agreed():
+        return api("GET", "/v1/evals/calibration")["judges"][0]["agreed"]
+
+    ours = agreed()
+    theirs = {"call": case["source_call"], "judge": "grounded", "held": verdict is APPROVE}
+    api("POST", "/v1/evals/calibration", theirs)
+    (conflict,) = flush_due(decision_queue).conflicts
+    assert (conflict.is_in_doubt, agreed()) == (True, 1 - ours)
+    assert "your label may not have arrived" in cli("sync", url=proxy.url).out
+
+    decision_queue.retry(conflict)
+    assert flush_due(decision_queue).sent
+    assert agreed() == ours
 
 
 def test_a_decision_that_the_gateway_fails_on_blocks_only_its_own_case(org, proxy, cli):

@@ -149,3 +149,17 @@ def test_at_the_cap_dropped_calls_are_listed_until_they_are_erased(org, prefetch
     org.api(env="production")("DELETE", f"/v1/calls/{dropped}")
     run_full_pass(session.sync_context)
     assert inbox.not_kept() == files_containing(session.store, reason) == []
+
+
+def test_a_call_that_is_refused_does_not_keep_an_erased_one_cached(org, proxy):
+    refused, erased = org.chat("Thanks, bye."), org.chat("Thanks, bye. I am Zebulonia.")
+    session = session_at(proxy.url, org.admin)
+    run_full_pass(session.sync_context)
+    for call in (refused, erased):
+        pull.pull_call(session.sync_context, call, "production")
+    org.api(env="production")("DELETE", f"/v1/calls/{erased}")
+    proxy.answer(403, {"detail": "not one of your agents"}, path_part=refused)
+    for path_part in ("/sessions", "/members", "/evals/groups"):
+        proxy.answer(403, {"detail": "not for you"}, path_part=path_part)
+    assert run_full_pass(session.sync_context).left == {}
+    assert not calls.has_call(session.store, erased)

@@ -10,6 +10,7 @@ from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.store import calls, inbox, outbox
 from pinecall_tui.sync import events, health, live, whole_list
+from tests.support import lines
 from tests.support.sessions import decide, session_at
 from tests.support.waiting import until
 
@@ -96,7 +97,7 @@ def test_a_stall_a_sleep_and_a_revoked_key_are_never_called_live(org, proxy, sta
     org.revoke(key)
     assert "pinecall-tui login" in until_state(sync, events.KEY_REFUSED).problem
     decide(DecisionQueue(InboxView(session)), case, Verdict(DISMISSED))
-    sync.stop(last_decision=99)
+    sync.stop(range(99))
     assert [decision.is_unsent for decision in outbox.decisions(session.store)] == [True]
 
 
@@ -145,15 +146,22 @@ def test_a_whole_list_that_fails_says_so_until_it_is_read(shared_org, proxy, sta
     until(lambda: sync.status == events.Status(events.LIVE))
 
 
-def test_stop_sends_what_this_app_has_waiting(org, start):
-    case = org.case()
+def test_quitting_and_sync_leave_another_apps_decision_its_delay(org, start, cli):
+    org.case()
+    org.copy_cases(1, PENDING)
+    case, theirs = org.cases()
     session, sync, _ = start(org.url, org.admin, undo_seconds=300)
     until_state(sync, events.LIVE)
+    other_app = DecisionQueue(InboxView(session))
+    decide(other_app, theirs, Verdict(DISMISSED))
     decision_queue = DecisionQueue(InboxView(session))
     decide(decision_queue, case, Verdict(DISMISSED))
     assert org.cases(DISMISSED) == []
-    sync.stop(decision_queue.last_id)
-    assert until(lambda: org.cases(DISMISSED))
+    sync.stop(decision_queue.own_ids)
+    assert until(lambda: case["id"] in [sent["id"] for sent in org.cases(DISMISSED)])
+    assert cli("sync", "--json").json["unsent"] == 1
+    assert other_app.undo().withdrawn
+    assert [waiting["id"] for waiting in org.cases(PENDING)] == [theirs["id"]]
 
 
 def test_a_newer_gateway_and_a_cache_damaged_under_it_are_not_fatal(shared_org, proxy, start):
@@ -188,3 +196,19 @@ def test_a_newer_gateway_and_a_cache_damaged_under_it_are_not_fatal(shared_org, 
     store.cache.is_damaged = True
     store.prepare()
     until(is_whole)
+
+
+def test_a_member_of_one_agent_stays_live_when_another_agents_case_is_decided(org, start):
+    own, other = org.case(), org.case(lines.BILLING_GROUNDED, agent="billing")
+    member = org.api(org.lead)("GET", "/v1/whoami")["subject"]
+    org.api()("PATCH", f"/v1/members/{member}", {"agents": ["front-desk"]})
+    session, sync, emitted = start(org.url, org.lead)
+    until_state(sync, events.LIVE)
+    org.decide(other, DISMISSED)
+    until(lambda: inbox.case_by_id(session.store, other["id"]).status == DISMISSED, 15)
+    decision_queue = DecisionQueue(InboxView(session))
+    decide(decision_queue, other, Verdict(APPROVED))
+    decide(decision_queue, own, Verdict(APPROVED))
+    assert [case["id"] for case in until(lambda: org.cases(APPROVED))] == [own["id"]]
+    assert "works on front-desk" in outbox.decisions(session.store)[0].problem
+    assert events.OFFLINE not in [getattr(event, "state", None) for event in emitted]

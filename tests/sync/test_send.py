@@ -34,3 +34,17 @@ def test_a_case_reopened_after_our_unanswered_write_is_a_conflict():
     decision = replace(decision_for(made_case(1), APPROVE), state=SENDING)
     reopened = made_case(1, decided_by="m_ben")
     assert reason_not_to_send(decision, reopened, "m_ana") is Delivery.CONFLICT
+
+
+@pytest.mark.parametrize(
+    ("verdict", "seen", "reason"),
+    [
+        (JUDGE_WRONG, PENDING, Delivery.IN_DOUBT),
+        (APPROVE, APPROVED, Delivery.IN_DOUBT),
+        (APPROVE, PENDING, Delivery.SENT),
+    ],
+)
+def test_only_a_label_that_may_have_left_is_in_doubt(verdict, seen, reason):
+    decision = replace(decision_for(made_case(1, status=seen), verdict), state=SENDING)
+    ours = made_case(1, status=verdict.status, decided_by="m_ana")
+    assert reason_not_to_send(decision, ours, "m_ana") is reason

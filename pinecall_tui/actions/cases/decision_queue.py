@@ -45,7 +45,11 @@ class DecisionQueue:
             for _, batch in itertools.groupby(waiting, lambda decision: decision.not_before)
         ]
         self._made: dict[int, Decision] = {}
-        self.last_id = 0
+
+    @property
+    def own_ids(self) -> frozenset[int]:
+        """Of the decisions made since launch. Other apps share the outbox, and may still undo."""
+        return frozenset(self._made)
 
     @property
     def tally(self) -> Counter[str]:
@@ -96,7 +100,8 @@ class DecisionQueue:
                 not_before=now,
             )
             for decision in sent
-            if decision.state == WAITING
+            # One that only sent a label again has nothing to put back.
+            if decision.state == WAITING and decision.seen_status != decision.verdict.status
         ]
         outbox.add(store, reversals)
         self._forget({decision.id for decision in batch})
@@ -143,7 +148,6 @@ class DecisionQueue:
             raise StoreProblem(f"Not saved, so nothing was decided. {problem}") from None
         self._history.append(added)
         self._made |= {decision.id: decision for decision in added}
-        self.last_id = added[-1].id
         self._forget(replaced)
         return added
 

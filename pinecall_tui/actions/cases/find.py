@@ -1,10 +1,14 @@
 """Finding cases and groups, on the gateway or in the cache."""
 
+import itertools
+from collections.abc import Iterable
+
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
-from pinecall_tui.core.errors import Problem, Refused
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import command, listed, suggestion
 from pinecall_tui.models.cases import GROUP_PREFIX, PENDING, Case, CaseListing, Group, Headline
+from pinecall_tui.models.groups import merged_groups
 from pinecall_tui.models.query import parse_query
 from pinecall_tui.store import documents, inbox
 
@@ -96,22 +100,29 @@ def _only_case_named(session: Session, name: str, cases: list[Case]) -> Case:
 
 
 def list_groups(session: Session, *, offline: bool) -> list[Group]:
-    if offline:
-        return inbox.all_groups(session.store, session.agent)
+    return _merged_groups(session, session.agent, offline=offline)
 
-    return gateway.cases.list_groups(session.gateway, agent=session.agent)
+
+def _merged_groups(session: Session, agent: str | None, *, offline: bool) -> list[Group]:
+    if offline:
+        store = session.store
+        return merged_groups(inbox.all_groups(store, agent), inbox.waiting_by_group(store))
+    waiting = gateway.cases.list_cases(session.gateway, agent=agent, status=PENDING).cases
+    groups = gateway.cases.list_groups(session.gateway, agent=agent)
+    return merged_groups(groups, {case.group for case in waiting})
 
 
 def find_group(session: Session, word: str, *, offline: bool = False) -> tuple[Group, list[Case]]:
-    missing = Problem(f"{word} is not a group's id. `pinecall-tui cases groups` lists them.")
-    if not is_group_id(word):
-        raise missing
+    """By the id of any of its parts, with the cases of all: the waiting first, newest first."""
+    groups = _merged_groups(session, None, offline=offline) if is_group_id(word) else []
+    if (group := next((group for group in groups if word in group.ids), None)) is None:
+        raise Problem(f"{word} is not a group's id. `pinecall-tui cases groups` lists them.")
     if offline:
-        if (group := inbox.group_by_id(session.store, word)) is None:
-            raise missing
-        return group, inbox.cases_of_group(session.store, word)
+        return group, inbox.cases_of_group(session.store, *group.ids)
+    return group, read_members(session, group.ids)
 
-    try:
-        return gateway.cases.read_group(session.gateway, word)
-    except Refused as refusal:
-        raise (missing if refusal.status == 404 else refusal) from None
+
+def read_members(session: Session, group_ids: Iterable[str]) -> list[Case]:
+    parts = (gateway.cases.read_group(session.gateway, group_id)[1] for group_id in group_ids)
+    members = itertools.chain.from_iterable(parts)
+    return sorted(members, key=lambda case: (case.status != PENDING, -case.created_at))

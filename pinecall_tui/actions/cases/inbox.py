@@ -9,8 +9,9 @@ from dataclasses import replace
 
 from pinecall_tui.actions.session import Session
 from pinecall_tui.models.calls import CallRow
-from pinecall_tui.models.cases import PENDING, STATUSES, Case
+from pinecall_tui.models.cases import PENDING, STATUSES, Case, Group
 from pinecall_tui.models.decisions import Decision
+from pinecall_tui.models.groups import merged_groups
 from pinecall_tui.models.query import Query
 from pinecall_tui.store import documents, inbox, outbox
 from pinecall_tui.store.inbox import Seqs
@@ -168,6 +169,18 @@ class InboxView:
             elif decision.group in waiting:
                 waiting[decision.group].discard(decision.case_id)
         return {group: ids for group, ids in waiting.items() if ids}
+
+    def groups(self) -> list[Group]:
+        stored = inbox.all_groups(self.store, self.session.agent)
+        return merged_groups(stored, self.waiting_by_group())
+
+    def count_waiting(self, groups: Iterable[Group]) -> dict[str, int]:
+        """By the id of each group that has a case waiting."""
+        waiting = self.waiting_by_group()
+        counts = {
+            group.id: sum(len(waiting.get(part, ())) for part in group.ids) for group in groups
+        }
+        return {group_id: number for group_id, number in counts.items() if number}
 
     def not_kept(self) -> list[CallRow]:
         """Broken calls that came while the inbox was full, newest first."""

@@ -1,6 +1,7 @@
 """Each case's newest replay, read in the background so that no key waits for a run's parsing."""
 
 from collections.abc import Callable
+from functools import partial
 
 from pinecall_tui import store, sync
 from pinecall_tui.actions.background import Background, run_in_thread
@@ -95,7 +96,10 @@ class ReplayTracker:
         if is_running and not self._is_busy():
             changes.append(sync.runs.pull_runs(context, SANDBOX))
         if not context.identity.lacks("pipeline", "words"):
-            changes += [sync.settings.pull_settings(context, agent) for agent in self._settings]
+            steps = (
+                partial(sync.settings.pull_settings, context, agent) for agent in self._settings
+            )
+            changes.append(sync.pull.each_unless_refused(steps))
         project, previous = self._session.project, self._code_saved_at
         self._code_saved_at = {agent: code_saved_at(project, agent) for agent in self._settings}
         return any(changes) or previous != self._code_saved_at

@@ -12,13 +12,14 @@ def cache_for_brief(session: Session, group: Group) -> None:
     """Bring the group into the cache, with the calls that its brief quotes."""
 
     session.store.prepare()
-    sync.pull.pull_group(session.sync_context, group.id)
-    for case in inbox.cases_of_group(session.store, group.id, limit=MOST_SHOWN):
+    for group_id in group.ids:
+        sync.pull.pull_group(session.sync_context, group_id)
+    for case in inbox.cases_of_group(session.store, *group.ids, limit=MOST_SHOWN):
         if case.source_call and not has_call(session.store, case.source_call):
             sync.pull.pull_call(session.sync_context, case.source_call, case.source_env)
 
 
 def write_brief(session: Session, group: Group) -> str:
     """From the cache alone, so it works offline."""
-    cases = inbox.cases_of_group(session.store, group.id, limit=MOST_NAMED)
+    cases = inbox.cases_of_group(session.store, *group.ids, limit=MOST_NAMED)
     return brief_text(group, cases, lambda case: cached_call(session.store, case.source_call))

@@ -10,6 +10,7 @@ from pinecall_tui.actions.settings.edit import read_corner, why_not_read, write
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases import SETTING, Group, Proposal
+from pinecall_tui.models.groups import with_diagnosis
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.knobs import KNOWLEDGE
 from pinecall_tui.models.settings import TEAM, YOURS, Corner
@@ -39,7 +40,7 @@ def diagnose(session: Session, group: Group) -> Group:
 
     diagnosed = gateway.cases.propose(session.gateway, group.id)
     _cache_group(session, diagnosed)
-    return diagnosed
+    return with_diagnosis(group, diagnosed)
 
 
 @best_effort

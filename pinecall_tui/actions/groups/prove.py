@@ -39,10 +39,10 @@ class Subject:
     @property
     def judge(self) -> str | None:
         """A group is proven for its one judge; a single case for every judge that it broke."""
-        return self.group.judge if self.group and self.group.id == self.name else None
+        return self.group.judge if self.group and self.name in self.group.ids else None
 
     def is_named_by(self, version: Version) -> bool:
-        return self.group is not None and self.group.id in version.note
+        return self.group is not None and self.group.is_named_in(version.note)
 
 
 def why_not_prove(session: Session) -> str | None:
@@ -56,7 +56,7 @@ def why_not_prove(session: Session) -> str | None:
 def is_applied(session: Session, group: Group) -> bool:
     """By the cache: the user's newest version came from this group."""
     settings = cached_settings(session.store, group.agent)
-    return settings is not None and group.id in settings.yours.note
+    return settings is not None and group.is_named_in(settings.yours.note)
 
 
 def find_subject(session: Session, name: str) -> Subject:

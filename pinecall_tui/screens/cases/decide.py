@@ -70,7 +70,9 @@ def decision_notice(context: AppContext, decision: Decision) -> Line:
         return line((words, "bad"), gutter=[("↑ ", "bad")])
     if decision.is_unsent:
         return line((f"You {wanted}; not sent yet.", "warn"), gutter=[("↑ ", "warn")])
-    if decision.state == CONFLICT:
+    if decision.is_in_doubt:
+        words = f"You {wanted}. {decision.problem}"
+    elif decision.state == CONFLICT:
         theirs = PAST_TENSE.get(decision.found_status or DISMISSED, decision.found_status)
         who = context.session.name_of(decision.found_by)
         words = f"Already {theirs} by {who}, so yours ({wanted}) was not sent."

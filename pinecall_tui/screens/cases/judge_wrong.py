@@ -10,6 +10,8 @@ from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.cases import DISMISSED, Case, Group
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.screens.frame.context import AppContext
+from pinecall_tui.store import inbox
+from pinecall_tui.views.groups.labels import whole_group_words
 from pinecall_tui.views.lines import BLANK, Span, line
 
 # Called with the cases, the verdict, and a sentence on those that were left waiting.
@@ -43,11 +45,18 @@ def ask_about_group(
         _pick_judge(context, seen, [group.judge], decide, is_bulk=True)
         return
 
+    plan = decide_now.plan_whole_group(group, inbox.cases_of_group(context.store, *group.ids))
+    unsent = {decision.group for decision in context.inbox.decisions if decision.is_unsent}
+    if unsent.intersection(group.ids):
+        raise Problem("A decision on this group is still on its way. Wait for it, then try again.")
+    if {case.id for case in plan.meant} - {case.id for case in seen}:
+        raise Problem("A case has only just arrived. Look, then press again.")
+
     def send(_judge: str) -> None:
-        ids, note = {case.id for case in seen}, picker.note
+        verdict = Verdict(DISMISSED, (group.judge,), picker.note)
         context.work(
             f"Dismissing the {group.judge} group",
-            lambda: decide_now.call_whole_group_wrong(context.session, group.id, ids, note),
+            lambda: decide_now.decide_group_now(context.session, plan, verdict),
             report,
         )
 
@@ -58,10 +67,8 @@ def ask_about_group(
     lines = [
         line(f"{_NEEDS_CALL} {why}"),
         BLANK,
-        line(
-            "The gateway can do it for the whole group instead. That happens at once, has no undo, "
-            f"and labels all {count(group.size, 'call')} of the group, decided ones too."
-        ),
+        line("The gateway can do it for the whole group instead, at once."),
+        line(whole_group_words(group.judge, plan.meant, plan.labelled)),
     ]
     options = [(group.judge, _option(group.judge, ""))]
     picker = widgets.dialogs.Picker(

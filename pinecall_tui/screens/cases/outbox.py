@@ -74,6 +74,8 @@ class OutboxScreen(Frame):
         mark = _MARKS.get(decision.state, ("↑ unsent   ", "warn"))
         if decision.has_failed:
             mark = ("↑ failing  ", "bad")
+        if decision.is_in_doubt:
+            mark = ("! in doubt ", "bad")
         if self._is_gone and decision is self.decision:
             mark = ("✓ settled  ", "good")
         return [

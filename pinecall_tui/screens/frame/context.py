@@ -145,7 +145,7 @@ class AppContext:
 
     def stop(self) -> None:
         """Blocks while the last decisions are sent."""
-        self.background.stop(self.decision_queue.last_id)
+        self.background.stop(self.decision_queue.own_ids)
 
     def shared(self, make: Callable[["AppContext"], T]) -> T:
         """The app's one instance of a class, such as the speaker, made on first use."""
@@ -281,7 +281,9 @@ class AppContext:
                 raise error
 
     def _report_flush(self, flushed: events.Flushed) -> None:
-        if flushed.conflicts:
+        if any(decision.is_in_doubt for decision in flushed.conflicts):
+            self.say("A reply was lost, so your label may not have arrived. U settles it.", "warn")
+        elif flushed.conflicts:
             who = self.session.name_of(flushed.conflicts[0].found_by)
             cases = count(len(flushed.conflicts), "case")
             self.say(

@@ -206,9 +206,7 @@ class ProofScreen(Frame):
         if self.attempt.stale:
             raise Problem(self.attempt.state[0])
         proven = self._waiting
-        left = len(self.context.inbox.waiting_by_group().get(self.attempt.group.id, ())) - len(
-            proven
-        )
+        left = sum(self.context.inbox.count_waiting([self.attempt.group]).values()) - len(proven)
         also = f"{count(left, 'other')} not proven, and still waiting." if left > 0 else ""
         decide.decide(self.context, proven, Verdict(APPROVED), also=also)
         self.context.decided()

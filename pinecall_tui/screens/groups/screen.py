@@ -75,7 +75,7 @@ class GroupsScreen(Frame):
         self.page = Page(id="group")
         self.buttons = ActionButtons(_BUTTONS, width=25)
         self.groups: list[Group] = []
-        self._waiting: dict[str, set[str]] = {}
+        self._waiting: dict[str, int] = {}
         # The waiting cases of the group in view, each as first seen and with the moment it came.
         self._seen: dict[str, tuple[Case, float]] = {}
         self._seen_in: str | None = None
@@ -118,23 +118,24 @@ class GroupsScreen(Frame):
 
     def _list(self, stay_on: str | None) -> None:
         """The group under the cursor stays listed until the cursor leaves it."""
-        self._waiting = self.context.inbox.waiting_by_group()
+        groups = self.context.inbox.groups()
+        self._waiting = self.context.inbox.count_waiting(groups)
         words = fold(self.search_text).split()
         found = [
             group
-            for group in inbox.all_groups(self.context.store, self.session.agent)
+            for group in groups
             if all(word in fold(f"{group.judge} {group.agent} {group.cause}") for word in words)
         ]
         found.sort(key=lambda group: (-group.size * (not self.tab), -group.since))
         self.groups = [
             group
             for group in found
-            if (group.id in self._waiting) != bool(self.tab) or group.id == stay_on
+            if (group.id in self._waiting) != bool(self.tab) or stay_on in group.ids
         ]
         waiting = sum(group.id in self._waiting for group in found)
         self.rows.set_tabs([f"Waiting {waiting}", f"Decided {len(found) - waiting}"], self.tab)
         self._has_many_agents = len({group.agent for group in found}) > 1
-        cursor = next((at for at, group in enumerate(self.groups) if group.id == stay_on), None)
+        cursor = next((at for at, group in enumerate(self.groups) if stay_on in group.ids), None)
         lead = (
             "Nothing matches."
             if words
@@ -149,16 +150,18 @@ class GroupsScreen(Frame):
 
     def _row(self, index: int, width: int) -> list[Span]:
         group = self.groups[index]
-        number = len(self._waiting.get(group.id, ())) if self.tab == 0 else group.size
+        number = self._waiting.get(group.id, 0) if self.tab == 0 else group.size
         return group_row(group, number, width, with_agent=self._has_many_agents)
 
     def _preview(self) -> None:
         group = self.group_or_none
         stored = (
-            inbox.cases_of_group(self.context.store, group.id, limit=_MOST_LISTED) if group else []
+            inbox.cases_of_group(self.context.store, *group.ids, limit=_MOST_LISTED)
+            if group
+            else []
         )
         cases = [self.context.inbox.laid_over(case) for case in stored]
-        is_same = group is not None and group.id == self._seen_in
+        is_same = group is not None and self._seen_in in group.ids
         came_at = time.monotonic() if is_same else -READING_TIME_S
         before = self._seen if is_same else {}
         self._seen = {
@@ -277,4 +280,4 @@ class GroupsScreen(Frame):
     def _opened(self) -> None:
         group = self.group
         status = PENDING if self._seen else group.status
-        self.context.go("cases").show_found(f"group:{group.id}", "groups", status)
+        self.context.go("cases").show_found(f"group:{','.join(group.ids)}", "groups", status)

@@ -10,6 +10,11 @@ from tests.support import lines
 from tests.support.sessions import session_at
 
 
+def decide_group(session, group_id, verdict):
+    plan = decide_now.plan_group(session, group_id, verdict)
+    return decide_now.decide_group_now(session, plan, verdict)
+
+
 @pytest.mark.parametrize("who", ["admin", "developer"])
 def test_the_judges_mistake_leaves_a_case_of_two_judges_waiting(org, proxy, who):
     both = org.case(*lines.TWO_JUDGES)
@@ -18,9 +23,9 @@ def test_the_judges_mistake_leaves_a_case_of_two_judges_waiting(org, proxy, who)
     session = session_at(proxy.url, getattr(org, who))
     run_full_pass(session.sync_context)
     with pytest.raises(Problem, match=f"is {judge}. Name that one"):
-        decide_now.decide_group_now(session, both["group"], Verdict(DISMISSED, ("consent",)))
+        decide_group(session, both["group"], Verdict(DISMISSED, ("consent",)))
 
-    outcome = decide_now.decide_group_now(session, both["group"], Verdict(DISMISSED, (judge,)))
+    outcome = decide_group(session, both["group"], Verdict(DISMISSED, (judge,)))
 
     assert [case.id for case in outcome.decided] == [alone["id"]]
     assert [case.id for case in outcome.still_waiting] == [both["id"]]
@@ -33,10 +38,12 @@ def test_the_judges_mistake_leaves_a_case_of_two_judges_waiting(org, proxy, who)
 
 
 def test_a_changed_group_is_refused_and_one_that_joins_meanwhile_waits(org, proxy):
-    first, second = org.case(), org.case()
+    first, wrong = org.case(), Verdict(DISMISSED, ("grounded",))
     session, group = session_at(proxy.url, org.developer), first["group"]
+    shown = decide_now.plan_group(session, group, wrong)
+    second = org.case()
     with pytest.raises(Problem, match="has changed: 2 cases"):
-        decide_now.call_whole_group_wrong(session, group, {first["id"]}, None)
+        decide_now.decide_group_now(session, shown, wrong)
     with pytest.raises(Problem, match="no production access"):
         decide_now.decide_now(session, Case.from_wire(first), Verdict(DISMISSED, ("grounded",)))
     assert len(org.cases(PENDING)) == 2
@@ -49,13 +56,13 @@ def test_a_changed_group_is_refused_and_one_that_joins_meanwhile_waits(org, prox
             org.decide(second, APPROVED)
 
     proxy.rewrite(f"/groups/{group}", change_it_after_the_read)
-    outcome = decide_now.decide_group_now(session, group, Verdict(APPROVED))
+    outcome = decide_group(session, group, Verdict(APPROVED))
     assert first["id"] in [case.id for case in outcome.decided]
     assert [case["id"] for case in org.cases(PENDING)] == [late[0]["id"]]
     assert not session.store.cache.path.exists()
 
 
-def test_naming_a_case_overrules_a_colleague_and_naming_its_group_does_not(org, proxy):
+def test_a_colleague_is_overruled_only_once_their_decision_was_seen(org, proxy):
     case, session = org.case(), session_at(proxy.url, org.admin)
     dismissals = []
 
@@ -64,7 +71,9 @@ def test_naming_a_case_overrules_a_colleague_and_naming_its_group_does_not(org, 
             dismissals.append(org.decide(case, DISMISSED, org.qa))
 
     proxy.rewrite(f"/groups/{case['group']}", dismiss_after_the_first_read)
-    assert decide_now.decide_group_now(session, case["group"], Verdict(APPROVED)).decided == []
+    assert decide_group(session, case["group"], Verdict(APPROVED)).decided == []
     assert len(org.cases(DISMISSED)) == 1
-    decide_now.decide_now(session, Case.from_wire(case), Verdict(APPROVED))
+    with pytest.raises(Problem, match=r"dismissed by a colleague .* just now"):
+        decide_now.decide_now(session, Case.from_wire(case), Verdict(APPROVED))
+    decide_now.decide_now(session, Case.from_wire(dismissals[0]), Verdict(APPROVED))
     assert len(org.cases(APPROVED)) == 1

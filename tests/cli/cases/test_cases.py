@@ -4,8 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from pinecall_tui.mcp.tools import list_groups
 from pinecall_tui.views.lines import width_of
 from tests.support import lines
+from tests.support.decisions.ledger import counted_labels
+from tests.support.sessions import session_at
 
 
 def statuses(org):
@@ -60,6 +63,49 @@ def test_decisions_on_cases_and_groups(cli, org, proxy):
     assert (labelled["judge"], labelled["labelled"]) == ("grounded", 1)
     assert cli("cases", "approve", alone["group"], "--json").json["id"] == alone["group"]
     assert statuses(org) == {alone["id"]: "dismissed", double["id"]: "approved"}
+
+
+@pytest.mark.parametrize(("verb", "status"), [("approve", "approved"), ("reopen", "pending")])
+def test_a_colleagues_decision_is_replaced_only_after_a_yes(cli, org, verb, status):
+    case = org.decide(org.case(), "dismissed", org.qa)
+    asked = cli("cases", verb, case["name"])
+    assert (asked.code, statuses(org)) == (2, {case["id"]: "dismissed"})
+    assert "was dismissed by a colleague" in asked.err
+    assert cli("cases", verb, case["name"], "--yes").code == 0
+    assert statuses(org) == {case["id"]: status}
+
+
+def test_the_labels_of_a_whole_group_are_counted_and_asked_for(cli, org):
+    approved, waiting = org.case(), org.case()
+    org.decide(approved, "approved")
+    argv = ("cases", "dismiss", waiting["group"], "--judge-was-wrong", "grounded")
+    asked = cli(*argv, key=org.qa)
+    assert "on 2 calls: 1 to be dismissed now and 1 already approved" in asked.err
+    assert (asked.code, counted_labels(org), statuses(org)[waiting["id"]]) == (2, 0, "pending")
+    assert f"{approved['name']} was labelled too" in cli(*argv, "--yes", key=org.qa).err
+    assert counted_labels(org) == 2
+    assert statuses(org) == {approved["id"]: "approved", waiting["id"]: "dismissed"}
+
+
+def test_a_reopened_case_and_the_judges_next_are_one_group_with_the_diagnosis(cli, org):
+    first = org.case()
+    cli("cases", "propose", first["group"])
+    org.decide(first, "approved")
+    org.decide(first, "pending")
+    second = org.case()
+    names = {first["name"], second["name"]}
+    cli("sync")
+    for offline in ((), ("--offline",)):
+        (row,) = cli("cases", "groups", "--json", *offline).json
+        assert (row["id"], row["status"], row["cases"]) == (first["group"], "pending", 2)
+        assert (row["proposal"]["kind"], row["merged_with"]) == ("setting", [second["group"]])
+        brief = cli("cases", "brief", second["group"], *offline).out
+        assert all(word in brief for word in ("kind: setting", *names))
+    (row,) = list_groups(session_at(org.url, org.admin), "", print).document["groups"]
+    assert set(row["waiting"]) == names
+    assert cli("cases", "propose", second["group"], "--json").json["cases"] == 2
+    cli("cases", "dismiss", first["group"], "--judge-was-wrong", "grounded", "--yes", key=org.qa)
+    assert set(statuses(org).values()) == {"dismissed"}
 
 
 def test_apply_writes_over_the_corners_own_knobs(cli, org, proxy):

@@ -110,3 +110,18 @@ async def test_without_the_calls_the_groups_own_route_is_offered(org):
         await user.press("enter")
         await user.sees("1 case dismissed", "1 left waiting")
     assert waiting(org) == [lines.TWO_JUDGES[0]]
+
+
+async def test_after_a_late_undo_the_judges_next_case_joins_the_diagnosed_row(org):
+    org.api()("POST", f"/v1/evals/groups/{org.case()['group']}/propose")
+    async with open_app(org) as user:
+        await user.sees("Waiting 1/50")
+        await user.press("asterisk", "a")
+        await user.has_sent_everything()
+        await user.press("u")
+        await user.has_sent_everything()
+        org.case(lines.SPANISH)
+        await user.press("2")
+        await user.sees("Waiting 1]", "Decided 0", "2 grounded", "setting in knowledge", "2 cases")
+        await user.press("enter")
+        await user.sees("[1 Cases]", "Waiting 2]")

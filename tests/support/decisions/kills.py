@@ -67,9 +67,9 @@ class Kills:
         self.org.api()("DELETE", f"/v1/evals/cases/{case['id']}")
         return []
 
-    def _sync(self):
+    def _sync(self, codes=(0,)):
         run = self.forks.run("sync")
-        assert run.code == 0, run.err + run.out
+        assert run.code in codes, run.err + run.out
         return run.points
 
     def work_of(self, kind):
@@ -93,14 +93,17 @@ class Kills:
         assert run.code == -signal.SIGKILL, f"it ended before point {kill_at}: {run}"
         until(lambda: self.witness.is_idle)
         check_integrity(self.store)
-        self._sync()
+        self._sync(codes=(0, 1))
+        # The kill may have taken a label's reply, and then the user settles it.
+        doubts = [decision for decision in outbox.decisions(self.store) if decision.is_in_doubt]
+        for doubt in doubts:
+            DecisionQueue(InboxView(self.session)).retry(doubt)
+            self._sync()
         sent = [
             (write.target, write.body["status"], *filter(None, [write.body.get("judge_was_wrong")]))
             for write in self.witness.writes
         ]
-        # A label may come again: the gateway's count judges it.
-        sent = [write for at, write in enumerate(sent) if not (write[2:] and write in sent[:at])]
-        assert sent == wanted, f"killed at {run.points[-5:]}"
+        assert sent == wanted + wanted[1:2] * len(doubts), f"killed at {run.points[-5:]}"
         assert counted_labels(self.org) == len(self._labelled), f"killed at {run.points[-5:]}"
         assert [case.wire for case in inbox.all_cases(self.store)] == self.org.cases()
         assert outbox.decisions(self.store) == []

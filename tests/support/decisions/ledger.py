@@ -22,6 +22,8 @@ class Wish:
     arrived: list = field(default_factory=list)
     # A write whose arrival nothing on the gateway can show.
     in_doubt: list = field(default_factory=list)
+    # The judges that an approval has labelled.
+    labels: list = field(default_factory=list)
     written_over: tuple = ()
     is_stopped: bool = False
 
@@ -37,7 +39,7 @@ class Ledger:
         self.cases, self.passed = {}, {}
         # By the id of the outbox's row: all wishes, and those that the user can still see there.
         self.wishes, self.open = {}, {}
-        # By call and judge: the labels of approvals that were written, must be, and may be.
+        # By call and judge: the labels of approvals that were written, and that must be.
         self.labels = defaultdict(Counter)
         # Each call and judge that got a label of either kind, which calibration must count once.
         self.labelled = set()
@@ -72,28 +74,32 @@ class Ledger:
         due = [wish for wish in asked if judge in wish.owed + wish.in_doubt]
         if judge:
             self.labelled.add((self.cases[write.target]["source_call"], judge))
-            # Over our own dismissal a label may come again: the gateway's count judges it.
-            due = due or asked * (before == ("dismissed", self.me))
         assert due, f"doubled: {write}, for {asked}"
         seen = [
             wish for wish in due if before[0] == wish.seen[0] or before == (wish.status, self.me)
         ]
         assert seen, f"not as it was seen: {write} over {before}, for {due}"
         wish, after = seen[0], (write.body["status"], self.me)
-        is_unseen = not write.is_answered and (judge or before == after)
-        wish.in_doubt = [judge] if is_unseen else []
+        # A label with no reply may never come again, unless the user asks for it.
+        wish.in_doubt = [None] if not write.is_answered and not judge and before == after else []
         wish.arrived.append(judge)
         wish.written_over = before
         self.passed[write.target].append(after)
 
     def _take_label(self, write):
         call = write.body["call"]
+        asked = [
+            wish
+            for wish in self.open.values()
+            if wish.status == "approved"
+            and not wish.is_stopped
+            and self.cases.get(wish.case, {}).get("source_call") == call
+        ]
+        due = [wish for wish in asked if write.body["judge"] not in wish.labels]
+        assert due, f"doubled, or not asked for: {write}, for {asked}"
+        due[0].labels.append(write.body["judge"])
         self.labels[call, write.body["judge"]]["written"] += 1
         self.labelled.add((call, write.body["judge"]))
-        if not write.is_answered:
-            # Labels cannot be read back, so those of that call may be written again.
-            for (labelled, _), tally in self.labels.items():
-                tally["repeats"] += labelled == call
 
     def take_colleague(self, case):
         """A case that is put back exactly as it was hides that our write ever arrived."""
@@ -112,19 +118,19 @@ class Ledger:
                 assert is_agreed or not wish.owed, f"lost: {wish}, with the case at {passed}"
                 self._owe_labels(self.open.pop(row_id), passed)
             elif rows[row_id] not in UNSENT and not wish.is_stopped:
-                assert passed != [wish.seen] or wish.arrived, f"stopped for no reason: {wish}"
+                # Our own dismissal cannot show whether a label that failed has arrived.
+                is_unknowable = wish.seen == (wish.status, self.me)
+                has_reason = passed != [wish.seen] or wish.arrived or is_unknowable
+                assert has_reason, f"stopped for no reason: {wish}"
                 wish.is_stopped = True
 
     def _owe_labels(self, wish, passed):
         if self.labels_approvals and wish.status == "approved" and ("approved", self.me) in passed:
             case = self.cases[wish.case]
             for broke in case["broke"]:
-                tally = self.labels[case["source_call"], broke["judge"]]
-                tally["needed" if wish.arrived else "repeats"] += 1
+                self.labels[case["source_call"], broke["judge"]]["needed"] += bool(wish.arrived)
 
     def check_labels(self):
         """Once nothing is unsent."""
         for key, tally in self.labels.items():
             assert tally["written"] >= tally["needed"], f"lost: a label of {key}, {tally}"
-            most = tally["needed"] + tally["repeats"]
-            assert tally["written"] <= most, f"doubled: a label of {key}, {tally}"

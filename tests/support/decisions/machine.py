@@ -176,6 +176,8 @@ class Decisions(RuleBasedStateMachine):
                 if decision.id not in known
             }
             for wish in (self.ledger.wishes[decision.id] for decision in undone.reversed):
+                if wish.seen[0] == wish.status:  # it only sent a label
+                    continue
                 assert wish.case in made, f"lost: the undoing of {wish}"
                 back = Wish(wish.case, (wish.status, self.ledger.me), wish.seen[0])
                 self.ledger.add(made[wish.case], back)
@@ -196,8 +198,9 @@ class Decisions(RuleBasedStateMachine):
             told = (row.found_status, row.found_by) if row.found_status else old.seen
             judges = row.verdict.wrong_judges
             assert set(old.owed) <= set(judges or [None]), f"lost: a label of {old}"
-            self.ledger.add(self.decision_queue.last_id, Wish(old.case, told, old.status, judges))
-            self.presses.append({self.decision_queue.last_id})
+            again = max(self.decision_queue.own_ids)
+            self.ledger.add(again, Wish(old.case, told, old.status, judges))
+            self.presses.append({again})
 
     @rule(answers=ANSWERS, cuts_off=st.booleans())
     def flush(self, answers=(), cuts_off=False):
