@@ -43,7 +43,10 @@ def default_login_url() -> str:
     try:
         return saved.find_credentials().url
     except Problem:
-        return DEFAULT_URL
+        return next(
+            (saved.masked_url(url) for _, url in saved.named_gateways(Path.cwd()) if url),
+            DEFAULT_URL,
+        )
 
 
 def start_pairing(url: str) -> Pairing:

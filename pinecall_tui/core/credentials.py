@@ -1,6 +1,8 @@
 """The gateway and the key, found where the official CLI finds them."""
 
 import os
+import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +14,12 @@ from pinecall_tui.core.paths import needing_home
 from pinecall_tui.core.text import Json, composed
 
 DEFAULT_URL = "https://cloud.pinecall.io"
+# PINECALL_URL, and what people write when they mean it.
+_URL_VARIABLE = re.compile(r"pinecall_?((base|api|gateway)_?)?url|pinecall_(gateway|host)", re.I)
+# All before an @, a port that is no number, and a query.
+_SECRET_IN_URL = re.compile(
+    r"^(\w+://)?.*(?=@)|(?<=:)(?!//|\d*(?:/|$))[^/\]]+(?=/|$)|(?<=[?#]).*", re.S
+)
 
 
 @dataclass(frozen=True)
@@ -44,15 +52,64 @@ def find_credentials(start: Path | None = None) -> Credentials:
         raise Problem(
             f"The key from {found.source} contains a space or an invalid character. Copy it again."
         )
+    if _is_default(found.url):
+        _refuse_if_meant_elsewhere(found, start)
     return found
+
+
+def _is_default(url: str) -> bool:
+    return url.rstrip("/").lower() == DEFAULT_URL
+
+
+def _refuse_if_meant_elsewhere(found: Credentials, start: Path) -> None:
+    """We do not follow the other address either: a cloned `.env` could then collect the key."""
+    place, url = next(named_gateways(start), ("", DEFAULT_URL))
+    if not _is_default(url):
+        fault = f"names {masked_url(url)}" if url else "is set but empty"
+        raise Problem(
+            f"{place} {fault}, so the key from {found.source} was not sent to the default "
+            f"gateway. Set PINECALL_URL to the key's own gateway ({DEFAULT_URL} for the default), "
+            "or run `pinecall-tui login URL`."
+        )
+
+
+def named_gateways(start: Path) -> Iterator[tuple[str, str]]:
+    """Each place in reach that names a gateway or tries to, with the address; strongest first."""
+    names = sorted(filter(_URL_VARIABLE.fullmatch, os.environ), key=lambda n: n != "PINECALL_URL")
+    for name in names:
+        yield name, _variable(name)
+    for folder in (start, *start.parents):
+        for path in filter(os.path.isfile, (folder / ".env", folder / ".env.local")):
+            dotenv = formats.dotenv_file.DotenvFile(path)
+            if (url := dotenv.get("PINECALL_URL")) or "PINECALL_URL" in dotenv.names:
+                yield f"PINECALL_URL in {path}", url
+            for name in filter(_URL_VARIABLE.fullmatch, dotenv.names):
+                yield f"{name} in {path}", dotenv.get(name)
+        if os.path.isfile(folder / "pinecall.json") and (link := read_project_link(folder)):  # noqa: PTH113
+            yield str(link[0]), link[1]
+    if last := _text(_read_session(), "last"):
+        yield f"Your last sign-in, in {session_file()},", last
+
+
+def masked_url(url: str) -> str:
+    return _SECRET_IN_URL.sub(lambda secret: f"{secret[1] or ''}…", url)
 
 
 def checked_url(url: str, source: Path | str | None = None) -> str:
     url = url.strip().rstrip("/")
     scheme, _, rest = url.partition("://")
-    if scheme.lower() not in ("http", "https") or not rest or len(url.split()) > 1:
+    # A user and a password would be sent in the key's place, and shown wherever the address is.
+    if (
+        scheme.lower() not in ("http", "https")
+        or not rest
+        or re.search(r"\s", url)
+        or masked_url(url) != url
+    ):
         where = f"{source}: " if source else ""
-        raise Problem(f"{where}{url!r} is not a gateway's address. Write it like {DEFAULT_URL}.")
+        raise Problem(
+            f"{where}{masked_url(url)!r} is not a gateway's address. "
+            f"Write it like {DEFAULT_URL}, with no user or password."
+        )
     return url
 
 

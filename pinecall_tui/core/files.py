@@ -5,6 +5,7 @@ import math
 import os
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from pinecall_tui.core.text import Json, composed
 
 MAX_BYTES = 4 * 1024 * 1024
 MAX_DEPTH = 64
+# In a project it contains callers' words, and in the home folder a key.
+OWN_FOLDER = ".pinecall"
 _LONGEST_SHOWN = 20
 # Hidden files, and the metadata and lock files of macOS, Emacs and Office.
 _IGNORED_PREFIXES = (".", "~$")
@@ -150,10 +153,12 @@ def json_text(value: object) -> str:
 
 def write_text(path: Path, text: str, *, mode: int = 0o666) -> None:
     """Write under another name, then rename, so that a reader never sees a partial file."""
-    path = real_path(path)
+    own_folder, path = own_folder_of(path), real_path(path)
     draft = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+        if own_folder:
+            hide_from_git(own_folder)
         descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
         try:
             with os.fdopen(descriptor, "wb") as file:
@@ -169,3 +174,13 @@ def write_text(path: Path, text: str, *, mode: int = 0o666) -> None:
 
 def make_private_folder(path: Path) -> None:
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def own_folder_of(path: Path) -> Path | None:
+    return next((folder for folder in path.parents if folder.name == OWN_FOLDER), None)
+
+
+def hide_from_git(folder: Path) -> None:
+    """An ignore file that is there already is the user's. A missing folder is not made."""
+    with suppress(OSError), (folder / ".gitignore").open("x", encoding="utf-8") as file:
+        file.write("*\n")

@@ -23,6 +23,10 @@ class DotenvFile:
         # Not `dotenv_values`, which would print a warning for other programs' bad lines.
         self._bindings = list(parse_stream(io.StringIO(text, newline=None)))
 
+    @property
+    def names(self) -> list[str]:
+        return [binding.key for binding in self._bindings if binding.key]
+
     def get(self, name: str) -> str:
         """Empty when it is not set. A line that tries to set it and fails is an error."""
         values = {binding.key: binding.value for binding in self._bindings}
