@@ -62,8 +62,11 @@ class Output:
         self._blocks = 0
         # How often the device ran dry.
         self.underruns = 0
+        # A Bluetooth headset in its hands-free mode has one channel.
+        self._is_mono = _portaudio().query_devices(device)["max_output_channels"] == 1
         self._stream = _start_stream(
             device=device,
+            channels=1 if self._is_mono else 2,
             samplerate=rate,
             blocksize=rate // _BLOCKS_A_SECOND,
             callback=self._fill,
@@ -85,7 +88,12 @@ class Output:
         self._blocks += 1
         self.underruns += status.output_underflow
         try:
-            block[:] = 0 if self._ended.is_set() else self._source(frames)
+            if self._ended.is_set():
+                block.fill(0)
+            elif self._is_mono:
+                block[:, 0] = self._source(frames).mean(axis=1)
+            else:
+                block[:] = self._source(frames)
         except Exception as error:
             # Left to PortAudio's thread, it would be printed over the screen.
             block.fill(0)
@@ -230,7 +238,7 @@ def _devices() -> dict[str, int]:
     portaudio = _portaudio()
     found: dict[str, int] = {}
     for device in portaudio.query_devices() if portaudio._initialized else ():
-        if device["max_output_channels"] >= 2:
+        if device["max_output_channels"]:
             found.setdefault(device["name"], device["index"])
     return found
 
@@ -252,7 +260,7 @@ def _index_of(wanted: str | None) -> int:
 def _start_stream(**settings: Any) -> Any:
     portaudio, stream = _portaudio(), None
     try:
-        stream = portaudio.OutputStream(channels=2, dtype="float32", latency=_LATENCY_S, **settings)
+        stream = portaudio.OutputStream(dtype="float32", latency=_LATENCY_S, **settings)
         stream.start()
     except portaudio.PortAudioError as error:
         if stream is not None:

@@ -29,6 +29,13 @@ def test_a_device_is_chosen_by_part_of_its_name_and_plays_each_side(speaker):
         open_output(steady, rate=48_000, device="studio")
 
 
+def test_a_mono_headset_hears_both_sides(speaker):
+    speaker.make_mono()
+    assert "default" in output_devices()
+    with closing(open_output(steady, rate=48_000)):
+        until(lambda: speaker.samples()[-1:, 0].round(3).tolist() == [-0.125])
+
+
 def test_a_lost_device_is_told_once_prints_nothing_and_may_come_back(speaker, capfd):
     lost = []
     with closing(open_output(steady, rate=48_000, on_lost=lost.append)):

@@ -45,7 +45,7 @@ def fetch_recording(session: Session, call: Call, *, offline: bool = False) -> P
         if refusal.status != 404:
             raise
         raise Problem(
-            f"The gateway no longer has the recording of {call.id}: it was erased, or has expired."
+            f"The gateway did not send the recording: {refusal.detail}."
         ) from None
 
 

@@ -1,6 +1,9 @@
 import time
 from contextlib import closing
 
+import pytest
+
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.actions.calls.recordings import fetch_recording, find_log
 from pinecall_tui.actions.session import Session
 from pinecall_tui.models.cases import Case
@@ -19,6 +22,10 @@ def test_a_recording_is_fetched_once_and_leaves_with_its_case(org, proxy, monkey
         assert [moment.text for moment in call.moments if moment.seq in call.cited()] == [
             LINES[2]["text"]
         ]
+        elsewhere = {"detail": "the recording is at /r/a.ogg on the box that took the call"}
+        proxy.answer(404, elsewhere, path_part="/recording", times=1)
+        with pytest.raises(Problem, match=elsewhere["detail"]):
+            fetch_recording(session, call)
         path = fetch_recording(session, call)
         assert path.read_bytes() == CLIP.read_bytes()
 
