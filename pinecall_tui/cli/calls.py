@@ -14,11 +14,13 @@ from pinecall_tui.core.text import Json, age, ago, command, count
 from pinecall_tui.models.call_lists import CallFilter, CallList
 from pinecall_tui.models.calls import TOOL, Call, CallRow
 from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.judged import judged_verdict
 from pinecall_tui.models.live_call import LiveCall, is_stored
-from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store.call_lists import nearest_list
 from pinecall_tui.store.calls import cached_call
+from pinecall_tui.views.calls.result import result_line, with_result
 from pinecall_tui.views.calls.rows import cost_of, gist_of, heading_lines, verdict_of
 from pinecall_tui.views.calls.transcript import detailed_lines, happening_lines, verdict_lines
 from pinecall_tui.views.lines import BLANK, Line, line, paragraphs
@@ -164,6 +166,8 @@ def judge(args: argparse.Namespace, session: Session) -> int:
     if call.env == PRODUCTION:
         output.confirm(args, f"Judge production's {call.id} again? {find.JUDGING_COSTS}")
     output.progress("Judging")
-    judged = find.judge_again(session, call.id, call.env)
-    output.answer(args, judged.last("call.score") or {}, lambda: verdict_lines(judged))
-    return {Outcome.HELD: 0, Outcome.BROKEN: 1, None: 2}[judged.verdict]
+    judged = find.judge_again(session, call)
+    verdict = judged_verdict(judged)
+    document = with_result(judged.last("call.score") or {}, verdict)
+    output.answer(args, document, lambda: paragraphs(verdict_lines(judged), [result_line(verdict)]))
+    return exit_code([verdict.outcome])

@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import sys
 
 from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.drift import measure_drift
@@ -21,7 +22,9 @@ from pinecall_tui.models.drift import (
     Rate,
     Windows,
 )
-from pinecall_tui.views.drift import drift_report
+from pinecall_tui.models.verdict import exit_code
+from pinecall_tui.views.calls.result import result_json
+from pinecall_tui.views.drift import drift_report, verdict_line
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": DAY_S}
 _MOST_DAYS = 3650
@@ -70,11 +73,12 @@ def show_drift(args: argparse.Namespace, session: Session) -> int:
     windows = Windows(window, baseline, is_in_days, args.limit)
     drift = measure_drift(session, agent, windows, output.progress)
     asked = {"agent": agent, "window": window, "baseline": baseline, "threshold": args.threshold}
-    document = asked | {"env": session.env} | _document(drift)
+    verdict = drift.verdict(args.threshold)
+    document = asked | {"env": session.env} | _document(drift) | result_json(verdict)
     output.answer(args, document, lambda: drift_report(drift, agent, session.env, args.threshold))
-    if args.json and drift.worst is None:
-        output.warn("Not measured: no judge has verdicts on both sides.")
-    return drift.exit_code(args.threshold)
+    if (code := exit_code([verdict.outcome])) and args.json:
+        output.print_lines([verdict_line(drift, args.threshold)], sys.stderr)
+    return code
 
 
 def _seconds(flag: str, typed: str) -> int:

@@ -11,9 +11,11 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, has_words, listed
+from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.models.wire.memory_tests import ExtractionRun
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.memory_tests import case_paths, read_cases
+from pinecall_tui.views.calls.result import result_json
 from pinecall_tui.views.memory.report import extraction_lines
 
 
@@ -64,14 +66,9 @@ def _extract(args: argparse.Namespace, session: Session, agent: str, cases: list
         if not runs:
             raise
         # What was paid for is shown, though never as the whole.
-        left = len(cases) - _report(args, runs, len(cases))["cases"]
-        raise Problem(f"{problem} No result came for {count(left, 'case')}.") from None
-    whole = _report(args, runs, len(cases))
-    return 0 if all(result["held"] for result in whole["results"]) else 1
-
-
-def _report(args: argparse.Namespace, runs: list[ExtractionRun], asked: int) -> ExtractionRun:
-    joined = evaluate.join_runs(runs)
-    whole = joined | {"cases": asked}
-    output.answer(args, whole, lambda: extraction_lines(whole))
-    return joined
+        left = len(cases) - evaluate.join_runs(runs)["cases"]
+        output.print_problem(f"{problem} No result came for {count(left, 'case')}.")
+    whole = evaluate.join_runs(runs) | {"cases": len(cases)}
+    verdict = evaluate.extraction_verdict(whole)
+    output.answer(args, {**whole, **result_json(verdict)}, lambda: extraction_lines(whole))
+    return exit_code([verdict.outcome])

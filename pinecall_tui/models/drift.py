@@ -9,6 +9,7 @@ from pinecall_tui.models.calls import Judgment
 from pinecall_tui.models.series import judge_tallies
 from pinecall_tui.models.settings import Version
 from pinecall_tui.models.stats import wilson_interval
+from pinecall_tui.models.verdict import Check, Verdict, decide_checks
 from pinecall_tui.models.wire.insights import Day
 
 DAY_S = 86_400
@@ -59,6 +60,11 @@ class JudgeDrift:
 
     def is_past(self, threshold: float) -> bool:
         return self.delta is not None and self.delta < -threshold
+
+    def check(self, threshold: float) -> Check:
+        if self.delta is None:
+            return Check(self.judge, None, "no verdict in the window")
+        return Check(self.judge, not self.is_past(threshold), f"{self.delta:+.1f} points")
 
 
 def compare_tallies(before: Tallies, now: Tallies) -> list[JudgeDrift]:
@@ -112,5 +118,6 @@ class Drift:
     def worst(self) -> JudgeDrift | None:
         return next((drift for drift in self.judges if drift.delta is not None), None)
 
-    def exit_code(self, threshold: float) -> int:
-        return 2 if self.worst is None else int(self.worst.is_past(threshold))
+    def verdict(self, threshold: float) -> Verdict:
+        """A judge that is new has nothing to fall from. One that went quiet may hide any fall."""
+        return decide_checks(judge.check(threshold) for judge in self.judges if judge.before)

@@ -7,8 +7,8 @@ from typing import Any
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, slug_of
-from pinecall_tui.models.calls import STOPPED_REASON
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.verdict import doubt_in_ending
 from pinecall_tui.models.wire.personas import (
     PersonaRow,
     ProposedPersona,
@@ -127,8 +127,8 @@ class PastSimulation:
         outcome = Outcome.PLAYING if wire.get("ended_at") is None else Outcome.NOT_JUDGED
         if score and score.get("judged"):
             outcome = Outcome.HELD if score["passed"] else Outcome.BROKEN
-        if outcome == Outcome.HELD and wire.get("end_reason") == STOPPED_REASON:
-            outcome = Outcome.STOPPED
+        if outcome == Outcome.HELD and (doubt := doubt_in_ending(wire.get("end_reason"), None)):
+            outcome = doubt.outcome
         return cls(
             call=wire["call"],
             persona=wire.get("persona") or "",

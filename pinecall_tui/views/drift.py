@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
-from pinecall_tui.core.text import ago, count
+from pinecall_tui.core.text import ago, count, listed
 from pinecall_tui.models.drift import THRESHOLD, Drift, JudgeDrift, Rate, Side
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.settings import CORNER_NAMES
 from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
 
@@ -70,7 +71,7 @@ def drift_report(drift: Drift, agent: str, env: str, threshold: float) -> list[L
         for call, judgment in drift.broke
     ]
     body = legend + judges if judges else []
-    return paragraphs(head, body, _versions(drift) + broke, [_verdict(drift, threshold)])
+    return paragraphs(head, body, _versions(drift) + broke, [verdict_line(drift, threshold)])
 
 
 def _side(side: Side, is_in_days: bool) -> str:
@@ -92,7 +93,7 @@ def _versions(drift: Drift) -> list[Line]:
     return [labelled("settings", sentence, width=8) for sentence in said or none]
 
 
-def _verdict(drift: Drift, threshold: float) -> Line:
+def verdict_line(drift: Drift, threshold: float) -> Line:
     if drift.worst is None:
         advice = (
             "Widen --baseline" if any(judge.now for judge in drift.judges) else "Widen --window"
@@ -100,10 +101,19 @@ def _verdict(drift: Drift, threshold: float) -> Line:
         where = "." if drift.corner == "production" else ", or add --prod."
         words = f"Not measured: no judge has verdicts on both sides. {advice}{where}"
         return line((words, "warn"))
-    if fallen := sum(judge.is_past(threshold) for judge in drift.judges):
+    outcome = drift.verdict(threshold).outcome
+    if outcome == Outcome.BROKEN:
+        fallen = sum(judge.is_past(threshold) for judge in drift.judges)
         return line((f"{count(fallen, 'judge')} fell by more than {threshold:g} points.", "bad"))
-    unknown = sum(judge.delta is None for judge in drift.judges)
-    rest = f" {count(unknown, 'judge')} could not be compared." if unknown else ""
+    if outcome != Outcome.HELD:
+        quiet = listed([judge.judge for judge in drift.judges if not judge.now])
+        words = (
+            f"Not measured: {quiet} had verdicts before, but none in the window. "
+            "Widen --window, or shorten --baseline to the time since you switched a judge off."
+        )
+        return line((words, "warn"))
+    new = sum(judge.before is None for judge in drift.judges)
+    rest = f" {count(new, 'new judge')} had no baseline to fall from." if new else ""
     sizes = [
         rate.settled
         for judge in drift.judges
@@ -112,6 +122,6 @@ def _verdict(drift: Drift, threshold: float) -> Line:
         if rate
     ]
     is_thin = min(sizes) < _FEW_VERDICTS
-    rest += " There is too little data to say that they held." * is_thin
+    rest += f" Some rates rest on fewer than {_FEW_VERDICTS} verdicts." * is_thin
     words = f"No judge fell by more than {threshold:g} points."
     return line((words, "plain" if is_thin else "good"), (rest, "warn"))

@@ -37,6 +37,14 @@ def test_calls_are_listed_read_checked_and_judged_again(org, cli, model):
     assert "not checked" in checked.out
     Path("policy.json").write_text(json.dumps({"banned": [" cleaning "]}))
     assert cli("eval", broke, "--policy", "policy.json").code == 1
+    for budget, code in [
+        ({"llm_node_ttft": 60}, 0),
+        ({"e2e_latency": 0.0001}, 2),
+        ({"e2e_latency": 60, "llm_node_ttft": 60}, 2),
+    ]:
+        Path("policy.json").write_text(json.dumps({"budget": budget}))
+        checked = cli("eval", broke, "--policy", "policy.json")
+        assert (checked.code, "e2e_latency" in checked.out) == (code, bool(code))
 
     assert "--yes" in cli("calls", "judge", broke).err
     assert [cli("calls", "judge", call, "--yes").code for call in (broke, held)] == [1, 0]

@@ -11,7 +11,7 @@ def grounded_of(outcome):
     return next(judge for judge in outcome.json["judges"] if judge["judge"] == "grounded")
 
 
-def test_drift_counts_every_call_and_matches_numbers_worked_by_hand(org, cli, monkeypatch):
+def test_drift_counts_every_call_and_matches_numbers_worked_by_hand(org, cli, proxy, monkeypatch):
     # Short pages, so that a few calls put the baseline several pages back.
     monkeypatch.setitem(list_calls.__kwdefaults__, "limit", 4)
 
@@ -60,6 +60,14 @@ def test_drift_counts_every_call_and_matches_numbers_worked_by_hand(org, cli, mo
     assert grounded_of(drift("--json", "--baseline", "45d"))["before"]["settled"] == 15
     cut = drift("--json", "--limit", "3")
     assert (cut.code, cut.json["cutShort"], cut.json["worst"]) == (2, True, None)
+
+    def silence_grounded(reply):
+        for day in reply["series"][-7:]:
+            day["judges"] = [judge for judge in day["judges"] if judge["name"] != "grounded"]
+
+    proxy.rewrite("/insights/series", silence_grounded)
+    quiet = drift(url=proxy.url)
+    assert (quiet.code, "grounded had verdicts before" in quiet.out) == (2, True)
 
     empty = cli("drift", "--agent", "front-desk", key=org.qa)
     assert empty.code == 2

@@ -3,6 +3,7 @@
 import time
 
 from pinecall_tui import gateway, sync
+from pinecall_tui.actions.calls.judging_time import longest_judging_s
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort, cache_call
 from pinecall_tui.core.errors import (
@@ -16,8 +17,8 @@ from pinecall_tui.core.text import Json, listed
 from pinecall_tui.models.call_lists import CallFilter, CallList
 from pinecall_tui.models.calls import Call, CallRow
 from pinecall_tui.models.cases import Case
+from pinecall_tui.models.code_checks import CodeChecks, code_checks_of
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.wire.judging import Checked
 from pinecall_tui.store.calls import cached_call
 
 STILL_GOING = "The call is still going. Try again when it has ended."
@@ -105,23 +106,24 @@ def has_ended(call: Call) -> bool:
     return call.last("call.ended") is not None or call.last("call.score") is not None
 
 
-def judge_again(session: Session, call_id: str, env: str) -> Call:
+def judge_again(session: Session, call: Call) -> Call:
     """The call with its new score. It is sent once, whatever becomes of the reply."""
-
+    timeout_s = longest_judging_s(session, call)
     try:
-        gateway.judging.judge_again(session.gateway.in_env(env), call_id)
+        gateway.judging.judge_again(session.gateway.in_env(call.env), call.id, timeout_s)
     except AtLimit:
         raise
     except Unreachable as lost:
         raise Problem(
             f"{lost} It may have been judged all the same: look before paying again."
         ) from None
-    return read_and_cache(session, call_id)
+    return read_and_cache(session, call.id)
 
 
-def check_call(session: Session, call_id: str, env: str, policy: Json) -> Checked:
-
-    return gateway.judging.check_call(session.gateway.in_env(env), call_id, policy)
+def check_call(session: Session, call_id: str, policy: Json) -> CodeChecks:
+    call = find_ended_call(session, call_id)
+    reply = gateway.judging.check_call(session.gateway.in_env(call.env), call.id, policy)
+    return code_checks_of(reply, policy, call)
 
 
 def source_call(session: Session, case: Case, *, offline: bool) -> Call | None:

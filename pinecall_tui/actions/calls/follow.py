@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 
 from pinecall_tui import gateway, store
+from pinecall_tui.actions.calls import judging_time
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, StoreProblem, Unreachable, retry_after_of
 from pinecall_tui.models.calls import Call
@@ -16,7 +17,6 @@ from pinecall_tui.store.calls import cached_call
 
 RECONNECTING = "The connection dropped: reconnecting"
 LONGEST_OUTAGE_S = 180.0
-LONGEST_JUDGING_S = 60.0
 _PAUSES_S = (0.1, 0.5, 1.0, 2.0, 5.0)
 # In a row with nothing new: a proxy may let every stream open, and then cut it.
 _MOST_DROPS = 45
@@ -51,7 +51,7 @@ class _Follower:
         on_entry: Callable[[Entry], object],
         on_reconnecting: Callable[[bool], object],
     ) -> None:
-        self.live = live
+        self.live, self._session = live, session
         self._gateway = session.home_gateway.in_env(live.call.env)
         self._stop, self._on_entry, self._on_reconnecting = stop, on_entry, on_reconnecting
         self._began_at = time.monotonic()
@@ -60,6 +60,7 @@ class _Follower:
         self._dropped_at: float | None = None
         self._drops = 0
         self._is_sealed = False
+        self._judging_s: float | None = None
 
     def follow(self, start_s: float | None) -> None:
         self._start_s = start_s
@@ -82,7 +83,15 @@ class _Follower:
         if is_unanswered and self._start_s is not None and now - self._began_at > self._start_s:
             gateway.accounts.whoami(self._gateway)  # It raises if the silence is the network's.
             raise Problem(self._why_unstarted())
-        return self._ended_at is not None and now - self._ended_at > LONGEST_JUDGING_S
+        return self._ended_at is not None and self._is_past_judging(now - self._ended_at)
+
+    def _is_past_judging(self, waited_s: float) -> bool:
+        """The judges are counted only once the score is late."""
+        if waited_s <= judging_time.SEALING_S:
+            return False
+        if self._judging_s is None:
+            self._judging_s = judging_time.longest_judging_s(self._session, self.live.call)
+        return waited_s > self._judging_s
 
     def _why_unstarted(self) -> str:
         if self.live.call.entries:

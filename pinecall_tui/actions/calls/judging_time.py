@@ -3,6 +3,7 @@
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.models.calls import Call
 from pinecall_tui.models.wire.judges import JudgeRow
 
 # Writing the call into memory, pricing it, and the agent's last hook.
@@ -13,9 +14,12 @@ _QUESTION_S = 2 * (30.0 + 2.0 + 30.0)
 _QUESTIONS_ASSUMED = 15
 
 
-def longest_judging_s(session: Session, agent: str | None, env: str) -> float:
+def longest_judging_s(session: Session, call: Call) -> float:
+    agent = next((entry.get("agent") for entry in call.entries), None)
     try:
-        questions = _questions(gateway.judges.list_judges(session.home_gateway.in_env(env), agent))
+        questions = _questions(
+            gateway.judges.list_judges(session.home_gateway.in_env(call.env), agent)
+        )
     except Problem:
         questions = _QUESTIONS_ASSUMED
     return SEALING_S + questions * _QUESTION_S

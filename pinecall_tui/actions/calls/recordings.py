@@ -44,9 +44,7 @@ def fetch_recording(session: Session, call: Call, *, offline: bool = False) -> P
     except Refused as refusal:
         if refusal.status != 404:
             raise
-        raise Problem(
-            f"The gateway did not send the recording: {refusal.detail}."
-        ) from None
+        raise Problem(f"The gateway did not send the recording: {refusal.detail}.") from None
 
 
 def open_recording(

@@ -8,6 +8,7 @@ from pinecall_tui.actions.memory.facts import why_not_open
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import AtLimit, Problem
 from pinecall_tui.core.text import Json, count
+from pinecall_tui.models.verdict import Check, Verdict, decide_checks
 from pinecall_tui.models.wire.memory_tests import ExtractionRun, RecallScore
 
 _LIMIT_WINDOW_S = 60
@@ -23,6 +24,22 @@ def score_recall(session: Session, questions: list[Json], k: int | None) -> Reca
 
     check_allowed(session)
     return gateway.memory_tests.score_recall(session.gateway, questions, k)
+
+
+def recall_verdict(score: RecallScore, questions: list[Json]) -> Verdict:
+    checks = [Check(miss["asks"], False, "a fact was not recalled") for miss in score["misses"]]
+    is_whole = score["questions"] == len(questions) > 0 and score["recall_at_k"] == 1
+    said = f"the gateway scored {score['questions']} of {count(len(questions), 'question')}"
+    recall = Check("recall", is_whole or None, f"{said}, and recalled {score['recall_at_k']:.0%}")
+    return decide_checks([*checks, recall])
+
+
+def extraction_verdict(run: ExtractionRun) -> Verdict:
+    """`cases` is how many were asked for."""
+    checks = [Check(result["name"], result["held"]) for result in run["results"]]
+    if left := run["cases"] - len(checks):
+        checks.append(Check(count(left, "case"), None, "no result came"))
+    return decide_checks(checks)
 
 
 def run_extractions(

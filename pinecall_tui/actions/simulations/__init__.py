@@ -5,6 +5,12 @@ from typing import TYPE_CHECKING
 from pinecall_tui.core.lazy import lazy_modules
 
 if TYPE_CHECKING:
-    from pinecall_tui.actions.simulations import personas, runner, simulate
+    from pinecall_tui.actions.simulations import (
+        expectations,
+        inbox_room,
+        personas,
+        runner,
+        simulate,
+    )
 else:
     __getattr__ = lazy_modules(__name__)

@@ -10,14 +10,20 @@ from weakref import WeakSet
 
 from pinecall_tui import gateway, sync
 from pinecall_tui.actions.agents.find import find_process
-from pinecall_tui.actions.calls.follow import LONGEST_JUDGING_S, RECONNECTING, follow_call
+from pinecall_tui.actions.calls.follow import RECONNECTING, follow_call
+from pinecall_tui.actions.cases import throwaway
 from pinecall_tui.actions.session import Session
+from pinecall_tui.actions.simulations.expectations import check_expectations
+from pinecall_tui.actions.simulations.inbox_room import why_crowded
 from pinecall_tui.core.errors import AtLimit, Problem, Refused, Unreachable
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
+from pinecall_tui.models.judged import panel_checks
 from pinecall_tui.models.live_call import LiveCall
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.verdict import Check, Verdict, decide
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store import inbox
 
@@ -106,6 +112,8 @@ class Simulation:
     noise_db: float | None = None
     ambience: str | None = None
     packet_loss: float | None = None
+    # The user was told that the inbox is nearly full, and wants its case there all the same.
+    may_fill_inbox: bool = False
 
     def __post_init__(self) -> None:
         # The session's environment may be switched while this plays.
@@ -118,6 +126,9 @@ class Simulation:
         self.delay: str | None = None
         self.live: LiveCall | None = None
         self.case: Case | None = None
+        self.was_case_removed = False
+        # What the persona expects, where the call's own score does not settle it.
+        self.expectations: Check | None = None
         self.is_stopping = False
         self._on_change: Callable[[], object] = lambda: None
         self._lock = threading.Lock()
@@ -142,19 +153,31 @@ class Simulation:
         return bool(live and live.has("room.opened") and not (live.has_ended or self.is_finished))
 
     @property
-    def passed(self) -> bool | None:
-        return self.live.call.passed if self.live else None
+    def has_broken_a_judge(self) -> bool:
+        """As the gateway sees it, which then makes a case."""
+        return bool(self.live and self.live.call.broken)
 
     @property
-    def why_unjudged(self) -> str | None:
-        """None while it plays, and when it has a verdict."""
-        if not self.is_finished or self.passed is not None:
-            return None
-        if self.live and (why := self.live.call.why_unjudged):
-            return why
-        if self.state == DONE:
-            return f"no verdict came within {LONGEST_JUDGING_S:g} s of the call's end"
-        return self.problem or "it was stopped"
+    def verdict(self) -> Verdict:
+        if not self.is_finished:
+            return Verdict(Outcome.PLAYING)
+        checks = panel_checks(self.live.call) if self.live else []
+        return self._decide([*checks, *filter(None, [self.expectations])])
+
+    @property
+    def play_verdict(self) -> Verdict:
+        """Whether the call was played properly, whatever the judges make of it."""
+        return self._decide([Check("played", True)])
+
+    def _decide(self, checks: list[Check]) -> Verdict:
+        verdict = decide(checks, self.live.call.log if self.live else None)
+        if verdict.outcome == Outcome.BROKEN:
+            return verdict
+        if self.state == FAILED:
+            return Verdict(
+                Outcome.UNFINISHED if self.live else Outcome.NOT_PLAYED, self.problem or ""
+            )
+        return Verdict(Outcome.STOPPED, "it was stopped") if self.state == STOPPED else verdict
 
     def run(self, on_change: Callable[[], object] = lambda: None) -> None:
         """Blocks to the end, and leaves a Problem in `problem`. `on_change` is for any thread."""
@@ -162,6 +185,7 @@ class Simulation:
         try:
             if call_id := self._place():
                 self._follow(call_id)
+                self._judge_expectations()
             ending = STOPPED if self.is_stopping or self._left.is_set() else DONE
         except Problem as problem:
             self.problem = str(problem)
@@ -171,7 +195,7 @@ class Simulation:
             self._set_state(ending)
             if self.live:
                 _wake_queue()
-        if self.passed is False:
+        if self.has_broken_a_judge:
             self._find_case()
 
     def stop(self) -> None:
@@ -260,6 +284,7 @@ class Simulation:
         if was_stopped:
             self._hang_up_soon(live)
         self._set_state(STARTING)
+        self._mark_if_crowded(call_id)
 
         def on_entry(entry: Entry) -> None:
             live.add(entry)
@@ -277,6 +302,22 @@ class Simulation:
                 self.state, RECONNECTING if is_down else None
             ),
         )
+
+    def _judge_expectations(self) -> None:
+        """Not paid for on a call that cannot hold anyway, or that the org does not judge."""
+        if not self.live or self.is_stopping or self._left.is_set():
+            return
+        call = self.live.call
+        if self.live.is_over and self.play_verdict.outcome == Outcome.HELD and call.judgments:
+            _wake_queue()
+            self.expectations = check_expectations(self.session, self.agent, call)
+
+    def _mark_if_crowded(self, call_id: str) -> None:
+        """So that its case is removed later even if we are gone by then."""
+        session = self.session.pinned_to(self.env)
+        with suppress(Problem):
+            if not self.may_fill_inbox and why_crowded(session, self.agent, 1):
+                throwaway.mark(session, call_id)
 
     def _hang_up_soon(self, live: LiveCall) -> None:
         threading.Thread(target=self._hang_up, args=(live,), name="hang up", daemon=True).start()
@@ -308,9 +349,19 @@ class Simulation:
                     return
                 sync.pull.pull_waiting(self.session.sync_context)
                 if case := inbox.case_of_call(self.session.store, self.call_id or ""):
-                    self.case = case
-                    self._on_change()
+                    self._keep_or_remove(case)
                     return
+
+    def _keep_or_remove(self, case: Case) -> None:
+        session, call_id = self.session.pinned_to(self.env), self.call_id or ""
+        if not self.may_fill_inbox and why_crowded(session, self.agent, 0):
+            throwaway.mark(session, call_id)
+            self.problem = throwaway.clear(session, call_id)
+            self.was_case_removed = self.problem is None
+        else:
+            throwaway.unmark(session, call_id)
+        self.case = None if self.was_case_removed else case
+        self._on_change()
 
 
 def _wake_queue() -> None:

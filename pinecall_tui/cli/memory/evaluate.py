@@ -4,12 +4,14 @@ import argparse
 from pathlib import Path
 
 from pinecall_tui.actions.agents.choose import project_agent, project_of
-from pinecall_tui.actions.memory.evaluate import score_recall
+from pinecall_tui.actions.memory.evaluate import recall_verdict, score_recall
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.parsing import SubVerbs, within
 from pinecall_tui.core.text import count
+from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.project.memory_tests import RECALL_GOLDEN, find_in_tests, read_questions
+from pinecall_tui.views.calls.result import result_json
 from pinecall_tui.views.memory.report import recall_lines
 
 
@@ -39,10 +41,13 @@ def evaluate(args: argparse.Namespace, session: Session) -> int:
     questions = read_questions(path)
     output.progress(f"Asking {count(len(questions), 'question')}")
     score = score_recall(session, questions, args.k)
-    output.answer(args, score, lambda: recall_lines(score, questions))
+    verdict = recall_verdict(score, questions)
+    output.answer(
+        args, {**score, **result_json(verdict)}, lambda: recall_lines(score, questions, verdict)
+    )
     if easy := sum(len(question["holds"]) <= score["k"] for question in questions):
         output.note(
             f"The ranking is not tested by {count(easy, 'question')} with no more facts than "
             f"the {score['k']} recalled. Add facts, or lower --k."
         )
-    return 1 if score["misses"] else 0
+    return exit_code([verdict.outcome])

@@ -8,10 +8,11 @@ from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.calls.speaker import Speaker
 from pinecall_tui.actions.session import Session
+from pinecall_tui.actions.simulations.expectations import cost_of_expectations
+from pinecall_tui.actions.simulations.inbox_room import why_crowded
 from pinecall_tui.actions.simulations.personas import find_persona, read_personas
 from pinecall_tui.actions.simulations.simulate import (
     DEFAULT_TURNS,
-    FAILED,
     MAX_TURNS,
     TOOLS_RUN_FOR_REAL,
     Simulation,
@@ -28,6 +29,10 @@ from pinecall_tui.core.text import Json, count
 from pinecall_tui.models.calls import AGENT, CALLER, Call
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.model_names import expand_model
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.personas import Persona
+from pinecall_tui.models.verdict import exit_code
+from pinecall_tui.views.calls.result import result_json
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -51,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--judge",
         action="store_true",
-        help="exit 1 when a judge broke, 2 when a call was not judged",
+        help="exit 1 when a judge broke, 2 when one gave no verdict",
     )
 
     add = parser.add_argument_group("spoken calls").add_argument
@@ -81,8 +86,12 @@ def run(args: argparse.Namespace) -> int:
             process = pool.process_for(agent, takes_calls=True)
         else:
             process = answering_process(session, agent)
-        goals = _goals_of(session, agent, names)
+        personas = _find_personas(session, agent, names)
+        goals = {name: persona.goal for name, persona in personas.items()}
+        if cost := cost_of_expectations(session, agent, personas.values()):
+            output.note(cost)
         _say_what_starts(args, session, f"{agent} is answered by {process.words}", len(names))
+        options["may_fill_inbox"] = _may_fill_inbox(args, session, agent, len(names))
         simulations = [Simulation(session, agent, name, **options) for name in names]
         with closing(Speaker(session)) as speaker:
             if is_heard:
@@ -92,7 +101,10 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         documents = [_json_of(simulation, goals[simulation.persona]) for simulation in simulations]
         output.print_json(documents if len(documents) > 1 else documents[0])
-    return _exit_code_of(simulations, is_judged=args.judge)
+    return exit_code(
+        (simulation.verdict if args.judge else simulation.play_verdict).outcome
+        for simulation in simulations
+    )
 
 
 def _names_of(args: argparse.Namespace) -> list[str]:
@@ -127,10 +139,10 @@ def _is_heard(args: argparse.Namespace, session: Session) -> bool:
     return False
 
 
-def _goals_of(session: Session, agent: str, names: list[str]) -> dict[str, str]:
+def _find_personas(session: Session, agent: str, names: list[str]) -> dict[str, Persona]:
     """Every name is checked before the first call is paid for."""
     known = read_personas(session, agent)
-    return {name: find_persona(known, agent, name).goal for name in names}
+    return {name: find_persona(known, agent, name) for name in names}
 
 
 def _say_what_starts(args: argparse.Namespace, session: Session, whose: str, calls: int) -> None:
@@ -140,8 +152,17 @@ def _say_what_starts(args: argparse.Namespace, session: Session, whose: str, cal
         output.confirm(args, f"Place {count(calls, 'simulated call')} in production?")
 
 
+def _may_fill_inbox(args: argparse.Namespace, session: Session, agent: str, calls: int) -> bool:
+    """`--yes` is given for production's sake, and so does not answer this."""
+    if not (why := why_crowded(session, agent, calls)):
+        return False
+    output.warn(why)
+    return not args.yes and output.is_answered_yes("Keep their cases all the same?")
+
+
 def _json_of(simulation: Simulation, goal: str) -> Json:
     call = simulation.live.call if simulation.live else Call("", simulation.env)
+    verdict = simulation.verdict
     speakers = [moment.kind for moment in call.moments]
     return {
         "persona": simulation.persona,
@@ -152,17 +173,9 @@ def _json_of(simulation: Simulation, goal: str) -> Json:
         "line": "spoken" if simulation.voice else None,
         "medians": sync.runs.latencies_of(call),
         "score": call.last("call.score"),
-        "unjudged": simulation.why_unjudged,
+        **result_json(verdict),
+        "unjudged": None if verdict.outcome in (Outcome.HELD, Outcome.BROKEN) else verdict.cause,
         "state": simulation.state,
         "problem": simulation.problem,
         "case": simulation.case and simulation.case.name,
     }
-
-
-def _exit_code_of(simulations: list[Simulation], *, is_judged: bool) -> int:
-    if is_judged and any(simulation.passed is False for simulation in simulations):
-        return 1
-    is_unmeasured = is_judged and any(simulation.passed is None for simulation in simulations)
-    return (
-        2 if is_unmeasured or any(simulation.state == FAILED for simulation in simulations) else 0
-    )

@@ -6,6 +6,7 @@ from collections import Counter
 
 from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.calls.speaker import Speaker
+from pinecall_tui.actions.simulations.inbox_room import REMOVED
 from pinecall_tui.actions.simulations.runner import SimulationRunner
 from pinecall_tui.actions.simulations.simulate import FAILED, Simulation
 from pinecall_tui.cli import output
@@ -13,9 +14,12 @@ from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.text import command
 from pinecall_tui.models import calls
 from pinecall_tui.models.live_call import LiveCall
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.views.calls.result import outcome_span, result_line
 from pinecall_tui.views.calls.transcript import excerpt, happening_lines, verdict_lines
-from pinecall_tui.views.lines import BLANK, Line, Span, line, paragraphs
+from pinecall_tui.views.lines import BLANK, Line, line, paragraphs
+from pinecall_tui.views.simulations.rows import expectation_lines
 
 _HEADINGS = ("persona", "result", "call", "case")
 _HANG_UP_S = 10.0
@@ -143,17 +147,20 @@ class _Printer:
 
     def print_ending(self) -> None:
         simulation = self.simulation
-        if simulation.live and simulation.live.is_over:
+        verdict = simulation.verdict
+        if simulation.live and simulation.live.has_ended:
             call = simulation.live.call
-            self._print(
-                [BLANK, *paragraphs(verdict_lines(call), excerpt(call), _case_lines(simulation))]
-            )
+            judged = [*verdict_lines(call), *expectation_lines(simulation.expectations)]
+            result = [result_line(verdict), *_case_lines(simulation)]
+            self._print([BLANK, *paragraphs(judged, excerpt(call), result)])
         if simulation.state == FAILED:
             output.print_problem(f"{simulation.persona}: {simulation.problem}")
-        elif simulation.why_unjudged and (
-            self._is_quiet or not (simulation.live and simulation.live.is_over)
-        ):
-            output.warn(f"{simulation.persona} was not judged: {simulation.why_unjudged}")
+        elif simulation.problem:
+            output.warn(f"{simulation.persona}: {simulation.problem}")
+        elif self._is_quiet and verdict.cause:
+            output.warn(f"{simulation.persona}: {verdict.outcome}: {verdict.cause}")
+        if self._is_quiet and simulation.was_case_removed:
+            output.warn(f"{simulation.persona}: {REMOVED}.")
 
     def _print(self, lines: list[Line]) -> None:
         if lines and not self._is_quiet:
@@ -176,19 +183,18 @@ def _settled_lines(live: LiveCall, *, is_finished: bool) -> list[Line]:
 
 def _case_lines(simulation: Simulation) -> list[Line]:
     if case := simulation.case:
-        return [output.next_step("It left a case", command("pinecall-tui", case=case.name))]
-    if simulation.passed is False:
-        keep = command("pinecall-tui", "cases", "keep", simulation.call_id)
-        return [output.next_step("No case of it was found. To keep one", keep)]
-    return []
+        return [output.next_step("It left a case", command("pinecall-tui", "--case", case.name))]
+    if simulation.verdict.outcome != Outcome.BROKEN:
+        return []
+    why = REMOVED if simulation.was_case_removed else "No case of it was found"
+    keep = command("pinecall-tui", "cases", "keep", simulation.call_id)
+    return [output.next_step(f"{why}. To keep one", keep)]
 
 
 def _summary_row(simulation: Simulation) -> list[Cell]:
-    results: dict[bool | None, Span] = {True: ("✓ held", "good"), False: ("✗ broke", "bad")}
-    unjudged: Span = ("? failed" if simulation.state == FAILED else "? not judged", "warn")
     return [
         simulation.persona,
-        results.get(simulation.passed, unjudged),
+        outcome_span(simulation.verdict.outcome),
         (simulation.call_id or "", "muted"),
         simulation.case.name if simulation.case else "",
     ]

@@ -76,6 +76,7 @@ class EntryData(_From, total=False):
     channel: str
     medium: str | None
     persona: str | None
+    expects: list[str]
     to: str | None
     # call.ended, call.summary
     reason: str | None

@@ -10,7 +10,7 @@ from pinecall_tui.core.errors import KeyRefused, Problem, Refused
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.call_lists import CallFilter, CallList, parse_filter
 from pinecall_tui.models.calls import Call, CallRow
-from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.judged import judged_verdict
 from pinecall_tui.screens.calls.preview import REST_S, CallPreview
 from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
 from pinecall_tui.screens.frame.context import AppContext
@@ -19,6 +19,7 @@ from pinecall_tui.store import inbox
 from pinecall_tui.store.call_lists import nearest_list
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
+from pinecall_tui.views.calls.result import outcome_span
 from pinecall_tui.views.calls.rows import call_row, check_lines, last_judging_lines
 from pinecall_tui.views.lines import Line, Span, line
 from pinecall_tui.widgets.dialogs import Answer, Dialog
@@ -219,7 +220,10 @@ class CallsScreen(Frame):
 
     def action_judge(self) -> None:
         row = self.row
-        judge = partial(find.judge_again, self.session, row.id, row.env)
+
+        def judge() -> Call:
+            return find.judge_again(self.session, find.find_ended_call(self.session, row.id))
+
         start = partial(self.context.work, f"Judging {row.id}", judge, self._say_verdict)
         lines = [line(f"Judge {row.id} again, in {row.env}?"), line((find.JUDGING_COSTS, "warn"))]
         lines += last_judging_lines(self.preview.page.call)
@@ -229,18 +233,15 @@ class CallsScreen(Frame):
 
     def _say_verdict(self, call: Call) -> None:
         self._keep_listing()
-        if call.verdict == Outcome.BROKEN:
-            self.context.say("Judged again: it broke.", "bad")
-        elif call.verdict == Outcome.HELD:
-            self.context.say("Judged again: it held.", "good")
-        else:
-            self.context.say("Judged again, but not every judge gave a verdict.", "warn")
+        verdict = judged_verdict(call)
+        words, role = outcome_span(verdict.outcome)
+        self.context.say(f"Judged again: {words}  {verdict.cause}".rstrip(), role)
 
     def action_check(self) -> None:
         row = self.row
         self.context.work(
             f"Checking {row.id}",
-            partial(find.check_call, self.session, row.id, row.env, {}),
+            partial(find.check_call, self.session, row.id, {}),
             lambda checked: self.app.push_screen(Dialog("Code checks", check_lines(checked))),
         )
 

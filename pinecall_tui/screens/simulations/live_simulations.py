@@ -10,6 +10,7 @@ from pinecall_tui.core.text import clean, count
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.frame.context import AppContext, attempt, post
+from pinecall_tui.views.calls.result import outcome_span
 from pinecall_tui.views.lines import Span
 
 _FRAME_S = 1 / 15
@@ -18,21 +19,17 @@ _MARKS: dict[str, Span] = {
     simulate.STARTING: ("◌", "accent"),
     simulate.LIVE: ("●", "accent"),
     simulate.JUDGING: ("◐", "accent"),
-    simulate.FAILED: ("!", "warn"),
 }
 
 
 def state_span(simulation: Simulation) -> Span:
-    """A call that was cut short never reads as held."""
-    if simulation.passed is False:
-        return ("✗ broke" + ", stopped" * simulation.is_stopping, "bad")
-    if simulation.state == simulate.STOPPED:
-        return ("■ stopped", "muted")
-    if simulation.state == simulate.DONE:
-        return ("✓ held", "good") if simulation.passed else ("? not judged", "warn")
+    if simulation.is_finished:
+        outcome = simulation.verdict.outcome
+        words, role = outcome_span(outcome)
+        return (words + ", stopped" * (simulation.is_stopping and outcome.is_fault), role)
     if simulation.is_reconnecting:
         return ("◌ reconnecting", "warn")
-    if simulation.is_stopping and simulation.state not in (simulate.JUDGING, simulate.FAILED):
+    if simulation.is_stopping and simulation.state != simulate.JUDGING:
         return ("◌ stopping", "muted")
     mark, role = _MARKS[simulation.state]
     return (f"{mark} {simulation.state}", role)

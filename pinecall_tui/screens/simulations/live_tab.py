@@ -5,6 +5,7 @@ from collections.abc import Callable
 from textual.geometry import Region
 
 from pinecall_tui.actions.simulations import simulate
+from pinecall_tui.actions.simulations.inbox_room import REMOVED
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.models.calls import AGENT, CALLER
 from pinecall_tui.models.identity import PRODUCTION
@@ -12,9 +13,10 @@ from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.simulations.live_simulations import LiveSimulations, state_span
+from pinecall_tui.views.calls.result import result_line
 from pinecall_tui.views.calls.transcript import detailed_lines
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, warning_line
-from pinecall_tui.views.simulations.rows import case_link
+from pinecall_tui.views.simulations.rows import case_link, expectation_lines
 from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.rows import RowList
 
@@ -120,6 +122,7 @@ class LiveTab:
                 simulation.delay,
                 simulation.problem,
                 simulation.case,
+                simulation.was_case_removed,
                 heard,
             ),
         )
@@ -138,6 +141,7 @@ class LiveTab:
             )
         ]
         tail = [
+            *expectation_lines(simulation.expectations),
             *_note_lines(simulation),
             *case_link(simulation.case, self._key_of("simulations.case")),
         ]
@@ -163,21 +167,24 @@ def _summary_of(simulation: Simulation) -> str:
         return simulation.problem or ""
     call = simulation.live.call
     if simulation.is_finished:
-        broken = (f"{j.judge}: {j.reason}" for j in call.broken)
-        return next(broken, simulation.why_unjudged or "")
+        return simulation.verdict.cause
     return next((m.text for m in reversed(call.moments) if m.kind in (CALLER, AGENT)), "")
 
 
 def _note_lines(simulation: Simulation) -> list[Line]:
     if simulation.problem:
         return [warning_line(simulation.problem)]
-    has_score = simulation.live is not None and simulation.live.is_over
+    if simulation.was_case_removed:
+        return [warning_line(f"{REMOVED}.")]
+    verdict = simulation.verdict
+    # A judge's own line has said why it broke.
+    if simulation.state == simulate.DONE and verdict.cause and not simulation.has_broken_a_judge:
+        return [result_line(verdict)]
     notes = {
         simulate.WAITING: f"It starts as soon as there is a place: {simulation.delay}",
         simulate.STARTING: "Calling…",
-        simulate.JUDGING: "" if has_score else "The judges are reading it…",
+        simulate.JUDGING: "The judges are reading it…",
         simulate.STOPPED: "You stopped it." if simulation.live else "Stopped before it started.",
-        simulate.DONE: "" if has_score else f"Not judged: {simulation.why_unjudged}.",
     }
     note = notes.get(simulation.state)
     return [line((note, "muted"))] if note else []

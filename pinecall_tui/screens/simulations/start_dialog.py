@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pinecall_tui import audio
 from pinecall_tui.actions.agents.first_run import register_agent
 from pinecall_tui.actions.simulations import simulate
+from pinecall_tui.actions.simulations.expectations import cost_of_expectations
+from pinecall_tui.actions.simulations.inbox_room import why_crowded
 from pinecall_tui.actions.simulations.personas import read_personas
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.config import Config
@@ -52,9 +55,15 @@ class StartDialog:
         # Who would answer if the app started nothing.
         self._process: AgentProcess | None = None
         self._why_silent: str | None = None
+        self._extra_cost: str | None = None
 
     def ask(self) -> None:
-        self._context.work(f"Finding who answers for {self._agent}", self._read, self._offer)
+        self._context.work(f"Finding who answers for {self._agent}", self._prepare, self._offer)
+
+    def _prepare(self) -> list[Persona]:
+        personas = self._read()
+        self._extra_cost = cost_of_expectations(self._session, self._agent, personas)
+        return personas
 
     def _read(self) -> list[Persona]:
         session, agent = self._session, self._agent
@@ -84,6 +93,8 @@ class StartDialog:
             if simulate.was_warned_about_tools(session)
             else [warning_line(simulate.TOOLS_RUN_FOR_REAL)]
         )
+        if self._extra_cost:
+            lines.append(line((self._extra_cost, "muted")))
         if self._may_start:
             sections.append(self._answer_section())
         elif self._process:
@@ -151,6 +162,24 @@ class StartDialog:
             self._start(choice)
 
     def _start(self, choice: StartOptions) -> None:
+        def ask_if_crowded(why: str | None) -> None:
+            if why is None:
+                self._place(choice, may_fill_inbox=False)
+                return
+            answers = [
+                Answer("y", "Start", partial(self._place, choice, may_fill_inbox=False)),
+                Answer(
+                    "K",
+                    "Start, and keep their cases",
+                    partial(self._place, choice, may_fill_inbox=True),
+                ),
+            ]
+            self._context.app.push_screen(Dialog("The inbox is nearly full", [line(why)], answers))
+
+        look = partial(why_crowded, self._session, self._agent, len(choice.personas))
+        self._context.work("Counting the waiting cases", look, ask_if_crowded)
+
+    def _place(self, choice: StartOptions, *, may_fill_inbox: bool) -> None:
         speaker = sound_of(self._context).speaker
         session, agent = self._session, self._agent
 
@@ -163,7 +192,8 @@ class StartDialog:
             return self._pool.process_for(agent, session.env, takes_calls=True)
 
         made = [
-            Simulation(session, agent, name, voice=choice.is_spoken) for name in choice.personas
+            Simulation(session, agent, name, voice=choice.is_spoken, may_fill_inbox=may_fill_inbox)
+            for name in choice.personas
         ]
         remembered = choice if self._may_start else replace(choice, is_local=self._last.is_local)
         self._context.work(

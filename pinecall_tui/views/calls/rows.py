@@ -7,15 +7,16 @@ from pinecall_tui.core.text import age, count
 from pinecall_tui.models.calls import (
     AGENT,
     REPLY_LATENCIES,
-    STOPPED_REASON,
     Call,
     CallRow,
     Judgment,
 )
+from pinecall_tui.models.code_checks import CodeChecks
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.verdict import doubt_in_ending
 from pinecall_tui.models.wire.calls import SessionRow
-from pinecall_tui.models.wire.judging import Checked
 from pinecall_tui.models.wire.log import EntryData
+from pinecall_tui.views.calls.result import outcome_span, result_line
 from pinecall_tui.views.calls.transcript import verdict_line
 from pinecall_tui.views.cases.rows import agent_column
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
@@ -27,9 +28,8 @@ def verdict_of(row: CallRow) -> Span:
     passed = (row.wire.get("score") or {}).get("passed")
     if passed is None:
         return ("· unjudged", "muted")
-    if passed and row.wire.get("end_reason") == STOPPED_REASON:
-        return ("■ stopped", "muted")
-    return ("✓ held", "good") if passed else ("✗ broke", "bad")
+    doubt = doubt_in_ending(row.wire.get("end_reason"), row.wire.get("channel"))
+    return outcome_span(Outcome.BROKEN if not passed else doubt.outcome if doubt else Outcome.HELD)
 
 
 def gist_of(row: CallRow) -> str:
@@ -93,11 +93,11 @@ def last_judging_lines(call: Call | None) -> list[Line]:
     return [line(f"Last time: {count(score['evals'], 'eval')}{f', ${usd:.4f}' if usd else ''}.")]
 
 
-def check_lines(checked: Checked) -> list[Line]:
+def check_lines(checked: CodeChecks) -> list[Line]:
     """A check that did not run is named as such, and is not counted as held."""
     checks = [
         Judgment(verdict["check"], verdict["status"], verdict["detail"], ())
-        for verdict in checked["verdicts"]
+        for verdict in checked.reply["verdicts"]
     ]
     held, broke = (
         sum(check.verdict == verdict for check in checks)
@@ -111,4 +111,5 @@ def check_lines(checked: Checked) -> list[Line]:
     hint = [
         line(("`pinecall-tui eval CALL --policy FILE` names banned words and a budget.", "muted"))
     ]
-    return paragraphs(map(verdict_line, checks), [line(*tally), *hint * bool(rest)])
+    summary = [line(*tally), *hint * bool(rest)]
+    return paragraphs(map(verdict_line, checks), summary, [result_line(checked.verdict)])

@@ -3,19 +3,21 @@
 import unicodedata
 
 from pinecall_tui.core.text import Json, count
+from pinecall_tui.models.verdict import Verdict
 from pinecall_tui.models.wire.memory_tests import ExtractionRun, Miss, RecallScore
+from pinecall_tui.views.calls.result import outcome_span, result_line
 from pinecall_tui.views.lines import Line, labelled, line
 
 _LABEL = 14
 
 
-def recall_lines(score: RecallScore, questions: list[Json]) -> list[Line]:
+def recall_lines(score: RecallScore, questions: list[Json], verdict: Verdict) -> list[Line]:
     k, misses = score["k"], score["misses"]
     figures = f"recall@{k} {score['recall_at_k']:.2f} · nDCG@10 {score['ndcg_at_10']:.2f}"
     lines = [
         line(
             (f"{score['model']} · {count(score['questions'], 'question')} · ", "muted"),
-            (f"{figures} · {len(misses)} missed", "bad" if misses else "good"),
+            (f"{figures} · {len(misses)} missed", outcome_span(verdict.outcome)[1]),
         )
     ]
     for miss in misses:
@@ -24,7 +26,7 @@ def recall_lines(score: RecallScore, questions: list[Json]) -> list[Line]:
             why = _why_missed(wanted, _asked(miss, questions)["holds"], k)
             lines.append(_detail("missing", f"{wanted}: {why}"))
         lines += [_detail("recalled", fact) for fact in miss["found"] or ["nothing"]]
-    return lines
+    return lines if misses or not verdict.cause else [*lines, result_line(verdict)]
 
 
 def _asked(miss: Miss, questions: list[Json]) -> Json:

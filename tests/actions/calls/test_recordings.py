@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from pinecall_tui.core.errors import Problem
 from pinecall_tui.actions.calls.recordings import fetch_recording, find_log
 from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases import Case
 from pinecall_tui.store import erasure, writes
 from pinecall_tui.store.recordings import cached_recording

@@ -10,7 +10,7 @@ import pytest
 
 from pinecall_tui.actions.agents.find import find_process
 from pinecall_tui.actions.agents.pool import AgentPool
-from pinecall_tui.actions.calls import follow
+from pinecall_tui.actions.calls import follow, judging_time
 from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.actions.simulations import simulate
 from pinecall_tui.actions.simulations.runner import SimulationRunner
@@ -79,7 +79,8 @@ def test_a_cut_a_silence_and_a_gap_lose_and_double_nothing(org, session, proxy, 
     assert "reconnecting" in states
     passed_through = [state for state in dict.fromkeys(states) if state != "reconnecting"]
     assert passed_through == ["starting", "live", "judging", "done"]
-    assert (simulation.passed, simulation.case.id) == (False, org.case_of(simulation.call_id)["id"])
+    assert simulation.verdict.outcome == "broken"
+    assert simulation.case.id == org.case_of(simulation.call_id)["id"]
 
     gap = {"seq": logged[-1]["seq"], "type": "log.gap", "data": {}}
     proxy.answer(200, frames(logged[0], gap), headers=SSE, path_part="/events", times=1)
@@ -122,7 +123,7 @@ def test_what_never_starts_says_why_and_is_placed_once(session, proxy, monkeypat
         proxy.requests.clear()
         simulation = Simulation(session, AGENT, PERSONA, voice=True)
         simulation.run()
-        assert (simulation.state, simulation.passed) == ("failed", None)
+        assert (simulation.state, simulation.verdict.cause) == ("failed", simulation.problem)
         assert proxy.requests.count(("POST", "/v1/simulations")) == 1
         return simulation.problem
 
@@ -140,6 +141,19 @@ def test_what_never_starts_says_why_and_is_placed_once(session, proxy, monkeypat
     monkeypatch.setattr(simulate, "START_S", 30)
     proxy.answer(200, ringing, headers=SSE, path_part="/events")
     assert "keeps closing the stream" in problem()
+
+
+def test_it_waits_for_a_free_line_and_for_a_slow_panel(session, proxy, model, monkeypatch):
+    monkeypatch.setattr(simulate, "_RETRY_S", 0)
+    monkeypatch.setattr(judging_time, "SEALING_S", 0)
+    busy = {"detail": "the org has used 2 of its 2 concurrent calls in the sandbox"}
+    proxy.answer(429, busy, path_part="/simulations", times=1)
+    model.delay(0.3, "judge")
+    simulation, states = Simulation(session, AGENT, PERSONA, turns=1), set()
+    simulation.run(lambda: states.add(simulation.state))
+    assert "waiting its turn" in states
+    assert simulation.verdict.outcome == "broken"
+    assert ("GET", f"/v1/agents/{AGENT}/judges") in proxy.requests
 
 
 def test_a_process_that_takes_no_calls_is_not_said_to_answer(org, session, project):

@@ -50,6 +50,12 @@ def test_the_demos_recall_test_passes_and_a_miss_is_explained(org, project, cli)
     assert "recalled Allergic to latex." in " ".join(missed.out.split())
 
 
+def test_a_question_that_was_not_scored_is_no_pass(org, project, cli, proxy):
+    proxy.rewrite("/memory/eval", lambda score: score | {"questions": 1})
+    recalled = cli("memory", "eval", *AGENT, url=proxy.url)
+    assert (recalled.code, "scored 1 of 2 questions" in recalled.out) == (2, True)
+
+
 def test_remember_explains_a_wrong_extraction(org, project, cli):
     wrong = MORNINGS | {"expect": {"writes": ["allergies"]}}
     Path("agents/front-desk/test/memory/wrong.json").write_text(json.dumps(wrong))

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from pinecall_tui.cli import output
 from tests.support import lines
 from tests.support.waiting import until
 
@@ -23,6 +24,19 @@ def simulate(org, cli):
         persona = {"goal": " ".join(f'"{text}"' for text in said), "style": "Brief."}
         org.api()("PUT", f"/v1/agents/front-desk/personas/{name}", persona)
     return lambda *argv, **who: cli("simulate", "--agent", "front-desk", *argv, **who)
+
+
+def answer_log(proxy, *entries):
+    frames = (json.dumps({"seq": n, "type": kind, "data": data}) for n, kind, data in entries)
+    body = "".join(f"data: {frame}\n\n" for frame in frames)
+    proxy.answer(200, body, headers={"Content-Type": "text/event-stream"}, path_part="/events")
+
+
+def rest_of_call(ending, judges):
+    yield 3, "turn.user", {"text": "Hello."}
+    yield 4, "turn.agent", {"text": "Good morning."}
+    yield 5, "call.ended", {"reason": ending}
+    yield 6, "call.score", {"passed": True, "judges": judges}
 
 
 def test_two_play_together_and_are_printed_apart(org, simulate):
@@ -53,7 +67,68 @@ def test_nobody_judging_is_no_pass(simulate, model):
     model.fail("judge")
     played = simulate("--persona", "asks-a-price", "--judge", "--turns", 1)
     assert played.code == 2
-    assert "not judged" in played.out
+    assert "? no verdict" in played.out
+
+
+def test_a_model_that_times_out_is_an_outage_here_and_in_eval(simulate, cli):
+    assert cli("agent", "set", "--agent", "front-desk", "--team", "--llm-timeout", 0.001).code == 0
+    played = simulate("--persona", "says-bye", "--judge", "--json", "--turns", 1)
+    assert (played.code, played.json["outcome"]) == (2, "model outage")
+    for verb in (["eval"], ["calls", "judge"]):
+        again = cli(*verb, played.json["call"], "--json")
+        assert (again.code, again.json["outcome"], again.json["passed"]) == (
+            2,
+            "model outage",
+            None,
+        )
+
+
+def test_a_crash_in_a_hook_is_broken_here_and_in_eval(simulate, cli, project):
+    file = project / "agents/front-desk/agent.py"
+    hook = "    def on_call(self, call):\n        raise KeyError('crm')\n\n    def on_event("
+    file.write_text(file.read_text().replace("    def on_event(", hook))
+    played = simulate("--persona", "says-bye", "--local", "--judge", "--json", "--turns", 1)
+    checked = cli("eval", played.json["call"])
+    assert (played.code, checked.code) == (1, 1)
+    assert "KeyError" in played.json["cause"]
+    assert "KeyError" in checked.out
+
+
+def test_expectations_are_judged_though_their_judge_is_off(org, simulate):
+    api = org.api()
+    api("PUT", "/v1/agents/front-desk/judges/expected-outcome", {"on": False})
+    persona = {"goal": '"Hello."', "style": "Brief.", "expects": ["The agent should book a visit."]}
+    api("PUT", "/v1/agents/front-desk/personas/wants-a-visit", persona)
+    played = simulate("--persona", "wants-a-visit", "--judge", "--turns", 1)
+    assert played.code == 1
+    assert "✗ expected-outcome" in played.out
+    assert "one eval a call" in played.err
+
+
+@pytest.mark.parametrize(
+    ("verdict", "ending", "outcome"),
+    [("skipped", "caller_hung_up", "no verdict"), ("held", "error", "call error")],
+)
+def test_what_the_gateway_passes_without_evidence_is_exit_2(
+    simulate, proxy, verdict, ending, outcome
+):
+    judges = [{"name": "consent", "verdict": "held"}, {"name": "grounded", "verdict": verdict}]
+    proxy.answer(200, {"call": "call_0"}, path_part="/simulations")
+    answer_log(proxy, *rest_of_call(ending, judges))
+    played = simulate("--persona", "says-bye", "--judge", "--json", url=proxy.url)
+    assert (played.code, played.json["outcome"]) == (2, outcome)
+
+
+def test_a_case_takes_a_place_kept_for_real_calls_only_on_a_yes(org, simulate, monkeypatch):
+    org.case()
+    org.copy_cases(39, "pending")
+    played = simulate("--persona", "asks-a-price", "--turns", 1)
+    assert "has 40 cases waiting" in played.err
+    assert "Its case was removed" in played.out
+    assert len(org.cases()) == 40
+    monkeypatch.setattr(output, "is_answered_yes", lambda _: True)
+    assert "It left a case" in simulate("--persona", "asks-a-price", "--turns", 1).out
+    assert len(org.cases("pending")) == 41
 
 
 def test_refusals_come_before_any_call(org, simulate, proxy):
@@ -75,17 +150,12 @@ def test_refusals_come_before_any_call(org, simulate, proxy):
 
 
 def test_a_refused_seat_is_one_line_and_the_call_goes_on(simulate, proxy):
-    def log(*entries, **options):
-        frames = (json.dumps({"seq": n, "type": kind, "data": data}) for n, kind, data in entries)
-        body = "".join(f"data: {frame}\n\n" for frame in frames)
-        proxy.answer(200, body, headers={"Content-Type": "text/event-stream"}, **options)
-
     def score_once_asked():
         until(lambda: ("POST", "/v1/calls/call_0/listen") in proxy.requests)
-        log((3, "call.score", {"passed": True}), path_part="/events")
+        answer_log(proxy, *rest_of_call("caller_hung_up", [{"name": "a", "verdict": "held"}]))
 
     proxy.answer(200, {"call": "call_0"}, path_part="/simulations")
-    log((1, "call.started", {}), (2, "room.opened", {}), path_part="/events")
+    answer_log(proxy, (1, "call.started", {}), (2, "room.opened", {}))
     proxy.answer(404, {"detail": "the room is gone"}, path_part="/listen")
     with ThreadPoolExecutor() as pool:
         pool.submit(score_once_asked)

@@ -30,7 +30,7 @@ async def test_a_call_is_read_on_enter_then_checked_judged_and_kept(org, ageless
         await user.press("escape", "J")
         await user.sees("paid for again", "Last time: ")
         await user.press("enter")
-        await user.sees("Judged again: it held.")
+        await user.sees("Judged again: ✓ held")
         await user.press("K")
         await user.sees("Kept in the nightly")
         await user.press("K")

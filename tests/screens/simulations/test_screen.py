@@ -135,7 +135,21 @@ async def test_production_asks_and_one_that_never_starts_says_so(org, proxy, tmp
             await user.press("space", "enter")
             await user.sees("1 simulated call in PRODUCTION?", "production's process", "for real")
             await user.press(answer)
-        await user.sees("! failed", "Live 0/1", "never started")
+        await user.sees("? did not finish", "Live 0/1", "never started")
+
+
+async def test_a_nearly_full_inbox_is_asked_about_first(org, tmp_path):
+    org.hold()
+    write_personas(org, pricey=f'I ask "{lines.GROUNDED}"')
+    org.case()
+    org.copy_cases(48, "pending")
+    async with open_app(org, agent=AGENT, project=tmp_path) as user:
+        await ask_to_start(user)
+        await user.press("space", "enter")
+        await user.sees("The inbox is nearly full", "49 cases waiting", "keep their cases")
+        await user.press("y")
+        await user.sees("✗ broke", "Its case was removed")
+    assert len(org.cases()) == 49
 
 
 async def test_a_key_that_may_not_listen_is_told_first(org, tmp_path):
