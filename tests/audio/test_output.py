@@ -6,6 +6,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from pinecall_tui.audio import output
 from pinecall_tui.audio.output import NoSound, open_output, output_devices
 from pinecall_tui.core.paths import config_file
 from tests.support.needs import need
@@ -29,11 +30,20 @@ def test_a_device_is_chosen_by_part_of_its_name_and_plays_each_side(speaker):
         open_output(steady, rate=48_000, device="studio")
 
 
-def test_a_mono_headset_hears_both_sides(speaker):
-    speaker.make_mono()
-    assert "default" in output_devices()
-    with closing(open_output(steady, rate=48_000)):
-        until(lambda: speaker.samples()[-1:, 0].round(3).tolist() == [-0.125])
+def test_a_mono_headset_hears_both_sides(speaker, monkeypatch):
+    """ALSA's file device takes any number of channels, so it is only listed as having one."""
+    portaudio = output._portaudio()
+    query = portaudio.query_devices
+
+    def as_mono(index=None):
+        if index is None:
+            return [as_mono(device["index"]) for device in query()]
+        return query(index) | {"max_output_channels": 1}
+
+    monkeypatch.setattr(portaudio, "query_devices", as_mono)
+    assert "headset" in output_devices()
+    with closing(open_output(steady, rate=48_000, device="headset")):
+        until(lambda: speaker.samples()[-1:].round(3).tolist() == [[-0.125, -0.125]])
 
 
 def test_a_lost_device_is_told_once_prints_nothing_and_may_come_back(speaker, capfd):

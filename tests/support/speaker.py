@@ -12,11 +12,6 @@ _BYTES_A_SECOND = RATE * 4
 _DEVICE = """pcm.!%s { type plug; slave { format S16_LE; rate 48000; channels 2
     pcm { type file; slave.pcm { type null }; format raw; file "%s" } } }
 """
-_MONO = """pcm.!default { type multi; slaves.a { channels 2; pcm { type plug
-    slave { format S16_LE; rate 48000; channels 2
-        pcm { type file; slave.pcm { type null }; format raw; file "%s" } } } }
-    bindings.0 { slave a; channel 0 } }
-"""
 # As on a machine with no sound card. With no default at all, PortAudio 19.6 aborts.
 _NO_CARD = "pcm.!default { type hw; card 31 }"
 
@@ -45,11 +40,6 @@ class Speaker:
         self._unplugged = threading.Event()
         self._thread = threading.Thread(target=self._drain, daemon=True)
         self._thread.start()
-
-    def make_mono(self):
-        """The default takes one channel and no more, which is heard on the left."""
-        stereo = _DEVICE % ("headset", self._fifo)
-        self._configure(stereo + _MONO % self._fifo)
 
     def unplug(self):
         """What is playing fails, and the machine is left with no device."""
