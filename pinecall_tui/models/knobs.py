@@ -106,6 +106,11 @@ class Field:
     inner: str | None = None
     repeats: bool = False
 
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """Empty unless it takes one of a few words."""
+        return tuple(self.takes.split("|")) if self.parse in (_switch, _end_of_turn) else ()
+
 
 def _plain(knob: str, takes: str, purpose: str, parse: Callable[[str], Any] = _words) -> Field:
     return Field(name_of(knob), knob, takes, purpose, parse)

@@ -14,7 +14,6 @@ from textual.screen import ModalScreen
 
 from pinecall_tui.core.text import one_line
 from pinecall_tui.views.lines import Line, Span
-from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.buttons import Buttons, Choice
 from pinecall_tui.widgets.field import Field
 from pinecall_tui.widgets.keys import bind
@@ -55,6 +54,8 @@ class Dialog(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
         Binding("tab", "app.focus_next", show=False),
         Binding("shift+tab", "app.focus_previous", show=False),
     ]
+    # The rows of any field that is taller than one.
+    FIELD_ROWS = 0
 
     def __init__(
         self, title: str, lines: Sequence[Line] = (), answers: Sequence[Answer] = ()
@@ -95,21 +96,31 @@ class Dialog(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
         self.fit()
         for field in self.query(Field):
             field.submitted, field.stepped = self.submit, self.step
+        self.focus_first()
+
+    def focus_first(self) -> None:
         if focusable := self.query("Field") or self.query("RowList") or self.query("Page"):
             self.set_focus(focusable.first())
 
     def on_resize(self) -> None:
         self.fit()
 
+    @property
+    def inner_width(self) -> int:
+        return min(_WIDTH, self.app.size.width * 96 // 100) - 2
+
+    @property
+    def button_rows(self) -> int:
+        buttons_a_row = max((self.inner_width - 4) // (self._choice_width + 1), 1)
+        return math.ceil((len(self.answers) + 1) / buttons_a_row)
+
     def fit(self) -> None:
         """The panes share the rows that the fields and buttons leave, the shortest first."""
-        width = min(_WIDTH, self.app.size.width * 96 // 100) - 2
-        buttons_a_row = max((width - 4) // (self._choice_width + 1), 1)
-        button_rows = math.ceil((len(self.answers) + 1) / buttons_a_row)
-        room = self.app.size.height - button_rows - len(self.query("Field, Bar")) - _TRIM_ROWS
+        field_rows = len(self.query("Field, Bar")) + self.FIELD_ROWS
+        room = self.app.size.height - self.button_rows - field_rows - _TRIM_ROWS
         wanted: dict[Pane, int] = {rows: rows.row_count for rows in self.query(RowList)}
         if self.page.lines:
-            wanted[self.page] = len(rows_of(self.page.lines, width - 4))
+            wanted[self.page] = len(rows_of(self.page.lines, self.inner_width - 4))
         for done, pane in enumerate(sorted(wanted, key=wanted.__getitem__)):
             height = max(min(wanted[pane], room // (len(wanted) - done)), 1)
             pane.edge, pane.styles.height = 0, height
@@ -143,7 +154,7 @@ class Dialog(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
 
 
 class Picker(Dialog, Generic[T]):
-    """One of a list. With a hint it also takes a note, which `then` can read from `note`."""
+    """One of a list."""
 
     def __init__(
         self,
@@ -154,72 +165,12 @@ class Picker(Dialog, Generic[T]):
         lines: Sequence[Line] = (),
         cursor: int = 0,
         verb: str = "Choose",
-        note_hint: str | None = None,
     ) -> None:
         super().__init__(
             title, lines, [Answer("enter", verb, lambda: then(options[self.rows.cursor][0]))]
         )
         self.rows = RowList(on_open=self.submit)
         self.rows.show(len(options), lambda index, _: options[index][1], cursor=cursor)
-        self._note = Field(hint=note_hint) if note_hint else None
-
-    @property
-    def note(self) -> str | None:
-        return (self._note and self._note.value.strip()) or None
 
     def compose_fields(self) -> ComposeResult:
         yield self.rows
-        if self._note:
-            yield self._note
-
-    def step(self, rows: int) -> None:
-        self.rows.move_by(rows)
-
-
-@dataclass(frozen=True)
-class Blank:
-    name: str
-    label: str
-    value: str = ""
-    hint: str = ""
-
-
-class Form(Dialog):
-    """Fields to fill. When `check` raises a Problem the form stays open, with what was typed."""
-
-    def __init__(
-        self,
-        title: str,
-        blanks: Sequence[Blank],
-        then: Callable[[dict[str, str]], object],
-        *,
-        lines: Sequence[Line],
-        verb: str = "Save",
-        check: Callable[[dict[str, str]], object] | None = None,
-    ) -> None:
-        super().__init__(title, lines, [Answer("enter", verb, lambda: then(self.values))])
-        self._blanks, self._check = blanks, check
-        self._fields = {blank.name: Field(blank.value, hint=blank.hint) for blank in blanks}
-        # Given what was typed, when the form is closed unanswered.
-        self.left: Callable[[dict[str, str]], object] = lambda typed: None
-
-    @property
-    def values(self) -> dict[str, str]:
-        return {name: field.value.strip() for name, field in self._fields.items()}
-
-    def compose_fields(self) -> ComposeResult:
-        for blank in self._blanks:
-            label = Bar()
-            label.show([Item(((f"  {blank.label}", "muted"),))])
-            yield label
-            yield self._fields[blank.name]
-
-    def finish(self, then: Callable[[], object]) -> None:
-        if self._check and then is self.answers[0].then:
-            self._check(self.values)
-        self.app.clear_notifications()
-        super().finish(then)
-
-    def action_cancel(self) -> None:
-        self.left(self.values)
-        super().action_cancel()

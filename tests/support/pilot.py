@@ -78,6 +78,9 @@ class User:
             name = {"/": "slash", " ": "space"}.get(key, key)
             self.app.post_message(events.Key(name, key if len(key) == 1 else None))
 
+    def paste(self, text):
+        self.app.post_message(events.Paste(text))
+
     async def type(self, text):
         for character in text[:-1]:
             self.app.post_message(key_event(character))

@@ -61,6 +61,7 @@ def ask_about_group(
         )
 
     def report(done: decide_now.GroupOutcome) -> None:
+        picker.drop_draft()
         dismissed = f"{count(len(done.decided), 'case')} dismissed: {group.judge} was wrong."
         context.say(f"{dismissed} {_left_waiting(done.still_waiting)}", "good")
 
@@ -71,13 +72,14 @@ def ask_about_group(
         line(whole_group_words(group.judge, plan.meant, plan.labelled)),
     ]
     options = [(group.judge, _option(group.judge, ""))]
-    picker = widgets.dialogs.Picker(
+    picker = widgets.note_picker.NotePicker(
         "The judge's mistake",
         options,
         send,
         lines=lines,
         verb="Dismiss the group now",
         note_hint=_NOTE_HINT,
+        subject=group.id,
     )
     context.app.push_screen(picker)
 
@@ -104,6 +106,7 @@ def _pick_judge(
         if not meant:
             raise Problem("Another judge broke each of these too. Decide them one by one.")
         decide(meant, Verdict(DISMISSED, wrong, picker.note), _left_waiting(skipped))
+        picker.drop_draft()
 
     options: list[tuple[tuple[str, ...], list[Span]]]
     if is_bulk:
@@ -118,7 +121,13 @@ def _pick_judge(
             options.append((tuple(judges), _option("all of them", listed(judges))))
     lines = [line(f"{words} The judge gets a calibration label, which stays once it is sent.")]
     title = "Which judge was wrong?" if len(options) > 1 else "The judge was wrong"
-    picker = widgets.dialogs.Picker(
-        title, options, chosen, lines=lines, verb="Dismiss", note_hint=_NOTE_HINT
+    picker = widgets.note_picker.NotePicker(
+        title,
+        options,
+        chosen,
+        lines=lines,
+        verb="Dismiss",
+        note_hint=_NOTE_HINT,
+        subject=frozenset(case.id for case in seen),
     )
     context.app.push_screen(picker)

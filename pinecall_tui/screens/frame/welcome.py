@@ -6,6 +6,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
+from pinecall_tui import widgets
 from pinecall_tui.actions.login import Pairing, await_key, default_login_url, start_pairing
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.credentials import checked_url
@@ -14,7 +15,6 @@ from pinecall_tui.screens.frame.context import in_thread, post
 from pinecall_tui.screens.frame.launch_options import OPEN_THE_DEMO, LaunchOptions
 from pinecall_tui.views.lines import BLANK, Line, line
 from pinecall_tui.widgets.buttons import Buttons, Choice
-from pinecall_tui.widgets.dialogs import Blank, Form
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.textual_patches import ResizeSafeScreen
@@ -94,9 +94,9 @@ class Welcome(ResizeSafeScreen, inherit_bindings=False):
         self.app.exit(OPEN_THE_DEMO)
 
     def action_sign_in(self) -> None:
-        form = Form(
+        form = widgets.form.Form(
             "Sign in",
-            [Blank("url", "The gateway's address", default_login_url())],
+            [widgets.form.Blank("url", "The gateway's address", default_login_url())],
             lambda values: self._pair(checked_url(values["url"])),
             lines=[line("You get a link to open in a browser where you are signed in.")],
             verb="Continue",

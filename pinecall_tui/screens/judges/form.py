@@ -6,75 +6,69 @@ from typing import TypeVar
 
 from pinecall_tui.actions.judges import edit
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import one_line
 from pinecall_tui.models.judges import AGENT, ORG, Draft, Judge, Trial, check_draft
 from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.views.judges.report import trial_lines
 from pinecall_tui.views.lines import Line, line, paragraphs
-from pinecall_tui.widgets.dialogs import Answer, Blank, Dialog, Form
+from pinecall_tui.widgets.dialogs import Answer, Dialog
+from pinecall_tui.widgets.form import Blank, Form
 
 T = TypeVar("T")
 TRIED_CALLS = 10
 
 
 class JudgeEditor:
-    """With no judge it writes a new one. What was typed stays in `typed` until it is saved."""
+    """With no judge it writes a new one."""
 
     def __init__(
         self, context: AppContext, agent: str, judge: Judge | None, saved: Callable[[str], object]
     ) -> None:
         self._context, self._agent, self.judge, self._saved = context, agent, judge, saved
-        self.typed: dict[str, str] = {}
         self._is_busy = False
 
     def _blanks(self) -> list[Blank]:
+        question = Blank(
+            "question", "Question", help="A yes means that the call held.", is_long=True
+        )
         if self.judge:
-            return [Blank("question", "Question", one_line(self.judge.question))]
+            return [replace(question, value=self.judge.question)]
+        owners = {AGENT: f"{self._agent} alone", ORG: "every agent"}
         return [
             Blank("name", "Name", hint="says-the-price"),
-            Blank("question", "Question", hint="a yes means that the call held"),
-            Blank("owner", f"Whose: agent ({self._agent} alone) or org (every agent)", AGENT),
+            replace(question, hint="Did the agent say the price?"),
+            Blank("owner", "It judges", AGENT, options=owners),
         ]
 
     def ask(self) -> None:
         if self._is_busy:
             raise Problem("The gateway is still working on this draft. Try again in a moment.")
-        form = Form(
+        self._form = Form(
             f"Edit {self.judge.name}" if self.judge else "A new judge",
-            [
-                replace(blank, value=self.typed.get(blank.name, blank.value))
-                for blank in self._blanks()
-            ],
+            self._blanks(),
             self._offer_trial,
             lines=[line((edit.SHARED, "warn"))],
             verb="Next",
             check=self._draft_of,
+            subject=("judge", self._agent),
         )
-        form.left = self._keep
-        self._context.app.push_screen(form)
-
-    def _keep(self, typed: dict[str, str]) -> None:
-        self.typed = {blank.name: typed[blank.name] for blank in self._blanks()}
-        if all(typed[blank.name] == blank.value for blank in self._blanks()):
-            self.typed = {}
+        self._context.app.push_screen(self._form)
 
     def _draft_of(self, typed: dict[str, str]) -> Draft:
-        if not self.judge and typed["owner"] not in (AGENT, ORG):
-            raise Problem("Say whose judge it is: agent or org.")
         if self.judge:
             return check_draft(replace(Draft.of(self.judge), question=typed["question"]))
+        if not typed["name"]:
+            raise Problem("A judge needs a name, such as says-the-price.")
         return check_draft(Draft(typed["name"], typed["question"]))
 
-    def _offer_trial(self, typed: dict[str, str]) -> None:
-        self._keep(typed)
-        if not self.typed:
+    def _offer_trial(self, _typed: dict[str, str]) -> None:
+        if not self._form.changes:
             self._context.say("Nothing was changed.")
             return
         self._review([line(edit.cost_words(TRIED_CALLS))])
 
     def _review(self, lines: list[Line], *, is_tried: bool = False) -> None:
         """No answer is on enter: it opens by itself, and each answer spends or writes."""
-        draft = self._draft_of(self.typed)
+        draft = self._draft_of(self._form.values)
         answers = [
             Answer("S", "Save it" if is_tried else "Save untried", lambda: self._save(draft)),
             Answer("e", "Edit", self.ask),
@@ -94,11 +88,11 @@ class JudgeEditor:
         self._send(f"Trying {draft.name}", work, show)
 
     def _save(self, draft: Draft) -> None:
-        owner = self.judge.owner if self.judge else self.typed["owner"]
+        owner = self.judge.owner if self.judge else self._form.values["owner"]
         agent, is_edit = None if owner == ORG else self._agent, self.judge is not None
 
         def done(_: object) -> None:
-            self.typed = {}
+            self._form.drop_draft()
             self._saved(draft.name)
             self._context.say(f"Saved {draft.name}, for the sandbox and production.", "good")
 

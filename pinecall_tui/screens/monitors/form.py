@@ -1,13 +1,18 @@
 """Adding a monitor: its metric is picked, then the rest is typed."""
 
+from collections.abc import Sequence
+
+from pinecall_tui.actions.agents.choose import known_agents
 from pinecall_tui.actions.monitors import add_monitor
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import count
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.monitors import DEFAULT_WINDOW, METRICS, WINDOWS, Rule, parse_threshold
-from pinecall_tui.screens.frame.context import AppContext
+from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.views import monitors as views
-from pinecall_tui.views.lines import Span, line
-from pinecall_tui.widgets.dialogs import Answer, Blank, Dialog, Form, Picker
+from pinecall_tui.views.lines import Line, Span, line
+from pinecall_tui.widgets.dialogs import Answer, Dialog, Picker
+from pinecall_tui.widgets.form import Blank, Form
 
 _HINTS = {
     "rate": "a share from 0 to 1, such as 0.9",
@@ -27,19 +32,31 @@ def ask_for_monitor(context: AppContext) -> None:
     )
 
 
-def _ask_for_rule(context: AppContext, metric: str) -> None:
+def _ask_for_rule(context: AppContext, metric: str, refusal: Sequence[Line] = ()) -> None:
+    agents = {"": "every agent"} | {name: name for name in sorted(known_agents(context.session))}
     blanks = [
         Blank("threshold", "Threshold", hint=_HINTS[METRICS[metric].unit]),
-        Blank("side", "Fire above or below it", "below" if metric == "held_rate" else "above"),
-        Blank("days", "Over 1, 7 or 30 days", str(DEFAULT_WINDOW)),
-        Blank("agent", "Agent", context.session.agent or "", "every agent"),
+        Blank(
+            "side",
+            "Fires when",
+            "below" if metric == "held_rate" else "above",
+            options={"above": "above it", "below": "below it"},
+        ),
+        Blank(
+            "days",
+            "Over",
+            str(DEFAULT_WINDOW),
+            options={str(days): count(days, "day") for days in WINDOWS},
+        ),
+        Blank("agent", "Agent", context.session.agent or "", options=agents),
         Blank("name", "Name", hint=metric),
     ]
-    form = Form(
+    form: Form = Form(
         f"A new monitor in {context.session.env}",
         blanks,
-        lambda typed: _confirm(context, _rule_of(metric, typed)),
-        lines=[line((metric, "accent"), f": {METRICS[metric].meaning}")],
+        lambda typed: _confirm(context, _rule_of(metric, typed), form),
+        subject=metric,
+        lines=[line((metric, "accent"), f": {METRICS[metric].meaning}"), *refusal],
         verb="Add",
         check=lambda typed: _rule_of(metric, typed),
     )
@@ -47,25 +64,27 @@ def _ask_for_rule(context: AppContext, metric: str) -> None:
 
 
 def _rule_of(metric: str, typed: dict[str, str]) -> Rule:
-    side, days = typed["side"].lower(), typed["days"]
-    if side not in ("above", "below"):
-        raise Problem(f"Write above or below, not {side!r}.")
-    if days not in map(str, WINDOWS):
-        raise Problem(f"The window is 1, 7 or 30 days, not {days!r}.")
+    side, days = typed["side"], typed["days"]
     name, threshold = typed["name"] or metric, parse_threshold(typed["threshold"])
     rule = Rule(name, metric, side == "above", threshold, int(days), typed["agent"] or None)
     rule.check()
     return rule
 
 
-def _confirm(context: AppContext, rule: Rule) -> None:
+def _confirm(context: AppContext, rule: Rule, form: Form) -> None:
+    def added(_: object) -> None:
+        form.drop_draft()
+        context.say(f"Added {rule.name}. It is checked whenever a call ends.", "good")
+
+    def refused(problem: Problem) -> None:
+        _ask_for_rule(context, rule.metric, [line((f"Not added. {problem}", "bad"))])
+
     def add() -> None:
         context.work(
             f"Adding {rule.name}",
             lambda: add_monitor(context.session, rule),
-            lambda _: context.say(
-                f"Added {rule.name}. It is checked whenever a call ends.", "good"
-            ),
+            added,
+            catching(Problem, refused),
         )
 
     if context.session.env != PRODUCTION:

@@ -2,14 +2,13 @@
 
 from pinecall_tui.actions.settings import edit
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import clean
 from pinecall_tui.models.knobs import FIELDS, Field, knobs_of, name_of, texts_of
 from pinecall_tui.models.settings import PRODUCTION, Change, Corner
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.settings import confirm_write
 from pinecall_tui.views.lines import Line, line, paragraphs
 from pinecall_tui.views.settings import config_diff_lines
-from pinecall_tui.widgets.dialogs import Blank, Form
+from pinecall_tui.widgets.form import Blank, Form, list_items, list_text
 
 _NOTE = "note"
 
@@ -18,14 +17,24 @@ def fields_of(knob: str) -> list[Field]:
     return [field for field in FIELDS if field.knob == knob]
 
 
-def _shown(field: Field, corner: Corner) -> str:
-    return clean("; ".join(texts_of(field, corner.in_effect))).replace("\n", " ").strip()
+def _blank_of(field: Field, corner: Corner) -> Blank:
+    texts = texts_of(field, corner.in_effect)
+    purpose = f"{field.purpose[0].upper()}{field.purpose[1:]}."
+    if field.repeats:
+        words = f"{purpose} One on each line."
+        return Blank(field.flag, field.flag, list_text(texts), field.takes, words, is_long=True)
+    options = {"": "not set"} | {choice: choice for choice in field.choices}
+    return Blank(
+        *(field.flag, field.flag, "".join(texts), field.takes, purpose),
+        is_long=field.takes == "TEXT",
+        options=options if field.choices else None,
+    )
 
 
-def _texts(field: Field, typed: str) -> list[str]:
-    return [
-        text.strip() for text in (typed.split(";") if field.repeats else [typed]) if text.strip()
-    ]
+def _texts(field: Field, typed: str, corner: Corner) -> list[str]:
+    if field.repeats:
+        return list_items(typed, texts_of(field, corner.in_effect))
+    return [typed] if typed else []
 
 
 def after_refusal(context: AppContext, old: Corner, problem: Problem) -> tuple[Corner, list[Line]]:
@@ -40,33 +49,20 @@ def after_refusal(context: AppContext, old: Corner, problem: Problem) -> tuple[C
 class KnobEdit:
     def __init__(self, context: AppContext, corner: Corner, knob: str) -> None:
         self.context, self.corner, self.knob = context, corner, knob
-        # Only the blanks that the user changed, so that the others follow a colleague's save.
-        self.typed: dict[str, str] = {}
-        self.note = ""
 
     def ask(self, lead: list[Line]) -> None:
-        blanks = [
-            Blank(
-                field.flag,
-                f"{field.flag}: {field.purpose}{', separated by ;' * field.repeats}",
-                self.typed.get(field.flag, _shown(field, self.corner)),
-                field.takes,
-            )
-            for field in fields_of(self.knob)
-        ]
-        blanks.append(Blank(_NOTE, "note: why, for the history", self.note))
+        blanks = [_blank_of(field, self.corner) for field in fields_of(self.knob)]
+        blanks.append(Blank(_NOTE, "note", hint="why, for the history"))
         title = f"{name_of(self.knob)} of {self.corner.agent}, in {self.corner.title}"
-        self.context.app.push_screen(
-            Form(title, blanks, self._submit, lines=lead, check=self._plan)
-        )
+        self._form = Form(title, blanks, self._submit, lines=lead, check=self._plan)
+        self.context.app.push_screen(self._form)
 
     def _plan(self, values: dict[str, str]) -> Change:
-        fields = [f for f in fields_of(self.knob) if values[f.flag] != _shown(f, self.corner)]
-        self.typed, self.note = {f.flag: values[f.flag] for f in fields}, values[_NOTE]
+        fields = [field for field in fields_of(self.knob) if field.flag in self._form.changes]
         # The field contains every option, so one that was deleted from it must go.
         kept = {} if self.knob.endswith("_options") else self.corner.in_effect
-        typed = {field.flag: _texts(field, values[field.flag]) for field in fields}
-        change = self.corner.changed(knobs_of(typed, kept), self.note)
+        typed = {field.flag: _texts(field, values[field.flag], self.corner) for field in fields}
+        change = self.corner.changed(knobs_of(typed, kept), values[_NOTE])
         edit.check(self.context.session, change)
         return change
 
@@ -74,7 +70,9 @@ class KnobEdit:
         change = self._plan(values)
 
         def write() -> None:
-            confirm_write.write(self.context, change, refused=self._ask_again)
+            confirm_write.write(
+                self.context, change, saved=self._form.drop_draft, refused=self._ask_again
+            )
 
         if self.corner.name == PRODUCTION:
             confirm_write.ask_to_write(self.context, "Change production?", change, then=write)

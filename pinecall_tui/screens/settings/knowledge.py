@@ -15,7 +15,10 @@ from pinecall_tui.screens.settings import confirm_write
 from pinecall_tui.screens.settings.knob_form import after_refusal
 from pinecall_tui.views.lines import Line, labelled, line, paragraphs
 from pinecall_tui.views.settings import text_diff_lines
-from pinecall_tui.widgets.dialogs import Answer, Blank, Dialog, Form
+from pinecall_tui.widgets.dialogs import Answer, Dialog
+from pinecall_tui.widgets.form import Blank, Form
+
+_CHECK_IT = "A model proposed them: check that they are true."
 
 
 class KnowledgeEdit:
@@ -97,26 +100,29 @@ def ask_to_add_words(context: AppContext, group: Group) -> None:
         edit.check(context.session, change)
         return change
 
-    def ask(corner: Corner, words: str, lead: list[Line]) -> None:
+    def ask(corner: Corner, lead: list[Line]) -> None:
         def add(values: dict[str, str]) -> None:
             def again(problem: Problem) -> None:
                 now, refusal_lines = after_refusal(context, corner, problem)
-                ask(now, values["words"], refusal_lines)
+                ask(now, refusal_lines)
 
-            confirm_write.write(context, plan(corner, values["words"]), refused=again)
+            confirm_write.write(
+                context, plan(corner, values["words"]), saved=form.drop_draft, refused=again
+            )
 
-        form = Form(
+        form: Form = Form(
             f"Add to what {group.agent} knows, in {corner.title}",
-            [Blank("words", "The line to add. A model proposed it: check that it is true.", words)],
+            [Blank("words", "Words to add", proposed, help=_CHECK_IT, is_long=True)],
             add,
             lines=lead,
             verb="Add",
             check=lambda values: plan(corner, values["words"]),
+            subject=group.id,
         )
         context.app.push_screen(form)
 
     context.work(
         f"Reading the settings of {group.agent}",
         lambda: edit.read_corner(context.session, group.agent, name),
-        lambda corner: ask(corner, proposed, [labelled("proposed", proposed)]),
+        lambda corner: ask(corner, [labelled("proposed", proposed)]),
     )

@@ -4,19 +4,18 @@ from pinecall_tui.actions.simulations import personas
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, listed, one_line
 from pinecall_tui.models.personas import MOST_GENERATED
-from pinecall_tui.models.wire.personas import ProposedPersona
+from pinecall_tui.models.wire.personas import GeneratedReply, ProposedPersona
 from pinecall_tui.screens.frame.context import AppContext
+from pinecall_tui.store.personas import cached_personas
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 from pinecall_tui.views.simulations.personas import SHARED, cost_words
 from pinecall_tui.widgets.checklist import Checklist, Section, Ticks
-from pinecall_tui.widgets.dialogs import Blank, Form
+from pinecall_tui.widgets.form import Blank, Form
 
 _COST = "It costs one eval for each persona written, kept or not. You then tick those to keep."
 
 
 def _request_of(typed: dict[str, str]) -> Json:
-    if typed["n"] not in map(str, range(1, MOST_GENERATED + 1)):
-        raise Problem(f"The number of personas must be from 1 to {MOST_GENERATED}.")
     return {name: value for name, value in typed.items() if value} | {"n": int(typed["n"])}
 
 
@@ -26,20 +25,29 @@ def ask_to_generate(context: AppContext, agent: str) -> None:
         context.work(
             f"Writing {count(request['n'], 'persona')}, for one eval each",
             lambda: personas.generate_personas(context.session, agent, request),
-            lambda made: _ask_which(
-                context, agent, made["personas"], line(f"It cost {cost_words(made)}. {SHARED}")
-            ),
+            written,
         )
 
+    def written(made: GeneratedReply) -> None:
+        lead = line(f"It cost {cost_words(made)}. {SHARED}")
+        _ask_which(context, agent, made["personas"], lead)
+        form.drop_draft()
+
+    numbers = {str(number): str(number) for number in range(1, MOST_GENERATED + 1)}
+    library = [known.name for known in cached_personas(context.store, agent) if known.is_library]
     blanks = [
-        Blank("about", "What they call about", hint="anything that the agent does"),
-        Blank("n", "How many", "3"),
-        Blank("template", "Like this persona of the library's", hint="none"),
+        Blank("about", "They call about", hint="anything that the agent does", is_long=True),
+        Blank("n", "How many", "3", options=numbers),
+        Blank(
+            "template",
+            "Based on",
+            help="A persona from the library.",
+            options={"": "none"} | {name: name for name in library},
+        ),
     ]
     title, lines = f"Generate personas for {agent}", [line((_COST, "warn"))]
-    context.app.push_screen(
-        Form(title, blanks, write, lines=lines, verb="Generate", check=_request_of)
-    )
+    form = Form(title, blanks, write, lines=lines, verb="Generate")
+    context.app.push_screen(form)
 
 
 def _ask_which(

@@ -8,7 +8,7 @@ from pinecall_tui.models.personas import PastSimulation, Persona
 from pinecall_tui.screens.agents.picker import NO_AGENT, WHY_NO_AGENT
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.simulations.generate_dialog import ask_to_generate
-from pinecall_tui.screens.simulations.persona_form import PersonaDraft, Unsaved
+from pinecall_tui.screens.simulations.persona_form import PersonaDraft
 from pinecall_tui.store.personas import PERSONAS, cached_personas, cached_simulations
 from pinecall_tui.views.lines import Span, fit, line, paragraphs
 from pinecall_tui.views.simulations import personas as views
@@ -29,7 +29,6 @@ class PersonasTab:
         self._context, self._rows, self._page = context, rows, page
         self._agent = ""
         self._runs: dict[str, list[PastSimulation]] = defaultdict(list)
-        self._unsaved: Unsaved = {}
         self.personas: list[Persona] = []
 
     @property
@@ -105,14 +104,14 @@ class PersonasTab:
 
     def add(self) -> None:
         blank = Persona.from_wire({"name": "", "goal": "", "style": ""})
-        PersonaDraft(self._context, self._agent, blank, True, self._saved, self._unsaved).ask()
+        PersonaDraft(self._context, self._agent, blank, True, self._saved).ask()
 
     def edit(self) -> None:
         """The library's cannot be rewritten, so the form starts a copy of one."""
         persona = self._chosen
         if is_copy := persona.is_library:
             persona = Persona.from_wire(persona.wire | {"name": f"our-{persona.name}"})
-        PersonaDraft(self._context, self._agent, persona, is_copy, self._saved, self._unsaved).ask()
+        PersonaDraft(self._context, self._agent, persona, is_copy, self._saved).ask()
 
     def remove(self) -> None:
         context, agent, persona = self._context, self._agent, self._chosen

@@ -5,6 +5,7 @@ from tests.support import lines
 from tests.support.pilot import open_app
 
 QUESTION = 'Says "zebra"?'
+PASTED = "Did the agent do all of these?\n1. Read the day back.\n2. Read the hour back."
 
 
 def stored(org, path="/v1/agents/front-desk/judges"):
@@ -57,7 +58,7 @@ async def test_a_judge_is_written_tried_edited_and_deleted(org, proxy):
         await user.sees("A new judge", SHARED)
         user.burst(*"zebra", "down", *QUESTION, "escape", "a")
         await user.sees("A new judge", QUESTION)
-        user.burst("enter")
+        user.burst("ctrl+s")
         await user.sees("not saved yet", cost_words(10))
         user.burst("t")
         await user.sees("The agent did not say", "Save it")
@@ -69,8 +70,14 @@ async def test_a_judge_is_written_tried_edited_and_deleted(org, proxy):
         await user.sees("Saved zebra", "zebra · the agent's", "@ switches environment")
         assert stored(org)["zebra"]["question"] == QUESTION
 
-        user.burst("e", "end", *" Now", "enter", "S")
-        await user.until(lambda: user.app.screen_stack[0].judge.question == f"{QUESTION} Now")
+        user.burst("e", "enter")
+        user.paste(PASTED.replace("\n", "\r"))
+        user.burst("ctrl+s", "S")
+        await user.until(lambda: user.app.screen_stack[0].judge.question == f"{QUESTION}\n{PASTED}")
+        await user.until(lambda: not user.context.tasks)
+        user.burst("e", "!", "ctrl+s", "S")
+        await user.until(lambda: user.app.screen_stack[0].judge.question.endswith("!"))
+        assert stored(org)["zebra"]["question"] == f"{QUESTION}\n{PASTED}!"
         await user.until(lambda: not user.context.tasks)
         user.burst("d")
         await user.sees("Delete zebra?", SHARED)

@@ -25,9 +25,9 @@ async def test_edit_compare_go_back_and_push(org, ageless, snapshot):
 
         await user.press("e", "!")
         org.api()("PUT", SETTINGS, {"config": {"greeting": {"say": "Elsewhere"}, "record": False}})
-        await user.press("enter")
+        await user.press("ctrl+s")
         await user.sees("has moved since v1", "+ Elsewhere", "Hola!")
-        await user.press("enter")
+        await user.press("ctrl+s")
         await user.sees("Saved as v3 of your corner")
         assert config_of(org, "yours") == {"greeting": {"say": "Hola!"}, "record": False}
 
@@ -89,14 +89,28 @@ async def test_a_missing_fact_is_added_from_its_group(org):
         await user.press("i")
         await user.sees("lacks a fact")
         await user.press("s")
-        await user.sees("The line to add")
-        await user.press("!", "enter")
+        await user.sees("Words to add")
+        await user.press("!", "ctrl+s")
         await user.sees("Saved as v1 of your corner")
         assert config_of(org, "yours") == {"knowledge": "Old.\nYou are automated; say so.!"}
         await user.press("9")
         await user.sees("front-desk [yours v1]", "A agent")
         await user.press("A", "g", "enter")
         await user.sees("billing [yours]")
+
+
+async def test_a_list_is_edited_by_line_and_an_untouched_item_stays_exact(org):
+    remember = ["their name; their pet", "two\nlines"]
+    org.api()("PUT", SETTINGS, {"config": {"memory": {"remember": remember}}})
+    async with open_app(org, size=(80, 24), agent="front-desk") as user:
+        await user.press("9")
+        await go_to_knob(user, "memory")
+        await user.press("e", "enter")
+        user.paste("allergies\rthe usual day\r")
+        await user.press("ctrl+s")
+        await user.sees("Saved as v2")
+    saved = config_of(org, "yours")["memory"]["remember"]
+    assert saved == [*remember, "allergies", "the usual day"]
 
 
 async def test_a_role_without_settings_is_told_why(org):

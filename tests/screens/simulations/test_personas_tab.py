@@ -44,18 +44,18 @@ async def test_a_persona_is_switched_written_edited_and_removed(org, proxy):
 
         tab.add()
         await user.sees("A new persona", "shared by the sandbox and production", "Tags", "Cancel")
-        user.burst(*"sam", "down", "down", *"Book", "enter")
+        user.burst(*"sam", "down", "down", *"Book", "ctrl+s")
         await user.sees("needs a style")
         proxy.answer(409, {"detail": "the list is locked"}, method="PUT", times=1)
         user.burst("down", *"Calm", "down", *"bored", "enter")
         await user.sees("Not saved", "the list is locked", "Book", "Calm", "Cancel")
-        await user.press("enter")
+        await user.press("ctrl+s")
         await user.sees("sam · own", "when bored", "no runs")
 
         tab.edit()
         await user.sees("Edit sam")
         org.api()("PUT", f"{PERSONAS}/sam", {"goal": "Theirs", "style": "Calm"})
-        user.burst("down", *"Kind", "enter")
+        user.burst("down", *"Kind", "ctrl+s")
         await user.sees("sam · own", "Theirs", "Kind")
 
         tab.remove()
@@ -72,7 +72,7 @@ async def test_generated_personas_are_offered_again_after_a_refusal(org, proxy):
         await user.until(lambda: tab.persona)
         tab.generate()
         await user.sees("one eval for each")
-        await user.press("enter")
+        await user.press("ctrl+s")
         await user.sees("Keep which", "3 of 3")
         proxy.answer(409, {"detail": "the list is locked"}, method="PUT", times=1)
         await user.press("space", "enter")
@@ -90,7 +90,8 @@ def test_the_form_changes_only_what_was_touched():
     persona = Persona.from_wire(wire)
     typed = {blank.name: blank.value for blank in blanks_of(persona)}
     assert changes_of(persona, typed) == {}
-    typed |= {"facts": typed["facts"].replace("old=1", "new=2"), "expects 0": ""}
+    typed["facts"] = typed["facts"].replace("old=1", "new=2")
+    typed["expects"] = typed["expects"].partition("\n")[2]
     assert merged(wire, changes_of(persona, typed)) == wire | {
         "facts": {"a=b": "x | y", "address": "one\ntwo", "new": "2"},
         "expects": expects[1:],

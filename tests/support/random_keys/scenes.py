@@ -32,7 +32,7 @@ ROUTES = {
     "3 ]": "GoldensScreen",
     "4": "SimulationsScreen",
     "4 r": "Checklist",
-    "4 ] ] a": "PersonaForm",
+    "4 ] ] a": "Form",
     "5": "CallsScreen",
     "6": "JudgesScreen",
     "6 a": "Form",
