@@ -20,6 +20,8 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def _dispatch(argv: list[str]) -> int:
+    if "test" in argv and not {"-h", "--help"} & set(argv):
+        load("test.reports").replace_earlier_reports(argv)
     shared, rest = take_shared_flags(argv)
     if not rest:
         return _launch(argparse.Namespace(open_on=None, **vars(shared)))

@@ -5,6 +5,18 @@ class Problem(Exception):
     """Something could not be done. The app shows the sentence; a verb prints it and exits 2."""
 
 
+class Problems(Problem):
+    """Several that were found together, such as one for each bad file."""
+
+    def __init__(self, sentences: list[str]) -> None:
+        super().__init__("\n".join(sentences))
+        self.sentences = sentences
+
+
+def sentences_of(problem: Problem) -> list[str]:
+    return problem.sentences if isinstance(problem, Problems) else [str(problem)]
+
+
 class NotSignedIn(Problem):
     """No key was found anywhere."""
 

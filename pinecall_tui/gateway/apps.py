@@ -3,14 +3,21 @@
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route
 from pinecall_tui.models.wire.apps import AppList, AppRow, LineReply
+from pinecall_tui.models.wire.declaration import Declaration
 
 LIST = Route("GET", "/v1/apps", AppList)
 LINE = Route("GET", "/v1/agents/{slug}/line", LineReply)
+DECLARATION = Route("GET", "/v1/agents/{slug}/config", Declaration)
 
 
 def list_apps(gateway: Gateway) -> list[AppRow]:
     """Oldest first. Only an admin sees colleagues' processes."""
     return gateway.ask(LIST)["apps"]
+
+
+def read_declaration(gateway: Gateway, agent: str) -> Declaration:
+    """Of the caller's newest process, else the team's: the route cannot name one."""
+    return gateway.ask(DECLARATION, slug=agent)
 
 
 def corners_taking_calls(gateway: Gateway, agent: str) -> set[str | None]:

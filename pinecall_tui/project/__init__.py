@@ -17,6 +17,8 @@ if TYPE_CHECKING:
         shapes,
         sources,
         spelling,
+        strays,
+        walk,
         watch,
     )
 else:

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.files import read_json
+from pinecall_tui.core.files import read_json, real_path
 
 _NODE_SUFFIXES = (".ts", ".tsx", ".mts", ".js", ".jsx", ".mjs")
 _NODE_SDK = "@pinecall/agents"
+_VENV_PYTHON = ".venv/bin/python"
 _NO_PYTHON_SDK = re.compile(r"No module named '?pinecall(\.serve)?'?(?![\w.])")
 _NO_RUBY_SDK = re.compile(
     r"cannot load such file -- pinecall \(|Could not find (gem ')?(.*, )?pinecall\b"
@@ -41,7 +42,7 @@ def explain_missing_sdk(command: Sequence[str], stderr: str) -> str | None:
     """The cause and the install command, when the process failed for lack of the SDK."""
     program = command[0]
     if _NO_PYTHON_SDK.search(stderr):
-        install = f"{_venv_python()} -m pip install --upgrade pinecall"
+        install = f"{_VENV_PYTHON} -m pip install --upgrade pinecall"
         if not Path(program).is_absolute():
             install = f"{program} -m venv .venv && {install}"
     elif _NO_RUBY_SDK.search(stderr):
@@ -53,14 +54,14 @@ def explain_missing_sdk(command: Sequence[str], stderr: str) -> str | None:
     return f"the Pinecall SDK is not installed. Run `{install}` in the project's folder"
 
 
-def _venv_python() -> Path:
-    return Path(".venv", "Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-
-
 def _python(root: Path) -> list[str]:
-    own = root / _venv_python()
-    on_path = "python" if sys.platform == "win32" else "python3"
-    return [str(own) if own.exists() else on_path, "-m", "pinecall.serve"]
+    if sys.platform == "win32":
+        raise Problem(
+            "A Python agent cannot start on Windows, since its SDK needs Unix signals. "
+            "Run pinecall-tui and the agent under WSL."
+        )
+    own = root / _VENV_PYTHON
+    return [str(own) if own.exists() else "python3", "-m", "pinecall.serve"]
 
 
 def _ruby(root: Path) -> list[str]:
@@ -75,27 +76,42 @@ def _node(root: Path, inspect: str | None) -> list[str]:
         is_whole = inspect.startswith("--inspect")
         flags.append(inspect if is_whole else f"--inspect={inspect}".removesuffix("="))
     if entry.suffix == ".ts":
-        flags += ["--import", "tsx"]
+        flags += ["--import", _tsx_of(entry)]
     return ["node", *flags, str(entry)]
 
 
 def _node_entry(root: Path) -> Path:
     """The `./serve` export of the nearest installed SDK."""
-    places = (
-        folder / "node_modules" / _NODE_SDK / "package.json" for folder in (root, *root.parents)
-    )
-    if (manifest := next(filter(os.path.isfile, places), None)) is None:
+    if (manifest := _nearest_package(_NODE_SDK, root)) is None:
         raise Problem(
             f"The Pinecall SDK {_NODE_SDK} is not installed. "
             f"Run `npm install {_NODE_SDK}` in {root}."
         )
-    match read_json(manifest):
-        case {"exports": {"./serve": export}} if target := _export_target(export):
-            return manifest.parent / target
+    if entry := _exported(manifest, "./serve"):
+        return entry
     raise Problem(
         f"The {_NODE_SDK} in {manifest.parent} has no ./serve export. "
         f"Upgrade it with `npm install {_NODE_SDK}@latest`."
     )
+
+
+def _tsx_of(entry: Path) -> str:
+    """Node looks a bare name up from the project, which a linked SDK's own tsx is hidden from."""
+    manifest = _nearest_package("tsx", real_path(entry).parent)
+    loader = manifest and _exported(manifest, ".")
+    return loader.as_uri() if loader else "tsx"
+
+
+def _nearest_package(name: str, start: Path) -> Path | None:
+    places = (folder / "node_modules" / name / "package.json" for folder in (start, *start.parents))
+    return next(filter(os.path.isfile, places), None)
+
+
+def _exported(manifest: Path, name: str) -> Path | None:
+    match read_json(manifest):
+        case {"exports": dict(exports)} if target := _export_target(exports.get(name)):
+            return manifest.parent / target
+    return None
 
 
 def _export_target(export: object) -> str | None:

@@ -1,27 +1,32 @@
 """The one reader and writer of golden files. It needs no gateway."""
 
 import os
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.errors import Problem, Problems, sentences_of
 from pinecall_tui.core.files import (
     as_on_disk,
     each_once,
-    files_at,
     json_text,
     read_json,
     read_text,
     write_text,
 )
 from pinecall_tui.core.text import Json, count
+from pinecall_tui.models.preflight import faults_in_itself
 from pinecall_tui.project import shapes
 from pinecall_tui.project.layout import NOT_GOLDENS
 from pinecall_tui.project.named_tests import Kind, read_named, refuse_shared_names
 from pinecall_tui.project.spelling import normalize_phrases
+from pinecall_tui.project.walk import files_below
 
+# In JSON that may be damaged, or in YAML.
+_HAS_TURN = re.compile(r"""\b(say["']?\s*:|input["']?\s*:\s*\[)""")
+_HAS_CHECK = re.compile(r"""\b(expect|then)["']?\s*:""")
 _GOLDEN = Kind("golden", "a", '{"turns": [{"say": "Hello"}]}')
 
 
@@ -34,7 +39,7 @@ class FiledGolden:
     path: Path
     # Named, checked, and in the form that today's gateway takes.
     golden: Json
-    # What it asks for that cannot be checked, or may not be what was meant.
+    # What it asks for that may not be what was meant.
     warnings: tuple[str, ...] = ()
 
     @property
@@ -51,26 +56,48 @@ def read_goldens(paths: Iterable[Path]) -> list[FiledGolden]:
 
 
 def golden_files(path: Path) -> list[Path]:
-    files = files_at(path, (".json",))
-    return [file for file in files if file == path or file.name not in NOT_GOLDENS]
+    """A file itself, or those in a folder and its subfolders."""
+    return [file for file in files_below(path, strict=True) if file == path or _is_golden(file)]
+
+
+def _is_golden(file: Path) -> bool:
+    is_json = file.name.lower().endswith(".json")
+    return is_json and (file.name not in NOT_GOLDENS or looks_like_golden(file))
+
+
+def looks_like_golden(file: Path) -> bool:
+    try:
+        text = read_text(file, errors="replace")
+    except Problem:
+        return False
+    return bool(_HAS_TURN.search(text) and _HAS_CHECK.search(text)) and "workflow:" not in text
 
 
 def read_golden_file(path: Path) -> list[FiledGolden]:
-    return [_checked(path, golden, where) for golden, where in read_named(path, _GOLDEN)]
+    """An error names each bad golden of the file."""
+    filed, faults = [], list[str]()
+    for golden, where in read_named(path, _GOLDEN):
+        try:
+            filed.append(_checked(path, golden, where))
+        except Problem as problem:
+            faults += sentences_of(problem)
+    if faults:
+        raise Problems(faults)
+    return filed
 
 
 def _checked(path: Path, golden: Json, where: str) -> FiledGolden:
-    warnings = []
     if "input" in golden or "events" in golden:
         golden = _from_older_form(golden, where)
     if isinstance(expect := golden.get("expect"), dict) and "replies" in expect:
-        golden["expect"] = {name: value for name, value in expect.items() if name != "replies"}
-        warnings.append(
-            f"{where}: expect.replies is not checked, since the gateway no longer has it. "
-            "Write a reply step in its place."
+        raise Problem(
+            f"{where}: expect.replies cannot be checked, since the gateway no longer has it. "
+            "Write a reply step or expect.says in its place."
         )
     shapes.golden.check_shape(shapes.golden.Golden, golden, where)
-    warnings += [
+    if faults := [f"{where}: {fault.sentence}" for fault in faults_in_itself(golden)]:
+        raise Problems(faults)
+    warnings = [
         f"{where}: {phrase!r} has a curly quote or an odd space, which the agent must then use "
         "too. Retype it plainly, or move it to says_any, which takes both."
         for phrase in normalize_phrases(golden)

@@ -59,11 +59,19 @@ class Project:
         """Where this agent's tests may be, the newest layout first."""
         folders = [self.root / "agents" / _checked_slug(slug) / "test", self.root / "test" / slug]
         # The oldest layout names no agent, so it belongs to a project's only one.
-        return [*folders, self.root / "test"] if len(self.agents()) <= 1 else folders
+        own = self.own_agents()
+        is_only = len(own) <= 1 and (slug in own or slug not in self.tested_agents())
+        return [*folders, self.root / "test"] if is_only else folders
+
+    def places_for_goldens(self, slug: str) -> list[Path]:
+        """Whether or not they exist. Agents that share `test/goldens/` have a subfolder each."""
+        places = [folder / "goldens" for folder in self.test_folders(slug)]
+        shared = self.root / "test" / "goldens"
+        return places if shared in places else [*places, shared / slug]
 
     def goldens_folders(self, slug: str) -> list[Path]:
         """Those that exist. A broken link counts, so that reading it gives an error."""
-        return list(filter(lexists, (folder / "goldens" for folder in self.test_folders(slug))))
+        return list(filter(lexists, self.places_for_goldens(slug)))
 
     def goldens_folder(self, slug: str) -> Path:
         """The one that the agent has, else where the project's other agents keep theirs."""

@@ -1,6 +1,7 @@
 """Following an agent's code, goldens and specs as they are saved."""
 
 import contextlib
+import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -41,9 +42,11 @@ def watch_project(
     """
     extras = [path.absolute() for path in extra_paths]
     file = next((path for path in extras if path.suffix in _CLASS_SUFFIXES), None)
-    goldens = [folder / "goldens" for folder in project.test_folders(agent)]
-    goldens += [path for path in extras if path != file]
-    code = sources.code_folders(project, agent, file)
+    goldens = project.places_for_goldens(agent)
+    # A folder above the agent's goldens stands for them, and not for every JSON file in it.
+    above = {folder for place in goldens if os.path.lexists(place) for folder in real_path(place).parents}
+    goldens += [path for path in extras if path != file and real_path(path) not in above]
+    code = sources.Sources(project, agent, file).likely_read
     watch = _Watch(code, lambda: goldens, {real_path(path) for path in ignored})
     with _listening(watch, stop) as changes:
         yield changes
@@ -53,7 +56,7 @@ def watch_files(
     find: Callable[[], list[Path]], stop: threading.Event | None = None
 ) -> contextlib.AbstractContextManager[Iterator[Change]]:
     """The same for whichever files `find` names at the time, so a new one counts as saved."""
-    return _listening(_Watch([], find, set()), stop)
+    return _listening(_Watch(dict, find, set()), stop)
 
 
 @contextlib.contextmanager
@@ -71,7 +74,10 @@ class _Watch:
     """Events only wake it: what changed is read from the files, so none is lost or doubled."""
 
     def __init__(
-        self, code: list[Path], tests: Callable[[], list[Path]], ignored: set[Path]
+        self,
+        code: Callable[[], sources.Stamps],
+        tests: Callable[[], list[Path]],
+        ignored: set[Path],
     ) -> None:
         self._code, self._tests, self._ignored = code, tests, ignored
         self._woken = threading.Event()
@@ -79,7 +85,7 @@ class _Watch:
         self._seen = self._look()
 
     def _look(self) -> tuple[sources.Stamps, sources.Stamps]:
-        code, goldens = sources.code_stamps(self._code), sources.golden_stamps(self._tests())
+        code, goldens = self._code(), sources.golden_stamps(self._tests())
         return {path: stamp for path, stamp in code.items() if path not in goldens}, goldens
 
     def listen(self) -> None:

@@ -12,6 +12,10 @@ from pinecall_tui.project.layout import Project, safe_file_name
 HELLO = {"turns": [{"say": "Hello"}]}
 
 
+def with_steps(*steps):
+    return {"turns": [{"say": "Hello", "then": steps}]}
+
+
 def read(**files):
     for stem, value in files.items():
         write_text(Path("goldens", f"{stem}.json"), json.dumps(value))
@@ -30,12 +34,17 @@ def test_the_demos_goldens_are_read():
     assert "books-after-a-yes" in [filed.name for filed in read_goldens([folder])]
 
 
+def test_an_empty_reply_may_pass_over_a_line_and_each_bad_golden_is_named():
+    assert read(a=with_steps({"reply": {}}, {"nothing_else": True}))
+    with pytest.raises(Problem, match=r"(?s)golden #1: .*golden #3: "):
+        read(a=[with_steps({"reply": {}}), HELLO, {"expect": {"not": ["x"]}}])
+
+
 def test_the_older_form_becomes_turns():
     events = [{"after_turn": 1, "name": "late"}, {"name": "early"}]
-    [filed] = read(old={"input": ["a", "b"], "events": events, "expect": {"replies": True}})
+    [filed] = read(old={"input": ["a", "b"], "events": events})
     early, late = ({"event": {"name": name}} for name in ("early", "late"))
     assert filed.golden["turns"] == [early, {"say": "a"}, late, {"say": "b"}]
-    assert "expect.replies is not checked" in filed.warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -46,6 +55,13 @@ def test_the_older_form_becomes_turns():
         ({"turns": [{"say": "a", "then": [{}]}]}, "turns[0].then[0] must have exactly one of"),
         ({"expect": {"says": [" "]}}, "expect.says[0] is blank"),
         ({"turns": [], "expect": {"not_tools": ["x"]}}, "has no turns"),
+        ({"expect": {"not": ["45 euros"]}}, "has no turns"),
+        ({"expect": {"judges": ["promises"]}}, "has no turns"),
+        ({"input": ["a"], "expect": {"replies": ["b"]}}, "expect.replies cannot be checked"),
+        (with_steps({"reply": {}}), "turns[0].then[0].reply is empty"),
+        (with_steps({"tool": "x"}, {"reply": {"not": []}}), "turns[0].then[1].reply is empty"),
+        (with_steps({"reply": {"intent": " "}}), "reply.intent is blank"),
+        ({"turns": with_steps({"end": "agent"})["turns"] * 2}, "turns[0] ends the call"),
         ({"today": "01/02/2026"}, "today must be a date"),
         ({"turns": [{"say": "a"}] * 41}, "limit of 40"),
         ({"input": ["a"], "events": [{"name": "x", "after_turn": 2}]}, "after_turn is 2"),

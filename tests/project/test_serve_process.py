@@ -2,15 +2,18 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import venv
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.project import serve_process
+from pinecall_tui.core.files import write_text
+from pinecall_tui.project import agent_command, serve_process
 from pinecall_tui.project.agent_command import explain_missing_sdk, serve_command
 from pinecall_tui.project.serve_process import MOST_LINES, Launch, Output, ServeProcess
 from tests.support.stand_in import (
@@ -75,6 +78,28 @@ def test_each_language_has_its_command(tmp_path):
             serve_command(root, file, "a", inspect="")
     with pytest.raises(Problem, match="not Python, TypeScript or Ruby"):
         serve_command(root, root / "agent.go", "a")
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+def test_a_linked_sdk_loads_its_own_tsx(tmp_path):
+    root, sdk = tmp_path / "app", tmp_path / "my packages/agents"
+    for name, text in {
+        "package.json": json.dumps({"exports": {"./serve": "./serve.ts"}}),
+        "serve.ts": "",
+        "node_modules/tsx/package.json": json.dumps({"exports": {".": "./loader.mjs"}}),
+        "node_modules/tsx/loader.mjs": "console.log('loaded'); process.exit(0)",
+    }.items():
+        write_text(sdk / name, text)
+    (root / "node_modules/@pinecall").mkdir(parents=True)
+    (root / "node_modules/@pinecall/agents").symlink_to(sdk)
+    command = serve_command(root, root / "agent.ts", "a")
+    assert subprocess.check_output(command, cwd=root, text=True) == "loaded\n"
+
+
+def test_a_python_agent_on_windows_is_sent_to_wsl(tmp_path, monkeypatch):
+    monkeypatch.setattr(agent_command, "sys", SimpleNamespace(platform="win32"))
+    with pytest.raises(Problem, match="under WSL"):
+        serve_command(tmp_path, tmp_path / "agent.py", "a")
 
 
 @pytest.mark.parametrize(("runtime", "name"), [("node", "agent.ts"), ("ruby", "agent.rb")])

@@ -56,7 +56,7 @@ class LocalAgent:
             },
         )
         self._corner = corner_meant(session)
-        self._folders = sources.code_folders(project, agent, file)
+        self._sources = sources.Sources(project, agent, file)
         self._is_inspected = inspect is not None
         self._loaded: sources.Stamps | None = None
         self._current: ServeProcess | None = None
@@ -93,12 +93,12 @@ class LocalAgent:
 
     @property
     def is_current(self) -> bool:
-        """It runs, on the code as it is saved now."""
-        return self.is_running and self._loaded == sources.code_stamps(self._folders)
+        """It runs, on the project's files as they are saved now."""
+        return self.is_running and self._loaded == self._sources.possibly_read()
 
     def restart(self) -> None:
         """The new process is ready before the old one stops. If it fails, the old one stays."""
-        old, stamps = self._current, sources.code_stamps(self._folders)
+        old, stamps = self._current, self._sources.possibly_read()
         if old and self._is_inspected:
             old.stop()  # Two cannot listen on the debugger's port.
         self._become(AgentState.STARTING)

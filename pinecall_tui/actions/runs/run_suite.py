@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.runs.play import Plan, Progress, StoppedFollowing, play
+from pinecall_tui.actions.runs.preflight import check_goldens, state_faults
 from pinecall_tui.actions.runs.reproductions import write_reproductions
 from pinecall_tui.actions.runs.request import RunRequest
 from pinecall_tui.actions.runs.select import choose_suite
@@ -26,7 +27,7 @@ class SuiteResult:
     run: Run | None = None
     reproductions: list[Path] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    # Why the run was left early. What it had played by then is in `run`.
+    # Why the suite has not held, whatever `run` says: it was left early, or a golden was misread.
     error: str | None = None
 
 
@@ -57,6 +58,7 @@ def run_suite(
         return result
     process = pool.process_for(request.agent, request.env)
     warn(pool.not_yours_warning(request.agent, process))
+    warn(*check_goldens(session, request.agent, suite.goldens))
     if stop.is_set():
         raise StoppedFollowing("Stopped before it began.")
     plan = Plan(
@@ -76,6 +78,9 @@ def run_suite(
         if result.run is None or isinstance(problem, StoppedFollowing):
             raise
         result.error = str(problem)
+    result.error = (
+        result.error or " ".join(state_faults(session, result.run, suite.goldens)) or None
+    )
     # The result is paid for, so nothing after this may hide it.
     try:
         result.reproductions = write_reproductions(session, result.run, suite.goldens)

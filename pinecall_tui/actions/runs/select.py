@@ -9,21 +9,14 @@ from pinecall_tui.actions.cases.find import find_case
 from pinecall_tui.actions.runs import suite
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.errors import Problem, Problems, sentences_of
 from pinecall_tui.core.files import as_on_disk, real_path
 from pinecall_tui.core.text import composed, has_words, listed, suggestion
 from pinecall_tui.models.cases import Case
 from pinecall_tui.project.goldens import FiledGolden, golden_files, read_golden_file, read_goldens
 from pinecall_tui.project.layout import Project
+from pinecall_tui.project.strays import stray_goldens
 from pinecall_tui.store import inbox
-
-
-class BadFiles(Problem):
-    """Each sentence names a file, and its line or field."""
-
-    def __init__(self, sentences: Sequence[str]) -> None:
-        super().__init__("\n".join(sentences))
-        self.sentences = sentences
 
 
 @dataclass(frozen=True)
@@ -107,6 +100,8 @@ def choose_files(
         else:
             names.append(composed(typed))
     chosen = _read_all(sources)
+    if selection.has_files:
+        _refuse_strays(project, agents, selection, chosen)
     for agent, golden in _named(project, agents, names):
         if golden.name not in {known.name for known in chosen[agent]}:
             chosen[agent].append(golden)
@@ -143,7 +138,8 @@ def _owner(project: Project, agents: Sequence[str], path: Path) -> str:
     if len(agents) == 1:
         return agents[0]
     for agent in agents:
-        if any(map(real_path(path).is_relative_to, map(real_path, project.test_folders(agent)))):
+        own = [*project.test_folders(agent), *project.goldens_folders(agent)]
+        if any(map(real_path(path).is_relative_to, map(real_path, own))):
             return agent
     raise Problem(f"{path} could be for {listed(list(agents), 'or')}. Name one with --agent.")
 
@@ -155,18 +151,35 @@ def _read_all(sources: dict[str, list[Path]]) -> dict[str, list[FiledGolden]]:
         files = (
             file for paths in sources.values() for path in paths for file in golden_files(path)
         )
-        faults = list(filter(None, map(_fault_of, dict.fromkeys(files))))
-        if len(faults) > 1:
-            raise BadFiles(faults) from None
+        if faults := [fault for file in dict.fromkeys(files) for fault in _faults_of(file)]:
+            raise Problems(faults) from None
         raise
 
 
-def _fault_of(file: Path) -> str | None:
+def _faults_of(file: Path) -> list[str]:
     try:
         read_golden_file(file)
     except Problem as problem:
-        return str(problem)
-    return None
+        return sentences_of(problem)
+    return []
+
+
+def _refuse_strays(
+    project: Project,
+    agents: Sequence[str],
+    selection: Selection,
+    chosen: dict[str, list[FiledGolden]],
+) -> None:
+    """Those that the user would expect to be played: all, or those below the typed paths."""
+    played = {real_path(golden.path) for own in chosen.values() for golden in own}
+    asked = [real_path(Path(typed)) for typed in selection.paths]
+    if strays := [
+        sentence
+        for file, sentence in stray_goldens(project, agents).items()
+        if real_path(file) not in played
+        and (not asked or any(map(real_path(file).is_relative_to, asked)))
+    ]:
+        raise Problems(strays)
 
 
 def _named(

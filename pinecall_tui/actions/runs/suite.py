@@ -37,6 +37,11 @@ class Playable:
         return str(self.golden["name"])
 
     @property
+    def is_from_a_call(self) -> bool:
+        """A case that the gateway made of a call, or a file that was pulled or promoted."""
+        return bool(self.golden.get("promoted_from") or (self.case and self.case.source_call))
+
+    @property
     def checks_nothing(self) -> bool:
         return checks_nothing(self.golden)
 

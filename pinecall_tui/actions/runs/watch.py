@@ -2,6 +2,7 @@
 
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -14,9 +15,13 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import real_path
 from pinecall_tui.models.specs import Spec
 from pinecall_tui.project.layout import Project
+from pinecall_tui.project.sources import is_program
 from pinecall_tui.project.watch import Change, watch_files, watch_project
 
 _POLL_S = 0.2
+_MOST_ECHOES = 3
+# A file is stamped by a coarser clock than ours.
+_CLOCK_TICK_S = 0.05
 
 
 @dataclass(frozen=True)
@@ -55,19 +60,50 @@ def watch(
     """Until `stop` is set. Each round is given what was saved since the last one began."""
     stop = stop or threading.Event()
     saves: list[Save] = []
+    echoes = 0
+
+    def next_saves(incoming: queue.SimpleQueue[Save]) -> list[Save]:
+        found: list[Save] = []
+        while not (stop.is_set() or (found and incoming.empty())):
+            with suppress(queue.Empty):
+                found += filter(matters, [incoming.get(timeout=_POLL_S)])
+        return found
+
     with _saves_of(watched) as incoming, suppress(StoppedFollowing):
         while not stop.is_set():
+            began_at = time.time()
             try:
                 play_round(saves)
             except StoppedFollowing:
                 raise
             except Problem as problem:
                 on_problem(problem)  # A file that is saved half-written must not end the watch.
+            is_echo = partial(_is_data_written_between, began_at, time.time())
             on_idle()
-            saves = []
-            while not (stop.is_set() or (saves and incoming.empty())):
-                with suppress(queue.Empty):
-                    saves += filter(matters, [incoming.get(timeout=_POLL_S)])
+            saves = next_saves(incoming)
+            echoes = echoes + 1 if all(map(is_echo, saves)) else 0
+            # An agent that writes a file on each call would otherwise be played for ever.
+            if saves and echoes >= _MOST_ECHOES:
+                on_problem(_echo_problem(saves[0].change.paths[0]))
+                while saves and all(map(is_echo, saves)):
+                    saves = next_saves(incoming)
+
+
+def _is_data_written_between(start: float, end: float, save: Save) -> bool:
+    try:
+        return save.change.has_code and all(
+            not is_program(path) and start - _CLOCK_TICK_S <= path.stat().st_mtime <= end
+            for path in save.change.paths
+        )
+    except OSError:
+        return False
+
+
+def _echo_problem(path: Path) -> Problem:
+    return Problem(
+        f"{path} changes during every round, so the agent may be writing it, and no round follows. "
+        "Save a file to play again, or have the agent write under logs/."
+    )
 
 
 @contextmanager

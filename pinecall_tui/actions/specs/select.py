@@ -9,7 +9,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import as_on_disk, each_once, real_path
 from pinecall_tui.core.text import has_words
 from pinecall_tui.models.specs import Spec
-from pinecall_tui.project.goldens import golden_files
+from pinecall_tui.project.goldens import golden_files, looks_like_golden
 from pinecall_tui.project.layout import Project
 from pinecall_tui.specs.reading import read_spec, spec_files
 
@@ -78,5 +78,5 @@ def _has_goldens(project: Project, path: Path) -> bool:
             agents = project.tested_agents() or project.agents()
             folders = (folder for agent in agents for folder in project.goldens_folders(agent))
             below = (real_path(folder).is_relative_to(real_path(path)) for folder in folders)
-            return bool(golden_files(path)) or any(below)
+            return any(below) or any(file.parent == path or looks_like_golden(file) for file in golden_files(path))
     return False

@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from pinecall_tui.actions.runs.select import BadFiles
 from pinecall_tui.cli import output
 from pinecall_tui.cli.parsing import add_noise_flags, within
 from pinecall_tui.cli.test.listing import list_suites
 from pinecall_tui.cli.test.rounds import play_rounds
+from pinecall_tui.core.errors import Problems
 
 _MOST_REPEATS = 100
 _JOBS, _MOST_JOBS = 4, 32
@@ -110,7 +110,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     try:
         return list_suites(args) if args.list else play_rounds(args)
-    except BadFiles as bad:
+    except Problems as bad:
         for sentence in bad.sentences:
             output.print_problem(sentence)
         return 2

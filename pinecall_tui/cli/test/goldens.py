@@ -15,7 +15,7 @@ from pinecall_tui.actions.specs.select import ChosenSpecs
 from pinecall_tui.cli import output
 from pinecall_tui.cli.test.goldens_output import print_empty, print_run, show_progress
 from pinecall_tui.cli.test.options import TestOptions
-from pinecall_tui.core.errors import Problem, Refused
+from pinecall_tui.core.errors import Problem, Refused, sentences_of
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result
 from pinecall_tui.models.runs import RUNNING, Run
@@ -68,7 +68,9 @@ class GoldenRounds:
             self._note_interruption()
             raise
         except Problem as problem:
-            result = SuiteResult(agent, [], error=str(problem))
+            for sentence in sentences_of(problem):
+                output.print_problem(sentence)
+            return [Result(agent, WHOLE_SUITE, Outcome.NOT_RUN, str(problem))]
         results = run_results(result.run) if result.run else []
         if result.run:
             print_run(self._args, result.run, result)

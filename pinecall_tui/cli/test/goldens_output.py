@@ -48,7 +48,7 @@ def _document(run: Run, result: SuiteResult) -> Json:
         "run": run.wire,
         "latencies": run.latencies,
         "reproductions": [str(path) for path in result.reproductions],
-        "held": run.has_held,
+        "held": run.has_held and not result.error,
         "files": [golden.name for golden in result.goldens if golden.path],
         "agent": run.agent,
         "cells": [cell_document(run, cell) for cell in run.cells.values()],

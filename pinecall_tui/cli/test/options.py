@@ -45,7 +45,12 @@ def options_of(args: argparse.Namespace) -> TestOptions:
             "for one that is running already. Drop one of them."
         )
     project, named = project_of(args.file, args.agent)
-    agents = [named] if named else project.agents()
+    # Goldens are played even if their agent's code is elsewhere.
+    agents = (
+        [named]
+        if named
+        else project.agents() and sorted({*project.agents(), *project.tested_agents()})
+    )
     models = [expand_model(name) for typed in args.models for name in typed.split(",")]
     is_narrowed = bool(args.paths or args.case or args.grep or args.dataset)
     golden_paths, spec_paths = split_paths(project, args.paths)

@@ -2,13 +2,34 @@
 
 import argparse
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
+from pinecall_tui.cli.parsing import Parser
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import write_text
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result
 from pinecall_tui.views.runs.junit import junit_text
 from pinecall_tui.views.runs.markdown_report import markdown_text
+from pinecall_tui.views.runs.results import WHOLE_SUITE
+
+_FLAGS = ("junit", "markdown")
+VERB = "pinecall-tui test"
+UNFINISHED = Result(VERB, WHOLE_SUITE, Outcome.UNFINISHED, "It ended early. Its output says why.")
+
+
+def replace_earlier_reports(argv: list[str]) -> None:
+    """Before the rest of the line is parsed, since a mistake there ends the verb too."""
+    parser = Parser(add_help=False)
+    for flag in _FLAGS:
+        parser.add_argument(f"--{flag}", type=Path, nargs="?")
+    typed = parser.parse_known_args(argv)[0]
+    for flag in _FLAGS:
+        # A path that cannot be written is reported by the verb.
+        with suppress(Problem):
+            alone = dict.fromkeys(_FLAGS) | {flag: getattr(typed, flag)}
+            write_reports(argparse.Namespace(**alone), [UNFINISHED])
 
 
 def report_paths(args: argparse.Namespace) -> list[Path]:

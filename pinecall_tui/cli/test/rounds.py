@@ -13,23 +13,18 @@ from pinecall_tui.cli import output, streams
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.test.goldens import GoldenRounds
 from pinecall_tui.cli.test.options import TestOptions, options_of
-from pinecall_tui.cli.test.reports import report_paths, write_reports
+from pinecall_tui.cli.test.reports import UNFINISHED, VERB, report_paths, write_reports
 from pinecall_tui.cli.test.specs import SpecRounds
 from pinecall_tui.cli.test.specs_output import NO_SPEC, print_file_faults
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.errors import Problem, sentences_of
 from pinecall_tui.core.text import listed
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result, exit_code_of
 from pinecall_tui.views.runs.results import WHOLE_SUITE
 
-_VERB = "pinecall-tui test"
-
 
 def play_rounds(args: argparse.Namespace) -> int:
-    # Whatever ends this early, CI never reads the report of an earlier run.
-    write_reports(
-        args, [Result(_VERB, WHOLE_SUITE, Outcome.UNFINISHED, "It was stopped before its end.")]
-    )
+    write_reports(args, [UNFINISHED])  # A bad path is named before anything is spent.
     try:
         options = options_of(args)
         # A bad file is named before a missing key is.
@@ -62,7 +57,7 @@ def _open_pool(args: argparse.Namespace, session: Session) -> AgentPool:
 
 
 def _not_run(problem: Problem) -> Result:
-    return Result(_VERB, WHOLE_SUITE, Outcome.NOT_RUN, str(problem))
+    return Result(VERB, WHOLE_SUITE, Outcome.NOT_RUN, str(problem))
 
 
 class _Rounds:
@@ -131,7 +126,8 @@ class _Rounds:
             write_reports(args, self.results)
 
         def on_problem(problem: Problem) -> None:
-            output.print_problem(str(problem))
+            for sentence in sentences_of(problem):
+                output.print_problem(sentence)
             write_reports(args, [_not_run(problem)])
 
         def on_idle() -> None:

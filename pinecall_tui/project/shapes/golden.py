@@ -55,12 +55,12 @@ class Phrases(Shape):
 
 
 class Reply(Phrases):
-    intent: NonEmpty | None = None
+    intent: Phrase | None = None
     within_ms: Milliseconds | None = None
 
 
 class Step(Shape):
-    tool: str | None = None
+    tool: Phrase | None = None
     args: Json | None = None
     within_ms: Milliseconds | None = None
     no_tool: Phrase | None = None
@@ -116,14 +116,6 @@ class GoldenHeader(Shape):
 class Golden(GoldenHeader):
     turns: list[Turn] = Field([], max_length=MAX_TURNS)
     expect: Expect = Field(default_factory=lambda: Expect.model_validate({}))
-
-    @model_validator(mode="after")
-    def _can_break(self) -> Self:
-        """With no turn only the greeting is heard, where what is forbidden never comes up."""
-        expect = self.expect
-        if not self.turns and (expect.not_tools or expect.grounded) and not expect.says:
-            raise ValueError("has no turns, so it would pass whatever the agent does: add one")
-        return self
 
 
 class OlderEvent(Event):

@@ -24,7 +24,7 @@ def report_result(context: AppContext, result: SuiteResult, headline: Span) -> N
     """The headline in the message bar, followed by each warning."""
     notes = [result.error or (result.run.error if result.run else None), *result.warnings]
     words, role = headline
-    is_qualified = role == "good" and result.warnings
+    is_qualified = role == "good" and (result.warnings or result.error)
     context.say(" ".join(filter(None, [words, *notes])), "warn" if is_qualified else role)
 
 

@@ -160,14 +160,12 @@ def test_what_was_not_measured_is_never_green_nor_the_agents_fault(cli, org, mod
     assert (empty.code, empty.json["held"]) == (2, False)
     assert junit() == {"the suite": [("error", "nothing to play")]}
 
-    lost_judge = GOODBYE | {"expect": {"judges": ["no-such-judge"]}}
-    write_goldens(bye=GOODBYE, idle={"input": ["Hello"]}, lost=lost_judge, price=PRICE)
-    unchecked = cli("test", "bye", "idle", "lost", *reports)
+    write_goldens(bye=GOODBYE, idle={"input": ["Hello"]}, price=PRICE)
+    unchecked = cli("test", "bye", "idle", *reports)
     assert (unchecked.code, unchecked.json["held"]) == (2, False)
     assert junit() == {
         "bye": [],
         "idle": [("error", "nothing checked")],
-        "lost": [("error", "no verdict")],
     }
 
     model.fail("agent")
@@ -258,6 +256,18 @@ def test_every_bad_file_is_named_before_the_gateway_is_asked(cli):
 def test_flags_that_cannot_work_are_refused_before_the_gateway_is_asked(cli, words, said):
     refused = cli("test", *words.split())
     assert (refused.code, said in refused.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "words", ["--repeat 0", "--no-such-flag", "--agent a/b", "--list", "--junit .", "--models"]
+)
+def test_no_mistake_in_the_flags_leaves_an_earlier_report(cli, words):
+    reports = [Path("junit.xml"), Path("report.md")]
+    for report in reports:
+        report.write_text("green")
+    assert cli("test", "--junit", "junit.xml", "--markdown=report.md", *words.split()).code == 2
+    assert "did not finish" in reports[1].read_text()
+    assert words == "--junit ." or junit() == {"the suite": [("error", "did not finish")]}
 
 
 def test_the_documented_gate_runs_with_a_servers_token(cli, org, project):

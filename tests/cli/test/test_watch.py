@@ -28,3 +28,14 @@ def test_a_save_turns_red_to_green_and_ctrl_c_leaves_nothing(org, project, model
     assert processes_of(project) == []
     assert re.findall("Saved: (.*)", log.read_text()) == ["agents/front-desk/agent.py"] * 2
     assert "Traceback" not in log.read_text()
+
+
+def test_a_saved_prompt_is_played_on_a_new_process(org, project, tmp_path):
+    agent, prompt = project / "agents/front-desk/agent.py", project / "prompt.txt"
+    prompt.write_text("")
+    reads_prompt = "\n    __doc__ += open('prompt.txt').read()\n    view_template"
+    agent.write_text(agent.read_text().replace("\n    view_template", reads_prompt))
+    with watching(org, tmp_path / "watch.log", "invents-no-price") as await_round:
+        assert "✗ invents-no-price  broken" in await_round(1)
+        prompt.write_text(lines.CURES["grounded"])
+        assert "✓ 1/1 held" in await_round(2)
