@@ -143,8 +143,9 @@ def test_a_broken_link_or_a_folder_in_a_files_place_is_named(kind):
         else:
             assert "cannot be read" in refusal(kind)
         path.unlink()
-    path.mkdir()
-    assert "Is a directory" in refusal(kind)
+    if kind != "golden":  # Among goldens, a folder is a subfolder.
+        path.mkdir()
+        assert "Is a directory" in refusal(kind)
 
 
 @posix_only

@@ -143,7 +143,9 @@ def _unknown(place: str, name: str, what: str, known: Collection[str]) -> Fault:
     return Fault(
         f"{place} names {name}, {what}",
         suggestion(name, list(known)).strip() or choices,
-        may_be_removed=not difflib.get_close_matches(name.lower(), [*map(str.lower, known)], cutoff=_TYPO),
+        may_be_removed=not difflib.get_close_matches(
+            name.lower(), [*map(str.lower, known)], cutoff=_TYPO
+        ),
     )
 
 

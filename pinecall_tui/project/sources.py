@@ -60,7 +60,9 @@ class Sources:
     def _dotenvs(self) -> Stamps:
         folders = (self.project.root, self._home)
         files = (file for folder in folders for file in folder.glob(".env*"))
-        return _stamps(file for file in filter(os.path.isfile, files) if not _SCRATCH.fullmatch(file.name))
+        return _stamps(
+            file for file in filter(os.path.isfile, files) if not _SCRATCH.fullmatch(file.name)
+        )
 
 
 def is_program(path: Path) -> bool:

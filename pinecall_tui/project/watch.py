@@ -44,7 +44,9 @@ def watch_project(
     file = next((path for path in extras if path.suffix in _CLASS_SUFFIXES), None)
     goldens = project.places_for_goldens(agent)
     # A folder above the agent's goldens stands for them, and not for every JSON file in it.
-    above = {folder for place in goldens if os.path.lexists(place) for folder in real_path(place).parents}
+    above = {
+        folder for place in goldens if os.path.lexists(place) for folder in real_path(place).parents
+    }
     goldens += [path for path in extras if path != file and real_path(path) not in above]
     code = sources.Sources(project, agent, file).likely_read
     watch = _Watch(code, lambda: goldens, {real_path(path) for path in ignored})

@@ -78,5 +78,7 @@ def _has_goldens(project: Project, path: Path) -> bool:
             agents = project.tested_agents() or project.agents()
             folders = (folder for agent in agents for folder in project.goldens_folders(agent))
             below = (real_path(folder).is_relative_to(real_path(path)) for folder in folders)
-            return any(below) or any(file.parent == path or looks_like_golden(file) for file in golden_files(path))
+            return any(below) or any(
+                file.parent == path or looks_like_golden(file) for file in golden_files(path)
+            )
     return False
