@@ -25,6 +25,7 @@ PONG_WITHIN_S = 5.0
 _REFUSAL_BASE = 4000
 _OVER = "the call ended: "
 _HANG_UP_S = 2.0
+_ADMISSION_S = 2.0
 _MOST_FRAME = 32 * 2**20
 
 
@@ -35,12 +36,20 @@ class Chat:
         self.call: str | None = None
         # The data of `call.ended`, once it has come.
         self.ending: EntryData | None = None
+        self._unread: Entry | None = None
+
+    def await_admission(self) -> None:
+        """Raise the gateway's refusal of the call, which comes in place of its first entry."""
+        self._unread = self.next_entry(_ADMISSION_S)
 
     def say(self, text: str) -> None:
         self._send({"text": text.encode(errors="replace").decode()})
 
     def next_entry(self, within_s: float) -> Entry | None:
         """None when nothing came in time."""
+        if entry := self._unread:
+            self._unread = None
+            return entry
         try:
             entry = self._entry_of(self._socket.recv(within_s))
         except TimeoutError:

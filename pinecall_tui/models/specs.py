@@ -17,6 +17,7 @@ FAILED = "failed"
 AGENT_SILENT = "agent silent"
 EMPTY_REPLY = "empty reply"
 HUNG_UP = "agent hung up"
+AGENT_CRASHED = "agent crashed"
 OUT_OF_TURNS = "out of turns"
 NO_VERDICT = "no verdict"
 EARLY_VERDICT = "verdict too early"
@@ -26,15 +27,22 @@ PROVIDER_ERROR = "provider error"
 MISSING_KEY = "missing key"
 NOT_CONNECTED = "not connected"
 MODEL_OUTAGE = "model outage"
+NO_ANSWER = "no answer"
+CALL_ERROR = "call error"
+LOG_UNREAD = "log not read"
+NEEDS_VOICE = "needs voice"
 STOPPED = "stopped"
+
+WAITING_FOR_LINE = "Waiting for a call to end: the org is at its limit of concurrent calls."
 
 # Whose fault an ending is.
 AGENT, JUDGE, SET_UP = "agent", "judge", "set-up"
 _FAULTS = {
-    **dict.fromkeys((FAILED, AGENT_SILENT, EMPTY_REPLY, HUNG_UP), AGENT),
+    **dict.fromkeys((FAILED, AGENT_SILENT, EMPTY_REPLY, HUNG_UP, AGENT_CRASHED), AGENT),
     **dict.fromkeys((OUT_OF_TURNS, NO_VERDICT, EARLY_VERDICT), JUDGE),
     **dict.fromkeys((JUDGE_REFUSED, NO_TOOLS, PROVIDER_ERROR), JUDGE),
     **dict.fromkeys((MISSING_KEY, NOT_CONNECTED, MODEL_OUTAGE, STOPPED), SET_UP),
+    **dict.fromkeys((NO_ANSWER, CALL_ERROR, LOG_UNREAD, NEEDS_VOICE), SET_UP),
 }
 
 
@@ -58,11 +66,17 @@ class Spec:
     judge: JudgeChoice = JudgeChoice()
     max_turns: int = DEFAULT_MAX_TURNS
     is_voice: bool = False
+    # Not in the file: the user asked to play it in writing, though it is a voice spec.
+    is_in_writing: bool = False
     warnings: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
         return spec_name(self.path)
+
+    @property
+    def needs_voice(self) -> bool:
+        return self.is_voice and not self.is_in_writing
 
 
 def spec_name(file: Path | str) -> str:
@@ -75,6 +89,10 @@ class ToolUse:
     arguments: Json
     result: str | None = None
     has_failed: bool = False
+
+    @property
+    def is_hang_up(self) -> bool:
+        return self.name == "end_call" and not self.has_failed
 
 
 @dataclass(frozen=True)
@@ -107,6 +125,7 @@ class SpecResult:
     started_at: float
     outcome: str = PLAYING
     # The judge's summary or reason; for any other ending, its cause and the next step.
+    # While it plays, what it is waiting for, if that is not the judge or the agent.
     summary: str = ""
     greeting: str = ""
     turns: tuple[Turn, ...] = ()

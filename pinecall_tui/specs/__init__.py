@@ -9,6 +9,7 @@ if TYPE_CHECKING:
         briefing,
         choice,
         dialogue,
+        free_line,
         hearing,
         judges,
         parsing,

@@ -19,7 +19,6 @@ _SET_UP = ("tools.changed", "state.changed")
 # A spec's timeout is for a turn: opening the call may take longer.
 _LEAST_OPENING_S = 15.0
 _MOST_DETAIL = 300
-_END_CALL = "end_call"
 
 
 class Ended(Exception):
@@ -59,7 +58,7 @@ class Listener:
         words = (moment.text.strip() for moment in moments if moment.kind == calls.AGENT)
         tools = tuple(_tool_of(moment) for moment in moments if moment.kind == calls.TOOL)
         # In writing, no `call.ended` follows the model's hang-up; a later line drops the socket.
-        has_left = any(tool.name == _END_CALL and not tool.has_failed for tool in tools)
+        has_left = any(tool.is_hang_up for tool in tools)
         return Heard(
             " ".join(filter(None, words)), tools, has_left or self._chat.ending is not None
         )

@@ -9,13 +9,14 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any, NoReturn
 
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.errors import Problem, Unreachable
 from pinecall_tui.core.text import count, one_line
-from pinecall_tui.gateway.chat import Chat, open_chat
+from pinecall_tui.gateway.chat import Chat
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.models import specs
 from pinecall_tui.models.specs import Spec, SpecResult, Turn
 from pinecall_tui.specs import briefing
+from pinecall_tui.specs.free_line import open_chat_in_turn
 from pinecall_tui.specs.hearing import POLL_S, Ended, Heard, Listener, check_stop
 from pinecall_tui.specs.judges import Judge, JudgeProblem, JudgeReply, open_judge
 
@@ -33,6 +34,7 @@ class Play:
         self.result = opening
         self._spec, self._on_change, self._stop = spec, on_change, stop
         self._began = time.monotonic()
+        self.is_offline = False
 
     def run(self, gateway: Gateway, app: str, judge_timeout_s: float) -> None:
         """Leaves the ending in `result`. The judge comes first: with no key, no call is placed."""
@@ -41,18 +43,24 @@ class Play:
             check_stop(self._stop)
             with (
                 closing(open_judge(self.result.judge, instructions, judge_timeout_s)) as judge,
-                open_chat(gateway, self._spec.agent, app) as chat,
+                open_chat_in_turn(gateway, self._spec.agent, app, self._stop, self._wait) as chat,
             ):
+                self._show(call=chat.call, summary="")
                 self._converse(judge, chat)
         except Ended as ended:
             self.end(ended.outcome, ended.summary)
         except JudgeProblem as problem:
             self.end(problem.outcome, str(problem))
         except Problem as problem:
+            self.is_offline = isinstance(problem, Unreachable)
             self.end(specs.NOT_CONNECTED, str(problem))
 
     def end(self, outcome: str, summary: str) -> None:
         self._set(outcome=outcome, summary=summary)
+
+    def _wait(self) -> None:
+        self._began = time.monotonic()
+        self._show(summary=specs.WAITING_FOR_LINE)
 
     def _set(self, **changes: Any) -> None:
         self.result = replace(self.result, seconds=time.monotonic() - self._began, **changes)

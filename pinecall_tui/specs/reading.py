@@ -4,27 +4,45 @@ import os
 from itertools import filterfalse
 from pathlib import Path
 
-from pinecall_tui.core.files import files_at, is_listed
+from pinecall_tui.core.files import files_at
 from pinecall_tui.models.specs import Spec
 from pinecall_tui.specs import parsing
 
 _ENDINGS = (".spec.yaml", ".spec.yml")
+_NOT_THE_USERS = ("node_modules", "site-packages", "__pycache__")
 _USUAL_FOLDERS = (
     "agents/*/test/specs", "agents/*/specs", "agent/specs", "test/*/specs", "test/specs", "specs",
 )  # fmt: skip
 
 
 def spec_files(path: Path) -> list[Path]:
-    """A folder's `*.spec.yaml` and `*.spec.yml`, by name; or the file itself, if it is any YAML."""
+    """The specs in and below a folder of specs; or the file itself, if it is any YAML."""
+    # A judge costs money, so `test .` must not play every spec that lies somewhere below.
+    return _files_below(path) if path.name == "specs" or _files_in(path) else []
+
+
+def _files_in(path: Path) -> list[Path]:
     files = filterfalse(os.path.isdir, files_at(path, _ENDINGS))
     return [file for file in files if file.suffix.lower() in (".yaml", ".yml")]
 
 
+def _files_below(path: Path) -> list[Path]:
+    return _files_in(path) + [file for folder in _subfolders(path) for file in _files_below(folder)]
+
+
+def _subfolders(path: Path) -> list[Path]:
+    """Not links, which may lead in a circle, nor what tools keep in a project."""
+    _, names, _ = next(os.walk(path), ("", [], []))
+    folders = (path / name for name in sorted(names) if not name.startswith("."))
+    return [
+        folder for folder in folders if not (folder.is_symlink() or folder.name in _NOT_THE_USERS)
+    ]
+
+
 def project_spec_files(project_root: Path) -> list[Path]:
     """The specs in every place where a project usually keeps them."""
-    places = (sorted(project_root.glob(f"{folder}/*")) for folder in _USUAL_FOLDERS)
-    listed = (file for place in places for file in place if is_listed(file, _ENDINGS))
-    return [*filterfalse(os.path.isdir, listed)]
+    folders = (found for usual in _USUAL_FOLDERS for found in sorted(project_root.glob(usual)))
+    return [file for folder in folders for file in spec_files(folder)]
 
 
 def read_spec(path: Path, agent: str | None = None) -> Spec:

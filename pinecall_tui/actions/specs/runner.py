@@ -1,19 +1,17 @@
 """Playing specs a few at a time, for `test` and for the app."""
 
 import threading
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.session import Session
-from pinecall_tui.actions.specs.play import play_spec
+from pinecall_tui.actions.specs.play import opening_of, play_spec
 from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.specs import NOT_CONNECTED, JudgeChoice, Spec, SpecResult
-from pinecall_tui.specs.judges import judge_name
+from pinecall_tui.models.specs import NOT_CONNECTED, WAITING_FOR_LINE, JudgeChoice, Spec, SpecResult
 
 JOBS = 4
 _NO_CHOICE = JudgeChoice()
@@ -29,6 +27,10 @@ class SpecPlay:
     stop: threading.Event = field(default_factory=threading.Event)
     # Cancelled if it is stopped before it begins.
     done: Future[SpecResult] = field(default_factory=Future)
+
+    @property
+    def is_waiting_for_line(self) -> bool:
+        return self.so_far is not None and self.so_far.summary == WAITING_FOR_LINE
 
 
 class SpecRunner:
@@ -63,22 +65,17 @@ class SpecRunner:
         self._start_waiting()
         return [play.done for play in added]
 
-    def not_connected(self, spec: Spec, env: str, why: str) -> Future[SpecResult]:
-        """The result of a spec whose agent could not be started."""
-        judge, done = judge_name(self._judge, spec.judge), Future[SpecResult]()
+    def not_played(self, spec: Spec, env: str, why: str) -> Future[SpecResult]:
+        """The result of a spec whose agent was not started."""
+        result, done = opening_of(spec, env, self._judge), Future[SpecResult]()
         done.set_result(
-            SpecResult(
-                str(spec.path),
-                spec.agent,
-                env,
-                spec.description,
-                judge,
-                time.time(),
-                outcome=NOT_CONNECTED,
-                summary=why,
-            )
+            result if spec.needs_voice else replace(result, outcome=NOT_CONNECTED, summary=why)
         )
         return done
+
+    @property
+    def is_waiting_for_line(self) -> bool:
+        return any(play.is_waiting_for_line for play in self.plays)
 
     def stop(self) -> None:
         """Nothing more starts, and each call is hung up."""

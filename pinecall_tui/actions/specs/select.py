@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
@@ -19,8 +19,6 @@ class ChosenSpecs:
     specs: list[Spec] = field(default_factory=list)
     # Each wrong file, with the sentence that names its line.
     unreadable: dict[Path, str] = field(default_factory=dict)
-    # Folders of specs inside those that were named, which are read one level deep.
-    passed_over: list[Path] = field(default_factory=list)
 
     @property
     def agents(self) -> list[str]:
@@ -49,19 +47,19 @@ def spec_files_at(paths: Sequence[Path]) -> list[Path]:
     return each_once(file for path in paths for file in _specs_at(path))
 
 
-def choose_specs(paths: Sequence[Path], *, grep: str = "", agent: str | None = None) -> ChosenSpecs:
+def choose_specs(
+    paths: Sequence[Path], *, grep: str = "", agent: str | None = None, in_writing: bool = False
+) -> ChosenSpecs:
     """A wrong file stops no other. `agent` takes the place of each spec's own."""
-    files = spec_files_at(paths)
-    below = {file.parent for path in paths for file in path.glob("*/*.spec.y*ml")}
-    chosen = ChosenSpecs(passed_over=sorted(below - {file.parent for file in files}))
-    for file in files:
+    chosen = ChosenSpecs()
+    for file in spec_files_at(paths):
         try:
             spec = read_spec(file, agent)
         except Problem as problem:
             chosen.unreadable[file] = str(problem)
             continue
         if any(has_words(words, grep) for words in (str(file), spec.description)):
-            chosen.specs.append(spec)
+            chosen.specs.append(replace(spec, is_in_writing=in_writing))
     return chosen
 
 

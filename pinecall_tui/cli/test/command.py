@@ -81,6 +81,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"how many calls to run at once (default: {_JOBS})",
     )
+    add("--in-writing", action="store_true", help="play `mode: voice` specs as written calls")
     add("--verbose", action="store_true", help="print every conversation in full")
 
     add = parser.add_argument_group(

@@ -64,7 +64,8 @@ def _spec_lines(
     args: argparse.Namespace, options: TestOptions, specs: list[Spec]
 ) -> Iterator[Line]:
     for spec in specs:
-        mark = " (voice: plays in writing)" if spec.is_voice else ""
+        how = "needs --in-writing" if spec.needs_voice else "plays in writing"
+        mark = f" (voice: {how})" if spec.is_voice else ""
         yield line((output.shown_path(spec.path), "accent"), (mark, "warn"))
         if spec.description:
             yield line(spec.description, gutter=["  "])
@@ -72,7 +73,7 @@ def _spec_lines(
         yield line((f"{spec.agent}, judged by {judge}", "muted"), gutter=["  "])
     if specs:
         yield BLANK
-        calls = count(len(specs) * args.repeat, "call")
+        calls = count(sum(not spec.needs_voice for spec in specs) * args.repeat, "call")
         yield output.done(f"{count(len(specs), 'spec')} read, for {calls}")
 
 

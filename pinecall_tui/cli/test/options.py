@@ -32,10 +32,16 @@ class TestOptions:
     # From the flags. Each overrides what a spec says.
     spec_agent: str | None
     judge: JudgeChoice
+    in_writing: bool
 
     def read_specs(self) -> ChosenSpecs:
         """As they are saved now."""
-        return choose_specs(self.spec_paths, grep=self.selection.grep, agent=self.spec_agent)
+        return choose_specs(
+            self.spec_paths,
+            grep=self.selection.grep,
+            agent=self.spec_agent,
+            in_writing=self.in_writing,
+        )
 
 
 def options_of(args: argparse.Namespace) -> TestOptions:
@@ -68,6 +74,7 @@ def options_of(args: argparse.Namespace) -> TestOptions:
         spec_paths=spec_paths,
         spec_agent=named,
         judge=replace(_judge_of(args.judge), timeout_s=args.judge_timeout),
+        in_writing=args.in_writing,
     )
 
 

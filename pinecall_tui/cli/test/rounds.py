@@ -82,11 +82,8 @@ class _Rounds:
 
     @property
     def exit_code(self) -> int:
-        """Unlike a golden, a spec that did not pass is 1, whoever's fault that was."""
         if self._chosen.unreadable:
             return 2
-        if not all(result.has_held for result in self._specs.results(self._chosen)):
-            return 1
         return exit_code_of(self.results)
 
     def play(self) -> None:

@@ -15,7 +15,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result
 from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.specs import Spec, SpecResult
+from pinecall_tui.models.specs import WAITING_FOR_LINE, Spec, SpecResult
 from pinecall_tui.views.specs.results import PlayedSpec, spec_result
 
 _POLL_S = 0.1
@@ -32,12 +32,15 @@ class SpecRounds:
         self._has_noted_judging = False
 
     def play(self, chosen: ChosenSpecs) -> None:
-        processes = {agent: self._process_or_why_not(agent) for agent in chosen.agents}
+        agents = dict.fromkeys(spec.agent for spec in chosen.specs if not spec.needs_voice)
+        processes = {agent: self._process_or_why_not(agent) for agent in agents}
         if any(isinstance(process, AgentProcess) for process in processes.values()):
             self._note_judging()
         try:
-            running = {spec.path: self._start(spec, processes[spec.agent]) for spec in chosen.specs}
-            for path, played in _as_ended(running):
+            running = {
+                spec.path: self._start(spec, processes.get(spec.agent, "")) for spec in chosen.specs
+            }
+            for path, played in _as_ended(running, self._runner):
                 self._newest[path] = played
                 print_spec(self._args, played)
         finally:
@@ -70,16 +73,20 @@ class SpecRounds:
     def _start(self, spec: Spec, process: AgentProcess | str) -> _Plays:
         env, repeat = self._pool.session.env, self._args.repeat
         if isinstance(process, str):
-            return [self._runner.not_connected(spec, env, process) for _ in range(repeat)]
+            return [self._runner.not_played(spec, env, process) for _ in range(repeat)]
         return self._runner.start([spec] * repeat, env, process)
 
 
-def _as_ended(running: dict[Path, _Plays]) -> Iterator[tuple[Path, PlayedSpec]]:
+def _as_ended(running: dict[Path, _Plays], runner: SpecRunner) -> Iterator[tuple[Path, PlayedSpec]]:
     """Each spec once its last play has ended."""
     every: Sequence[Future[SpecResult]] = [play for plays in running.values() for play in plays]
+    has_noted_wait = False
     while running:
         left = [play for play in every if not play.done()]
         output.progress(f"Playing specs: {len(every) - len(left)} of {len(every)} calls ended")
+        if runner.is_waiting_for_line and not has_noted_wait:
+            output.note(WAITING_FOR_LINE)
+            has_noted_wait = True
         # A wait with no end cannot be interrupted on every system.
         wait(left, _POLL_S, "FIRST_COMPLETED")
         for path in [path for path, plays in running.items() if all(play.done() for play in plays)]:

@@ -21,8 +21,6 @@ def print_file_faults(chosen: ChosenSpecs) -> None:
         output.print_problem(sentence)
     for warning in (warning for spec in chosen.specs for warning in spec.warnings):
         output.warn(warning)
-    for folder in chosen.passed_over:
-        output.warn(f"{folder} has specs too, which are not played. Name it as well.")
 
 
 def print_spec(args: argparse.Namespace, played: PlayedSpec) -> None:

@@ -28,7 +28,8 @@ def _state_span(entry: Listed, play: SpecPlay | None) -> Span:
     if play and play.stop.is_set():
         return ("◌ stopping", "muted")
     if play:
-        return ("◌ playing", "accent") if play.has_begun else ("○ waiting", "muted")
+        is_going = play.has_begun and not play.is_waiting_for_line
+        return ("◌ playing", "accent") if is_going else ("○ waiting", "muted")
     if entry.problem:
         return ("! wrong file", "warn")
     if entry.last is None:
@@ -83,7 +84,9 @@ def _unplayed_lines(spec: Spec, judge: str, file: str) -> list[Line]:
 
 def _ending_lines(result: SpecResult) -> list[Line]:
     if result.outcome == PLAYING:
-        return [] if result.call else [line((f"Calling {result.agent}…", "muted"))]
+        return (
+            [] if result.call else [line((result.summary or f"Calling {result.agent}…", "muted"))]
+        )
     words, role = spec_span(result)
     tokens = f"{result.tokens.read:,} tokens in, {result.tokens.written:,} out"
     facts = [ago(result.started_at), f"{result.seconds:.1f} s", tokens]

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from pathlib import Path
 
 from pinecall_tui.actions.specs.runner import SpecPlay, SpecRunner
@@ -23,6 +24,7 @@ from pinecall_tui.widgets.rows import RowList
 from pinecall_tui.widgets.turns import TurnPage
 
 _HANG_UP_S = 3
+_VOICE = "Specs cannot be spoken, and playing in writing checks only the words. Voice specs here"
 
 
 class SpecsTab:
@@ -183,15 +185,17 @@ class SpecsTab:
         self.read_files(go_on)
 
     def _ask(self, files: Sequence[Listed], env: str) -> None:
-        """One spec in the sandbox is played without a confirmation."""
+        """One written spec in the sandbox is played without a confirmation."""
         specs = [entry.spec for entry in files if entry.spec]
         judges = listed(sorted({entry.judge for entry in files if entry.spec}))
 
-        def begin() -> None:
-            self._context.say(f"Judge: {judges}. {ALSO_JUDGED}")
-            self._begin(specs, env)
+        voice = [spec.name for spec in specs if spec.is_voice]
 
-        if len(files) == 1 and env != PRODUCTION:
+        def begin(*, in_writing: bool = False) -> None:
+            self._context.say(f"Judge: {judges}. {ALSO_JUDGED}")
+            self._begin([replace(spec, is_in_writing=in_writing) for spec in specs], env)
+
+        if len(files) == 1 and env != PRODUCTION and not voice:
             begin()
             return
         title = f"Play {count(len(specs), 'spec')}{' in production' * (env == PRODUCTION)}"
@@ -201,7 +205,13 @@ class SpecsTab:
         if env == PRODUCTION:
             lines.append(line(("In production the agent's tools run for real.", "warn")))
         # Not enter: the question comes a moment after its key.
-        self._context.app.push_screen(Dialog(f"{title}?", lines, [Answer("y", title, begin)]))
+        answers = [Answer("y", title, begin)]
+        if voice:
+            lines.append(line((f"{_VOICE}: {listed(voice)}.", "warn")))
+            in_writing = Answer("w", "Play in writing", lambda: begin(in_writing=True))
+            others = [Answer("y", "Play only the others", begin)] * (len(specs) > len(voice))
+            answers = [*others, in_writing]
+        self._context.app.push_screen(Dialog(f"{title}?", lines, answers))
 
     def _begin(self, specs: Sequence[Spec], env: str) -> None:
         self._went_back_to = None

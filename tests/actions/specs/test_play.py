@@ -9,12 +9,14 @@ from pathlib import Path
 
 import pytest
 
-from pinecall_tui import demo
+from pinecall_tui import demo, gateway
 from pinecall_tui.actions.specs.play import play_spec
 from pinecall_tui.demo.judge_script import next_move, saying
+from pinecall_tui.gateway.chat import open_chat
 from pinecall_tui.models import specs
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import JudgeChoice, Spec
+from pinecall_tui.specs import free_line
 from pinecall_tui.specs.reading import read_spec, spec_files
 from pinecall_tui.store.specs import spec_results
 from pinecall_tui.views.lines import plain_text
@@ -98,6 +100,8 @@ def test_the_demos_specs_pass_and_fail_for_the_right_reasons_on_both_sdks(player
             "    agent  Booked: thursday 15:00. Is there anything else?",
         ]
     assert {player.end_reason(result.call) for result in played.values()} == {"caller_hung_up"}
+    logs = [gateway.calls.read_call(player.session.gateway, r.call) for r in played.values()]
+    assert (sum(bool(call.broken) for call in logs), player.org.cases()) == (4, [])
     newest_first = sorted(played.values(), key=lambda result: -result.started_at)
     assert spec_results(player.session.store, "sandbox") == newest_first
 
@@ -113,7 +117,8 @@ def test_each_lapse_of_the_judge_or_the_agent_has_its_own_ending(player, monkeyp
     played = player.play_all(
         {name: spec_of("Good morning.", model=name, max_turns=2) for name in judges}
         | {
-            "last turn": spec_of("Good morning.", max_turns=1, is_voice=True),
+            "last turn": spec_of("Good morning.", max_turns=1, is_voice=True, is_in_writing=True),
+            "voice": spec_of("Good morning.", is_voice=True),
             "greeting only": spec_of(),
             "empty": spec_of("Please say nothing."),
             "hangs up": spec_of("Good morning.", model="rude"),
@@ -129,6 +134,7 @@ def test_each_lapse_of_the_judge_or_the_agent_has_its_own_ending(player, monkeyp
         "filtered": (specs.JUDGE_REFUSED, 0),
         "mute": (specs.NO_VERDICT, 0),
         "overloaded": (specs.PROVIDER_ERROR, 0),
+        "voice": (specs.NEEDS_VOICE, 0),
         "last turn": (specs.PASSED, 1),
         "greeting only": (specs.PASSED, 0),
         "empty": (specs.EMPTY_REPLY, 1),
@@ -157,6 +163,29 @@ def test_a_slow_agent_is_at_fault_and_its_failing_model_is_not(player, model):
     silent = player.play(spec_of("Good morning.", timeout_s=0.2))
     assert (silent.outcome, silent.fault) == (specs.AGENT_SILENT, specs.AGENT)
     assert player.end_reason(silent.call) == "caller_hung_up"
+
+
+def test_specs_take_turns_at_the_quota_and_are_never_refused(player, proxy, monkeypatch):
+    monkeypatch.setattr(free_line, "ASK_EVERY_S", 0.1)
+    player.org.set_quotas(concurrent_calls=1)
+    played = player.play_all({name: spec_of("Good morning.") for name in "ab"})
+    assert [result.outcome for result in played.values()] == [specs.PASSED] * 2
+    assert sum("/v1/chat" in str(request) for request in proxy.requests) == 2
+
+    player.org.set_quotas(concurrent_calls=0)
+    assert "0 concurrent calls" in player.play(spec_of("Good morning.")).summary
+
+
+def test_a_spec_whose_line_is_taken_at_the_last_moment_waits_for_it(player, monkeypatch):
+    monkeypatch.setattr(free_line, "has_free_line", lambda _: True)
+    player.org.set_quotas(concurrent_calls=1)
+    with open_chat(player.session.gateway, "front-desk", player.process.app) as other:
+        other.await_admission()
+        result = player.play(
+            spec_of("Good morning."),
+            on_change=lambda so_far: so_far.summary == specs.WAITING_FOR_LINE and other.hang_up(),
+        )
+        assert (result.outcome, bool(other.ending)) == (specs.PASSED, True)
 
 
 def test_a_call_that_is_cut_short_or_never_placed_says_why(player, proxy, monkeypatch):

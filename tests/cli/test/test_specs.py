@@ -65,13 +65,19 @@ def test_a_folder_plays_with_no_project_and_a_wrong_file_stops_no_other(cli, org
         other=f"agent: florencia\n{GREETS}",
     )
     asked = ("test", "agent/specs/", "--agent", "front-desk", "--grep", "the date", "--json")
-    ran = cli(*asked, "--judge", "openai/gpt-4.1-nano", "--repeat", "2")
+    spoken = cli(*asked)
+    [result] = spoken.json["results"]
+    assert (spoken.code, result["outcome"], result["call"]) == (2, "needs voice", None)
+    assert not judge_server.requests
+
+    asked += ("--in-writing",)
+    ran = cli(*asked, "--judge", "openai/gpt-6-luna", "--repeat", "2")
 
     document = ran.json
     assert (ran.code, document["passed"], document["failed"]) == (0, 2, 0)
     first, second = document["results"]
     assert (first["file"], first["agent"]) == ("agent/specs/greeting.spec.yaml", "front-desk")
-    assert (first["judge"], first["call"] != second["call"]) == ("openai/gpt-4.1-nano", True)
+    assert (first["judge"], first["call"] != second["call"]) == ("openai/gpt-6-luna", True)
     assert first["turns"][0]["testerMessage"] == "Good morning."
     assert document["tokens"]["input"] == first["tokens"]["input"] + second["tokens"]["input"] > 0
     assert document["repeats"][0]["interval"] == [0.3424, 1.0]
@@ -90,6 +96,32 @@ def test_a_folder_plays_with_no_project_and_a_wrong_file_stops_no_other(cli, org
     assert (nothing.code, "No spec's path" in nothing.err) == (2, True)
 
 
+def test_a_spec_that_the_judge_passed_fails_when_the_agent_crashed(cli, org, project, judge_server):
+    with (project / "agents/front-desk/agent.py").open("a") as code:
+        code.write("\n    def on_call(self, call):\n        raise KeyError('patient')\n")
+    ran = cli("test", f"{SPECS}/greets.spec.yaml", "--json")
+    [result] = ran.json["results"]
+    assert (ran.code, result["outcome"], result["fault"]) == (1, "agent crashed", "agent")
+    assert re.search("on_call raised KeyError.*would be “passed”", result["summary"])
+
+
+def test_a_judge_that_runs_out_of_its_time_measures_nothing(cli, org, judge_server):
+    org.hold()
+    write_specs(slow=f"agent: front-desk\njudge:\n  timeout: 1h\n{GREETS}")
+    judge_server.shutdown()  # it still listens, and never answers
+    ran = cli("test", "agent/specs", "--judge-timeout", "1")
+    assert (ran.code, "over 1 s" in " ".join(ran.out.split())) == (2, True)
+
+
+def test_specs_in_subfolders_are_found(cli):
+    for folder in ("specs", "specs/booking/late", "specs/node_modules/other"):
+        Path(folder).mkdir(parents=True)
+        Path(folder, "a.spec.yaml").write_text(f"agent: a\n{GREETS}")
+    found = [spec["file"] for spec in cli("test", "specs", "--list", "--json").json["specs"]]
+    assert found == ["specs/a.spec.yaml", "specs/booking/late/a.spec.yaml"]
+    assert "a.spec.yaml" not in cli("test", ".", "--list").out
+
+
 def test_a_list_needs_no_key_and_no_sdk():
     write_specs(spoken=f"agent: 007\nmode: voice\n{GREETS}", wrong="agent: a\n")
     script = (
@@ -98,7 +130,7 @@ def test_a_list_needs_no_key_and_no_sdk():
         "print(code, {'anthropic', 'openai'} & set(sys.modules))"
     )
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert "spoken.spec.yaml (voice: plays in writing)" in ran.stdout
+    assert "spoken.spec.yaml (voice: needs --in-writing)" in ran.stdout
     assert "007, judged by ollama/gemma3:4b" in ran.stdout
     assert ran.stdout.endswith("2 set()\n")
     assert "wrong.spec.yaml" in ran.stderr

@@ -132,6 +132,23 @@ async def test_a_passed_spec_is_saved_as_a_golden_that_plays_without_the_judge(
         assert len(judge_server.requests) == asked_of_judge
 
 
+async def test_a_voice_spec_plays_only_once_writing_is_chosen(org, judge_server, tmp_path):
+    org.hold()
+    (tmp_path / "specs").mkdir()
+    (tmp_path / "specs/hi.spec.yml").write_text(
+        'agent: front-desk\nmode: voice\nworkflow: Say "Hi"'
+    )
+    async with open_app(org, agent="front-desk", project=tmp_path) as user:
+        await user.press(*TO_SPECS)
+        await user.sees("hi · not played")
+        await user.press("r")
+        await user.sees("Specs cannot be spoken", "Play in writing")
+        await user.press("w")
+        await user.sees("Who will answer")
+        await user.press("enter")
+        await user.sees("1 of 1 spec passed", "was played in writing")
+
+
 async def test_production_asks_first_and_new_files_are_found(org, judge_server, tmp_path):
     org.hold(env="production")
     async with open_app(org, agent="front-desk", env="production", project=tmp_path) as user:
