@@ -10,4 +10,5 @@ READ = Route("GET", "/v1/limits", Limits)
 def has_free_line(gateway: Gateway) -> bool:
     """Whether one more call may start. Asking is silent, while a refused call alerts the org."""
     calls = gateway.ask(READ)["concurrent_calls"]
-    return calls["limit"] is None or calls["used"] < calls["limit"]
+    # With a limit of 0 no turn ever comes, so the call is placed, and its refusal says why.
+    return not calls["limit"] or calls["used"] < calls["limit"]
