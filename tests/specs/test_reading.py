@@ -211,7 +211,7 @@ def test_a_damaged_file_gives_a_spec_or_a_problem(read, path):
     assert 40 < specs < 360
 
 
-def test_specs_are_found_one_level_deep(tmp_path):
+def test_specs_are_found_by_their_endings_and_in_subfolders(tmp_path):
     folder = tmp_path / "agent" / "specs"
     (folder / "deep").mkdir(parents=True)
     for name in (
@@ -224,7 +224,11 @@ def test_specs_are_found_one_level_deep(tmp_path):
     ):
         (folder / name).touch()
     expected = [folder / "a.spec.yaml", folder / "b.spec.yml"]
-    assert spec_files(folder) == project_spec_files(tmp_path) == expected
+    assert (
+        spec_files(folder)
+        == project_spec_files(tmp_path)
+        == [*expected, folder / "deep/c.spec.yml"]
+    )
     assert spec_files(folder / "ci.yaml") == [folder / "ci.yaml"]
     assert spec_files(folder / "g.json") == []
 

@@ -159,7 +159,7 @@ def test_a_slow_agent_is_at_fault_and_its_failing_model_is_not(player, model):
     outage = player.play(spec_of("Good morning."))
     assert (outage.outcome, outage.fault) == (specs.MODEL_OUTAGE, specs.SET_UP)
     assert "told to fail" in outage.summary
-    model.pause("agent")
+    model.delay(1, "agent")
     silent = player.play(spec_of("Good morning.", timeout_s=0.2))
     assert (silent.outcome, silent.fault) == (specs.AGENT_SILENT, specs.AGENT)
     assert player.end_reason(silent.call) == "caller_hung_up"
