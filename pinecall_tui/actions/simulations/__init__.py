@@ -9,6 +9,7 @@ if TYPE_CHECKING:
         expectations,
         inbox_room,
         personas,
+        preflight,
         runner,
         simulate,
     )

@@ -9,20 +9,18 @@ from dataclasses import KW_ONLY, dataclass
 from weakref import WeakSet
 
 from pinecall_tui import gateway, sync
-from pinecall_tui.actions.agents.find import find_process
 from pinecall_tui.actions.calls.follow import RECONNECTING, follow_call
 from pinecall_tui.actions.cases import throwaway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.simulations.expectations import check_expectations
 from pinecall_tui.actions.simulations.inbox_room import why_crowded
+from pinecall_tui.actions.simulations.preflight import why_not_stop
 from pinecall_tui.core.errors import AtLimit, Problem, Refused, Unreachable
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import Case
-from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.judged import panel_checks
 from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.verdict import Check, Verdict, decide
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store import inbox
@@ -36,14 +34,9 @@ WAITING, STARTING, LIVE, JUDGING, DONE, STOPPED, FAILED = (
     "stopped",
     "failed",
 )
-TOOLS_RUN_FOR_REAL = (
-    "Only the caller is simulated: the agent's tools run for real, "
-    "and what they book, send or charge stays done."
-)
 DEFAULT_TURNS, MAX_TURNS = 15, 40
 START_S = 30.0
 LONGEST_WAIT_S = 15 * 60.0
-_TOOLS_WARNING_KEY = "said that tools run for real"
 _RETRY_S = 15.0
 # The gateway frees a call's place, and writes its case, a moment after the score.
 _RETRY_PAUSES_S = (0.1, 0.2, 0.4, 0.8, 1.5)
@@ -51,47 +44,6 @@ _waiting: "WeakSet[Simulation]" = WeakSet()
 _waiting_lock = threading.Lock()
 _numbers = itertools.count()
 _QUEUE_POLL_S = 0.05
-
-
-def was_warned_about_tools(session: Session) -> bool:
-    return session.store.fetched_at(_TOOLS_WARNING_KEY, session.env) is not None
-
-
-def remember_tools_warning(session: Session) -> None:
-    session.store.mark_fetched(_TOOLS_WARNING_KEY, session.env)
-
-
-def why_not_simulate(session: Session) -> str | None:
-    return session.identity.barred_from(session.env) or session.identity.lacks("evals")
-
-
-def why_not_listen(session: Session) -> str | None:
-    lack = session.identity.lacks("supervise")
-    return lack and f"This key may not listen to a live call. {lack.replace('This key', 'It')}"
-
-
-def why_not_stop(session: Session) -> str | None:
-    lack = session.identity.lacks("supervise")
-    return lack and f"This key may not end a call, so it plays on. {lack.replace('This key', 'It')}"
-
-
-def answering_process(session: Session, agent: str) -> AgentProcess:
-    """The process that a simulation would reach: yours if it takes calls, else the team's."""
-    try:
-        corners = gateway.apps.corners_taking_calls(session.gateway, agent)
-    except Refused as refusal:
-        if refusal.status != 404:
-            raise
-        corners = set()
-    is_yours = session.env == SANDBOX and session.identity.subject in corners
-    if is_yours or None in corners:
-        return find_process(session, agent, team=not is_yours)
-    may_start = session.env == SANDBOX and not session.identity.is_token
-    raise Problem(
-        f"No process takes your calls to {agent} in {session.env}. Start one with "
-        + ("`simulate --local` in its project, or with " if may_start else "")
-        + "`pinecall start`."
-    )
 
 
 @dataclass(eq=False)

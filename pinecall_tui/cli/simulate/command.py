@@ -11,15 +11,13 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.simulations.expectations import cost_of_expectations
 from pinecall_tui.actions.simulations.inbox_room import why_crowded
 from pinecall_tui.actions.simulations.personas import find_persona, read_personas
-from pinecall_tui.actions.simulations.simulate import (
-    DEFAULT_TURNS,
-    MAX_TURNS,
+from pinecall_tui.actions.simulations.preflight import (
     TOOLS_RUN_FOR_REAL,
-    Simulation,
     answering_process,
     why_not_listen,
     why_not_simulate,
 )
+from pinecall_tui.actions.simulations.simulate import DEFAULT_TURNS, MAX_TURNS, Simulation
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.parsing import add_noise_flags, within

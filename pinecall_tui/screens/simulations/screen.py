@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from pinecall_tui import sync
-from pinecall_tui.actions.simulations import simulate
+from pinecall_tui.actions.simulations import preflight, simulate
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
@@ -44,7 +44,7 @@ _SOUND_ACTIONS = ("mute", "louder", "quieter", "device")
 def _why_not_stop(simulation: Simulation) -> str | None:
     if simulation.is_finished or simulation.state == simulate.JUDGING:
         return "This call is over."
-    return simulate.why_not_stop(simulation.session) if simulation.live else None
+    return preflight.why_not_stop(simulation.session) if simulation.live else None
 
 
 class SimulationsScreen(Frame):
@@ -245,7 +245,7 @@ class SimulationsScreen(Frame):
         if action == "start":
             if self.context.status.state == events.OFFLINE:
                 return "A simulation needs the gateway, and is never queued."
-            return simulate.why_not_simulate(self.session)
+            return preflight.why_not_simulate(self.session)
         if action == "stop" and (simulation := self.started.selected):
             return _why_not_stop(simulation)
         if action == "stop_all":

@@ -6,7 +6,7 @@ from functools import partial
 
 from pinecall_tui import audio
 from pinecall_tui.actions.agents.first_run import register_agent
-from pinecall_tui.actions.simulations import simulate
+from pinecall_tui.actions.simulations import preflight
 from pinecall_tui.actions.simulations.expectations import cost_of_expectations
 from pinecall_tui.actions.simulations.inbox_room import why_crowded
 from pinecall_tui.actions.simulations.personas import read_personas
@@ -70,11 +70,11 @@ class StartDialog:
         # While the app's own process takes calls, the gateway gives them to no other.
         if not self._pool.takes_calls(agent, session.env):
             try:
-                self._process = simulate.answering_process(session, agent)
+                self._process = preflight.answering_process(session, agent)
             except Problem:
                 if not self._may_start:
                     raise
-        self._why_silent = simulate.why_not_listen(session) or _why_no_sound(session.config)
+        self._why_silent = preflight.why_not_listen(session) or _why_no_sound(session.config)
         try:
             return cached_personas(session.store, agent) or read_personas(session, agent)
         except Refused as refusal:
@@ -90,8 +90,8 @@ class StartDialog:
         sections = [self._persona_section(personas), self._line_section()]
         lines = (
             []
-            if simulate.was_warned_about_tools(session)
-            else [warning_line(simulate.TOOLS_RUN_FOR_REAL)]
+            if preflight.was_warned_about_tools(session)
+            else [warning_line(preflight.TOOLS_RUN_FOR_REAL)]
         )
         if self._extra_cost:
             lines.append(line((self._extra_cost, "muted")))
@@ -118,7 +118,7 @@ class StartDialog:
 
     def _line_section(self) -> Section:
         heard: Span = ("  heard live; it also pays for speech", "muted")
-        if simulate.why_not_listen(self._session):
+        if preflight.why_not_listen(self._session):
             heard = ("  unheard: this key may not listen", "warn")
         elif self._why_silent:
             heard = ("  unheard: this machine has no sound", "warn")
@@ -152,7 +152,7 @@ class StartDialog:
         if self._session.env == PRODUCTION and self._process:
             title = f"Place {count(len(choice.personas), 'simulated call')} in PRODUCTION?"
             who = [line(f"Calling: {listed(choice.personas)}."), self._process_line(self._process)]
-            lines = paragraphs(who, [warning_line(simulate.TOOLS_RUN_FOR_REAL)], unheard)
+            lines = paragraphs(who, [warning_line(preflight.TOOLS_RUN_FOR_REAL)], unheard)
             answer = Answer("y", "Call production", lambda: self._start(choice))
             self._context.app.push_screen(Dialog(title, lines, [answer]))
         elif unheard:
@@ -184,8 +184,8 @@ class StartDialog:
         session, agent = self._session, self._agent
 
         def get_ready() -> AgentProcess:
-            simulate.remember_tools_warning(session)
-            if choice.is_spoken and not simulate.why_not_listen(session):
+            preflight.remember_tools_warning(session)
+            if choice.is_spoken and not preflight.why_not_listen(session):
                 speaker.warm_up()
             if self._process and not choice.is_local:
                 return self._process

@@ -13,8 +13,9 @@ from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.calls import follow, judging_time
 from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.actions.simulations import simulate
+from pinecall_tui.actions.simulations.preflight import answering_process
 from pinecall_tui.actions.simulations.runner import SimulationRunner
-from pinecall_tui.actions.simulations.simulate import Simulation, answering_process
+from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.gateway import simulations as routes
 from pinecall_tui.project.layout import Project

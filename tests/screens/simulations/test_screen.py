@@ -4,7 +4,7 @@ import asyncio
 import re
 
 from pinecall_tui.actions.calls.speaker import Speaker
-from pinecall_tui.actions.simulations import simulate
+from pinecall_tui.actions.simulations import preflight, simulate
 from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.models.runs import AgentProcess
 from tests.support import lines
@@ -102,7 +102,7 @@ async def test_the_projects_code_answers_and_what_broke_leads_to_its_case(
         timeless = TIMINGS.sub(lambda found: " " * len(found[0]), user.still())
         assert "\n".join(timeless.splitlines()[2:]) == snapshot
         [played] = runner_of(user).simulations
-        answering = simulate.answering_process(user.context.session, AGENT)
+        answering = preflight.answering_process(user.context.session, AGENT)
         assert answering.app == runner_of(user).processes[played].app
         await user.press("enter", "g")
         await user.sees("Answered by your process on this machine")
