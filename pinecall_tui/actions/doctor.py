@@ -16,6 +16,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago, count, listed
 from pinecall_tui.models import gateway_version
 from pinecall_tui.store import documents, inbox, outbox
+from pinecall_tui.store.stranded import find_stranded
 
 OK = "ok"
 WARNING = "warning"
@@ -144,12 +145,14 @@ def _check_decisions(session: Session) -> Result:
     if session.store.state.found_version():
         session.store.prepare_state()
     decisions = outbox.decisions(session.store)
+    stranded = find_stranded(session.credentials.url, session.identity, session.store)
+    notes = [f"{found.words}. {found.next_step}" for found in stranded]
     if stopped := sum(not decision.is_unsent for decision in decisions):
-        words = count(stopped, "decision")
-        return BROKEN, f"{words} met a conflict or a refusal. Retry or discard each in the app."
+        words = f"{count(stopped, 'decision')} met a conflict or a refusal."
+        return BROKEN, " ".join([words, "Retry or discard each in the app.", *notes])
     if decisions:
-        return WARNING, f"{count(len(decisions), 'decision')} unsent. Run `pinecall-tui sync`."
-    return OK, "none is unsent"
+        notes.insert(0, f"{count(len(decisions), 'decision')} unsent. Run `pinecall-tui sync`.")
+    return (WARNING, " ".join(notes)) if notes else (OK, "none is unsent")
 
 
 def _check_audio(state: CheckState) -> Result:

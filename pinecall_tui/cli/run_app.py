@@ -8,7 +8,6 @@ from pinecall_tui.core.crash import crash_problem
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
 from pinecall_tui.screens.frame.launch_options import OPEN_THE_DEMO, LaunchOptions
-from pinecall_tui.store import outbox
 from pinecall_tui.widgets.textual_patches import patch_terminal_input
 
 # Sync's threads then yield to a key press within a millisecond rather than five.
@@ -34,7 +33,7 @@ def run_app(options: LaunchOptions) -> int | None:
         raise app.crash if isinstance(app.crash, Problem) else crash_problem(app.crash)
     if next_to_open == OPEN_THE_DEMO:
         return None
-    if app.context and (unsent := outbox.decisions(app.context.store)):
+    if app.context and (unsent := app.context.decision_queue.left_behind()):
         print(
             f"{count(len(unsent), 'decision')} not on the gateway yet. "
             "Open the app again, or run `pinecall-tui sync`, to retry.",

@@ -2,6 +2,7 @@
 
 import argparse
 from contextlib import suppress
+from functools import partial
 
 from pinecall_tui import sync
 from pinecall_tui.actions.cases import throwaway
@@ -13,6 +14,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count
 from pinecall_tui.models.decisions import CONFLICT, PAST_TENSE, REFUSED, Decision
 from pinecall_tui.store import inbox, outbox
+from pinecall_tui.store.stranded import Stranded
 from pinecall_tui.views.lines import Line, line
 
 
@@ -29,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         session.identify()
         with suppress(Problem):  # the marks stay for the next time
             throwaway.sweep(session)
-        report = sync.full_pass.run_full_pass(session.sync_context)
+        report = sync.full_pass.run_full_pass(session.sync_context, partial(_agrees, args, session))
         stopped = [
             decision for decision in outbox.decisions(session.store) if not decision.is_unsent
         ]
@@ -39,7 +41,8 @@ def run(args: argparse.Namespace) -> int:
             "calls_read": report.calls_read,
             "sent": len(report.flushed.sent),
             "agreed": len(report.flushed.agreed),
-            "unsent": report.unsent,
+            "unsent": report.unsent + sum(len(found.decisions) for found in report.stranded),
+            "stranded": [_described_stranded(session, found) for found in report.stranded],
             "conflicts": [
                 _described(session, decision) for decision in stopped if decision.state == CONFLICT
             ],
@@ -60,15 +63,40 @@ def run(args: argparse.Namespace) -> int:
     return 1 if report.flushed.conflicts or report.flushed.refused else 0
 
 
-def _described(session: Session, decision: Decision) -> Json:
+def _agrees(args: argparse.Namespace, session: Session, stranded: Stranded) -> bool:
+    wishes = "; ".join(_wishes(session, stranded))
+    question = f"Found {stranded.words}: {wishes}. Send as {session.identity.name}?"
+    return bool(args.yes) or output.is_answered_yes(question)
+
+
+def _wishes(session: Session, stranded: Stranded) -> list[str]:
+    return [
+        f"{_case_name(session, decision) or decision.case_id} {decision.verdict.words}"
+        for decision in stranded.decisions
+    ]
+
+
+def _case_name(session: Session, decision: Decision) -> str | None:
     case = inbox.case_by_id(session.store, decision.case_id)
+    return case.name if case else None
+
+
+def _described_stranded(session: Session, stranded: Stranded) -> Json:
+    return {
+        "what": stranded.words,
+        "decisions": _wishes(session, stranded),
+        "next": stranded.next_step,
+    }
+
+
+def _described(session: Session, decision: Decision) -> Json:
     theirs = PAST_TENSE.get(decision.found_status or "", "decided")
     conflict = (
         f"It was {theirs} first by {session.name_of(decision.found_by)}, so yours was not sent."
     )
     return {
         "id": decision.case_id,
-        "name": case.name if case else None,
+        "name": _case_name(session, decision),
         "wanted": decision.verdict.status,
         "found": decision.found_status,
         "decided_by": decision.found_by,
@@ -86,11 +114,14 @@ def _summary(document: Json) -> list[Line]:
         lines.append(
             output.done(f"{count(document['agreed'], 'decision')} already made by a colleague")
         )
-    if document["unsent"] and not document["failed"]:
-        waiting = (
-            f"{count(document['unsent'], 'decision')} not sent yet: an open app may still undo it"
-        )
+    stranded = document["stranded"]
+    delayed = document["unsent"] - sum(len(found["decisions"]) for found in stranded)
+    if delayed and not document["failed"]:
+        waiting = f"{count(delayed, 'decision')} not sent yet: an open app may still undo it"
         lines.append(line(waiting, gutter=[("! ", "warn")]))
+    for found in stranded:
+        words = f"{found['what']}: {'; '.join(found['decisions'])}. {found['next']}"
+        lines.append(line(words, gutter=[("! ", "warn")]))
     for unread in document["left"]:
         lines.append(
             line(f"Could not read {unread['what']}. {unread['reason']}", gutter=[("✗ ", "bad")])

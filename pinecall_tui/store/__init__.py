@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         series,
         settings,
         specs,
+        stranded,
         word_index,
         writes,
     )

@@ -29,7 +29,10 @@ class Store:
 
     @classmethod
     def of(cls, url: str, identity: Identity) -> "Store":
-        name = f"{slug_of(identity.slug)}-{_digest(url, identity.org, identity.actor)}"
+        return cls.named(f"{slug_of(identity.slug)}-{store_id(url, identity)}")
+
+    @classmethod
+    def named(cls, name: str) -> "Store":
         return cls(paths.cache_folder() / "orgs" / name, paths.data_folder() / "orgs" / name)
 
     def prepare(self) -> None:
@@ -72,8 +75,17 @@ def _digest(*parts: str) -> str:
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:24]
 
 
+def store_id(url: str, identity: Identity) -> str:
+    """The end of its folder's name."""
+    return _digest(url, identity.org, identity.actor)
+
+
+def identities_folder() -> Path:
+    return paths.data_folder() / "identities"
+
+
 def identity_file(credentials: Credentials) -> Path:
-    return paths.data_folder() / "identities" / f"{_digest(credentials.url, credentials.key)}.json"
+    return identities_folder() / f"{_digest(credentials.url, credentials.key)}.json"
 
 
 def recall_identity(credentials: Credentials) -> Identity | None:
@@ -86,8 +98,13 @@ def recall_identity(credentials: Credentials) -> Identity | None:
 
 def remember_identity(credentials: Credentials, wire: WhoAmI) -> Identity:
     identity = Identity.from_wire(wire)
-    if identity != recall_identity(credentials):
-        # A verb that needs no store still works where nothing can be written.
-        with contextlib.suppress(Problem):
-            write_text(identity_file(credentials), json.dumps(wire), mode=0o600)
+    # With its store's id, so that the store's owner is known after the address has changed.
+    text = json.dumps({**wire, "store": store_id(credentials.url, identity)})
+    path = identity_file(credentials)
+    with contextlib.suppress(OSError):
+        if path.read_bytes() == text.encode():
+            return identity
+    # A verb that needs no store still works where nothing can be written.
+    with contextlib.suppress(Problem):
+        write_text(path, text, mode=0o600)
     return identity

@@ -113,6 +113,16 @@ def case_of_call(store: Store, call: str) -> Case | None:
     return next(iter(_cases(store, "source_call = ? limit 1", call)), None)
 
 
+def without_case(store: Store, call_ids: Iterable[str]) -> list[str]:
+    """A case that was written from a part of a call names that call only in its golden."""
+    if not (unborn := [call for call in call_ids if case_of_call(store, call) is None]):
+        return []
+    sql = """select json_extract(body, '$.golden.promoted_from') from cases
+        where source_call is null and json_valid(body)"""
+    written_from = {row[0] for row in store.cache.rows(sql)}
+    return [call for call in unborn if call not in written_from]
+
+
 def all_cases(store: Store, *, status: str | None = None, agent: str | None = None) -> list[Case]:
     """In the gateway's order: by agent, the waiting first, newest first."""
     scope, values = _and_scope(status, agent)

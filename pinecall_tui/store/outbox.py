@@ -1,7 +1,7 @@
 """Decisions that the gateway does not have yet, in the order they were made."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -13,6 +13,7 @@ _COLUMNS = (
     " state, found_status, found_by, problem"
 )
 _VALUES = f"({', '.join('?' * len(_COLUMNS.split()))})"
+_INSERT = f"insert into outbox ({_COLUMNS}) values {_VALUES}"
 
 
 def _row_of(decision: Decision) -> tuple[object, ...]:
@@ -53,7 +54,6 @@ def decisions(store: Store) -> list[Decision]:
 def add(store: Store, made: Iterable[Decision]) -> list[Decision]:
     """On disk when this returns. A new decision settles the case's old conflict or refusal."""
     store.prepare_state()
-    insert = f"insert into outbox ({_COLUMNS}) values {_VALUES}"
     added = []
     with store.state.transaction() as connection:
         for decision in made:
@@ -62,9 +62,33 @@ def add(store: Store, made: Iterable[Decision]) -> list[Decision]:
                 (decision.case_id, WAITING, SENDING),
             )
             added.append(
-                replace(decision, id=connection.execute(insert, _row_of(decision)).lastrowid or 0)
+                replace(decision, id=connection.execute(_INSERT, _row_of(decision)).lastrowid or 0)
             )
     return added
+
+
+def move_all(source: Store, target: Store, actor: str) -> int:
+    """Into another outbox, to be sent by `actor`; how many. A kill never loses or doubles one."""
+    target.prepare_state()
+    has_it = "select 1 from outbox where case_id = ? and status = ? and not_before = ?"
+    with source.state.transaction() as taking:
+        rows = taking.execute(f"select {_COLUMNS}, id from outbox order by id").fetchall()
+        with target.state.transaction() as adding:
+            for decision in _made_by(actor, [_decision_of(source, row) for row in rows]):
+                key = (decision.case_id, decision.verdict.status, decision.not_before)
+                if not adding.execute(has_it, key).fetchone():
+                    adding.execute(_INSERT, _row_of(decision))
+        taking.execute("delete from outbox")
+    return len(rows)
+
+
+def _made_by(actor: str, made: list[Decision]) -> Iterator[Decision]:
+    """One that follows an unsent one on its case will find the new sender as the decider."""
+    unsent = set[str]()
+    for decision in made:
+        yield replace(decision, seen_by=actor) if decision.case_id in unsent else decision
+        if decision.state == WAITING:
+            unsent.add(decision.case_id)
 
 
 def withdraw(store: Store, ids: Iterable[int]) -> set[int]:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         judges,
         live,
         monitors,
+        not_kept,
         personas,
         pull,
         run_details,
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
         send,
         series,
         settings,
+        stranded,
         whole_list,
     )
 else:

@@ -51,8 +51,14 @@ class Fired(NamedTuple):
     sentences: list[str]
 
 
+class FoundStranded(NamedTuple):
+    """Decisions were left on this computer under another address or key."""
+
+    sentences: list[str]
+
+
 class Crashed(NamedTuple):
     error: Exception
 
 
-Event = Status | StoreChanged | Flushed | Heard | Fired | Crashed
+Event = Status | StoreChanged | Flushed | Heard | Fired | FoundStranded | Crashed

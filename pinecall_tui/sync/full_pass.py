@@ -1,7 +1,7 @@
 """One whole pass: the outbox goes out, then everything is read."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
 
@@ -9,7 +9,9 @@ from pinecall_tui.core.errors import AtLimit, GatewayProblem, StoreProblem, retr
 from pinecall_tui.gateway.accounts import whoami
 from pinecall_tui.models.call_lists import CallFilter
 from pinecall_tui.models.cases import PENDING
+from pinecall_tui.models.decisions import Decision
 from pinecall_tui.store import inbox, outbox
+from pinecall_tui.store.stranded import Stranded
 from pinecall_tui.sync import pull, whole_list
 from pinecall_tui.sync.calls import pull_newest, recheck_calls
 from pinecall_tui.sync.context import SyncContext
@@ -17,10 +19,12 @@ from pinecall_tui.sync.events import Flushed
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
 from pinecall_tui.sync.judges import pull_judges
 from pinecall_tui.sync.monitors import pull_monitors_and_metrics
+from pinecall_tui.sync.not_kept import pull_not_kept
 from pinecall_tui.sync.personas import pull_personas
 from pinecall_tui.sync.runs import pull_runs
 from pinecall_tui.sync.series import pull_series
 from pinecall_tui.sync.settings import pull_settings
+from pinecall_tui.sync.stranded import Agrees, take_stranded
 
 _LOCK_WAIT_S = 20
 _PER_AGENT: dict[str, Callable[..., bool]] = {
@@ -42,21 +46,39 @@ class Report:
     unsent: int
     # What could not be read while the rest could, each with the reason.
     left: dict[str, str]
+    # Decisions that stay in another store on this computer.
+    stranded: list[Stranded] = field(default_factory=list)
 
 
-def run_full_pass(context: SyncContext) -> Report:
-    flusher, cache = Flusher(context), context.store.cache
+def run_full_pass(context: SyncContext, agrees: Agrees = lambda stranded: False) -> Report:
+    flusher = Flusher(context)
     # First, since a cache that cannot be built is no reason to keep a decision back.
-    flusher.flush(
-        lambda decision: decision.has_failed or not seconds_until_due(decision), wait_s=_LOCK_WAIT_S
-    )
+    stranded = take_stranded(context).left
+    flusher.flush(_is_due, wait_s=_LOCK_WAIT_S)
+    report = _pass_on_sound_cache(context, flusher.result)
+    if stranded:
+        # The cases that were just read may show that they are this org's.
+        number, stranded = take_stranded(context, agrees)
+        if number:
+            flusher.flush(_is_due, wait_s=_LOCK_WAIT_S)
+            tallies = inbox.tallies(context.store)
+            report = replace(report, waiting=_count_waiting(tallies), unsent=_count_unsent(context))
+    return replace(report, stranded=stranded)
+
+
+def _is_due(decision: Decision) -> bool:
+    return decision.has_failed or not seconds_until_due(decision)
+
+
+def _pass_on_sound_cache(context: SyncContext, flushed: Flushed) -> Report:
+    cache = context.store.cache
     # Damage deep in the cache shows only when that part is touched, by us or by another process.
     # It is then built again, without what this pass has read so far.
     for _ in range(_MAX_REBUILDS):
         context.store.prepare()
         edition = cache.edition()
         try:
-            report = _pass(context, flusher.result)
+            report = _pass(context, flushed)
         except StoreProblem:
             if cache.edition() == edition:
                 raise
@@ -73,13 +95,21 @@ def _pass(context: SyncContext, flushed: Flushed) -> Report:
     tallies = inbox.tallies(context.store)
     return Report(
         cases=sum(tallies.values()),
-        waiting=sum(number for (status, _), number in tallies.items() if status == PENDING),
+        waiting=_count_waiting(tallies),
         calls_read=extras.calls_read,
         has_changed=has_changed or extras.has_changed,
         flushed=flushed,
-        unsent=sum(decision.is_unsent for decision in outbox.decisions(context.store)),
+        unsent=_count_unsent(context),
         left=extras.left,
     )
+
+
+def _count_waiting(tallies: dict[tuple[str, str], int]) -> int:
+    return sum(number for (status, _), number in tallies.items() if status == PENDING)
+
+
+def _count_unsent(context: SyncContext) -> int:
+    return sum(decision.is_unsent for decision in outbox.decisions(context.store))
 
 
 class _Extras:
@@ -95,7 +125,7 @@ class _Extras:
         context, envs = self._context, self._context.identity.environments
         self._read("the groups", pull.pull_groups)
         self._read("the agents and members", pull.pull_directory)
-        self._read("the calls dropped at the cap", pull.pull_not_kept)
+        self._read("the broken calls that have no case", pull_not_kept)
         self._read("which cached calls were erased", recheck_calls)
         for env in envs:
             self._read(f"the runs in {env}", partial(pull_runs, env=env))

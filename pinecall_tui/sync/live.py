@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 
 from pinecall_tui.core.errors import Problem, retry_after_of
+from pinecall_tui.core.text import count
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store import documents
 from pinecall_tui.sync import events, pull, whole_list
@@ -19,7 +20,9 @@ from pinecall_tui.sync.feed import Feed
 from pinecall_tui.sync.flush import Flusher, next_of_each_case, seconds_until_due
 from pinecall_tui.sync.health import Health
 from pinecall_tui.sync.monitors import alert_new_firings, pull_monitors
+from pinecall_tui.sync.not_kept import pull_not_kept
 from pinecall_tui.sync.scheduler import Scheduler
+from pinecall_tui.sync.stranded import take_stranded
 
 POLL_S = 1.0
 UNUSED_AFTER_S = 15 * 60
@@ -28,6 +31,7 @@ QUIT_FLUSH_S = 2.0
 WATCH_S = 1.0
 _IDENTITY_S = 60.0
 _RETRY_S = 5.0
+_STRANDED_S = 30.0
 _CALLS_PER_TURN = 4
 _SMALL_LIST_S, _LARGE_LIST_S = 30.0, 600.0
 
@@ -47,6 +51,7 @@ class LiveSync:
         self._identified_at = -_IDENTITY_S
         self._used_at = time.monotonic()
         self._failures = 0
+        self._told_stranded: set[str] = set()
         self._tries: Counter[str] = Counter()
         self._stamps: tuple[object, ...] = ()
         self._polled: pull.Polled | None = None
@@ -66,10 +71,11 @@ class LiveSync:
     def start(self) -> None:
         self._scheduler("watch").add("clocks", self._watch_clocks)
         self._polls.add("waiting", self._poll)
+        self._sends.add("stranded", self._guarded(self._take_stranded))
         self._sends.add("outbox", self._guarded(self._send_due))
         self.keep_fresh("groups", pull.pull_groups, 10)
         self.keep_fresh("directory", pull.pull_directory, 300)
-        self.keep_fresh("not kept", pull.pull_not_kept, 60)
+        self.keep_fresh("not kept", pull_not_kept, 60)
         self.keep_fresh("inbox judges", pull_inbox_judges, 300)
         self.keep_fresh("erased calls", recheck_calls, 300)
         self.keep_fresh("firings", self._read_monitors, 60)
@@ -236,6 +242,18 @@ class LiveSync:
                 self._emit(events.Fired(sentences))
         return False
 
+    def _take_stranded(self) -> float | None:
+        number, left = take_stranded(self.context)
+        untold = {f"{found.words}. {found.next_step}" for found in left} - self._told_stranded
+        self._told_stranded |= untold
+        if number:
+            self.nudge("outbox")
+            taken = count(number, "decision")
+            untold.add(f"Sending {taken} that you made under an earlier address or token.")
+        if untold:
+            self._emit(events.FoundStranded(sorted(untold)))
+        return _STRANDED_S if left else None
+
     def _send_due(self) -> float | None:
         flusher = Flusher(self.context)
         try:
@@ -294,6 +312,8 @@ class LiveSync:
         return self._after_whole_list(_LARGE_LIST_S)
 
     def _after_whole_list(self, again_s: float) -> float:
+        if self._health.is_reading_all:
+            self.nudge("not kept")
         self._is_list_stale, self._list_retry_s = False, 0.0
         self._health.note_reading_all(False)
         return again_s

@@ -137,37 +137,6 @@ def unread_calls(context: SyncContext) -> list[tuple[str, str]]:
     return stored_calls.unread_waiting_calls(context.store) + not_kept
 
 
-def pull_not_kept(context: SyncContext) -> bool:
-    """At the cap the gateway drops broken calls. Find those, and drop the ones since erased."""
-    tallies, cap = inbox.tallies(context.store), documents.waiting_cap(context.store)
-    full = {agent for (status, agent), n in tallies.items() if status == PENDING and n >= cap}
-    has_changed = False
-    for env in context.identity.environments:
-        known = documents.document(context.store, documents.NOT_KEPT, env) or []
-        if not (full or known):
-            continue
-        gateway = context.gateway.in_env(env)
-        found = {
-            row.id: row.wire
-            for agent in sorted(full)
-            for row in calls.list_calls(gateway, agent=agent).rows
-            if row.has_broken
-        }
-        rows = {row["call"]: row for row in known} | found
-        unkept = [call_id for call_id in rows if inbox.case_of_call(context.store, call_id) is None]
-        erased = [
-            call_id
-            for call_id in unkept
-            if call_id not in found and not calls.exists(gateway, call_id)
-        ]
-        kept = [rows[call_id] for call_id in unkept if call_id not in erased][-calls.MOST_A_PAGE :]
-        has_changed |= writes.save_document(context.store, documents.NOT_KEPT, env, kept)
-        # The rows themselves quote the call, whether or not its log was read.
-        if erased and not erasure.erase_calls(context.store, erased):
-            context.store.cache.empty_log()
-    return has_changed
-
-
 def pull_directory(context: SyncContext) -> bool:
     """Colleagues' names, where the key may read them, and the agents that are running."""
     steps = [partial(_pull_running_agents, context, env) for env in context.identity.environments]

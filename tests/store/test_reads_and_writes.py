@@ -35,6 +35,7 @@ def test_every_read_finds_its_rows_in_the_schema():
         "group_id": "grp_grounded",
         "call": "call_1",
         "call_id": "call_1",
+        "call_ids": ["call_9"],
         "kind": "kind",
         "key": "key",
     }

@@ -66,6 +66,14 @@ class DecisionQueue:
     def can_undo(self) -> bool:
         return bool(self._history)
 
+    def left_behind(self) -> list[Decision]:
+        """For quitting. One that another open app may still undo is that app's to send."""
+        return [
+            decision
+            for decision in outbox.decisions(self.inbox.store)
+            if decision.id in self._made or decision.problem or decision.not_before <= time.time()
+        ]
+
     def decide(self, seen: Iterable[Case], verdict: Verdict) -> list[Decision]:
         """`seen` are the cases as the user saw them, which may not be how they are now."""
         self.inbox.catch_up()

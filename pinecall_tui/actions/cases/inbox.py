@@ -183,12 +183,12 @@ class InboxView:
         return {group_id: number for group_id, number in counts.items() if number}
 
     def not_kept(self) -> list[CallRow]:
-        """Broken calls that came while the inbox was full, newest first."""
-        rows = (
-            CallRow.from_wire(wire, env)
+        """Broken calls of which the gateway made no case, newest first."""
+        rows = {
+            wire["call"]: CallRow.from_wire(wire, env)
             for env, wires in documents.documents(self.store, documents.NOT_KEPT).items()
             for wire in wires
             if self.session.agent in (None, wire["agent"])
-            and inbox.case_of_call(self.store, wire["call"]) is None
-        )
-        return sorted(rows, key=lambda row: -row.started_at)
+        }
+        unkept = (rows[call] for call in inbox.without_case(self.store, rows))
+        return sorted(unkept, key=lambda row: -row.started_at)

@@ -1,6 +1,7 @@
 """`cases keep`, `pull`, `add` and `forget`."""
 
 import argparse
+from functools import partial
 
 from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.cases import find, keep_and_pull
@@ -15,9 +16,18 @@ from pinecall_tui.views.lines import Line
 
 
 def keep(args: argparse.Namespace, session: Session) -> int:
-    case = keep_and_pull.keep_call(session, args.call, args.name, held_out=args.held_out)
-    output.answer(args, case.wire, lambda: [_kept(case)])
-    warn_if_empty(case)
+    keep_call = partial(
+        keep_and_pull.keep_call, session, args.call, args.name, held_out=args.held_out
+    )
+    try:
+        kept = keep_call()
+    except keep_and_pull.WouldLoseFault as problem:
+        output.confirm(args, f"{problem} Keep it anyway?")
+        kept = keep_call(anyway=True)
+    output.answer(args, kept.case.wire, lambda: [_kept(kept.case)])
+    if kept.note:
+        output.warn(kept.note)
+    warn_if_empty(kept.case)
     return 0
 
 

@@ -63,6 +63,7 @@ class EntryData(_From, total=False):
     output: Any
     error: str | None
     data: Json
+    source: str | None
     # A word in agent.state and user.state, the agent's own fields in state.changed.
     state: str | Json | None
     changed: list[str]

@@ -8,8 +8,8 @@ from pydantic_core import ErrorDetails
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, listed, suggestion
+from pinecall_tui.models.long_calls import MAX_TURNS
 
-MAX_TURNS = 40
 _STEP_KINDS = ("tool", "no_tool", "reply", "end", "nothing_else")
 _MESSAGES = {
     "list_type": "must be a list, in [ ]",

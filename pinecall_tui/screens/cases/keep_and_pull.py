@@ -13,11 +13,18 @@ if TYPE_CHECKING:
     from pinecall_tui.actions.cases.keep_and_pull import Pulled
 
 
-def keep_as_case(context: AppContext, call_id: str) -> None:
+def keep_as_case(context: AppContext, call_id: str, *, anyway: bool = False) -> None:
+    def offer_last_turns(problem: Problem) -> None:
+        answer = widgets.dialogs.Answer(
+            "K", "Keep the last turns anyway", lambda: keep_as_case(context, call_id, anyway=True)
+        )
+        context.app.push_screen(widgets.dialogs.Dialog("Keep", [line(str(problem))], [answer]))
+
     context.work(
         f"Keeping {call_id}",
-        lambda: cases.keep_and_pull.keep_call(context.session, call_id, None),
-        lambda case: context.say(f"Kept in the nightly as {case.name}.", "good"),
+        lambda: cases.keep_and_pull.keep_call(context.session, call_id, None, anyway=anyway),
+        lambda kept: context.say(f"Kept in the nightly as {kept.case.name}. {kept.note}", "good"),
+        catching(cases.keep_and_pull.WouldLoseFault, offer_last_turns),
     )
 
 

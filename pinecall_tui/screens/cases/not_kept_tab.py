@@ -1,7 +1,8 @@
-"""The Cases screen's fourth tab: broken calls that came while the inbox was full."""
+"""The Cases screen's fourth tab: broken calls of which the gateway made no case."""
 
 from pinecall_tui.core.text import age
-from pinecall_tui.models.calls import CallRow
+from pinecall_tui.models.calls import Call, CallRow
+from pinecall_tui.models.long_calls import MAX_TURNS, cut_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.preview import readable_call, why_not_fetched
 from pinecall_tui.screens.frame.context import AppContext
@@ -9,7 +10,7 @@ from pinecall_tui.views.calls.transcript import excerpt, transcript_lines, verdi
 from pinecall_tui.views.lines import Span, fit, line, paragraphs
 from pinecall_tui.widgets.rows import RowList
 
-_WHY = "The inbox was full, so this call has no case. K keeps it, straight into the nightly."
+_NO_CASE = "This call has no case, as when the inbox was full. K keeps it, into the nightly."
 
 
 class NotKeptTab:
@@ -43,8 +44,9 @@ class NotKeptTab:
         if row is None:
             self._page.show([])
             return
-        why = [line((_WHY, "warn"))]
-        if (call := readable_call(self._context, row.id, row.env)) is None:
+        call = readable_call(self._context, row.id, row.env)
+        why = [line((_why_not_kept(call), "warn"))]
+        if call is None:
             self._page.show(
                 paragraphs(
                     [line(row.reason)], why, [line((why_not_fetched(self._context), "muted"))]
@@ -52,7 +54,16 @@ class NotKeptTab:
             )
             return
         reasons = [verdict_line(verdict) for verdict in call.broken]
-        rest = paragraphs(transcript_lines(call.moments, call.cited()), why)
+        rest = paragraphs(why, transcript_lines(call.moments, call.cited()))
         self._page.show_call(
             call, head=reasons, lines=rest, fallback=paragraphs(reasons + excerpt(call), rest)
         )
+
+
+def _why_not_kept(call: Call | None) -> str:
+    if call and (cut := cut_of(call)):
+        return (
+            f"This call has {cut.turns} turns, and a case can have {MAX_TURNS}. "
+            f"K keeps its last {MAX_TURNS}, straight into the nightly."
+        )
+    return _NO_CASE

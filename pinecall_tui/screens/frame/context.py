@@ -273,7 +273,7 @@ class AppContext:
             case events.Heard():
                 for listener in self.feed_listeners:
                     listener(event)
-            case events.Fired(sentences):
+            case events.Fired(sentences) | events.FoundStranded(sentences):
                 self.reload()
                 words = clean("\n".join(sentences))
                 self.app.notify(words, severity="warning", timeout=_MESSAGE_S, markup=False)

@@ -273,3 +273,22 @@ async def test_with_prefetch_off_only_enter_reads_a_call(shared_org, proxy):
         assert not [path for _, path in proxy.requests if path.startswith("/v1/calls/")]
         await user.press("enter")
         await user.sees("▶ agent A cleaning costs 45 euros.")
+
+
+async def test_a_call_too_long_for_a_case_is_listed_and_its_last_turns_are_kept(org, cli):
+    said = [f"Hello {number}." for number in range(40)]
+    call = org.chat(*said, lines.GROUNDED)
+    # It has no case either, but somebody wanted that.
+    org.api()("DELETE", f"/v1/evals/cases/{org.case()['id']}")
+    async with open_app(org) as user:
+        await user.sees("Not kept 1")
+        await user.click("Not kept")
+        await user.sees("K keeps its last 40")
+        await user.press("K")
+        await user.sees("Nightly 1", "Not kept 0", "the last 40 of the call's 41 turns")
+    (case,) = org.cases()
+    assert [turn["say"] for turn in case["golden"]["turns"]] == [*said[1:], lines.GROUNDED]
+    assert case["golden"]["expect"]["grounded"]
+    assert "already" in cli("cases", "keep", call).err
+    assert cli("cases", "keep", call, "--name", "long", "--json").json["status"] == "approved"
+    assert "--from-seq" in cli("runs", "promote", call).err
