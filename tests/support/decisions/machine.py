@@ -21,6 +21,7 @@ from pinecall_tui.store import inbox
 from pinecall_tui.sync import pull, whole_list
 from pinecall_tui.sync.flush import Flusher
 from pinecall_tui.sync.full_pass import run_full_pass
+from pinecall_tui.sync.stranded import take_stranded
 from tests.support import lines
 from tests.support.decisions.ledger import Ledger, Wish, counted_labels
 from tests.support.decisions.witness import Witness
@@ -72,7 +73,7 @@ class Decisions(RuleBasedStateMachine):
         self.witness.reset()
         self.config = {"label_approvals": labels_approvals, "undo_seconds": undo_seconds}
         self.stage.reset_cases()
-        self.ids = list(self.stage.originals)
+        self.ids, self.url = list(self.stage.originals), self.witness.url
         self._open()
         self.session.store.prepare()
         whole_list.pull_whole_list(self.session.sync_context)
@@ -80,9 +81,7 @@ class Decisions(RuleBasedStateMachine):
         self._draw()
 
     def _open(self):
-        self.session = session_at(
-            self.witness.url, self.org.admin, prefetch_calls=False, **self.config
-        )
+        self.session = session_at(self.url, self.org.admin, prefetch_calls=False, **self.config)
         self.decision_queue = DecisionQueue(InboxView(self.session))
         self.presses = []
 
@@ -247,6 +246,25 @@ class Decisions(RuleBasedStateMachine):
             with suppress(Problem):
                 self.session.store.prepare()
                 pull.pull_waiting(self.session.sync_context)
+            self._draw()
+
+    @rule()
+    def change_address(self):
+        """The same gateway by another name has a store of its own, and the outbox follows."""
+        if self.config["undo_seconds"] or self.witness.is_cut_off:
+            return
+        with self._step("changes of address"):
+            before = self._rows()
+            self.session.close()
+            other = self.witness.url.replace("127.0.0.1", "localhost")
+            self.url = other if self.url == self.witness.url else self.witness.url
+            self._open()
+            assert take_stranded(self.session.sync_context) == (len(before), [])
+            moved = {new.id: old.id for old, new in zip(before, self._rows(), strict=True)}
+            self.ledger.open = {new: self.ledger.open[old] for new, old in moved.items()}
+            self.ledger.wishes = dict(self.ledger.open)
+            self.session.store.prepare()
+            whole_list.pull_whole_list(self.session.sync_context)
             self._draw()
 
     @rule(place=MAIN_SCREENS, status=st.sampled_from(STATUSES))
