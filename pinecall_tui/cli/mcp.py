@@ -16,5 +16,14 @@ def run(args: argparse.Namespace) -> int:
     if args.prod:
         raise Problem("The MCP server works only in the sandbox. Drop --prod.")
 
-    mcp.server.build_server(args.agent).run("stdio")
+    server = mcp.server.build_server(args.agent)
+    # The SDK writes to stdout by itself, from a group of tasks.
+    try:
+        server.run("stdio")
+    except* ConnectionError:
+        pass  # the assistant has left
+    except* OSError:
+        raise Problem(
+            "The MCP server cannot use its stdin or stdout. Have the assistant start it."
+        ) from None
     return 0

@@ -72,7 +72,7 @@ class Form(Dialog):
 
     DEFAULT_CSS = """
     Form VerticalScroll {
-        height: auto; scrollbar-size-vertical: 1; scrollbar-gutter: stable;
+        height: auto; scrollbar-size: 0 1; scrollbar-gutter: stable;
         scrollbar-background: $background; scrollbar-color: $foreground 40%;
     }
     Form .blank { height: auto; padding: 1 1 0 2; }
@@ -145,6 +145,7 @@ class Form(Dialog):
         yield self._help
 
     def focus_first(self) -> None:
+        self.app.clear_notifications()  # they would cover the buttons
         for name, typed in self._drafts.get(self._key, {}).items():
             if field := self._fields.get(name):
                 self._fill(field, typed)

@@ -73,6 +73,17 @@ def test_a_reader_that_left_is_no_failure():
     assert (ran.returncode, ran.stderr) == (0, b"")
 
 
+@needs_dev_full
+def test_the_mcp_server_says_that_it_cannot_answer():
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with (
+        Path("/dev/full").open("w") as full,
+        subprocess.Popen([*COMMAND, "mcp"], stdout=full, **pipes) as server,
+    ):
+        _, said = server.communicate('{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n' * 2000, 60)
+    assert server.returncode == 2 and "cannot use its stdin or stdout" in said
+
+
 def test_each_command_with_a_verdict_exists():
     commands = {command.prog.split(" ", 1)[1] for command in commands_of(build_full_parser())}
     assert set(WITH_VERDICT) <= commands
