@@ -19,7 +19,7 @@ from pinecall_tui.models.live_call import LiveCall, is_stored
 from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store.call_lists import nearest_list
-from pinecall_tui.store.calls import cached_call
+from pinecall_tui.store.calls import cached_call, outcome_by_log
 from pinecall_tui.views.calls.result import result_line, with_result
 from pinecall_tui.views.calls.rows import cost_of, gist_of, heading_lines, verdict_of
 from pinecall_tui.views.calls.transcript import detailed_lines, happening_lines, verdict_lines
@@ -88,7 +88,7 @@ def _table(session: Session, rows: list[CallRow], following: str | None) -> list
     cells: list[list[Cell]] = [
         [
             row.id,
-            verdict_of(row),
+            verdict_of(row, outcome_by_log(session.store, row.id)),
             row.agent,
             row.wire.get("channel") or "",
             age(row.started_at) if row.started_at else "",

@@ -22,6 +22,7 @@ from pinecall_tui.views.runs.diff import change_spans, diff_report
 from pinecall_tui.views.runs.marks import run_span
 from pinecall_tui.views.runs.prompt_diff import prompt_diff_lines
 from pinecall_tui.views.runs.report import run_lines
+from pinecall_tui.views.runs.results import cell_document
 
 _MOST_LISTED = 200
 
@@ -99,12 +100,16 @@ def _since(run: Run, known: list[Run]) -> Cell:
 
 
 def show(args: argparse.Namespace, session: Session) -> int:
-    found = history.find_run(session, args.id, offline=args.offline)
     if not args.offline:
-        output.progress("Reading its calls")
-        found = history.with_latencies(session, found)
+        output.progress("Reading the run and its calls")
+    found = history.find_run(session, args.id, offline=args.offline)
     _note_offline(args, session)
-    document = {"run": history.whole_wire(session, found), "latencies": found.latencies}
+    document = {
+        "run": history.whole_wire(session, found),
+        "latencies": found.latencies,
+        "held": found.has_held,
+        "cells": [cell_document(found, cell) for cell in found.cells.values()],
+    }
     output.answer(args, document, lambda: run_lines(found, output.screen_width()))
     return found.exit_code
 

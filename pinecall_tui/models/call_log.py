@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pinecall_tui.core.text import as_words
+from pinecall_tui.core.text import Json, as_words
 from pinecall_tui.models.wire.log import Entry, EntryData
 
 # By family, as in `agent.state`. Any other type may be a new way for a call to go wrong.
@@ -71,7 +71,7 @@ class LogError:
 @dataclass(frozen=True)
 class CallLog:
     caller_turns: int = 0
-    # How many of the caller's turns the agent answered before the next one.
+    # How many of the caller's turns got words or a tool call before the next one.
     answered_turns: int = 0
     # It spoke, hung up or transferred after the first turn or event. A greeting is no answer.
     has_answered: bool = False
@@ -81,27 +81,36 @@ class CallLog:
     crashes: tuple[LogError, ...] = ()
     errors: tuple[LogError, ...] = ()
     unknown_types: tuple[str, ...] = ()
+    is_spoken: bool = False
+
+    @classmethod
+    def from_json(cls, kept: Json) -> "CallLog":
+        lists = {
+            key: tuple(LogError(**error) for error in kept[key]) for key in ("crashes", "errors")
+        }
+        fields: Json = kept | lists | {"unknown_types": tuple(kept["unknown_types"])}
+        return cls(**fields)
 
 
 def read_log(entries: Iterable[Entry]) -> CallLog:
     caller_turns = answered_turns = 0
-    was_addressed = is_waiting = has_answered = False
+    was_addressed = is_waiting = has_answered = is_spoken = False
     end_reason = channel = None
     crashes: list[LogError] = []
     errors: list[LogError] = []
     unknown: list[str] = []
     for entry in entries:
         kind, data = str(entry.get("type")), entry.get("data") or {}
-        if _is_answer(kind, data):
+        if (is_answer := _is_answer(kind, data)) or kind == "tool.call":
             answered_turns += is_waiting
-            is_waiting, has_answered = False, was_addressed
+            is_waiting, has_answered = False, has_answered or (is_answer and was_addressed)
         if kind == "turn.user":
             caller_turns += 1
             was_addressed = is_waiting = True
         elif kind == "event.received":
             was_addressed = True
         elif kind == "call.started":
-            channel = data.get("channel")
+            channel, is_spoken = data.get("channel"), data.get("medium") == "voice"
         elif kind == "call.ended":
             end_reason = str(data.get("reason"))
         elif kind == "custom" and (crash := crash_in(data)):
@@ -121,6 +130,7 @@ def read_log(entries: Iterable[Entry]) -> CallLog:
         tuple(dict.fromkeys(crashes)),
         tuple(dict.fromkeys(errors)),
         tuple(dict.fromkeys(unknown)),
+        is_spoken,
     )
 
 

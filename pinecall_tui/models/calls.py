@@ -4,23 +4,26 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from pinecall_tui.core.text import as_words, compact
-from pinecall_tui.models.call_log import CallLog, read_log
+from pinecall_tui.core.text import as_words, compact, one_line
+from pinecall_tui.models.call_log import FAILURE_TYPES, CallLog, crash_in, read_log
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.verdict import Check, check_of_judge
+from pinecall_tui.models.verdict import Check, Verdict, check_of_judge, decide, doubt_in_ending
 from pinecall_tui.models.wire.calls import SessionRow
-from pinecall_tui.models.wire.log import Entry, EntryData, JudgmentRow, LatencyName
+from pinecall_tui.models.wire.log import DocumentSource, Entry, EntryData, JudgmentRow, LatencyName
 
 CALLER = "caller"
 AGENT = "agent"
 TOOL = "tool"
 EVENT = "event"
 RECALLED = "recalled"
+DOCUMENT = "document"
+KEYPAD = "keypad"
 ERROR = "error"
 NOTE = "note"
 
 # A call that was cut short broke nothing only because it never got that far.
 STOPPED_REASON = "supervisor_ended"
+_MOST_EXCERPT = 300
 
 # The best first: a written call has no end-to-end time, only the wait for the model's first word.
 REPLY_LATENCIES: dict[LatencyName, str] = {"e2e_latency": "reply", "llm_node_ttft": "first token"}
@@ -121,12 +124,8 @@ class Call:
         return passed if isinstance(passed, bool) else None
 
     @property
-    def verdict(self) -> Outcome | None:
-        """BROKEN, or HELD when every judge gave a verdict."""
-        verdicts = {judgment.verdict for judgment in self.judgments}
-        if self.passed is False or Outcome.BROKEN in verdicts:
-            return Outcome.BROKEN
-        return Outcome.HELD if self.passed and "skipped" not in verdicts else None
+    def verdict(self) -> Verdict:
+        return decide(self.checks, self.log)
 
     @property
     def why_unjudged(self) -> str | None:
@@ -169,7 +168,11 @@ def moments_of(entries: Iterable[Entry]) -> list[Moment]:
 
 def _with_result(tool: Moment, data: EntryData) -> Moment:
     error = data.get("error")
-    result = as_words(error) if error else compact(data.get("output"))
+    summary, output = data.get("summary"), data.get("output")
+    # The model reads the summary in place of the output.
+    result = as_words(error or summary) if error or summary else compact(output)
+    if summary and not error and output is not None:
+        result += f" {compact(output)}"
     return replace(tool, result=result, has_failed=bool(error))
 
 
@@ -188,10 +191,61 @@ def _said_in(entry_type: str, data: EntryData) -> Iterator[tuple[str, str]]:
             yield from ((RECALLED, f["text"]) for op in recalls for f in op.get("facts") or ())
         case "error":
             yield ERROR, as_words(data.get("message") or data.get("code"))
-        case "supervisor.said" | "supervisor.whispered":
-            yield NOTE, f"a supervisor {entry_type.partition('.')[2]}: {data.get('text')}"
+        case "custom" if crash := crash_in(data):
+            yield ERROR, f"the agent's {crash}"
+        case "docs.sources":
+            yield from ((DOCUMENT, _source_words(source)) for source in data.get("sources") or ())
+        case "dtmf.received":
+            yield KEYPAD, str(data.get("digit"))
+        case "call.transferred" if not data.get("ok"):
+            yield ERROR, f"the transfer to {data.get('to')} failed: {_why_failed(data)}"
+        case _ if entry_type in FAILURE_TYPES:
+            yield ERROR, FAILURE_TYPES[entry_type]
+        case _ if note := _note_of(entry_type, data):
+            yield NOTE, note
+
+
+def _note_of(entry_type: str, data: EntryData) -> str | None:
+    if entry_type.startswith("supervisor."):
+        return _supervisor_note(entry_type.partition(".")[2], data)
+    match entry_type:
         case "call.transferred":
-            yield NOTE, f"transferred to {data.get('to')}"
+            return f"transferred to {data.get('to')}"
+        case "call.line":
+            hold = "on hold" if data.get("held") else "off hold"
+            return f"the line is {hold}{', and muted' if data.get('muted') else ''}"
+        case "attention.requested":
+            return f"the caller is on hold while the agent asks for a person: {data.get('reason')}"
+        case "attention.answered":
+            return "a person came" if data.get("ok") else f"no person came: {_why_failed(data)}"
+        case "vendor.switched":
+            return f"{data.get('stage')} now runs on {data.get('serving')}"
+    return None
+
+
+def _supervisor_note(verb: str, data: EntryData) -> str | None:
+    did = {
+        "said": f"said: {data.get('text')}",
+        "whispered": f"whispered: {data.get('text')}",
+        "took_over": "took over the call",
+        "released": "gave the call back to the agent",
+        "transferred": f"asked for a transfer to {data.get('to')}",
+        "ended": ": ".join(filter(None, ["ended the call", data.get("reason")])),
+    }
+    return f"a supervisor {did[verb]}" if verb in did else None
+
+
+def _why_failed(data: EntryData) -> str:
+    return as_words(data.get("error") or "the gateway gave no reason")
+
+
+def _source_words(source: DocumentSource) -> str:
+    """`prices.md, Cleanings: A cleaning costs…`."""
+    place = ", ".join(filter(None, [source.get("path"), source.get("heading")]))
+    excerpt = one_line(source.get("excerpt") or "")
+    if len(excerpt) > _MOST_EXCERPT:
+        excerpt = f"{excerpt[:_MOST_EXCERPT]}…"
+    return f"{place}: {excerpt}" if excerpt else place
 
 
 def signature(name: object, arguments: object) -> str:
@@ -227,3 +281,12 @@ class CallRow:
             reason=score.get("reason") or "",
             wire=wire,
         )
+
+    @property
+    def verdict(self) -> Verdict:
+        """As far as a list shows: a call whose judges passed is UNREAD, since it has no log."""
+        passed = (self.wire.get("score") or {}).get("passed")
+        verdict = decide([] if passed is None else [Check("judges", passed, self.reason)], None)
+        if verdict.outcome != Outcome.UNREAD:
+            return verdict
+        return doubt_in_ending(self.wire.get("end_reason"), self.wire.get("channel")) or verdict

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.verdict import exit_code
 
 
 class HasOutcome:
@@ -36,10 +37,7 @@ class Result(HasOutcome):
 
 
 def exit_code_of(results: Sequence[Result]) -> int:
-    """0 only when there are results and each one held."""
-    if any(result.has_broken for result in results):
-        return 1
-    return 0 if results and all(result.has_held for result in results) else 2
+    return exit_code(result.outcome for result in results)
 
 
 def by_suite(results: Sequence[Result]) -> dict[str, list[Result]]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.evidence import Evidence
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import Run
 from pinecall_tui.models.wire.log import EntryData
@@ -49,7 +50,11 @@ class Redaction:
     def setup(self, setup: Json) -> Json:
         names = {key: [self.name(item) for item in setup[key]] for key in ("goldens", "repaired")}
         cases = {name: case for name, case in setup["cases"].items() if not self.is_gone(name)}
-        return setup | names | {"cases": cases}
+        asked = [
+            kept | {"phrases": {}} if self.is_gone(name) else kept
+            for name, kept in zip(setup["goldens"], setup.get("asked", ()), strict=False)
+        ]
+        return setup | names | {"cases": cases, "asked": asked}
 
     def part(self, part: RunRow) -> RunRow:
         calls, error = part.get("calls") or [], part.get("error")
@@ -78,6 +83,14 @@ class Redaction:
 
     def _renamed(self, row: _Row) -> _Row:
         return row | {"golden": self.name(row["golden"])}
+
+
+def evidence_without(evidence: Json, calls: Collection[str]) -> Json:
+    """A part's evidence, as it is stored, without the words of these calls."""
+    return {
+        call: Evidence.from_json(kept).without_words().to_json() if call in calls else kept
+        for call, kept in evidence.items()
+    }
 
 
 def _blanked(row: ScoreRow, *, is_unjudged: bool) -> ScoreRow:

@@ -8,8 +8,12 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.asked import Asked
+from pinecall_tui.models.evidence import Evidence
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.plays import Play, Score
 from pinecall_tui.models.stats import wilson_interval
+from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.models.wire.runs import Matrix, RunRow, ScoreRow
 
 # A run's status. LOST is ours: a gateway that is killed leaves its run running for good.
@@ -22,8 +26,6 @@ PROOF_BEFORE, PROOF_AFTER = "proof, before", "proof, after"
 # The column of a run that named no model.
 DECLARED = "declared"
 _REPEAT = re.compile(r"(.+) \(repeat \d+\)", re.DOTALL)
-_OUTAGE_METRIC = re.compile(r"t\d+\.model")
-_UNJUDGED_REASONS = ("needs the judge model, and none was given", "and there is no such judge")
 
 
 def repeat_name(golden: str, number: int) -> str:
@@ -67,50 +69,20 @@ class RunSetup:
     waited_at: float = 0.0
     # PROOF_BEFORE or PROOF_AFTER, for a run that a proof played.
     purpose: str = ""
+    # What each of `goldens` asks to be checked, in their order.
+    asked: tuple[Asked, ...] = ()
 
     @classmethod
     def from_json(cls, kept: Json) -> "RunSetup":
         lists = {name: tuple(kept[name]) for name in ("goldens", "models", "repaired")}
-        fields: Json = kept | lists
+        asked = tuple(map(Asked.from_json, kept.get("asked", ())))
+        fields: Json = kept | lists | {"asked": asked}
         return cls(process=AgentProcess(**fields.pop("holder")), **fields)
 
     def to_json(self) -> Json:
         """As state.db keeps it, where the process is under `holder`."""
-        fields = asdict(self)
+        fields = asdict(self) | {"asked": [asked.to_json() for asked in self.asked]}
         return {"holder": fields.pop("process"), **fields}
-
-
-@dataclass(frozen=True)
-class Score:
-    metric: str
-    has_passed: bool
-    reason: str
-    criteria: str
-
-
-@dataclass(frozen=True)
-class Play:
-    """One golden played once on one model."""
-
-    call: str | None
-    scores: tuple[Score, ...]
-    wire: ScoreRow = field(repr=False)
-
-    @property
-    def outcome(self) -> Outcome:
-        failed = [score for score in self.scores if not score.has_passed]
-        if not failed:
-            return Outcome.HELD if self.scores else Outcome.UNCHECKED
-        if any(_OUTAGE_METRIC.fullmatch(score.metric) for score in failed):
-            return Outcome.OUTAGE
-        if self.call is None:
-            return Outcome.NOT_PLAYED
-        is_unjudged = all(any(why in score.reason for why in _UNJUDGED_REASONS) for score in failed)
-        return Outcome.NO_VERDICT if is_unjudged else Outcome.BROKEN
-
-    @property
-    def cost_usd(self) -> float | None:
-        return ((self.wire.get("summary") or {}).get("cost") or {}).get("usd")
 
 
 @dataclass(frozen=True)
@@ -144,7 +116,7 @@ class Cell:
             return Outcome.FLAKY if Outcome.HELD in outcomes else Outcome.BROKEN
         return next(
             (outcome for outcome in outcomes if outcome != Outcome.HELD),
-            self.missing or Outcome.HELD,
+            self.missing or (Outcome.HELD if outcomes else Outcome.NOT_PLAYED),
         )
 
     @property
@@ -173,6 +145,8 @@ class Run:
     has_more: bool = False
     # A newer run of the agent exists, so this one cannot still be going.
     is_superseded: bool = False
+    # For each call whose log was asked for: what it showed.
+    evidence: dict[str, Evidence] = field(default_factory=dict, repr=False)
 
     @property
     def id(self) -> str:
@@ -202,7 +176,7 @@ class Run:
             is_between = time.time() - active_at < _BETWEEN_PARTS_S
             return RUNNING if self.has_more or (is_between and not self.is_superseded) else FAILED
         # What an earlier part left unplayed went into a later one.
-        return DONE if last["status"] == DONE else FAILED
+        return DONE if last["status"] == DONE and not last.get("error") else FAILED
 
     @property
     def error(self) -> str | None:
@@ -210,6 +184,8 @@ class Run:
             return "The gateway never finished this run. It may have been restarted."
         if self.status != FAILED:
             return None
+        if (status := self.parts[-1]["status"]) not in (DONE, FAILED):
+            return f'Its status is "{status}", which this version of pinecall-tui does not know.'
         return self.parts[-1].get("error") or "It was left before its last part."
 
     @cached_property
@@ -221,6 +197,7 @@ class Run:
             if setup
             else {}
         )
+        asked = dict(zip(setup.goldens, setup.asked, strict=False)) if setup else {}
         playing = set[tuple[str, str]]()
         for part in self.parts:
             playing.clear()  # A call that an earlier part left open is played again.
@@ -229,8 +206,10 @@ class Run:
                 calls.setdefault((opened["golden"], opened["model"]), []).append(opened["call"])
             for row in score_rows(part):
                 unclaimed = calls.get((row["golden"], row["model"]))
-                play = Play(unclaimed.pop(0) if unclaimed else None, _scores_of(row), row)
-                plays.setdefault(_folded(row["golden"], row["model"], plays), []).append(play)
+                call = unclaimed.pop(0) if unclaimed else None
+                key = _folded(row["golden"], row["model"], plays)
+                play = Play(call, row, asked.get(key[0]), self.evidence.get(call or ""))
+                plays.setdefault(key, []).append(play)
             for golden, model in (key for key, left in calls.items() if left):
                 playing.add(key := _folded(golden, model, plays))
                 plays.setdefault(key, [])
@@ -245,6 +224,12 @@ class Run:
             )
 
         return {key: Cell(*key, tuple(plays[key]), missing(key)) for key in plays}
+
+    @property
+    def unread_calls(self) -> list[str]:
+        """Those of finished plays whose logs were never asked for."""
+        plays = (play for cell in self.cells.values() for play in cell.plays)
+        return [play.call for play in plays if play.call and play.evidence is None]
 
     @cached_property
     def goldens(self) -> list[str]:
@@ -265,11 +250,11 @@ class Run:
     @property
     def has_held(self) -> bool:
         """Everything that was asked was checked, and held. An empty run has not."""
-        return self.status == DONE and set(self.tally) == {Outcome.HELD}
+        return self.exit_code == 0
 
     @property
     def exit_code(self) -> int:
-        return 0 if self.has_held else 1 if self.has_broken else 2
+        return exit_code([*self.tally, *([] if self.status == DONE else [Outcome.UNFINISHED])])
 
     @property
     def wire(self) -> RunRow:
@@ -313,15 +298,6 @@ def score_rows(part: RunRow) -> list[ScoreRow]:
     """One for each play that has finished."""
     matrix = part.get("matrix")
     return matrix.get("runs", []) if matrix else []
-
-
-def _scores_of(row: ScoreRow) -> tuple[Score, ...]:
-    return tuple(
-        Score(
-            score["metric"], score["passed"], score.get("reason") or "", score.get("criteria") or ""
-        )
-        for score in row.get("scores") or ()
-    )
 
 
 def _folded(golden: str, model: str, known: dict[tuple[str, str], list[Play]]) -> tuple[str, str]:

@@ -83,7 +83,7 @@ def decide_checks(checks: Iterable[Check]) -> Verdict:
 def exit_code(outcomes: Iterable[Outcome]) -> int:
     """0 when there is a result and all held, 1 when the agent broke any, else 2."""
     found = set(outcomes)
-    return 0 if found == {Outcome.HELD} else 1 if any(o.is_fault for o in found) else 2
+    return 0 if found == {Outcome.HELD} else 1 if any(outcome.is_fault for outcome in found) else 2
 
 
 def _doubt_in(log: CallLog) -> Verdict | None:
@@ -95,7 +95,8 @@ def _doubt_in(log: CallLog) -> Verdict | None:
         cause = f"the log has an entry of type {_unknown(log.unknown_types[0])}"
         return Verdict(Outcome.NO_VERDICT, cause)
     if not log.has_answered:
-        return Verdict(Outcome.NO_ANSWER, "the agent never answered the caller")
+        cause = "the agent never answered" if log.caller_turns else "the caller never spoke"
+        return Verdict(Outcome.NO_ANSWER, cause)
     return None
 
 

@@ -2,6 +2,7 @@
 
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import PENDING
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.store.files import Store
 
 
@@ -12,6 +13,12 @@ def cached_call(store: Store, call_id: str | None) -> Call | None:
         return None
     env, entries, unreadable = rows[0]
     return Call(call_id, env, store.cache.parsed(entries) or [], unreadable)
+
+
+def outcome_by_log(store: Store, call_id: str) -> Outcome | None:
+    """Of a call that its judges passed. None unless a log that says so too is cached."""
+    call = cached_call(store, call_id)
+    return call.verdict.outcome if call and call.passed else None
 
 
 def has_call(store: Store, call_id: str) -> bool:

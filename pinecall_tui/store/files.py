@@ -16,7 +16,7 @@ from pinecall_tui.store import schema
 from pinecall_tui.store.database import Database
 
 CACHE_VERSION = 1
-STATE_VERSION = 1
+STATE_VERSION = 2
 
 
 class Store:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 from sqlmodel import Session, col, func, select
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.run_redaction import Redaction, alias_of
+from pinecall_tui.models.run_redaction import Redaction, alias_of, evidence_without
 from pinecall_tui.models.runs import RUNNING
 from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store.engine import writing
@@ -31,12 +31,14 @@ def fill_part(
     calls = redaction.calls(part) if redaction.erased else []
     if redaction.erased:
         part, setup = redaction.part(part), setup and redaction.setup(setup)
+    if calls:
+        record.evidence = json.dumps(evidence_without(json.loads(record.evidence), calls))
     for call in calls:
         if call not in redaction.erased:
             session.merge(ErasureRecord(key=call, erased_at=max(time.time(), record.started_at)))
     record.body, record.ask = json.dumps(part), json.dumps(setup) if setup else None
     record.is_finished = part["status"] != RUNNING
-    whole = f"{record.ask}{record.latencies}{record.body}"
+    whole = f"{record.ask}{record.latencies}{record.evidence}{record.body}"
     record.digest = hashlib.sha256(whole.encode()).hexdigest()[:16]
     return calls
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from sqlmodel import Session
 
+from pinecall_tui.models.evidence import Evidence
 from pinecall_tui.models.runs import RUNNING, Run, score_rows
 from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store import documents, erasure, runs
@@ -64,6 +65,14 @@ def _update(
     calls = {opened["call"] for opened in part.get("calls") or ()}
     latencies = {call: found for call, found in run.latencies.items() if call in calls}
     record.latencies = json.dumps(store.state.parsed(record.latencies) | latencies)
+    kept = store.state.parsed(record.evidence)
+    # A log that was read stays evidence after it has expired or was erased.
+    evidence = {
+        call: found.to_json()
+        for call, found in run.evidence.items()
+        if call in calls and not (call in kept and Evidence.from_json(kept[call]).is_whole)
+    }
+    record.evidence = json.dumps(kept | evidence)
     if run.setup:
         record.run_id = run.id
     ask = run.setup.to_json() if run.setup else store.state.parsed(record.ask)

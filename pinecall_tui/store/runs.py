@@ -4,6 +4,7 @@ import time
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from pinecall_tui.models.evidence import Evidence
 from pinecall_tui.models.runs import LOST_AFTER_S, Run, RunSetup
 from pinecall_tui.store.database import Database
 from pinecall_tui.store.files import Store
@@ -55,14 +56,24 @@ def _runs_among(state: Database, chosen: str, parameters: list[object]) -> list[
 
 
 def _read(state: Database, run_id: str, *, is_superseded: bool) -> Run | None:
-    sql = "select env, ask, body, latencies from run_parts where run_id = ? order by started_at"
+    sql = (
+        "select env, ask, body, latencies, evidence from run_parts where run_id = ?"
+        " order by started_at"
+    )
     if not (rows := state.rows(sql, [run_id])):
         return None
     env, setup = rows[0][0], state.parsed(rows[0][1])
-    parts = tuple(state.parsed(body) for _, _, body, _ in rows)
-    latencies = {call: found for *_, kept in rows for call, found in state.parsed(kept).items()}
     return Run(
-        env, parts, setup and RunSetup.from_json(setup), latencies, is_superseded=is_superseded
+        env,
+        tuple(state.parsed(row[2]) for row in rows),
+        setup and RunSetup.from_json(setup),
+        {call: found for row in rows for call, found in state.parsed(row[3]).items()},
+        is_superseded=is_superseded,
+        evidence={
+            call: Evidence.from_json(kept)
+            for row in rows
+            for call, kept in state.parsed(row[4]).items()
+        },
     )
 
 

@@ -21,6 +21,7 @@ from pinecall_tui.sync.judges import pull_judges
 from pinecall_tui.sync.monitors import pull_monitors_and_metrics
 from pinecall_tui.sync.not_kept import pull_not_kept
 from pinecall_tui.sync.personas import pull_personas
+from pinecall_tui.sync.run_details import pull_newest_logs
 from pinecall_tui.sync.runs import pull_runs
 from pinecall_tui.sync.series import pull_series
 from pinecall_tui.sync.settings import pull_settings
@@ -129,6 +130,7 @@ class _Extras:
         self._read("which cached calls were erased", recheck_calls)
         for env in envs:
             self._read(f"the runs in {env}", partial(pull_runs, env=env))
+            self._read(f"the runs' logs in {env}", partial(pull_newest_logs, env=env))
             self._read(f"the org's judges in {env}", partial(pull_judges, agent=None, env=env))
             self._read(f"the monitors in {env}", partial(pull_monitors_and_metrics, env=env))
             self._read(f"the list of calls in {env}", partial(pull_newest, wanted=CallFilter(env)))

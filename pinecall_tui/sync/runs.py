@@ -1,12 +1,14 @@
 """Runs, and what their calls were told, from the gateway to the store."""
 
 import statistics
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway import runs
 from pinecall_tui.models.calls import Call
+from pinecall_tui.models.evidence import Evidence
 from pinecall_tui.models.runs import LOST_AFTER_S, Run
 from pinecall_tui.models.wire.log import LatencyName
 from pinecall_tui.models.wire.runs import RunRow
@@ -18,6 +20,8 @@ from pinecall_tui.sync.pull import is_lasting, pull_call, unless_refused
 
 LATENCIES: tuple[LatencyName, ...] = ("e2e_latency", "llm_node_ttft", "tts_node_ttfb")
 _FIRST_LISTED = 50
+# The gateway audits each read of a log, so a list of runs catches up a part at a time.
+_MOST_LOGS = 200
 
 
 def pull_runs(context: SyncContext, env: str) -> bool:
@@ -60,12 +64,18 @@ def latencies_of(call: Call) -> dict[str, float]:
     return {name: statistics.median(values) for name, values in found.items() if values}
 
 
+def _played_log(context: SyncContext, call_id: str, env: str) -> tuple[Call, bool]:
+    """The call, and whether the cache had all of it."""
+    cached = cached_call(context.store, call_id)
+    if cached and (cached.unreadable or cached.last("call.ended") is not None):
+        return cached, True
+    return pull_call(context, call_id, env), False
+
+
 def pull_played_call(context: SyncContext, call_id: str, env: str) -> Call:
     """Its log and its prompt, each read once the call has ended."""
-    cached = cached_call(context.store, call_id)
-    is_whole = cached and (cached.unreadable or cached.last("call.ended") is not None)
-    call = cached if cached and is_whole else pull_call(context, call_id, env)
-    has_prompt = is_whole and documents.has_document(context.store, stored.PROMPT, call_id)
+    call, was_cached = _played_log(context, call_id, env)
+    has_prompt = was_cached and documents.has_document(context.store, stored.PROMPT, call_id)
     if not call.unreadable and not has_prompt:
         try:
             blocks = runs.read_prompt(context.gateway.in_env(env), call_id)
@@ -77,9 +87,42 @@ def pull_played_call(context: SyncContext, call_id: str, env: str) -> Call:
     return call
 
 
-def with_calls_read(context: SyncContext, run: Run, *, most: int | None = None) -> Run:
-    """Cache the finished plays' logs and prompts, and give the run their latencies."""
-    plays = (play for cell in run.cells.values() for play in cell.plays)
-    unread = [play.call for play in plays if play.call and play.call not in run.latencies][:most]
-    read = {call: latencies_of(pull_played_call(context, call, run.env)) for call in unread}
-    return replace(run, latencies=run.latencies | read) if read else run
+def with_calls_read(context: SyncContext, run: Run) -> Run:
+    """Cache the finished plays' logs and prompts, and give the run its evidence and latencies."""
+    partly_read = [call for call, evidence in run.evidence.items() if not evidence.is_whole]
+    wanted = [*run.unread_calls, *partly_read]
+    return _with_calls(run, [pull_played_call(context, call, run.env) for call in wanted])
+
+
+def pull_evidence(context: SyncContext, run: Run, calls: Sequence[str]) -> bool:
+    """For a stored run: read these calls' logs, but not their prompts, and keep what they show."""
+    read = [_played_log(context, call, run.env)[0] for call in calls]
+    # The run may have moved on while its calls were read.
+    now = read and stored.run_by_id(context.store, run.id)
+    return bool(now and run_writes.save_run(context.store, _with_calls(now, read)))
+
+
+def pull_listed_evidence(
+    context: SyncContext, listed: Iterable[Run], most: int = _MOST_LOGS
+) -> bool:
+    """Another client's run holds only once its logs are read. The first runs get theirs first."""
+    has_changed = False
+    for run in listed:
+        calls = run.unread_calls[:most]
+        has_changed |= pull_evidence(context, run, calls)
+        if not (most := most - len(calls)):
+            break
+    return has_changed
+
+
+def _with_calls(run: Run, calls: Sequence[Call]) -> Run:
+    if not calls:
+        return run
+    plays = {play.call: play for cell in run.cells.values() for play in cell.plays}
+    evidence = {
+        call.id: Evidence.of(call, play.wire, play.asked)
+        for call in calls
+        if (play := plays.get(call.id))
+    }
+    latencies = {call.id: latencies_of(call) or run.latencies.get(call.id, {}) for call in calls}
+    return replace(run, latencies=run.latencies | latencies, evidence=run.evidence | evidence)

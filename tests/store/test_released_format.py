@@ -9,6 +9,7 @@ import pytest
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.store import outbox, runs, specs
 from pinecall_tui.store.files import STATE_VERSION, Store
+from tests.support.made_runs import answered
 
 RELEASED = Path(__file__).with_name("released")
 
@@ -32,6 +33,8 @@ def test_a_released_state_opens_whole(version, tmp_path):
     assert decision.is_unsent
     assert decision.verdict == Verdict("dismissed", ("grounded",), "It was on the list")
     [run] = runs.list_runs(old, "sandbox")
-    assert (run.has_held, run.setup.version) == (True, 2)
+    # The first format kept nothing of a call's log, so its runs wait for theirs to be read.
+    assert (run.tally, run.setup.version) == ({"log not read": 1}, 2)
+    assert answered(run).has_held
     [result] = specs.spec_results(old, "sandbox")
     assert result.turns[0].tools[0].arguments == {"day": "monday"}

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pinecall_tui.actions.runs.compare import fetch_sides, original_side
 from pinecall_tui.actions.runs.suite import of_case
 from pinecall_tui.models.cases import Case
+from pinecall_tui.models.evidence import Evidence
 from pinecall_tui.store import documents, erasure
 from pinecall_tui.store.run_writes import save_run
 from pinecall_tui.store.runs import ASKED, PROMPT, list_runs, run_by_id
@@ -13,6 +14,7 @@ from pinecall_tui.sync.full_pass import run_full_pass
 from pinecall_tui.sync.pull import pull_call
 from pinecall_tui.sync.runs import pull_played_call, pull_runs
 from tests.support import lines
+from tests.support.made_logs import conversation, crash, made_call
 from tests.support.made_runs import PRICE, made_run, play_suite
 from tests.support.sessions import files_containing, made_case, offline_session, session_at
 
@@ -103,3 +105,15 @@ def test_sync_reads_other_clients_runs_to_their_end_and_keeps_those_no_longer_li
     call = run.cells["price", "declared"].plays[0].call
     assert all(pull_call(session.sync_context, call, "sandbox").unreadable for _ in range(2))
     assert documents.document(session.store, ASKED, call)
+
+
+def test_an_erased_calls_words_leave_its_evidence_and_its_outcome_stays():
+    store = offline_session().store
+    call = made_call(crash(message="no Zebulonia here"), *conversation("Hello."))
+    run = replace(made_run(1, {"a": "held"}), evidence={"call_1_0": Evidence(call.log)})
+    save_run(store, run)
+    assert files_containing(store, "Zebulonia")
+    erasure.erase_calls(store, ["call_1_0"])
+    save_run(store, run)
+    assert files_containing(store, "Zebulonia") == []
+    assert run_by_id(store, "run_1").tally == {"broken": 1}

@@ -1,8 +1,12 @@
 """Runs for the tests of diffs and of the runs' store: made up, or played on the gateway."""
 
+from dataclasses import replace
+
 from pinecall_tui.actions.agents.find import find_process
 from pinecall_tui.actions.runs.play import Plan, play
 from pinecall_tui.actions.runs.suite import Playable
+from pinecall_tui.models.call_log import CallLog
+from pinecall_tui.models.evidence import Evidence
 from pinecall_tui.models.runs import Run
 from tests.support import lines
 
@@ -14,6 +18,12 @@ SCORES = {
 }
 PRICE = {"name": "price", "turns": [{"say": lines.GROUNDED}], "expect": {"judges": ["grounded"]}}
 BYE = {"name": "bye", "turns": [{"say": "Thanks, bye."}], "expect": {"not_tools": ["book_visit"]}}
+
+
+def answered(run):
+    """The run, with each call's log read and showing an agent that answered."""
+    evidence = Evidence(CallLog(1, 1, has_answered=True, end_reason="caller_hung_up"))
+    return replace(run, evidence=dict.fromkeys(run.unread_calls, evidence))
 
 
 def made_run(number, outcomes, status="done", agent="front-desk"):
@@ -28,7 +38,7 @@ def made_run(number, outcomes, status="done", agent="front-desk"):
     goldens = [row["golden"] for row in rows]
     matrix = {"models": [], "goldens": goldens, "metrics": [], "failures": [], "runs": rows}
     part = {"id": f"run_{number}", "agent": agent, "status": status, "started_at": 1000.0 + number}
-    return Run("sandbox", (part | {"calls": calls, "matrix": matrix},))
+    return answered(Run("sandbox", (part | {"calls": calls, "matrix": matrix},)))
 
 
 def play_suite(session, *suite):

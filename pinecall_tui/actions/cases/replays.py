@@ -95,6 +95,9 @@ class ReplayTracker:
         is_running = any(replay.run.status == RUNNING for replay in self.by_case.values())
         if is_running and not self._is_busy():
             changes.append(sync.runs.pull_runs(context, SANDBOX))
+        if not self._is_busy():
+            run_ids = {replay.run.id for replay in self.by_case.values() if replay.run.unread_calls}
+            changes.append(sync.run_details.pull_some_logs(context, run_ids))
         if not context.identity.lacks("pipeline", "words"):
             steps = (
                 partial(sync.settings.pull_settings, context, agent) for agent in self._settings

@@ -9,7 +9,8 @@ from pinecall_tui.models import diffs
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.diffs import Change, Moved, RunDiff, Side
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.runs import DONE, PROOF_BEFORE, RUNNING, Cell, Run, Score
+from pinecall_tui.models.plays import CALL_METRIC, Score
+from pinecall_tui.models.runs import DONE, PROOF_BEFORE, RUNNING, Cell, Run
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
@@ -80,6 +81,9 @@ def moved_checks(diff: RunDiff) -> Iterator[Moved]:
     """Those that flipped, those that are new and broken, and those no longer measured."""
     for change in diff.changes:
         old, new = _checks_of(change.before), _checks_of(change.after)
+        # Only a play that crashed has this score, so in one that was measured it has passed.
+        if CALL_METRIC in old and new:
+            new.setdefault(CALL_METRIC, Score(CALL_METRIC, True, ""))
         for metric, latest in (old | new).items():
             was, now = _verdict(old.get(metric)), _verdict(new.get(metric))
             if was != now and (was, now) != (diffs.NOT_MEASURED, Outcome.HELD):
@@ -90,7 +94,7 @@ def moved_checks(diff: RunDiff) -> Iterator[Moved]:
 def _checks_of(cell: Cell | None) -> dict[str, Score]:
     """Over its repeats, a check that failed once has failed."""
     plays = [play for play in cell.plays if play.outcome in _MEASURED] if cell else []
-    scores = [score for play in plays for score in play.scores]
+    scores = [score for play in plays for score in play.scores if score.passed is not None]
     return {score.metric: score for score in sorted(scores, key=lambda score: not score.has_passed)}
 
 

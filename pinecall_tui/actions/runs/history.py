@@ -21,6 +21,8 @@ def recent_runs(session: Session, limit: int, *, offline: bool) -> list[Run]:
             session.gateway, agent=session.agent, limit=min(limit, gateway.runs.MOST_LISTED)
         )
         sync.runs.save_parts(session.sync_context, session.env, parts)
+        listed = stored.list_runs(session.store, session.env, session.agent, limit=limit)
+        sync.runs.pull_listed_evidence(session.sync_context, listed)
     return stored.list_runs(session.store, session.env, session.agent, limit=limit)
 
 
@@ -28,7 +30,7 @@ def find_run(session: Session, run_id: str, *, offline: bool) -> Run:
     if not offline:
         _pull_parts(session, run_id)
     if run := stored.run_by_id(session.store, run_id):
-        return run
+        return run if offline else _with_calls_read(session, run)
     if offline:
         raise Problem(f"{run_id} is not cached. Drop --offline, or see `runs list --offline`.")
     raise Problem(
@@ -69,7 +71,9 @@ def pair_to_diff(session: Session, ids: list[str], *, offline: bool) -> tuple[Ru
     after = next(iter(named or ended), None)
     if after is None:
         raise Problem(f"No run has ended in {session.env}. `pinecall-tui test` plays one.")
+    after = after if offline else _with_calls_read(session, after)
     if before := comparable_before(after, runs):
+        before = before if offline else _with_calls_read(session, before)
         return before, after
     raise Problem(
         f"No earlier run of {after.agent} measured a golden of {after.id} on the same model. "
@@ -77,8 +81,7 @@ def pair_to_diff(session: Session, ids: list[str], *, offline: bool) -> tuple[Ru
     )
 
 
-def with_latencies(session: Session, run: Run) -> Run:
-
+def _with_calls_read(session: Session, run: Run) -> Run:
     run = sync.runs.with_calls_read(session.sync_context, run)
     store.run_writes.save_run(session.store, run)
     return run

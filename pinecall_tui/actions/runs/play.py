@@ -12,6 +12,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem, Refused, Unreachable, retry_after_of
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.asked import Asked
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.run_parts import Backlog, Part, is_no_free_line
 from pinecall_tui.models.runs import (
@@ -91,9 +92,8 @@ def play(
             part = backlog.next_part()
             parts = (*(run.parts if run else ()), follower.start(plan, part, run))
             setup = replace(setup, part_count=len(parts) + backlog.goes_beyond(part))
-            run = follower.follow(
-                Run(follower.env, parts, setup, run.latencies if run else {}, has_more=True)
-            )
+            so_far = run or Run(follower.env, parts, has_more=True)
+            run = follower.follow(replace(so_far, parts=parts, setup=setup))
             backlog.record(part, run.parts[-1])
             if (part_count := len(parts) + bool(backlog)) != setup.part_count:
                 follower.report(run := replace(run, setup=replace(setup, part_count=part_count)))
@@ -129,6 +129,7 @@ def _setup_of(session: Session, plan: Plan) -> RunSetup:
         version=version,
         team_version=team_version,
         purpose=plan.purpose,
+        asked=tuple(Asked.of(golden.golden) for golden in plan.suite),
     )
 
 

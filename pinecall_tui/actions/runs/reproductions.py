@@ -9,7 +9,8 @@ from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.files import json_text, write_text
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.runs import Cell, Play, Run
+from pinecall_tui.models.plays import Play
+from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.project.layout import safe_file_name
 from pinecall_tui.store import documents
 from pinecall_tui.store.runs import ASKED

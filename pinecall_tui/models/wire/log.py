@@ -44,6 +44,12 @@ class MemoryOperation(TypedDict, total=False):
     facts: list[MemoryFact]
 
 
+class DocumentSource(TypedDict, total=False):
+    path: str
+    heading: str | None
+    excerpt: str | None
+
+
 _From = TypedDict("_From", {"from": str}, total=False)
 
 
@@ -61,6 +67,7 @@ class EntryData(_From, total=False):
     name: str | None
     arguments: Json
     output: Any
+    summary: str | None
     error: str | None
     data: Json
     source: str | None
@@ -69,6 +76,16 @@ class EntryData(_From, total=False):
     changed: list[str]
     # memory.ops
     ops: list[MemoryOperation]
+    # docs.sources, dtmf.received
+    sources: list[DocumentSource]
+    digit: str
+    # call.line, call.transferred, attention.answered
+    held: bool
+    muted: bool
+    ok: bool
+    # vendor.switched
+    stage: str
+    serving: str
     # error
     code: str | int
     message: str

@@ -17,6 +17,7 @@ from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store import inbox
 from pinecall_tui.store.call_lists import nearest_list
+from pinecall_tui.store.calls import outcome_by_log
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.calls.result import outcome_span
@@ -52,6 +53,8 @@ class CallsScreen(Frame):
         self._cursor_id: str | None = None
         self._is_watching = self._has_many_agents = False
         self._older_than: tuple[CallFilter, str] | None = None
+        # Kept, since a spoken call's log is too long to parse at each paint.
+        self._by_log: dict[str, Outcome | None] = {}
         self._refusal: tuple[CallFilter, str] | None = None
         context.feed_listeners.append(self._on_feed_entry)
 
@@ -166,7 +169,10 @@ class CallsScreen(Frame):
         return [line((lead, "strong")), line((more, "muted"))]
 
     def _row(self, index: int, width: int) -> list[Span]:
-        return call_row(self.listed[index], width, with_agent=self._has_many_agents)
+        row = self.listed[index]
+        if self._by_log.get(row.id) is None:
+            self._by_log[row.id] = outcome_by_log(self.context.store, row.id)
+        return call_row(row, self._by_log[row.id], width, with_agent=self._has_many_agents)
 
     def _moved(self) -> None:
         row = self.row_or_none
@@ -232,6 +238,7 @@ class CallsScreen(Frame):
         )
 
     def _say_verdict(self, call: Call) -> None:
+        self._by_log.pop(call.id, None)
         self._keep_listing()
         verdict = judged_verdict(call)
         words, role = outcome_span(verdict.outcome)

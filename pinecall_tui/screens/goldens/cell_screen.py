@@ -6,8 +6,8 @@ from textual.app import ComposeResult
 
 from pinecall_tui import sync
 from pinecall_tui.models.calls import Call
-from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.runs import Cell, Play, Run
+from pinecall_tui.models.plays import Play
+from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.screens.calls.transcript import TranscriptPane, why_call_missing
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
@@ -83,6 +83,8 @@ class CellScreen(Frame):
 
         run, call = self.run, str(play.call)
         sync.runs.pull_played_call(sync_context, call, run.env)
+        if play.evidence is None:
+            sync.runs.pull_evidence(sync_context, run, [call])
         if not self._why_never_asked(play) and document(sync_context.store, ASKED, call) is None:
             part = next(p for p in run.parts if any(c["call"] == call for c in p["calls"]))
             sync.pull.unless_refused(lambda: sync.runs.pull_part(sync_context, run.env, part["id"]))
@@ -110,8 +112,8 @@ class CellScreen(Frame):
     def _why_never_asked(self, play: Play) -> str | None:
         if self.run.setup and self.run.setup.is_spoken:
             return "The gateway does not keep the requests of a spoken call."
-        if play.outcome in (Outcome.HELD, Outcome.UNCHECKED):
-            return "The gateway keeps the requests only of a call that broke."
+        if all(score["passed"] for score in play.wire["scores"]):
+            return "The gateway keeps the requests only of a call that broke one of its checks."
         return None
 
     def _why_unread(self, call: Call | None) -> Line:

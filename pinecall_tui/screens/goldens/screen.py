@@ -34,7 +34,7 @@ from pinecall_tui.widgets.matrix import Grid, Matrix
 from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.rows import RowList
 
-_RUNS, _LATENCIES = "runs", "latencies of the run in view"
+_RUNS, _LOGS = "runs", "the logs of the listed runs"
 _POLL_S = 30
 # Each read is of whole runs, so a burst of changes makes one.
 _COALESCE_S = 0.5
@@ -180,7 +180,7 @@ class GoldensScreen(Frame):
             self.matrix.show(Grid(), (0, 0))
         else:
             self.matrix.show(_grid_of(run, goldens), self._cursor_in(run))
-            self._read_latencies(run)
+            self._read_logs(run)
         self._show_notes()
         self.paint_bars()
 
@@ -191,16 +191,14 @@ class GoldensScreen(Frame):
             run.models.index(model) if model in run.models else 0,
         )
 
-    def _read_latencies(self, run: Run) -> None:
+    def _read_logs(self, in_view: Run) -> None:
         """Each batch that is read causes a reload, which asks for the next batch."""
-
-        def read(sync_context: SyncContext) -> bool:
-            return sync.run_details.pull_some_latencies(sync_context, run.id)
-
-        calls = {play.call for cell in run.cells.values() for play in cell.plays if play.call}
-        is_wanted = self.session.config.prefetch_calls and run.id not in self.starter.playing
-        if is_wanted and calls - run.latencies.keys():
-            self.context.keep_fresh(_LATENCIES, read)
+        runs = (run for run in (in_view, *self.list.runs) if run.id not in self.starter.playing)
+        unread = [run.id for run in runs if run.unread_calls]
+        if unread and self.session.config.prefetch_calls:
+            self.context.keep_fresh(
+                _LOGS, lambda sync_context: sync.run_details.pull_some_logs(sync_context, unread)
+            )
 
     def _moved_in_matrix(self) -> None:
         if cell := self.cell:

@@ -11,8 +11,15 @@ from pinecall_tui.store.database import Database
 from pinecall_tui.store.engine import locked, writing_schema
 from pinecall_tui.store.schema.tables import SEARCH_INDEX, CacheTable, StateTable
 
+
+def _to_version_2(connection: Connection) -> None:
+    connection.exec_driver_sql(
+        "alter table run_parts add column evidence VARCHAR not null default '{}'"
+    )
+
+
 # The step under N takes format N to N + 1. A table that is merely new needs no step.
-STATE_STEPS: dict[int, Callable[[Connection], None]] = {}
+STATE_STEPS: dict[int, Callable[[Connection], None]] = {1: _to_version_2}
 
 
 def migrate_state(state: Database) -> None:

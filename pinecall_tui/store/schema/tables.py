@@ -104,11 +104,12 @@ class RunPartRecord(StateTable, table=True):
     agent: str
     started_at: float = Field(index=True)
     is_finished: bool = False
-    # Of the three columns below, so that a reader can tell a change without reading them.
+    # Of the columns below, so that a reader can tell a change without reading them.
     digest: str = ""
     ask: str | None = None
     latencies: str = "{}"
     body: str = "null"
+    evidence: str = "{}"
 
 
 class ErasureRecord(StateTable, table=True):

@@ -21,15 +21,25 @@ from pinecall_tui.views.calls.transcript import verdict_line
 from pinecall_tui.views.cases.rows import agent_column
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
 
+# Where a list has no room for the outcome's own words, or no log to back them.
+_ROW_VERDICTS: dict[Outcome, Span] = {
+    Outcome.UNREAD: ("· passed", "plain"),
+    Outcome.UNCHECKED: ("· unjudged", "muted"),
+    Outcome.OUTAGE: ("? outage", "warn"),
+    Outcome.ERROR: ("? error", "warn"),
+    Outcome.NO_ANSWER: ("? silent", "warn"),
+    Outcome.NO_VERDICT: ("? unsure", "warn"),
+}
 
-def verdict_of(row: CallRow) -> Span:
+
+def verdict_of(row: CallRow, by_log: Outcome | None = None) -> Span:
+    """Only the log can show that a call held: until it is cached, its judges have "passed"."""
     if row.is_live:
         return ("● live", "accent")
-    passed = (row.wire.get("score") or {}).get("passed")
-    if passed is None:
-        return ("· unjudged", "muted")
-    doubt = doubt_in_ending(row.wire.get("end_reason"), row.wire.get("channel"))
-    return outcome_span(Outcome.BROKEN if not passed else doubt.outcome if doubt else Outcome.HELD)
+    outcome = row.verdict.outcome
+    if outcome == Outcome.UNREAD and by_log:
+        outcome = by_log
+    return _ROW_VERDICTS.get(outcome, outcome_span(outcome))
 
 
 def gist_of(row: CallRow) -> str:
@@ -44,8 +54,8 @@ def cost_of(wire: SessionRow | EntryData) -> str:
     return "" if usd is None else f"${usd:.4f}"
 
 
-def call_row(row: CallRow, width: int, *, with_agent: bool) -> list[Span]:
-    verdict, role = verdict_of(row)
+def call_row(row: CallRow, by_log: Outcome | None, width: int, *, with_agent: bool) -> list[Span]:
+    verdict, role = verdict_of(row, by_log)
     tail = agent_column(row.agent, width) if with_agent else ""
     if width >= 66:
         tail += f" {fit(row.wire.get('channel') or '', 5)} {cost_of(row.wire):>7}"

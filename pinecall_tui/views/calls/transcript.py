@@ -7,6 +7,7 @@ from pinecall_tui.core.text import compact
 from pinecall_tui.models import calls
 from pinecall_tui.models.calls import Call, Judgment, Moment
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.verdict import decide_checks
 from pinecall_tui.models.wire.log import EntryData
 from pinecall_tui.views.lines import Line, Role, Span, cut, line, paragraphs
 
@@ -99,6 +100,11 @@ def verdict_lines(call: Call) -> list[Line]:
     ]
     if why := call.why_unjudged:
         lines.append(line(("not judged", "warn"), f"  {why}", gutter=[("? ", "warn")]))
+    if call.judgments and (verdict := call.verdict) != decide_checks(call.checks):
+        mark, role = _VERDICT_MARKS.get(verdict.outcome, ("?", "warn"))
+        lines.append(
+            line((verdict.outcome, role), f"  {verdict.cause}", gutter=[(f"{mark} ", role)])
+        )
     return lines
 
 

@@ -8,14 +8,9 @@ from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.replays import Replay
 from pinecall_tui.models.settings import TEAM, YOURS, Settings, Version
 from pinecall_tui.views.lines import Line, Span, line
-from pinecall_tui.views.runs.marks import cell_span, outcome_mark, played_on
+from pinecall_tui.views.runs.marks import cell_span, outcome_mark, outcome_meaning, played_on
 
 _WHOSE = {YOURS: "yours", TEAM: "the team's"}
-_MEANINGS = {
-    Outcome.UNCHECKED: "It was played, but the case has no checks.",
-    Outcome.OUTAGE: "The model failed, which says nothing of the agent. Play it again.",
-    Outcome.NO_VERDICT: "The judge gave no verdict, which says nothing of the agent.",
-}
 
 
 @dataclass(frozen=True)
@@ -54,7 +49,7 @@ def replay_lines(replay: Replay, since: Since) -> list[Line]:
 
 def _details(replay: Replay) -> list[Span]:
     cell, details = replay.cell, list[Span]()
-    if meaning := _MEANINGS.get(cell.outcome):
+    if meaning := outcome_meaning(cell.outcome):
         details.append((meaning, "warn"))
     if cell.outcome == Outcome.NOT_PLAYED and replay.run.error:
         details.append((replay.run.error, "warn"))

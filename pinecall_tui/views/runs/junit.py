@@ -10,7 +10,9 @@ from pinecall_tui.models.results import Result, by_suite
 def junit_text(results: Sequence[Result]) -> str:
     root = ElementTree.Element("testsuites", _totals("pinecall-tui", results))
     for name, own in by_suite(results).items():
-        ElementTree.SubElement(root, "testsuite", _totals(name, own)).extend(map(_testcase, own))
+        # Jenkins's xUnit schema allows `skipped` on a suite, but not on the root.
+        suite = ElementTree.SubElement(root, "testsuite", _totals(name, own), skipped="0")
+        suite.extend(map(_testcase, own))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
@@ -22,7 +24,6 @@ def _totals(name: str, results: Sequence[Result]) -> dict[str, str]:
         "tests": str(len(results)),
         "failures": str(failures),
         "errors": str(sum(not result.has_held for result in results) - failures),
-        "skipped": "0",
         "time": f"{sum(result.seconds for result in results):.3f}",
     }
 

@@ -16,6 +16,21 @@ _MARKS: dict[str, Span] = {
     Outcome.PLAYING: ("◌", "accent"),
     Outcome.QUEUED: ("·", "muted"),
 }
+_MEANINGS = {
+    Outcome.UNCHECKED: "It has no checks, so it cannot break. Add an `expect` or a step.",
+    Outcome.OUTAGE: "The model did not answer, which says nothing of the agent. Play it again.",
+    Outcome.ERROR: "Something went wrong in the call, so it was not measured. Read its transcript.",
+    Outcome.NO_ANSWER: "An agent that says nothing breaks nothing, so it was not measured.",
+    Outcome.UNREAD: "Its checks passed, but only its log can show that the agent answered.",
+    Outcome.NO_VERDICT: "A verdict is missing, which says nothing of the agent.",
+    Outcome.STOPPED: "The call was stopped before its end.",
+    Outcome.NOT_PLAYED: "The gateway did not play it to its end.",
+}
+
+
+def outcome_meaning(outcome: Outcome) -> str | None:
+    """For an outcome that is neither green nor the agent's fault."""
+    return _MEANINGS.get(outcome)
 
 
 def outcome_mark(outcome: str) -> Span:

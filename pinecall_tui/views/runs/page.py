@@ -4,22 +4,20 @@ from collections.abc import Sequence
 
 from pinecall_tui.core.text import age, ago, count, one_line
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.plays import Play, Score
 from pinecall_tui.models.query import fold
-from pinecall_tui.models.runs import Cell, Play, Run, Score
+from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
 from pinecall_tui.views.runs.marks import (
     cell_span,
     outcome_mark,
+    outcome_meaning,
     played_on,
     repeats_words,
     run_span,
 )
 
-_MEANINGS = {
-    Outcome.UNCHECKED: "The golden expects nothing, so it can neither hold nor break.",
-    Outcome.OUTAGE: "The model did not answer. That is no fault of the agent's: play it again.",
-    Outcome.NO_VERDICT: "A judge gave no verdict, so it was not measured.",
-    Outcome.NOT_PLAYED: "The gateway did not play it to its end.",
+_STILL_TO_COME = {
     Outcome.PLAYING: "It is being played now.",
     Outcome.QUEUED: "It waits for its turn.",
 }
@@ -94,7 +92,8 @@ def _first_reason(cell: Cell) -> str:
 
 def cell_lines(run: Run, cell: Cell, play: Play | None, *, in_full: bool = False) -> list[Line]:
     """The scores that failed lead. In full, each has its criteria."""
-    lead = [line((_MEANINGS[cell.outcome], "warn"))] if cell.outcome in _MEANINGS else []
+    meaning = outcome_meaning(cell.outcome) or _STILL_TO_COME.get(cell.outcome)
+    lead = [line((meaning, "warn"))] if meaning else []
     if len(cell.plays) > 1:
         marks = [_mark(repeat.outcome) for repeat in cell.plays]
         lead.append(line(*marks, " " + repeats_words(cell) if cell.measured else ""))
@@ -108,7 +107,9 @@ def cell_lines(run: Run, cell: Cell, play: Play | None, *, in_full: bool = False
 
 
 def _score_line(score: Score) -> Line:
-    mark = _mark(Outcome.HELD if score.has_passed else Outcome.BROKEN)
+    mark = _mark(
+        {True: Outcome.HELD, False: Outcome.BROKEN, None: Outcome.NO_VERDICT}[score.passed]
+    )
     return line((score.metric, mark[1]), "  ", score.reason, gutter=[mark])
 
 

@@ -12,6 +12,7 @@ from pinecall_tui.views.runs.marks import (
     column_figures,
     not_held_words,
     outcome_mark,
+    outcome_meaning,
     played_on,
     repeats_words,
     run_span,
@@ -21,12 +22,6 @@ _GAP = "   "
 _INDENT = "  "
 _NARROWEST_NAME = 24
 _METRICS = ("held", "latency", "cost")
-_MEANINGS = {
-    Outcome.UNCHECKED: "It has no checks, so it cannot break. Add an `expect` or a step.",
-    Outcome.OUTAGE: "The model did not answer, which says nothing of the agent. Play it again.",
-    Outcome.NO_VERDICT: "A judge gave no verdict, which says nothing of the agent.",
-    Outcome.NOT_PLAYED: "The gateway did not play it to its end.",
-}
 
 
 def run_lines(run: Run, width: int | None = None) -> list[Line]:
@@ -45,9 +40,10 @@ def cell_reasons(cell: Cell) -> list[tuple[str, str]]:
     return [(score.metric, score.reason or score.criteria) for score in cell.failures]
 
 
-def outcome_meaning(outcome: Outcome) -> str | None:
-    """For an outcome that is neither green nor the agent's fault."""
-    return _MEANINGS.get(outcome)
+def typography_notes(cell: Cell) -> list[str]:
+    """For the checks that the gateway failed and we pass."""
+    checks = (check for play in cell.plays for check in play.corrections if check.passed)
+    return list(dict.fromkeys(map(str, checks)))
 
 
 def cell_title(run: Run, cell: Cell) -> str:
@@ -96,12 +92,17 @@ def _row(cells: Sequence[Span], widths: Sequence[int]) -> Line:
 
 def _findings(run: Run) -> Iterator[list[Line]]:
     """A paragraph for each fault. Cells that went unmeasured for one reason share one."""
-    alike: dict[tuple[str, tuple[tuple[str, str], ...]], list[Cell]] = {}
+    alike: dict[tuple[str, tuple[object, ...]], list[Cell]] = {}
     for cell in run.cells.values():
         if cell.outcome.is_fault:
             yield _finding(run, [cell])
-        elif cell.outcome in _MEANINGS:
-            alike.setdefault((cell.outcome, tuple(cell_reasons(cell))), []).append(cell)
+        elif cell.outcome == Outcome.HELD:
+            if typography_notes(cell):
+                yield _finding(run, [cell])
+        elif outcome_meaning(cell.outcome):
+            alike.setdefault(
+                (cell.outcome, (*cell_reasons(cell), *typography_notes(cell))), []
+            ).append(cell)
     for cells in alike.values():
         yield _finding(run, cells)
     repeated = (
@@ -120,6 +121,7 @@ def _finding(run: Run, cells: Sequence[Cell]) -> list[Line]:
         found.append(line(repeats_words(first), gutter=[_INDENT]))
     for metric, reason in cell_reasons(first):
         found.append(line((f"{metric}  ", "accent"), reason, gutter=[_INDENT]))
+    found += [line((note, "muted"), gutter=[_INDENT]) for note in typography_notes(first)]
     if meaning := outcome_meaning(first.outcome):
         found.append(line((meaning, "muted"), gutter=[_INDENT]))
     return found

@@ -4,8 +4,8 @@ from pinecall_tui.core.text import Json
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result
 from pinecall_tui.models.runs import DECLARED, DONE, Cell, Run
-from pinecall_tui.views.runs.marks import played_on, repeats_words
-from pinecall_tui.views.runs.report import cell_reasons, outcome_meaning
+from pinecall_tui.views.runs.marks import outcome_meaning, played_on, repeats_words
+from pinecall_tui.views.runs.report import cell_reasons, typography_notes
 
 # The name of a result that is about no one golden.
 WHOLE_SUITE = "the suite"
@@ -24,6 +24,7 @@ def _result_of(run: Run, cell: Cell) -> Result:
     said = [f"{metric}: {reason}" for metric, reason in cell_reasons(cell)]
     if len(cell.plays) > 1 and cell.measured:
         said.insert(0, repeats_words(cell))
+    said += typography_notes(cell)
     if meaning := outcome_meaning(cell.outcome):
         said.append(meaning)
     call = cell.play_to_show.call if cell.play_to_show else None
@@ -40,6 +41,8 @@ def _result_of(run: Run, cell: Cell) -> Result:
 
 def cell_document(run: Run, cell: Cell) -> Json:
     document: Json = {"golden": cell.golden, "model": cell.model, "outcome": cell.outcome}
+    if (play := cell.play_to_show) and play.verdict.cause:
+        document["cause"] = play.verdict.cause
     if run.setup and run.setup.repeat > 1:
         interval = [round(bound, 4) for bound in cell.interval]
         document |= {"held": cell.held, "of": cell.measured, "interval": interval}

@@ -8,6 +8,7 @@ from pinecall_tui.actions.groups.baseline import Record
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.proof import IN_CODE, GoldenResult, Proof, Trial
 from pinecall_tui.models.runs import AgentProcess, Run
+from tests.support.made_runs import answered
 
 SCORES = {
     "+": [{"metric": "says", "passed": True}],
@@ -24,7 +25,7 @@ def run_of(word, at=0, model="declared"):
         for golden, mark in zip(word[::2], word[1::2], strict=True)
     ]
     part = {"id": f"run_{at}", "agent": "a", "started_at": at, "status": "done", "calls": cells}
-    return Run("sandbox", (part | {"matrix": {"runs": cells}},))
+    return answered(Run("sandbox", (part | {"matrix": {"runs": cells}},)))
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from pinecall_tui.models.settings import Settings, Version
 from pinecall_tui.views.cases.fix_places import fix_lines
 from pinecall_tui.views.cases.replay import Since, replay_lines, replay_mark
 from pinecall_tui.views.lines import plain_text
+from tests.support.made_runs import answered
 from tests.support.sessions import made_case
 
 HELD = [{"metric": "grounded", "passed": True}]
@@ -25,7 +26,7 @@ def replay_of(*columns, corner="yours", **part):
     ]
     wire = {"id": "run_1", "agent": "a", "status": "done", "started_at": 5.0, "calls": rows}
     setup = RunSetup(("g",), models, AgentProcess("app", corner, "it"), version=3, team_version=3)
-    return Replay(Run("sandbox", (wire | {"matrix": {"runs": rows}} | part,), setup), "g")
+    return Replay(answered(Run("sandbox", (wire | {"matrix": {"runs": rows}} | part,), setup)), "g")
 
 
 @pytest.mark.parametrize(

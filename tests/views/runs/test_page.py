@@ -3,6 +3,7 @@
 from pinecall_tui.models.runs import Run
 from pinecall_tui.views.runs.model_requests import asked_lines
 from pinecall_tui.views.runs.page import cell_lines
+from tests.support.made_runs import answered
 
 
 def words(lines):
@@ -17,7 +18,7 @@ def test_repeats_say_k_of_n_with_the_interval_and_the_broken_one_is_read():
         for cell, passed in zip(cells, names.values(), strict=True)
     ]
     part = {"id": "run_1", "agent": "a", "started_at": 0, "status": "done", "calls": cells}
-    run = Run("sandbox", (part | {"matrix": {"runs": rows}},))
+    run = answered(Run("sandbox", (part | {"matrix": {"runs": rows}},)))
     cell = run.cells["price", "declared"]
     said = " ".join(words(cell_lines(run, cell, cell.play_to_show)))
     assert said == "✓ ✗ ✓ held 2 of 3 (95% interval 21% to 94%) ✗ grounded was False"

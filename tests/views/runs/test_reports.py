@@ -16,6 +16,7 @@ from pinecall_tui.views.runs.junit import junit_text
 from pinecall_tui.views.runs.markdown_report import markdown_text
 from pinecall_tui.views.runs.report import run_lines
 from pinecall_tui.views.runs.results import cell_document, run_results
+from tests.support.made_runs import answered
 
 HOSTILE = '</failure>]]>&x; \x00\x1b[2J\ud800\ufffe "|\\| `` @ana\n```\n# big\n<img src=x> [a](b)'
 
@@ -39,7 +40,7 @@ def made_run(verdicts, models=("declared",), status="done"):
         max(map(len, verdicts.values())),
     )
     setup = RunSetup(tuple(verdicts), tuple(models), process, repeat=repeat)
-    return Run("sandbox", (part | {"calls": calls, "matrix": {"runs": rows}},), setup)
+    return answered(Run("sandbox", (part | {"calls": calls, "matrix": {"runs": rows}},), setup))
 
 
 def texts(lines):
@@ -68,6 +69,7 @@ def test_a_golden_with_both_outcomes_is_flaky_and_red():
         "golden": "wavers",
         "model": "declared",
         "outcome": "flaky",
+        "cause": "says: It never said so.",
         "held": 3,
         "of": 5,
         "interval": [0.2307, 0.8824],
@@ -111,6 +113,13 @@ def test_hostile_words_stay_text_in_junit():
     inside = [[child.tag for child in case] for case in root.iter("testcase")]
     assert inside == [["system-out"], ["failure"], ["error"]]
     assert root.find(".//failure").text.startswith("</failure>]]>&x; ␀␛[2J")
+
+
+def test_junit_has_only_the_attributes_that_jenkins_xunit_schema_allows():
+    totals = {"name", "tests", "failures", "errors", "time"}
+    root = ElementTree.fromstring(junit_text(hostile_results()).encode())
+    assert set(root.attrib) == totals
+    assert set(root.find("testsuite").attrib) == totals | {"skipped"}
 
 
 def test_hostile_words_stay_in_code_in_markdown():
