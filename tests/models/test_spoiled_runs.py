@@ -75,7 +75,8 @@ class Played:
         self.log = self.logs[self.opened["call"]]
 
     def run(self):
-        part = self.part | {"calls": self.calls, "matrix": {"runs": self.rows}}
+        matrix = {"models": [], "goldens": [], "metrics": [], "failures": [], "runs": self.rows}
+        part = self.part | {"calls": self.calls, "matrix": matrix}
         calls = [made_call(*entries, call_id=call) for call, entries in self.logs.items()]
         return _with_calls(Run("sandbox", (part,), self.setup), calls)
 
