@@ -14,7 +14,6 @@ from pinecall_tui.core.text import Json, age, ago, command, count
 from pinecall_tui.models.call_lists import CallFilter, CallList
 from pinecall_tui.models.calls import TOOL, Call, CallRow
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.judged import judged_verdict
 from pinecall_tui.models.live_call import LiveCall, is_stored
 from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.models.wire.log import Entry
@@ -22,7 +21,12 @@ from pinecall_tui.store.call_lists import nearest_list
 from pinecall_tui.store.calls import cached_call, outcome_by_log
 from pinecall_tui.views.calls.result import result_line, with_result
 from pinecall_tui.views.calls.rows import cost_of, gist_of, heading_lines, verdict_of
-from pinecall_tui.views.calls.transcript import detailed_lines, happening_lines, verdict_lines
+from pinecall_tui.views.calls.transcript import (
+    detailed_lines,
+    happening_lines,
+    overruling_lines,
+    verdict_lines,
+)
 from pinecall_tui.views.lines import BLANK, Line, line, paragraphs
 
 run = run_sub_verb
@@ -148,7 +152,9 @@ def _follow(args: argparse.Namespace, session: Session, call: Call) -> int:
     if not args.json:
         output.print_lines([*heading_lines(call), BLANK])
     ended = follow_call(session, call.id, call.env, print_entry, streams.reader_gone())
-    return output.answer(args, _document_of(ended), lambda: [BLANK, *verdict_lines(ended)])
+    return output.answer(
+        args, _document_of(ended), lambda: [BLANK, *verdict_lines(ended), *overruling_lines(ended)]
+    )
 
 
 def _settled_lines(live: LiveCall) -> list[Line]:
@@ -167,7 +173,7 @@ def judge(args: argparse.Namespace, session: Session) -> int:
         output.confirm(args, f"Judge production's {call.id} again? {find.JUDGING_COSTS}")
     output.progress("Judging")
     judged = find.judge_again(session, call)
-    verdict = judged_verdict(judged)
+    verdict = judged.verdict
     document = with_result(judged.last("call.score") or {}, verdict)
     output.answer(args, document, lambda: paragraphs(verdict_lines(judged), [result_line(verdict)]))
     return exit_code([verdict.outcome])

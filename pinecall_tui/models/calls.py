@@ -124,8 +124,18 @@ class Call:
         return passed if isinstance(passed, bool) else None
 
     @property
+    def panel_checks(self) -> list[Check]:
+        """As `checks`, but a panel that never sat is a check that was not made."""
+        if (score := self.last("call.score")) is None:
+            return [Check("judges", None, "no verdict came")]
+        if not self.checks and (why := score.get("not_judged")):
+            return [Check("judges", None, why)]
+        return self.checks
+
+    @property
     def verdict(self) -> Verdict:
-        return decide(self.checks, self.log)
+        """By the judges that read it at hang-up."""
+        return decide(self.panel_checks, self.log)
 
     @property
     def why_unjudged(self) -> str | None:

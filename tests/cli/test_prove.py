@@ -45,6 +45,15 @@ def test_only_what_held_before_counts_against_the_fix(cli, org):
     assert "agent push --team" in shown.out
 
 
+def test_a_model_that_times_out_proves_nothing(cli, org):
+    price = org.case()
+    org.hold(org.admin)
+    org.api()("PUT", SETTINGS, {"config": {"knowledge": "We open at nine."}})
+    assert cli("agent", "set", "--agent", "front-desk", "--llm-timeout", "0.001").code == 0
+    proof = cli("prove", price["name"], "--json")
+    assert (proof.code, sides(proof, "cases")) == (2, {price["name"]: ("broken", "model outage")})
+
+
 def test_a_corners_only_version_gets_a_before_and_an_outage_is_no_answer(cli, org, model):
     price = org.case()
     config = {"knowledge": lines.CURES["grounded"]}

@@ -18,7 +18,6 @@ from pinecall_tui.actions.simulations.preflight import why_not_stop
 from pinecall_tui.core.errors import AtLimit, Problem, Refused, Unreachable
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import Case
-from pinecall_tui.models.judged import panel_checks
 from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.verdict import Check, Verdict, decide
@@ -113,7 +112,7 @@ class Simulation:
     def verdict(self) -> Verdict:
         if not self.is_finished:
             return Verdict(Outcome.PLAYING)
-        checks = panel_checks(self.live.call) if self.live else []
+        checks = self.live.call.panel_checks if self.live else []
         return self._decide([*checks, *filter(None, [self.expectations])])
 
     @property

@@ -10,7 +10,7 @@ from pinecall_tui.core.errors import KeyRefused, Problem, Refused
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.call_lists import CallFilter, CallList, parse_filter
 from pinecall_tui.models.calls import Call, CallRow
-from pinecall_tui.models.judged import judged_verdict
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.screens.calls.preview import REST_S, CallPreview
 from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
 from pinecall_tui.screens.frame.context import AppContext
@@ -240,7 +240,7 @@ class CallsScreen(Frame):
     def _say_verdict(self, call: Call) -> None:
         self._by_log.pop(call.id, None)
         self._keep_listing()
-        verdict = judged_verdict(call)
+        verdict = call.verdict
         words, role = outcome_span(verdict.outcome)
         self.context.say(f"Judged again: {words}  {verdict.cause}".rstrip(), role)
 

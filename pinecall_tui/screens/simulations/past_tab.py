@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.judged import judged_verdict
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.personas import PastSimulation
 from pinecall_tui.screens.agents.picker import NO_AGENT
@@ -68,7 +67,7 @@ class PastTab:
         if past.outcome == Outcome.PLAYING:
             page.show([line(("It is still going. Enter follows it.", "muted"))])
         elif call := readable_call(context, past.call, context.session.env):
-            page.set_caption(*past_caption(past, judged_verdict(call).outcome))
+            page.set_caption(*past_caption(past, call.verdict.outcome))
             verdicts, said = verdict_lines(call), happening_lines(call, call.cited())
             reasons = verdicts[: bool(past.reason)]
             page.show_call(call, head=reasons + link, lines=said, tail=verdicts[len(reasons) :])

@@ -13,7 +13,6 @@ from pinecall_tui.models.calls import (
 )
 from pinecall_tui.models.code_checks import CodeChecks
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.verdict import doubt_in_ending
 from pinecall_tui.models.wire.calls import SessionRow
 from pinecall_tui.models.wire.log import EntryData
 from pinecall_tui.views.calls.result import outcome_span, result_line

@@ -9,6 +9,7 @@ from pinecall_tui.models.calls import Call, Judgment, Moment
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.verdict import decide_checks
 from pinecall_tui.models.wire.log import EntryData
+from pinecall_tui.views.calls.result import result_line
 from pinecall_tui.views.lines import Line, Role, Span, cut, line, paragraphs
 
 _MOST_RESULT = 600
@@ -70,7 +71,7 @@ def verdict_line(judgment: Judgment) -> Line:
 def detailed_lines(call: Call, in_flight: Iterable[Moment] = ()) -> list[Line]:
     """All that happened, then the words still being said, then the verdicts."""
     said = [*happening_lines(call, call.cited()), *map(in_flight_line, in_flight)]
-    return paragraphs(said, verdict_lines(call))
+    return paragraphs(said, verdict_lines(call), overruling_lines(call))
 
 
 def happening_lines(call: Call, cited: Container[int] = ()) -> list[Line]:
@@ -100,12 +101,13 @@ def verdict_lines(call: Call) -> list[Line]:
     ]
     if why := call.why_unjudged:
         lines.append(line(("not judged", "warn"), f"  {why}", gutter=[("? ", "warn")]))
-    if call.judgments and (verdict := call.verdict) != decide_checks(call.checks):
-        mark, role = _VERDICT_MARKS.get(verdict.outcome, ("?", "warn"))
-        lines.append(
-            line((verdict.outcome, role), f"  {verdict.cause}", gutter=[(f"{mark} ", role)])
-        )
     return lines
+
+
+def overruling_lines(call: Call) -> list[Line]:
+    """Where the log says more than the judges do, as when they held a call whose model failed."""
+    is_overruled = call.judgments and call.verdict != decide_checks(call.checks)
+    return [result_line(call.verdict)] if is_overruled else []
 
 
 def _latency_spans(moment: Moment) -> tuple[Span, ...]:

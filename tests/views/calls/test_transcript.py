@@ -2,7 +2,7 @@
 
 import pytest
 
-from pinecall_tui.views.calls.transcript import transcript_lines, verdict_lines
+from pinecall_tui.views.calls.transcript import detailed_lines, transcript_lines
 from pinecall_tui.views.lines import plain_text
 from tests.support.made_logs import conversation, crash, error, made_call
 
@@ -47,5 +47,5 @@ def test_a_tools_summary_is_its_result():
 def test_judges_that_held_do_not_hide_an_outage():
     score = ("call.score", {"passed": True, "judges": [{"name": "tone", "verdict": "held"}]})
     fine = [*conversation("Sorry."), score]
-    assert "outage" not in plain_text(verdict_lines(made_call(*fine)))
-    assert "? model outage" in plain_text(verdict_lines(made_call(error("llm_timeout"), *fine)))
+    assert "outage" not in plain_text(detailed_lines(made_call(*fine)))
+    assert "? model outage" in plain_text(detailed_lines(made_call(error("llm_timeout"), *fine)))
