@@ -2,10 +2,11 @@
 
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route
-from pinecall_tui.models.wire.apps import AppList, AppRow, LineReply
+from pinecall_tui.models.wire.apps import AppList, AppRow, AppStopped, LineReply
 from pinecall_tui.models.wire.declaration import Declaration
 
 LIST = Route("GET", "/v1/apps", AppList)
+STOP = Route("POST", "/v1/apps/{app}/stop", AppStopped)
 LINE = Route("GET", "/v1/agents/{slug}/line", LineReply)
 DECLARATION = Route("GET", "/v1/agents/{slug}/config", Declaration)
 
@@ -18,6 +19,11 @@ def list_apps(gateway: Gateway) -> list[AppRow]:
 def read_declaration(gateway: Gateway, agent: str) -> Declaration:
     """Of the caller's newest process, else the team's: the route cannot name one."""
     return gateway.ask(DECLARATION, slug=agent)
+
+
+def stop_app(gateway: Gateway, app: str) -> AppStopped:
+    """The process is told to exit, and not to connect again."""
+    return gateway.ask(STOP, app=app)
 
 
 def corners_taking_calls(gateway: Gateway, agent: str) -> set[str | None]:

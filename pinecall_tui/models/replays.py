@@ -32,7 +32,7 @@ class Replay:
             return {}
         played = {TEAM: setup.team_version} | {setup.process.corner: setup.version}
         return {
-            corner: now.corner(corner)
+            corner: now.current(corner)
             for corner, number in played.items()
-            if number is not None and now.corner(corner).number > number
+            if number is not None and now.current(corner).number > number
         }

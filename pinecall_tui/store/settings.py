@@ -1,21 +1,32 @@
 """Reading an agent's cached settings. `store.fetched_at(SETTINGS, agent)` is their age."""
 
-from pinecall_tui.models.settings import Settings, Version
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.settings import Canary, Settings, Version
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 
 SETTINGS = "settings"
 HISTORY = "settings history"
+_CANARIES = "canaries"
 
 
 def history_key(agent: str, corner: str) -> str:
     return f"{agent}/{corner}"
 
 
+def settings_document(settings: Settings) -> Json:
+    """One document, so that no reader sees a version without its canary."""
+    canaries = {name: canary and canary.to_json() for name, canary in settings.canaries.items()}
+    return {**settings.wire, _CANARIES: canaries}
+
+
 def cached_settings(store: Store, agent: str) -> Settings | None:
     """The sandbox's view, with all three corners. None when they were never read."""
-    wire = document(store, SETTINGS, agent)
-    return None if wire is None else Settings.from_wire(wire)
+    if (cached := document(store, SETTINGS, agent)) is None:
+        return None
+    wire = cached.copy()
+    canaries = wire.pop(_CANARIES, {}).items()
+    return Settings.from_wire(wire, {name: row and Canary.from_json(row) for name, row in canaries})
 
 
 def cached_history(store: Store, agent: str, corner: str) -> list[Version]:

@@ -13,15 +13,16 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def pull_settings(context: SyncContext, agent: str) -> bool:
-    """The three corners, and the versions of each that has moved. One request when none has."""
+    """The three corners with their canaries, and the versions of each corner that has moved."""
     with _ONE_AT_A_TIME:
         settings = read_corners(context.gateway, agent, context.identity).without_secrets()
         changes = [_pull_history(context, agent, corner, settings) for corner in CORNERS]
-        return save_document(context.store, stored.SETTINGS, agent, settings.wire) or any(changes)
+        document = stored.settings_document(settings)
+        return save_document(context.store, stored.SETTINGS, agent, document) or any(changes)
 
 
 def _pull_history(context: SyncContext, agent: str, corner: str, settings: Settings) -> bool:
-    newest, known = settings.corner(corner), stored.cached_history(context.store, agent, corner)
+    newest, known = settings.newest(corner), stored.cached_history(context.store, agent, corner)
     # An earlier release cached secrets as they were.
     has_secrets = any(version != version.without_secrets() for version in known)
     if known[:1] == ([newest] if newest.number else []) and not has_secrets:

@@ -5,7 +5,17 @@ from collections.abc import Callable
 from pinecall_tui.core.text import Json, ago, as_words, listed
 from pinecall_tui.models.knobs import FIELDS, KNOBS, name_of, texts_of
 from pinecall_tui.models.secrets import masked
-from pinecall_tui.models.settings import CORNERS, YOURS, Change, Settings, Version, differing_knobs
+from pinecall_tui.models.settings import (
+    CORNER_NAMES,
+    CORNERS,
+    TEAM,
+    YOURS,
+    Change,
+    Settings,
+    Version,
+    differing_knobs,
+)
+from pinecall_tui.views.canaries import split_words, trial_of
 from pinecall_tui.views.diff import diff_lines, near_changes
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 
@@ -35,9 +45,20 @@ def _summary(knob: str, config: Json) -> str:
     return " · ".join(filter(str.strip, knob_text(knob, config).splitlines()))
 
 
+def _canary_config(settings: Settings, corner: str) -> Json | None:
+    canary = trial_of(settings, corner)
+    return settings.effect_of(corner, canary.version.config) if canary else None
+
+
+def _all_in_effect(settings: Settings) -> list[Json]:
+    """Each corner's, and each canary's."""
+    canaries = (_canary_config(settings, corner) for corner in CORNERS)
+    return [*map(settings.in_effect, CORNERS), *(each for each in canaries if each is not None)]
+
+
 def knobs_in_use(settings: Settings) -> list[str]:
     """Those that a corner or the code sets, a newer gateway's included."""
-    used = {knob for corner in CORNERS for knob in settings.corner(corner).config}
+    used = {knob for config in _all_in_effect(settings) for knob in config}
     known = [knob for knob in KNOBS if knob in used or knob in settings.fixed]
     return known + sorted(used.difference(KNOBS))
 
@@ -45,7 +66,7 @@ def knobs_in_use(settings: Settings) -> list[str]:
 def knob_label(settings: Settings, knob: str) -> Span:
     if settings.fixes(knob):
         return (f"◆ {name_of(knob)}", "accent")
-    first, *others = (settings.in_effect(corner).get(knob) for corner in CORNERS)
+    first, *others = (config.get(knob) for config in _all_in_effect(settings))
     if any(value != first for value in others):
         return (f"≠ {name_of(knob)}", "warn")
     return (f"· {name_of(knob)}", "muted" if first is None else "plain")
@@ -54,11 +75,37 @@ def knob_label(settings: Settings, knob: str) -> Span:
 def knob_cell(settings: Settings, corner: str, knob: str) -> Span:
     if settings.fixes(knob):
         return ("in the code", "muted")
-    if knob not in (config := settings.in_effect(corner)):
+    config, trial = settings.in_effect(corner), _canary_config(settings, corner)
+    if trial is not None and trial.get(knob) != config.get(knob):
+        return (f"◐ {_summary(knob, config) if knob in config else '-'}", "warn")
+    if knob not in config:
         return ("-", "muted")
-    if knob not in settings.corner(corner).config:
+    if knob not in settings.current(corner).config:
         return (f"↳ {_summary(knob, config)}", "muted")
     return (_summary(knob, config), "plain")
+
+
+def legend(settings: Settings) -> str:
+    has_trial = any(trial_of(settings, corner) for corner in CORNERS)
+    return LEGEND + "  ◐ a canary differs" * has_trial
+
+
+def corner_heading(settings: Settings, corner: str) -> str:
+    """The version that its calls get, marked when it has a canary."""
+    return corner_label(corner, settings.current(corner)) + " ◐" * bool(
+        settings.canaries.get(corner)
+    )
+
+
+def canary_lines(settings: Settings, corner: str) -> list[Line]:
+    """What the canary's calls get that the corner's other calls do not."""
+    if (canary := trial_of(settings, corner)) is None:
+        return []
+    heading = f"The canary of {CORNER_NAMES[corner]}: {split_words(canary)}"
+    differences = config_diff_lines(
+        settings.in_effect(corner), settings.effect_of(corner, canary.version.config)
+    )
+    return [line((heading, "warn")), *(differences or [line("The two are the same.")])]
 
 
 def corner_label(corner: str, version: Version) -> str:
@@ -114,7 +161,23 @@ def change_heading(change: Change, name_of_member: Callable[[str], str]) -> list
                 "muted",
             )
         ),
+        *(line((words, "warn")) for words in _canaries_behind(change)),
     ]
+
+
+def _canaries_behind(change: Change) -> list[str]:
+    """Other corners' canaries that decide what this change comes to."""
+    settings, words = change.corner.settings, []
+    if change.source and (canary := settings.canaries.get(change.source)):
+        words.append(
+            f"{CORNER_NAMES[change.source].capitalize()} has a canary: {split_words(canary)}. "
+            f"This pushes v{settings.current(change.source).number}."
+        )
+    if change.corner.name == YOURS and (canary := settings.canaries.get(TEAM)):
+        words.append(
+            f"The knobs that you do not set follow the team's canary: {split_words(canary)}."
+        )
+    return words
 
 
 def knob_page(settings: Settings, corner: str, knob: str) -> list[Line]:
@@ -133,9 +196,14 @@ def knob_page(settings: Settings, corner: str, knob: str) -> list[Line]:
         ]
         for text, others in corners_by_value.items()
     ]
+    canary, trial = settings.canaries.get(corner), _canary_config(settings, corner)
+    if canary and trial is not None and trial.get(knob) != config.get(knob):
+        heading = f"The canary, v{canary.version.number}, on {canary.share}% of calls"
+        changed = text_diff_lines(knob_text(knob, config), knob_text(knob, trial))
+        blocks.insert(0, [line((heading, "warn")), *changed])
     if knob not in config:
         return paragraphs([line(("Not set: the default applies.", "muted"))], *blocks)
-    is_inherited = corner == YOURS and knob not in settings.yours.config
+    is_inherited = corner == YOURS and knob not in settings.current(YOURS).config
     rows = knob_text(knob, config).splitlines()
     lead = "Follows the team's" if is_inherited else "In effect"
     whole = [line((lead, "accent"))] if is_inherited or blocks else []

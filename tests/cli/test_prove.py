@@ -24,7 +24,7 @@ def test_only_what_held_before_counts_against_the_fix(cli, org):
     org.hold(org.admin)
     org.api()("PUT", SETTINGS, {"config": {"knowledge": lines.CURES["consent"]}})
     cli("cases", "propose", price["group"])
-    cli("cases", "apply", price["group"])
+    cli("cases", "apply", price["group"], "--replace")
 
     proof = cli("prove", price["group"], "--json")
     assert answers(proof) == ("yes", "yes", "yes", 1)

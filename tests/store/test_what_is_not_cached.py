@@ -3,6 +3,7 @@ import time
 import pytest
 
 from pinecall_tui.actions.settings import edit
+from pinecall_tui.actions.settings.write import write
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.settings import TEAM
 from pinecall_tui.store import erasure, inbox
@@ -26,7 +27,7 @@ def test_a_secret_in_an_option_is_masked_in_the_cache_and_never_written_as_its_m
 
     def secret_after(change):
         assert "hunter" not in str(change_lines(change))
-        return edit.write(session, change).version.config["llm_options"]["api_key"]
+        return write(session, change).version.config["llm_options"]["api_key"]
 
     for secret in ("hunter2", "hunter3"):
         secret_after(corner(offline=False).changed({"llm_options": {"api_key": secret}}))

@@ -18,7 +18,7 @@ def find_process(session: Session, agent: str, *, team: bool = False) -> AgentPr
     apps = [
         app for app in reversed(gateway.apps.list_apps(session.gateway)) if agent in app["agents"]
     ]
-    processes = [_process_of(session, app) for app in apps]
+    processes = [process_of(session, app) for app in apps]
     for corner in (TEAM, PRODUCTION) if team else (YOURS, TEAM, PRODUCTION):
         if found := next((process for process in processes if process.corner == corner), None):
             return found
@@ -34,7 +34,7 @@ def find_process(session: Session, agent: str, *, team: bool = False) -> AgentPr
     )
 
 
-def _process_of(session: Session, app: AppRow) -> AgentProcess:
+def process_of(session: Session, app: AppRow) -> AgentProcess:
     person = app.get("holder") or {}
     if not person.get("holder"):
         is_live = session.env == PRODUCTION

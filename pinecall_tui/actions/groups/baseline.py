@@ -1,39 +1,16 @@
-"""What "before the fix" means: the preceding settings version, or runs that were recorded."""
+"""What "before the fix" means for a fix in the code: runs that were recorded."""
 
 from collections.abc import Sequence
 from itertools import dropwhile, takewhile
 
 from pinecall_tui.actions.session import Session
-from pinecall_tui.actions.settings.edit import Moved, write
-from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.proof import GoldenResult
 from pinecall_tui.models.runs import DECLARED, Run
-from pinecall_tui.models.settings import Corner
 from pinecall_tui.store.runs import list_runs
 
-BASELINE_NOTE = "baseline: the team's settings alone, for proving a fix"
 _MOST_RUNS = 500
-
-
-def save_baseline(session: Session, corner: Corner) -> Corner:
-    """A run cannot name an empty corner, but it can name a version that sets nothing."""
-    return write(session, corner.replaced({}, BASELINE_NOTE))
-
-
-def put_baseline_under(session: Session, corner: Corner) -> Corner:
-    """For a corner with one version: a baseline, then that version again."""
-    only = corner.version
-    try:
-        return write(session, save_baseline(session, corner).replaced(only.config, only.note))
-    except Moved:
-        raise
-    except Problem as problem:
-        raise Problem(
-            f"{problem} Your corner may be left at a baseline that sets nothing. Your settings "
-            f"are in v{only.number}: go back to it in Settings."
-        ) from None
 
 
 class Record:

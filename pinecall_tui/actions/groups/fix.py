@@ -4,18 +4,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from pinecall_tui import gateway, sync
-from pinecall_tui.actions.groups.baseline import save_baseline
 from pinecall_tui.actions.session import Session
-from pinecall_tui.actions.settings.edit import read_corner, why_not_read, write
+from pinecall_tui.actions.settings.edit import read_corner, why_not_read
+from pinecall_tui.actions.settings.write import why_not_change, write
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases import SETTING, Group, Proposal
 from pinecall_tui.models.groups import with_diagnosis
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.knobs import KNOWLEDGE
-from pinecall_tui.models.settings import TEAM, YOURS, Corner
+from pinecall_tui.models.settings import BASELINE_NOTE, TEAM, YOURS, Corner
 from pinecall_tui.models.wire.personas import GroupPersonas
 from pinecall_tui.views.groups.diagnosis import next_step_of
+
+# Knobs whose fields mean something apart, such as what memory never keeps.
+_NESTED = ("memory", "turn")
 
 
 @dataclass(frozen=True)
@@ -71,14 +74,22 @@ def plan_apply(session: Session, group: Group) -> ApplyPlan:
     if reason := why_not_read(session) or identity.barred_from(SANDBOX):
         raise Problem(f"The setting cannot be applied. {reason}")
     corner = read_corner(session, group.agent, TEAM if identity.is_token else YOURS)
+    if reason := why_not_change(session, corner):
+        raise Problem(reason)
     if corner.settings.fixes(proposal.where):
         raise Problem(
             f"{group.agent} fixes {proposal.where} in its code, so no setting can change it. "
             "Change it there: the brief has the value."
         )
     before = corner.in_effect.get(proposal.where)
-    appended = with_words_added(before, proposal.change) if proposal.where == KNOWLEDGE else None
-    return ApplyPlan(group.id, corner, proposal.where, before, proposal.change, appended)
+    after, appended = proposal.change, None
+    if proposal.where == KNOWLEDGE:
+        if not (isinstance(after, str) and after.strip()):
+            raise Problem("The diagnosis has no words for the knowledge. Diagnose the group again.")
+        appended = with_words_added(before, after)
+    elif proposal.where in _NESTED and isinstance(before, dict) and isinstance(after, dict):
+        after = before | after
+    return ApplyPlan(group.id, corner, proposal.where, before, after, appended)
 
 
 def _proposed_setting(group: Group) -> Proposal:
@@ -99,7 +110,8 @@ def with_words_added(before: object, change: object) -> str | None:
 def apply(session: Session, plan: ApplyPlan, *, append: bool) -> Corner:
     """The corner's other knobs stay. It is the sandbox's, whatever environment is in view."""
     corner = plan.corner
-    if corner.name == YOURS and corner.version.number == 0:
-        corner = save_baseline(session, corner)
+    if corner.name == YOURS and corner.newest.number == 0:
+        # A proof will need it, and now it can be saved without changing what is in effect.
+        corner = write(session, corner.replaced({}, BASELINE_NOTE))
     change = corner.changed({plan.where: plan.value(append=append)}, f"case {plan.group_id}")
     return write(session, change)

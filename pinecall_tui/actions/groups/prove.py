@@ -4,19 +4,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from pinecall_tui.actions.cases.find import find_case, find_group, is_group_id
-from pinecall_tui.actions.groups.baseline import BASELINE_NOTE, Record, put_baseline_under
+from pinecall_tui.actions.groups.baseline import Record
 from pinecall_tui.actions.runs import suite
 from pinecall_tui.actions.runs.play import Plan, play
 from pinecall_tui.actions.runs.select import Selection, choose_suite
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import read_corner, why_not_read
+from pinecall_tui.actions.settings.for_runs import baseline_version
+from pinecall_tui.actions.settings.write import why_not_change
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases import CODE, DISMISSED, SETTING, Case, Group
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.proof import IN_CODE, IN_SETTINGS, GoldenResult, Proof, Trial
 from pinecall_tui.models.runs import PROOF_AFTER, PROOF_BEFORE, AgentProcess, Run
-from pinecall_tui.models.settings import YOURS, Version
+from pinecall_tui.models.settings import BASELINE_NOTE, YOURS, Version
 from pinecall_tui.store.settings import cached_settings
 from pinecall_tui.views.runs.marks import run_span
 
@@ -56,7 +58,7 @@ def why_not_prove(session: Session) -> str | None:
 def is_applied(session: Session, group: Group) -> bool:
     """By the cache: the user's newest version came from this group."""
     settings = cached_settings(session.store, group.agent)
-    return settings is not None and group.is_named_in(settings.yours.note)
+    return settings is not None and group.is_named_in(settings.current(YOURS).note)
 
 
 def find_subject(session: Session, name: str) -> Subject:
@@ -162,7 +164,10 @@ class _Prover:
 
     def _ensure_preceding_version(self) -> None:
         if self._newest.number == 1:
-            self._corner = put_baseline_under(self._session, self._corner)
+            if reason := why_not_change(self._session, self._corner):
+                raise Problem(reason)
+            baseline_version(self._session, self._subject.agent)
+            self._corner = read_corner(self._session, self._subject.agent, YOURS)
             self._notes.append(
                 "Your corner had only v1, so two versions were saved: v2 sets nothing, and v3 is "
                 "v1 again. Your settings in effect are the same."

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pinecall_tui import gateway, store, sync
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
-from pinecall_tui.actions.settings.edit import why_not_read
+from pinecall_tui.actions.settings.for_runs import versions_to_play
 from pinecall_tui.core.errors import Problem, Refused, Unreachable, retry_after_of
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.asked import Asked
@@ -22,7 +22,6 @@ from pinecall_tui.models.runs import (
     Run,
     RunSetup,
 )
-from pinecall_tui.models.settings import CORNERS
 from pinecall_tui.models.wire.runs import RunRow
 
 _POLL_S = 2.0
@@ -70,6 +69,7 @@ def play(
     progress: Progress = lambda run: None,
     stop: threading.Event | None = None,
     on_wait: Callable[[str], object] = lambda sentence: None,
+    warn: Callable[[str], object] = lambda warning: None,
 ) -> Run:
     """The run once it has ended. It is in the store from its start, and after each change."""
     if not plan.suite:
@@ -81,7 +81,9 @@ def play(
             "Cases are played only in writing, in the sandbox. Add --files to play the files."
         )
     session.store.prepare()
-    setup = _setup_of(session, plan)
+    setup = _setup_of(session, plan, warn)
+    # Every part names its version: a canary or a save would otherwise choose it.
+    plan = replace(plan, version=setup.version or None)
     backlog = Backlog([golden.golden for golden in plan.suite], setup.models, plan.repeat)
     run: Run | None = None
     with _Follower(session, progress, stop) as follower:
@@ -97,8 +99,8 @@ def play(
             backlog.record(part, run.parts[-1])
             if (part_count := len(parts) + bool(backlog)) != setup.part_count:
                 follower.report(run := replace(run, setup=replace(setup, part_count=part_count)))
-            # Someone may start a run, or save settings, between two of our parts.
-            plan = replace(plan, waits=True, version=setup.version or None)
+            # Someone may start a run between two of our parts.
+            plan = replace(plan, waits=True)
     assert run
     return replace(run, has_more=False)
 
@@ -111,13 +113,12 @@ def follow(session: Session, run_id: str, progress: Progress) -> Run:
         return follower.follow(Run(follower.env, (gateway.runs.read_run(session.gateway, run_id),)))
 
 
-def _setup_of(session: Session, plan: Plan) -> RunSetup:
-    version, team_version = plan.version, None
-    if not why_not_read(session):
-        settings = gateway.settings.read_settings(session.gateway, plan.agent)
-        team_version = settings.team.number
-        if version is None and plan.process.corner in CORNERS:
-            version = settings.corner(plan.process.corner).number
+def _setup_of(session: Session, plan: Plan, warn: Callable[[str], object]) -> RunSetup:
+    versions = versions_to_play(
+        session, plan.agent, plan.process.corner, plan.version, is_spoken=bool(plan.line)
+    )
+    for warning in versions.warnings:
+        warn(warning)
     return RunSetup(
         goldens=tuple(golden.name for golden in plan.suite),
         models=tuple(dict.fromkeys(plan.models)) or (DECLARED,),
@@ -126,8 +127,8 @@ def _setup_of(session: Session, plan: Plan) -> RunSetup:
         repaired=tuple(golden.name for golden in plan.suite if golden.is_repaired),
         repeat=plan.repeat,
         is_spoken=bool(plan.line),
-        version=version,
-        team_version=team_version,
+        version=versions.own,
+        team_version=versions.team,
         purpose=plan.purpose,
         asked=tuple(Asked.of(golden.golden) for golden in plan.suite),
     )

@@ -73,7 +73,7 @@ def run_suite(
     )
     try:
         with pool.using(process):
-            result.run = play(session, plan, note_progress, stop, on_warning)
+            result.run = play(session, plan, note_progress, stop, on_warning, warn)
     except Problem as problem:
         if result.run is None or isinstance(problem, StoppedFollowing):
             raise

@@ -1,4 +1,4 @@
-"""Knowledge in the user's editor. The file outlives every refusal, and goes when it is saved."""
+"""Knowledge in the user's editor. The file outlives the editor, and goes when it is saved."""
 
 import os
 import shlex
@@ -15,6 +15,12 @@ from pinecall_tui.core.files import read_text, write_text
 from pinecall_tui.core.text import composed
 from pinecall_tui.models.knobs import KNOWLEDGE
 from pinecall_tui.models.settings import Change, Corner
+
+# An editor that opens a window may return at once, and its user is then still typing.
+UNCHANGED = (
+    "The knowledge is unchanged. If your editor is still open, save there and edit again. To have "
+    "it waited for, add its flag to VISUAL or EDITOR, as in `code --wait`."
+)
 
 
 def knowledge_of(corner: Corner) -> str:
@@ -78,6 +84,12 @@ class Draft:
     def change_to(self, corner: Corner, note: str = "") -> Change:
         """An empty draft takes the knowledge out."""
         return corner.changed({KNOWLEDGE: self.text or None}, note)
+
+    def mark_saved(self, text: str) -> None:
+        """The editor may still be open. Whatever it writes from now on is an edit of `text`."""
+        write_text(self._base_path, text, mode=0o600)
+        if not self.has_edits:
+            self.path.unlink(missing_ok=True)
 
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)

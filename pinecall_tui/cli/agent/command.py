@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pinecall_tui.cli.agent import read, write
+from pinecall_tui.cli.agent import processes, read, write
 from pinecall_tui.cli.connect import run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.models.knobs import FIELDS, KNOBS, name_of
@@ -38,6 +38,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         sub_verb.add_argument(
             "--note", metavar="TEXT", default="", help="the reason, shown in the history"
         )
+    verbs.add("list", "list the processes that run the org's agents", processes.list_all)
+    stop = verbs.add("stop", "stop a process; asks first unless it is yours", processes.stop)
+    stop.add_argument("app", metavar="APP", help="an id from `agent list`")
 
 
 def _add_set(verbs: SubVerbs) -> argparse.ArgumentParser:

@@ -22,11 +22,13 @@ from pinecall_tui.models.settings import (
     TEAM,
     YOURS,
     Corner,
+    Settings,
     Version,
     differing_knobs,
     environment_of,
 )
 from pinecall_tui.store.settings import SETTINGS
+from pinecall_tui.views import canaries
 from pinecall_tui.views import settings as views
 from pinecall_tui.views.lines import Line, fit, labelled, line, paragraphs
 
@@ -51,7 +53,30 @@ def document_of(corner: Corner) -> Json:
     wire = dict(corner.settings.wire)
     if corner.name == PRODUCTION:
         wire = wire | {"world": PRODUCTION, YOURS: None, TEAM: wire.get(PRODUCTION)}
-    return {"agent": corner.agent, "answer": wire}
+    return {"agent": corner.agent, "answer": wire, **_canaries_of(corner.settings)}
+
+
+def _canaries_of(settings: Settings) -> Json:
+    """The gateway's rows are each corner's newest version, which its calls may not be getting."""
+    read = {name: canary and canary.to_json() for name, canary in settings.canaries.items()}
+    return {
+        "current": {name: settings.current(name).number for name in CORNERS},
+        "canaries": dict.fromkeys(CORNERS, "unknown") | read,
+    }
+
+
+def _canary_lines(settings: Settings, names: Iterable[str]) -> list[Line]:
+    return [
+        line((f"{CORNER_NAMES[name].capitalize()} {words}.", "warn"))
+        for name in dict.fromkeys(names)
+        if (words := canaries.state_words(settings, name))
+    ]
+
+
+def warn_of_canary(corner: Corner) -> None:
+    """Beside output that is one version's."""
+    if words := canaries.state_words(corner.settings, corner.name):
+        output.warn(f"{corner.title.capitalize()} {words}. This is v{corner.version.number}.")
 
 
 def warn_of_masks(versions: Iterable[Version]) -> None:
@@ -66,7 +91,7 @@ def warn_of_masks(versions: Iterable[Version]) -> None:
 def show(args: argparse.Namespace, session: Session) -> int:
     corner = open_corner(args, session)
     if args.json:
-        warn_of_masks(map(corner.settings.corner, CORNERS))
+        warn_of_masks(map(corner.settings.newest, CORNERS))
     return output.answer(args, document_of(corner), lambda: _side_by_side(session, corner))
 
 
@@ -76,15 +101,22 @@ def _side_by_side(session: Session, corner: Corner) -> list[Line]:
     for knob in views.knobs_in_use(read):
         cells = (views.knob_cell(read, name, knob) for name in CORNERS)
         rows.append([views.knob_label(read, knob), *((fit(t, width), role) for t, role in cells)])
-    table = [*output.table(["knob", *CORNERS], rows), line((views.LEGEND, "muted"))]
+    table = [*output.table(["knob", *CORNERS], rows), line((views.legend(read), "muted"))]
     return paragraphs(
         [line((corner.agent, "strong"))],
         table if rows else [output.next_step("Nothing is set", "pinecall-tui agent set --help")],
-        [
-            labelled(name, views.version_words(read.corner(name), session.name_of))
-            for name in CORNERS
-        ],
+        [row for name in CORNERS for row in _corner_lines(session, read, name)],
+        *(views.canary_lines(read, name) for name in CORNERS),
     )
+
+
+def _corner_lines(session: Session, read: Settings, name: str) -> list[Line]:
+    lines = [labelled(name, views.version_words(read.current(name), session.name_of))]
+    if canary := read.canaries.get(name):
+        lines.append(labelled("  canary", (canaries.canary_words(canary, session.name_of), "warn")))
+    elif name not in read.canaries:
+        lines.append(labelled("  canary", ("not read, so calls may get another version", "warn")))
+    return lines
 
 
 def _owner_of(corner: Corner, name: str) -> str:
@@ -99,6 +131,7 @@ def _row_of(corner: Corner, name: str, version: Version) -> Json | None:
 
 def pull(args: argparse.Namespace, session: Session) -> int:
     corner = open_corner(args, session)
+    warn_of_canary(corner)
     if not corner.version.number:
         others = " Add --team for the team's." * (corner.name == YOURS)
         output.warn(f"Nothing is set for {corner.agent} in {corner.title}.{others}")
@@ -128,7 +161,7 @@ def history(args: argparse.Namespace, session: Session) -> int:
     }
     rows: list[list[Cell]] = [
         [
-            (f"v{version.number}", "accent"),
+            (f"v{version.number} {canaries.share_label(corner.canary, version)}".strip(), "accent"),
             ago(version.set_at),
             session.name_of(version.author),
             ", ".join(map(name_of, differing_knobs(older.config, version.config))),
@@ -138,7 +171,7 @@ def history(args: argparse.Namespace, session: Session) -> int:
     ]
     table = output.table(["version", "when", "by", "changed", "note"], rows)
     empty = [line(f"There is no version of {corner.agent} in {corner.title} yet.")]
-    document = {"agent": corner.agent, "history": reply}
+    document = {"agent": corner.agent, "history": reply, **_canaries_of(corner.settings)}
     return output.answer(args, document, lambda: table if rows else empty)
 
 
@@ -150,7 +183,7 @@ def find_version(
         raise Problem(f"{typed!r} is not a version. Write 3, team, team:3, yours or production.")
     name = found[1] or corner.name
     if found[2] is None:
-        return name, corner.settings.corner(name)
+        return name, corner.settings.current(name)
     for version in edit.read_versions(session, corner.agent, name, offline=offline):
         if version.number == int(found[2]):
             return name, version
@@ -177,7 +210,7 @@ def diff(args: argparse.Namespace, session: Session) -> int:
     before, after = (views.corner_label(*side) for side in sides)
     return output.answer(
         args,
-        {"agent": corner.agent, "against": against, "diff": found},
+        {"agent": corner.agent, "against": against, "diff": found, **_canaries_of(corner.settings)},
         lambda: paragraphs(
             [
                 line(
@@ -189,5 +222,6 @@ def diff(args: argparse.Namespace, session: Session) -> int:
                 )
             ],
             views.config_diff_lines(old, new) or [line("The same settings are in effect in both.")],
+            _canary_lines(corner.settings, (name for name, _ in sides)),
         ),
     )

@@ -4,10 +4,10 @@ import argparse
 import sys
 
 from pinecall_tui.actions.session import Session
-from pinecall_tui.actions.settings import edit
-from pinecall_tui.actions.settings.knowledge_draft import Draft, knowledge_of
+from pinecall_tui.actions.settings import edit, write
+from pinecall_tui.actions.settings.knowledge_draft import UNCHANGED, Draft, knowledge_of
 from pinecall_tui.cli import output
-from pinecall_tui.cli.agent.read import document_of, find_version, open_corner
+from pinecall_tui.cli.agent.read import document_of, find_version, open_corner, warn_of_canary
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, listed
 from pinecall_tui.models.knobs import FIELDS, KNOWLEDGE, knob_named, knobs_of, name_of
@@ -21,7 +21,7 @@ _STDERR = 2
 
 def save(args: argparse.Namespace, session: Session, change: Change, question: str = "") -> Corner:
     """Show what takes effect, ask if there is a question or it is production, and write."""
-    edit.check(session, change)
+    write.check(session, change)
     corner = change.corner
     if corner.name == PRODUCTION:
         question = question or f"Change {corner.agent} in production, for real callers?"
@@ -31,7 +31,7 @@ def save(args: argparse.Namespace, session: Session, change: Change, question: s
     if question:
         output.confirm(args, question)
     output.progress("Saving")
-    return edit.write(session, change)
+    return write.write(session, change)
 
 
 def _report(args: argparse.Namespace, saved: Corner, document: Json | None = None) -> int:
@@ -56,7 +56,7 @@ def clear(args: argparse.Namespace, session: Session) -> int:
         raise Problem("Name the knobs to clear, or else pass --all.")
     corner = open_corner(args, session)
     change = corner.changed(dict.fromkeys(knobs or corner.version.config), args.note)
-    if not change.knobs and corner.in_effect.keys() & set(knobs):
+    if corner.name == YOURS and not change.knobs and corner.in_effect.keys() & set(knobs):
         raise Problem("Your corner does not set that: it follows the team's. Add --team.")
     return _report(args, save(args, session, change))
 
@@ -110,13 +110,14 @@ def knowledge(args: argparse.Namespace, session: Session) -> int:
         output.note("There is no knowledge. Write it with `pinecall-tui agent knowledge edit`.")
     elif KNOWLEDGE not in corner.version.config:
         output.note("This is the team's: your corner has none of its own.")
+    warn_of_canary(corner)
     if draft.has_edits:
         output.warn(draft.where)
     return 0
 
 
 def _edit(args: argparse.Namespace, session: Session, opened: Corner, draft: Draft) -> int:
-    if reason := edit.why_not_write(session, opened.name):
+    if reason := write.why_not_change(session, opened):
         raise Problem(reason)
     if draft.has_edits:
         output.note(f"There is an unsaved draft in {draft.path}. Add --discard to start over.")
@@ -129,11 +130,10 @@ def _edit(args: argparse.Namespace, session: Session, opened: Corner, draft: Dra
         saved = _save_draft(args, session, opened, draft)
     except Problem as problem:
         raise Problem(f"{problem} {draft.where}" if draft.has_edits else str(problem)) from None
-    draft.discard()
     if saved:
         return _report(args, saved, _knowledge_document(saved))
-    unchanged = line("The knowledge is unchanged, so nothing was written.")
-    return output.answer(args, _knowledge_document(opened), lambda: [unchanged])
+    output.warn(f"{UNCHANGED} {draft.where}" if draft.path.exists() else UNCHANGED)
+    return output.answer(args, _knowledge_document(opened), lambda: [line("Nothing was written.")])
 
 
 def _save_draft(
@@ -143,6 +143,7 @@ def _save_draft(
         return None
     now = edit.read_corner(session, opened.agent, opened.name)
     if draft.text == knowledge_of(now):
+        draft.mark_saved(knowledge_of(now))
         return None
     question = ""
     if draft.is_behind(now):
@@ -153,4 +154,7 @@ def _save_draft(
         if knowledge_of(now) != knowledge_of(opened):
             raise Problem("The knowledge changed while the editor was open. Nothing was written.")
         question = f"Replace that newer knowledge in {now.title} with your draft?"
-    return save(args, session, draft.change_to(now, args.note), question)
+    change = draft.change_to(now, args.note)
+    saved = save(args, session, change, question)
+    draft.mark_saved(change.config.get(KNOWLEDGE, ""))
+    return saved

@@ -76,9 +76,9 @@ def _add_groups(verbs: SubVerbs) -> None:
         "write the setting that `propose` suggested to your sandbox corner",
         later("cases.groups.apply"),
     )
-    apply.add_argument(
-        "--append", action="store_true", help="add to the knowledge instead of replacing it"
-    )
+    knowledge = apply.add_mutually_exclusive_group()
+    knowledge.add_argument("--append", action="store_true", help="add to the knowledge")
+    knowledge.add_argument("--replace", action="store_true", help="drop the earlier knowledge")
     persona = verbs.add(
         "persona",
         "make a persona from a group's callers (costs one eval)",

@@ -1,6 +1,7 @@
 """`cases groups`, `propose`, `apply`, `persona` and `brief`."""
 
 import argparse
+import sys
 
 from pinecall_tui.actions.cases import find
 from pinecall_tui.actions.groups import fix
@@ -76,22 +77,38 @@ def apply(args: argparse.Namespace, session: Session) -> int:
     plan = fix.plan_apply(session, find.find_group(session, args.group)[0])
     if args.append and plan.where != KNOWLEDGE:
         raise Problem(f"Only knowledge can be added to, and this sets {plan.where}. Drop --append.")
-    saved = fix.apply(session, plan, append=args.append)
-    after, version = plan.value(append=args.append), saved.version.number
+    append = args.append or (not args.replace and _ask_to_append(plan))
+    saved = fix.apply(session, plan, append=append)
+    after, version = plan.value(append=append), saved.version.number
     is_new = version != plan.corner.version.number
     outcome = f"is now v{version}" if is_new else f"had this already, and stays v{version}"
     heading = output.done(
         (plan.where, "strong"), f" of {saved.agent}: {CORNER_PLACES[saved.name]} {outcome}"
     )
     applied = {"where": plan.where, "before": plan.before, "after": after}
-    output.answer(
+    return output.answer(
         args,
         saved.settings.wire | {"applied": applied},
         lambda: paragraphs([heading], value_diff_lines(plan.before, after)),
     )
-    if plan.appended is not None and not args.append:
-        output.warn("The earlier knowledge was replaced. Next time, --append keeps it.")
-    return 0
+
+
+def _ask_to_append(plan: fix.ApplyPlan) -> bool:
+    """False to write the proposal as it is. --yes does not choose between the two."""
+    if plan.appended is None:
+        return False
+    lead = f"As proposed, this would remove knowledge that {plan.corner.agent} has"
+    shown = [line((f"{lead}:", "warn")), *value_diff_lines(plan.before, plan.after)]
+    output.print_lines(shown, sys.stderr)
+    if not output.can_ask():
+        raise Problem(
+            "Nothing was written. Pass --append to add to the knowledge, or --replace to drop it."
+        )
+    if output.is_answered_yes("Keep that knowledge, and add the new words to it?"):
+        return True
+    if output.is_answered_yes("Replace that knowledge with the new words?"):
+        return False
+    raise Problem("Nothing was changed.")
 
 
 def persona(args: argparse.Namespace, session: Session) -> int:

@@ -10,6 +10,7 @@ from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.knobs import knobs_of
 from pinecall_tui.models.settings import CORNERS, YOURS, Corner, Settings
+from pinecall_tui.views.canaries import state_words
 from pinecall_tui.views.lines import Line, labelled, line
 
 _KNOB = "memory"
@@ -40,13 +41,13 @@ def show_or_set(args: argparse.Namespace, session: Session) -> int:
     if typed:
         change = corner.changed(knobs_of(typed, corner.in_effect), args.note)
         # A script that sets the policy may run twice.
-        if change.knobs:
+        if change.knobs or corner.canary:
             corner = save(args, session, change)
         else:
             output.note("The policy already has these values, so nothing was written.")
         _warn_of_overlap(corner)
     if args.json:
-        warn_of_masks(map(corner.settings.corner, CORNERS))
+        warn_of_masks(map(corner.settings.newest, CORNERS))
     return output.answer(args, document_of(corner), lambda: _policy_lines(corner))
 
 
@@ -67,7 +68,7 @@ def _policy_lines(corner: Corner) -> list[Line]:
 
 
 def _corner_lines(settings: Settings, name: str) -> list[Line]:
-    version = settings.corner(name)
+    version = settings.current(name)
     policy = version.config.get(_KNOB) or {}
     facts = [f"v{version.number}"] if version.number else []
     if name == YOURS and _KNOB not in version.config:
@@ -76,6 +77,8 @@ def _corner_lines(settings: Settings, name: str) -> list[Line]:
         facts.append("no settings to show")
     elif not policy.get("remember"):
         facts.append("nothing remembered")
+    if words := state_words(settings, name):
+        facts.append(words)
     return [
         labelled(f"  {name}", " · ".join(facts), width=_LABEL),
         *(

@@ -15,6 +15,13 @@ class AppRow(TypedDict):
     agents: list[str]
     host: NotRequired[str | None]
     holder: NotRequired[AppOwner | None]
+    sdk: NotRequired[str | None]
+    connected_at: NotRequired[float]
+
+
+class AppStopped(TypedDict):
+    app: str
+    stopped: bool
 
 
 class AppList(TypedDict):

@@ -26,3 +26,15 @@ class SettingsReply(TypedDict, total=False):
 
 class SettingsHistory(TypedDict):
     rows: list[SettingsRow]
+
+
+class CanaryRow(TypedDict):
+    version: int
+    share: int
+    author: str
+    set_at: float
+    note: NotRequired[str | None]
+
+
+class CanaryReply(TypedDict):
+    canary: CanaryRow | None

@@ -1,13 +1,12 @@
 """`r` on a case: who answers, on which version of the settings, and what came of it."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from pinecall_tui.actions.runs.play import RunInTheWay
 from pinecall_tui.actions.runs.request import RunRequest
 from pinecall_tui.actions.runs.run_suite import SuiteResult, run_suite
 from pinecall_tui.actions.runs.select import Selection
-from pinecall_tui.actions.settings.edit import read_versions, why_not_read
+from pinecall_tui.actions.settings.edit import read_corner, read_versions, why_not_read
 from pinecall_tui.core.text import age, one_line
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
@@ -43,7 +42,13 @@ class _CaseRun:
         if self.process.corner != YOURS or why_not_read(session):
             self._play(None)
             return
-        read = partial(read_versions, session, agent, YOURS, offline=False)
+
+        def read() -> list[Version]:
+            """The one in use comes first. Under a canary it need not be the newest."""
+            in_use = read_corner(session, agent, YOURS).version
+            versions = read_versions(session, agent, YOURS, offline=False)
+            return sorted(versions, key=lambda version: version.number != in_use.number)
+
         self.context.work(f"Reading your settings of {agent}", read, self._pick)
 
     def _pick(self, versions: list[Version]) -> None:
@@ -51,7 +56,7 @@ class _CaseRun:
             self._play(None)
             return
         options = [
-            (version.number, _version_row(version, is_newest=version is versions[0]))
+            (version.number, _version_row(version, is_in_use=version is versions[0]))
             for version in versions
         ]
         lead = line((self.case.name, "strong"), f" plays on {self.process.words}.")
@@ -85,10 +90,10 @@ class _CaseRun:
         report_result(self.context, result, (f"{words}: {self.case.name}.", role))
 
 
-def _version_row(version: Version, *, is_newest: bool) -> list[Span]:
+def _version_row(version: Version, *, is_in_use: bool) -> list[Span]:
     return [
         (f"v{version.number:<4}", "strong"),
-        (f"{'in use' if is_newest else '':<7}", "good"),
+        (f"{'in use' if is_in_use else '':<7}", "good"),
         (f"{age(version.set_at):>4}  ", "muted"),
         (one_line(version.note), "plain") if version.note else ("no note", "muted"),
     ]

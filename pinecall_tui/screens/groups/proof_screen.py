@@ -15,6 +15,7 @@ from pinecall_tui.models.cases import APPROVED, PENDING, Case, Group
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.proof import Proof
+from pinecall_tui.models.settings import YOURS
 from pinecall_tui.project.sources import code_saved_at
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.cases import decide
@@ -60,8 +61,8 @@ class Attempt:
         if (proof := self.proof) is None:
             return
         cached = cached_settings(context.store, proof.agent)
-        if cached and cached.yours.number > proof.version:
-            self.stale = f"Your settings are now at v{cached.yours.number}."
+        if cached and (number := cached.current(YOURS).number) > proof.version:
+            self.stale = f"Your settings are now at v{number}."
         elif (
             proof.process.is_local
             and code_saved_at(context.session.project, proof.agent) > self.started_at

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from pinecall_tui.actions.settings import edit
+from pinecall_tui.actions.settings import write as writing
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.settings import CORNER_NAMES, PRODUCTION, TEAM, YOURS, Change, Corner
 from pinecall_tui.screens.frame.context import AppContext, catching, throw
@@ -40,7 +41,7 @@ def ask_to_write(
     then: Callable[[], object] | None = None,
 ) -> None:
     """Production takes `y`, so that an Enter typed ahead cannot reach it."""
-    edit.check(context.session, change)
+    writing.check(context.session, change)
     corner = change.corner
     heading = [*change_heading(change, context.session.name_of), _WHO_IS_AFFECTED[corner.name]]
     key, label = ("y", f"{verb} in production") if corner.name == PRODUCTION else ("enter", verb)
@@ -61,5 +62,5 @@ def write(
 
     doing = f"Saving {change.corner.title} of {change.corner.agent}"
     context.work(
-        doing, lambda: edit.write(context.session, change), done, catching(Problem, refused)
+        doing, lambda: writing.write(context.session, change), done, catching(Problem, refused)
     )

@@ -1,6 +1,7 @@
 """Editing one knob. After a refusal the form comes back, with what was typed."""
 
 from pinecall_tui.actions.settings import edit
+from pinecall_tui.actions.settings.write import Moved, check
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.knobs import FIELDS, Field, knobs_of, name_of, texts_of
 from pinecall_tui.models.settings import PRODUCTION, Change, Corner
@@ -40,7 +41,7 @@ def _texts(field: Field, typed: str, corner: Corner) -> list[str]:
 def after_refusal(context: AppContext, old: Corner, problem: Problem) -> tuple[Corner, list[Line]]:
     """The corner as it is now known, with the refusal and whatever was saved meanwhile."""
     now = old
-    if isinstance(problem, edit.Moved):
+    if isinstance(problem, Moved):
         now = edit.read_corner(context.session, old.agent, old.name, offline=True)
     theirs = config_diff_lines(old.in_effect, now.in_effect)
     return now, paragraphs([line((str(problem), "bad"))], theirs)
@@ -63,7 +64,7 @@ class KnobEdit:
         kept = {} if self.knob.endswith("_options") else self.corner.in_effect
         typed = {field.flag: _texts(field, values[field.flag], self.corner) for field in fields}
         change = self.corner.changed(knobs_of(typed, kept), values[_NOTE])
-        edit.check(self.context.session, change)
+        check(self.context.session, change)
         return change
 
     def _submit(self, values: dict[str, str]) -> None:

@@ -4,7 +4,8 @@ from textual.app import SuspendNotSupported
 
 from pinecall_tui.actions.groups.fix import with_words_added
 from pinecall_tui.actions.settings import edit
-from pinecall_tui.actions.settings.knowledge_draft import Draft, knowledge_of
+from pinecall_tui.actions.settings.knowledge_draft import UNCHANGED, Draft, knowledge_of
+from pinecall_tui.actions.settings.write import check
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago, as_words
 from pinecall_tui.models.cases import Group
@@ -57,8 +58,18 @@ class KnowledgeEdit:
             failure = Problem("No editor can open here. Use `pinecall-tui agent knowledge edit`.")
         if failure:
             raise Problem(f"{failure} {self.draft.where}") if self.draft.has_edits else failure
-        if not self.draft.has_edits or self.draft.text == knowledge_of(self.corner):
-            self.draft.discard()
+        if not self.draft.has_edits:
+            lines = paragraphs([line(UNCHANGED)], [line((self.draft.where, "muted"))])
+            answers = [Answer("enter", "I have saved it now", self._go_on)]
+            self.context.app.push_screen(Dialog("The editor has returned", lines, answers))
+        else:
+            self._go_on()
+
+    def _go_on(self) -> None:
+        if not self.draft.has_edits:
+            self.context.say("The knowledge is unchanged.")
+        elif self.draft.text == knowledge_of(self.corner):
+            self.draft.mark_saved(self.draft.text)
             self.context.say("The knowledge is unchanged.")
         else:
             self._confirm()
@@ -71,7 +82,10 @@ class KnowledgeEdit:
             "Replace the knowledge that was saved since?" if is_behind else "Save the knowledge?",
             change,
             then=lambda: confirm_write.write(
-                self.context, change, saved=self.draft.discard, refused=self._refused
+                self.context,
+                change,
+                saved=lambda: self.draft.mark_saved(change.config.get(KNOWLEDGE, "")),
+                refused=self._refused,
             ),
         )
         self.context.say("Your draft is kept until it is saved.", "muted")
@@ -97,7 +111,7 @@ def ask_to_add_words(context: AppContext, group: Group) -> None:
         known = knowledge_of(corner)
         text = (known and with_words_added(known, words)) or words
         change = corner.changed({KNOWLEDGE: text}, f"case {group.id}")
-        edit.check(context.session, change)
+        check(context.session, change)
         return change
 
     def ask(corner: Corner, lead: list[Line]) -> None:

@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from pinecall_tui import sync
-from pinecall_tui.actions.settings import edit
+from pinecall_tui.actions.settings import edit, write
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import age, ago
 from pinecall_tui.models.knobs import KNOBS, KNOWLEDGE, name_of
@@ -28,6 +28,7 @@ from pinecall_tui.screens.settings.refusals import PullRefusals
 from pinecall_tui.store.settings import SETTINGS, cached_history, cached_settings
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
+from pinecall_tui.views import canaries
 from pinecall_tui.views import settings as views
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
 from pinecall_tui.widgets.keys import bind
@@ -161,12 +162,14 @@ class SettingsScreen(Frame):
         cursor = self.knobs.index(selected) if selected and selected in self.knobs else 0
         self.table.show(len(self.knobs), self._knob_row, cursor=cursor, empty=self._why_empty())
         width = self._column_cells(self.table.inner_width - 2)
-        labels = [views.corner_label(name, read.corner(name)) for name in CORNERS] if read else []
+        labels = [views.corner_heading(read, name) for name in CORNERS] if read else []
         heads = [f"[{label}]" if at == self.tab else label for at, label in enumerate(labels)]
         title = fit(self.agent or "", _LABEL_CELLS) + "".join(f" {fit(h, width)}" for h in heads)
         self.table.set_title(title.rstrip())
-        caption: list[Span] = [(self._age_note(), "warn"), (views.LEGEND, "muted")]
-        self.table.set_caption(*caption if read else ())
+        caption: list[Span] = (
+            [(self._age_note(), "warn"), (views.legend(read), "muted")] if read else []
+        )
+        self.table.set_caption(*caption)
 
     @staticmethod
     def _column_cells(width: int) -> int:
@@ -205,10 +208,12 @@ class SettingsScreen(Frame):
         changed = ", ".join(
             map(name_of, differing_knobs(self._older(index).config, version.config))
         )
+        share = canaries.share_label(self.corner.canary, version)
         mark = "● " if self._marked == (CORNERS[self.tab], version) else ""
         return [
             (f"{mark}v{version.number:<2} ", "accent"),
             (f"{age(version.set_at):>3} ", "muted"),
+            (share and f"{share} ", "warn"),
             (version.note, "plain") if version.note else (changed, "muted"),
         ]
 
@@ -253,7 +258,11 @@ class SettingsScreen(Frame):
 
     def default_message(self) -> Span | None:
         refusal = self._refusals.of(self.agent)
-        return (refusal, "warn") if refusal and self.settings else None
+        if self.settings is None:
+            return None
+        if not refusal and (words := canaries.state_words(self.settings, CORNERS[self.tab])):
+            return (f"{self.corner.title.capitalize()} {words}.", "warn")
+        return (refusal, "warn") if refusal else None
 
     def applies(self, action: str) -> bool:
         if action in (*_OF_KNOBS, *_OF_VERSIONS):
@@ -294,6 +303,8 @@ class SettingsScreen(Frame):
         self.action_edit()
 
     def action_edit(self) -> None:
+        if reason := write.why_not_change(self.session, self.corner):
+            raise Problem(reason)
         if self.knob == KNOWLEDGE:
             KnowledgeEdit(self.context, self.corner).begin()
         elif self.knob:

@@ -137,7 +137,30 @@ def test_a_draft_outlives_a_refusal_and_never_replaces_unseen_words(org, agent, 
     assert agent("knowledge").out == "Dana's.\n"
     saved = agent("knowledge", "edit", "--team", "--yes", "--json")
     assert saved.json["knowledge"] == "Old.\nMine.\nMine." and not draft.exists()
-    assert "unchanged" in agent("knowledge", "edit").out
+    assert "unchanged" in agent("knowledge", "edit").err
+
+
+def test_an_editor_that_returns_at_once_loses_nothing(org, agent, monkeypatch):
+    colleague_saves(org, knowledge="Old.")
+    monkeypatch.setenv("VISUAL", "true")
+    returned = agent("knowledge", "edit")
+    assert returned.code == 0 and "code --wait" in returned.err
+    draft = Path(returned.err.split("kept in ")[1].split(", and")[0])
+    assert draft.read_text() == "Old.\n"
+    # The window stays open, even after its first save was taken.
+    for text in ("Old.\nLate.", "Old.\nLate.\nLater."):
+        draft.write_text(text)
+        assert agent("knowledge", "edit").code == 0
+        assert config_of(org, "yours") == {"knowledge": text}
+
+
+@pytest.mark.parametrize("corner", [[], ["--team"]])
+def test_your_own_later_save_is_not_taken_for_a_colleagues(agent, corner):
+    agent("set", "--greeting", "Hola", *corner)
+    Path("mine.json").write_text(agent("pull", *corner).out)
+    agent("set", "--greeting", "Adiós", *corner)
+    pushed = agent("push", "mine.json", *corner)
+    assert pushed.code == 0 and "+ Hola" in pushed.out
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from pinecall_tui.cli import output
 from pinecall_tui.mcp.tools import list_groups
 from pinecall_tui.views.lines import width_of
 from tests.support import lines
+from tests.support.callers import Corners
 from tests.support.decisions.ledger import counted_labels
 from tests.support.sessions import session_at
 
@@ -120,14 +122,42 @@ def test_apply_writes_over_the_corners_own_knobs(cli, org, proxy):
         yours = cli("cases", "apply", group, "--append", "--json").json["yours"]
         assert (yours["version"], yours["note"]) == (2, f"case {group}")
         assert yours["config"]["knowledge"] == "We open at 9.\nA cleaning costs 60 euros."
-    proxy.rewrite("/settings", lambda reply: reply["yours"].update(version=1))
-    assert "corner has moved" in cli("cases", "apply", group, url=proxy.url).err
+    proxy.rewrite("/settings", lambda reply: reply.get("yours", {}).update(version=1))
+    assert "corner has moved" in cli("cases", "apply", group, "--replace", url=proxy.url).err
     proxy.rewrite("/settings", lambda reply: reply.update(fixed=["knowledge"]))
     assert "fixes knowledge in its code" in cli("cases", "apply", group, url=proxy.url).err
-    assert "- We open at 9." in cli("cases", "apply", group).out
+    assert "- We open at 9." in cli("cases", "apply", group, "--replace").out
     now = org.api()("GET", route)
     assert (now["yours"]["config"]["language"], now["production"]["version"]) == ("es", 1)
     assert cli("cases", "persona", group, "--json").json["personas"][0]["name"]
+
+
+def test_apply_drops_inherited_knowledge_only_when_told_to(cli, org, monkeypatch):
+    group, corners = org.case()["group"], Corners(org)
+    corners.save("team", knowledge="We open at 9.")
+    cli("cases", "propose", group)
+    refused = cli("cases", "apply", group, "--yes")
+    assert refused.code == 2 and "- We open at 9." in refused.err and "--replace" in refused.err
+
+    answers = iter([False, False, True])
+    monkeypatch.setattr(output, "can_ask", lambda: True)
+    monkeypatch.setattr(output, "is_answered_yes", lambda question: next(answers))
+    assert cli("cases", "apply", group).code == 2
+    assert corners.newest("yours")["version"] == 0
+    assert cli("cases", "apply", group).code == 0
+    knowledge = corners.newest("yours")["config"]["knowledge"]
+    assert knowledge == "We open at 9.\nA cleaning costs 60 euros."
+
+
+def test_apply_keeps_the_fields_of_memory_that_the_diagnosis_leaves_out(cli, org, proxy):
+    group, corners = org.case()["group"], Corners(org)
+    corners.save("team", memory={"remember": ["allergies"], "forget": ["card numbers"]})
+    cli("cases", "propose", group)
+    change = {"where": "memory", "change": {"remember": ["pets"]}}
+    proxy.rewrite(f"/groups/{group}", lambda reply: reply["group"]["proposal"].update(change))
+    assert cli("cases", "apply", group, url=proxy.url).code == 0
+    memory = corners.newest("yours")["config"]["memory"]
+    assert memory == {"remember": ["pets"], "forget": ["card numbers"]}
 
 
 def test_apply_refuses_a_fix_that_is_in_the_code(cli, org):

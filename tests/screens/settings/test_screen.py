@@ -6,6 +6,7 @@ from pinecall_tui.actions.settings.edit import team_differs
 from pinecall_tui.actions.settings.knowledge_draft import Draft
 from tests.cli.agent.test_agent import SETTINGS, colleague_saves, config_of
 from tests.support import lines
+from tests.support.callers import Corners
 from tests.support.pilot import open_app
 
 
@@ -117,3 +118,31 @@ async def test_a_role_without_settings_is_told_why(org):
     async with open_app(org, key=org.qa) as user:
         await user.press("9")
         await user.sees("cannot be read", "lacks the pipeline or words permission")
+
+
+async def test_a_canary_is_shown_and_stops_an_edit(org):
+    corners = Corners(org)
+    corners.save("production", knowledge="Old.")
+    corners.start_canary("production", corners.save("production", knowledge="New."), 5)
+    async with open_app(org, size=(80, 24), agent="front-desk") as user:
+        await user.press("9", "l", "l")
+        await go_to_knob(user, "knowledge")
+        await user.sees("production v2 ◐]", "◐ Old.", "5% canary", "+ New.", "95% get v2")
+        await user.press("e")
+        await user.sees("nothing can be written", "DELETE")
+        corners.end_canary("production")
+        await user.sees("[production v3]")
+
+
+async def test_an_editor_that_returns_at_once_is_waited_for(org, monkeypatch):
+    drafts = []
+    monkeypatch.setattr(Draft, "edit", lambda draft: drafts.append(draft.path))
+    async with open_app(org, agent="front-desk") as user:
+        monkeypatch.setattr(user.app, "suspend", contextlib.nullcontext)
+        await user.press("9")
+        await go_to_knob(user, "knowledge")
+        await user.press("e")
+        await user.sees("The editor has returned", "--wait")
+        drafts[0].write_text("Late.")
+        await user.press("enter")
+        await user.sees("Save the knowledge?", "+ Late.")
