@@ -23,6 +23,7 @@ NOTE = "note"
 
 # A call that was cut short broke nothing only because it never got that far.
 STOPPED_REASON = "supervisor_ended"
+EXPECTATIONS_JUDGE = "expected-outcome"
 _MOST_EXCERPT = 300
 
 # The best first: a written call has no end-to-end time, only the wait for the model's first word.
@@ -130,6 +131,10 @@ class Call:
             return [Check("judges", None, "no verdict came")]
         if not self.checks and (why := score.get("not_judged")):
             return [Check("judges", None, why)]
+        expects = (self.last("call.started") or {}).get("expects")
+        if expects and all(check.name != EXPECTATIONS_JUDGE for check in self.checks):
+            unjudged = "the call's score has no verdict on what the persona expects"
+            return [*self.checks, Check(EXPECTATIONS_JUDGE, None, unjudged)]
         return self.checks
 
     @property

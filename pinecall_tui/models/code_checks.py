@@ -4,15 +4,15 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from pinecall_tui.core.text import Json, listed, one_line
+from pinecall_tui.core.text import Json, listed
 from pinecall_tui.models.calls import AGENT, Call
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.phrases import plain_spelling
 from pinecall_tui.models.verdict import Check, Verdict, check_of_judge, decide
 from pinecall_tui.models.wire.judging import Checked, CheckVerdict
 
 _SKIPPED, _DEFERRED = "skipped", "deferred"
 _TALK_SHARE, _INTERRUPTION_DELAY = "talk_share", "interruption_delay"
-_PLAIN = str.maketrans("‘’‚ʼ“”„‐‑", "''''\"\"\"--")
 
 
 @dataclass(frozen=True)
@@ -70,18 +70,14 @@ def _corrected(row: CheckVerdict, policy: Json, call: Call) -> CheckVerdict:
 
 def _banned_said(banned: list[str], call: Call) -> list[str]:
     """The gateway misses a word that has a curly quote in it, or a dash or an ellipsis after it."""
-    turns = [_plain(moment.text) for moment in call.moments if moment.kind == AGENT]
-    words = {_plain(word): word for word in reversed(banned)}
+    turns = [plain_spelling(moment.text) for moment in call.moments if moment.kind == AGENT]
+    words = {plain_spelling(word): word for word in reversed(banned)}
     return [
         f"{written!r} in turn {number}"
         for number, turn in enumerate(turns, 1)
         for word, written in words.items()
         if word and _contains(turn, word)
     ]
-
-
-def _plain(text: str) -> str:
-    return unicodedata.normalize("NFC", one_line(text).translate(_PLAIN).casefold())
 
 
 def _contains(text: str, word: str) -> bool:
@@ -98,7 +94,7 @@ def _contains(text: str, word: str) -> bool:
 
 
 def _goes_on(edge: str, beyond: str) -> bool:
-    next_letter = beyond[1:2] if beyond[:1] in ("'", "-") else beyond[:1]
+    next_letter = beyond[1:2] if beyond[:1] == "'" else beyond[:1]
     return _is_spaced_letter(edge) and _is_spaced_letter(next_letter)
 
 

@@ -52,13 +52,15 @@ def _is_exact(phrase: str, replies: Sequence[str]) -> bool:
 def _is_said(phrase: str, replies: Sequence[str]) -> bool:
     if _is_exact(phrase, replies):
         return True
-    sought = re.escape(plain := _plain(phrase))
+    sought = re.escape(plain := plain_spelling(phrase))
     if len(plain) <= _SHORT_WORD and plain.isalpha():
         sought = rf"\b{sought}\b"
-    return bool(plain.strip()) and any(re.search(sought, _plain(reply)) for reply in replies)
+    return bool(plain.strip()) and any(
+        re.search(sought, plain_spelling(reply)) for reply in replies
+    )
 
 
-def _plain(text: str) -> str:
+def plain_spelling(text: str) -> str:
     text = _INVISIBLE.sub("", _HYPHENS.sub("-", _QUOTES.sub("'", text)))
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
     return re.sub(r"\s+", " ", unicodedata.normalize("NFC", bare))

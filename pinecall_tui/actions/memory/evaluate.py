@@ -8,8 +8,9 @@ from pinecall_tui.actions.memory.facts import why_not_open
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import AtLimit, Problem
 from pinecall_tui.core.text import Json, count
+from pinecall_tui.models.phrases import Phrases
 from pinecall_tui.models.verdict import Check, Verdict, decide_checks
-from pinecall_tui.models.wire.memory_tests import ExtractionRun, RecallScore
+from pinecall_tui.models.wire.memory_tests import ExtractionResult, ExtractionRun, RecallScore
 
 _LIMIT_WINDOW_S = 60
 _MOST_WAITS = 5
@@ -55,7 +56,21 @@ def run_extractions(
                 f"The gateway answered for {len(run['results'])} of "
                 f"{count(len(batch), 'case')}. Run this again."
             )
-        yield run
+        results = list(map(with_forbidden_found, batch, run["results"]))
+        yield {**run, "results": results, "held": sum(result["held"] for result in results)}
+
+
+def with_forbidden_found(case: Json, result: ExtractionResult) -> ExtractionResult:
+    """The gateway misses a `never_says` that the model wrote with another quote or accent."""
+    # Each reads `add · category · the fact`.
+    kept = [
+        op.split(" · ", 2)[-1] for op in result.get("wrote", ()) if op.startswith(("add", "update"))
+    ]
+    forbidden = Phrases(never=tuple(case.get("expect", {}).get("never_says", ())))
+    if not (result["held"] and (said := forbidden.forbidden_in(kept))):
+        return result
+    detail = f"{said[0]!r} is in a fact that memory would keep"
+    return {**result, "held": False, "broke": [{"check": "never_says", "detail": detail}]}
 
 
 def _run_within_limit(

@@ -113,7 +113,9 @@ class Simulation:
         if not self.is_finished:
             return Verdict(Outcome.PLAYING)
         checks = self.live.call.panel_checks if self.live else []
-        return self._decide([*checks, *filter(None, [self.expectations])])
+        if apart := self.expectations:
+            checks = [*(check for check in checks if check.name != apart.name), apart]
+        return self._decide(checks)
 
     @property
     def play_verdict(self) -> Verdict:

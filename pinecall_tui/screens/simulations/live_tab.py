@@ -14,7 +14,7 @@ from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.simulations.live_simulations import LiveSimulations, state_span
 from pinecall_tui.views.calls.result import result_line
-from pinecall_tui.views.calls.transcript import detailed_lines
+from pinecall_tui.views.calls.transcript import detailed_lines, overruling_lines
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, warning_line
 from pinecall_tui.views.simulations.rows import case_link, expectation_lines
 from pinecall_tui.widgets.bar import Bar, Item
@@ -179,7 +179,8 @@ def _note_lines(simulation: Simulation) -> list[Line]:
     verdict = simulation.verdict
     # A judge's own line has said why it broke.
     if simulation.state == simulate.DONE and verdict.cause and not simulation.has_broken_a_judge:
-        return [result_line(verdict)]
+        in_transcript = overruling_lines(simulation.live.call) if simulation.live else []
+        return [] if in_transcript else [result_line(verdict)]
     notes = {
         simulate.WAITING: f"It starts as soon as there is a place: {simulation.delay}",
         simulate.STARTING: "Calling…",

@@ -10,6 +10,7 @@ from pinecall_tui.screens.agents.picker import NO_AGENT
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.preview import readable_call, why_not_fetched
 from pinecall_tui.screens.frame.context import AppContext
+from pinecall_tui.store.calls import outcome_by_log
 from pinecall_tui.store.inbox import case_of_call
 from pinecall_tui.store.personas import cached_simulations
 from pinecall_tui.views.calls.transcript import happening_lines, verdict_lines
@@ -52,13 +53,20 @@ class PastTab:
         ]
 
     def _row(self, index: int, width: int) -> list[Span]:
-        return past_row(self.simulations[index], width)
+        past = self.simulations[index]
+        return past_row(past, self._outcome_of(past), width)
+
+    def _outcome_of(self, past: PastSimulation) -> Outcome:
+        """The list says only that the judges passed a call. Its log says whether it held."""
+        if past.outcome != Outcome.HELD:
+            return past.outcome
+        return outcome_by_log(self._context.store, past.call) or Outcome.UNREAD
 
     def preview(self) -> None:
         context, page, past = self._context, self._page, self.simulation
         self.case = case_of_call(context.store, past.call) if past else None
         page.set_title(f"{past.persona} · {past.call}" if past else "")
-        page.set_caption(*(past_caption(past, past.outcome) if past else ()))
+        page.set_caption(*(past_caption(past, self._outcome_of(past)) if past else ()))
         if past is None:
             page.show([])
             return

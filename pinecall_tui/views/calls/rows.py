@@ -38,6 +38,10 @@ def verdict_of(row: CallRow, by_log: Outcome | None = None) -> Span:
     outcome = row.verdict.outcome
     if outcome == Outcome.UNREAD and by_log:
         outcome = by_log
+    return row_span(outcome)
+
+
+def row_span(outcome: Outcome) -> Span:
     return _ROW_VERDICTS.get(outcome, outcome_span(outcome))
 
 

@@ -106,7 +106,7 @@ def verdict_lines(call: Call) -> list[Line]:
 
 def overruling_lines(call: Call) -> list[Line]:
     """Where the log says more than the judges do, as when they held a call whose model failed."""
-    is_overruled = call.judgments and call.verdict != decide_checks(call.checks)
+    is_overruled = call.judgments and call.verdict != decide_checks(call.panel_checks)
     return [result_line(call.verdict)] if is_overruled else []
 
 

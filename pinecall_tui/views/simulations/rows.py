@@ -7,12 +7,13 @@ from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.personas import PastSimulation
 from pinecall_tui.models.verdict import Check
 from pinecall_tui.views.calls.result import outcome_span
+from pinecall_tui.views.calls.rows import row_span
 from pinecall_tui.views.calls.transcript import verdict_line
 from pinecall_tui.views.lines import Line, Span, fit, line
 
 
-def past_row(past: PastSimulation, width: int) -> list[Span]:
-    words, role = outcome_span(past.outcome)
+def past_row(past: PastSimulation, outcome: Outcome, width: int) -> list[Span]:
+    words, role = row_span(outcome)
     name = fit(past.persona, min(width - 18, 22))
     return [
         (fit(words, 13), role),

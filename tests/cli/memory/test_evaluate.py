@@ -67,6 +67,13 @@ def test_remember_explains_a_wrong_extraction(org, project, cli):
     assert "add · preferences · Prefers mornings." in kept.out
 
 
+def test_a_forbidden_value_is_found_under_another_accent(org, cli):
+    org.hold()
+    Path("case.json").write_text(json.dumps(MORNINGS | {"expect": {"never_says": ["mórnings"]}}))
+    kept = cli("remember", "case.json", *AGENT)
+    assert (kept.code, "'mórnings' is in a fact" in kept.out) == (1, True)
+
+
 def test_remember_splits_waits_out_a_limit_and_is_never_green_on_nothing(
     org, cli, proxy, monkeypatch
 ):

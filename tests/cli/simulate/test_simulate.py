@@ -94,7 +94,7 @@ def test_a_crash_in_a_hook_is_broken_here_and_in_eval(simulate, cli, project):
     assert "KeyError" in checked.out
 
 
-def test_expectations_are_judged_though_their_judge_is_off(org, simulate):
+def test_expectations_are_judged_though_their_judge_is_off(org, simulate, cli):
     api = org.api()
     api("PUT", "/v1/agents/front-desk/judges/expected-outcome", {"on": False})
     persona = {"goal": '"Hello."', "style": "Brief.", "expects": ["The agent should book a visit."]}
@@ -103,6 +103,8 @@ def test_expectations_are_judged_though_their_judge_is_off(org, simulate):
     assert played.code == 1
     assert "✗ expected-outcome" in played.out
     assert "one eval a call" in played.err
+    again = cli("calls", "judge", re.search(r"call_\w+", played.out)[0])
+    assert (again.code, "what the persona expects" in again.out) == (2, True)
 
 
 @pytest.mark.parametrize(
