@@ -154,7 +154,12 @@ def test_apply_keeps_the_fields_of_memory_that_the_diagnosis_leaves_out(cli, org
     corners.save("team", memory={"remember": ["allergies"], "forget": ["card numbers"]})
     cli("cases", "propose", group)
     change = {"where": "memory", "change": {"remember": ["pets"]}}
-    proxy.rewrite(f"/groups/{group}", lambda reply: reply["group"]["proposal"].update(change))
+
+    def propose_memory(reply):
+        for listed in reply.get("groups", ()):
+            listed["proposal"].update(change)
+
+    proxy.rewrite("/groups", propose_memory)
     assert cli("cases", "apply", group, url=proxy.url).code == 0
     memory = corners.newest("yours")["config"]["memory"]
     assert memory == {"remember": ["pets"], "forget": ["card numbers"]}
