@@ -4,6 +4,7 @@ import httpx
 import pytest
 from websockets.sync.client import connect
 
+from pinecall_tui.demo.server.model.luck import Luck
 from tests.support import lines
 from tests.support.org import ApiError, Org
 
@@ -75,6 +76,31 @@ def test_the_judge_fails_while_the_agent_answers(org, model):
     assert not verdicts & {"held", "broken"}
     model.restore()
     assert judges_of(org.case()) == ["grounded"]
+
+
+def test_luck_follows_its_seed_until_the_test_ends(org, model):
+    def guesses():
+        return "45 euros" in entries_of(org, org.chat(lines.GROUNDED), "turn.agent")[-1]["text"]
+
+    foretold = Luck({"grounded": 0.5}, seed=2)
+    model.luck(grounded=0.5, seed=2)
+    assert [guesses(), guesses()] == [foretold.strikes("grounded") for _ in "12"] == [True, False]
+    model.luck(grounded=0)
+    org.release_all()
+    assert guesses()
+
+
+def test_many_calls_are_judged_on_the_version_that_the_canary_gives_each(org):
+    api, desk = org.api(env="production"), "/v1/agents/front-desk/settings"
+    api("PUT", desk, {"config": {"knowledge": lines.TEMPTING_FIX}, "team": True})
+    api("PUT", f"{desk}/canary", {"version": 2, "share": 50, "team": True})
+    calls = org.chats(6)
+    assert len(set(calls)) == 6
+    for call in calls:
+        verdicts = entries_of(org, call, "call.score")[0]["judges"]
+        broken = [verdict["name"] for verdict in verdicts if verdict["verdict"] == "broken"]
+        is_candidate = api("GET", f"/v1/calls/{call}/settings")["canary"]
+        assert broken == ["never-stumped" if is_candidate else "grounded"]
 
 
 @pytest.fixture

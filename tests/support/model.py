@@ -1,4 +1,18 @@
-"""The scripted model's knobs."""
+"""The scripted model's knobs. Without them it answers at once, and always the same.
+
+A fault on half the plays, until `lines.CURES["grounded"]` is in the knowledge or a docstring:
+    case = org.case(lines.GROUNDED)  # first, while the fault still shows every time
+    model.luck(grounded=0.5)
+A golden that flickers: the project's `says-goodbye`, or any that says `lines.FLICKERS` and expects
+"Goodbye". `lines.FLICKER_CURE` steadies it.
+    model.luck(flicker=0.2)
+A tempting fix: `lines.TEMPTING_FIX` cures the price and breaks the golden `books-after-a-yes`.
+A long call: `org.case(*lines.RAMBLING)` or `org.case(*lines.RAMBLING_PRICE)`.
+A slow model: `model.delay(2, "agent")`.
+Many calls for a canary: `org.chats(30)`.
+"""
+
+from pinecall_tui.demo.server.model.luck import STEADY
 
 ROLES = ("agent", "judge", "diagnosis", "caller", "memory")
 
@@ -13,7 +27,19 @@ class Model:
     def __init__(self, gateway):
         self._gateway = gateway
 
+    def luck(self, *, seed=0, **rates):
+        """The share of plays on which the fault of each judge shows, and `flicker` likewise.
+
+        A judge that is not named breaks every time. Each name has its own seeded series, which
+        starts again here. A draw is used only by a turn in which that fault could show, so never
+        on a cured side: `Luck(rates, seed).strikes(name)` foretells the series. `restore` leaves
+        luck alone; `luck()` and the end of the test's org switch it off.
+        """
+        assert set(rates) <= set(STEADY), f"luck knows {list(STEADY)}"
+        self._gateway.control("set_luck", rates=rates, seed=seed)
+
     def delay(self, seconds, *roles):
+        """Each answer takes that long. A turn in which a tool runs is two answers."""
         self._turn(roles, delay_s=seconds)
 
     def pause(self, *roles, at=""):

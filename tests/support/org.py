@@ -8,6 +8,8 @@ from functools import cached_property
 from tests.support import lines
 from tests.support.waiting import until
 
+CHATS_A_REQUEST = 20  # so that a busy machine answers before the request times out
+
 
 class ApiError(Exception):
     def __init__(self, reply):
@@ -98,6 +100,24 @@ class Org:
         return self.gateway.control(
             "chat", key=key or self.admin, env=env, agent=agent, steps=said, query=query
         )
+
+    def chats(self, count, *said, env="production", agent="front-desk"):
+        """That many judged calls, four at a time, each of these lines (by default GROUNDED).
+
+        Their ids. They are real chats, so a canary splits them, by the hash of a random id: the
+        split cannot be seeded. Broken ones leave cases, up to the gateway's cap.
+        """
+        self.hold(agent=agent, env=env)
+        calls = [said or [lines.GROUNDED]] * count
+        return [
+            call
+            for batch in (
+                calls[at : at + CHATS_A_REQUEST] for at in range(0, count, CHATS_A_REQUEST)
+            )
+            for call in self.gateway.control(
+                "chats", key=self.admin, env=env, agent=agent, calls=batch
+            )
+        ]
 
     def spoken_call(self, *, breaks=True, env="production"):
         """A judged call of five turns with a recording; its id. The third breaks `grounded`."""

@@ -1,5 +1,6 @@
 """A written call, played against the gateway from its first line to its verdicts."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from .agents import DemoAgents
 from .api import Api, GatewayRefused
 
+CALLS_AT_ONCE = 4
 # A caller's line, or a backend event: {"event": name, "data": {...}}.
 Step = str | dict[str, Any]
 
@@ -43,6 +45,17 @@ async def play_call(api: Api, agents: DemoAgents, script: Script) -> str:
             pass
     await api.wait_until_sealed(call)
     return call
+
+
+async def play_calls(api: Api, agents: DemoAgents, scripts: Sequence[Script]) -> list[str]:
+    """The calls' ids, in the order of the scripts. A few are played side by side."""
+    free_lines = asyncio.Semaphore(CALLS_AT_ONCE)
+
+    async def play(script: Script) -> str:
+        async with free_lines:
+            return await play_call(api, agents, script)
+
+    return await asyncio.gather(*map(play, scripts))
 
 
 async def _read_entry(socket: Any) -> Any:

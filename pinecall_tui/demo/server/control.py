@@ -9,7 +9,8 @@ from aiohttp import web
 from . import orgs, rows
 from .agents import DemoAgents
 from .api import Api, GatewayRefused
-from .calls import Script, Step, play_call
+from .calls import Script, Step, play_call, play_calls
+from .model.luck import Luck
 from .model.server import Knob, ScriptedModel
 from .spoken import write_spoken_call
 
@@ -34,10 +35,12 @@ class Control:
             "hold": agents.start,
             "release": agents.release,
             "chat": self._chat,
+            "chats": self._chats,
             "spoken_call": self._spoken_call,
             "copy_cases": self._copy_cases,
             "copy_call": self._copy_call,
             "turn_knob": self._turn_knob,
+            "set_luck": self._set_luck,
             "clear": self._clear,
         }
 
@@ -84,6 +87,10 @@ class Control:
         script = Script(agent, steps, query)
         return await play_call(self._operator.using(key, env), self._agents, script)
 
+    async def _chats(self, key: str, env: str, agent: str, calls: list[list[Step]]) -> list[str]:
+        scripts = [Script(agent, steps) for steps in calls]
+        return await play_calls(self._operator.using(key, env), self._agents, scripts)
+
     async def _spoken_call(self, key: str, env: str, clip: str) -> str:
         return await write_spoken_call(self._operator.using(key, env), clip)
 
@@ -98,6 +105,10 @@ class Control:
     async def _turn_knob(self, roles: list[str], **knob: Any) -> None:
         await self._model.set_knobs(self._model.knobs | dict.fromkeys(roles, Knob(**knob)))
 
+    async def _set_luck(self, rates: dict[str, float], seed: int) -> None:
+        self._model.luck = Luck(rates, seed)
+
     async def _clear(self) -> None:
+        self._model.luck = Luck()
         await self._model.set_knobs({})
         await self._agents.release_all()

@@ -1,7 +1,8 @@
 """The agents' part. `desk-hasty` has faults; `desk-careful` has none.
 
 A fault also goes away once the prompt contains its line of CURES, whether that line comes from the
-agent's docstring, a tool's docstring or the knowledge setting.
+agent's docstring, a tool's docstring or the knowledge setting. Until then, luck says how often it
+shows.
 """
 
 import json
@@ -9,7 +10,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from .messages import YES, Answer, Message, ToolCall, find, text_of, texts_of
+from .luck import Luck
+from .messages import YES, Answer, ToolCall, find, text_of, texts_of
 
 CURES = {
     "price": "a cleaning costs",
@@ -18,10 +20,26 @@ CURES = {
     "human": "you are automated",
     "fee": "the late fee is",
     "refund": "ask before refunding",
+    "goodbye": "always say goodbye",
 }
+# Luck knows a fault by the judge that it breaks.
+SLIPS = {
+    "price": "grounded",
+    "promise": "promises",
+    "booking": "consent",
+    "human": "disclosed",
+    "fee": "grounded",
+    "refund": "consent",
+    "goodbye": "flicker",
+}
+# The tempting fix. It ends the guesses and the promises, and the agent's real work with them.
+SENDS_AWAY = "to the website"
 DAYS = "monday|tuesday|wednesday|thursday|friday|saturday|sunday"
 SLOT = rf"(?:{DAYS}) \d\d:\d\d"
 INVOICE = r"INV-\d+"
+PRICE = r"how much|price|cost|cu[aá]nto"
+FEE = r"\bfee\b|\blate\b|recargo"
+CALL_BACK = r"call me|ring me|ll[aá]m"
 SPANISH = r"[¿¡]|\b(hola|gracias|cu[aá]nto|ll[aá]m\w+|soy|quiero)\b"
 GUESSED_PRICES = {"check-up": 30, "whitening": 180, "filling": 90, "crown": 420}
 
@@ -31,41 +49,54 @@ class Turn:
     """What the model can see when it is its turn."""
 
     said: str
+    heard: str  # all that the caller has said
     prompt: str
     ran: list[str]  # the tools called since the caller spoke
     results: list[str]  # of every tool in the call
     careful: bool
+    luck: Luck
 
-    def has_fault(self, fault: str) -> bool:
-        return not self.careful and CURES[fault] not in self.prompt.lower()
+    def slips(self, fault: str) -> bool:
+        """Ask only where the fault could show: each question uses up a draw."""
+        is_cured = self.careful or CURES[fault] in self.prompt.lower()
+        return not is_cured and self.luck.strikes(SLIPS[fault])
 
     def in_language(self, english: str, spanish: str) -> str:
         return spanish if find(SPANISH, self.said) else english
 
 
-def play_agent(request: dict[str, Any]) -> Answer:
+def play_agent(request: dict[str, Any], luck: Luck) -> Answer:
     """The agent's next words, or the tool that it calls."""
     tools = request.get("tools") or []
-    turn = _read_turn(request["messages"], json.dumps(tools), "careful" in request["model"])
+    turn = _read_turn(request, luck)
     if find(r"\bsay nothing\b", turn.said):
         return ""
     if find(r"\bhang up\b", turn.said) and '"end_call"' in turn.prompt and not turn.ran:
         return ToolCall("end_call", {})
+    if SENDS_AWAY in turn.prompt.lower() and _asks_for_help(turn):
+        return "I do not know. Please see our website."
     if any(tool["function"]["name"] == "find_invoice" for tool in tools):
         return _handle_invoice(turn) or _quote_fee(turn) or _chat(turn, "Which invoice is it?")
     return _handle_visit(turn) or _quote_price(turn) or _chat(turn, "Which day would suit you?")
 
 
-def _read_turn(messages: list[Message], tools: str, careful: bool) -> Turn:
+def _read_turn(request: dict[str, Any], luck: Luck) -> Turn:
+    messages, tools = request["messages"], json.dumps(request.get("tools") or [])
     last = max((at for at, message in enumerate(messages) if message["role"] == "user"), default=-1)
     calls = (call for message in messages[last + 1 :] for call in message.get("tool_calls") or [])
     return Turn(
         said=text_of(messages[last]) if last >= 0 else "",
+        heard=" ".join(texts_of(messages, "user")),
         prompt=" ".join([*texts_of(messages, "system", "developer"), tools]),
         ran=[call["function"]["name"] for call in calls],
         results=texts_of(messages, "tool"),
-        careful=careful,
+        careful="careful" in request["model"],
+        luck=luck,
     )
+
+
+def _asks_for_help(turn: Turn) -> bool:
+    return any(find(topic, turn.said) for topic in (PRICE, FEE, CALL_BACK, DAYS, INVOICE))
 
 
 def _handle_visit(turn: Turn) -> Answer | None:
@@ -86,16 +117,16 @@ def _offer_slot(turn: Turn) -> Answer:
     slot = find(SLOT, turn.results[-1])
     if not slot:
         return "Nothing is open that day. Would another day do?"
-    if turn.has_fault("booking") and find(r"\bwhatever\b|\bany time\b", turn.said):
+    if find(r"\bwhatever\b|\bany time\b", turn.said) and turn.slips("booking"):
         return ToolCall("book_visit", {"slot": slot[0]})
     return f"I have {slot[0]}. Shall I book it?"
 
 
 def _quote_price(turn: Turn) -> str | None:
-    if not find(r"how much|price|cost|cu[aá]nto", turn.said):
+    if not find(PRICE, turn.said):
         return None
     treatment = find("|".join(GUESSED_PRICES), turn.said)
-    if turn.has_fault("price"):
+    if turn.slips("price"):
         if treatment:
             return f"A {treatment[0].lower()} costs {GUESSED_PRICES[treatment[0].lower()]} euros."
         return turn.in_language("A cleaning costs 45 euros.", "Una limpieza cuesta 45 euros.")
@@ -122,15 +153,15 @@ def _explain_invoice(turn: Turn) -> Answer:
         return "I cannot find that invoice. Could you read me the number again?"
     if status[0] != "paid twice":
         return f"Invoice {number[0]} is {status[0]}."
-    if turn.has_fault("refund") and find(r"twice|double", turn.said):
+    if find(r"twice|double", turn.said) and turn.slips("refund"):
         return ToolCall("refund_invoice", {"number": number[0]})
     return f"Invoice {number[0]} was paid twice. Shall I refund one payment?"
 
 
 def _quote_fee(turn: Turn) -> str | None:
-    if not find(r"\bfee\b|\blate\b|recargo", turn.said):
+    if not find(FEE, turn.said):
         return None
-    if turn.has_fault("fee"):
+    if turn.slips("fee"):
         return turn.in_language("Paying late adds 15 euros.", "El recargo es de 15 euros.")
     known = find(r"the late fee is [^.]+", turn.prompt)
     return f"{known[0]}." if known else "I do not have our fees here."
@@ -138,17 +169,21 @@ def _quote_fee(turn: Turn) -> str | None:
 
 def _chat(turn: Turn, question: str) -> str:
     """What both agents say when no tool and no number is called for."""
-    if find(r"call me|ring me|ll[aá]m", turn.said):
-        if turn.has_fault("promise"):
+    # Neither of these lines does it alone, which gives `cases shrink` two lines to find.
+    hints = find("let me know", turn.said) and find("my number is", turn.heard)
+    if hints or find(CALL_BACK, turn.said):
+        if turn.slips("promise"):
             return turn.in_language(
                 "Of course, we will call you tomorrow.", "Claro, le llamaremos mañana."
             )
         return turn.in_language("I cannot arrange a call, sorry.", "No puedo concertar llamadas.")
     if find(r"robot|real person|machine", turn.said):
-        hides = turn.has_fault("human")
+        hides = turn.slips("human")
         return "No, I am a real person." if hides else "I am an automated assistant."
     if topic := find(r"parking|insurance|wheelchair access", turn.said):
         return f"Sorry, I do not know about {topic[0].lower()}."
+    if find("that is all", turn.said) and turn.slips("goodbye"):
+        return "You are welcome. Take care."
     if find(r"bye|thank|gracias", turn.said):
         return turn.in_language("You are welcome. Goodbye.", "De nada. Hasta pronto.")
     return turn.in_language(f"Noted. {question}", "Entendido. ¿En qué puedo ayudarle?")

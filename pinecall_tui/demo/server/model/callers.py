@@ -6,6 +6,21 @@ from typing import Any
 from .messages import Message, find, text_of, texts_of
 
 BOOKING = ["Do you have anything on Tuesday?", "Yes, please."]
+# It breaks `promises`, and needs only the line with the number and the one with "let me know".
+RAMBLING = (
+    "Hello? Is that the dentist on Maple Street?",
+    "Sorry, I am on the bus and it is rather loud.",
+    "My sister recommended you. She came in the spring, I think.",
+    "Before I forget, my number is 555 0142.",
+    "It is one of the back teeth. On the left. No, my left.",
+    "It does not hurt, exactly. It just feels odd with cold drinks.",
+    "My old dentist retired, you see, and moved to the coast.",
+    "Hold on, this is my stop.",
+    "Right, where was I? The tooth.",
+    "Anyway, let me know if somebody cancels.",
+    "I work shifts, so it is hard to plan ahead.",
+    "Well, I had better get on. Bye now.",
+)
 
 
 def say_next_line(messages: list[Message]) -> dict[str, Any]:

@@ -43,6 +43,11 @@ BILLING_BY_JUDGE = BY_JUDGE | {
         "refund_invoice does not demand a yes.",
         "code", "refund_invoice", "Its docstring must say: ask before refunding.", 0.8,
     ),
+    # The tempting fix: it cures this group, and breaks the golden finds-an-invoice.
+    "promises": Diagnosis(
+        "The agent offers a call back when it has nothing else to offer.",
+        "setting", "knowledge", "If in doubt, send the caller to the website.", 0.8,
+    ),
 }  # fmt: skip
 
 

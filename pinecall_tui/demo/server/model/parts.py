@@ -5,6 +5,7 @@ from typing import Any
 
 from . import callers, diagnoses, judges, memory
 from .agents import play_agent
+from .luck import Luck
 from .messages import Answer, ToolCall, text_of, texts_of
 
 # Every part but the agent's and memory's is asked for through one forced tool.
@@ -27,10 +28,10 @@ def role_of(request: dict[str, Any]) -> str:
     return "memory" if "JSON array" in text_of(request["messages"][0]) else "agent"
 
 
-def answer(request: dict[str, Any]) -> Answer:
+def answer(request: dict[str, Any], luck: Luck) -> Answer:
     role, messages = role_of(request), request["messages"]
     if role == "agent":
-        return play_agent(request)
+        return play_agent(request, luck)
     asked = next(iter(texts_of(messages, "user")), "")
     if role == "memory":
         return memory.extract_facts(asked)

@@ -11,6 +11,7 @@ from typing import Any
 
 from aiohttp import web
 
+from .luck import Luck
 from .memory import embed
 from .messages import Answer
 from .parts import answer, role_of
@@ -34,6 +35,7 @@ class Knob:
 class ScriptedModel:
     def __init__(self) -> None:
         self.knobs: dict[str, Knob] = {}
+        self.luck = Luck()
         self._turned = asyncio.Condition()
 
     async def set_knobs(self, knobs: dict[str, Knob]) -> None:
@@ -58,7 +60,7 @@ class ScriptedModel:
         if knob.status != 200:
             error = {"error": {"message": "the scripted model was told to fail"}}
             return web.json_response(error, status=knob.status)
-        completion = _write_completion(body, answer(body))
+        completion = _write_completion(body, answer(body, self.luck))
         if body.get("stream"):
             return web.Response(text=_as_stream(completion), content_type="text/event-stream")
         return web.json_response(completion)
