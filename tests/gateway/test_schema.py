@@ -25,6 +25,9 @@ PACKAGE = Path(pinecall_tui.__file__).parent
 PLAIN_READERS = {
     "actions/runs/suite": calls.GOLDEN,
     "models/cases": calls.GOLDEN,
+    "models/preflight": calls.GOLDEN,
+    "models/run_parts": calls.GOLDEN,
+    "actions/runs/preflight": calls.GOLDEN,
     "store/word_index": calls.GOLDEN,
     "views/cases/golden": calls.GOLDEN,
     "views/cases/page": calls.GOLDEN,
@@ -39,6 +42,7 @@ NOT_READERS = {"specs/parsing/fields", "views/runs/model_requests"}
 OTHERS = {
     "cli/test/specs_output": {"repeats"},
     "gateway/stream": {"network_stream"},
+    "models/preflight": {"properties"},
     "models/run_redaction": {"cases"},
     "screens/simulations/generate_dialog": {"n"},
 }
