@@ -102,7 +102,12 @@ class Session:
     @property
     def sync_context(self) -> SyncContext:
         return SyncContext(
-            self.credentials, self.home_gateway, self.store, self.identity, self.config
+            self.credentials,
+            self.home_gateway,
+            self.store,
+            self.identity,
+            self.config,
+            self._folder,
         )
 
     def name_of(self, member: str | None) -> str:

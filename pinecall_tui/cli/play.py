@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from pinecall_tui.actions.calls.recordings import copy_recording, find_log, open_recording
 from pinecall_tui.actions.calls.speaker import Speaker
+from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.core.errors import Problem
@@ -63,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     if args.from_s and args.from_s >= recording.duration_s:
         raise Problem(f"The recording lasts {recording.duration_s:.1f} s. Give an earlier --from.")
     if args.save:
-        _save(args, recording)
+        _save(args, session, call, recording)
     is_played = not args.save or args.from_s is not None
     if is_played:
         _play(recording, speaker, args.from_s or 0.0, [] if args.json else _cues(call, args.from_s))
@@ -73,12 +74,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _save(args: argparse.Namespace, recording: "Recording") -> None:
+def _save(args: argparse.Namespace, session: Session, call: Call, recording: "Recording") -> None:
     if args.save.suffix.lower() not in ("", ".ogg", ".oga", ".opus"):
         raise Problem(f"A recording is Ogg Opus. Save it as {args.save.with_suffix('.ogg')}.")
     if args.save.is_file():
         output.confirm(args, f"{args.save} exists. Overwrite it?")
-    copy_recording(recording.path, args.save)
+    copy_recording(session, call, recording.path, args.save)
     if not args.json:
         output.print_lines([output.done(f"Saved {clock(recording.duration_s)} to {args.save}")])
 

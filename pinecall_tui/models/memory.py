@@ -30,3 +30,18 @@ class ContactPage:
 
     texts_by_contact: dict[str, list[str]]
     next: str | None
+
+
+@dataclass(frozen=True)
+class Forgetting:
+    """What forgetting a contact did, and what it could not do."""
+
+    # How many facts the gateway erased, superseded ones included.
+    count: int
+    # What still contains them on the gateway: calls by id, cases by name.
+    calls: tuple[str, ...] = ()
+    cases: tuple[str, ...] = ()
+    # Whose memory of the contact this key cannot reach.
+    unreached: str | None = None
+    # Why the two lists may be short, or this machine not clean.
+    problem: str | None = None

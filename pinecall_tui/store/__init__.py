@@ -15,13 +15,16 @@ if TYPE_CHECKING:
         engine,
         erasure,
         files,
+        forgetting,
         inbox,
         judges,
         monitors,
         outbox,
         personas,
+        quoted_calls,
         recordings,
         records,
+        redaction,
         replays,
         run_erasure,
         run_writes,
@@ -31,8 +34,11 @@ if TYPE_CHECKING:
         settings,
         specs,
         stranded,
+        tombstones,
+        untracked_files,
         word_index,
         writes,
+        written_files,
     )
 else:
     __getattr__ = lazy_modules(__name__)

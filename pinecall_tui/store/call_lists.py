@@ -31,12 +31,3 @@ def nearest_list(store: Store, wanted: CallFilter) -> tuple[CallList, float | No
 def cached_filters(store: Store) -> list[CallFilter]:
     cached = documents.documents(store, documents.CALL_LIST).values()
     return [CallFilter(**document["filter"]) for document in cached]
-
-
-def calls_without_case(store: Store) -> list[tuple[str, str]]:
-    """The id and environment of each cached log whose erasure no case would tell us of."""
-    rows = store.cache.rows(
-        "select id, env from calls where unreadable is null"
-        " and not exists (select 1 from cases where source_call = calls.id) order by id"
-    )
-    return [(call, env) for call, env in rows]

@@ -34,3 +34,12 @@ def unread_waiting_calls(store: Store) -> list[tuple[str, str]]:
         [PENDING],
     )
     return [(call, env) for call, env in rows]
+
+
+def calls_with_memory(store: Store) -> list[Call]:
+    """The cached logs that recalled or taught something."""
+    sql = """select id, env, entries from calls where instr(entries, '"facts":[{')"""
+    return [
+        Call(call_id, env, store.cache.parsed(entries) or [])
+        for call_id, env, entries in store.cache.rows(sql)
+    ]

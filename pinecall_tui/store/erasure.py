@@ -1,4 +1,4 @@
-"""Removing what the gateway has erased from the rows, the index, the recordings and the log."""
+"""Removing what the gateway has erased from the store, and from the files that we wrote."""
 
 import contextlib
 import json
@@ -8,12 +8,23 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import delete, insert
 from sqlmodel import Session, col, select
 
-from pinecall_tui.models.cases import Group
-from pinecall_tui.store import calls, documents, recordings, run_erasure, runs
+from pinecall_tui.models.cases import Case, Group
+from pinecall_tui.store import (
+    calls,
+    documents,
+    forgetting,
+    inbox,
+    recordings,
+    redaction,
+    run_erasure,
+    runs,
+    tombstones,
+    written_files,
+)
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
-from pinecall_tui.store.records import batches, body_of, emptied, group_record, is_newer
-from pinecall_tui.store.schema.tables import CallRecord, CaseRecord, DocumentRecord, GroupRecord
+from pinecall_tui.store.records import batches, body_of, group_record, is_newer
+from pinecall_tui.store.schema.tables import CallRecord, CaseRecord, DocumentRecord
 from pinecall_tui.store.word_index import OPTIMIZE, UNINDEX, index_cases_of
 
 
@@ -24,17 +35,18 @@ def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> None:
         with erasing(store) as session:
             found = session.exec(select(CaseRecord).where(col(CaseRecord.id).in_(batch))).all()
             gone = [record for record in found if not is_newer(record.written_at, asked_at)]
-            uncached = (played.keys() & batch) - {record.id for record in found}
+            uncached = set(batch) - {record.id for record in found}
+            _add_tombstones(store, gone, uncached)
             names = [
                 *((record.agent, record.name) for record in gone),
-                *(played[case_id] for case_id in uncached),
+                *(played[case_id] for case_id in uncached & played.keys()),
             ]
             for replays in batches(run_erasure.erase_cases(store, names)):
                 _delete_calls(store, session, replays)
             for record in gone:
                 session.delete(record)
                 session.connection().execute(UNINDEX, {"seq": record.seq})
-            _empty_groups(store, session, {record.group_id for record in gone})
+            _redact_groups(store, session, gone)
             sources = {record.source_call for record in gone if record.source_call}
             still_used = select(CaseRecord.source_call).where(
                 col(CaseRecord.source_call).in_(sources)
@@ -42,21 +54,41 @@ def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> None:
             orphans = sorted(sources.difference(session.exec(still_used)))
             _note_erased(session, [record.id for record in gone])
             _delete_calls(store, session, orphans)
+    written_files.remove_erased(store)
 
 
-def _empty_groups(store: Store, session: Session, ids: set[str | None]) -> None:
-    """If the gateway has cases of it that the cache has not, the next read says so."""
-    still_used = select(CaseRecord.group_id).where(col(CaseRecord.group_id).in_(ids))
-    empty = col(GroupRecord.id).in_(ids.difference(session.exec(still_used)))
-    for record in session.exec(select(GroupRecord).where(empty)).all():
-        if wire := store.cache.parsed(record.body):
-            session.merge(group_record(emptied(Group.from_wire(wire | {"cases": 0}))))
+def _add_tombstones(store: Store, gone: list[CaseRecord], uncached: set[str]) -> None:
+    tombstones.add(store, tombstones.CASE, [*uncached, *(record.id for record in gone)])
+    # The oldest of each group was there for as long as any of the others.
+    for group_id, born_at in _births(gone).items():
+        group = inbox.group_by_id(store, group_id)
+        diagnosed_at = group.wire.get("proposed_at") if group else None
+        tombstones.add_lost_case(store, group_id, born_at, diagnosed_at or 0)
+
+
+def _births(cases: list[CaseRecord]) -> dict[str, float]:
+    newest_first = sorted(cases, key=lambda record: -record.seq)
+    return {record.group_id: record.seq / 1_000_000 for record in newest_first if record.group_id}
+
+
+def _redact_groups(store: Store, session: Session, gone: list[CaseRecord]) -> None:
+    """If the gateway has cases of one that the cache has not, the next read says so."""
+    for group_id in _births(gone):
+        if group := inbox.group_by_id(store, group_id):
+            members = select(CaseRecord).where(CaseRecord.group_id == group_id)
+            left = session.exec(members.order_by(col(CaseRecord.seq))).first()
+            wire = store.cache.parsed(left.body) if left else None
+            group = group if wire else Group.from_wire(group.wire | {"cases": 0})
+            oldest = Case.from_wire(wire) if wire else None
+            session.merge(group_record(redaction.of_group(store, group, oldest)))
 
 
 def erase_calls(store: Store, ids: Iterable[str]) -> bool:
     """For calls that the gateway has erased: the runs that quote them lose their words too."""
     erased = list(ids)
     run_erasure.erase_calls(store, erased)
+    written_files.remove_erased(store)
+    forgetting.forget_facts_of_erased_calls(store)
     return drop_calls(store, erased)
 
 
@@ -94,11 +126,21 @@ def unlist_calls(store: Store, ids: Iterable[str]) -> None:
     store.cache.empty_log()
 
 
+def drop_list(store: Store, key: str) -> None:
+    with writing(store.cache) as session:
+        if record := session.get(DocumentRecord, (documents.CALL_LIST, key)):
+            session.delete(record)
+    store.cache.empty_log()
+
+
 def _unlist(session: Session, ids: set[str]) -> None:
     lists = select(DocumentRecord).where(DocumentRecord.kind == documents.CALL_LIST)
     for record in session.exec(lists).all():
         if any(call_id in record.body for call_id in ids):
             page = json.loads(record.body)
+            if page.get("filter", {}).get("words"):  # they found the call, so they are its words
+                session.delete(record)
+                continue
             rows = [row for row in page["calls"] if row["call"] not in ids]
             last = rows[-1]["call"] if rows and page["next"] else None
             record.body = body_of(page | {"calls": rows, "next": last})

@@ -217,3 +217,12 @@ def ids_with_status(store: Store, status: str | None = None) -> set[str]:
 
 def group_bodies(store: Store) -> dict[str, str]:
     return dict(store.cache.rows("select id, body from groups"))
+
+
+def oldest_of_group(store: Store, group_id: str) -> Case | None:
+    return next(iter(_cases(store, "group_id = ? order by seq limit 1", group_id)), None)
+
+
+def size_of_group(store: Store, group_id: str) -> int:
+    """Of its cases, how many are cached."""
+    return int(store.cache.value("select count(*) from cases where group_id = ?", [group_id]) or 0)

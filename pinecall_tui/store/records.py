@@ -12,7 +12,6 @@ from pinecall_tui.store.schema.tables import GroupRecord
 T = TypeVar("T")
 # Short transactions, so that a long sync never blocks another writer.
 _ROWS_A_WRITE = 500
-_NO_CASES = "Its cases were forgotten, or their calls erased."
 
 
 def batches(items: Iterable[T]) -> Iterator[list[T]]:
@@ -28,11 +27,6 @@ def body_of(value: object) -> str:
 def is_newer(written_at: float, asked_at: float) -> bool:
     """A row dated in the future is from before the clock was set back, and protects nothing."""
     return asked_at < written_at <= time.time()
-
-
-def emptied(group: Group) -> Group:
-    """The gateway keeps the cause and the diagnosis, which quote the cases that it erased."""
-    return Group.from_wire(group.wire | {"cause": _NO_CASES, "proposal": None})
 
 
 def group_record(group: Group) -> GroupRecord:

@@ -11,10 +11,13 @@ from pinecall_tui.core.text import Json
 from pinecall_tui.models.run_redaction import Redaction, alias_of, evidence_without
 from pinecall_tui.models.runs import RUNNING
 from pinecall_tui.models.wire.runs import RunRow
+from pinecall_tui.store import tombstones
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.schema.tables import ErasureRecord, RunPartRecord
 from pinecall_tui.store.specs import erase_words
+
+_PROSE = ("reason", "outcome", "error")
 
 
 def redaction_of(session: Session, agent: str, started_at: float) -> Redaction:
@@ -24,7 +27,7 @@ def redaction_of(session: Session, agent: str, started_at: float) -> Redaction:
 
 
 def fill_part(
-    session: Session, record: RunPartRecord, part: RunRow, setup: Json | None
+    store: Store, session: Session, record: RunPartRecord, part: RunRow, setup: Json | None
 ) -> list[str]:
     """The one way into a stored part. It says which of the part's calls are to be erased."""
     redaction = redaction_of(session, record.agent, record.started_at)
@@ -33,6 +36,9 @@ def fill_part(
         part, setup = redaction.part(part), setup and redaction.setup(setup)
     if calls:
         record.evidence = json.dumps(evidence_without(json.loads(record.evidence), calls))
+    played = (opened["call"] for opened in part.get("calls") or ())
+    if tombstones.among(store, tombstones.RECALLER, played):
+        part = tombstones.forgotten_facts(store).without(part, _PROSE)
     for call in calls:
         if call not in redaction.erased:
             session.merge(ErasureRecord(key=call, erased_at=max(time.time(), record.started_at)))
@@ -57,16 +63,29 @@ def erase_calls(store: Store, ids: Collection[str]) -> None:
 def _erase(store: Store, keys: Collection[str], words: Iterable[str]) -> list[str]:
     if not keys or not store.state.is_ready:
         return []
-    calls, sought = [], {*keys, *words}
     with writing(store.state) as session:
         # The gateway's clock may be ahead of ours.
         now = max(time.time(), session.exec(select(func.max(RunPartRecord.started_at))).one() or 0)
         for key in keys:
             session.merge(ErasureRecord(key=key, erased_at=now))
-        for part_id in session.exec(select(col(RunPartRecord.id))).all():
-            record = session.get_one(RunPartRecord, part_id)
-            if any(key in record.body or key in (record.ask or "") for key in sought):
-                part, setup = store.state.parsed(record.body), store.state.parsed(record.ask)
-                calls += fill_part(session, record, part, setup)
+        calls = _fill_again(store, session, {*keys, *words})
     store.state.empty_log()
+    return calls
+
+
+def fill_parts_again(store: Store, call_ids: Collection[str]) -> None:
+    """For the parts that played these calls, once a fact that they recalled is forgotten."""
+    if call_ids:
+        with writing(store.state) as session:
+            _fill_again(store, session, call_ids)
+        store.state.empty_log()
+
+
+def _fill_again(store: Store, session: Session, sought: Collection[str]) -> list[str]:
+    calls = []
+    for part_id in session.exec(select(col(RunPartRecord.id))).all():
+        record = session.get_one(RunPartRecord, part_id)
+        if any(key in record.body or key in (record.ask or "") for key in sought):
+            part, setup = store.state.parsed(record.body), store.state.parsed(record.ask)
+            calls += fill_part(store, session, record, part, setup)
     return calls

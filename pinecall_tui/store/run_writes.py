@@ -8,7 +8,7 @@ from sqlmodel import Session
 from pinecall_tui.models.evidence import Evidence
 from pinecall_tui.models.runs import RUNNING, Run, score_rows
 from pinecall_tui.models.wire.runs import RunRow
-from pinecall_tui.store import documents, erasure, runs
+from pinecall_tui.store import documents, erasure, runs, tombstones
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
@@ -44,8 +44,10 @@ def save_call_documents(store: Store, kind: str, by_call: Mapping[str, object]) 
         return False
     with writing(store.cache) as session:
         allowed = [call for call in by_call if not runs.is_erased(store, call)]
+        facts = tombstones.forgotten_facts(store)
         for call in allowed:
-            session.merge(DocumentRecord(kind=kind, key=call, body=json.dumps(by_call[call])))
+            body = json.dumps(facts.without(by_call[call]))
+            session.merge(DocumentRecord(kind=kind, key=call, body=body))
     return bool(allowed)
 
 
@@ -79,7 +81,7 @@ def _update(
     stored = store.state.parsed(record.body)
     # A reply that is no further along says nothing new, and may have been overtaken.
     newest = stored if stored and _progress(stored) >= _progress(part) else _without_asked(part)
-    return fill_part(session, record, newest, ask)
+    return fill_part(store, session, record, newest, ask)
 
 
 def _progress(part: RunRow) -> tuple[bool, int, int]:

@@ -6,10 +6,12 @@ from dataclasses import asdict, replace
 
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.specs import SpecResult, Tokens, ToolUse, Turn
+from pinecall_tui.store import tombstones
 from pinecall_tui.store.files import Store
 
 # For each environment.
 MOST_KEPT = 500
+_PROSE = ("summary", "greeting", "said", "reply")
 ERASED = "The call was erased, and its words with it."
 
 
@@ -50,6 +52,15 @@ def erase_words(store: Store, calls: Collection[str]) -> None:
                 "update spec_results set call = null, body = ? where id = ?",
                 [json.dumps(left), row],
             )
+
+
+def remove_forgotten_facts(store: Store, calls: Collection[str]) -> None:
+    sought = "select id, body from spec_results where call in (select value from json_each(?))"
+    facts = tombstones.forgotten_facts(store)
+    for row, body in store.state.rows(sought, [json.dumps([*calls])]):
+        left = json.dumps(facts.without(store.state.parsed(body), _PROSE))
+        with store.state.transaction() as connection:
+            connection.execute("update spec_results set body = ? where id = ?", [left, row])
 
 
 def _without_words(result: SpecResult) -> SpecResult:

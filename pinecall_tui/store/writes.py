@@ -9,11 +9,11 @@ from sqlmodel import Session, col, select
 
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case, Group
-from pinecall_tui.store import calls, documents, inbox
+from pinecall_tui.store import calls, documents, forgetting, inbox, redaction
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.erasure import erased_since
 from pinecall_tui.store.files import Store
-from pinecall_tui.store.records import batches, body_of, emptied, group_record, is_newer
+from pinecall_tui.store.records import batches, body_of, group_record, is_newer
 from pinecall_tui.store.schema.tables import CallRecord, CaseRecord, DocumentRecord, GroupRecord
 from pinecall_tui.store.word_index import index_cases, index_cases_of
 
@@ -21,7 +21,7 @@ from pinecall_tui.store.word_index import index_cases, index_cases_of
 def save_cases(store: Store, cases: Sequence[Case], asked_at: float) -> bool:
     """`asked_at` is when the request went out: a row written since then is left alone."""
     has_changed = False
-    for batch in batches(cases):
+    for batch in batches(redaction.of_cases(store, cases)):
         stored = inbox.bodies_of(store, (case.id for case in batch))
         if changed := [case for case in batch if stored.get(case.id) != body_of(case.wire)]:
             _write_cases(store, changed, asked_at)
@@ -71,6 +71,8 @@ def _record_of(seq: int, case: Case) -> dict[str, object]:
 
 
 def save_call(store: Store, call: Call, asked_at: float = math.inf) -> bool:
+    forgetting.note_log(store, call)
+    call = redaction.of_call(store, call)
     if calls.cached_call(store, call.id) == call:
         return False
     with writing(store.cache) as session:
@@ -86,7 +88,9 @@ def save_call(store: Store, call: Call, asked_at: float = math.inf) -> bool:
 
 def save_groups(store: Store, groups: Sequence[Group], asked_at: float, *, is_all: bool) -> bool:
     stored = inbox.group_bodies(store)
-    groups = [group if group.size else emptied(group) for group in groups]
+    groups = [
+        redaction.of_group(store, group, inbox.oldest_of_group(store, group.id)) for group in groups
+    ]
     changed = {group.id: group for group in groups if stored.get(group.id) != body_of(group.wire)}
     gone = stored.keys() - {group.id for group in groups} if is_all else set()
     if not changed and not gone:
@@ -100,12 +104,16 @@ def save_groups(store: Store, groups: Sequence[Group], asked_at: float, *, is_al
                 session.merge(group_record(group))
             elif old:
                 session.delete(old)
-    if any(not changed[group_id].size for group_id in changed.keys() & stored.keys()) or gone:
+    if gone or any(
+        body_of(changed[group_id].cause) not in stored[group_id]
+        for group_id in changed.keys() & stored.keys()
+    ):
         store.cache.empty_log()
     return True
 
 
 def save_document(store: Store, kind: str, key: str, value: object) -> bool:
+    value = redaction.of_document(store, value)
     has_changed: bool = documents.document(store, kind, key) != value
     if has_changed:
         with writing(store.cache) as session:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
         calibration,
         calls,
         context,
+        erasures,
         events,
         feed,
         flush,

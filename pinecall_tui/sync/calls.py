@@ -7,13 +7,14 @@ from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway import calls
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.models.call_lists import CallFilter, CallList
-from pinecall_tui.store import call_lists, documents, erasure, writes
+from pinecall_tui.store import call_lists, documents, erasure, quoted_calls, runs, writes
 from pinecall_tui.sync.context import SyncContext
-from pinecall_tui.sync.pull import is_lasting
 
 PAGE = 100
 MOST_CACHED = 2000
 RECHECKED_A_PASS = 20
+# What reading a page costs the gateway, in questions about one call.
+_ASKS_A_PAGE = 10
 _LAST_RECHECKED = "last rechecked call"
 
 
@@ -79,35 +80,52 @@ def pull_older(context: SyncContext, wanted: CallFilter) -> bool:
     return _save(context, wanted, longer) | _forget(context, erased)
 
 
-def recheck_calls(context: SyncContext) -> bool:
-    """Nothing announces an erasure: read the cached lists again, and check a few cached logs."""
+def recheck_calls(context: SyncContext, most_asked: int | None = RECHECKED_A_PASS) -> bool:
+    """Nothing announces an erasure. Read the cached lists again, then look for every other call
+    that we have words of: in longer lists, and at last one by one, `most_asked` of them in turn."""
     has_changed, listed = False, set[str]()
     for wanted in call_lists.cached_filters(context.store):
         if wanted.env in context.identity.environments:
-            depth = len((call_lists.cached_list(context.store, wanted) or CallList()).rows)
-            try:
-                has_changed |= pull_newest(context, wanted, depth)
-            except Refused as refusal:
-                if not is_lasting(refusal):
-                    raise
-                continue
+            before = call_lists.cached_list(context.store, wanted) or CallList()
+            has_changed |= pull_newest(context, wanted, len(before.rows))
             cached = call_lists.cached_list(context.store, wanted) or CallList()
             listed |= {row.id for row in cached.rows}
-    unsure = [
-        (call, env)
-        for call, env in call_lists.calls_without_case(context.store)
-        if call not in listed and env in context.identity.environments
-    ]
+            # The words that found an erased call are that call's words.
+            if wanted.words and any(runs.is_erased(context.store, row.id) for row in before.rows):
+                erasure.drop_list(context.store, call_lists.key_of(wanted))
+    quoted, unsure = quoted_calls.without_case(context.store), list[tuple[str, str]]()
+    for env in context.identity.environments:
+        sought = {call for call, place in quoted.items() if place == env} - listed
+        unsure += [(call, env) for call in _unlisted(context, env, sought)]
     last = documents.document(context.store, _LAST_RECHECKED) or ""
-    if turn := sorted(unsure, key=lambda pair: pair[0] <= last)[:RECHECKED_A_PASS]:
+    if turn := sorted(unsure, key=lambda pair: (pair[0] <= last, pair))[:most_asked]:
         has_changed |= _forget(context, _erased_among(context, turn))
-        if len(unsure) > RECHECKED_A_PASS:
+        if len(unsure) > len(turn):
             writes.save_document(context.store, _LAST_RECHECKED, "", turn[-1][0])
     return has_changed
 
 
+def _unlisted(context: SyncContext, env: str, sought: set[str]) -> set[str]:
+    """One page answers for 200 calls, so pages are read while that is cheaper than asking."""
+    pages = read_pages(context.gateway, CallFilter(env), size=calls.MOST_A_PAGE)
+    read = 0
+    while len(sought) > RECHECKED_A_PASS + read * _ASKS_A_PAGE and (page := next(pages, None)):
+        sought, read = sought - {row.id for row in page.rows}, read + 1
+    return sought
+
+
 def _erased_among(context: SyncContext, asked: list[tuple[str, str]]) -> list[str]:
-    return [call for call, env in asked if not calls.exists(context.gateway.in_env(env), call)]
+    return [call for call, env in asked if _is_erased(context.gateway.in_env(env), call)]
+
+
+def _is_erased(gateway: Gateway, call: str) -> bool:
+    try:
+        return not calls.exists(gateway, call)
+    except Refused as refusal:
+        # One call that this key may no longer read says nothing of the others.
+        if refusal.status != 403:
+            raise
+        return False
 
 
 def _save(context: SyncContext, wanted: CallFilter, listed: CallList) -> bool:

@@ -1,5 +1,6 @@
 """What every part of sync works with."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from pinecall_tui.core.config import Config
@@ -18,3 +19,5 @@ class SyncContext(NamedTuple):
     store: Store
     identity: Identity
     config: Config
+    # The working folder, whose project may have files that quote erased calls.
+    folder: Path | None = None

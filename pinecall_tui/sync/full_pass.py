@@ -13,8 +13,9 @@ from pinecall_tui.models.decisions import Decision
 from pinecall_tui.store import inbox, outbox
 from pinecall_tui.store.stranded import Stranded
 from pinecall_tui.sync import pull, whole_list
-from pinecall_tui.sync.calls import pull_newest, recheck_calls
+from pinecall_tui.sync.calls import pull_newest
 from pinecall_tui.sync.context import SyncContext
+from pinecall_tui.sync.erasures import check_files_removed, pull_erasures
 from pinecall_tui.sync.events import Flushed
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
 from pinecall_tui.sync.judges import pull_judges
@@ -93,6 +94,7 @@ def _pass(context: SyncContext, flushed: Flushed) -> Report:
     has_changed = whole_list.pull_whole_list(context)
     extras = _Extras(context)
     extras.read_all()
+    check_files_removed(context)
     tallies = inbox.tallies(context.store)
     return Report(
         cases=sum(tallies.values()),
@@ -127,7 +129,6 @@ class _Extras:
         self._read("the groups", pull.pull_groups)
         self._read("the agents and members", pull.pull_directory)
         self._read("the broken calls that have no case", pull_not_kept)
-        self._read("which cached calls were erased", recheck_calls)
         for env in envs:
             self._read(f"the runs in {env}", partial(pull_runs, env=env))
             self._read(f"the runs' logs in {env}", partial(pull_newest_logs, env=env))
@@ -141,6 +142,7 @@ class _Extras:
                 self._read(f"{agent}'s {what} in {env}", step)
         for call, env in pull.unread_calls(context):
             self._read(call, partial(self._pull_call, call=call, env=env))
+        self._read("which calls were erased", partial(pull_erasures, most_asked=None))
 
     def _pull_call(self, context: SyncContext, call: str, env: str) -> bool:
         self.calls_read += pull.pull_call(context, call, env).unreadable is None

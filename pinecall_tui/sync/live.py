@@ -14,8 +14,8 @@ from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store import documents
 from pinecall_tui.sync import events, pull, whole_list
 from pinecall_tui.sync.calibration import pull_inbox_judges
-from pinecall_tui.sync.calls import recheck_calls
 from pinecall_tui.sync.context import SyncContext
+from pinecall_tui.sync.erasures import pull_erasures
 from pinecall_tui.sync.feed import Feed
 from pinecall_tui.sync.flush import Flusher, next_of_each_case, seconds_until_due
 from pinecall_tui.sync.health import Health
@@ -55,7 +55,7 @@ class LiveSync:
         self._tries: Counter[str] = Counter()
         self._stamps: tuple[object, ...] = ()
         self._polled: pull.Polled | None = None
-        self._is_list_stale = False
+        self._is_list_stale = self._has_read_all = False
         self._list_retry_s = 0.0
         self._is_stopped = False
         self._child: subprocess.Popen[str] | None = None
@@ -77,7 +77,7 @@ class LiveSync:
         self.keep_fresh("directory", pull.pull_directory, 300)
         self.keep_fresh("not kept", pull_not_kept, 60)
         self.keep_fresh("inbox judges", pull_inbox_judges, 300)
-        self.keep_fresh("erased calls", recheck_calls, 300)
+        self.keep_fresh("erased calls", pull_erasures, 300)
         self.keep_fresh("firings", self._read_monitors, 60)
         self._reads.add("calls", self._guarded(self._read_waiting_calls))
         self._bulk.add("whole list", self._guarded(self._try_whole_list))
@@ -314,6 +314,9 @@ class LiveSync:
     def _after_whole_list(self, again_s: float) -> float:
         if self._health.is_reading_all:
             self.nudge("not kept")
-        self._is_list_stale, self._list_retry_s = False, 0.0
+        if not self._has_read_all:
+            # Only now can a project's older files be told to quote a case that has gone.
+            self.nudge("erased calls")
+        self._is_list_stale, self._list_retry_s, self._has_read_all = False, 0.0, True
         self._health.note_reading_all(False)
         return again_s

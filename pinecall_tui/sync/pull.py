@@ -10,13 +10,13 @@ from pinecall_tui.gateway import accounts, calls, cases
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import PENDING, Case, Group
 from pinecall_tui.store import calls as stored_calls
-from pinecall_tui.store import documents, erasure, inbox, runs, writes
+from pinecall_tui.store import documents, erasure, inbox, redaction, runs, writes
 from pinecall_tui.sync.context import SyncContext
 
 # Past this size a group is no cheaper to read than the whole list.
 _LARGE_GROUP = 500
 NOT_YOURS = "The call is in a colleague's sandbox corner, or has been erased."
-ERASED = "The call, or the case that it replayed, has been erased."
+ERASED = redaction.ERASED_CALL
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from pinecall_tui.core.errors import Problem, Unreachable, retry_after_of
 from pinecall_tui.gateway import cases
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.models.identity import Identity
-from pinecall_tui.store import documents, inbox, runs
+from pinecall_tui.store import documents, inbox, runs, written_files
 from pinecall_tui.store.files import Store
 from pinecall_tui.sync.context import SyncContext
 
@@ -35,6 +35,7 @@ def pull_whole_list(context: SyncContext) -> bool:
     store, asked_at = context.store, time.time()
     whole = cases.list_cases(context.gateway)
     known = inbox.ids_with_status(store) | runs.played_cases(store, asked_at).keys()
+    known |= written_files.quoted_cases(store, asked_at)
     gone = known - {case.id for case in whole.cases}
     has_changed = False
     if (

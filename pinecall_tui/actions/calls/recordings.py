@@ -12,8 +12,10 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, Unreachable
 from pinecall_tui.core.files import real_path
 from pinecall_tui.models.calls import Call
+from pinecall_tui.store import written_files
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.recordings import cached_recording, save_recording
+from pinecall_tui.store.written_files import Quotes
 
 
 def _why_unrecorded(call: Call) -> str:
@@ -86,7 +88,7 @@ def find_log(session: Session, call_id: str, *, offline: bool = False) -> Call:
     return call
 
 
-def copy_recording(cached: Path, target: Path) -> None:
+def copy_recording(session: Session, call: Call, cached: Path, target: Path) -> None:
     """Under another name first, so that a full disk costs nobody the file that was there."""
     place = real_path(target)
     if place.exists() and not place.is_file():
@@ -103,3 +105,4 @@ def copy_recording(cached: Path, target: Path) -> None:
         raise Problem(
             f"{target} cannot be written: {error.strerror}. Check the folder and its free space."
         ) from None
+    written_files.track(session.store, target, Quotes({call.id: call.env}))

@@ -1,10 +1,14 @@
-"""Gathering the cases and calls that a group's brief quotes."""
+"""Gathering the cases and calls that a group's brief quotes, and saving it."""
+
+from pathlib import Path
 
 from pinecall_tui import sync
 from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases import Group
-from pinecall_tui.store import inbox
+from pinecall_tui.store import inbox, written_files
 from pinecall_tui.store.calls import cached_call, has_call
+from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.groups.brief import MOST_NAMED, MOST_SHOWN, brief_text
 
 
@@ -23,3 +27,18 @@ def write_brief(session: Session, group: Group) -> str:
     """From the cache alone, so it works offline."""
     cases = inbox.cases_of_group(session.store, *group.ids, limit=MOST_NAMED)
     return brief_text(group, cases, lambda case: cached_call(session.store, case.source_call))
+
+
+def save_brief(session: Session, group_id: str) -> Path:
+    """As the group is now: a case may have been erased while its brief was on screen."""
+    if (group := inbox.group_by_id(session.store, group_id)) is None:
+        raise Problem("The group has gone from the gateway, so no brief was saved.")
+    cases = inbox.cases_of_group(session.store, group.id, limit=MOST_NAMED)
+    calls = {case.source_call: None for case in cases if case.source_call}
+    path, quotes = (
+        brief_path(session, group),
+        Quotes(calls, [case.id for case in cases], [group.id]),
+    )
+    if not written_files.write(session.store, path, write_brief(session, group), quotes):
+        raise Problem("One of the group's calls was just erased, so no brief was saved. Try again.")
+    return path

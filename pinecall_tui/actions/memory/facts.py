@@ -47,12 +47,6 @@ def forget_question(session: Session, contact: str) -> str:
     return f"Erase all that is remembered about {check_contact(contact)}, {place}, for good?"
 
 
-def forget_contact(session: Session, contact: str) -> int:
-    """How many facts went, superseded ones included."""
-
-    return gateway.memory.forget_contact(session.gateway, check_contact(contact))
-
-
 def end_fact(session: Session, fact: Fact) -> None:
     """It is no longer recalled, and stays in the contact's history."""
 

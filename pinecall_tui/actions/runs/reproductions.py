@@ -7,13 +7,14 @@ from pathlib import Path
 from pinecall_tui.actions.calls.find import cached_or_pulled
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
-from pinecall_tui.core.files import json_text, write_text
+from pinecall_tui.core.files import OWN_FOLDER, hide_from_git, json_text
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.plays import Play
 from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.project.layout import safe_file_name
-from pinecall_tui.store import documents
+from pinecall_tui.store import documents, inbox, written_files
 from pinecall_tui.store.runs import ASKED
+from pinecall_tui.store.written_files import Quotes
 
 _SPOKEN = "A spoken run builds its requests on the voice worker, so the gateway has none to list."
 _NOT_SENT = "The gateway sent no requests for this play."
@@ -25,13 +26,24 @@ def write_reproductions(session: Session, run: Run, suite: Sequence[Playable]) -
     """A file for each broken or flaky cell, in the project's `.pinecall/evals/<run>/`."""
     broken = [cell for cell in run.cells.values() if cell.outcome.is_fault]
     declared = {golden.name: golden.golden for golden in suite}
-    folder, paths = session.project.root / ".pinecall" / "evals" / safe_file_name(run.id), []
+    hide_from_git(own := session.project.root / OWN_FOLDER)
+    folder, paths = own / "evals" / safe_file_name(run.id), []
     for cell, stem in zip(broken, _stems(broken), strict=True):
-        paths.append(folder / f"{stem}.json")
+        path = folder / f"{stem}.json"
         document = _reproduction(session, run, cell, declared.get(cell.golden))
-        # It contains callers' words.
-        write_text(paths[-1], json_text(document), mode=0o600)
+        quotes = _quotes(session, run, document)
+        if written_files.write(session.store, path, json_text(document), quotes):
+            paths.append(path)
     return paths
+
+
+def _quotes(session: Session, run: Run, document: Json) -> Quotes:
+    """A golden that was pulled from a case stays when that is erased, but this copy goes."""
+    source = (document["declared"] or {}).get("promoted_from")
+    case = inbox.case_of_call(session.store, source) if source else None
+    return Quotes(
+        {document["call"]: run.env if document["log"] else None}, [case.id] if case else []
+    )
 
 
 def _stems(cells: Sequence[Cell]) -> list[str]:

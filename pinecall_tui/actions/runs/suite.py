@@ -9,9 +9,10 @@ from pinecall_tui.actions.agents.first_run import unregistered_agent
 from pinecall_tui.actions.calls.find import cached_or_pulled
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Refused
-from pinecall_tui.core.text import Json
+from pinecall_tui.core.text import Json, compact
 from pinecall_tui.models.calls import CALLER, TOOL, Call
 from pinecall_tui.models.cases import APPROVED, Case, checks_nothing
+from pinecall_tui.models.forgotten import FORGOTTEN
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.project.goldens import FiledGolden, read_goldens
 from pinecall_tui.project.layout import Project
@@ -77,6 +78,10 @@ def joined(*suites: Sequence[Playable]) -> list[Playable]:
 
 
 def of_case(session: Session, case: Case) -> Playable:
+    if FORGOTTEN in compact(case.golden):
+        # The cache has it without its forgotten facts, which is another test.
+        listed = gateway.cases.list_cases(session.gateway, agent=case.agent).cases
+        case = next((whole for whole in listed if whole.id == case.id), case)
     golden: Json = case.golden | {"name": case.name}
     expect = golden.get("expect") or {}
     if (

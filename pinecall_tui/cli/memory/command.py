@@ -3,6 +3,7 @@
 import argparse
 
 from pinecall_tui.actions.memory import facts as memory
+from pinecall_tui.actions.memory.forget import forget_contact
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import run_sub_verb
@@ -11,7 +12,12 @@ from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.core.text import one_line, suggestion
 from pinecall_tui.models.memory import Fact
 from pinecall_tui.views.lines import line
-from pinecall_tui.views.memory.facts import contact_lines, forgotten_words, tally_words
+from pinecall_tui.views.memory.facts import (
+    contact_lines,
+    forgotten_words,
+    remaining_lines,
+    tally_words,
+)
 
 run = run_sub_verb
 
@@ -44,9 +50,15 @@ def show(args: argparse.Namespace, session: Session) -> int:
 
 def forget(args: argparse.Namespace, session: Session) -> int:
     output.confirm(args, memory.forget_question(session, args.contact))
-    number = memory.forget_contact(session, args.contact)
-    words = forgotten_words(args.contact, number)
-    output.answer(args, {"forgotten": number}, lambda: [(output.done if number else line)(words)])
-    if not number:
+    done = forget_contact(session, args.contact)
+    heading = (output.done if done.count else line)(forgotten_words(args.contact, done))
+    document = {
+        "forgotten": done.count,
+        "calls": done.calls,
+        "cases": done.cases,
+        "warnings": [words for words in (done.unreached, done.problem) if words],
+    }
+    output.answer(args, document, lambda: [heading, *remaining_lines(done)])
+    if not done.count:
         output.note(f"Looked in {session.env}.")
-    return 0
+    return 2 if done.problem else 0

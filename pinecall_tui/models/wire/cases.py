@@ -68,6 +68,7 @@ class GroupRow(TypedDict):
     cases: int
     simulations: NotRequired[int]
     proposal: NotRequired[ProposalRow | None]
+    proposed_at: NotRequired[float | None]
 
 
 class GroupList(TypedDict):

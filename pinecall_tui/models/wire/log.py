@@ -37,10 +37,14 @@ class JudgmentRow(TypedDict, total=False):
 
 class MemoryFact(TypedDict):
     text: str
+    id: NotRequired[str | None]
+    # The call that taught it.
+    source: NotRequired[str | None]
 
 
 class MemoryOperation(TypedDict, total=False):
     op: str
+    contact: str | None
     facts: list[MemoryFact]
 
 

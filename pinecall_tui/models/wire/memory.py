@@ -9,6 +9,7 @@ class FactRow(TypedDict):
     id: NotRequired[str | None]
     text: str
     category: NotRequired[str | None]
+    source: NotRequired[str | None]
     valid_from: float
     invalidated_at: NotRequired[float | None]
 

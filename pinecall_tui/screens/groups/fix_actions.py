@@ -1,13 +1,10 @@
 """A group's buttons that lead to a fix: diagnose, apply, the brief and a persona."""
 
-from pathlib import Path
-
 from pinecall_tui.actions.groups import fix
-from pinecall_tui.actions.groups.brief import write_brief
+from pinecall_tui.actions.groups.brief import save_brief, write_brief
 from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.files import write_text
-from pinecall_tui.core.text import listed, slug_of
+from pinecall_tui.core.text import listed
 from pinecall_tui.models.cases import KNOWLEDGE, SETTING, Group
 from pinecall_tui.models.settings import CORNER_PLACES, Corner
 from pinecall_tui.screens import settings
@@ -88,11 +85,9 @@ def _apply_dialog(context: AppContext, plan: fix.ApplyPlan) -> Dialog:
 def show_brief(context: AppContext, group: Group) -> None:
     """Copied at once. Not every terminal takes a copy, so a file is offered too."""
     brief = write_brief(context.session, group)
-    path = Path(".pinecall", "briefs", f"{slug_of(f'{group.judge} {group.id}', 8)}.md")
 
     def save() -> None:
-        write_text(context.session.project.root / path, brief, mode=0o600)
-        context.say(f"Saved as {context.short(context.session.project.root / path)}", "good")
+        context.say(f"Saved as {context.short(save_brief(context.session, group.id))}", "good")
 
     context.copy(brief, "the brief")
     lines = [

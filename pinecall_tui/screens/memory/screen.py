@@ -5,9 +5,10 @@ from textual.timer import Timer
 
 from pinecall_tui import sync
 from pinecall_tui.actions.memory import facts as memory
+from pinecall_tui.actions.memory.forget import forget_contact
 from pinecall_tui.actions.settings import edit
 from pinecall_tui.core.text import count, one_line
-from pinecall_tui.models.memory import Fact
+from pinecall_tui.models.memory import Fact, Forgetting
 from pinecall_tui.screens.agents import picker
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
@@ -15,7 +16,12 @@ from pinecall_tui.screens.memory.reader import MemoryReader
 from pinecall_tui.store.settings import cached_settings
 from pinecall_tui.sync import events
 from pinecall_tui.views.lines import Line, Span, fit, line, width_of
-from pinecall_tui.views.memory.facts import contact_lines, forgotten_words, tally_words
+from pinecall_tui.views.memory.facts import (
+    contact_lines,
+    forgotten_words,
+    remaining_lines,
+    tally_words,
+)
 from pinecall_tui.widgets.dialogs import Answer, Dialog, Picker
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
@@ -218,16 +224,16 @@ class MemoryScreen(Frame):
     def action_forget(self) -> None:
         contact, reader = self.contact or "", self.reader
 
-        def forgotten(number: int) -> None:
+        def forgotten(done: Forgetting) -> None:
             reader.histories[contact] = []
             self.reload()
-            self.context.say(forgotten_words(contact, number), "good")
+            self.context.say(forgotten_words(contact, done), "good")
+            if remaining := remaining_lines(done):
+                self.app.push_screen(Dialog("What remains", remaining, []))
 
         def forget() -> None:
             doing = f"Forgetting {one_line(contact)}"
-            self.context.work(
-                doing, lambda: memory.forget_contact(self.session, contact), forgotten
-            )
+            self.context.work(doing, lambda: forget_contact(self.session, contact), forgotten)
 
         lines = [
             line(memory.forget_question(self.session, contact)),

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from pinecall_tui.core.text import count, one_line
-from pinecall_tui.models.memory import Fact
+from pinecall_tui.models.memory import Fact, Forgetting
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 
 
@@ -22,10 +22,27 @@ def tally_words(facts: Sequence[Fact]) -> str:
     return count(current, "current fact") + f", {past} superseded" * bool(past)
 
 
-def forgotten_words(contact: str, number: int) -> str:
-    if not number:
-        return f"Nothing was remembered about {one_line(contact)}."
-    return f"Forgot {count(number, 'fact')} about {one_line(contact)}."
+def forgotten_words(contact: str, done: Forgetting) -> str:
+    whom = one_line(contact) + " in this key's corner" * bool(done.unreached)
+    if not done.count:
+        return f"Nothing was remembered about {whom}."
+    return f"Forgot {count(done.count, 'fact')} about {whom}."
+
+
+def remaining_lines(done: Forgetting) -> list[Line]:
+    """Where the facts still are."""
+    lines = [line((one_line(words), "warn")) for words in (done.unreached, done.problem) if words]
+    for names, noun, step in (
+        (done.calls, "call", "An admin can erase a call in the web console."),
+        (done.cases, "case", "`pinecall-tui cases forget CASE` deletes a case."),
+    ):
+        if names:
+            lead = f"The gateway still has the facts in {count(len(names), noun)}. {step}"
+            lines += [
+                line((lead, "warn")),
+                *(line(one_line(name), gutter=["  "]) for name in names),
+            ]
+    return lines
 
 
 def _current_line(fact: Fact) -> Line:

@@ -40,6 +40,8 @@ async def test_browse_search_end_and_forget(org, proxy, monkeypatch):
         await user.sees(f"Forget {MARTA}", "3 facts will be erased")
         assert sum(fact["invalidated_at"] is None for fact in history(org)) == 1
         user.burst("y")
+        await user.sees("The gateway still has the facts in")
+        user.burst("escape")
         await user.sees(f"Forgot 3 facts about {MARTA}", "Nothing is remembered about")
         assert history(org) == []
 
