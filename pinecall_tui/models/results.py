@@ -30,6 +30,8 @@ class Result(HasOutcome):
     seconds: float = 0.0
     # Why nothing was measured, where there is more to say than the outcome.
     cause: str = ""
+    # The calls that it may quote.
+    calls: tuple[str, ...] = ()
 
     @property
     def label(self) -> str:

@@ -5,9 +5,11 @@ from pinecall_tui.models.calls import CallRow
 from pinecall_tui.store import documents
 from pinecall_tui.store.files import Store
 
+SEARCH = "search"
+
 
 def key_of(wanted: CallFilter) -> str:
-    return "search" if wanted.is_search else f"{wanted.env}/{wanted.agent or ''}"
+    return SEARCH if wanted.is_search else f"{wanted.env}/{wanted.agent or ''}"
 
 
 def cached_list(store: Store, wanted: CallFilter) -> CallList | None:

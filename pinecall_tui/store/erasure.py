@@ -126,21 +126,13 @@ def unlist_calls(store: Store, ids: Iterable[str]) -> None:
     store.cache.empty_log()
 
 
-def drop_list(store: Store, key: str) -> None:
-    with writing(store.cache) as session:
-        if record := session.get(DocumentRecord, (documents.CALL_LIST, key)):
-            session.delete(record)
-    store.cache.empty_log()
-
-
 def _unlist(session: Session, ids: set[str]) -> None:
+    if ids:
+        forgetting.drop_search(session)
     lists = select(DocumentRecord).where(DocumentRecord.kind == documents.CALL_LIST)
     for record in session.exec(lists).all():
         if any(call_id in record.body for call_id in ids):
             page = json.loads(record.body)
-            if page.get("filter", {}).get("words"):  # they found the call, so they are its words
-                session.delete(record)
-                continue
             rows = [row for row in page["calls"] if row["call"] not in ids]
             last = rows[-1]["call"] if rows and page["next"] else None
             record.body = body_of(page | {"calls": rows, "next": last})

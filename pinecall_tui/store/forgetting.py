@@ -1,5 +1,6 @@
 """Taking forgotten facts out of all that is stored of the calls that recalled them."""
 
+import json
 from collections.abc import Collection, Iterable
 
 from sqlmodel import Session, col, or_, select
@@ -8,6 +9,7 @@ from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.forgotten import FORGOTTEN, LoggedFact, fingerprints_of
 from pinecall_tui.store import (
+    call_lists,
     calls,
     documents,
     redaction,
@@ -47,6 +49,13 @@ def forget_facts_of_erased_calls(store: Store) -> None:
         _redact(store, recallers)
 
 
+def drop_search(session: Session) -> None:
+    """Somebody may have found the caller by typing their words or their number."""
+    record = session.get(DocumentRecord, (documents.CALL_LIST, call_lists.SEARCH))
+    if record and json.loads(record.body)["filter"]["words"]:
+        session.delete(record)
+
+
 def _is_known(store: Store, call_id: str, facts: list[LoggedFact]) -> bool:
     ids = {fact.id for fact in facts if fact.id}
     has_ids = tombstones.among(store, tombstones.FACT, ids) == ids
@@ -83,6 +92,7 @@ def _redact(store: Store, call_ids: set[str]) -> None:
     if not store.cache.is_ready:
         return
     with writing(store.cache) as session:
+        drop_search(session)
         _redact_calls(store, session, call_ids)
         _redact_documents(store, session, call_ids)
         index_cases_of(store, session, sorted(call_ids))

@@ -7,7 +7,7 @@ from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway import calls
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.models.call_lists import CallFilter, CallList
-from pinecall_tui.store import call_lists, documents, erasure, quoted_calls, runs, writes
+from pinecall_tui.store import call_lists, documents, erasure, quoted_calls, writes
 from pinecall_tui.sync.context import SyncContext
 
 PAGE = 100
@@ -90,9 +90,6 @@ def recheck_calls(context: SyncContext, most_asked: int | None = RECHECKED_A_PAS
             has_changed |= pull_newest(context, wanted, len(before.rows))
             cached = call_lists.cached_list(context.store, wanted) or CallList()
             listed |= {row.id for row in cached.rows}
-            # The words that found an erased call are that call's words.
-            if wanted.words and any(runs.is_erased(context.store, row.id) for row in before.rows):
-                erasure.drop_list(context.store, call_lists.key_of(wanted))
     quoted, unsure = quoted_calls.without_case(context.store), list[tuple[str, str]]()
     for env in context.identity.environments:
         sought = {call for call, place in quoted.items() if place == env} - listed

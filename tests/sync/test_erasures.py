@@ -169,10 +169,9 @@ def test_a_fact_goes_with_the_call_that_taught_it(org, cli):
 
 
 def test_a_fact_of_the_teams_process_is_said_to_remain_and_the_advice_erases_it(org, cli):
-    org.chat(lines.REMEMBERED, contact=MARTA, env="sandbox")
+    taught, case = recalling_case(org, MARTA, env="sandbox")
     said = cli("memory", "forget", MARTA, "--yes").out
-    assert "in this key's corner" in said
-    assert "the team's corner" in said
-    assert "sandbox server's token" in said
-    again = cli("memory", "forget", MARTA, "--yes", "--json", key=org.sandbox_token)
-    assert again.json["forgotten"] == 2
+    assert said.startswith(f"Nothing was remembered about {MARTA} in this key's corner.")
+    assert all(words in said for words in ("remains in the team's corner", taught, case["name"]))
+    erase(org, taught, "sandbox")
+    assert "memory" not in org.case(lines.GROUNDED, contact=MARTA, env="sandbox")["golden"]

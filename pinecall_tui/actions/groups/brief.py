@@ -5,6 +5,8 @@ from pathlib import Path
 from pinecall_tui import sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import OWN_FOLDER
+from pinecall_tui.core.text import slug_of
 from pinecall_tui.models.cases import Group
 from pinecall_tui.store import inbox, written_files
 from pinecall_tui.store.calls import cached_call, has_call
@@ -35,10 +37,9 @@ def save_brief(session: Session, group_id: str) -> Path:
         raise Problem("The group has gone from the gateway, so no brief was saved.")
     cases = inbox.cases_of_group(session.store, group.id, limit=MOST_NAMED)
     calls = {case.source_call: None for case in cases if case.source_call}
-    path, quotes = (
-        brief_path(session, group),
-        Quotes(calls, [case.id for case in cases], [group.id]),
-    )
+    quotes = Quotes(calls, [case.id for case in cases], [group.id])
+    name = slug_of(f"{group.judge} {group.id}", 8)
+    path = session.project.root / OWN_FOLDER / "briefs" / f"{name}.md"
     if not written_files.write(session.store, path, write_brief(session, group), quotes):
         raise Problem("One of the group's calls was just erased, so no brief was saved. Try again.")
     return path

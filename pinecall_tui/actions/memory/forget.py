@@ -12,11 +12,11 @@ from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.memory import Forgetting
 
 _TEAMS = (
-    "What the team's process learned is in the team's corner, which a person's key cannot reach. "
-    "To erase it, run this again with a sandbox server's token as PINECALL_KEY."
+    "Whatever the team's process learned remains in the team's corner, whose memory a person's key "
+    "cannot reach. Such a fact goes when an admin erases the call that taught it."
 )
 _MEMBERS = (
-    "What a member's own process learned is in their corner, which a server's token cannot reach. "
+    "What a member's own process learned is in their corner, which this key cannot reach. "
     "They can run this with their own key."
 )
 
@@ -61,13 +61,23 @@ class _Search:
 
     def read_gateway(self) -> None:
         session = self._session
-        for call_id in {fact.taught_by for fact in self.facts} | self.calls:
+        for call_id in set(self.calls):
             self._read(call_id)
         for row in self._listed_calls():
             self._read(row.id)
-        if self.facts and not session.identity.lacks("evals"):
-            for case in gateway.cases.list_cases(session.gateway).cases:
-                self._look_at(case)
+        can_have_any = self.facts or session.env == SANDBOX
+        is_read = can_have_any and not session.identity.lacks("evals")
+        cases = gateway.cases.list_cases(session.gateway).cases if is_read else []
+        with_words = self._with_known_words(cases)
+        # A case names no contact: its call says whose facts it has. In the sandbox, it may be the
+        # only sign of a fact in the team's corner.
+        for case in cases if session.env == SANDBOX else with_words:
+            if case.source_env == session.env and case.golden.get("memory"):
+                self._read(case.source_call)
+        for teacher in {fact.taught_by for fact in self.facts}:
+            self._read(teacher)
+        self.cases = {case.name for case in cases if case.source_call in self.calls}
+        self.cases |= {case.name for case in self._with_known_words(cases) if not case.source_call}
 
     def forget_here(self) -> None:
         kept, folder = self._session.store, self._session.project.root
@@ -96,14 +106,11 @@ class _Search:
             )
         return [row for row in rows if self._contact in _parties_of(row)]
 
-    def _look_at(self, case: Case) -> None:
-        """A case names no contact: its call says whose facts it has."""
+    def _with_known_words(self, cases: list[Case]) -> list[Case]:
         known = FactFilter(fingerprints_of(fact.text for fact in self.facts))
-        has_words = any(text in known for text in case.golden.get("memory") or ())
-        if has_words and case.source_env == self._session.env:
-            self._read(case.source_call)
-        if case.source_call in self.calls or (has_words and not case.source_call):
-            self.cases.add(case.name)
+        return [
+            case for case in cases if any(text in known for text in case.golden.get("memory") or ())
+        ]
 
     def _read(self, call_id: str | None) -> None:
         if call_id is None or call_id in self._asked:

@@ -10,6 +10,9 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import write_text
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result
+from pinecall_tui.store import written_files
+from pinecall_tui.store.files import Store
+from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.runs.junit import junit_text
 from pinecall_tui.views.runs.markdown_report import markdown_text
 from pinecall_tui.views.runs.results import WHOLE_SUITE
@@ -36,11 +39,18 @@ def report_paths(args: argparse.Namespace) -> list[Path]:
     return [path for path in (args.junit, args.markdown) if path]
 
 
-def write_reports(args: argparse.Namespace, results: Sequence[Result]) -> None:
+def write_reports(
+    args: argparse.Namespace, results: Sequence[Result], store: Store | None = None
+) -> None:
+    """With the store, a report is removed when a call that it quotes is erased."""
+    quotes = Quotes({call: None for result in results for call in result.calls})
     for path, text_of in ((args.junit, junit_text), (args.markdown, markdown_text)):
         if path is None:
             continue
         # A report takes its file's place, which must never happen to a device or a pipe.
         if path.is_dir() or path.is_char_device() or path.is_block_device() or path.is_fifo():
             raise Problem(f"{path} is not a file, so no report can be written there. Name one.")
-        write_text(path, text_of(results))
+        if store and quotes.calls:
+            written_files.write(store, path, text_of(results), quotes, mode=0o666)
+        else:
+            write_text(path, text_of(results))

@@ -42,7 +42,7 @@ def play_rounds(args: argparse.Namespace) -> int:
     except Problem as problem:
         write_reports(args, [_not_run(problem)])
         raise
-    write_reports(args, rounds.results)
+    rounds.write_reports()
     return rounds.exit_code
 
 
@@ -69,6 +69,7 @@ class _Rounds:
         self._args, self._options, self._chosen = args, options, chosen
         self._goldens = GoldenRounds(args, options, pool)
         self._specs = SpecRounds(args, options, pool)
+        self._session = pool.session
         self._confirmed: set[str] = set()
         self._newest: dict[str, list[Result]] = {}
         self._due_agents = set(self._goldens.agents)
@@ -85,6 +86,10 @@ class _Rounds:
         if self._chosen.unreadable:
             return 2
         return exit_code_of(self.results)
+
+    def write_reports(self) -> None:
+        has_calls = any(result.calls for result in self.results)
+        write_reports(self._args, self.results, self._session.store if has_calls else None)
 
     def play(self) -> None:
         due_agents = self._due_agents
@@ -120,7 +125,7 @@ class _Rounds:
             if saves:
                 self._mark_due(saves)
             self.play()
-            write_reports(args, self.results)
+            self.write_reports()
 
         def on_problem(problem: Problem) -> None:
             for sentence in sentences_of(problem):

@@ -35,6 +35,7 @@ def _result_of(run: Run, cell: Cell) -> Result:
         outcome=cell.outcome,
         message=said[0] if said else "",
         detail="\n".join([*said, where]),
+        calls=tuple(play.call for play in cell.plays if play.call),
         seconds=sum((play.wire.get("summary") or {}).get("duration_s") or 0 for play in cell.plays),
     )
 

@@ -83,5 +83,6 @@ def spec_result(played: PlayedSpec) -> Result:
         message="; ".join(filter(None, said)),
         cause=fault_words(play),
         detail="\n".join(filter(None, [*said, where, talk])),
+        calls=tuple(play.call for play in played.plays if play.call),
         seconds=sum(play.seconds for play in played.plays),
     )
