@@ -17,7 +17,7 @@ from pinecall_tui.store.files import Store
 from pinecall_tui.store.schema.tables import ErasureRecord, RunPartRecord
 from pinecall_tui.store.specs import erase_words
 
-_PROSE = ("reason", "outcome", "error")
+_PROSE = ("reason", "outcome", "error", "message")
 
 
 def redaction_of(session: Session, agent: str, started_at: float) -> Redaction:
@@ -38,7 +38,9 @@ def fill_part(
         record.evidence = json.dumps(evidence_without(json.loads(record.evidence), calls))
     played = (opened["call"] for opened in part.get("calls") or ())
     if tombstones.among(store, tombstones.RECALLER, played):
-        part = tombstones.forgotten_facts(store).without(part, _PROSE)
+        facts = tombstones.forgotten_facts(store)
+        part = facts.without(part, _PROSE)
+        record.evidence = json.dumps(facts.without(json.loads(record.evidence), _PROSE))
     for call in calls:
         if call not in redaction.erased:
             session.merge(ErasureRecord(key=call, erased_at=max(time.time(), record.started_at)))

@@ -85,3 +85,14 @@ def _remembered_keys() -> Iterator[tuple[Identity, str | None]]:
         with contextlib.suppress(Problem, KeyError, TypeError):
             wire = read_json(path)
             yield Identity.from_wire(wire), wire.get("store")
+
+
+def stores_of_earlier_tokens(url: str, identity: Identity) -> list[Store]:
+    """Nothing syncs them any more, though they still have callers' words."""
+    tokens = {
+        store_id(url, key): key
+        for key, _ in _remembered_keys()
+        if key.org == identity.org and key.actor != identity.actor and _is_same(key, identity)
+    }
+    stores = (Store.of(url, token) for token in tokens.values())
+    return [store for store in stores if store.state.path.exists()]

@@ -9,6 +9,7 @@ from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.models.call_lists import CallFilter, CallList
 from pinecall_tui.store import call_lists, documents, erasure, quoted_calls, writes
 from pinecall_tui.sync.context import SyncContext
+from pinecall_tui.sync.pull import is_lasting
 
 PAGE = 100
 MOST_CACHED = 2000
@@ -86,8 +87,13 @@ def recheck_calls(context: SyncContext, most_asked: int | None = RECHECKED_A_PAS
     has_changed, listed = False, set[str]()
     for wanted in call_lists.cached_filters(context.store):
         if wanted.env in context.identity.environments:
-            before = call_lists.cached_list(context.store, wanted) or CallList()
-            has_changed |= pull_newest(context, wanted, len(before.rows))
+            depth = len((call_lists.cached_list(context.store, wanted) or CallList()).rows)
+            try:
+                has_changed |= pull_newest(context, wanted, depth)
+            except Refused as refusal:
+                if not is_lasting(refusal):
+                    raise
+                continue
             cached = call_lists.cached_list(context.store, wanted) or CallList()
             listed |= {row.id for row in cached.rows}
     quoted, unsure = quoted_calls.without_case(context.store), list[tuple[str, str]]()
@@ -106,8 +112,12 @@ def _unlisted(context: SyncContext, env: str, sought: set[str]) -> set[str]:
     """One page answers for 200 calls, so pages are read while that is cheaper than asking."""
     pages = read_pages(context.gateway, CallFilter(env), size=calls.MOST_A_PAGE)
     read = 0
-    while len(sought) > RECHECKED_A_PASS + read * _ASKS_A_PAGE and (page := next(pages, None)):
-        sought, read = sought - {row.id for row in page.rows}, read + 1
+    try:
+        while len(sought) > RECHECKED_A_PASS + read * _ASKS_A_PAGE and (page := next(pages, None)):
+            sought, read = sought - {row.id for row in page.rows}, read + 1
+    except Refused as refusal:
+        if not is_lasting(refusal):
+            raise
     return sought
 
 
@@ -120,7 +130,7 @@ def _is_erased(gateway: Gateway, call: str) -> bool:
         return not calls.exists(gateway, call)
     except Refused as refusal:
         # One call that this key may no longer read says nothing of the others.
-        if refusal.status != 403:
+        if not is_lasting(refusal):
             raise
         return False
 

@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Group
 from pinecall_tui.models.query import parse_query
 from pinecall_tui.store import calls, documents, erasure, inbox, writes
@@ -17,6 +18,8 @@ def made_group(status="pending"):
 def test_every_read_finds_its_rows_in_the_schema():
     store = offline_session(made_case(1), made_case(2)).store
     writes.save_call(store, made_call(1, "Ninety."))
+    recall = {"seq": 1, "type": "memory.ops", "data": {"ops": [{"facts": [{"text": "Tall."}]}]}}
+    writes.save_call(store, Call("call_9", "sandbox", [recall]))
     writes.save_groups(store, [made_group()], time.time(), is_all=True)
     writes.save_document(store, "kind", "key", [1])
     seq = inbox.seqs_with_status(store, "pending")[0]

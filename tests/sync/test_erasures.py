@@ -117,6 +117,17 @@ def test_one_sync_asks_after_every_call_however_many_there_are(org, cli, monkeyp
     assert places_of(WORD, session.store) == []
 
 
+def test_the_copy_of_a_token_that_was_replaced_is_cleaned_too(org, cli):
+    case, old = org.case(SAID), org.production_token
+    assert cli("sync", key=old).code == 0
+    store = session_at(org.url, old).store
+    assert places_of(WORD, store)
+    erase(org, case["source_call"])
+    new = org.gateway.control("add_token", admin=org.admin, env="production")
+    assert cli("sync", key=new).code == 0
+    assert places_of(WORD, store) == []
+
+
 def recalling_case(org, contact, allergy="penicillin", env="production"):
     """The call that taught the fact, and the case of a later one that recalled it."""
     taught = org.chat(f"Hello, I am allergic to {allergy}.", contact=contact, env=env)

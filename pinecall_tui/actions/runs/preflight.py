@@ -57,7 +57,7 @@ def state_faults(session: Session, run: Run, goldens: Sequence[Playable]) -> lis
 
 def _located(golden: Playable, sentence: str) -> str:
     if golden.case:
-        pull = command("pinecall-tui", "cases", "pull", golden.name)
+        pull = command("pinecall-tui", "cases", "pull", names=[golden.name])
         return f"The case {golden.name}: {sentence} To edit it as a file, run `{pull}`."
     is_named_by_file = golden.path and golden.path.stem == golden.name
     place = (golden.path, None if is_named_by_file else f"golden {golden.name}")

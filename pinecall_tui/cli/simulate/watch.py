@@ -183,7 +183,7 @@ def _settled_lines(live: LiveCall, *, is_finished: bool) -> list[Line]:
 
 def _case_lines(simulation: Simulation) -> list[Line]:
     if case := simulation.case:
-        return [output.next_step("It left a case", command("pinecall-tui", "--case", case.name))]
+        return [output.next_step("It left a case", command("pinecall-tui", case=case.name))]
     if simulation.verdict.outcome != Outcome.BROKEN:
         return []
     why = REMOVED if simulation.was_case_removed else "No case of it was found"
