@@ -7,7 +7,7 @@ from pinecall_tui.models.call_log import FAILURE_TYPES, CallLog, LogError
 from pinecall_tui.models.outcome import Outcome
 
 # The gateway's error codes. After one of these the agent could not have done its best, so a
-# check that failed is not held against it.
+# check that failed is not held against it. The clearest comes first.
 _OUTAGES = {
     "llm_timeout": "the model did not answer in time",
     "component_failed": "a model's vendor failed",
@@ -65,7 +65,8 @@ def decide(checks: Iterable[Check], log: CallLog | None) -> Verdict:
         return Verdict(Outcome.UNREAD, "the call's log was not read") if is_held else verdict
     if log.crashes:
         return Verdict(Outcome.BROKEN, f"the agent's {log.crashes[0]}")
-    if outage := next((error for error in log.errors if error.code in _OUTAGES), None):
+    outages = (error for code in _OUTAGES for error in log.errors if error.code == code)
+    if outage := next(outages, None):
         return Verdict(Outcome.OUTAGE, _explained(outage))
     return verdict if verdict.outcome == Outcome.BROKEN else _doubt_in(log) or verdict
 

@@ -38,7 +38,7 @@ def test_diff_names_the_cell_that_a_setting_flipped_and_shows_the_line(org, cli)
     assert cli("runs", "list", "--limit", "0").code == 2
 
     colleagues = cli("runs", "diff", key=org.developer)
-    assert "▲ fixed  price" in colleagues.out
+    assert colleagues.code == 2 and "fixed" not in colleagues.out
     assert "colleague's sandbox corner" in colleagues.out
 
 

@@ -18,6 +18,8 @@ from pinecall_tui.store.runs import PROMPT
 from pinecall_tui.sync.context import SyncContext
 
 _MEASURED = (Outcome.HELD, Outcome.BROKEN, Outcome.FLAKY)
+# Checks that passed with no log to back them are enough to show that something has broken since.
+_COMPARED_WITH = (*_MEASURED, Outcome.UNREAD)
 # By whether it held before, and whether it held after.
 _KINDS = {
     (True, True): diffs.STILL_HELD,
@@ -40,9 +42,9 @@ def diff_runs(before: Run, after: Run) -> RunDiff:
 def _kind_of(before: Cell | None, after: Cell | None) -> str:
     if before is None or after is None:
         return diffs.ADDED if after else diffs.REMOVED
-    if before.outcome not in _MEASURED or after.outcome not in _MEASURED:
+    if before.outcome not in _COMPARED_WITH or after.outcome not in _MEASURED:
         return diffs.NOT_COMPARED
-    return _KINDS[before.outcome == Outcome.HELD, after.outcome == Outcome.HELD]
+    return _KINDS[not before.outcome.is_fault, after.outcome == Outcome.HELD]
 
 
 def comparable_before(run: Run, runs: Iterable[Run]) -> Run | None:
@@ -64,7 +66,9 @@ def comparable_before(run: Run, runs: Iterable[Run]) -> Run | None:
     best, most = None, 0
     for candidate in sorted(earlier, key=attrgetter("started_at"), reverse=True):
         shared = run.cells.keys() & candidate.cells.keys()
-        if len(shared) > most and any(candidate.cells[key].outcome in _MEASURED for key in shared):
+        if len(shared) > most and any(
+            candidate.cells[key].outcome in _COMPARED_WITH for key in shared
+        ):
             best, most = candidate, len(shared)
         if most == len(run.cells):
             break

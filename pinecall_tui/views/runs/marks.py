@@ -61,6 +61,9 @@ def run_span(run: Run) -> Span:
             f"◌ {total - tally[Outcome.PLAYING] - tally[Outcome.QUEUED]}/{total} played",
             "accent",
         )
+    if run.has_broken and tally[Outcome.UNREAD]:
+        # "0/5 held" would read as if all five broke.
+        return (f"✗ {tally[Outcome.BROKEN] + tally[Outcome.FLAKY]}/{total} broke", "bad")
     if run.has_held or run.has_broken:
         mark, role = outcome_mark(Outcome.HELD if run.has_held else Outcome.BROKEN)
         return (f"{mark} {tally[Outcome.HELD]}/{total} held", role)
@@ -99,10 +102,12 @@ def column_figures(run: Run, model: str) -> tuple[str, str, str]:
     )
     seconds = [best_first[0] for best_first in timed if best_first]
     costs = [play.cost_usd for play in plays if play.cost_usd is not None]
+    # Without logs only the plays that broke are measured, and their rate would be 0%.
+    has_rate = measured and all(play.outcome != Outcome.UNREAD for play in plays)
     # One fault in many must not be rounded away.
     share = min(held / measured, 0.99) if held < measured else 1
     return (
-        f"{held}/{measured} ({share:.0%})" if measured else "-",
+        f"{held}/{measured} ({share:.0%})" if has_rate else "-",
         f"{statistics.median(seconds) * 1000:.0f} ms" if seconds else "-",
         f"${sum(costs):.4f}" if costs else "-",
     )

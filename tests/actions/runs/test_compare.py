@@ -1,5 +1,7 @@
 """Comparing runs."""
 
+from dataclasses import replace
+
 import pytest
 
 from pinecall_tui.actions.runs.compare import (
@@ -9,8 +11,10 @@ from pinecall_tui.actions.runs.compare import (
     moved_checks,
 )
 from pinecall_tui.models.diffs import Side
+from pinecall_tui.models.evidence import Evidence
 from pinecall_tui.views.runs.diff import change_spans
 from pinecall_tui.views.runs.prompt_diff import prompt_diff_lines
+from tests.support.made_logs import conversation, crash, made_call
 from tests.support.made_runs import made_run
 
 
@@ -36,6 +40,20 @@ def test_each_change_has_its_kind_its_moved_checks_and_its_exit_code(was, now, k
     assert [change.kind for change in diff.changes] == [kind]
     assert [(check.was, check.now) for check in moved_checks(diff)] == moved
     assert exit_code_of(diff) == code
+
+
+def test_a_run_whose_logs_were_not_read_shows_what_broke_since_but_never_a_fix():
+    unread, broken = replace(made_run(1, {"a": "held"}), evidence={}), made_run(2, {"a": "broken"})
+    assert [change.kind for change in diff_runs(unread, broken).changes] == ["newly broken"]
+    assert [change.kind for change in diff_runs(broken, unread).changes] == ["not compared"]
+
+
+def test_a_crash_is_a_check_that_breaks_and_is_fixed():
+    held = made_run(1, {"a": "held"})
+    log = made_call(crash(), *conversation("Hello.")).log
+    crashed = replace(held, evidence={"call_1_0": Evidence(log)})
+    assert exit_code_of(diff_runs(held, crashed)) == 1
+    assert [(c.metric, c.now) for c in moved_checks(diff_runs(crashed, held))] == [("call", "held")]
 
 
 def test_models_are_compared_apart_and_a_flaky_cell_has_broken():

@@ -110,7 +110,7 @@ async def test_anothers_run_fills_in_live_is_in_the_way_and_opens_offline(
         await user.press("f")
         await user.sees("◌ playing", "started by another client")
         model.restore()
-        await user.sees("✗ 4/5 held")
+        await user.sees("✗ 1/5 broke", "hello-3 ? log not read")
         await user.press("enter", "G")
         await user.sees("price · declared")
         user.app.clear_notifications()
@@ -126,7 +126,7 @@ async def test_anothers_run_fills_in_live_is_in_the_way_and_opens_offline(
     async with open_app(org, ready="offline", **options) as user:
         user.context.screen("goldens").point_at(theirs)
         user.context.go("goldens")
-        await user.sees("as read just now", "hello-0 ✓ held", "4/5 (80%)")
+        await user.sees("as read just now", "hello-0 ? log not read")
         user.burst("/", *"broken", "enter")
         await user.sees_no("hello")
         await user.press("r")
