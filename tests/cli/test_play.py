@@ -87,3 +87,10 @@ def test_a_recording_is_saved_and_leaves_the_cache_with_its_call(org, cli):
     org.api(env="production")("DELETE", f"/v1/calls/{call}")
     assert "No call" in cli("play", call).err
     assert "not in the cache" in cli("play", call, "--offline").err
+
+
+def test_a_saved_recording_goes_with_its_call(org, cli):
+    call, saved = org.spoken_call(breaks=False), Path("call.ogg")
+    assert (cli("play", call, "--save", saved).code, saved.exists()) == (0, True)
+    org.api(env="production")("DELETE", f"/v1/calls/{call}")
+    assert (cli("sync").code, saved.exists()) == (0, False)

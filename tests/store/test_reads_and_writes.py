@@ -17,7 +17,8 @@ def made_group(status="pending"):
 
 def test_every_read_finds_its_rows_in_the_schema():
     store = offline_session(made_case(1), made_case(2)).store
-    writes.save_call(store, made_call(1, "Ninety."))
+    score = {"seq": 2, "type": "call.score", "data": {"passed": True}}
+    writes.save_call(store, Call("call_1", "production", [*made_call(1, "Ninety.").entries, score]))
     recall = {"seq": 1, "type": "memory.ops", "data": {"ops": [{"facts": [{"text": "Tall."}]}]}}
     writes.save_call(store, Call("call_9", "sandbox", [recall]))
     writes.save_groups(store, [made_group()], time.time(), is_all=True)
