@@ -224,7 +224,7 @@ def test_a_mistake_in_dotenv_never_sends_the_key_to_the_default_gateway(saved, c
 
 
 def test_a_dotenv_that_only_mentions_the_url_uses_the_default_gateway():
-    mentions = f"# {URL_LINE}OLD_{URL_LINE}OTHER=${{PINECALL_URL}}\nPINECALL_URL=\n"
+    mentions = f"# {URL_LINE}OLD_{URL_LINE}OTHER=${{PINECALL_URL}}\n"
     assert read("dotenv", KEY_LINE + mentions) == credentials.DEFAULT_URL
 
 

@@ -33,7 +33,7 @@ def remaining_lines(done: Forgetting) -> list[Line]:
     """Where the facts still are."""
     lines = [line((one_line(words), "warn")) for words in (done.unreached, done.problem) if words]
     for names, noun, step in (
-        (done.calls, "call", "An admin erases one with `DELETE /v1/calls/CALL`."),
+        (done.calls, "call", "An admin can erase a call through the gateway's API."),
         (done.cases, "case", "`pinecall-tui cases forget CASE` deletes a case."),
     ):
         if names:
