@@ -40,6 +40,9 @@ REPLY_ATTRIBUTES = {"wire", "entries", "parts", "last", "entry"}
 NOT_READERS = {"specs/parsing/fields", "views/runs/model_requests"}
 # Keys of dicts that are not replies.
 OTHERS = {
+    "actions/memory/forget": {"memory"},
+    "actions/runs/reproductions": {"declared", "log", "promoted_from"},
+    "store/forgetting": {"filter", "words"},
     "cli/test/specs_output": {"repeats"},
     "gateway/stream": {"network_stream"},
     "models/preflight": {"properties"},
