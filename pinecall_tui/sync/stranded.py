@@ -24,7 +24,7 @@ def take_stranded(context: SyncContext, agrees: Agrees = lambda stranded: False)
     for stranded in find_stranded(context.credentials.url, context.identity, context.store):
         # An app that is still open on that store may undo what is inside its delay.
         is_due = all(
-            decision.has_failed or not seconds_until_due(decision)
+            decision.has_failed or not decision.is_unsent or not seconds_until_due(decision)
             for decision in stranded.decisions
         )
         is_wanted = is_due and stranded.is_same_org and (stranded.is_own or agrees(stranded))

@@ -25,6 +25,7 @@ class Wish:
     # The judges that an approval has labelled.
     labels: list = field(default_factory=list)
     written_over: tuple = ()
+    has_lost_label: bool = False
     is_stopped: bool = False
 
     @property
@@ -52,9 +53,9 @@ class Ledger:
         assert row_id not in self.wishes, f"{wish} took the place of another"
         # A new decision settles the case's conflict or refusal.
         self.open = {
-            key: wish
-            for key, wish in self.open.items()
-            if not (wish.is_stopped and wish.case == wish.case)
+            key: earlier
+            for key, earlier in self.open.items()
+            if not (earlier.is_stopped and earlier.case == wish.case)
         }
         self.wishes[row_id] = self.open[row_id] = wish
 
@@ -71,7 +72,12 @@ class Ledger:
             and not wish.is_stopped
         ]
         assert asked, f"nobody asked for {write}"
-        due = [wish for wish in asked if judge in wish.owed + wish.in_doubt]
+        # After a label with no reply, nothing more may come unless the user asks again.
+        due = [
+            wish
+            for wish in asked
+            if judge in wish.owed + wish.in_doubt and (wish.in_doubt or not wish.has_lost_label)
+        ]
         if judge:
             self.labelled.add((self.cases[write.target]["source_call"], judge))
         assert due, f"doubled: {write}, for {asked}"
@@ -80,7 +86,7 @@ class Ledger:
         ]
         assert seen, f"not as it was seen: {write} over {before}, for {due}"
         wish, after = seen[0], (write.body["status"], self.me)
-        # A label with no reply may never come again, unless the user asks for it.
+        wish.has_lost_label = bool(judge) and not write.is_answered
         wish.in_doubt = [None] if not write.is_answered and not judge and before == after else []
         wish.arrived.append(judge)
         wish.written_over = before

@@ -259,13 +259,20 @@ class Decisions(RuleBasedStateMachine):
             other = self.witness.url.replace("127.0.0.1", "localhost")
             self.url = other if self.url == self.witness.url else self.witness.url
             self._open()
-            assert take_stranded(self.session.sync_context) == (len(before), [])
+            taken = take_stranded(self.session.sync_context)
+            assert taken == (len(before), []), f"{taken}, of {before}"
             moved = {new.id: old.id for old, new in zip(before, self._rows(), strict=True)}
             self.ledger.open = {new: self.ledger.open[old] for new, old in moved.items()}
             self.ledger.wishes = dict(self.ledger.open)
             self.session.store.prepare()
             whole_list.pull_whole_list(self.session.sync_context)
             self._draw()
+
+    @rule(place=MAIN_SCREENS, first=VERDICTS, second=VERDICTS, answers=ANSWERS)
+    def decide_twice_and_change_address(self, place, first, second, answers):
+        self.decide_and_flush(place, first, answers, cuts_off=False)
+        self.decide(place, second)
+        self.change_address()
 
     @rule(place=MAIN_SCREENS, status=st.sampled_from(STATUSES))
     def colleague_decides(self, place, status):
