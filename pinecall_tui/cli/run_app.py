@@ -12,7 +12,7 @@ from pinecall_tui.widgets.textual_patches import patch_terminal_input
 
 # Sync's threads then yield to a key press within a millisecond rather than five.
 _SWITCH_INTERVAL_S = 0.001
-# As a shell reports SIGHUP.
+# As a shell reports a closed terminal.
 _HUNG_UP = 129
 
 

@@ -161,7 +161,7 @@ class _TerminalDecoder(utf_8.IncrementalDecoder):
         super().__init__(errors="replace")
 
     def decode(self, input: "ReadableBuffer", final: bool = False) -> str:
-        """A closed terminal reads as empty, and without a SIGHUP Textual would spin on it."""
+        """A closed terminal reads as empty, and without a signal Textual would spin on it."""
         if not input:
             raise EOFError
         return super().decode(input, final)

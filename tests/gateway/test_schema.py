@@ -23,6 +23,7 @@ from pinecall_tui.models.wire.log import Entry, EntryData
 PACKAGE = Path(pinecall_tui.__file__).parent
 # What the user writes and the gateway takes stays a plain dict: who reads one, and its route.
 PLAIN_READERS = {
+    "actions/cases/keep_and_pull": calls.GOLDEN,
     "actions/runs/suite": calls.GOLDEN,
     "models/cases": calls.GOLDEN,
     "models/preflight": calls.GOLDEN,
@@ -37,9 +38,16 @@ PLAIN_READERS = {
 # The attributes through which a model gives out a reply.
 REPLY_ATTRIBUTES = {"wire", "entries", "parts", "last", "entry"}
 # These look like readers of replies, but read a spec and a model provider's request.
-NOT_READERS = {"specs/parsing/fields", "views/runs/model_requests"}
+NOT_READERS = {"specs/parsing/fields", "specs/sdks/openai_dialogue", "views/runs/model_requests"}
 # Keys of dicts that are not replies.
 OTHERS = {
+    "actions/memory/evaluate": {"expect", "never_says"},
+    "cli/simulate/command": {"may_fill_inbox"},
+    "models/call_log": {"hook", "unknown_types"},
+    "models/code_checks": {"banned", "budget"},
+    "models/evidence": {"corrections", "log", "why_unread"},
+    "sync/not_kept": {"short"},
+    "views/runs/results": {"cause"},
     "actions/memory/forget": {"memory"},
     "actions/runs/reproductions": {"declared", "log", "promoted_from"},
     "store/forgetting": {"filter", "words"},

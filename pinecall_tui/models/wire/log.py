@@ -98,7 +98,7 @@ class EntryData(_From, total=False):
     channel: str
     medium: str | None
     persona: str | None
-    expects: list[str]
+    expects: list[str] | None
     to: str | None
     # call.ended, call.summary
     reason: str | None
