@@ -108,6 +108,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
         "run": history.whole_wire(session, found),
         "latencies": found.latencies,
         "held": found.has_held,
+        "min_held": found.min_held,
         "cells": [cell_document(found, cell) for cell in found.cells.values()],
     }
     output.answer(args, document, lambda: run_lines(found, output.screen_width()))

@@ -27,10 +27,13 @@ class Asked:
     phrases: dict[str, Phrases] = field(default_factory=dict)
     # The replies that must also come within a time.
     timed: tuple[str, ...] = ()
+    # The fields of the opening state, which the agent must have.
+    state: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, golden: Json) -> "Asked":
-        """Of a golden as it is sent."""
+    def of(cls, golden: Json, *, is_typed: bool = True) -> "Asked":
+        """Of a golden as it is sent. One made of a call may set a field that has since gone."""
+        state = (golden.get("state") or {}) if is_typed else {}
         turns = golden.get("turns") or ()
         checks = dict(_expectations(golden.get("expect") or {}))
         steps = (_steps(number, turn) for number, turn in enumerate(turns, start=1))
@@ -41,12 +44,14 @@ class Asked:
             tuple(checks),
             {metric: found for metric, found in phrases.items() if found != Phrases()},
             tuple(metric for metric, words in checks.items() if words.get("within_ms")),
+            tuple(name for name, value in state.items() if value is not None),
         )
 
     @classmethod
     def from_json(cls, kept: Json) -> "Asked":
         phrases = {metric: Phrases.of(words) for metric, words in kept["phrases"].items()}
-        return cls(kept["caller_turns"], tuple(kept["metrics"]), phrases, tuple(kept["timed"]))
+        timed, state = tuple(kept["timed"]), tuple(kept.get("state", ()))
+        return cls(kept["caller_turns"], tuple(kept["metrics"]), phrases, timed, state)
 
     def to_json(self) -> Json:
         return {
@@ -54,6 +59,7 @@ class Asked:
             "metrics": self.metrics,
             "phrases": {metric: phrases.to_json() for metric, phrases in self.phrases.items()},
             "timed": self.timed,
+            "state": self.state,
         }
 
 

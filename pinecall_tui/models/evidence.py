@@ -7,6 +7,7 @@ from pinecall_tui.core.text import Json, listed
 from pinecall_tui.models.asked import Asked
 from pinecall_tui.models.call_log import CallLog, LogError
 from pinecall_tui.models.calls import Call
+from pinecall_tui.models.preflight import ignored_state
 from pinecall_tui.models.verdict import Check
 from pinecall_tui.models.wire.runs import JudgeScore, ScoreRow
 
@@ -21,13 +22,16 @@ class Evidence:
     why_unread: str = ""
     # In place of the scores that the gateway decided on typography alone.
     corrections: tuple[Check, ...] = ()
+    # A sentence for each field of the golden's `state` that the agent dropped.
+    ignored_state: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, call: Call, row: ScoreRow, asked: Asked | None) -> "Evidence":
         if call.log is None:
             return cls(None, call.unreadable or "")
         found = (_correction(call, score, asked) for score in row["scores"]) if asked else ()
-        return cls(call.log, corrections=tuple(filter(None, found)))
+        ignored = ignored_state(asked.state, call.entries) if asked else ()
+        return cls(call.log, "", tuple(filter(None, found)), tuple(ignored))
 
     @property
     def is_whole(self) -> bool:
@@ -42,12 +46,13 @@ class Evidence:
             errors=tuple(LogError(error.code) for error in self.log.errors),
         )
         corrections = tuple(replace(check, reason="erased") for check in self.corrections)
-        return Evidence(log, self.why_unread, corrections)
+        return replace(self, log=log, corrections=corrections)
 
     @classmethod
     def from_json(cls, kept: Json) -> "Evidence":
         log = kept["log"] and CallLog.from_json(kept["log"])
-        return cls(log, kept["why_unread"], tuple(Check(**check) for check in kept["corrections"]))
+        corrections = tuple(Check(**check) for check in kept["corrections"])
+        return cls(log, kept["why_unread"], corrections, tuple(kept.get("ignored_state", ())))
 
     def to_json(self) -> Json:
         return asdict(self)

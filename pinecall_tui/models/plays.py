@@ -94,7 +94,9 @@ class Play:
         ]
         # The gateway stops at a step that fails, so that explains whatever is missing after it.
         is_explained = not all(score.has_passed for score in scores)
-        return tuple(scores if is_explained else [*scores, *self._missing(scores)])
+        missing = [] if is_explained else self._missing(scores)
+        ignored = self.evidence.ignored_state if self.evidence else ()
+        return (*scores, *missing, *(Score("state", None, why) for why in ignored))
 
     def _missing(self, scores: list[Score]) -> list[Score]:
         made = {score.metric for score in scores}

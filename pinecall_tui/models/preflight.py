@@ -149,7 +149,7 @@ def _unknown(place: str, name: str, what: str, known: Collection[str]) -> Fault:
     )
 
 
-def ignored_state(golden: Json, log: Sequence[Entry]) -> list[str]:
+def ignored_state(given: Collection[str], log: Sequence[Entry]) -> list[str]:
     """An agent does not declare its state's fields, and drops others: only a call shows them."""
     states = [
         (entry.get("data") or {}).get("state") or {}
@@ -157,7 +157,6 @@ def ignored_state(golden: Json, log: Sequence[Entry]) -> list[str]:
         if entry["type"] == "state.changed"
     ]
     fields = list({name: None for state in states for name in state})
-    given = (name for name, value in (golden.get("state") or {}).items() if value is not None)
     lacks = "a field that the agent does not have, so the call began without it"
     unknown = [name for name in given if states and name not in fields]
     return [_unknown("state", name, lacks, fields).sentence for name in unknown]

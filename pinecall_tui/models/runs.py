@@ -12,6 +12,7 @@ from pinecall_tui.models.asked import Asked
 from pinecall_tui.models.evidence import Evidence
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.plays import Play, Score
+from pinecall_tui.models.repeats import Repeats
 from pinecall_tui.models.stats import wilson_interval
 from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.models.wire.runs import Matrix, RunRow, ScoreRow
@@ -71,6 +72,8 @@ class RunSetup:
     purpose: str = ""
     # What each of `goldens` asks to be checked, in their order.
     asked: tuple[Asked, ...] = ()
+    # The share of a cell's plays that must hold.
+    min_held: float = 1.0
 
     @classmethod
     def from_json(cls, kept: Json) -> "RunSetup":
@@ -94,35 +97,34 @@ class Cell:
     plays: tuple[Play, ...] = ()
     # The outcome of the plays that have no result: PLAYING, QUEUED or NOT_PLAYED.
     missing: Outcome | None = None
+    repeat: int = 1
+    min_held: float = 1.0
+
+    @cached_property
+    def repeats(self) -> Repeats:
+        outcomes = tuple(play.outcome for play in self.plays)
+        return Repeats(outcomes, self.repeat, self.min_held, self.missing)
 
     @property
     def held(self) -> int:
-        return sum(play.outcome == Outcome.HELD for play in self.plays)
+        return self.repeats.held
 
     @property
     def measured(self) -> int:
-        return sum(play.outcome in (Outcome.HELD, Outcome.BROKEN) for play in self.plays)
+        return self.repeats.measured
 
     @property
     def interval(self) -> tuple[float, float]:
         return wilson_interval(self.held, self.measured)
 
-    @cached_property
+    @property
     def outcome(self) -> Outcome:
-        outcomes = [play.outcome for play in self.plays]
-        if self.missing in (Outcome.PLAYING, Outcome.QUEUED):
-            return self.missing
-        if Outcome.BROKEN in outcomes:
-            return Outcome.FLAKY if Outcome.HELD in outcomes else Outcome.BROKEN
-        return next(
-            (outcome for outcome in outcomes if outcome != Outcome.HELD),
-            self.missing or (Outcome.HELD if outcomes else Outcome.NOT_PLAYED),
-        )
+        return self.repeats.outcome
 
     @property
     def play_to_show(self) -> Play | None:
-        """The one to read: one that broke, else one that did not hold, else the first."""
-        order = {Outcome.BROKEN: 0, Outcome.HELD: 2}
+        """The one to read: one that explains the outcome, else one that broke or did not hold."""
+        order = {self.outcome: -1, Outcome.BROKEN: 0, Outcome.HELD: 2}
         return min(self.plays, key=lambda play: order.get(play.outcome, 1), default=None)
 
     @property
@@ -159,6 +161,14 @@ class Run:
     @property
     def purpose(self) -> str:
         return self.setup.purpose if self.setup else ""
+
+    @property
+    def repeat(self) -> int:
+        return self.setup.repeat if self.setup else 1
+
+    @property
+    def min_held(self) -> float:
+        return self.setup.min_held if self.setup else 1.0
 
     @property
     def started_at(self) -> float:
@@ -215,7 +225,7 @@ class Run:
                 plays.setdefault(key, [])
 
         def missing(key: tuple[str, str]) -> Outcome | None:
-            if key not in playing and len(plays[key]) >= (setup.repeat if setup else 1):
+            if key not in playing and len(plays[key]) >= self.repeat:
                 return None
             return (
                 (Outcome.PLAYING if key in playing else Outcome.QUEUED)
@@ -223,7 +233,10 @@ class Run:
                 else Outcome.NOT_PLAYED
             )
 
-        return {key: Cell(*key, tuple(plays[key]), missing(key)) for key in plays}
+        return {
+            key: Cell(*key, tuple(plays[key]), missing(key), self.repeat, self.min_held)
+            for key in plays
+        }
 
     @property
     def unread_calls(self) -> list[str]:

@@ -7,7 +7,7 @@ from pinecall_tui.actions.runs.play import Plan, play
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.models.call_log import CallLog
 from pinecall_tui.models.evidence import Evidence
-from pinecall_tui.models.runs import Run
+from pinecall_tui.models.runs import AgentProcess, Run, RunSetup, repeat_name
 from tests.support import lines
 
 SCORES = {
@@ -39,6 +39,24 @@ def made_run(number, outcomes, status="done", agent="front-desk"):
     matrix = {"models": [], "goldens": goldens, "metrics": [], "failures": [], "runs": rows}
     part = {"id": f"run_{number}", "agent": agent, "status": status, "started_at": 1000.0 + number}
     return answered(Run("sandbox", (part | {"calls": calls, "matrix": matrix},)))
+
+
+def repeated_run(number, plays, **setup):
+    """One of ours. `plays` is by golden or `golden@model`: `hhbo` is held twice, broken, outage."""
+    words = {"h": "held", "b": "broken", "o": "outage"}
+    names = {name: name.partition("@") for name in plays}
+    run = made_run(
+        number,
+        {
+            repeat_name(golden, at) + sign + model: words[letter]
+            for name, (golden, sign, model) in names.items()
+            for at, letter in enumerate(plays[name], 1)
+        },
+    )
+    goldens = tuple(dict.fromkeys(golden for golden, _, _ in names.values()))
+    process = AgentProcess("app_1", "yours", "your process")
+    setup = {"repeat": max(map(len, plays.values()))} | setup
+    return replace(run, setup=RunSetup(goldens, tuple(run.models), process, **setup))
 
 
 def play_suite(session, *suite):

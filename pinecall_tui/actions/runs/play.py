@@ -61,6 +61,7 @@ class Plan:
     # Wait behind a run that is going, in place of raising RunInTheWay.
     waits: bool = False
     purpose: str = ""
+    min_held: float = 1.0
 
 
 def play(
@@ -130,7 +131,10 @@ def _setup_of(session: Session, plan: Plan, warn: Callable[[str], object]) -> Ru
         version=versions.own,
         team_version=versions.team,
         purpose=plan.purpose,
-        asked=tuple(Asked.of(golden.golden) for golden in plan.suite),
+        asked=tuple(
+            Asked.of(golden.golden, is_typed=not golden.is_from_a_call) for golden in plan.suite
+        ),
+        min_held=plan.min_held,
     )
 
 

@@ -12,10 +12,8 @@ from pinecall_tui.models.preflight import (
     AgentParts,
     faults_against,
     faults_in_itself,
-    ignored_state,
 )
 from pinecall_tui.models.runs import Run
-from pinecall_tui.store.calls import cached_call
 
 
 def read_agent_parts(session: Session, agent: str) -> AgentParts:
@@ -43,16 +41,15 @@ def check_goldens(session: Session, agent: str, goldens: Sequence[Playable]) -> 
     return warnings
 
 
-def state_faults(session: Session, run: Run, goldens: Sequence[Playable]) -> list[str]:
-    """The one check that has to wait for the run. It reads the logs that the run cached."""
-    call_of = {cell.golden: play.call for cell in run.cells.values() for play in cell.plays}
-    faults = []
-    for golden in goldens:
-        call_id = call_of.get(golden.name)
-        is_typed = golden.golden.get("state") and not golden.is_from_a_call
-        if is_typed and call_id and (call := cached_call(session.store, call_id)):
-            faults += [_located(golden, why) for why in ignored_state(golden.golden, call.entries)]
-    return faults
+def state_faults(run: Run, goldens: Sequence[Playable]) -> list[str]:
+    """The one check that has to wait for the run. Here each fault is given its file."""
+    found = {
+        cell.golden: play.evidence.ignored_state
+        for cell in run.cells.values()
+        for play in cell.plays
+        if play.evidence and play.evidence.ignored_state
+    }
+    return [_located(golden, why) for golden in goldens for why in found.get(golden.name, ())]
 
 
 def _located(golden: Playable, sentence: str) -> str:

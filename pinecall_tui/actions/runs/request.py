@@ -30,6 +30,8 @@ class RunRequest:
     line: Json = field(default_factory=dict)
     # Wait behind a run that is going, in place of raising RunInTheWay.
     waits: bool = False
+    # The share of a golden's plays that must hold.
+    min_held: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ def broken_again(run: Run) -> RunRequest:
         run.env,
         Selection(only={cell.golden: cases.get(cell.golden) for cell in broken}),
         models=tuple(dict.fromkeys(cell.model for cell in broken if cell.model != DECLARED)),
-        repeat=run.setup.repeat if run.setup else 1,
+        repeat=run.repeat,
+        min_held=run.min_held,
         line={"voice": True} if run.setup and run.setup.is_spoken else {},
     )

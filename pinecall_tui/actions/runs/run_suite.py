@@ -27,7 +27,7 @@ class SuiteResult:
     run: Run | None = None
     reproductions: list[Path] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    # Why the suite has not held, whatever `run` says: it was left early, or a golden was misread.
+    # Why the suite has not held, whatever `run` says: it was left early.
     error: str | None = None
 
 
@@ -70,6 +70,7 @@ def run_suite(
         request.repeat,
         request.line,
         request.waits,
+        min_held=request.min_held,
     )
     try:
         with pool.using(process):
@@ -78,9 +79,7 @@ def run_suite(
         if result.run is None or isinstance(problem, StoppedFollowing):
             raise
         result.error = str(problem)
-    result.error = (
-        result.error or " ".join(state_faults(session, result.run, suite.goldens)) or None
-    )
+    warn(*state_faults(result.run, suite.goldens))
     # The result is paid for, so nothing after this may hide it.
     try:
         result.reproductions = write_reproductions(session, result.run, suite.goldens)

@@ -4,12 +4,13 @@ import argparse
 from pathlib import Path
 
 from pinecall_tui.cli import output
+from pinecall_tui.cli.min_held import add_min_held_flag
 from pinecall_tui.cli.parsing import add_noise_flags, within
 from pinecall_tui.cli.test.listing import list_suites
 from pinecall_tui.cli.test.rounds import play_rounds
 from pinecall_tui.core.errors import Problems
+from pinecall_tui.models.repeats import MOST_REPEATS
 
-_MOST_REPEATS = 100
 _JOBS, _MOST_JOBS = 4, 32
 
 
@@ -52,11 +53,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--repeat",
-        type=within(int, 1, _MOST_REPEATS),
+        type=within(int, 1, MOST_REPEATS),
         default=1,
         metavar="N",
         help="play each test N times",
     )
+    add_min_held_flag(add, "the share of a test's plays that must hold")
     add("--watch", action="store_true", help="play again when code or a test is saved")
     add(
         "--wait", action="store_true", help="if the agent has a run in progress, wait for it to end"

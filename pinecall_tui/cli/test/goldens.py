@@ -94,6 +94,7 @@ class GoldenRounds:
             args.version,
             args.repeat,
             options.line,
+            min_held=args.min_held,
         )
         while True:
             try:

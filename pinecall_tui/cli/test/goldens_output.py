@@ -49,6 +49,7 @@ def _document(run: Run, result: SuiteResult) -> Json:
         "latencies": run.latencies,
         "reproductions": [str(path) for path in result.reproductions],
         "held": run.has_held and not result.error,
+        "min_held": run.min_held,
         "files": [golden.name for golden in result.goldens if golden.path],
         "agent": run.agent,
         "cells": [cell_document(run, cell) for cell in run.cells.values()],
@@ -66,6 +67,7 @@ def print_empty(args: argparse.Namespace, agent: str) -> str:
         output.print_json(
             {"run": None, "latencies": {}, "reproductions": [], "held": False, "files": []}
             | {"agent": agent, "cells": [], "repaired": [], "played_on": None, "warnings": []}
+            | {"min_held": args.min_held}
         )
     output.print_problem(sentence)
     return sentence

@@ -11,6 +11,7 @@ from pinecall_tui.cli import output
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, listed
 from pinecall_tui.models.model_names import expand_model
+from pinecall_tui.models.repeats import plays_needed
 from pinecall_tui.models.specs import JudgeChoice
 from pinecall_tui.project.layout import Project
 from pinecall_tui.specs.choice import parse_judge
@@ -49,6 +50,11 @@ def options_of(args: argparse.Namespace) -> TestOptions:
         raise Problem(
             "--file and --inspect are for an agent that is started here, and --attach and --team "
             "for one that is running already. Drop one of them."
+        )
+    if args.min_held < 1 and plays_needed(args.repeat, args.min_held) == args.repeat:
+        output.warn(
+            f"With --repeat {args.repeat}, --min-held {args.min_held:g} still needs every play "
+            "to hold. Raise --repeat, or lower the share."
         )
     project, named = project_of(args.file, args.agent)
     # Goldens are played even if their agent's code is elsewhere.

@@ -40,8 +40,8 @@ class SpecRounds:
             running = {
                 spec.path: self._start(spec, processes.get(spec.agent, "")) for spec in chosen.specs
             }
-            for path, played in _as_ended(running, self._runner):
-                self._newest[path] = played
+            for path, plays in _as_ended(running, self._runner):
+                self._newest[path] = played = PlayedSpec(plays, self._args.min_held)
                 print_spec(self._args, played)
         finally:
             output.progress("Hanging up")
@@ -77,7 +77,9 @@ class SpecRounds:
         return self._runner.start([spec] * repeat, env, process)
 
 
-def _as_ended(running: dict[Path, _Plays], runner: SpecRunner) -> Iterator[tuple[Path, PlayedSpec]]:
+def _as_ended(
+    running: dict[Path, _Plays], runner: SpecRunner
+) -> Iterator[tuple[Path, tuple[SpecResult, ...]]]:
     """Each spec once its last play has ended."""
     every: Sequence[Future[SpecResult]] = [play for plays in running.values() for play in plays]
     has_noted_wait = False
@@ -90,4 +92,4 @@ def _as_ended(running: dict[Path, _Plays], runner: SpecRunner) -> Iterator[tuple
         # A wait with no end cannot be interrupted on every system.
         wait(left, _POLL_S, "FIRST_COMPLETED")
         for path in [path for path, plays in running.items() if all(play.done() for play in plays)]:
-            yield path, PlayedSpec(tuple(play.result() for play in running.pop(path)))
+            yield path, tuple(play.result() for play in running.pop(path))

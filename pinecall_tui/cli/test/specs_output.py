@@ -100,6 +100,7 @@ def _document(played: Sequence[PlayedSpec], chosen: ChosenSpecs, tokens: Tokens)
     document: Json = {
         "passed": passed,
         "failed": len(plays) - passed,
+        "held": bool(played) and all(spec.has_passed for spec in played) and not chosen.unreadable,
         "results": [play.wire for play in plays],
         "tokens": {"input": tokens.read, "output": tokens.written},
         "unreadable": [

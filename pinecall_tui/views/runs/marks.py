@@ -2,9 +2,11 @@
 
 import statistics
 
+from pinecall_tui.core.text import count
 from pinecall_tui.models import runs
 from pinecall_tui.models.calls import REPLY_LATENCIES
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.repeats import plays_needed
 from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.models.stats import wilson_interval
 from pinecall_tui.views.lines import Span
@@ -40,7 +42,8 @@ def outcome_mark(outcome: str) -> Span:
 def cell_span(cell: Cell) -> Span:
     """`✓ held`, `≈ flaky 3/5`, `? nothing checked`."""
     mark, role = outcome_mark(cell.outcome)
-    repeats = f" {cell.held}/{cell.measured}" if len(cell.plays) > 1 and cell.measured else ""
+    total = cell.repeats.total if cell.outcome == Outcome.HELD else cell.measured
+    repeats = f" {cell.held}/{total}" if len(cell.plays) > 1 and cell.measured else ""
     return (f"{mark} {cell.outcome}{repeats}", role)
 
 
@@ -50,7 +53,14 @@ def rate_words(held: int, measured: int) -> str:
 
 
 def repeats_words(cell: Cell) -> str:
-    return f"held {rate_words(cell.held, cell.measured)}"
+    words = f"held {rate_words(cell.held, cell.measured)}"
+    if cell.min_held == 1:
+        return words
+    return f"{words}; {needed_words(cell.repeats.total, cell.min_held)}"
+
+
+def needed_words(repeat: int, min_held: float) -> str:
+    return f"{plays_needed(repeat, min_held)} of {count(repeat, 'play')} must hold"
 
 
 def run_span(run: Run) -> Span:

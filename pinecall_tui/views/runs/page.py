@@ -10,6 +10,7 @@ from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
 from pinecall_tui.views.runs.marks import (
     cell_span,
+    needed_words,
     outcome_mark,
     outcome_meaning,
     played_on,
@@ -63,6 +64,9 @@ def run_lines(run: Run, changes: Sequence[Span]) -> list[Line]:
         labelled("Result", run_span(run), (f"  {size}", "muted"), width=7),
         labelled("Played", f"{ago(run.started_at)}, {played_on(run)}", width=7),
     ]
+    if run.repeat > 1:
+        words = f"In each cell, {needed_words(run.repeat, run.min_held)}"
+        lines.append(labelled("Repeats", words, width=7))
     if changes:
         lines.append(labelled("Changed", *changes, width=7))
     if run.error:

@@ -10,6 +10,7 @@ from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, width_of
 from pinecall_tui.views.runs.marks import (
     cell_span,
     column_figures,
+    needed_words,
     not_held_words,
     outcome_mark,
     outcome_meaning,
@@ -30,6 +31,8 @@ def run_lines(run: Run, width: int | None = None) -> list[Line]:
         line((run.agent, "strong"), (f"  {run.id}  {run.env}", "muted")),
         line((f"Played {played_on(run)}" if run.setup else played_on(run).capitalize(), "muted")),
     ]
+    if run.min_held < 1:
+        heading.append(line((f"In each cell, {needed_words(run.repeat, run.min_held)}", "muted")))
     if len(run.parts) > 1:
         heading.append(line((f"Split into {len(run.parts)} runs on the gateway", "muted")))
     matrices = _matrices(run, width or sys.maxsize) if run.cells else ()
@@ -97,7 +100,7 @@ def _findings(run: Run) -> Iterator[list[Line]]:
         if cell.outcome.is_fault:
             yield _finding(run, [cell])
         elif cell.outcome == Outcome.HELD:
-            if typography_notes(cell):
+            if typography_notes(cell) or cell.held < len(cell.plays):
                 yield _finding(run, [cell])
         elif outcome_meaning(cell.outcome):
             alike.setdefault(
@@ -105,11 +108,11 @@ def _findings(run: Run) -> Iterator[list[Line]]:
             ).append(cell)
     for cells in alike.values():
         yield _finding(run, cells)
-    repeated = (
-        cell for cell in run.cells.values() if cell.outcome == Outcome.HELD and cell.held > 1
-    )
-    if steady := next(repeated, None):
-        yield [line((f"Each cell marked held: {repeats_words(steady)}", "muted"))]
+    held = [cell for cell in run.cells.values() if cell.outcome == Outcome.HELD]
+    steady = [cell for cell in held if 1 < cell.held == len(cell.plays)]
+    if steady:
+        which = "Each cell" if len(steady) == len(held) else "Each other cell"
+        yield [line((f"{which} marked held: {repeats_words(steady[0])}", "muted"))]
 
 
 def _finding(run: Run, cells: Sequence[Cell]) -> list[Line]:
@@ -117,7 +120,7 @@ def _finding(run: Run, cells: Sequence[Cell]) -> list[Line]:
     mark, role = outcome_mark(first.outcome)
     title = cell_title(run, first) if len(cells) == 1 else count(len(cells), "cell")
     found = [line((title, "strong"), (f"  {first.outcome}", role), gutter=[(f"{mark} ", role)])]
-    if len(first.plays) > 1 and first.outcome.is_fault:
+    if len(first.plays) > 1 and (first.outcome.is_fault or first.outcome == Outcome.HELD):
         found.append(line(repeats_words(first), gutter=[_INDENT]))
     for metric, reason in cell_reasons(first):
         found.append(line((f"{metric}  ", "accent"), reason, gutter=[_INDENT]))

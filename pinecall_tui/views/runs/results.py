@@ -44,7 +44,9 @@ def cell_document(run: Run, cell: Cell) -> Json:
     document: Json = {"golden": cell.golden, "model": cell.model, "outcome": cell.outcome}
     if (play := cell.play_to_show) and play.verdict.cause:
         document["cause"] = play.verdict.cause
-    if run.setup and run.setup.repeat > 1:
+    if run.repeat > 1:
         interval = [round(bound, 4) for bound in cell.interval]
         document |= {"held": cell.held, "of": cell.measured, "interval": interval}
+    if run.min_held < 1:
+        document |= {"plays": cell.repeats.total, "needed": cell.repeats.needed}
     return document

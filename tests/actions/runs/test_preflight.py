@@ -55,6 +55,9 @@ def test_a_state_field_that_the_agent_drops_is_never_green(cli, org):
     )
     assert (played.code, played.json["held"]) == (2, False)
     assert "golden wrong: state names pateint" in played.err and "golden right" not in played.err
+    stored = cli("runs", "show", played.json["run"]["id"], "--json", "--offline")
+    assert (stored.code, stored.json["cells"]) == (2, played.json["cells"])
+    assert [cell["outcome"] for cell in stored.json["cells"]] == ["held", "no verdict"]
 
 
 def test_the_demos_goldens_pass_for_any_role(org, project):

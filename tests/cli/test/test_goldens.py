@@ -113,6 +113,23 @@ def test_a_suite_past_the_limit_is_split_and_its_repeats_folded(cli, org, monkey
     assert junit() == {"bye": [], "price": [("failure", "broken")]}
 
 
+def test_min_held_is_kept_with_the_run_so_every_report_agrees(cli, org, model):
+    org.hold()
+    write_goldens(price=PRICE)
+    model.luck(grounded=0.5)
+    reports = ("--json", "--junit", "junit.xml", "--markdown", "report.md")
+    ran = cli("test", "--files", "--repeat", "4", "--min-held", "25%", *reports)
+
+    [cell] = ran.json["cells"]
+    assert 0 < cell["held"] < cell["plays"] == 4
+    assert (ran.code, ran.json["held"], cell["outcome"], cell["needed"]) == (0, True, "held", 1)
+    assert junit() == {"price": []}
+    assert Path("report.md").read_text().startswith("## ✅ 1 held")
+    shown = cli("runs", "show", ran.json["run"]["id"], "--offline")
+    assert shown.code == 0 and f"✓ held {cell['held']}/4" in shown.out
+    assert "1 of 4 plays must hold" in shown.out and "45 euros" in shown.out
+
+
 def test_a_golden_named_like_a_repeat_is_judged_as_itself(cli, org):
     org.hold()
     farewell = GOODBYE | {"name": "bye (repeat 2)", "expect": {"says": ["See you soon"]}}
@@ -243,6 +260,7 @@ def test_every_bad_file_is_named_before_the_gateway_is_asked(cli):
     ("words", "said"),
     [
         ("--repeat 0", "1 to 100"),
+        ("--min-held 80", "such as 0.8 or 80%"),
         ("--packet-loss 2", "Add --voice"),
         ("--voice --dataset", "Drop --voice"),
         ("--prod --case one", "Drop --prod"),

@@ -172,6 +172,21 @@ def test_repeats_blame_the_agent_only_for_its_own_faults(outcomes, reported, rat
     assert result.message.startswith(rate)
 
 
+@pytest.mark.parametrize(
+    ("others", "reported"),
+    [
+        ([specs.PASSED, specs.FAILED], "held"),
+        ([specs.FAILED, specs.FAILED], "flaky"),
+        ([specs.FAILED, specs.NO_VERDICT], "the judge's fault"),
+    ],
+)
+def test_min_held_is_a_share_of_all_of_a_specs_plays(others, reported):
+    outcomes = [*others, *[specs.PASSED] * 3]
+    plays = (SpecResult("a.spec.yaml", "a", "sandbox", "", "j/m", 0, ended) for ended in outcomes)
+    result = spec_result(PlayedSpec(tuple(plays), 0.8))
+    assert result.label == reported and "4 of 5 plays must hold" in result.message
+
+
 def test_a_save_plays_one_spec_and_ctrl_c_hangs_up(org, project, model, judge_server, tmp_path):
     write_specs(first=f"agent: front-desk\n{GREETS}")
 
