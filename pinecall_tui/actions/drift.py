@@ -15,6 +15,7 @@ from pinecall_tui.models.calls import Call, CallRow, Judgment
 from pinecall_tui.models.drift import (
     DAY_S,
     Drift,
+    JudgeDrift,
     Side,
     Tallies,
     Windows,
@@ -37,7 +38,23 @@ def measure_drift(
         drift = _count_calls(session, agent, windows, report)
     corner = corner_meant(session)
     versions = _versions_since(session, agent, corner, drift.now.since)
-    return replace(drift, corner=corner, versions=versions)
+    judges = _with_switches(session, agent, drift.judges)
+    return replace(drift, judges=judges, corner=corner, versions=versions)
+
+
+def _with_switches(session: Session, agent: str, judges: list[JudgeDrift]) -> list[JudgeDrift]:
+    """A quiet judge counts as on, unless the gateway says otherwise."""
+    if all(judge.now for judge in judges):
+        return judges
+    try:
+        on = {
+            row["name"] for row in gateway.judges.list_judges(session.gateway, agent) if row["on"]
+        }
+    except Refused as refusal:
+        if refusal.status not in (403, 404):
+            raise
+        return judges
+    return [replace(judge, is_off=not judge.now and judge.judge not in on) for judge in judges]
 
 
 def _sum_days(session: Session, agent: str, windows: Windows) -> Drift:

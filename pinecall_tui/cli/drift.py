@@ -122,7 +122,8 @@ def _document(drift: Drift) -> Json:
 
 def _judge(judge: JudgeDrift) -> Json:
     sides = {"before": judge.before and _rate(judge.before), "now": judge.now and _rate(judge.now)}
-    return {"judge": judge.judge, **sides, "delta": judge.delta, "withinNoise": judge.is_noise}
+    change = {"delta": judge.delta, "withinNoise": judge.is_noise, "off": judge.is_off}
+    return {"judge": judge.judge, **sides, **change}
 
 
 def _rate(rate: Rate) -> Json:

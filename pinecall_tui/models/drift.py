@@ -43,6 +43,8 @@ class JudgeDrift:
     judge: str
     before: Rate | None
     now: Rate | None
+    # It has no verdict in the window, since it was switched off or removed.
+    is_off: bool = False
 
     @property
     def delta(self) -> float | None:
@@ -119,5 +121,6 @@ class Drift:
         return next((drift for drift in self.judges if drift.delta is not None), None)
 
     def verdict(self, threshold: float) -> Verdict:
-        """A judge that is new has nothing to fall from. One that went quiet may hide any fall."""
-        return decide_checks(judge.check(threshold) for judge in self.judges if judge.before)
+        """A new judge has nothing to fall from. One that is on but quiet may hide any fall."""
+        compared = (judge for judge in self.judges if judge.before and not judge.is_off)
+        return decide_checks(judge.check(threshold) for judge in compared)

@@ -42,6 +42,8 @@ def _rate(rate: Rate | None) -> str:
 
 
 def _change(judge: JudgeDrift, threshold: float) -> list[Span]:
+    if judge.is_off:
+        return [("switched off or removed, so not compared", "muted")]
     if judge.delta is None:
         return [
             (f"too little data: {'no baseline' if judge.now else 'none in the window'}", "warn")
@@ -106,10 +108,10 @@ def verdict_line(drift: Drift, threshold: float) -> Line:
         fallen = sum(judge.is_past(threshold) for judge in drift.judges)
         return line((f"{count(fallen, 'judge')} fell by more than {threshold:g} points.", "bad"))
     if outcome != Outcome.HELD:
-        quiet = listed([judge.judge for judge in drift.judges if not judge.now])
+        quiet = listed([judge.judge for judge in drift.judges if not (judge.now or judge.is_off)])
         words = (
             f"Not measured: {quiet} had verdicts before, but none in the window. "
-            "Widen --window, or shorten --baseline to the time since you switched a judge off."
+            "Widen --window, or look at why recent calls were not judged."
         )
         return line((words, "warn"))
     new = sum(judge.before is None for judge in drift.judges)

@@ -43,6 +43,7 @@ def test_drift_counts_every_call_and_matches_numbers_worked_by_hand(org, cli, pr
         "now": {"held": 4, "settled": 5, "percent": 80, "interval": [37.6, 96.4]},
         "delta": -10,
         "withinNoise": True,
+        "off": False,
     }
     for spans in ([], ["--window", "168h", "--baseline", "720h"]):
         found = drift("--json", *spans)
@@ -68,6 +69,9 @@ def test_drift_counts_every_call_and_matches_numbers_worked_by_hand(org, cli, pr
     proxy.rewrite("/insights/series", silence_grounded)
     quiet = drift(url=proxy.url)
     assert (quiet.code, "grounded had verdicts before" in quiet.out) == (2, True)
+    org.api()("PUT", "/v1/agents/front-desk/judges/grounded", {"on": False})
+    off = drift("--json", url=proxy.url)
+    assert (off.code, [j["judge"] for j in off.json["judges"] if j["off"]]) == (0, ["grounded"])
 
     empty = cli("drift", "--agent", "front-desk", key=org.qa)
     assert empty.code == 2
