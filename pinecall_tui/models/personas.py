@@ -114,6 +114,7 @@ class PastSimulation:
     # When it started.
     when: float
     turns: int
+    # The list says only that the judges passed a call: it is UNREAD until its log is looked at.
     outcome: Outcome
     # Why it broke; empty otherwise.
     reason: str
@@ -126,8 +127,8 @@ class PastSimulation:
         score, cost = wire.get("score"), wire.get("cost_usd")
         outcome = Outcome.PLAYING if wire.get("ended_at") is None else Outcome.NOT_JUDGED
         if score and score.get("judged"):
-            outcome = Outcome.HELD if score["passed"] else Outcome.BROKEN
-        if outcome == Outcome.HELD and (doubt := doubt_in_ending(wire.get("end_reason"), None)):
+            outcome = Outcome.UNREAD if score["passed"] else Outcome.BROKEN
+        if outcome == Outcome.UNREAD and (doubt := doubt_in_ending(wire.get("end_reason"), None)):
             outcome = doubt.outcome
         return cls(
             call=wire["call"],
@@ -141,8 +142,7 @@ class PastSimulation:
         )
 
 
-def held_of_judged(runs: Iterable[PastSimulation]) -> tuple[int, int]:
+def passed_of_judged(runs: Iterable[PastSimulation]) -> tuple[int, int]:
     outcomes = [run.outcome for run in runs]
-    return outcomes.count(Outcome.HELD), outcomes.count(Outcome.HELD) + outcomes.count(
-        Outcome.BROKEN
-    )
+    passed = outcomes.count(Outcome.HELD) + outcomes.count(Outcome.UNREAD)
+    return passed, passed + outcomes.count(Outcome.BROKEN)

@@ -1,6 +1,10 @@
 """Reading cached personas and simulations. `store.fetched_at(PERSONAS, agent)` is their age."""
 
+from dataclasses import replace
+
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.personas import PastSimulation, Persona, own_first
+from pinecall_tui.store.calls import outcome_by_log
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 
@@ -21,3 +25,9 @@ def cached_simulations(store: Store, agent: str, env: str) -> list[PastSimulatio
     """Newest first."""
     rows = document(store, SIMULATIONS, simulations_key(agent, env)) or ()
     return [PastSimulation.from_wire(row) for row in rows]
+
+
+def by_log(store: Store, past: PastSimulation) -> PastSimulation:
+    """With the outcome that its log shows, if its judges passed it and the log is cached."""
+    outcome = outcome_by_log(store, past.call) if past.outcome == Outcome.UNREAD else None
+    return replace(past, outcome=outcome) if outcome else past

@@ -8,7 +8,7 @@ from pinecall_tui.actions.simulations import personas
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age
 from pinecall_tui.cli.table import Cell
-from pinecall_tui.models.personas import PastSimulation, Persona, held_of_judged
+from pinecall_tui.models.personas import PastSimulation, Persona, passed_of_judged
 from pinecall_tui.store import personas as stored
 from pinecall_tui.views.lines import Line, line, paragraphs
 from pinecall_tui.views.simulations import personas as views
@@ -23,7 +23,7 @@ def list_personas(args: argparse.Namespace, session: Session) -> int:
             [
                 (persona.name, "accent" if persona.is_on else "muted"),
                 views.whose(persona),
-                views.held_rate([run for run in runs if run.persona == persona.name]),
+                views.pass_rate([run for run in runs if run.persona == persona.name]),
                 persona.summary if persona.is_library else persona.goal,
             ]
             for persona in found
@@ -38,7 +38,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
     persona = personas.find_persona(found, agent, args.name)
 
     runs = [run for run in _runs(args, session, agent) if run.persona == persona.name]
-    held, judged = held_of_judged(runs)
+    passed, judged = passed_of_judged(runs)
 
     def lines() -> list[Line]:
         heading = line((persona.name, "accent"), (f"  {agent} · {views.whose(persona)}", "muted"))
@@ -48,7 +48,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
 
     return output.answer(
         args,
-        persona.wire | {"runs": [run.wire for run in runs], "held": held, "judged": judged},
+        persona.wire | {"runs": [run.wire for run in runs], "held": passed, "judged": judged},
         lines,
     )
 
@@ -63,5 +63,7 @@ def _read(args: argparse.Namespace, session: Session) -> tuple[str, list[Persona
 
 def _runs(args: argparse.Namespace, session: Session, agent: str) -> list[PastSimulation]:
     if args.offline:
-        return stored.cached_simulations(session.store, agent, session.env)
-    return personas.read_simulations(session, agent)
+        runs = stored.cached_simulations(session.store, agent, session.env)
+    else:
+        runs = personas.read_simulations(session, agent)
+    return [stored.by_log(session.store, run) for run in runs]

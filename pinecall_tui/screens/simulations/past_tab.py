@@ -10,9 +10,8 @@ from pinecall_tui.screens.agents.picker import NO_AGENT
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.preview import readable_call, why_not_fetched
 from pinecall_tui.screens.frame.context import AppContext
-from pinecall_tui.store.calls import outcome_by_log
 from pinecall_tui.store.inbox import case_of_call
-from pinecall_tui.store.personas import cached_simulations
+from pinecall_tui.store.personas import by_log, cached_simulations
 from pinecall_tui.views.calls.transcript import happening_lines, verdict_lines
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 from pinecall_tui.views.simulations.rows import case_link, past_caption, past_row
@@ -57,10 +56,7 @@ class PastTab:
         return past_row(past, self._outcome_of(past), width)
 
     def _outcome_of(self, past: PastSimulation) -> Outcome:
-        """The list says only that the judges passed a call. Its log says whether it held."""
-        if past.outcome != Outcome.HELD:
-            return past.outcome
-        return outcome_by_log(self._context.store, past.call) or Outcome.UNREAD
+        return by_log(self._context.store, past).outcome
 
     def preview(self) -> None:
         context, page, past = self._context, self._page, self.simulation

@@ -9,7 +9,7 @@ from pinecall_tui.screens.agents.picker import NO_AGENT, WHY_NO_AGENT
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.simulations.generate_dialog import ask_to_generate
 from pinecall_tui.screens.simulations.persona_form import PersonaDraft
-from pinecall_tui.store.personas import PERSONAS, cached_personas, cached_simulations
+from pinecall_tui.store.personas import PERSONAS, by_log, cached_personas, cached_simulations
 from pinecall_tui.views.lines import Span, fit, line, paragraphs
 from pinecall_tui.views.simulations import personas as views
 from pinecall_tui.widgets.dialogs import Answer, Dialog
@@ -41,7 +41,7 @@ class PersonasTab:
         self.personas = cached_personas(context.store, self._agent)
         self._runs = defaultdict(list)
         for run in cached_simulations(context.store, self._agent, context.session.env):
-            self._runs[run.persona].append(run)
+            self._runs[run.persona].append(by_log(context.store, run))
         self._show_at(selected.name if selected else None)
 
     def _show_at(self, name: str | None) -> None:
@@ -63,7 +63,7 @@ class PersonasTab:
         mark: Span = ("◆ ", "accent")
         if persona.is_library:
             mark = ("● ", "muted") if persona.is_on else ("○ ", "muted")
-        note, role = views.held_rate(runs)
+        note, role = views.pass_rate(runs)
         if persona.is_library and not runs:
             note = "library" if persona.is_on else "off"
         name = fit(persona.name, width - 3 - len(note))

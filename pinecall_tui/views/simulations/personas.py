@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pinecall_tui.core.text import age, as_words, compact, count
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.personas import PastSimulation, Persona, held_of_judged
+from pinecall_tui.models.personas import PastSimulation, Persona, passed_of_judged
 from pinecall_tui.models.wire.personas import GeneratedReply
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 
@@ -19,12 +19,15 @@ _MARKS: dict[str, Span] = {
 _MOST_RUNS = 20
 
 
-def held_rate(runs: Sequence[PastSimulation]) -> Span:
-    """Over the judged runs alone."""
-    held, judged = held_of_judged(runs)
+def pass_rate(runs: Sequence[PastSimulation]) -> Span:
+    """Over the judged runs alone. Not "held": most of their logs have not been read."""
+    passed, judged = passed_of_judged(runs)
     if not judged:
         return ("not judged" if runs else "no runs", "muted")
-    return (f"{held}/{judged} held", "good" if held == judged else "warn" if held else "bad")
+    words = f"{passed}/{judged} passed"
+    if passed < judged:
+        return (words, "warn" if passed else "bad")
+    return (words, "plain" if any(run.outcome == Outcome.UNREAD for run in runs) else "good")
 
 
 def cost_words(made: GeneratedReply) -> str:
@@ -80,10 +83,10 @@ def whose(persona: Persona) -> str:
 def past_lines(runs: Sequence[PastSimulation], env: str) -> list[Line]:
     if not runs:
         return [line((f"No recent simulation in {env}.", "muted"))]
-    held, judged = held_of_judged(runs)
-    rate = f" ({held * 100 // judged}%)" if judged else ""
+    passed, judged = passed_of_judged(runs)
+    rate = f" ({passed * 100 // judged}%)" if judged else ""
     heading = line(
-        (f"{count(len(runs), 'recent run')} in {env}", "accent"), " · ", held_rate(runs), rate
+        (f"{count(len(runs), 'recent run')} in {env}", "accent"), " · ", pass_rate(runs), rate
     )
     return [heading, *map(_run_line, runs[:_MOST_RUNS])]
 
@@ -91,4 +94,5 @@ def past_lines(runs: Sequence[PastSimulation], env: str) -> list[Line]:
 def _run_line(run: PastSimulation) -> Line:
     facts = f"{age(run.when):>3}  {count(run.turns, 'turn'):<8} "
     gutter: list[Span] = [_MARKS.get(run.outcome, ("· ", "muted")), (facts, "muted")]
-    return line(run.reason or run.outcome, (f"  {run.call}", "muted"), gutter=gutter)
+    outcome = "passed" if run.outcome == Outcome.UNREAD else run.outcome
+    return line(run.reason or outcome, (f"  {run.call}", "muted"), gutter=gutter)

@@ -4,7 +4,7 @@ import pytest
 
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.models.personas import PastSimulation
-from pinecall_tui.views.simulations.personas import held_rate
+from pinecall_tui.views.simulations.personas import pass_rate
 
 PERSONAS = "/v1/agents/front-desk/personas"
 CALLER = ("--goal", "Book a cleaning", "--style", "Brisk.")
@@ -109,7 +109,7 @@ def test_generating_overwrites_nothing_and_runs_are_read_offline(org, cli, perso
     assert cli("sync").code == 0
     assert personas("list", "--offline").out == personas("list").out
     shown = personas("show", "price-checker", "--offline").out
-    assert "0/1 held (0%)" in shown and case["source_call"] in shown
+    assert "0/1 passed (0%)" in shown and case["source_call"] in shown
     org.api()("DELETE", f"/v1/calls/{case['source_call']}")
     assert cli("sync").code == 0
     assert "No recent simulation" in personas("show", "price-checker", "--offline").out
@@ -120,9 +120,9 @@ def test_generating_overwrites_nothing_and_runs_are_read_offline(org, cli, perso
     [
         ([], "no runs"),
         ([None, {"judged": 0, "passed": True}], "not judged"),
-        ([None, {"judged": 2, "passed": True}, {"judged": 2, "passed": False}], "1/2 held"),
+        ([None, {"judged": 2, "passed": True}, {"judged": 2, "passed": False}], "1/2 passed"),
     ],
 )
-def test_the_held_rate_is_over_judged_runs(scores, words):
+def test_the_pass_rate_is_over_judged_runs(scores, words):
     wires = [{"call": "c", "started_at": 1, "ended_at": 2, "score": score} for score in scores]
-    assert held_rate([PastSimulation.from_wire(wire) for wire in wires])[0] == words
+    assert pass_rate([PastSimulation.from_wire(wire) for wire in wires])[0] == words
