@@ -59,8 +59,10 @@ def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> None:
 
 def _add_tombstones(store: Store, gone: list[CaseRecord], uncached: set[str]) -> None:
     tombstones.add(store, tombstones.CASE, [*uncached, *(record.id for record in gone)])
+    throwaways = tombstones.among(store, tombstones.THROWAWAY, (record.id for record in gone))
+    real = [record for record in gone if record.id not in throwaways]
     # The oldest of each group was there for as long as any of the others.
-    for group_id, born_at in _births(gone).items():
+    for group_id, born_at in _births(real).items():
         group = inbox.group_by_id(store, group_id)
         diagnosed_at = group.wire.get("proposed_at") if group else None
         tombstones.add_lost_case(store, group_id, born_at, diagnosed_at or 0)

@@ -11,6 +11,8 @@ from pinecall_tui.store.files import Store
 # Each kind is a prefix of its keys.
 CALL = ""
 CASE = "case "
+# A case of a test call that we removed. No real caller spoke in it.
+THROWAWAY = "throwaway "
 # `<group> <when the erased case was born>`.
 GROUP = "group "
 FACT = "fact "

@@ -23,6 +23,8 @@ from pinecall_tui.models.cases import DISMISSED, PENDING, Case
 
 # The gateway writes a case a moment after the score, and never when the inbox is full.
 _PAUSES_S = (0.0, 0.1, 0.2, 0.4, 0.8, 1.5)
+_BRIEFLY_S = 2.0
+_LEFT_FOR_SYNC = "Its call is still being judged. The next spec or `sync` removes any case of it."
 # Long after any call has ended and been judged.
 _MARK_LASTS_S = 24 * 3600
 
@@ -62,6 +64,20 @@ def clear(session: Session, call_id: str, stop: threading.Event | None = None) -
     return None
 
 
+def clear_briefly(session: Session, call_id: str) -> str | None:
+    """For a user who has asked to stop: slow judges are not waited for."""
+    timeout = threading.Event()
+    timer = threading.Timer(_BRIEFLY_S, timeout.set)
+    timer.daemon = True
+    timer.start()
+    try:
+        problem = clear(session, call_id, timeout)
+    finally:
+        timer.cancel()
+    is_left = timeout.is_set() and _mark_of(session, call_id).exists()
+    return problem or (_LEFT_FOR_SYNC if is_left else None)
+
+
 def sweep(session: Session) -> list[str]:
     """Remove the cases of earlier marked calls, without waiting for any; their calls' ids."""
     return _remove_waiting(session) if _marks(session) else []
@@ -85,6 +101,7 @@ def _remove_waiting(session: Session, unmarked_call: str | None = None) -> list[
 
 
 def _remove(session: Session, case: Case) -> None:
+    _note_throwaway(session, case)
     # Dismissing closes a group that only this case opened. Deleting alone would leave it open,
     # and the next real case would join it under the test's cause.
     try:
@@ -95,6 +112,12 @@ def _remove(session: Session, case: Case) -> None:
         if refusal.status not in (404, 409):
             raise
     _uncache(session, case)
+
+
+@best_effort
+def _note_throwaway(session: Session, case: Case) -> None:
+    """Before it goes: a sync that misses it would take it for an erasure, and drop a diagnosis."""
+    store.tombstones.add(session.store, store.tombstones.THROWAWAY, [case.id])
 
 
 @best_effort

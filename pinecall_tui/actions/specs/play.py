@@ -72,9 +72,12 @@ def _settle(
     if not result.call:
         return checked_against(result, None)
     throwaway.mark(session, result.call)
-    if is_offline or stop.is_set():
-        # Neither waits for the gateway. The mark lets the next sync remove the case.
+    if is_offline:
+        # The mark lets the next sync remove the case.
         return checked_against(result, None)
+    if stop.is_set():
+        left = filter(None, [throwaway.clear_briefly(session, result.call)])
+        return checked_against(replace(result, notices=(*result.notices, *left)), None)
     notices = [throwaway.clear(session, result.call, stop)]
     try:
         log = gateway.calls.read_call(session.gateway, result.call).log

@@ -6,8 +6,10 @@ import pytest
 
 from pinecall_tui.actions.cases import throwaway
 from pinecall_tui.gateway.cases import list_groups
+from pinecall_tui.store import inbox
 from tests.support import lines
 from tests.support.sessions import session_at
+from tests.support.waiting import until
 
 
 @pytest.fixture
@@ -38,3 +40,14 @@ def test_what_was_refused_or_interrupted_is_finished_by_a_sync(org, session, pro
     assert "may have left a case" in throwaway.clear(session, left["source_call"])
     assert cli("sync", url=proxy.url).code == 0
     assert [case["id"] for case in org.cases()] == [kept["id"]]
+
+
+def test_a_diagnosis_outlives_a_test_case_of_its_group(org, session, cli):
+    group_id = org.case(lines.GROUNDED)["group"]
+    call = org.case(lines.GROUNDED, env="sandbox")["source_call"]
+    assert cli("cases", "propose", group_id, url=session.gateway.url).code == 0
+    assert cli("sync", url=session.gateway.url).code == 0
+    diagnosis = until(lambda: inbox.group_by_id(session.store, group_id).proposal)
+    assert throwaway.clear(session, call) is None
+    assert len(org.cases()) == 1
+    assert inbox.group_by_id(session.store, group_id).proposal == diagnosis

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from pinecall_tui import demo, gateway
+from pinecall_tui.actions.cases import throwaway
 from pinecall_tui.actions.specs.play import play_spec
 from pinecall_tui.demo.judge_script import next_move, saying
 from pinecall_tui.gateway.chat import open_chat
@@ -21,6 +22,7 @@ from pinecall_tui.specs.reading import read_spec, spec_files
 from pinecall_tui.store.specs import spec_results
 from pinecall_tui.views.lines import plain_text
 from pinecall_tui.views.specs.report import conversation_lines, spec_span
+from tests.support import lines
 from tests.support.sessions import session_at
 from tests.support.waiting import until
 
@@ -222,3 +224,18 @@ def test_a_call_that_is_cut_short_or_never_placed_says_why(player, proxy, monkey
     keyless = player.play(spec, on_change=seen.append)
     assert [result.outcome for result in seen] == [specs.PLAYING, specs.MISSING_KEY]
     assert ("OPENAI_API_KEY" in keyless.summary, proxy.requests) == (True, [])
+
+
+def test_a_stopped_spec_leaves_no_case(org, player, judge_server, monkeypatch):
+    monkeypatch.setattr(throwaway, "_BRIEFLY_S", 30)
+    stop = threading.Event()
+
+    def stop_once_answered(so_far):
+        if so_far.turns and so_far.turns[-1].reply:
+            stop.set()
+
+    spec = spec_of(lines.GROUNDED, "Thank you.")
+    result = player.play(spec, stop=stop, on_change=stop_once_answered)
+    assert result.outcome == specs.STOPPED
+    assert gateway.calls.read_call(player.session.gateway, result.call).broken
+    assert org.cases() == []
