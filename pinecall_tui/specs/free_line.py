@@ -9,11 +9,10 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.gateway.chat import Chat, open_chat
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.limits import has_free_line
-from pinecall_tui.models.run_parts import is_no_free_line
+from pinecall_tui.models.run_parts import LONGEST_WAIT_FOR_LINE_S, is_no_free_line
 from pinecall_tui.specs.hearing import check_stop
 
 ASK_EVERY_S = 1.0
-LONGEST_WAIT_S = 1800.0
 # One spec at a time asks and dials, since each call that is refused sends the org an alert.
 _DIALLING = threading.Lock()
 
@@ -22,7 +21,7 @@ _DIALLING = threading.Lock()
 def open_chat_in_turn(
     gateway: Gateway, agent: str, app: str, stop: threading.Event, on_wait: Callable[[], object]
 ) -> Iterator[Chat]:
-    deadline = time.monotonic() + LONGEST_WAIT_S
+    deadline = time.monotonic() + LONGEST_WAIT_FOR_LINE_S
     while True:
         check_stop(stop)
         with ExitStack() as stack:
@@ -34,8 +33,8 @@ def open_chat_in_turn(
                 return
         if time.monotonic() > deadline:
             raise Problem(
-                f"The org's concurrent calls were all in use for {LONGEST_WAIT_S / 60:g} minutes. "
-                "Try again later, or raise that quota."
+                f"The org's concurrent calls were all in use for {LONGEST_WAIT_FOR_LINE_S / 60:g} "
+                "minutes. Try again later, or raise that quota."
             )
         on_wait()
         stop.wait(ASK_EVERY_S)

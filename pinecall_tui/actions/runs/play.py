@@ -14,7 +14,7 @@ from pinecall_tui.core.errors import Problem, Refused, Unreachable, retry_after_
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.asked import Asked
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.run_parts import Backlog, Part, is_no_free_line
+from pinecall_tui.models.run_parts import LONGEST_WAIT_FOR_LINE_S, Backlog, Part, is_no_free_line
 from pinecall_tui.models.runs import (
     DECLARED,
     RUNNING,
@@ -30,7 +30,6 @@ _LET_GO_S = 0.2
 # Each read is of the whole run, so the larger it has grown, the more changes make one read.
 _COALESCE_S_A_CALL = 0.05
 _GIVE_UP_OFFLINE_S = 90.0
-_GIVE_UP_BUSY_S = 15 * 60.0
 
 Progress = Callable[[Run], object]
 
@@ -192,14 +191,14 @@ class _Follower:
                 self._wait_between_parts(so_far)
 
     def await_free_line(self, so_far: Run) -> None:
-        give_up_at = time.monotonic() + _GIVE_UP_BUSY_S
+        give_up_at = time.monotonic() + LONGEST_WAIT_FOR_LINE_S
         while time.monotonic() < give_up_at:
             self._wait_between_parts(so_far)
             with contextlib.suppress(Unreachable):
                 if gateway.limits.has_free_line(self._gateway):
                     return
         raise Problem(
-            f"No line came free in {_GIVE_UP_BUSY_S / 60:.0f} minutes: "
+            f"No line came free in {LONGEST_WAIT_FOR_LINE_S / 60:.0f} minutes: "
             f"{so_far.parts[-1].get('error')}. Play it again when there are fewer calls."
         )
 

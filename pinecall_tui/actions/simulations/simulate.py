@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
+from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from pinecall_tui import gateway, sync
@@ -20,9 +21,13 @@ from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.run_parts import LONGEST_WAIT_FOR_LINE_S
 from pinecall_tui.models.verdict import Check, Verdict, decide
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store import inbox
+
+if TYPE_CHECKING:
+    from pinecall_tui.gateway.client import Gateway
 
 WAITING, STARTING, LIVE, JUDGING, DONE, STOPPED, FAILED = (
     "waiting its turn",
@@ -35,8 +40,8 @@ WAITING, STARTING, LIVE, JUDGING, DONE, STOPPED, FAILED = (
 )
 DEFAULT_TURNS, MAX_TURNS = 15, 40
 START_S = 30.0
-LONGEST_WAIT_S = 15 * 60.0
 _RETRY_S = 15.0
+_ASK_FOR_LINE_S = 1.0
 # The gateway frees a call's place, and writes its case, a moment after the score.
 _RETRY_PAUSES_S = (0.1, 0.2, 0.4, 0.8, 1.5)
 _waiting: "WeakSet[Simulation]" = WeakSet()
@@ -215,9 +220,10 @@ class Simulation:
                 self._left.wait(_QUEUE_POLL_S)
                 continue
             try:
+                _check_free_line(client)
                 return gateway.simulations.place_simulation(client, self._request())
             except AtLimit as limit:
-                if time.monotonic() - waiting_since > LONGEST_WAIT_S:
+                if time.monotonic() - waiting_since > LONGEST_WAIT_FOR_LINE_S:
                     raise Problem(f"It waited too long to start. {limit}") from None
                 self._set_state(WAITING, limit.detail or "the gateway is at a limit")
                 pause_s = (
@@ -315,6 +321,16 @@ class Simulation:
             throwaway.unmark(session, call_id)
         self.case = None if self.was_case_removed else case
         self._on_change()
+
+
+def _check_free_line(client: "Gateway") -> None:
+    """Asking is silent, while each call that is refused sends the org an alert."""
+    is_free = True
+    with suppress(Problem):  # placing the call says what is wrong
+        is_free = gateway.limits.has_free_line(client)
+    if not is_free:
+        busy = "the org's concurrent calls are all in use"
+        raise AtLimit(f"Every line is busy: {busy}.", retry_after=_ASK_FOR_LINE_S, detail=busy)
 
 
 def _wake_queue() -> None:

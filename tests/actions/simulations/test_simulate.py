@@ -157,6 +157,15 @@ def test_it_waits_for_a_free_line_and_for_a_slow_panel(session, proxy, model, mo
     assert ("GET", f"/v1/agents/{AGENT}/judges") in proxy.requests
 
 
+def test_no_call_is_placed_while_the_quota_is_full(session, proxy):
+    full = {"concurrent_calls": {"limit": 1, "used": 1}}
+    proxy.rewrite("/v1/limits", lambda reply: reply.update(full))
+    simulation = Simulation(session, AGENT, PERSONA, turns=1)
+    simulation.run(lambda: simulation.state == "waiting its turn" and simulation.stop())
+    assert (simulation.state, simulation.call_id) == ("stopped", None)
+    assert [path for method, path in proxy.requests if method == "POST"] == []
+
+
 def test_a_process_that_takes_no_calls_is_not_said_to_answer(org, session, project):
     session.project = Project(project)
     with AgentPool(session) as pool:
