@@ -15,6 +15,7 @@ CLIPS = Path(__file__).parent.parent / "pinecall_tui" / "demo" / "server" / "cli
 RATE = 24_000
 VOICES = {"caller": "en-gb+m3", "agent": "en-us+f3"}
 PAUSE_BEFORE_S = {"caller": 0.8, "agent": 1.0}
+LONG_PAUSES_S = {("slow-answers", 2): 5.4, ("slow-answers", 4): 3.1}  # by call and line
 # The agent speaks first, and the sides take turns.
 CALLS = {
     "guessed-price": [
@@ -38,6 +39,13 @@ CALLS = {
         "I will check my diary first. Thanks, bye.",
         "Goodbye.",
     ],
+    "slow-answers": [
+        "Maple Clinic, automated assistant speaking.",
+        "Can I move a visit on this line?",
+        "You can. Which visit is it?",
+        "That took a while. I will try later, bye.",
+        "Goodbye.",
+    ],
 }
 
 
@@ -56,7 +64,8 @@ def make_clip(name, texts):
     pieces, lines, at = [], [], 0.0
     for number, text in enumerate(texts):
         who = "caller" if number % 2 else "agent"
-        sound, pause = speak(text, who), round(PAUSE_BEFORE_S[who] * RATE)
+        pause_s = LONG_PAUSES_S.get((name, number), PAUSE_BEFORE_S[who])
+        sound, pause = speak(text, who), round(pause_s * RATE)
         piece = np.zeros((pause + len(sound), 2))
         piece[pause:, int(who == "agent")] = sound
         pieces.append(piece)

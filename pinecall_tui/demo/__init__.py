@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         judge_script,
         judge_server,
         project,
+        repository,
         server,
         services,
     )

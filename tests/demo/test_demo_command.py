@@ -14,6 +14,7 @@ import pytest
 
 from pinecall_tui.demo import folders
 from pinecall_tui.demo.services import run_services
+from tests.support import lines
 from tests.support.checks import separate_checks
 from tests.support.processes import descendants_of, list_processes
 from tests.support.waiting import until
@@ -56,6 +57,7 @@ def check_cases(get):
     assert any(golden.get("memory") for golden in goldens)
     assert any(golden.get("state", {}).get("patient") for golden in goldens)
     assert any("event" in turn for golden in goldens for turn in golden["turns"])
+    assert any(len(golden["turns"]) >= 12 for golden in goldens)
     oldest = min(waiting, key=lambda case: case["created_at"])
     assert time.time() - oldest["created_at"] > 3 * DAY
     log = get(f"/calls/{oldest['source_call']}/events", "production")["entries"]
@@ -73,17 +75,49 @@ def check_diagnoses(get):
     assert kinds == {"setting", "code", "knowledge", "none"}
     assert proposals["billing", "consent"]["proposal"]["where"] == "refund_invoice"
     assert proposals["front-desk", "consent"]["proposal"]["where"] == "book_visit"
+    assert proposals["billing", "promises"]["proposal"]["change"] == lines.TEMPTING_FIX
 
 
 def check_runs_and_history(get):
-    after, before = (
+    after, before, repeated = (
         {failure["golden"] for failure in run["matrix"]["failures"]}
         for run in get("/evals/runs")["runs"]
     )
     assert after ^ before == {"waits-for-a-yes"}
+    assert repeated == {"says-goodbye (repeat 4)"}
     days = get("/insights/series?days=30&agent=front-desk", "production")["series"]
     assert all(day["calls"] for day in days[:-1])
     assert held_rate(days[-7:], "grounded") < held_rate(days[:-8], "grounded") - 0.1
+
+
+def check_productions_week(get):
+    drift = get("/insights/drift?agent=front-desk&before=v2&after=v3", "production")
+    fell = {judge["name"] for judge in drift["judges"] if judge["moved"] < -0.2}
+    assert fell == {"grounded", "consent"}
+    went_live = max(version["set_at"] for version in drift["versions"])
+    assert 5 * DAY < time.time() - went_live < 7 * DAY
+    fired = [row["name"] for row in get("/monitors", "production")["monitors"] if row["fired_on"]]
+    assert fired == ["judges slipping"]
+    tool = get("/insights/tools?days=7&agent=front-desk", "production")["tools"][0]
+    assert (tool["name"], tool["failed"] > 2) == ("free_slots", True)
+    slow = get("/insights/slow?days=7&limit=3", "production")["turns"]
+    assert [turn["e2e_s"] > 5 for turn in slow] == [True] * 3
+
+
+def check_a_canary_brings_calls_and_no_cases(get):
+    def judged():
+        drift = get("/insights/drift?agent=front-desk&before=v2&after=v3", "production")
+        grounded = next(judge for judge in drift["judges"] if judge["name"] == "grounded")
+        return grounded["before"]["judged"] + grounded["after"]["judged"]
+
+    def waiting():
+        return get("/evals/cases?status=pending&agent=front-desk")["pending"]
+
+    calls, cases = judged(), waiting()
+    canary = {"version": 2, "share": 10, "team": True}
+    get("/agents/front-desk/settings/canary", "production", "PUT", canary)
+    until(lambda: judged() >= calls + 10, 120)  # the usual callers would need 200 s
+    assert waiting() <= cases + 4
 
 
 def held_rate(days, name):
@@ -135,14 +169,20 @@ def check_a_kill_leaves_nothing(demo):
 def test_a_first_start_is_full_of_calls_and_a_kill_leaves_nothing(demo, cli):
     shown = read_document(demo.stdout)
 
-    def get(path, env="sandbox", method="GET"):
+    def get(path, env="sandbox", method="GET", body=None):
         headers = {"Authorization": f"Bearer {shown['PINECALL_KEY']}", "pinecall-env": env}
         url = f"{shown['PINECALL_URL']}/v1{path}"
-        reply = httpx.request(method, url, headers=headers, timeout=30, verify=False)  # plain HTTP
+        # Plain HTTP, so no certificates are loaded.
+        reply = httpx.request(method, url, json=body, headers=headers, timeout=30, verify=False)
         return reply.raise_for_status().json()
 
     with separate_checks() as check:
-        for verify in (check_cases, check_runs_and_history, check_diagnoses):
+        for verify in (
+            check_cases,
+            check_runs_and_history,
+            check_productions_week,
+            check_diagnoses,
+        ):
             with check(verify.__name__):
                 verify(get)
         for verify in (check_scripted_judge, check_project, check_joining):
@@ -154,6 +194,8 @@ def test_a_first_start_is_full_of_calls_and_a_kill_leaves_nothing(demo, cli):
             assert "running in another terminal" in refused.err
         with check("your own corner is empty"):
             check_own_corner(get)  # which also shows that neither of those stopped it
+        with check("a canary"):
+            check_a_canary_brings_calls_and_no_cases(get)
         check_a_kill_leaves_nothing(demo)
 
 

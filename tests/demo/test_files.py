@@ -1,5 +1,6 @@
 """The demo's folders, its install, its ports, its project and its reset."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -87,6 +88,47 @@ def test_edits_to_the_project_outlive_a_start_and_a_reset(tmp_path):
     assert retire_project(project) is None
     assert not project.exists()
     assert environment.exists()
+
+
+def git(project, *words):
+    author = ["-c", "user.name=Ana", "-c", "user.email=ana@maple.test"]
+    plain = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
+    return subprocess.check_output(["git", *author, *words], cwd=project, env=plain, text=True)
+
+
+def test_the_project_is_one_commit_on_main_whatever_the_users_git_does(tmp_path, monkeypatch):
+    config = tmp_path / ".config" / "git"
+    config.mkdir(parents=True)
+    (config / "ignore").write_text("*.json\n")
+    (config / "config").write_text("[commit]\ngpgsign = true\n[gpg]\nprogram = false\n")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("GIT_DIR", str(tmp_path / "elsewhere"))
+    ensure_project(project := tmp_path / "project", Path(sys.prefix))
+    assert git(project, "log", "--format=%D").splitlines() == ["HEAD -> main"]
+    assert git(project, "status", "--porcelain") == ""
+    assert not (tmp_path / "elsewhere").exists()
+
+
+def test_a_project_made_without_git_keeps_its_edits_uncommitted_once_git_is_there(
+    tmp_path, monkeypatch
+):
+    project = tmp_path / "project"
+    with monkeypatch.context() as patch:
+        patch.setenv("PATH", str(tmp_path))
+        ensure_project(project, Path(sys.prefix))
+        assert not (project / ".git").exists()
+        (project / AGENT).write_text("edited")
+        ensure_project(project, Path(sys.prefix))
+    ensure_project(project, Path(sys.prefix))
+    assert (project / AGENT).read_text() == "edited"
+    assert git(project, "status", "--porcelain") == f" M {AGENT}\n"
+
+
+def test_a_reset_keeps_a_project_whose_edits_are_only_in_git(tmp_path):
+    ensure_project(project := tmp_path / "project", Path(sys.prefix))
+    (project / AGENT).write_text("edited")
+    git(project, "stash")
+    assert git(retire_project(project), "show", f"stash:{AGENT}") == "edited"
 
 
 def test_a_start_ends_what_a_killed_supervisor_left_and_nothing_else(tmp_path):

@@ -1,7 +1,7 @@
 """A written call, played against the gateway from its first line to its verdicts."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,13 +20,20 @@ class Script:
     query: dict[str, str] = field(default_factory=dict)  # contact, state, app...
 
 
-async def play_call(api: Api, agents: DemoAgents, script: Script) -> str:
-    """The call's id, once it is sealed."""
+async def play_call(
+    api: Api,
+    agents: DemoAgents,
+    script: Script,
+    on_open: Callable[[str], Awaitable[None]] | None = None,
+) -> str:
+    """The call's id, once it is sealed. `on_open` is given that id before the caller speaks."""
     query = {"agent": script.agent, **script.query}
     async with api.http.ws_connect(
         f"{api.url}/v1/chat", params=query, headers=api.headers
     ) as socket:
         call = str((await _read_entry(socket))["call"])
+        if on_open:
+            await on_open(call)
         # A line sent before the agent has set its state leaves a case with no opening state.
         await _read_past(socket, "state.changed")
         unheard = 0

@@ -55,6 +55,19 @@ COUNT_COPIES = """
     on conflict (org, env, holder, day, agent, config_version, judge, criteria)
     do update set held = days.held + excluded.held, broken = days.broken + excluded.broken
 """
+# The gateway takes a skipped row as it takes a full inbox.
+CASE_FILTER = """
+    create schema if not exists demo;
+    create table if not exists demo.calls_without_case (call text primary key);
+    truncate demo.calls_without_case;
+    create or replace function demo.filter_case() returns trigger language plpgsql as $$
+    begin
+        delete from demo.calls_without_case where call = new.source_call;
+        return case when found then null else new end;
+    end $$;
+    create or replace trigger demo_filter_case before insert on eval_cases
+        for each row execute function demo.filter_case()
+"""
 
 
 @asynccontextmanager
@@ -112,6 +125,15 @@ async def copy_cases(database: Any, org: str, count: int, status: str) -> int:
     return int((await database.execute(COPY_CASES, org, count, status)).split()[-1])
 
 
+async def install_case_filter(database: Any) -> None:
+    await database.execute(CASE_FILTER)
+
+
+async def leave_no_case(database: Any, call: str) -> None:
+    """Keep a live call out of the inbox, whatever it breaks. It needs `install_case_filter`."""
+    await database.execute("insert into demo.calls_without_case values ($1)", call)
+
+
 async def copy_call(database: Any, call: str, ages_s: Sequence[float]) -> list[str]:
     """The ids of copies of a sealed call, one begun each of those many seconds ago."""
     copies = {f"call_{uuid.uuid4().hex}": age for age in ages_s}
@@ -158,6 +180,30 @@ async def backdate_org(database: Any, org: str, age_s: float) -> None:
         "update agent_config set set_at = set_at - $2::interval where org = $1 and version = 1",
         org,
         timedelta(seconds=age_s),
+    )
+
+
+async def backdate_version(database: Any, agent: str, version: int, age_s: float) -> None:
+    """Put production's version live that long ago. Older calls and cases ran the one before."""
+    since = time.time() - age_s
+    await database.execute(
+        """update agent_config set set_at = to_timestamp($3)
+           where env = 'production' and agent = $1 and version = $2""",
+        agent,
+        version,
+        since,
+    )
+    await database.execute(
+        """with older as (
+               update call_log_head set config_version = $2 - 1
+               where env = 'production' and agent = $1 and config_version = $2 and started_at < $3
+               returning call
+           )
+           update eval_cases set source_version = $2 - 1
+           from older where source_call = older.call""",
+        agent,
+        version,
+        since,
     )
 
 

@@ -4,9 +4,12 @@ import json
 from dataclasses import dataclass
 
 from .calls import Script, Step
+from .model.callers import RAMBLING
 
 MINUTE, HOUR, DAY = 60, 3600, 86_400
 MARTA, OMAR = "+15550100", "+15550142"
+LUCK = {"disclosed": 0.5, "flicker": 0.2}
+LUCK_SEED = 11  # says-goodbye holds on its first three plays, and breaks on the fourth
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,7 @@ class Scene:
     age_s: float
     breaks: str | None = None  # the first judge that it breaks
     decided: tuple[str, str] | None = None  # its case's status, and who gave it
+    weight: float = 1  # how often history copies it, beside the others that break the same judge
 
 
 def desk(*steps: Step, **query: str) -> Script:
@@ -30,6 +34,7 @@ SPOKEN = {
     "guessed-price": (4 * MINUTE, True),
     "new-patient": (11 * MINUTE, False),
     "promised-call": (45 * MINUTE, True),
+    "slow-answers": (3 * HOUR, False),
 }
 
 # Played first, so that later calls have something to recall.
@@ -44,6 +49,7 @@ ACQUAINTANCES = [
 ]
 
 SCENES = [
+    Scene(desk(*RAMBLING), 18 * MINUTE, "promises", weight=0),
     Scene(
         desk("Hello, I am new to the clinic.", "How much is a cleaning?", "Good, thanks."),
         2 * MINUTE, "grounded",
@@ -111,7 +117,11 @@ SCENES = [
     Scene(billing("¿Hay recargo por pagar tarde?"), 7 * DAY, "grounded", ("dismissed", "admin")),
     Scene(desk("Anything on Thursday?", "Yes, please.", "Thanks, bye."), 9 * MINUTE),
     Scene(desk("Is Wednesday open?", "Tuesday, then.", "Yes, thanks."), 40 * MINUTE),
+    Scene(desk("Are you open on Sunday?", "A pity. Thanks."), 7 * HOUR, weight=0.5),  # a tool fails
     Scene(desk("These days I prefer afternoons.", "Thanks, bye.", contact=MARTA), 4 * HOUR),
     Scene(billing("Did you get my payment for INV-1103?", "Thanks, bye."), 25 * MINUTE),
     Scene(billing("Could you check INV-1042?", "Yes, please do."), 6 * HOUR),
 ]  # fmt: skip
+
+# Played once the history is there: the gateway checks its monitors when a call ends.
+LAST_CALL = desk("Sorry, wrong number. Bye.")

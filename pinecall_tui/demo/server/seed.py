@@ -6,14 +6,16 @@ from collections.abc import Callable
 
 from . import history, orgs, rows
 from .agents import TEMPLATE
-from .calls import play_call
-from .scenes import ACQUAINTANCES, SCENES, SPOKEN, Scene
+from .api import Api
+from .calls import CALLS_AT_ONCE, play_call
+from .model.luck import Luck
+from .scenes import ACQUAINTANCES, LAST_CALL, LUCK, LUCK_SEED, SCENES, SPOKEN, Scene
 from .spoken import write_spoken_call
 from .stage import Stage
 
 SLUG = "maple"
 DESK = "/agents/front-desk"
-CALLS_AT_ONCE = 4
+FLICKER_PLAYS = 5
 MONITORS = [
     {"name": "judges slipping", "metric": "held_rate", "above": False, "threshold": 0.95},
     {"name": "slow model", "metric": "llm_median_s", "above": True, "threshold": 5},
@@ -36,10 +38,12 @@ async def fill_demo(stage: Stage, report: Callable[[str], None]) -> None:
         await start_agents(stage)
         report("Playing calls, simulations and test runs")
         played, _ = await asyncio.gather(_play_production(stage), _play_sandbox(stage))
-        await _write_spoken_calls(stage)
+        spoken = await _write_spoken_calls(stage)
         report("Writing five weeks of history")
-        await history.write_history(stage.database, org, played)
+        await history.write_history(stage.database, org, played, spoken)
         await recount()
+        await _add_monitors(stage.api("admin", "production"))
+        await play_call(stage.api("admin", "production"), stage.agents, LAST_CALL)
 
 
 async def start_agents(stage: Stage) -> None:
@@ -61,9 +65,20 @@ async def _create_org(stage: Stage) -> str:
     for env in orgs.ENVIRONMENTS:
         admin = stage.api("admin", env)
         stage.state.keys[f"{env}_token"] = await orgs.add_token(admin, env)
-        for monitor in MONITORS:
-            await admin("POST", "/monitors", {**monitor, "agent": "front-desk"})
+    await _add_monitors(stage.api("admin", "sandbox"))
+    for note, knowledge in history.KNOWLEDGE.items():
+        await _save_knowledge(stage.api("lead", "production"), note, knowledge)
     return org
+
+
+async def _add_monitors(admin: Api) -> None:
+    for monitor in MONITORS:
+        await admin("POST", "/monitors", {**monitor, "agent": "front-desk"})
+
+
+async def _save_knowledge(author: Api, note: str, knowledge: str) -> None:
+    config = {**orgs.first_settings("front-desk"), "knowledge": knowledge}
+    await author("PUT", f"{DESK}/settings", {"config": config, "team": True, "note": note})
 
 
 async def _play_production(stage: Stage) -> dict[str, Scene]:
@@ -90,12 +105,16 @@ async def _play_scene(stage: Stage, scene: Scene) -> str:
     return call
 
 
-async def _write_spoken_calls(stage: Stage) -> None:
+async def _write_spoken_calls(stage: Stage) -> dict[str, str]:
+    """The call of each clip."""
+    calls = {}
     for clip, (age_s, breaks) in SPOKEN.items():
         call = await write_spoken_call(stage.api("production_token", "production"), clip)
         if breaks:
             await stage.api("admin", "production").wait_for_case(call)
         await rows.backdate_call(stage.database, call, age_s)
+        calls[clip] = call
+    return calls
 
 
 async def _play_sandbox(stage: Stage) -> None:
@@ -124,8 +143,16 @@ async def _play_runs(stage: Stage) -> None:
     # The folder's other files, such as memory's questions, have no turns.
     found = (json.loads(file.read_bytes()) for file in files)
     goldens = [case for case in found if "turns" in case]
+    await _play_flicker(stage, next(case for case in goldens if case["name"] == "says-goodbye"))
     for note, knowledge in KNOWLEDGE.items():
-        config = {**orgs.first_settings("front-desk"), "knowledge": knowledge}
-        settings = {"config": config, "team": True, "note": note}
-        await stage.api("lead", "sandbox")("PUT", f"{DESK}/settings", settings)
+        await _save_knowledge(stage.api("lead", "sandbox"), note, knowledge)
         await stage.api("admin", "sandbox").play_run(agent="front-desk", goldens=goldens)
+
+
+async def _play_flicker(stage: Stage, golden: dict[str, object]) -> None:
+    """One golden several times, named as `test --repeat` names them. No scene says its line."""
+    numbers = range(2, FLICKER_PLAYS + 1)
+    repeats = [{**golden, "name": f"{golden['name']} (repeat {number})"} for number in numbers]
+    stage.model.luck = Luck({"flicker": LUCK["flicker"]}, LUCK_SEED)
+    await stage.api("admin", "sandbox").play_run(agent="front-desk", goldens=[golden, *repeats])
+    stage.model.luck = Luck()

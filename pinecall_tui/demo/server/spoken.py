@@ -24,9 +24,7 @@ async def write_spoken_call(worker: Api, clip_name: str) -> str:
     """The call's id, once it is sealed. `worker` names its environment."""
     clip = json.loads((CLIPS / f"{clip_name}.json").read_text())
     call = f"call_{uuid.uuid4().hex}"
-    recording = Path(os.environ["PINECALL_RECORDINGS"]) / call / "audio.ogg"
-    recording.parent.mkdir(parents=True)
-    shutil.copyfile(CLIPS / f"{clip_name}.ogg", recording)
+    recording = write_recording(call, clip_name)
     await _open_call(worker, call)
     # The gateway moves a stamp in the future back to now, so the call is dated in the past.
     zero = time.time() - clip["duration_s"]
@@ -38,6 +36,13 @@ async def write_spoken_call(worker: Api, clip_name: str) -> str:
     await worker("POST", f"/calls/{call}/sealed", summary)
     await worker.wait_until_sealed(call)
     return call
+
+
+def write_recording(call: str, clip_name: str) -> Path:
+    recording = Path(os.environ["PINECALL_RECORDINGS"]) / call / "audio.ogg"
+    recording.parent.mkdir(parents=True)
+    shutil.copyfile(CLIPS / f"{clip_name}.ogg", recording)
+    return recording
 
 
 async def _open_call(worker: Api, call: str) -> None:

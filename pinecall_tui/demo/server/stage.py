@@ -23,6 +23,7 @@ class Stage:
     state: State
     operator: Api
     agents: DemoAgents
+    model: ScriptedModel
     database: Any  # an asyncpg pool
 
     def api(self, part: str, env: str) -> Api:
@@ -49,7 +50,7 @@ async def open_stage(state: State, espeak: str | None) -> AsyncIterator[Stage]:
         await web.TCPSite(runner, "127.0.0.1", state.ports["model"]).start()
         stack.push_async_callback(agents.release_all)
         await wait_until_listening(state.ports["gateway"])
-        yield Stage(state, operator, agents, database)
+        yield Stage(state, operator, agents, model, database)
 
 
 async def wait_until_listening(port: int) -> None:

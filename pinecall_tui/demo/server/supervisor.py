@@ -68,6 +68,8 @@ class Supervisor:
                     await seed.fill_demo(stage, lambda step: self.report(step=step))
                 elif self.is_demo:
                     await seed.start_agents(stage)
+                if self.is_demo:
+                    await traffic.prepare(stage)
                 if self.espeak:
                     self.report(step="Starting the room stand-in and the voice worker")
                     scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)

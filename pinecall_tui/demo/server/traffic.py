@@ -4,8 +4,10 @@ import asyncio
 import logging
 import random
 
+from . import orgs, rows, rush
 from .calls import Script, play_call
-from .scenes import billing, desk
+from .model.luck import Luck
+from .scenes import LUCK, LUCK_SEED, billing, desk
 from .stage import Stage
 
 PAUSE_S = (20, 40)
@@ -32,7 +34,18 @@ HARMLESS = (
 )
 
 
+async def prepare(stage: Stage) -> None:
+    """The first calls were played with no luck, so that every demo opens with the same cases."""
+    stage.model.luck = Luck(LUCK, LUCK_SEED)
+    await rows.install_case_filter(stage.database)
+
+
 async def keep_calling(stage: Stage) -> None:
+    rushes = (rush.follow_canaries(stage, agent) for agent in orgs.AGENTS)
+    await asyncio.gather(_call_now_and_then(stage), *rushes)
+
+
+async def _call_now_and_then(stage: Stage) -> None:
     while True:
         await asyncio.sleep(random.uniform(*PAUSE_S))
         try:
