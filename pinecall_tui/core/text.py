@@ -11,6 +11,8 @@ from typing import Any
 
 Json = dict[str, Any]
 
+# Ends each Markdown report, so that one saved in a project is not taken for the agent's code.
+REPORT_MARK = "<!-- Written by pinecall-tui -->"
 # Spaces that come with pasted text.
 ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _KEY = re.compile(r"\bpc_(live|test|ops)_[\w-]{8,}")

@@ -67,9 +67,12 @@ def _is_golden(file: Path) -> bool:
 
 def looks_like_golden(file: Path) -> bool:
     try:
-        text = read_text(file, errors="replace")
+        return has_goldens_shape(read_text(file, errors="replace"))
     except Problem:
         return False
+
+
+def has_goldens_shape(text: str) -> bool:
     return bool(_HAS_TURN.search(text) and _HAS_CHECK.search(text)) and "workflow:" not in text
 
 

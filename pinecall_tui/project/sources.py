@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import read_text
@@ -65,8 +65,12 @@ class Sources:
         )
 
 
-def is_program(path: Path) -> bool:
+def is_program(path: PurePath) -> bool:
     return bool(_PROGRAM.fullmatch(path.suffix))
+
+
+def is_scratch(name: str) -> bool:
+    return bool(_SCRATCH.fullmatch(name))
 
 
 def code_saved_at(project: Project, agent: str) -> float:

@@ -40,20 +40,16 @@ class LocalAgent:
         inspect: str | None = None,
         takes_calls: bool = False,
     ) -> None:
-        if why := _why_not_started(session, takes_calls=takes_calls):
+        if why := why_not_started(session, takes_calls=takes_calls):
             raise Problem(why)
         project = session.project
-        file = _class_file(project, agent, file)
+        file = class_file(project, agent, file)
         self.agent, self.env, self.takes_calls = agent, session.env, takes_calls
         self._launch = Launch(
             agent,
             serve_command(project.root, file, agent, inspect=inspect, takes_calls=takes_calls),
             project.root,
-            {
-                "PINECALL_URL": session.credentials.url,
-                "PINECALL_KEY": session.credentials.key,
-                "PINECALL_ENV": session.env,
-            },
+            agent_variables(session),
         )
         self._corner = corner_meant(session)
         self._sources = sources.Sources(project, agent, file)
@@ -140,7 +136,12 @@ class LocalAgent:
         self.on_change()
 
 
-def _why_not_started(session: Session, *, takes_calls: bool) -> str | None:
+def agent_variables(session: Session) -> dict[str, str]:
+    url, key = session.credentials.url, session.credentials.key
+    return {"PINECALL_URL": url, "PINECALL_KEY": key, "PINECALL_ENV": session.env}
+
+
+def why_not_started(session: Session, *, takes_calls: bool) -> str | None:
     if takes_calls and (session.env != SANDBOX or session.identity.is_token):
         return (
             "A process that takes calls is started only in the sandbox, with a person's key: "
@@ -149,7 +150,7 @@ def _why_not_started(session: Session, *, takes_calls: bool) -> str | None:
     return session.identity.barred_from(session.env) or session.identity.lacks("app")
 
 
-def _class_file(project: Project, agent: str, file: Path | None) -> Path:
+def class_file(project: Project, agent: str, file: Path | None) -> Path:
     if file and not file.is_file():
         raise Problem(f"{file} is not a file. Name the agent's class file.")
     if found := file or project.agent_file(agent):

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pinecall_tui.core.text import clean
+from pinecall_tui.core.text import REPORT_MARK, clean
 from pinecall_tui.models.results import Result, by_suite, exit_code_of
 from pinecall_tui.views.lines import cut
 from pinecall_tui.views.markdown import code, fenced
@@ -28,7 +28,7 @@ def markdown_text(results: Sequence[Result]) -> str:
     held = "\n".join(_held_item(result) for result in results if result.has_held)
     if held and len(held) < room:
         blocks.append(f"<details><summary>What held</summary>\n\n{held}\n\n</details>")
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join([*blocks, REPORT_MARK]) + "\n"
 
 
 def _mark(results: Sequence[Result]) -> str:
