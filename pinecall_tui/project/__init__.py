@@ -5,6 +5,29 @@ from typing import TYPE_CHECKING
 from pinecall_tui.core.lazy import lazy_modules
 
 if TYPE_CHECKING:
-    from pinecall_tui.project import agent_code, agent_command, base_main, contents, git, git_base, git_change, git_copy, goldens, installed, layout, memory_tests, named_tests, policy, serve_process, settings_file, shapes, sources, spelling, strays, walk, watch
+    from pinecall_tui.project import (
+        agent_code,
+        agent_command,
+        base_main,
+        contents,
+        git,
+        git_base,
+        git_change,
+        git_copy,
+        goldens,
+        installed,
+        layout,
+        memory_tests,
+        named_tests,
+        policy,
+        serve_process,
+        settings_file,
+        shapes,
+        sources,
+        spelling,
+        strays,
+        walk,
+        watch,
+    )
 else:
     __getattr__ = lazy_modules(__name__)

@@ -70,7 +70,9 @@ def read_code(tree: Tree, root: PurePosixPath, home: PurePosixPath) -> Code:
     """`root` is the project's folder and `home` the agent's, both from the tree's top."""
     rule = _Rule(tree, root, home)
     waiting = {path: rule.names_of(PurePosixPath(path)) for path in rule.candidates(rule.files)}
-    shared = {path: rule.names_of_shared(PurePosixPath(path)) for path in rule.candidates(tree.shared)}
+    shared = {
+        path: rule.names_of_shared(PurePosixPath(path)) for path in rule.candidates(tree.shared)
+    }
     code: Code = {}
     lookalikes: dict[tuple[str, str], Content] = {}
     names: set[str] = set()

@@ -36,7 +36,9 @@ class FromTheCopy:
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         others = (
-            finder for finder in sys.meta_path if finder is not self and hasattr(finder, "find_spec")
+            finder
+            for finder in sys.meta_path
+            if finder is not self and hasattr(finder, "find_spec")
         )
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
         if spec is None:

@@ -84,7 +84,9 @@ class _Sharer:
         tree = before.tree
         for path, content in tree.read([p for p, b in tree.in_commit.items() if b.is_link]).items():
             (self._copy / path).unlink()
-            (self._copy / path).symlink_to(self._moved(link_target(self._top, path, content.link or "")))
+            (self._copy / path).symlink_to(
+                self._moved(link_target(self._top, path, content.link or ""))
+            )
         # Node resolves a file's imports from where it really is, so a link would not do.
         for path in before.code.keys() - tree.in_commit.keys():
             twin = self._copy / path

@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import real_path
 from pinecall_tui.project.agent_code import is_within, package_field
+from pinecall_tui.project.contents import is_dotenv
 from pinecall_tui.project.git_change import BaseCode
 from pinecall_tui.project.walk import files_below
 
@@ -41,7 +42,8 @@ def _named_in_full(before: BaseCode, changed: Sequence[str]) -> Iterator[str]:
     top = before.tree.top
     for path, content in before.code.items():
         for named in (real_path(Path(full)) for full in content.full_paths if "\0" not in full):
-            if named.is_relative_to(top):
+            # In code, "/app" is more often a route than the folder that we happen to be in.
+            if top in named.parents or (named == top and is_dotenv(PurePosixPath(path).name)):
                 place = named.relative_to(top).as_posix()
                 if any(is_within(file, place) for file in changed):
                     yield (
@@ -78,7 +80,9 @@ def _built_for_node(before: BaseCode, changed: Sequence[str]) -> Iterator[str]:
         return
     for source in (PurePosixPath(path) for path in changed):
         manifests = (str(folder / "package.json") for folder in source.parents)
-        manifest = next((path for path in manifests if path in before.tree.in_commit), "package.json")
+        manifest = next(
+            (path for path in manifests if path in before.tree.in_commit), "package.json"
+        )
         if copied := _copy_in_node_modules(before, manifest):
             yield (
                 f"{copied} is a copy of the package that has {source}, and both sides would "
@@ -116,6 +120,7 @@ def _build_of(before: BaseCode, source: PurePosixPath, manifest: str) -> str | N
             entry.is_relative_to(package)
             and entry.name in names - {"node_modules"}
             and not source.is_relative_to(before.file.parent)
+            and (tree.top / entry).is_dir()
             and any(file.suffix in _BUILT for file in files_below(tree.top / entry))
         ):
             return str(entry)

@@ -48,6 +48,10 @@ def new_repository(folder, files=None, branch="main"):
 
 
 def snapshot(folder):
-    """Every file below it, git's own too, with when it was written."""
+    """Every file below it, git's own too, with its content or its link."""
     files = (Path(place, name) for place, _, names in os.walk(folder) for name in names)
-    return {file: file.lstat().st_mtime_ns for file in files if "__pycache__" not in file.parts}
+    return {
+        file: file.readlink() if file.is_symlink() else file.read_bytes()
+        for file in files
+        if "__pycache__" not in file.parts
+    }

@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from pinecall_tui.actions.agents.local_agent import agent_variables, class_file, why_not_started
 from pinecall_tui.actions.agents.pool import AgentPool, PoolOptions
@@ -19,7 +18,14 @@ from pinecall_tui.models.secrets import masked
 from pinecall_tui.models.settings import CORNER_NAMES, TEAM, YOURS, Version
 from pinecall_tui.project import git_copy, installed
 from pinecall_tui.project.agent_code import Code, is_within
-from pinecall_tui.project.git_change import BaseCode, CodeChange, ids_of, read_change, read_folder, without_base
+from pinecall_tui.project.git_change import (
+    BaseCode,
+    CodeChange,
+    ids_of,
+    read_change,
+    read_folder,
+    without_base,
+)
 from pinecall_tui.project.serve_process import Output, ServeProcess
 
 
@@ -97,6 +103,8 @@ def open_sides(
         if change.before and changed:
             installed.refuse_if_mixed(change.before, changed)
             second = stack.enter_context(_base_process(session, agent, change.before))
+            # That took seconds, in which a file may have been saved.
+            change = replace(change, after=_read_change(pool, agent, base).after)
         # The gateway describes an agent by its newest process, so that must be the working tree's.
         restart = second is not None or _reaches_outside(change)
         process = stack.enter_context(
