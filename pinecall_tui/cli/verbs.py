@@ -46,6 +46,7 @@ VERBS = (
 # The commands whose exit code is their result, and which a script may run for that alone.
 WITH_VERDICT = (
     *("test", "prove", "simulate", "drift", "eval", "remember", "doctor", "sync"),
+    "cases shrink",
     *("runs show", "runs diff", "runs drift", "calls judge", "judges try", "memory eval"),
 )
 

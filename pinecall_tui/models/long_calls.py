@@ -22,12 +22,17 @@ class Cut(NamedTuple):
 
 def cut_of(call: Call) -> Cut | None:
     """None for a call that fits whole."""
-    seqs = [entry["seq"] for entry in call.entries if _is_turn(entry)]
+    seqs = turn_seqs(call)
     if len(seqs) <= MAX_TURNS:
         return None
     after = seqs[-MAX_TURNS] - 1
     lost = [broke.judge for broke in call.broken if any(seq <= after for seq in broke.seqs)]
     return Cut(len(seqs), after, seqs[-MAX_TURNS - 1], lost)
+
+
+def turn_seqs(call: Call) -> list[int]:
+    """Of the entries that become a golden's turns."""
+    return [entry["seq"] for entry in call.entries if _is_turn(entry)]
 
 
 def _is_turn(entry: Entry) -> bool:

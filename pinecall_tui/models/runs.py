@@ -23,6 +23,7 @@ LOST_AFTER_S = 16 * 60
 _BETWEEN_PARTS_S = 10
 
 PROOF_BEFORE, PROOF_AFTER = "proof, before", "proof, after"
+SHRINK = "shrink"
 
 # The column of a run that named no model.
 DECLARED = "declared"
@@ -32,6 +33,11 @@ _REPEAT = re.compile(r"(.+) \(repeat \d+\)", re.DOTALL)
 def repeat_name(golden: str, number: int) -> str:
     """The gateway tells plays apart by name alone."""
     return golden if number == 1 else f"{golden} (repeat {number})"
+
+
+def cut_name(case: str, number: int) -> str:
+    """For one play of a case that has lost some turns. Erasure knows the case by it."""
+    return f"{case} (cut {number})"
 
 
 @dataclass(frozen=True)

@@ -44,3 +44,6 @@ class ScreenFactory:
 
     def run_case(self, context: AppContext, case: Case) -> None:
         cases.run_case.run_case(context, case)
+
+    def shrink_case(self, context: AppContext, case: Case) -> None:
+        cases.shrink.shrink(context, case)

@@ -56,6 +56,8 @@ class Dialog(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
     ]
     # The rows of any field that is taller than one.
     FIELD_ROWS = 0
+    # What esc does, beside other answers.
+    CLOSE_LABEL = "Cancel"
 
     def __init__(
         self, title: str, lines: Sequence[Line] = (), answers: Sequence[Answer] = ()
@@ -79,7 +81,7 @@ class Dialog(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
             )
             for answer in self.answers
         ]
-        choices.append(Choice("escape", "esc", "Cancel" if choices else "Close"))
+        choices.append(Choice("escape", "esc", self.CLOSE_LABEL if choices else "Close"))
         self._choice_width = max(
             len(choice.key_display) + len(choice.label) + 3 for choice in choices
         )

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         inbox,
         keep_and_pull,
         replays,
+        shrink,
         throwaway,
     )
 else:

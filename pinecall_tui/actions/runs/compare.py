@@ -10,7 +10,7 @@ from pinecall_tui.models.cases import Case
 from pinecall_tui.models.diffs import Change, Moved, RunDiff, Side
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.plays import CALL_METRIC, Score
-from pinecall_tui.models.runs import DONE, PROOF_BEFORE, RUNNING, Cell, Run
+from pinecall_tui.models.runs import DONE, PROOF_BEFORE, RUNNING, SHRINK, Cell, Run
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
@@ -76,6 +76,9 @@ def comparable_before(run: Run, runs: Iterable[Run]) -> Run | None:
 
 
 def _is_alike(earlier: Run, run: Run) -> bool:
+    # Cuts are numbered, so two of one name are different goldens.
+    if SHRINK in (earlier.purpose, run.purpose):
+        return False
     if earlier.setup and run.setup and earlier.setup.is_spoken != run.setup.is_spoken:
         return False
     return (earlier.agent, earlier.env) == (run.agent, run.env) and earlier.status != RUNNING

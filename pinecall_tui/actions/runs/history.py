@@ -4,7 +4,7 @@ from pinecall_tui import gateway, store, sync
 from pinecall_tui.actions.runs.compare import comparable_before
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, Refused
-from pinecall_tui.models.runs import PROOF_BEFORE, RUNNING, Run
+from pinecall_tui.models.runs import PROOF_BEFORE, RUNNING, SHRINK, Run
 from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store import runs as stored
 from pinecall_tui.store.documents import document
@@ -67,7 +67,9 @@ def pair_to_diff(session: Session, ids: list[str], *, offline: bool) -> tuple[Ru
         return named[0], named[1]
     runs = recent_runs(session, LOOKED_BACK, offline=offline)
     # Never an older pair in its place: that would look like the newest run's changes.
-    ended = (run for run in runs if run.status != RUNNING and run.purpose != PROOF_BEFORE)
+    ended = (
+        run for run in runs if run.status != RUNNING and run.purpose not in (PROOF_BEFORE, SHRINK)
+    )
     after = next(iter(named or ended), None)
     if after is None:
         raise Problem(f"No run has ended in {session.env}. `pinecall-tui test` plays one.")

@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 from pinecall_tui.cli.connect import run_sub_verb
-from pinecall_tui.cli.parsing import SubVerbs, later
+from pinecall_tui.cli.parsing import SubVerbs, later, within
 from pinecall_tui.models.cases import APPROVED, PENDING, STATUSES
+from pinecall_tui.models.shrink_rule import DEFAULT_MAX_PLAYS, MOST_PLAYS
 
 _SCREEN_NAMES = {"waiting": PENDING, "nightly": APPROVED}
 
@@ -18,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     _add_deciding(verbs)
     _add_groups(verbs)
     _add_files(verbs)
+    _add_shrink(verbs)
 
 
 def _add_reading(verbs: SubVerbs) -> None:
@@ -108,6 +110,22 @@ def _add_files(verbs: SubVerbs) -> None:
         parser.add_argument("--held-out", action="store_true", help="leave it out of the nightly")
     _name_a_case(
         verbs.add("forget", "delete a case permanently; asks first", later("cases.files.forget"))
+    )
+
+
+def _add_shrink(verbs: SubVerbs) -> None:
+    shrink = verbs.add(
+        "shrink",
+        "cut a case to the fewest turns that still break its judge, and save that as a golden",
+        later("cases.shrink.shrink"),
+    )
+    _name_a_case(shrink)
+    shrink.add_argument(
+        "--max-plays",
+        type=within(int, 1, MOST_PLAYS),
+        default=DEFAULT_MAX_PLAYS,
+        metavar="N",
+        help="play at most this many calls (default: %(default)s)",
     )
 
 

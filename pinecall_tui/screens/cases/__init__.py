@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         replay_column,
         run_case,
         screen,
+        shrink,
     )
 else:
     __getattr__ = lazy_modules(__name__)

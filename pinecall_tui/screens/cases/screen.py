@@ -57,6 +57,7 @@ class CasesScreen(Frame):
         bind("cases.mark", "space", "Mark, to decide many at once", footer="mark"),
         bind("cases.mark-all", "asterisk", "Mark every case in view"),
         bind("cases.pull", "p", "Pull it into the repository as a golden", footer="pull"),
+        bind("cases.shrink", "S", "Shrink it to the lines that matter", footer="shrink"),
         bind("cases.copy", "y", "Copy the case's name", footer="copy"),
         bind("cases.copy-command", "Y", "Copy the command that plays the case"),
     ]
@@ -271,6 +272,7 @@ class CasesScreen(Frame):
             "mark_all",
             "pull",
             "run_case",
+            "shrink",
             "copy",
             "copy_command",
         )
@@ -285,7 +287,7 @@ class CasesScreen(Frame):
             return "There is no case here."
         if action == "listen":
             return self.page.why_silent()
-        if action == "run_case":
+        if action in ("run_case", "shrink"):
             identity = self.session.identity
             barred = identity.barred_from(SANDBOX) or identity.lacks("evals")
             return barred if self.cursor.seen else "There is no case here."
@@ -378,6 +380,9 @@ class CasesScreen(Frame):
 
     def action_run_case(self) -> None:
         self.context.factory.run_case(self.context, self.case)
+
+    def action_shrink(self) -> None:
+        self.context.factory.shrink_case(self.context, self.case)
 
     def action_replay(self) -> None:
         goldens.diff_screen.show_replay(

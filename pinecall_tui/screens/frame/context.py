@@ -58,6 +58,8 @@ class Factory(Protocol):
 
     def run_case(self, context: "AppContext", case: Case) -> None: ...
 
+    def shrink_case(self, context: "AppContext", case: Case) -> None: ...
+
 
 def post(app: App[Any], action: Callable[[], object]) -> None:
     """From any thread: run this on the app's own, and show a Problem that it raises."""

@@ -1,0 +1,33 @@
+"""`cases shrink`."""
+
+from pathlib import Path
+
+from tests.support import lines
+
+
+def test_a_fault_on_half_the_plays_shrinks_to_a_golden_that_breaks(org, project, model, cli):
+    case = org.case(*lines.RAMBLING_PRICE)
+    model.luck(grounded=0.5)
+    shrunk = cli("cases", "shrink", case["name"], "--json")
+    assert shrunk.code == 0
+    assert "at most 60 calls of up to 12 turns" in shrunk.err
+    assert (shrunk.json["golden"]["turns"], shrunk.json["from_turns"]) == (
+        [{"say": lines.GROUNDED}],
+        12,
+    )
+    assert len(shrunk.json["dropped"]) == 11
+    assert Path(shrunk.json["path"]).parent == project / "agents/front-desk/test/goldens"
+    model.luck()
+    assert cli("test", shrunk.json["path"]).code == 1
+    assert org.cases() == [case]
+
+
+def test_a_case_that_does_not_break_is_exit_2_and_saves_nothing(org, model, cli):
+    case = org.case()
+    org.hold()
+    model.luck(grounded=0)
+    shrunk = cli("cases", "shrink", case["name"], "--max-plays", "2", "--json")
+    assert (shrunk.code, shrunk.json["path"], shrunk.json["plays"]) == (2, None, 2)
+    assert "did not break grounded in 2 plays" in shrunk.err
+    assert not list(Path.cwd().rglob("*.json"))
+    assert "Drop --prod" in cli("cases", "shrink", case["name"], "--prod").err
