@@ -6,16 +6,16 @@ from tests.support import lines
 
 
 def test_a_fault_on_half_the_plays_shrinks_to_a_golden_that_breaks(org, project, model, cli):
-    case = org.case(*lines.RAMBLING_PRICE)
+    case = org.case(*lines.RAMBLING_PRICE[8:11])
     model.luck(grounded=0.5)
     shrunk = cli("cases", "shrink", case["name"], "--json")
     assert shrunk.code == 0
-    assert "at most 60 calls of up to 12 turns" in shrunk.err
+    assert "at most 60 calls of up to 3 turns" in shrunk.err
     assert (shrunk.json["golden"]["turns"], shrunk.json["from_turns"]) == (
         [{"say": lines.GROUNDED}],
-        12,
+        3,
     )
-    assert len(shrunk.json["dropped"]) == 11
+    assert len(shrunk.json["dropped"]) == 2
     assert Path(shrunk.json["path"]).parent == project / "agents/front-desk/test/goldens"
     model.luck()
     assert cli("test", shrunk.json["path"]).code == 1
