@@ -17,7 +17,7 @@ from pathlib import Path, PurePosixPath
 from pinecall_tui.core import paths
 from pinecall_tui.core.files import OWN_FOLDER, real_path
 from pinecall_tui.project import contents
-from pinecall_tui.project.contents import Content, is_dotenv
+from pinecall_tui.project.contents import Content, as_module, is_dotenv
 from pinecall_tui.project.git import Blob, Repository
 from pinecall_tui.project.layout import AGENT_FILES
 from pinecall_tui.project.sources import is_program, is_scratch
@@ -186,9 +186,10 @@ class _Rule:
         folders = [folder for folder in file.parents if folder not in self._root.parents]
         package = next((folder for folder in folders if folder in self._packages), None)
         names = set(self._packages[package] if package else [(file, *folders)[-1].name])
-        names |= {folder.name for folder in folders if f"{folder}/__init__.py" in self.files}
-        is_in_module = f"{file.parent}/__init__.py" in self.files
-        if is_program(file) and (not folders or (file.suffix == ".py" and not is_in_module)):
+        modules = [folder.name for folder in file.parents if f"{folder}/__init__.py" in self.files]
+        if modules or file.suffix == ".py":
+            names.add(as_module(modules[-1] if modules else file.stem))
+        elif is_program(file) and not folders:
             names.add(file.stem)
         return names
 

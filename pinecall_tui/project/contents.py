@@ -93,6 +93,11 @@ def of_files(top: Path, paths: Iterable[str], repository: Repository | None) -> 
     return found
 
 
+def as_module(name: str) -> str:
+    """Among a file's `names` only if Python imports it: the string "app" does not reach app.py."""
+    return f"import:{name}"
+
+
 def is_dotenv(name: str) -> bool:
     return name.startswith(".env")
 
@@ -152,4 +157,4 @@ def _names_in(text: str) -> frozenset[str]:
         if dot and suffix.isalnum():
             names.add(f".{suffix}" if re.search(r"[*}%]", stem) else stem)
     imported = re.findall(r"\w+", " ".join(_IMPORT.findall(text)))
-    return frozenset(names.union(imported))
+    return frozenset(names.union(imported, map(as_module, imported)))

@@ -20,7 +20,7 @@ AGENT = "agents/desk/agent.py"
 CODE = '''"""Send billing questions on, and read the README."""
 from pricing import prices
 open("hours.md"), open(f"fees_{region}.xml"), open("local/words.csv"), open("../../common/a.txt")
-open("script.json")
+open("script.json"), {"source": "app"}
 '''
 GOLDEN = '{"turns": [{"say": "Hi"}], "expect": {"says": ["Hello"]}}'
 FILES = {
@@ -61,6 +61,7 @@ NOT_COUNTED = {
     "proof.json": "1",
     "coverage/sorter.js": "1",
     "../website/index.ts": "1",
+    "../website/app.py": "1",
 }
 
 

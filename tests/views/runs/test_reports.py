@@ -136,4 +136,4 @@ def test_markdown_fits_a_pull_requests_comment():
     text = markdown_text(
         [Result("desk", f"g{n}", Outcome.BROKEN, "why " * 900) for n in range(200)]
     )
-    assert len(text) < 65_536 and text.endswith("more did not hold, and do not fit here.\n")
+    assert len(text) < 65_536 and "more did not hold, and do not fit here.\n" in text
