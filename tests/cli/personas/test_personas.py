@@ -124,5 +124,6 @@ def test_generating_overwrites_nothing_and_runs_are_read_offline(org, cli, perso
     ],
 )
 def test_the_pass_rate_is_over_judged_runs(scores, words):
-    wires = [{"call": "c", "started_at": 1, "ended_at": 2, "score": score} for score in scores]
+    ended = {"call": "c", "started_at": 1, "ended_at": 2, "end_reason": "caller_hung_up"}
+    wires = [ended | {"score": score} for score in scores]
     assert pass_rate([PastSimulation.from_wire(wire) for wire in wires])[0] == words
