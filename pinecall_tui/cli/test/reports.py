@@ -18,6 +18,7 @@ from pinecall_tui.views.runs.markdown_report import markdown_text
 from pinecall_tui.views.runs.results import WHOLE_SUITE
 
 _FLAGS = ("junit", "markdown")
+_TEST_SUFFIXES = (".json", ".yaml", ".yml")
 VERB = "pinecall-tui test"
 UNFINISHED = Result(VERB, WHOLE_SUITE, Outcome.UNFINISHED, "It ended early. Its output says why.")
 
@@ -50,6 +51,9 @@ def write_reports(
         # A report takes its file's place, which must never happen to a device or a pipe.
         if path.is_dir() or path.is_char_device() or path.is_block_device() or path.is_fifo():
             raise Problem(f"{path} is not a file, so no report can be written there. Name one.")
+        # As in `test --junit goldens/a.json`, where the flag's own path was left out.
+        if path.suffix.lower() in _TEST_SUFFIXES and path.exists():
+            raise Problem(f"A report would replace {path}. Give the flag an .xml or .md file.")
         if store and quotes.calls:
             written_files.write(store, path, text_of(results), quotes, mode=0o666)
         else:

@@ -300,3 +300,10 @@ def test_the_documented_gate_runs_with_a_servers_token(cli, org, project):
     assert junit() == {"invents-no-fee": [("failure", "broken")], "says-goodbye": []}
     assert Path("goldens.md").read_text().startswith("## ❌ 1 broken, 1 held")
     assert build_parser("test").parse_args(nightly.split()).repeat == 3
+
+
+def test_a_report_never_replaces_a_golden(cli, org):
+    Path("bye.json").write_text(golden := json.dumps(GOODBYE))
+    ran = cli("test", "--agent", "front-desk", "--junit", "bye.json")
+    assert (ran.code, Path("bye.json").read_text()) == (2, golden)
+    assert "would replace bye.json" in ran.err
