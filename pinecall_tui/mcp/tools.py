@@ -1,10 +1,11 @@
 """What an assistant may do. Nothing here decides a case, edits one or reaches production."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, field
 
 from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.cases import find
+from pinecall_tui.actions.cases.shrink import shrink_case
 from pinecall_tui.actions.groups import prove
 from pinecall_tui.actions.groups.brief import cache_for_brief, write_brief
 from pinecall_tui.actions.runs.request import RunRequest
@@ -14,21 +15,43 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import PENDING
+from pinecall_tui.models.shrink_rule import DEFAULT_MAX_PLAYS
+from pinecall_tui.models.shrinking import Ending
+from pinecall_tui.views.cases import shrinking
+from pinecall_tui.views.groups.brief import MOST_NAMED
 from pinecall_tui.views.groups.diagnosis import diagnosis_lines, group_heading
 from pinecall_tui.views.groups.proof import proof_lines
 from pinecall_tui.views.lines import line, paragraphs, plain_text
+from pinecall_tui.views.runs.marks import run_span
 from pinecall_tui.views.runs.report import run_lines
 
-Progress = Callable[[str], object]
+
+@dataclass
+class Request:
+    """One call of the tool. It has no way to choose a proof's "before", or to lower its bar."""
+
+    subject: str
+    max_plays: int | None = None
+    repeat: int = 1
+    stop: threading.Event = field(default_factory=threading.Event)
+    # What is going on, which the server reads from its own thread.
+    progress: str = "Reading the cases"
+
+    def report(self, words: str) -> None:
+        self.progress = words
+
+    def open_pool(self, session: Session) -> AgentPool:
+        return AgentPool(session, on_start=lambda agent: self.report(f"Starting {agent}"))
 
 
 @dataclass(frozen=True)
 class Result:
     text: str
     document: Json
+    is_error: bool = False
 
 
-def list_groups(session: Session, _subject: str, _progress: Progress) -> Result:
+def list_groups(session: Session, _request: Request) -> Result:
     cases = find.list_cases(session, PENDING, offline=False).cases
     groups = find.list_groups(session, offline=False)
     waiting = {
@@ -49,34 +72,66 @@ def list_groups(session: Session, _subject: str, _progress: Progress) -> Result:
     )
 
 
-def read_brief(session: Session, subject: str, _progress: Progress) -> Result:
+def read_brief(session: Session, request: Request) -> Result:
+    subject = request.subject
     group_id = subject if find.is_group_id(subject) else find.find_case(session, subject).group
     if group_id is None:
         raise Problem(f"{subject} is in no group, so it has no brief. Play it to see its checks.")
-    group, _ = find.find_group(session, group_id)
+    group, members = find.find_group(session, group_id)
     cache_for_brief(session, group)
     brief = write_brief(session, group)
-    return Result(brief, {"group": group.wire, "brief": brief})
+    cases = [
+        {
+            "name": case.name,
+            "status": case.status,
+            "turns": len(case.golden.get("turns") or ()),
+            "broke": [broke._asdict() for broke in case.broke],
+        }
+        for case in members[:MOST_NAMED]
+    ]
+    return Result(brief, {"group": group.wire, "brief": brief, "cases": cases})
 
 
-def play_case(session: Session, subject: str, progress: Progress) -> Result:
-    case = find.find_case(session, subject)
+def shrink(session: Session, request: Request) -> Result:
+    case = find.find_case(session, request.subject)
+    with request.open_pool(session) as pool:
+        result = shrink_case(
+            pool,
+            case,
+            max_plays=request.max_plays or DEFAULT_MAX_PLAYS,
+            on_progress=lambda now: request.report(shrinking.progress_words(now)),
+            stop=request.stop,
+        )
+    text = plain_text(shrinking.result_lines(result, str(result.path)))
+    return Result(text, result.wire, is_error=result.ending == Ending.ERROR)
+
+
+def play_case(session: Session, request: Request) -> Result:
+    case = find.find_case(session, request.subject)
     selection = Selection(cases=[case.name], has_files=False, has_nightly=False)
-    progress(f"Starting {case.agent}")
-    with AgentPool(session) as pool:
-        result = run_suite(pool, RunRequest(case.agent, session.env, selection, waits=True))
+    with request.open_pool(session) as pool:
+        pool.process_for(case.agent)
+        request.report("Waiting for the run to start, behind any that is going")
+        result = run_suite(
+            pool,
+            RunRequest(case.agent, session.env, selection, repeat=request.repeat, waits=True),
+            on_progress=lambda run: request.report(f"{case.name}: {run_span(run)[0]}"),
+            stop=request.stop,
+        )
     if (run := result.run) is None or result.error:
         raise Problem(result.error or f"There is nothing to play for {case.agent}.")
     written = [str(path) for path in result.reproductions]
     more = [line(f"Its log and what the model was asked are in {path}") for path in written]
     more += [line(f"Warning: {warning}") for warning in result.warnings]
-    outcome = next(iter(run.cells.values())).outcome
+    [cell] = run.cells.values()
     return Result(
         plain_text(paragraphs(run_lines(run), more)),
         {
             "case": case.name,
-            "outcome": outcome,
+            "outcome": cell.outcome,
             "held": run.has_held,
+            "failures": [{"check": s.metric, "reason": s.reason} for s in cell.failures],
+            "plays": {"played": len(cell.plays), "measured": cell.measured, "held": cell.held},
             "run": run.id,
             "reproductions": written,
             "warnings": result.warnings,
@@ -84,7 +139,8 @@ def play_case(session: Session, subject: str, progress: Progress) -> Result:
     )
 
 
-def prove_fix(session: Session, subject: str, progress: Progress) -> Result:
+def prove_fix(session: Session, request: Request) -> Result:
+    subject, progress = request.subject, request.report
     is_group = find.is_group_id(subject)
     agent = (
         find.find_group(session, subject)[0] if is_group else find.find_case(session, subject)
@@ -95,4 +151,10 @@ def prove_fix(session: Session, subject: str, progress: Progress) -> Result:
     return Result(plain_text(proof_lines(proof)), proof.wire)
 
 
-ACTIONS = {"groups": list_groups, "brief": read_brief, "play": play_case, "prove": prove_fix}
+ACTIONS = {
+    "groups": list_groups,
+    "brief": read_brief,
+    "play": play_case,
+    "prove": prove_fix,
+    "shrink": shrink,
+}

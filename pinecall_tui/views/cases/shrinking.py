@@ -71,7 +71,8 @@ def _ending_line(result: Shrinking) -> Line:
         return line("Every turn that is left is needed.")
     if result.ending == Ending.CAP:
         return warning_line(
-            "The plays ran out, so more turns may be able to go. --max-plays raises the cap."
+            "The plays ran out, so more turns may be able to go. `cases shrink --max-plays N` "
+            "allows more."
         )
     return warning_line(result.cause or "It was stopped, so more turns may be able to go.")
 
