@@ -53,11 +53,22 @@ def answer_text(args: argparse.Namespace, document: object, text: str) -> int:
 
 
 def print_json(document: object) -> None:
+    _write(sys.stdout, _json_text(document) + "\n")
+
+
+def print_json_list(items: Iterable[object]) -> None:
+    """As `print_json`, for a list that is too large to have in memory at once."""
+    opening = "["
+    for item in items:
+        _write(sys.stdout, opening + f"\n{_json_text(item)}".replace("\n", "\n  "))
+        opening = ","
+    _write(sys.stdout, "[]\n" if opening == "[" else "\n]\n")
+
+
+def _json_text(document: object) -> str:
     is_unicode = (sys.stdout.encoding or "").lower().startswith("utf")
     text = json.dumps(document, indent=2, ensure_ascii=not is_unicode)
-    _write(
-        sys.stdout, re.sub(_UNSAFE_IN_JSON, lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
-    )
+    return re.sub(_UNSAFE_IN_JSON, lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def print_lines(lines: Iterable[Line], stream: TextIO | None = None) -> None:

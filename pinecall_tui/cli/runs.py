@@ -15,10 +15,11 @@ from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, age, ago
 from pinecall_tui.models.diffs import Change, RunDiff
-from pinecall_tui.models.runs import RUNNING, Run
-from pinecall_tui.store.runs import RUN_LIST, list_runs
+from pinecall_tui.models.run_summary import RunSummary
+from pinecall_tui.store.runs import RUN_LIST, run_by_id
 from pinecall_tui.views.lines import Line, line
 from pinecall_tui.views.runs.diff import change_spans, diff_report
+from pinecall_tui.views.runs.differences import difference_document, models_document
 from pinecall_tui.views.runs.marks import run_span
 from pinecall_tui.views.runs.prompt_diff import prompt_diff_lines
 from pinecall_tui.views.runs.report import run_lines
@@ -70,8 +71,12 @@ def list_newest(args: argparse.Namespace, session: Session) -> int:
     if args.offline and not runs and session.store.fetched_at(RUN_LIST, session.env) is None:
         raise Problem(NOTHING_CACHED)
     _note_offline(args, session)
-    document = [history.whole_wire(session, run) for run in runs] if args.json else None
-    return output.answer(args, document, lambda: _table(session, runs))
+    if args.json:
+        whole = (run_by_id(session.store, run.id) for run in runs)
+        output.print_json_list(history.whole_wire(session, run) for run in whole if run)
+    else:
+        output.print_lines(_table(session, runs))
+    return 0
 
 
 def _note_offline(args: argparse.Namespace, session: Session) -> None:
@@ -80,22 +85,19 @@ def _note_offline(args: argparse.Namespace, session: Session) -> None:
         output.note(f"Offline: as synced {ago(at)}." if at else "Offline: only runs seen here.")
 
 
-def _table(session: Session, runs: list[Run]) -> list[Line]:
+def _table(session: Session, runs: list[RunSummary]) -> list[Line]:
     if not runs:
         return [output.next_step(f"No runs in {session.env}. To play one", "pinecall-tui test")]
-    reach = len(runs) + history.LOOKED_BACK
-    known = list_runs(session.store, session.env, session.agent, limit=reach)
     rows: list[list[Cell]] = [
-        [(run.id, "accent"), run.agent, age(run.started_at), run_span(run), _since(run, known)]
+        [(run.id, "accent"), run.agent, age(run.started_at), run_span(run), _since(session, run)]
         for run in runs
     ]
     return output.table(["run", "agent", "age", "result", "change"], rows)
 
 
-def _since(run: Run, known: list[Run]) -> Cell:
-    if run.status == RUNNING or (before := compare.comparable_before(run, known)) is None:
-        return ""
-    spans = change_spans(compare.diff_runs(before, run))
+def _since(session: Session, run: RunSummary) -> Cell:
+    if not (spans := change_spans(compare.count_changes(session.store, run))):
+        return (run.purpose, "muted")
     return ("".join(text for text, _ in spans), spans[0][1])
 
 
@@ -110,6 +112,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
         "held": found.has_held,
         "min_held": found.min_held,
         "cells": [cell_document(found, cell) for cell in found.cells.values()],
+        "differences": models_document(found),
     }
     output.answer(args, document, lambda: run_lines(found, output.screen_width()))
     return found.exit_code
@@ -117,7 +120,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
 
 def diff(args: argparse.Namespace, session: Session) -> int:
     ids = [run_id for run_id in (args.before, args.after) if run_id is not None]
-    compared = compare.diff_runs(*history.pair_to_diff(session, ids, offline=args.offline))
+    compared = history.find_diff(session, ids, offline=args.offline)
     _note_offline(args, session)
 
     def why_flipped(change: Change) -> list[Line]:
@@ -147,8 +150,18 @@ def _diff_document(compared: RunDiff) -> Json:
                 "change": change.kind,
                 "was": change.before and change.before.outcome,
                 "now": change.after and change.after.outcome,
+                "before": change.before and change.before_run.id,
+                "beyond_chance": change.is_beyond_chance,
             }
             for change in compared.changes
+        ],
+        "differences": [
+            {"model": model, "golden": golden} | difference_document(found, ("before", "after"))
+            for model, golden, found in (
+                *((change.model, change.golden, change.difference) for change in compared.changes),
+                *((model, None, total) for model, total in compared.totals.items()),
+            )
+            if found
         ],
     }
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         errors,
         files,
         formats,
+        json_items,
         lazy,
         network,
         paths,

@@ -12,12 +12,14 @@ import httpx
 from pydantic import TypeAdapter, ValidationError
 
 from pinecall_tui.core.errors import GatewayProblem, Problem
+from pinecall_tui.core.json_items import items_of
 from pinecall_tui.gateway import refusals
 from pinecall_tui.gateway.connection import Connection
 from pinecall_tui.gateway.route import Route
 
 TIMEOUT_S = 15.0
 CONNECT_TIMEOUT_S = 5.0
+_PIECE = 2**21
 
 T = TypeVar("T")
 
@@ -61,6 +63,15 @@ class Gateway:
         response = self._read(route, values)
         has_no_change = response.content == known or response.status_code == 204
         return response.content, None if has_no_change else self._reply_of(route, response)
+
+    def ask_each(self, route: Route[T], field: str, /, **values: object) -> Iterator[T]:
+        """A reply too large to parse whole, as many replies: each has one item of its list."""
+        with self.open(route, values) as response:
+            try:
+                for item in items_of(response.iter_text(_PIECE), field):
+                    yield checked(route, {field: [item]})
+            except ValueError:
+                raise refusals.not_the_gateway(response, self.url) from None
 
     def _read(self, route: Route, values: dict[str, object]) -> httpx.Response:
         with self.open(route, values) as response:

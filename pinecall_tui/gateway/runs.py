@@ -1,7 +1,7 @@
 """Runs of goldens, and the prompts that their calls were given."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway.client import Gateway
@@ -39,9 +39,9 @@ def read_run(gateway: Gateway, run_id: str) -> RunRow:
     return gateway.ask(READ, id=run_id)
 
 
-def list_runs(gateway: Gateway, **query: str | float | None) -> list[RunRow]:
+def list_runs(gateway: Gateway, **query: str | float | None) -> Iterator[RunRow]:
     """Whole runs, newest first. Older than the newest 200 is out of reach."""
-    return gateway.ask(LIST, **query)["runs"]
+    return (run for reply in gateway.ask_each(LIST, "runs", **query) for run in reply["runs"])
 
 
 def read_prompt(gateway: Gateway, call: str) -> list[PromptBlock]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pinecall_tui.models.calls import Call
+from pinecall_tui.models.differences import Difference
 from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.models.wire.runs import PromptBlock
 
@@ -30,6 +31,14 @@ class Change:
     model: str
     before: Cell | None
     after: Cell | None
+    # The run that `before` is of.
+    before_run: Run
+    # None when the held rate is the same, or a side has none.
+    difference: Difference | None = None
+
+    @property
+    def is_beyond_chance(self) -> bool:
+        return bool(self.difference and self.difference.is_beyond_chance)
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,8 @@ class RunDiff:
     after: Run
     # Every cell of either run: model by model, and within a model in the order of KINDS.
     changes: tuple[Change, ...]
+    # By model, where the held rate of all its goldens together differs.
+    totals: dict[str, Difference]
 
     def of_kind(self, *kinds: str) -> list[Change]:
         return [change for change in self.changes if change.kind in kinds]

@@ -1,11 +1,15 @@
 """Reading runs. They are in state.db, since the gateway lists only its newest 200."""
 
+import math
+import threading
 import time
+from collections.abc import Iterable
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from pinecall_tui.models.evidence import Evidence
-from pinecall_tui.models.runs import LOST_AFTER_S, Run, RunSetup
+from pinecall_tui.models.run_summary import RunSummary
+from pinecall_tui.models.runs import LOST_AFTER_S, RUNNING, Run, RunSetup
 from pinecall_tui.store.database import Database
 from pinecall_tui.store.files import Store
 
@@ -21,17 +25,46 @@ _MARKS = (
     " (select 1 from run_parts newer where newer.started_at > part.started_at"
     " and newer.agent = part.agent and newer.run_id != part.run_id) from run_parts part"
 )
-# Screens list runs on every reload, and a large run is half a megabyte of JSON.
-_parsed: WeakKeyDictionary[Database, dict[str, tuple[list[Any], Run]]] = WeakKeyDictionary()
+_NEWEST = (
+    "select id from run_parts where id = run_id and env = ?2 and (?3 is null or agent = ?3) {}"
+    " order by started_at desc limit ?4"
+)
+_IS_TEST = "and coalesce(iif(json_valid(ask), json_extract(ask, '$.purpose'), ''), '') = ''"
+_Marks = list[Any]
+# Screens read again on every reload, and a large run is half a megabyte of JSON, or 2 MB parsed.
+# So every summary is kept, but only the whole runs that were last asked for.
+_summaries: WeakKeyDictionary[Database, dict[str, tuple[_Marks, RunSummary]]] = WeakKeyDictionary()
+_parsed: WeakKeyDictionary[Database, dict[str, tuple[_Marks, Run]]] = WeakKeyDictionary()
+_MOST_PARSED_CALLS, _FEWEST_PARSED = 1_000, 4
+_parsed_lock = threading.Lock()
+
+
+def list_summaries(
+    store: Store,
+    env: str,
+    agent: str | None = None,
+    *,
+    limit: int = 50,
+    only_tests: bool = False,
+    before: float = math.inf,
+) -> list[RunSummary]:
+    """Newest first. With `only_tests`, without the runs of proofs and shrinks."""
+    newest = _NEWEST.format(f"and started_at < ?5 {_IS_TEST * only_tests}")
+    known, summaries = _summaries.setdefault(store.state, {}), []
+    for run_id, marks in _marks_of(store.state, newest, [env, agent, limit, before]).items():
+        kept_marks, summary = known.get(run_id, (None, None))
+        # Between two parts, time alone can end a run.
+        is_stale = kept_marks != marks or (summary and summary.status == RUNNING)
+        if is_stale and (run := _whole(store.state, run_id, marks)):
+            known[run_id] = (marks, summary := RunSummary.of(run))
+        if summary:
+            summaries.append(summary)
+    return summaries
 
 
 def list_runs(store: Store, env: str, agent: str | None = None, *, limit: int = 50) -> list[Run]:
     """Newest first. Their cells have no `asked`: that is a document of the cache."""
-    newest = (
-        "select id from run_parts where id = run_id and env = ?2 and (?3 is null or agent = ?3)"
-        " order by started_at desc limit ?4"
-    )
-    return _runs_among(store.state, newest, [env, agent, limit])
+    return _runs_among(store.state, _NEWEST.format(""), [env, agent, limit])
 
 
 def run_by_id(store: Store, run_id: str) -> Run | None:
@@ -41,18 +74,35 @@ def run_by_id(store: Store, run_id: str) -> Run | None:
 
 
 def _runs_among(state: Database, chosen: str, parameters: list[object]) -> list[Run]:
+    marks = _marks_of(state, chosen, parameters)
+    return [run for run_id in marks if (run := _whole(state, run_id, marks[run_id]))]
+
+
+def _marks_of(state: Database, chosen: str, parameters: list[object]) -> dict[str, _Marks]:
+    """By run, newest first."""
     sql = f"{_MARKS} where run_id in ({chosen}) order by started_at"
-    marks: dict[str, list[Any]] = {}
+    marks: dict[str, _Marks] = {}
     for run_id, *mark in state.rows(sql, [time.time() - LOST_AFTER_S, *parameters]):
         marks.setdefault(run_id, []).append(mark)
-    known, runs = _parsed.setdefault(state, {}), []
-    for run_id, own in reversed(marks.items()):
-        kept_marks, run = known.get(run_id, (None, None))
-        if kept_marks != own and (run := _read(state, run_id, is_superseded=bool(own[-1][-1]))):
-            known[run_id] = (own, run)
-        if run:
-            runs.append(run)
-    return runs
+    return dict(reversed(marks.items()))
+
+
+def _whole(state: Database, run_id: str, marks: _Marks) -> Run | None:
+    known = _parsed.setdefault(state, {})
+    kept_marks, run = known.get(run_id, (None, None))
+    if kept_marks != marks:
+        run = _read(state, run_id, is_superseded=bool(marks[-1][-1]))
+    if run:
+        with _parsed_lock:
+            known.pop(run_id, None)
+            known[run_id] = (marks, run)
+            while len(known) > _FEWEST_PARSED and _calls_in(known.values()) > _MOST_PARSED_CALLS:
+                del known[next(iter(known))]
+    return run
+
+
+def _calls_in(kept: Iterable[tuple[_Marks, Run]]) -> int:
+    return sum(len(part.get("calls") or ()) for _, run in kept for part in run.parts)
 
 
 def _read(state: Database, run_id: str, *, is_superseded: bool) -> Run | None:

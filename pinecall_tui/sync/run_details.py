@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from pinecall_tui.store.runs import list_runs, run_by_id
+from pinecall_tui.store.runs import list_summaries, run_by_id
 from pinecall_tui.sync.context import SyncContext
-from pinecall_tui.sync.runs import pull_listed_evidence
+from pinecall_tui.sync.runs import pull_listed_evidence, with_unread_calls
 
 # A few at a time, so that sync's other reads get their turn.
 _CALLS_A_TURN = 8
@@ -17,5 +17,6 @@ def pull_some_logs(context: SyncContext, run_ids: Iterable[str]) -> bool:
 
 
 def pull_newest_logs(context: SyncContext, env: str) -> bool:
-    is_wanted = context.config.prefetch_calls
-    return is_wanted and pull_listed_evidence(context, list_runs(context.store, env))
+    return context.config.prefetch_calls and pull_listed_evidence(
+        context, with_unread_calls(context.store, list_summaries(context.store, env))
+    )

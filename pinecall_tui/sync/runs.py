@@ -1,7 +1,7 @@
 """Runs, and what their calls were told, from the gateway to the store."""
 
 import statistics
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,12 +9,14 @@ from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway import runs
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.evidence import Evidence
+from pinecall_tui.models.run_summary import RunSummary
 from pinecall_tui.models.runs import LOST_AFTER_S, Run
 from pinecall_tui.models.wire.log import LatencyName
 from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store import documents, run_writes, writes
 from pinecall_tui.store import runs as stored
 from pinecall_tui.store.calls import cached_call
+from pinecall_tui.store.files import Store
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.pull import is_lasting, pull_call, unless_refused
 
@@ -32,10 +34,13 @@ def pull_runs(context: SyncContext, env: str) -> bool:
     read_at = store.fetched_at(stored.RUN_LIST, env) or 0
     going = stored.unfinished_parts(store, env, read_at - LOST_AFTER_S)
     parts = runs.list_runs(gateway, since=since, limit=runs.MOST_LISTED if since else _FIRST_LISTED)
-    has_changed = save_parts(context, env, parts)
-    for part_id in going - {part["id"] for part in parts}:
+    has_changed, newest = False, since
+    for part in parts:
+        has_changed |= save_parts(context, env, [part])
+        going.discard(part["id"])
+        newest = max(newest or 0, part["started_at"])
+    for part_id in going:
         has_changed |= unless_refused(partial(pull_part, context, env, part_id))
-    newest = max((part["started_at"] for part in parts), default=since)
     writes.save_document(store, stored.RUN_LIST, env, newest)
     return has_changed or not read_at
 
@@ -45,7 +50,7 @@ def pull_part(context: SyncContext, env: str, part_id: str) -> bool:
     return save_parts(context, env, [runs.read_run(context.gateway.in_env(env), part_id)])
 
 
-def save_parts(context: SyncContext, env: str, parts: list[RunRow]) -> bool:
+def save_parts(context: SyncContext, env: str, parts: Iterable[RunRow]) -> bool:
     changes = [run_writes.save_run(context.store, Run(env, (part,))) for part in parts]
     return any(changes)
 
@@ -113,6 +118,12 @@ def pull_listed_evidence(
         if not (most := most - len(calls)):
             break
     return has_changed
+
+
+def with_unread_calls(store: Store, listed: Iterable[RunSummary]) -> Iterator[Run]:
+    """Each is read whole only when its turn comes."""
+    unread = (summary.id for summary in listed if summary.has_unread_calls)
+    return filter(None, (stored.run_by_id(store, run_id) for run_id in unread))
 
 
 def _with_calls(run: Run, calls: Sequence[Call]) -> Run:

@@ -26,6 +26,14 @@ def test_diff_names_the_cell_that_a_setting_flipped_and_shows_the_line(org, cli)
     moved = {"model": "declared", "golden": "price", "metric": "grounded", "reason": reason}
     assert (back.code, back.json["before"], back.json["after"]) == (1, after.id, before.id)
     assert back.json["moved"] == [moved | {"was": "held", "now": "broken"}]
+    assert back.json["differences"][0] == {
+        "model": "declared",
+        "golden": "price",
+        "p": 1,
+        "beyond_chance": False,
+        "before": {"held": 1, "of": 1},
+        "after": {"held": 0, "of": 1},
+    }
     assert "No earlier run" in cli("runs", "diff", before.id).err
 
     theirs = org.api()("GET", "/v1/evals/runs")["runs"]

@@ -1,6 +1,7 @@
 """Keeping runs, and taking out of them what was erased."""
 
 import time
+import weakref
 from dataclasses import replace
 
 from pinecall_tui.actions.runs.compare import fetch_sides, original_side
@@ -9,7 +10,7 @@ from pinecall_tui.models.cases import Case
 from pinecall_tui.models.evidence import Evidence
 from pinecall_tui.store import documents, erasure
 from pinecall_tui.store.run_writes import save_run
-from pinecall_tui.store.runs import ASKED, PROMPT, list_runs, run_by_id
+from pinecall_tui.store.runs import ASKED, PROMPT, list_runs, list_summaries, run_by_id
 from pinecall_tui.sync.full_pass import run_full_pass
 from pinecall_tui.sync.pull import pull_call
 from pinecall_tui.sync.runs import pull_played_call, pull_runs
@@ -31,6 +32,19 @@ def test_a_run_is_parsed_once_and_an_older_reply_never_replaces_it():
     assert list_runs(store, "sandbox")[0] is held is run_by_id(store, "run_1")
     assert [save_run(store, run) for run in (done, later, done)] == [True, False, False]
     assert [run.status for run in list_runs(store, "sandbox")] == ["done", "done"]
+
+
+def test_a_list_keeps_only_a_few_of_its_runs_whole(monkeypatch):
+    monkeypatch.setattr("pinecall_tui.store.runs._MOST_PARSED_CALLS", 3)
+    store = offline_session().store
+    for number in range(10):
+        save_run(store, made_run(number, {"a": "held"}))
+    listed = list_summaries(store, "sandbox")
+    assert [summary.has_held for summary in listed] == [True] * 10
+    whole = [weakref.ref(run_by_id(store, summary.id)) for summary in listed]
+    assert sum(run() is not None for run in whole) == 4
+    save_run(store, made_run(10, {"a": "broken"}))
+    assert list_summaries(store, "sandbox")[1] is listed[0]
 
 
 def test_a_run_is_lost_once_its_agent_has_a_newer_one():

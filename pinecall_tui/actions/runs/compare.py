@@ -1,21 +1,28 @@
 """Comparing runs."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from operator import attrgetter
+from typing import TypeVar
 
 from pinecall_tui import sync
 from pinecall_tui.models import diffs
 from pinecall_tui.models.cases import Case
+from pinecall_tui.models.differences import differences
 from pinecall_tui.models.diffs import Change, Moved, RunDiff, Side
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.plays import CALL_METRIC, Score
-from pinecall_tui.models.runs import DONE, PROOF_BEFORE, RUNNING, SHRINK, Cell, Run
+from pinecall_tui.models.repeats import Repeats
+from pinecall_tui.models.run_summary import CellKey, RunSummary
+from pinecall_tui.models.runs import DONE, RUNNING, Cell, Run
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
-from pinecall_tui.store.runs import PROMPT
+from pinecall_tui.store.runs import PROMPT, list_summaries, run_by_id
 from pinecall_tui.sync.context import SyncContext
+
+AnyRun = TypeVar("AnyRun", Run, RunSummary)
 
 _MEASURED = (Outcome.HELD, Outcome.BROKEN, Outcome.FLAKY)
 # Checks that passed with no log to back them are enough to show that something has broken since.
@@ -29,42 +36,73 @@ _KINDS = {
 }
 
 
-def diff_runs(before: Run, after: Run) -> RunDiff:
-    models = list(dict.fromkeys([*after.models, *before.models]))
-    sides = {
-        key: (before.cells.get(key), after.cells.get(key)) for key in after.cells | before.cells
+def diff_runs(before: Run, after: Run, older: Sequence[Run] = ()) -> RunDiff:
+    """A cell that `before` lacks is compared with the first of `older` that measured it.
+
+    Both sides are judged by the later run's share, so that changing it is no fix and no fault.
+    """
+    sources = _sources(after, [before, *older])
+    earlier = {
+        key: replace(run.cells[key], min_held=after.min_held) for key, run in sources.items()
     }
-    changes = [Change(_kind_of(*cells), *key, *cells) for key, cells in sides.items()]
+    by_model: dict[str, dict[str, tuple[Repeats, Repeats]]] = {}
+    for key in earlier.keys() & after.cells.keys():
+        by_model.setdefault(key[1], {})[key[0]] = (earlier[key].repeats, after.cells[key].repeats)
+    found = differences(by_model)
+    changes = []
+    for key in after.cells | earlier:
+        old, new = earlier.get(key), after.cells.get(key)
+        kind = _kind_of(old.outcome if old else None, new.outcome if new else None)
+        changes.append(Change(kind, *key, old, new, sources.get(key, before), found.get(key[::-1])))
+    models = list(dict.fromkeys([*after.models, *before.models]))
     changes.sort(key=lambda change: (models.index(change.model), diffs.KINDS.index(change.kind)))
-    return RunDiff(before, after, tuple(changes))
+    totals = {model: found[model, None] for model in models if (model, None) in found}
+    return RunDiff(before, after, tuple(changes), totals)
 
 
-def _kind_of(before: Cell | None, after: Cell | None) -> str:
+def count_changes(store: Store, run: RunSummary) -> Counter[str]:
+    """The tally of the diff with the runs before it. Empty when none compares."""
+    if run.status == RUNNING or not (baselines := runs_before(run, _tests_before(store, run))):
+        return Counter()
+    was = {
+        key: replace(source.cells[key], min_held=run.min_held).outcome
+        for key, source in _sources(run, baselines).items()
+    }
+    now = {key: cell.outcome for key, cell in run.cells.items()}
+    return Counter(_kind_of(was.get(key), now.get(key)) for key in now | was)
+
+
+def _kind_of(before: Outcome | None, after: Outcome | None) -> str:
     if before is None or after is None:
         return diffs.ADDED if after else diffs.REMOVED
-    if before.outcome not in _COMPARED_WITH or after.outcome not in _MEASURED:
+    if before not in _COMPARED_WITH or after not in _MEASURED:
         return diffs.NOT_COMPARED
-    return _KINDS[not before.outcome.is_fault, after.outcome == Outcome.HELD]
+    return _KINDS[not before.is_fault, after == Outcome.HELD]
 
 
-def comparable_before(run: Run, runs: Iterable[Run]) -> Run | None:
-    """Of the agent's earlier runs, the newest of those that share the most cells with this one.
+def _sources(run: AnyRun, baselines: Sequence[AnyRun]) -> dict[CellKey, AnyRun]:
+    """The run that each cell is compared with: the first, else the next that measured it."""
+    sources = dict.fromkeys(baselines[0].cells, baselines[0])
+    lacking = run.cells.keys() - sources.keys()
+    for older in baselines[1:]:
+        shared = lacking & older.cells.keys()
+        measured = {key for key in shared if older.cells[key].outcome in _COMPARED_WITH}
+        sources |= dict.fromkeys(measured, older)
+        lacking -= measured
+    return sources
 
-    So one golden played alone does not hide what changed between two runs of the whole suite.
+
+def runs_before(run: RunSummary, runs: Iterable[RunSummary]) -> list[RunSummary]:
+    """What a run is compared with, as `diff_runs` takes them.
+
+    First, the newest of the earlier runs that share the most cells with it, so that one golden
+    played alone does not hide what changed between two whole suites. Then, for each cell which
+    that one lacks, the last run that measured it.
     """
-    earlier = [
-        candidate
-        for candidate in runs
-        if candidate.started_at < run.started_at and _is_alike(candidate, run)
-    ]
-    # A proof's "before" plays old settings on purpose: only its "after" is compared with it.
-    if run.purpose == PROOF_BEFORE:
-        return None
-    earlier = [
-        candidate for candidate in earlier if candidate.purpose != PROOF_BEFORE or run.purpose
-    ]
+    earlier = [candidate for candidate in runs if _can_precede(candidate, run)]
+    earlier.sort(key=attrgetter("started_at"), reverse=True)
     best, most = None, 0
-    for candidate in sorted(earlier, key=attrgetter("started_at"), reverse=True):
+    for candidate in earlier:
         shared = run.cells.keys() & candidate.cells.keys()
         if len(shared) > most and any(
             candidate.cells[key].outcome in _COMPARED_WITH for key in shared
@@ -72,16 +110,30 @@ def comparable_before(run: Run, runs: Iterable[Run]) -> Run | None:
             best, most = candidate, len(shared)
         if most == len(run.cells):
             break
-    return best
+    if best is None:
+        return []
+    used = {source.id for source in _sources(run, [best, *earlier]).values()} - {best.id}
+    return [best, *(candidate for candidate in earlier if candidate.id in used)]
 
 
-def _is_alike(earlier: Run, run: Run) -> bool:
-    # Cuts are numbered, so two of one name are different goldens.
-    if SHRINK in (earlier.purpose, run.purpose):
+def _can_precede(earlier: RunSummary, run: RunSummary) -> bool:
+    # A proof plays old code on purpose, and a shrink plays parts of a golden.
+    if earlier.purpose or run.purpose or earlier.status == RUNNING:
         return False
     if earlier.setup and run.setup and earlier.setup.is_spoken != run.setup.is_spoken:
         return False
-    return (earlier.agent, earlier.env) == (run.agent, run.env) and earlier.status != RUNNING
+    is_same_agent = (earlier.agent, earlier.env) == (run.agent, run.env)
+    return is_same_agent and earlier.started_at < run.started_at
+
+
+def stored_runs_before(store: Store, run: Run) -> list[Run]:
+    """`runs_before`, whole."""
+    chosen = runs_before(RunSummary.of(run), _tests_before(store, run))
+    return [whole for summary in chosen if (whole := run_by_id(store, summary.id))]
+
+
+def _tests_before(store: Store, run: Run | RunSummary) -> list[RunSummary]:
+    return list_summaries(store, run.env, run.agent, only_tests=True, before=run.started_at)
 
 
 def moved_checks(diff: RunDiff) -> Iterator[Moved]:
@@ -99,8 +151,9 @@ def moved_checks(diff: RunDiff) -> Iterator[Moved]:
 
 
 def _checks_of(cell: Cell | None) -> dict[str, Score]:
-    """Over its repeats, a check that failed once has failed."""
-    plays = [play for play in cell.plays if play.outcome in _MEASURED] if cell else []
+    """Once too many of its plays have broken, a check that failed in one has failed."""
+    counted = _MEASURED if cell and cell.repeats.has_broken else (Outcome.HELD,)
+    plays = [play for play in cell.plays if play.outcome in counted] if cell else []
     scores = [score for play in plays for score in play.scores if score.passed is not None]
     return {score.metric: score for score in sorted(scores, key=lambda score: not score.has_passed)}
 
@@ -116,8 +169,13 @@ def _verdict(score: Score | None) -> str:
 
 
 def exit_code_of(diff: RunDiff) -> int:
-    """1 when a check is newly broken; else 2 unless the later run measured all that it had."""
-    if any(check.now == Outcome.BROKEN for check in moved_checks(diff)):
+    """1 when something got worse; else 2 unless the later run measured all that it had."""
+    # A flaky golden that now always breaks has no check that is newly broken.
+    has_fallen = any(
+        change.is_beyond_chance and change.difference and change.difference.has_fallen
+        for change in diff.of_kind(diffs.STILL_BROKEN)
+    )
+    if has_fallen or any(check.now == Outcome.BROKEN for check in moved_checks(diff)):
         return 1
     outcomes = set(diff.after.tally)
     return 0 if diff.after.status == DONE and outcomes and outcomes <= set(_MEASURED) else 2
@@ -125,7 +183,7 @@ def exit_code_of(diff: RunDiff) -> int:
 
 def sides_of(diff: RunDiff, change: Change) -> tuple[Side, Side]:
     return (
-        played_side("Before", diff.before, change.before),
+        played_side("Before", change.before_run, change.before),
         played_side("After", diff.after, change.after),
     )
 

@@ -1,19 +1,21 @@
 """Finding runs for a verb: the gateway is asked, and the store answers."""
 
 from pinecall_tui import gateway, store, sync
-from pinecall_tui.actions.runs.compare import comparable_before
+from pinecall_tui.actions.runs.compare import diff_runs, stored_runs_before
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, Refused
-from pinecall_tui.models.runs import PROOF_BEFORE, RUNNING, SHRINK, Run
+from pinecall_tui.models.diffs import RunDiff
+from pinecall_tui.models.run_summary import RunSummary
+from pinecall_tui.models.runs import RUNNING, Run
 from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store import runs as stored
 from pinecall_tui.store.documents import document
 
 # How far back a run to compare with is looked for.
-LOOKED_BACK = 50
+_LOOKED_BACK = 50
 
 
-def recent_runs(session: Session, limit: int, *, offline: bool) -> list[Run]:
+def recent_runs(session: Session, limit: int, *, offline: bool) -> list[RunSummary]:
     """Newest first, with those that the gateway no longer lists."""
     if not offline:
         session.store.prepare()
@@ -21,9 +23,10 @@ def recent_runs(session: Session, limit: int, *, offline: bool) -> list[Run]:
             session.gateway, agent=session.agent, limit=min(limit, gateway.runs.MOST_LISTED)
         )
         sync.runs.save_parts(session.sync_context, session.env, parts)
-        listed = stored.list_runs(session.store, session.env, session.agent, limit=limit)
-        sync.runs.pull_listed_evidence(session.sync_context, listed)
-    return stored.list_runs(session.store, session.env, session.agent, limit=limit)
+        listed = stored.list_summaries(session.store, session.env, session.agent, limit=limit)
+        unread = sync.runs.with_unread_calls(session.store, listed)
+        sync.runs.pull_listed_evidence(session.sync_context, unread)
+    return stored.list_summaries(session.store, session.env, session.agent, limit=limit)
 
 
 def find_run(session: Session, run_id: str, *, offline: bool) -> Run:
@@ -58,29 +61,35 @@ def cache_part(session: Session, env: str, part_id: str) -> bool:
     return True
 
 
-def pair_to_diff(session: Session, ids: list[str], *, offline: bool) -> tuple[Run, Run]:
+def find_diff(session: Session, ids: list[str], *, offline: bool) -> RunDiff:
     """Two ids are the pair. One is the later run. With none, that is the newest that ended."""
     named = [find_run(session, run_id, offline=offline) for run_id in ids]
     if len(agents := sorted({run.agent for run in named})) > 1:
         raise Problem(f"Those are runs of {agents[0]} and of {agents[1]}. Name two of one agent.")
     if len(named) == 2:
-        return named[0], named[1]
-    runs = recent_runs(session, LOOKED_BACK, offline=offline)
+        return diff_runs(named[0], named[1])
+    recent_runs(session, _LOOKED_BACK, offline=offline)
     # Never an older pair in its place: that would look like the newest run's changes.
-    ended = (
-        run for run in runs if run.status != RUNNING and run.purpose not in (PROOF_BEFORE, SHRINK)
-    )
-    after = next(iter(named or ended), None)
-    if after is None:
-        raise Problem(f"No run has ended in {session.env}. `pinecall-tui test` plays one.")
+    after = named[0] if named else _newest_ended(session)
+    if after.purpose:
+        raise Problem(f"{after.id} is not a run of tests ({after.purpose}). Name two runs.")
     after = after if offline else _with_calls_read(session, after)
-    if before := comparable_before(after, runs):
-        before = before if offline else _with_calls_read(session, before)
-        return before, after
+    if earlier := stored_runs_before(session.store, after):
+        before, *older = (run if offline else _with_calls_read(session, run) for run in earlier)
+        return diff_runs(before, after, older)
     raise Problem(
         f"No earlier run of {after.agent} measured a golden of {after.id} on the same model. "
         "Play it again, or name two runs."
     )
+
+
+def _newest_ended(session: Session) -> Run:
+    for summary in stored.list_summaries(
+        session.store, session.env, session.agent, only_tests=True
+    ):
+        if summary.status != RUNNING and (run := stored.run_by_id(session.store, summary.id)):
+            return run
+    raise Problem(f"No run has ended in {session.env}. `pinecall-tui test` plays one.")
 
 
 def _with_calls_read(session: Session, run: Run) -> Run:

@@ -12,7 +12,7 @@ from pinecall_tui.core.errors import KeyRefused, Problem, Refused
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.runs import DECLARED, AgentProcess, Run
 from pinecall_tui.models.settings import CORNERS, Version
-from pinecall_tui.store.runs import list_runs
+from pinecall_tui.store.runs import list_summaries
 
 T = TypeVar("T")
 
@@ -52,7 +52,8 @@ def read_options(session: Session, agent: str, process: AgentProcess) -> RunOpti
     client, versions = session.gateway, list[Version]()
     if process.corner in CORNERS:
         versions = _if_allowed(lambda: gateway.settings.read_history(client, agent, process.corner))
-    played = [model for run in list_runs(session.store, session.env, agent) for model in run.models]
+    earlier = list_summaries(session.store, session.env, agent, only_tests=True)
+    played = [model for run in earlier for _, model in run.cells]
     models = dict.fromkeys(
         [*_if_allowed(lambda: gateway.pipeline.offered_models(client, agent)), *played]
     )

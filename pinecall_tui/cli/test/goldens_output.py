@@ -9,6 +9,7 @@ from pinecall_tui.core.text import Json, count
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import Run
 from pinecall_tui.views.lines import BLANK
+from pinecall_tui.views.runs.differences import models_document
 from pinecall_tui.views.runs.marks import played_on
 from pinecall_tui.views.runs.report import cell_title, run_lines
 from pinecall_tui.views.runs.results import cell_document
@@ -53,6 +54,7 @@ def _document(run: Run, result: SuiteResult) -> Json:
         "files": [golden.name for golden in result.goldens if golden.path],
         "agent": run.agent,
         "cells": [cell_document(run, cell) for cell in run.cells.values()],
+        "differences": models_document(run),
         "repaired": [golden.name for golden in result.goldens if golden.is_repaired],
         "played_on": played_on(run),
         "warnings": result.warnings,
@@ -67,7 +69,7 @@ def print_empty(args: argparse.Namespace, agent: str) -> str:
         output.print_json(
             {"run": None, "latencies": {}, "reproductions": [], "held": False, "files": []}
             | {"agent": agent, "cells": [], "repaired": [], "played_on": None, "warnings": []}
-            | {"min_held": args.min_held}
+            | {"min_held": args.min_held, "differences": []}
         )
     output.print_problem(sentence)
     return sentence

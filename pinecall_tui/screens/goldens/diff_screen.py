@@ -15,8 +15,14 @@ from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.runs import run_by_id
 from pinecall_tui.sync import events
-from pinecall_tui.views.lines import Span, fit, line
-from pinecall_tui.views.runs.diff import kind_span, played_change, tally_spans
+from pinecall_tui.views.lines import Line, Span, fit, line
+from pinecall_tui.views.runs.diff import (
+    chance_lines,
+    kind_span,
+    played_change,
+    tally_spans,
+    total_lines,
+)
 from pinecall_tui.views.runs.marks import cell_span, played_on
 from pinecall_tui.views.runs.side_by_side import comparison
 from pinecall_tui.widgets.keys import bind
@@ -32,6 +38,9 @@ class Entry:
     golden: str
     model: str
     sides: tuple[Side, Side]
+    # Read above the two calls.
+    lead: Sequence[Line] = ()
+    is_beyond_chance: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,8 +52,8 @@ class Listing:
     entries: list[Entry]
 
 
-def show_diff(context: AppContext, before: Run, after: Run) -> None:
-    read = functools.partial(_diff_listing, context.store, before, after)
+def show_diff(context: AppContext, before: Run, after: Run, *older: Run) -> None:
+    read = functools.partial(_diff_listing, context.store, before, after, *older)
     context.app.push_screen(DiffScreen(context, read))
 
 
@@ -54,9 +63,20 @@ def show_replay(context: AppContext, case: Case, run: Run) -> None:
 
 
 def _diff_listing(store: Store, *runs: Run) -> Listing:
-    diff = compare.diff_runs(*(run_by_id(store, run.id) or run for run in runs))
+    before, after, *older = (run_by_id(store, run.id) or run for run in runs)
+    diff = compare.diff_runs(before, after, older)
     entries = [
-        Entry(kind_span(change.kind), change.golden, change.model, compare.sides_of(diff, change))
+        Entry(
+            kind_span(change.kind),
+            change.golden,
+            change.model,
+            compare.sides_of(diff, change),
+            [
+                *chance_lines(diff, change),
+                *(total_lines(diff, change.model) if change.difference else ()),
+            ],
+            change.is_beyond_chance,
+        )
         for kind in KINDS
         for change in diff.of_kind(kind)
     ]
@@ -131,8 +151,9 @@ class DiffScreen(Frame):
         words, role = entry.mark
         mark = f"{words:<{_MARK_WIDTH}} "
         model = f" {entry.model.partition('/')[2] or entry.model}" if self._has_models else ""
-        golden = fit(entry.golden, max(width - len(mark) - len(model), 8))
-        return [(mark, role), (golden, "plain"), (model, "muted")]
+        chance = " beyond chance" * entry.is_beyond_chance
+        golden = fit(entry.golden, max(width - len(mark) - len(model) - len(chance), 8))
+        return [(mark, role), (golden, "plain"), (model, "muted"), (chance, "strong")]
 
     def _preview(self) -> None:
         if (entry := self.entry) is None:
@@ -147,7 +168,8 @@ class DiffScreen(Frame):
             )
         self._wanted = wanted
         self.page.set_title(f"{entry.golden} · {entry.model}" if self._has_models else entry.golden)
-        self.page.show(comparison(before, after, self._why_not_yet), (entry.golden, entry.model))
+        lines = [*entry.lead, *comparison(before, after, self._why_not_yet)]
+        self.page.show(lines, (entry.golden, entry.model))
 
     @property
     def _why_not_yet(self) -> str:

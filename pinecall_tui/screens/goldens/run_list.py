@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 
-from pinecall_tui.actions.runs.compare import comparable_before, diff_runs
+from pinecall_tui.actions.runs.compare import count_changes, stored_runs_before
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.runs import RUNNING, Run
+from pinecall_tui.models.run_summary import RunSummary
+from pinecall_tui.models.runs import Run
 from pinecall_tui.screens.frame.context import AppContext
-from pinecall_tui.store.runs import RUN_LIST, list_runs, run_by_id
+from pinecall_tui.store.runs import RUN_LIST, list_summaries, run_by_id
 from pinecall_tui.views.lines import Line, Span, line, width_of
 from pinecall_tui.views.runs.diff import change_spans
 from pinecall_tui.views.runs.page import goldens_matching, run_row
@@ -18,29 +19,37 @@ _WIDEST_AGENT = 16
 class RunList:
     def __init__(self, context: AppContext, rows: RowList) -> None:
         self._context, self._rows = context, rows
-        self.runs: list[Run] = []
+        self.runs: list[RunSummary] = []
         # Ids, at most two.
         self.marked: list[str] = []
         # A run to put the cursor on, as soon as the store has it.
         self.awaited: str | None = None
-        self._all: list[Run] = []
+        self._playing: Mapping[str, Run] = {}
+        # The one run that is kept whole: the last that was under the cursor.
+        self._whole: Run | None = None
+        self._all: list[RunSummary] = []
         self._changes: dict[str, list[Span]] = {}
         self._agent_width = 0
 
     @property
     def run(self) -> Run | None:
-        return self._rows.at_cursor(self.runs)
+        if (listed := self._rows.at_cursor(self.runs)) is None:
+            return None
+        if self._whole is None or self._whole.id != listed.id:
+            self._whole = self._playing.get(listed.id) or run_by_id(self._context.store, listed.id)
+        return self._whole
 
     def show(self, search: str, playing: Mapping[str, Run]) -> None:
         """Our own runs come from `playing`: only it knows that one has more parts to start."""
         store, session = self._context.store, self._context.session
-        selected = self.run
+        selected = self._rows.at_cursor(self.runs)
         if self.awaited and (awaited := run_by_id(store, self.awaited)):
-            selected, self.awaited = awaited, None
-        found = list_runs(store, session.env, session.agent)
+            selected, self.awaited = RunSummary.of(awaited), None
+        found = list_summaries(store, session.env, session.agent)
         if selected and selected.id not in {run.id for run in found}:
-            found += filter(None, [run_by_id(store, selected.id)])
-        self._all = [playing.get(run.id, run) for run in found]
+            found += map(RunSummary.of, filter(None, [run_by_id(store, selected.id)]))
+        self._playing, self._whole = playing, None
+        self._all = [RunSummary.of(playing[run.id]) if run.id in playing else run for run in found]
         self.runs = [run for run in self._all if not search or goldens_matching(run, search)]
         self._changes = {}
         agents = {run.agent for run in self.runs}
@@ -55,33 +64,35 @@ class RunList:
     def forget_place(self) -> None:
         self.runs, self.marked = [], []
 
-    def changes_of(self, run: Run) -> list[Span]:
+    def changes_of(self, run_id: str) -> list[Span]:
         """Worked out only for the rows that are drawn."""
-        if run.id not in self._changes:
-            before = None if run.status == RUNNING else comparable_before(run, self._all)
-            self._changes[run.id] = change_spans(diff_runs(before, run)) if before else []
-        return self._changes[run.id]
+        if run_id not in self._changes:
+            run = next(run for run in self._all if run.id == run_id)
+            self._changes[run_id] = change_spans(count_changes(self._context.store, run))
+        return self._changes[run_id]
 
     def _row(self, index: int, width: int) -> list[Span]:
         run = self.runs[index]
         mark: list[Span] = [("● " if run.id in self.marked else "  ", "key")] if self.marked else []
-        return mark + run_row(run, self.changes_of(run), width - 2 * len(mark), self._agent_width)
+        return mark + run_row(
+            run, self.changes_of(run.id), width - 2 * len(mark), self._agent_width
+        )
 
     def toggle_mark(self, run: Run) -> None:
         rest = [run_id for run_id in self.marked if run_id != run.id]
         self.marked = rest if run.id in self.marked else [*rest[-1:], run.id]
 
-    def pair_to_diff(self, run: Run) -> tuple[Run, Run]:
-        """Older first: the two marked, or one marked and this, or this and the one before."""
-        pair = [candidate for candidate in self._all if candidate.id in self.marked]
+    def runs_to_diff(self, run: Run) -> list[Run]:
+        """As `show_diff` takes them: the two marked, one marked and this, or those before this."""
+        store = self._context.store
+        pair = [marked for run_id in self.marked if (marked := run_by_id(store, run_id))]
         if len(pair) == 1 and pair[0].id != run.id:
             pair.append(run)
         if len(pair) == 2:
-            before, after = sorted(pair, key=lambda candidate: candidate.started_at)
-            return before, after
-        if (earlier := comparable_before(run, self._all)) is None:
+            return sorted(pair, key=lambda candidate: candidate.started_at)
+        if not (earlier := stored_runs_before(store, run)):
             raise Problem("No earlier run compares with this one. Mark any two to diff them.")
-        return earlier, run
+        return [earlier[0], run, *earlier[1:]]
 
 
 def _empty_lines(search: str, *, is_read: bool) -> list[Line]:

@@ -27,8 +27,8 @@ from pinecall_tui.store.runs import RUN_LIST
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Span
-from pinecall_tui.views.runs.marks import cell_span, column_figures, played_on
-from pinecall_tui.views.runs.page import cell_lines, goldens_matching, model_titles, run_lines
+from pinecall_tui.views.runs.marks import cell_span, column_figures, model_titles, played_on
+from pinecall_tui.views.runs.page import cell_lines, goldens_matching, run_lines
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.matrix import Grid, Matrix
 from pinecall_tui.widgets.page import Page
@@ -193,8 +193,10 @@ class GoldensScreen(Frame):
 
     def _read_logs(self, in_view: Run) -> None:
         """Each batch that is read causes a reload, which asks for the next batch."""
-        runs = (run for run in (in_view, *self.list.runs) if run.id not in self.starter.playing)
-        unread = [run.id for run in runs if run.unread_calls]
+        listed = sorted(self.list.runs, key=lambda run: run.id != in_view.id)
+        unread = [
+            run.id for run in listed if run.has_unread_calls and run.id not in self.starter.playing
+        ]
         if unread and self.session.config.prefetch_calls:
             self.context.keep_fresh(
                 _LOGS, lambda sync_context: sync.run_details.pull_some_logs(sync_context, unread)
@@ -217,7 +219,7 @@ class GoldensScreen(Frame):
         else:
             self.notes.set_title("")
             self.notes.show(
-                run_lines(run, self.list.changes_of(run)) if run else [], run and run.id
+                run_lines(run, self.list.changes_of(run.id)) if run else [], run and run.id
             )
 
     def on_descendant_focus(self) -> None:
@@ -322,7 +324,7 @@ class GoldensScreen(Frame):
         self.reload()
 
     def action_diff(self) -> None:
-        show_diff(self.context, *self.list.pair_to_diff(self.run))
+        show_diff(self.context, *self.list.runs_to_diff(self.run))
 
     def action_copy(self) -> None:
         if self.tab == SPECS_TAB and (spec := self.specs.selected):

@@ -1,12 +1,14 @@
 """The words and marks for what became of a cell and of a run."""
 
 import statistics
+from collections.abc import Sequence
 
 from pinecall_tui.core.text import count
 from pinecall_tui.models import runs
 from pinecall_tui.models.calls import REPLY_LATENCIES
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.repeats import plays_needed
+from pinecall_tui.models.run_summary import RunSummary
 from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.models.stats import wilson_interval
 from pinecall_tui.views.lines import Span
@@ -63,7 +65,7 @@ def needed_words(repeat: int, min_held: float) -> str:
     return f"{plays_needed(repeat, min_held)} of {count(repeat, 'play')} must hold"
 
 
-def run_span(run: Run) -> Span:
+def run_span(run: Run | RunSummary) -> Span:
     """`✓ 5/5 held`, `✗ 3/5 held`, or why it was not measured."""
     total, tally = len(run.cells), run.tally
     if run.status == runs.RUNNING:
@@ -82,7 +84,7 @@ def run_span(run: Run) -> Span:
     return (f"? {not_held_words(run) or 'nothing played'}", "warn")
 
 
-def not_held_words(run: Run) -> str:
+def not_held_words(run: Run | RunSummary) -> str:
     return ", ".join(
         f"{n} {outcome}" for outcome, n in run.tally.items() if outcome != Outcome.HELD
     )
@@ -99,6 +101,12 @@ def played_on(run: Run) -> str:
     elif setup.version:
         settings += f" v{setup.version}"
     return f"on {setup.process.words}, with {settings}"
+
+
+def model_titles(models: Sequence[str]) -> list[str]:
+    """Without the provider, unless two would then read the same."""
+    short = [model.partition("/")[2] or model for model in models]
+    return short if len(set(short)) == len(short) else list(models)
 
 
 def column_figures(run: Run, model: str) -> tuple[str, str, str]:

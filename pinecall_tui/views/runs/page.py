@@ -6,10 +6,13 @@ from pinecall_tui.core.text import age, ago, count, one_line
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.plays import Play, Score
 from pinecall_tui.models.query import fold
+from pinecall_tui.models.run_summary import RunSummary
 from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
+from pinecall_tui.views.runs.differences import model_lines
 from pinecall_tui.views.runs.marks import (
     cell_span,
+    model_titles,
     needed_words,
     outcome_mark,
     outcome_meaning,
@@ -25,24 +28,18 @@ _STILL_TO_COME = {
 _VERDICT_WIDTH = 15
 
 
-def model_titles(models: Sequence[str]) -> list[str]:
-    """Without the provider, unless two would then read the same."""
-    short = [model.partition("/")[2] or model for model in models]
-    return short if len(set(short)) == len(short) else list(models)
-
-
-def goldens_matching(run: Run, search: str) -> list[str]:
+def goldens_matching(run: Run | RunSummary, search: str) -> list[str]:
     """Those with a cell that has every word, in its names, its outcome or its run's."""
     if not (words := fold(search).split()):
-        return run.goldens
+        return list(dict.fromkeys(golden for golden, _ in run.cells))
     texts = (
-        (cell.golden, fold(f"{run.id} {run.agent} {cell.golden} {cell.model} {cell.outcome}"))
-        for cell in run.cells.values()
+        (golden, fold(f"{run.id} {run.agent} {golden} {model} {cell.outcome}"))
+        for (golden, model), cell in run.cells.items()
     )
     return list(dict.fromkeys(name for name, text in texts if all(w in text for w in words)))
 
 
-def run_row(run: Run, changes: Sequence[Span], width: int, agent_width: int) -> list[Span]:
+def run_row(run: RunSummary, changes: Sequence[Span], width: int, agent_width: int) -> list[Span]:
     """With an `agent_width` of 0 the agent is not named."""
     words, role = run_span(run)
     spans: list[Span] = [(fit(words, _VERDICT_WIDTH) + " ", role)]
@@ -82,7 +79,7 @@ def run_lines(run: Run, changes: Sequence[Span]) -> list[Line]:
         for cell in run.cells.values()
         if cell.outcome.is_fault
     ]
-    return paragraphs(lines, broken)
+    return paragraphs(lines, model_lines(run), broken)
 
 
 def _mark(outcome: str) -> Span:
@@ -105,7 +102,7 @@ def cell_lines(run: Run, cell: Cell, play: Play | None, *, in_full: bool = False
         lead.append(line(run.error))
     scores = sorted(play.scores if play else (), key=lambda score: score.has_passed)
     if not in_full:
-        return [*lead, *map(_score_line, scores)]
+        return [*lead, *map(_score_line, scores), *model_lines(run, cell.golden)]
     told = [[_score_line(score), *_criteria_lines(score)] for score in scores]
     return paragraphs([line(cell_span(cell)), *lead], *told, _facts(run, cell, play))
 

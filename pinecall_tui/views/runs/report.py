@@ -7,6 +7,7 @@ from pinecall_tui.core.text import count, one_line
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import Cell, Run
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, width_of
+from pinecall_tui.views.runs.differences import model_lines
 from pinecall_tui.views.runs.marks import (
     cell_span,
     column_figures,
@@ -36,7 +37,7 @@ def run_lines(run: Run, width: int | None = None) -> list[Line]:
     if len(run.parts) > 1:
         heading.append(line((f"Split into {len(run.parts)} runs on the gateway", "muted")))
     matrices = _matrices(run, width or sys.maxsize) if run.cells else ()
-    return paragraphs(heading, *matrices, *_findings(run), _ending(run))
+    return paragraphs(heading, *matrices, *_findings(run), model_lines(run), _ending(run))
 
 
 def cell_reasons(cell: Cell) -> list[tuple[str, str]]:

@@ -5,17 +5,23 @@ from dataclasses import replace
 import pytest
 
 from pinecall_tui.actions.runs.compare import (
-    comparable_before,
+    count_changes,
     diff_runs,
     exit_code_of,
     moved_checks,
+    runs_before,
+    stored_runs_before,
 )
 from pinecall_tui.models.diffs import Side
 from pinecall_tui.models.evidence import Evidence
-from pinecall_tui.views.runs.diff import change_spans
+from pinecall_tui.models.run_summary import RunSummary
+from pinecall_tui.store.run_writes import save_run
+from pinecall_tui.views.lines import plain_text
+from pinecall_tui.views.runs.diff import change_spans, diff_report
 from pinecall_tui.views.runs.prompt_diff import prompt_diff_lines
 from tests.support.made_logs import conversation, crash, made_call
-from tests.support.made_runs import made_run
+from tests.support.made_runs import made_run, repeated_run
+from tests.support.sessions import offline_session
 
 
 @pytest.mark.parametrize(
@@ -69,7 +75,7 @@ def test_models_are_compared_apart_and_a_flaky_cell_has_broken():
         ("x", "held"),
         ("y", "broken"),
     ]
-    assert "".join(text for text, _ in change_spans(diff)) == "▼1 broke ▲1 fixed"
+    assert "".join(text for text, _ in change_spans(diff.tally)) == "▼1 broke ▲1 fixed"
 
 
 def test_the_run_before_is_the_newest_that_measured_the_most_of_the_same_cells():
@@ -83,8 +89,52 @@ def test_the_run_before_is_the_newest_that_measured_the_most_of_the_same_cells()
         made_run(6, {"a@x": "held"}),
         made_run(7, suite),
     ]
-    found = [comparable_before(run, runs) for run in runs]
-    assert [change and change.id[-1] for change in found] == [None, "1", "2", None, "2", None, "2"]
+    runs = [RunSummary.of(run) for run in runs]
+    found = ["".join(before.id[-1] for before in runs_before(run, runs)) for run in runs]
+    assert found == ["", "1", "2", "", "2", "", "2"]
+
+
+def test_a_golden_is_compared_with_the_last_test_that_has_it_however_many_proofs_came_since():
+    store = offline_session().store
+    newest = made_run(99, {"a": "held", "b": "held", "c": "held", "d": "held"})
+    for run in [
+        made_run(1, {"c": "held"}),
+        made_run(2, {"c": "broken"}),
+        made_run(3, {"c": "outage"}),
+        made_run(4, {"a": "held", "b": "held"}),
+        *(repeated_run(n, dict.fromkeys("abcd", "h"), purpose="shrink") for n in range(5, 60)),
+        newest,
+    ]:
+        save_run(store, run)
+    before, *older = stored_runs_before(store, newest)
+    diff = diff_runs(before, newest, older)
+    assert [(change.golden, change.kind, change.before_run.id) for change in diff.changes][:2] == [
+        ("c", "fixed", "run_2"),
+        ("d", "added", "run_4"),
+    ]
+    assert count_changes(store, RunSummary.of(newest)) == diff.tally
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "kind", "said", "code"),
+    [
+        (("h", 1), ("b", 1), "newly broken", "one play each time, so it may be luck", 1),
+        (("hhhhh", 1), ("hhhhb", 1), "newly broken", "held 5 of 5, then 4 of 5: may be luck", 1),
+        (("bbbbb", 1), ("hhhhh", 1), "fixed", "held 0 of 5, then 5 of 5: beyond chance", 0),
+        (("hhhhb", 1), ("bbbbb", 1), "still broken", "then 0 of 5: beyond chance", 1),
+        (("hhbbb", 1), ("bbbbb", 1), "still broken", "then 0 of 5: may be luck", 0),
+        (("hhhhh", 0.8), ("hhhhb", 0.8), "still held", "then 4 of 5: may be luck", 0),
+        (("hhhhb", 0.8), ("hhhbb", 0.8), "newly broken", "then 3 of 5: may be luck", 1),
+        (("hhhhb", 1), ("hhhhb", 0.8), "still held", "the later run's --min-held 0.8", 0),
+    ],
+)
+def test_a_diff_says_whether_a_change_is_beyond_chance(was, now, kind, said, code):
+    sides = enumerate([was, now])
+    diff = diff_runs(
+        *(repeated_run(n, {"a": plays}, min_held=share) for n, (plays, share) in sides)
+    )
+    assert (diff.tally, exit_code_of(diff)) == ({kind: 1}, code)
+    assert said in plain_text(diff_report(diff, lambda change: []))
 
 
 def told(before, after):
