@@ -1,24 +1,119 @@
 """`prove`: was it reproduced, is it fixed, and did anything else break?"""
 
 import argparse
+from pathlib import Path
 
 from pinecall_tui.actions.agents.pool import AgentPool
-from pinecall_tui.actions.groups.prove import find_subject, prove
+from pinecall_tui.actions.groups.prove import ProofRequest, approve_proven, prove
+from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
+from pinecall_tui.cli.min_held import add_min_held_flag
+from pinecall_tui.cli.parsing import within
+from pinecall_tui.cli.report_file import write_report
+from pinecall_tui.core.text import count
+from pinecall_tui.models.cases import Case
+from pinecall_tui.models.proof import Proof
+from pinecall_tui.models.proof_evidence import Stage
+from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.groups.proof import command_lines, proof_lines
+from pinecall_tui.views.groups.proof_markdown import UNFINISHED_MARKDOWN, proof_markdown
+from pinecall_tui.views.lines import Line, paragraphs
+
+_MOST_PLAYS = 1000
+_MOST_REPEATS = 100
+_HIGHEST_VERSION = 1_000_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("subject", metavar="CASE|GROUP", help="a case's name, or a group's id")
+    add = parser.add_argument
+    add("subject", metavar="CASE|GROUP", help="a case's name, or a group's id")
+    add(
+        "--base",
+        metavar="REF",
+        help="play before on this commit (default: the merge base with the default branch)",
+    )
+    add(
+        "--before",
+        type=within(int, 1, _HIGHEST_VERSION),
+        metavar="VERSION",
+        help="play before on this version of your settings (default: the team's settings)",
+    )
+    add(
+        "--max-plays",
+        type=within(int, 1, _MOST_PLAYS),
+        metavar="N",
+        help="play the cases at most N more times on each side (default: 30, or twice each)",
+    )
+    add_min_held_flag(add, "the share of the cases' plays after the fix that must hold")
+    add(
+        "--repeat",
+        type=within(int, 1, _MOST_REPEATS),
+        default=1,
+        metavar="N",
+        help="play each of the other goldens N times",
+    )
+    add("--markdown", type=Path, metavar="FILE", help="write the result, for a pull request")
+    add(
+        "--approve",
+        action="store_true",
+        help="approve the cases that are proven; one that joined after the proof keeps waiting",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.markdown:
+        # An earlier report must not stand for this proof, and a bad path is found at no cost.
+        write_report(args.markdown, UNFINISHED_MARKDOWN)
     with open_session(args) as session:
-        agent = find_subject(session, args.subject).agent
-        output.progress(f"Finding a process of yours for {agent}")
-        with AgentPool(session) as pool:
-            process = pool.process_for(agent)
-            proof = prove(session, args.subject, process, output.progress)
-    output.answer(args, proof.wire, lambda: proof_lines(proof) + command_lines(proof))
+        proof, approved = _prove(args, session), list[Case]()
+        try:
+            approved = approve_proven(session, proof) if args.approve else []
+            if args.markdown:
+                write_report(args.markdown, proof_markdown(proof), session.store, _quotes(proof))
+        finally:
+            # The result is paid for, so nothing after it may hide it.
+            _print(args, proof, approved)
     return proof.exit_code
+
+
+def _prove(args: argparse.Namespace, session: Session) -> Proof:
+    request = ProofRequest(
+        args.subject,
+        args.base,
+        args.before,
+        args.max_plays,
+        args.min_held,
+        args.repeat,
+        skips_newcomers=args.approve,
+    )
+    has_begun = False
+
+    def show(proof: Proof) -> None:
+        nonlocal has_begun
+        if proof.stage != Stage.STARTING and not has_begun:
+            has_begun = True
+            output.note(f"{proof.plan_words} Ctrl+C stops it, and keeps the plays so far.")
+        output.progress(proof.progress_words)
+
+    with AgentPool(session) as pool:
+        return prove(pool, request, show)
+
+
+def _quotes(proof: Proof) -> Quotes:
+    cases = [trial.case_id for trial in (*proof.cases, *proof.others) if trial.case_id]
+    return Quotes({play.call: None for play in proof.plays if play.call and play.reasons}, cases)
+
+
+def _print(args: argparse.Namespace, proof: Proof, approved: list[Case]) -> None:
+    proof = proof.with_decided(approved)
+
+    def lines() -> list[Line]:
+        done = [output.done(f"{count(len(approved), 'case')} approved")] * bool(approved)
+        return paragraphs(proof_lines(proof) + command_lines(proof), done)
+
+    output.answer(args, proof.wire | {"approved": [case.name for case in approved]}, lines)
+    if args.approve and not proof.is_proven:
+        output.warn("Nothing was approved, since the fix is not proven.")
+    elif args.approve and (left := proof.cases_to_approve):
+        output.warn(f"{count(len(left), 'proven case')} could not be approved. Look at the group.")

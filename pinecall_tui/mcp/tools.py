@@ -140,14 +140,11 @@ def play_case(session: Session, request: Request) -> Result:
 
 
 def prove_fix(session: Session, request: Request) -> Result:
-    subject, progress = request.subject, request.report
-    is_group = find.is_group_id(subject)
-    agent = (
-        find.find_group(session, subject)[0] if is_group else find.find_case(session, subject)
-    ).agent
-    with AgentPool(session) as pool:
-        process = pool.process_for(agent)
-        proof = prove.prove(session, subject, process, progress)
+    asked = prove.ProofRequest(request.subject, max_plays=request.max_plays, repeat=request.repeat)
+    with request.open_pool(session) as pool:
+        proof = prove.prove(
+            pool, asked, lambda so_far: request.report(so_far.progress_words), request.stop
+        )
     return Result(plain_text(proof_lines(proof)), proof.wire)
 
 

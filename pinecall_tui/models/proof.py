@@ -1,258 +1,255 @@
 """A proof of a fix: was it reproduced, is it fixed, and did anything else break?"""
 
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 
-from pinecall_tui.core.text import Json, command, count, listed
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.results import HasOutcome
-from pinecall_tui.models.runs import DECLARED, AgentProcess, Run
+from pinecall_tui.core.text import Json, count
+from pinecall_tui.models import proof_words
+from pinecall_tui.models.cases import PENDING, Case
+from pinecall_tui.models.chance import BEYOND_CHANCE
+from pinecall_tui.models.proof_evidence import ProofEvidence, Stage
+from pinecall_tui.models.proof_plays import AFTER, BEFORE
+from pinecall_tui.models.proof_rule import NO, UNKNOWN, YES, Blame
+from pinecall_tui.models.proof_trial import Trial
+from pinecall_tui.models.proof_words import Answer
+from pinecall_tui.models.runs import ProofTag
 
-YES, NO, UNKNOWN = "yes", "no", "unknown"
-# Where the fix is, which decides what "before" means.
-IN_SETTINGS, IN_CODE = "settings", "code"
-_MEASURED = (Outcome.HELD, Outcome.BROKEN, Outcome.FLAKY)
-
-
-@dataclass(frozen=True)
-class GoldenResult(HasOutcome):
-    """What became of one golden in one run."""
-
-    outcome: Outcome
-    run: Run | None = None
-    call: str | None = None
-    reasons: tuple[str, ...] = ()
-    # The checks by name.
-    passed: frozenset[str] = frozenset()
-    failed: frozenset[str] = frozenset()
-
-    @classmethod
-    def of(cls, run: Run, golden: str) -> "GoldenResult":
-        cell = run.cells.get((golden, DECLARED))
-        if cell is None or (play := cell.play_to_show) is None:
-            return cls(Outcome.NOT_PLAYED, run, reasons=(run.error,) if run.error else ())
-        failed = {score.metric: score.reason for score in play.scores if not score.has_passed}
-        passed = frozenset(score.metric for score in play.scores if score.has_passed)
-        reasons = tuple(f"{metric}: {reason}" for metric, reason in failed.items())
-        return cls(cell.outcome, run, play.call, reasons, passed, frozenset(failed))
-
-    @property
-    def is_measured(self) -> bool:
-        return self.outcome in _MEASURED
-
-    @property
-    def wire(self) -> Json:
-        run = self.run.id if self.run else None
-        return {"outcome": self.outcome, "run": run, "call": self.call, "reasons": [*self.reasons]}
+# What differs between the two sides.
+IN_SETTINGS, IN_CODE, IN_BOTH, IN_NEITHER = "settings", "code", "both", "none"
+_GROUNDS = {
+    IN_SETTINGS: "the two sides have the same code and different settings",
+    IN_CODE: "the two sides have different code and the same settings",
+    IN_BOTH: "the two sides differ in both code and settings",
+    IN_NEITHER: "the two sides have the same code and the same settings",
+}
 
 
 @dataclass(frozen=True)
-class Trial:
-    """One golden on both sides of the fix. A side that was not needed is None."""
+class ProofSide:
+    """Empty until the sides have started."""
 
-    name: str
-    before: GoldenResult | None
-    after: GoldenResult | None
-    case: Case | None = None
-    # The group's judge, when a group is being proven.
-    judge: str | None = None
-
-    @property
-    def other_faults(self) -> list[str]:
-        """What a case still breaks, if the group's fault is gone and it was kept for these too."""
-        before, after = self.before, self.after
-        if not (self.case and before and after and before.has_broken and after.has_broken):
-            return []
-        is_fixed = self.judge in before.failed & after.passed
-        known = before.failed.intersection(self.case.judges)
-        return sorted(after.failed) if is_fixed and after.failed <= known else []
-
-    @property
-    def is_proven(self) -> bool:
-        return bool(self.before and self.before.has_broken and self.after and self.after.has_held)
-
-    @property
-    def is_regression(self) -> bool:
-        return bool(self.before and self.before.has_held and self.after and self.after.has_broken)
-
-    @property
-    def was_broken(self) -> bool:
-        return bool(self.before and self.before.has_broken)
-
-    @property
-    def has_held(self) -> bool:
-        return bool(self.after and self.after.has_held)
-
-    @property
-    def is_broken(self) -> bool:
-        return bool(self.after and self.after.has_broken)
-
-    @property
-    def wire(self) -> Json:
-        return {
-            "name": self.name,
-            "case": self.case.id if self.case else None,
-            "before": self.before.wire if self.before else None,
-            "after": self.after.wire if self.after else None,
-        }
+    # Such as "the team's v3, on main at 1a2b3c4".
+    words: str = ""
+    # Of its code and its settings in effect.
+    fingerprint: str = ""
+    # Of the user's corner. None when that is empty.
+    version: int | None = None
+    app: str | None = None
 
 
-@dataclass(frozen=True)
-class Answer:
-    word: str
-    # The count behind the word.
-    why: str
+@dataclass(frozen=True, kw_only=True)
+class Proof(ProofEvidence):
+    """All that is known at one moment, with the plays of earlier askings."""
 
-    @property
-    def wire(self) -> Json:
-        return {"answer": self.word, "why": self.why}
-
-
-@dataclass(frozen=True)
-class Proof:
     # A case's name or a group's id.
     subject: str
+    # The case's or the group's id.
+    subject_id: str
     agent: str
-    process: AgentProcess
-    fix: str
-    # Why the fix was taken to be there.
-    grounds: str
-    # The user's version that "after" played; 0 for an empty corner.
-    version: int
-    cases: tuple[Trial, ...]
-    # The nightly and the project's goldens; None when the proof ended before them.
-    others: tuple[Trial, ...] | None = None
-    # What the user should know was done: versions saved, cases repaired.
+    # The group's, when a group is being proven.
+    judge: str | None = None
+    before: ProofSide = ProofSide()
+    after: ProofSide = ProofSide()
+    has_same_code: bool = True
+    has_same_settings: bool = True
+    # As the user chose them; None for the default.
+    base: str | None = None
+    before_version: int | None = None
+    asked_at: float = 0.0
+    # How many of `plays` were there before this asking.
+    earlier_plays: int = 0
+    # The side that is playing now, and by digest the plays that are still to come on it.
+    playing_side: str | None = None
+    playing: Mapping[str, int] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    # Which side has changed since, as a sentence. Such a proof proves nothing.
+    out_of_date: str | None = None
+
+    def with_notes(self, *notes: str) -> "Proof":
+        """Each is said once."""
+        return replace(self, notes=tuple(dict.fromkeys([*self.notes, *notes])))
+
+    def with_decided(self, cases: Sequence[Case]) -> "Proof":
+        now = {case.id: case for case in cases}
+        trials = (
+            replace(trial, case=now.get(trial.case_id or "", trial.case)) for trial in self.cases
+        )
+        return replace(self, cases=tuple(trials))
 
     @property
-    def reproduced(self) -> Answer:
-        """One case that breaks shows the fault; those that do not are simply not proven."""
-        results = [trial.before for trial in self.cases if trial.before]
-        played = [result for result in results if result.outcome != Outcome.NOT_RECORDED]
-        if not played:
-            return Answer(UNKNOWN, f"not reproduced: {Outcome.NOT_RECORDED}")
-        broken = sum(result.has_broken for result in played)
-        why = f"{broken} of {count(len(results), 'case')} broke before"
-        if unmeasured := sum(not result.is_measured for result in played):
-            return Answer(UNKNOWN, f"{why}; {unmeasured} not measured")
-        return Answer(YES if broken else NO, why)
+    def id(self) -> str:
+        """The same for every asking about one subject and the same two sides."""
+        parts = (self.subject_id, self.before.fingerprint, self.after.fingerprint)
+        return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
     @property
-    def fixed(self) -> Answer:
-        if not any(trial.after for trial in self.cases):
-            return Answer(UNKNOWN, Outcome.NOT_PLAYED)
-        held = sum(trial.has_held for trial in self.cases)
-        why = f"{held} of {count(len(self.cases), 'case')} held after"
-        if fixed := [trial for trial in self.cases if trial.other_faults]:
-            faults = listed(sorted({judge for trial in fixed for judge in trial.other_faults}))
-            why += f"; {len(fixed)} now held {fixed[0].judge}, but still broke {faults}"
-        if any(trial.is_broken and not trial.other_faults for trial in self.cases):
-            return Answer(NO, why)
-        if unmeasured := len(self.cases) - held - len(fixed):
-            return Answer(UNKNOWN, f"{why}; {unmeasured} not measured")
-        if self.reproduced.word == NO:
-            return Answer(UNKNOWN, f"nothing to fix: {why}")
-        return Answer(YES, why)
+    def label(self) -> str:
+        return f"{self.judge} on {self.agent}" if self.judge else self.subject
 
     @property
-    def broke_others(self) -> Answer:
-        if self.others is None:
-            return Answer(UNKNOWN, Outcome.NOT_PLAYED)
-        if not self.others:
-            return Answer(NO, "there is no nightly case or golden to play")
-        held = sum(trial.has_held for trial in self.others)
-        tally = {
-            "held before and broke after": len(self.regressions),
-            "already broken": sum(trial.was_broken and trial.is_broken for trial in self.others),
-            "not measured": len(self.unsettled),
-        }
-        parts = [f"{number} {words}" for words, number in tally.items() if number]
-        why = "; ".join([f"{held} of {len(self.others)} held after", *parts])
-        return Answer(YES if self.regressions else UNKNOWN if self.unsettled else NO, why)
+    def tag(self) -> ProofTag:
+        return ProofTag(self.id, self.subject_id, self.label)
 
     @property
-    def regressions(self) -> list[Trial]:
-        return [trial for trial in self.others or () if trial.is_regression]
+    def is_running(self) -> bool:
+        return self.stage != Stage.DONE
 
     @property
-    def unsettled(self) -> list[Trial]:
-        """The others that can be neither blamed on the fix nor cleared."""
-        return [
-            trial
-            for trial in self.others or ()
-            if not (trial.has_held or trial.is_regression or (trial.was_broken and trial.is_broken))
-        ]
+    def fix(self) -> str:
+        if self.has_same_code:
+            return IN_NEITHER if self.has_same_settings else IN_SETTINGS
+        return IN_CODE if self.has_same_settings else IN_BOTH
 
     @property
-    def proven_cases(self) -> list[Case]:
-        return [trial.case for trial in self.cases if trial.case and trial.is_proven]
+    def grounds(self) -> str:
+        return _GROUNDS[self.fix]
+
+    @property
+    def cost_usd(self) -> float | None:
+        """The agent's own, as the gateway prices it. None when it priced no play."""
+        costs = [play.cost_usd for play in self.plays if play.cost_usd is not None]
+        return sum(costs) if costs else None
 
     @property
     def exit_code(self) -> int:
-        found = (self.reproduced.word, self.fixed.word, self.broke_others.word)
-        if found == (YES, YES, NO):
-            return 0
-        return 1 if NO in found[:2] or found[2] == YES else 2
+        return 2 if self.out_of_date else super().exit_code
+
+    @property
+    def is_proven(self) -> bool:
+        return self.exit_code == 0
+
+    @property
+    def reproduced(self) -> Answer:
+        return proof_words.reproduced(self)
+
+    @property
+    def fixed(self) -> Answer:
+        return proof_words.fixed(self)
+
+    @property
+    def broke_others(self) -> Answer:
+        return proof_words.broke_others(self)
+
+    @property
+    def limits(self) -> list[str]:
+        return proof_words.limits(self)
+
+    def has_proven(self, trial: Trial) -> bool:
+        """The fix is proven, and this case showed the fault before and holds whole after."""
+        after = trial.rate(AFTER)
+        has_held = after.measured > 0 and after.held / after.measured >= self.min_held
+        showed = trial.rate(BEFORE).broken > 0
+        return self.is_proven and showed and has_held and not trial.other_faults
+
+    @property
+    def proven_cases(self) -> list[Case]:
+        return [trial.case for trial in self.cases if trial.case and self.has_proven(trial)]
+
+    @property
+    def cases_to_approve(self) -> list[Case]:
+        return [case for case in self.proven_cases if case.status == PENDING]
 
     @property
     def next_step(self) -> str:
-        if self.exit_code == 0:
-            handing = (
-                "hand the setting to the team" if self.fix == IN_SETTINGS else "commit the fix"
-            )
-            return f"Approve the proven cases, and {handing}."
-        if self.fixed.word == NO:
+        if self.out_of_date:
+            return f"{self.out_of_date} Prove it again."
+        if self.is_proven:
+            return self._handing_over()
+        if self.is_fixed == NO:
             return "Read why it still breaks, change the fix, and prove it again."
-        if self.regressions:
-            return "The fix broke goldens that held before. Change it, and prove it again."
-        if self.others is None:
+        if self.has_broken_others == YES:
+            return "The fix broke checks that held before. Change it, and prove it again."
+        if self.fix == IN_NEITHER:
             return (
-                "Record the fault first: with the fix not yet made, or set aside, run "
-                f"`{command('pinecall-tui', 'test', case=self.cases[0].name)}`. "
-                "Then make it, and prove it."
+                "Make the fix first. If the team has it already, choose an earlier before with "
+                "--base REF or --before VERSION."
             )
-        if self.reproduced.word == NO:
-            return (
-                f"It held without v{self.version} too. If the fix is in the code, set it aside, "
-                "record the fault with `pinecall-tui test --case`, and prove it again."
-            )
-        if any(
-            trial.before and trial.before.outcome == Outcome.NOT_RECORDED
-            for trial in self.unsettled
-        ):
-            return (
-                "No run shows whether these held before. Set the fix aside, run `pinecall-tui "
-                "test` and then `test --case`, and prove it again."
-            )
+        return proof_words.how_to_continue(self)
+
+    def _handing_over(self) -> str:
+        steps = ["approve the proven cases"] * bool(self.cases_to_approve)
+        steps += ["commit the fix"] * (not self.has_same_code)
+        steps += ["hand the setting to the team"] * (not self.has_same_settings)
+        return f"{', then '.join(steps).capitalize()}."
+
+    @property
+    def plan_words(self) -> str:
+        """What it may spend."""
+        others = f", then {count(len(self.others), 'other golden')}" * bool(self.others)
         return (
-            "Some goldens could not be checked, which is not the agent's fault. "
-            "Fix the cause, and prove it again."
+            f"Playing {count(len(self.cases), 'case')} up to {count(self.max_plays, 'time')} on "
+            f"each side{others}. A check that breaks is replayed on both sides."
         )
 
     @property
+    def progress_words(self) -> str:
+        """The stage, the running count and the cost so far."""
+        if self.stage == Stage.STARTING:
+            return self.stage
+        side = f" {self.playing_side}" if self.playing_side else ""
+        rates = f"broke {self.rate(BEFORE)} before, {self.rate(AFTER)} after"
+        return f"{self.stage}{side}: {rates}; {self.cost_words}"
+
+    @property
+    def cost_words(self) -> str:
+        cost = "" if self.cost_usd is None else f", ${self.cost_usd:.4f}"
+        return f"{count(len(self.plays), 'play')}{cost}"
+
+    @property
     def wire(self) -> Json:
-        before = self.version - 1 if self.fix == IN_SETTINGS else None
+        regressed = {suspect.trial.digest for suspect in self.blamed(Blame.REGRESSION)}
         return {
             "subject": self.subject,
             "agent": self.agent,
-            "proven": self.exit_code == 0,
+            "proven": self.is_proven,
             "exit_code": self.exit_code,
             "reproduced": self.reproduced.wire,
             "fixed": self.fixed.wire,
             "broke_others": self.broke_others.wire,
             "fix": self.fix,
             "grounds": self.grounds,
-            "before_version": before,
-            "after_version": self.version,
-            "app": self.process.app,
+            "before_version": None if self.has_same_settings else self.before.version or 0,
+            "after_version": self.after.version or 0,
+            "app": self.after.app,
+            "sides": {BEFORE: self.before.words, AFTER: self.after.words},
+            **self._counts_wire,
             "cases": [
-                trial.wire | {"proven": trial.is_proven, "other_faults": trial.other_faults}
+                trial.wire
+                | {
+                    "proven": self.has_proven(trial),
+                    "other_faults": trial.other_faults,
+                    "unread": trial.is_unread,
+                }
                 for trial in self.cases
             ],
             "others": [
-                trial.wire | {"regression": trial.is_regression} for trial in self.others or ()
+                trial.wire | {"regression": trial.digest in regressed} for trial in self.others
             ],
+            "suspects": [suspect.wire for suspect in self.suspects],
+            "flaky": list(dict.fromkeys(flaky.trial.name for flaky in self.blamed(Blame.FLAKY))),
+            "limits": self.limits,
+            "interruption": self.interruption,
+            "out_of_date": self.out_of_date,
             "notes": [*self.notes],
             "next": self.next_step,
+        }
+
+    @property
+    def _counts_wire(self) -> Json:
+        unread = [trial for trial in self.cases if trial.is_unread]
+        unread_rates = {side: self.rate(side, unread).wire for side in (BEFORE, AFTER)}
+        return {
+            "rates": {side: self.rate(side).wire for side in (BEFORE, AFTER)},
+            "pairs": asdict(self.pairs),
+            "evidence": {"value": self.pairs.evidence, "needed": BEYOND_CHANCE},
+            "more_plays": proof_words.more_plays(self) if self.is_fixed == UNKNOWN else None,
+            "rate_ruled_out": proof_words.ruled_out(self),
+            "unread": {"cases": len(unread), **unread_rates} if unread else None,
+            "plays": len(self.plays),
+            "new_plays": len(self.plays) - self.earlier_plays,
+            "cost_usd": self.cost_usd,
+            "max_plays": self.max_plays,
+            "min_held": self.min_held,
+            "repeat": self.repeat,
         }

@@ -54,6 +54,8 @@ class Redaction:
             kept | {"phrases": {}} if self.is_gone(name) else kept
             for name, kept in zip(setup["goldens"], setup.get("asked", ()), strict=False)
         ]
+        if proof := setup.get("proof"):
+            setup = setup | {"proof": proof | {"label": self.name(proof["label"])}}
         return setup | names | {"cases": cases, "asked": asked}
 
     def part(self, part: RunRow) -> RunRow:

@@ -54,6 +54,18 @@ class AgentProcess:
 
 
 @dataclass(frozen=True)
+class ProofTag:
+    """The proof that a run was played for."""
+
+    # `Proof.id`, which all of its runs share.
+    id: str
+    # The id of the case or the group.
+    subject: str
+    # "grounded on front-desk", or the case's name.
+    label: str
+
+
+@dataclass(frozen=True)
 class RunSetup:
     """What a run was asked. The gateway keeps none of this."""
 
@@ -76,6 +88,7 @@ class RunSetup:
     waited_at: float = 0.0
     # PROOF_BEFORE or PROOF_AFTER, for a run that a proof played.
     purpose: str = ""
+    proof: ProofTag | None = None
     # What each of `goldens` asks to be checked, in their order.
     asked: tuple[Asked, ...] = ()
     # The share of a cell's plays that must hold.
@@ -85,7 +98,8 @@ class RunSetup:
     def from_json(cls, kept: Json) -> "RunSetup":
         lists = {name: tuple(kept[name]) for name in ("goldens", "models", "repaired")}
         asked = tuple(map(Asked.from_json, kept.get("asked", ())))
-        fields: Json = kept | lists | {"asked": asked}
+        proof = ProofTag(**kept["proof"]) if kept.get("proof") else None
+        fields: Json = kept | lists | {"asked": asked, "proof": proof}
         return cls(process=AgentProcess(**fields.pop("holder")), **fields)
 
     def to_json(self) -> Json:

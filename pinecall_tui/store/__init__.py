@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         monitors,
         outbox,
         personas,
+        proofs,
         quoted_calls,
         recordings,
         records,

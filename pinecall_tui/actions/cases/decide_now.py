@@ -136,14 +136,19 @@ def decide_group_now(session: Session, plan: GroupPlan, verdict: Verdict) -> Gro
     """
     if plan.labelled:
         return _call_whole_group_wrong(session, plan, verdict.note)
+    return GroupOutcome(decide_each_now(session, plan.meant, verdict), plan.mixed)
+
+
+def decide_each_now(session: Session, cases: Sequence[Case], verdict: Verdict) -> list[Case]:
+    """Returns those that were decided. One that a colleague has decided meanwhile is left."""
     sender, decided = _sender(session), list[Case]()
-    for case in plan.meant:
+    for case in cases:
         receipt = _send(session, sender, case, verdict)
         if receipt.refusal and receipt.refusal.status != 409:
             raise receipt.refusal
         if receipt.case and receipt.delivery is sync.send.Delivery.SENT:
             decided.append(receipt.case)
-    return GroupOutcome(decided, plan.mixed)
+    return decided
 
 
 def _call_whole_group_wrong(session: Session, plan: GroupPlan, note: str | None) -> GroupOutcome:

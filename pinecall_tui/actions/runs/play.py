@@ -19,6 +19,7 @@ from pinecall_tui.models.runs import (
     DECLARED,
     RUNNING,
     AgentProcess,
+    ProofTag,
     Run,
     RunSetup,
 )
@@ -60,6 +61,7 @@ class Plan:
     # Wait behind a run that is going, in place of raising RunInTheWay.
     waits: bool = False
     purpose: str = ""
+    proof: ProofTag | None = None
     min_held: float = 1.0
 
 
@@ -130,6 +132,7 @@ def _setup_of(session: Session, plan: Plan, warn: Callable[[str], object]) -> Ru
         version=versions.own,
         team_version=versions.team,
         purpose=plan.purpose,
+        proof=plan.proof,
         asked=tuple(
             Asked.of(golden.golden, is_typed=not golden.is_from_a_call) for golden in plan.suite
         ),

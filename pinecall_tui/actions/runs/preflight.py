@@ -35,7 +35,7 @@ def check_goldens(session: Session, agent: str, goldens: Sequence[Playable]) -> 
                     f"{fault.problem}."
                 )
             else:
-                errors.append(_located(golden, fault.sentence))
+                errors.append(located(golden, fault.sentence))
     if errors:
         raise Problems(errors)
     return warnings
@@ -49,10 +49,10 @@ def state_faults(run: Run, goldens: Sequence[Playable]) -> list[str]:
         for play in cell.plays
         if play.evidence and play.evidence.ignored_state
     }
-    return [_located(golden, why) for golden in goldens for why in found.get(golden.name, ())]
+    return [located(golden, why) for golden in goldens for why in found.get(golden.name, ())]
 
 
-def _located(golden: Playable, sentence: str) -> str:
+def located(golden: Playable, sentence: str) -> str:
     if golden.case:
         pull = command("pinecall-tui", "cases", "pull", names=[golden.name])
         return f"The case {golden.name}: {sentence} To edit it as a file, run `{pull}`."

@@ -6,11 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from pinecall_tui.cli.parsing import Parser
+from pinecall_tui.cli.report_file import write_report
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.files import write_text
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result
-from pinecall_tui.store import written_files
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.runs.junit import junit_text
@@ -18,7 +17,6 @@ from pinecall_tui.views.runs.markdown_report import markdown_text
 from pinecall_tui.views.runs.results import WHOLE_SUITE
 
 _FLAGS = ("junit", "markdown")
-_TEST_SUFFIXES = (".json", ".yaml", ".yml")
 VERB = "pinecall-tui test"
 UNFINISHED = Result(VERB, WHOLE_SUITE, Outcome.UNFINISHED, "It ended early. Its output says why.")
 
@@ -46,15 +44,5 @@ def write_reports(
     """With the store, a report is removed when a call that it quotes is erased."""
     quotes = Quotes({call: None for result in results for call in result.calls})
     for path, text_of in ((args.junit, junit_text), (args.markdown, markdown_text)):
-        if path is None:
-            continue
-        # A report takes its file's place, which must never happen to a device or a pipe.
-        if path.is_dir() or path.is_char_device() or path.is_block_device() or path.is_fifo():
-            raise Problem(f"{path} is not a file, so no report can be written there. Name one.")
-        # As in `test --junit goldens/a.json`, where the flag's own path was left out.
-        if path.suffix.lower() in _TEST_SUFFIXES and path.exists():
-            raise Problem(f"A report would replace {path}. Give the flag an .xml or .md file.")
-        if store and quotes.calls:
-            written_files.write(store, path, text_of(results), quotes, mode=0o666)
-        else:
-            write_text(path, text_of(results))
+        if path:
+            write_report(path, text_of(results), store, quotes)

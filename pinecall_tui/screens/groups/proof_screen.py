@@ -8,12 +8,12 @@ from textual.containers import Vertical
 from textual.screen import Screen
 
 from pinecall_tui import sync
-from pinecall_tui.actions.groups.prove import prove, why_not_prove
+from pinecall_tui.actions.groups.prove import ProofRequest, prove
+from pinecall_tui.actions.groups.prove_subject import why_not_prove
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
 from pinecall_tui.models.cases import APPROVED, PENDING, Case, Group
 from pinecall_tui.models.decisions import Verdict
-from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.proof import Proof
 from pinecall_tui.models.settings import YOURS
 from pinecall_tui.project.sources import code_saved_at
@@ -61,12 +61,9 @@ class Attempt:
         if (proof := self.proof) is None:
             return
         cached = cached_settings(context.store, proof.agent)
-        if cached and (number := cached.current(YOURS).number) > proof.version:
+        if cached and (number := cached.current(YOURS).number) > (proof.after.version or 0):
             self.stale = f"Your settings are now at v{number}."
-        elif (
-            proof.process.is_local
-            and code_saved_at(context.session.project, proof.agent) > self.started_at
-        ):
+        elif code_saved_at(context.session.project, proof.agent) > self.started_at:
             self.stale = "The agent's code was saved since."
 
     @property
@@ -103,16 +100,13 @@ class Attempt:
 
     def start(self, context: AppContext) -> None:
         group, agents = self.group, context.pool
-        session = context.session.pinned_to(SANDBOX)
 
         def note(words: str) -> None:
             self.stages = self.stages | {words.partition(":")[0]: words}
             context.reload_soon()
 
         def work() -> Proof:
-            note(f"Starting or finding your process of {group.agent}")
-            process = agents.process_for(group.agent, SANDBOX)
-            return prove(session, group.id, process, note)
+            return prove(agents, ProofRequest(group.id), lambda proof: note(proof.progress_words))
 
         def finish(result: Proof | Problem) -> None:
             self.proof = result if isinstance(result, Proof) else None
@@ -198,7 +192,7 @@ class ProofScreen(Frame):
             return self.attempt.state[0]
         if action == "approve":
             return None if self._waiting else "No case that was proven is waiting."
-        if action == "push" and self.attempt.proof and not self.attempt.proof.version:
+        if action == "push" and self.attempt.proof and self.attempt.proof.has_same_settings:
             return "The fix is in the code: commit it. Your corner has no setting to hand over."
         return why_not_prove(self.session) if action == "again" else None
 

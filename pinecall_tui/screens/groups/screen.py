@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from pinecall_tui.actions.groups.prove import is_applied, why_not_prove
+from pinecall_tui.actions.groups.prove_subject import is_applied, why_not_prove
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
 from pinecall_tui.models.cases import APPROVED, DISMISSED, NO_FAULT, PENDING, SETTING, Case, Group

@@ -129,3 +129,36 @@ class SpecResultRecord(StateTable, table=True):
     started_at: float = Field(index=True)
     call: str | None = Field(index=True)
     body: str
+
+
+class ProofRecord(StateTable, table=True):
+    __tablename__ = "proofs"
+
+    id: str = Field(primary_key=True)
+    subject_id: str = Field(index=True)
+    asked_at: float
+    body: str
+
+
+class ProofPlayRecord(StateTable, table=True):
+    """Never deleted: a proof that could start afresh could be repeated until it was lucky."""
+
+    __tablename__ = "proof_plays"
+    __table_args__ = (
+        Index("proof_plays_by_sides", "agent", "before", "after"),
+        Index("proof_plays_by_run", "run", "golden", "number", unique=True),
+    )
+
+    id: int | None = Field(default=None, primary_key=True)
+    agent: str
+    # The fingerprints of the two sides, and the digest of the golden.
+    before: str
+    after: str
+    golden: str
+    side: str
+    run: str
+    number: int
+    call: str | None
+    outcome: str
+    checks: str
+    cost_usd: float | None

@@ -83,7 +83,7 @@ def _proof(group: Group, cases: list[Case]) -> list[str]:
     )
     parts = [
         "## Prove the fix",
-        "Before you change anything, record the current results. Each case should break (exit 1).",
+        "These play the goldens and each case once. A fault may show on only some plays.",
         fenced("\n".join([command("pinecall-tui", "test", agent=group.agent), *commands]), "sh"),
         "After the change, prove it. Exit 0 means that the fault was reproduced, that it is fixed, "
         "and that nothing else broke.",

@@ -2,87 +2,135 @@
 
 from collections.abc import Sequence
 
-from pinecall_tui.core.text import ago, command, count
-from pinecall_tui.models.cases import PENDING
-from pinecall_tui.models.proof import (
-    IN_SETTINGS,
-    NO,
-    UNKNOWN,
-    YES,
-    Answer,
-    GoldenResult,
-    Proof,
-    Trial,
-)
+from pinecall_tui.core.text import command, count
+from pinecall_tui.models.proof import Proof
+from pinecall_tui.models.proof_plays import AFTER, BEFORE, ProofPlay, Rate
+from pinecall_tui.models.proof_rule import NO, UNKNOWN, YES, Blame, default_max_plays
+from pinecall_tui.models.proof_trial import Suspect, Trial
+from pinecall_tui.models.proof_words import Answer
 from pinecall_tui.views.lines import Line, Role, Span, fit, labelled, line, paragraphs
-from pinecall_tui.views.runs.marks import outcome_mark, played_on
 
 _VERDICTS: dict[int, Span] = {
     0: ("✓ Proven", "good"),
     1: ("✗ Not proven", "bad"),
     2: ("? Could not be proven", "warn"),
 }
+BLAME_HEADINGS = {
+    Blame.REGRESSION: "Broken by the fix",
+    Blame.UNSETTLED: "Broke after, and not yet blamed on the fix or cleared",
+    Blame.FLAKY: "Flaky: no worse with the fix, as far as these plays show",
+    Blame.ALREADY_BROKEN: "Already broken without the fix",
+}
 _QUESTION_WIDTH = 25
 _LABEL_WIDTH = 6
 # So that a large group leaves all three answers in sight.
-_MOST_PROVEN_SHOWN = 3
+_MOST_HELD_SHOWN = 3
 _MOST_REASON = 200
 
 
 def verdict_span(proof: Proof) -> Span:
+    if proof.out_of_date:
+        return ("~ Out of date", "warn")
+    if proof.is_running:
+        return ("◌ Proving", "accent")
     words, role = _VERDICTS[proof.exit_code]
-    proven, total = len(proof.proven_cases), len(proof.cases)
-    is_partial = proof.exit_code == 0 and proven < total
+    proven, total = sum(map(proof.has_proven, proof.cases)), len(proof.cases)
+    is_partial = proof.is_proven and proven < total
     return (f"{words} for {proven} of {total}" if is_partial else words, role)
 
 
+def answers_of(proof: Proof) -> list[tuple[str, Answer, str]]:
+    """Each question, its answer, and the answer that a proven fix has."""
+    return [
+        ("Was it reproduced?", proof.reproduced, YES),
+        ("Is it fixed?", proof.fixed, YES),
+        ("Did anything else break?", proof.broke_others, NO),
+    ]
+
+
 def proof_lines(proof: Proof) -> list[Line]:
-    unproven = [trial for trial in proof.cases if not (trial.is_proven or trial.other_faults)]
-    old = [trial for trial in proof.others or () if trial.was_broken and trial.is_broken]
     return paragraphs(
         [
             line(verdict_span(proof), (f" · {proof.subject} · {proof.agent}", "muted")),
-            _answer("Was it reproduced?", proof.reproduced, YES),
-            _answer("Is it fixed?", proof.fixed, YES),
-            _answer("Did anything else break?", proof.broke_others, NO),
+            *answer_lines(proof),
         ],
-        _headed("Broken by the fix", proof.regressions),
-        [
-            *_trial_lines(unproven),
-            *_proven_lines([trial for trial in proof.cases if trial.is_proven]),
-        ],
-        _headed(
-            "Fixed for this judge, still broken for another",
-            [trial for trial in proof.cases if trial.other_faults],
-        ),
-        _headed("Could not tell whether the fix broke these", proof.unsettled),
-        _headed("Already broken without the fix", old),
-        [
-            *_sides(proof),
-            *(_labelled("note", (note, "warn")) for note in proof.notes),
-            _labelled("next", (proof.next_step, "accent")),
-        ],
+        [line((proof.interruption, "warn"))] if proof.interruption else [],
+        *(_headed(heading, lines) for heading, lines in evidence_sections(proof)),
+        [line(sentence) for sentence in proof.limits],
+        closing_lines(proof),
     )
+
+
+def answer_lines(proof: Proof) -> list[Line]:
+    return [_answer(*answer) for answer in answers_of(proof)]
+
+
+def evidence_sections(proof: Proof) -> list[tuple[str, list[Line]]]:
+    """Headings with their lines, what matters most first. Empty ones are left out."""
+    played = [trial for trial in proof.cases if trial.rate(AFTER).measured]
+    broken = [trial for trial in played if trial.rate(AFTER).broken]
+    held = [trial for trial in played if not trial.rate(AFTER).broken]
+    shown = [trial for trial in held if trial.rate(BEFORE).broken]
+    unshown = [trial for trial in held if not trial.rate(BEFORE).broken]
+    unmeasured = [
+        line(trial.name, (f"  {fit(why, _MOST_REASON).rstrip()}", "muted"), gutter=["  "])
+        for trial in proof.trials.values()
+        if trial.digest in proof.unchecked and (why := trial.why_unmeasured)
+    ]
+    regressions, *lesser = (
+        (heading, _suspect_lines(proof.blamed(kind))) for kind, heading in BLAME_HEADINGS.items()
+    )
+    sections = [
+        regressions,
+        ("Broke after the fix", _case_lines(broken, AFTER)),
+        ("Broke before, and held after", _some_case_lines(shown)),
+        ("Held on both sides, so not proven", _some_case_lines(unshown)),
+        ("Not measured", unmeasured),
+        *lesser,
+    ]
+    return [(heading, lines) for heading, lines in sections if lines]
+
+
+def closing_lines(proof: Proof) -> list[Line]:
+    earlier = f", {proof.earlier_plays} of them from earlier" * bool(proof.earlier_plays)
+    return [
+        _labelled("before", proof.before.words),
+        _labelled("after", proof.after.words),
+        _labelled("played", proof.cost_words + earlier),
+        *(_labelled("note", (note, "warn")) for note in proof.notes),
+        _labelled("next", (proof.next_step, "accent")),
+    ]
 
 
 def command_lines(proof: Proof) -> list[Line]:
     """What follows a proof, for a shell."""
-    if proof.exit_code:
+    if not proof.is_proven:
         return []
-    waiting = [case.name for case in proof.proven_cases if case.status == PENDING]
-    is_all = len(proof.proven_cases) == len(proof.cases)
-    names = [proof.subject] if waiting and is_all else waiting
-    commands = [command("cases", "approve", names=[name], agent=proof.agent) for name in names]
-    commands += [command("agent", "push", "--team", agent=proof.agent)] * (proof.fix == IN_SETTINGS)
+    commands = [_approving(proof)] * bool(proof.cases_to_approve)
+    if not proof.has_same_settings:
+        commands.append(command("agent", "push", "--team", agent=proof.agent))
     return [_labelled("", (f"pinecall-tui {words}", "key")) for words in commands]
+
+
+def _approving(proof: Proof) -> str:
+    """The same question, so that it plays nothing."""
+    chosen = {
+        "base": (proof.base, None),
+        "before": (proof.before_version, None),
+        "max_plays": (proof.max_plays, default_max_plays(len(proof.cases))),
+        "min_held": (proof.min_held, 1),
+        "repeat": (proof.repeat, 1),
+    }
+    options = {name: value for name, (value, default) in chosen.items() if value != default}
+    return command("prove", "--approve", names=[proof.subject], agent=proof.agent, **options)
 
 
 def _labelled(label: str, *parts: str | Span) -> Line:
     return labelled(label, *parts, width=_LABEL_WIDTH)
 
 
-def _headed(heading: str, trials: Sequence[Trial]) -> list[Line]:
-    return [line((heading, "strong")), *_trial_lines(trials)] if trials else []
+def _headed(heading: str, lines: list[Line]) -> list[Line]:
+    return [line((heading, "strong")), *lines]
 
 
 def _answer(question: str, answer: Answer, expected: str) -> Line:
@@ -94,51 +142,40 @@ def _answer(question: str, answer: Answer, expected: str) -> Line:
     return line((answer.why, "muted"), gutter=gutter)
 
 
-def _proven_lines(proven: Sequence[Trial]) -> list[Line]:
-    shown = proven if len(proven) <= _MOST_PROVEN_SHOWN + 1 else proven[:_MOST_PROVEN_SHOWN]
-    lines = _trial_lines(shown)
-    if more := len(proven) - len(shown):
-        lines.append(
-            line((f"and {count(more, 'more case')} that broke before and held after", "muted"))
-        )
+def _some_case_lines(trials: Sequence[Trial]) -> list[Line]:
+    shown = trials if len(trials) <= _MOST_HELD_SHOWN + 1 else trials[:_MOST_HELD_SHOWN]
+    lines = _case_lines(shown, BEFORE)
+    if more := len(trials) - len(shown):
+        lines.append(line((f"and {count(more, 'more case')}", "muted"), gutter=["  "]))
     return lines
 
 
-def _trial_lines(trials: Sequence[Trial]) -> list[Line]:
+def _case_lines(trials: Sequence[Trial], told_side: str) -> list[Line]:
     lines = []
     for trial in trials:
-        sides = [_outcome(result) for result in (trial.before, trial.after) if result]
-        gutter = [sides[0], (" → ", "muted"), sides[1]] if len(sides) > 1 else sides
-        lines.append(line(trial.name, gutter=[*gutter, "  "]))
-        failing = trial.after if trial.after and not trial.has_held else trial.before
-        lead: Span = ("  before, " if trial.has_held else "  ", "muted")
-        for reason in failing.reasons if failing else ():
-            lines.append(line((fit(reason, _MOST_REASON).rstrip(), "muted"), gutter=[lead]))
+        lines.append(_rates_line(trial.name, trial.rate(BEFORE), trial.rate(AFTER)))
+        lines += _reason_lines(trial.play_to_show(told_side), trial.judge_checks)
     return lines
 
 
-def _outcome(result: GoldenResult) -> Span:
-    mark, role = outcome_mark(result.outcome)
-    return (f"{mark} {result.outcome:<6}", role)
+def _suspect_lines(suspects: Sequence[Suspect]) -> list[Line]:
+    lines = []
+    for suspect in suspects:
+        name, checks = f"{suspect.trial.name}, on {suspect.check}", [suspect.check]
+        lines.append(_rates_line(name, suspect.rate(BEFORE), suspect.rate(AFTER)))
+        lines += _reason_lines(suspect.trial.play_to_show(AFTER, checks), checks)
+    return lines
 
 
-def _sides(proof: Proof) -> list[Line]:
-    after = f"your settings v{proof.version}" if proof.version else "the team's settings"
-    runs = {
-        trial.before.run.id: trial.before.run
-        for trial in proof.cases
-        if trial.before and trial.before.run
-    }
-    if proof.fix == IN_SETTINGS:
-        before = f"your settings v{proof.version - 1}"
-    elif runs:
-        run = max(runs.values(), key=lambda run: run.started_at)
-        earlier = f", and {count(len(runs) - 1, 'earlier run')}" * (len(runs) > 1)
-        before = f"the recorded {run.id}, {ago(run.started_at)}, {played_on(run)}{earlier}"
-    else:
-        before = "the last recorded red run, and there is none"
+def _rates_line(name: str, before: Rate, after: Rate) -> Line:
+    return line(name, (f"  broke {before} before, {after} after", "muted"), gutter=["  "])
+
+
+def _reason_lines(play: ProofPlay | None, checks: Sequence[str]) -> list[Line]:
+    if play is None or play.held(checks) is not False:
+        return []
+    own = [reason for reason in play.reasons if reason.startswith(tuple(f"{c}: " for c in checks))]
     return [
-        _labelled("fix", f"in the {proof.fix}", (f": {proof.grounds}", "muted")),
-        _labelled("before", before),
-        _labelled("after", f"{after}, on {proof.process.words}"),
+        line((fit(reason, _MOST_REASON).rstrip(), "muted"), gutter=["    "])
+        for reason in own or play.reasons
     ]

@@ -51,6 +51,31 @@ CREATE INDEX ix_run_parts_run_id ON run_parts (run_id);
 CREATE INDEX ix_erasures_erased_at ON erasures (erased_at);
 CREATE INDEX ix_spec_results_started_at ON spec_results (started_at);
 CREATE INDEX ix_spec_results_call ON spec_results (call);
+CREATE TABLE proofs (
+	id VARCHAR NOT NULL,
+	subject_id VARCHAR NOT NULL,
+	asked_at FLOAT NOT NULL,
+	body VARCHAR NOT NULL,
+	PRIMARY KEY (id)
+);
+CREATE INDEX ix_proofs_subject_id ON proofs (subject_id);
+CREATE TABLE proof_plays (
+	id INTEGER NOT NULL,
+	agent VARCHAR NOT NULL,
+	"before" VARCHAR NOT NULL,
+	"after" VARCHAR NOT NULL,
+	golden VARCHAR NOT NULL,
+	side VARCHAR NOT NULL,
+	run VARCHAR NOT NULL,
+	number INTEGER NOT NULL,
+	call VARCHAR,
+	outcome VARCHAR NOT NULL,
+	checks VARCHAR NOT NULL,
+	cost_usd FLOAT,
+	PRIMARY KEY (id)
+);
+CREATE UNIQUE INDEX proof_plays_by_run ON proof_plays (run, golden, number);
+CREATE INDEX proof_plays_by_sides ON proof_plays (agent, "before", "after");
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('outbox',1);
 COMMIT;

@@ -1,0 +1,115 @@
+"""Playing a proof's batches on the gateway, and keeping each play as it ends."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from pinecall_tui.actions.groups.sides import Sides
+from pinecall_tui.actions.runs.play import Plan, StoppedFollowing, play
+from pinecall_tui.actions.runs.suite import Playable
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.proof import Proof
+from pinecall_tui.models.proof_plays import AFTER, BEFORE, ProofPlay
+from pinecall_tui.models.runs import DECLARED, PROOF_AFTER, PROOF_BEFORE, Run
+from pinecall_tui.store import proofs
+
+# By the golden's digest, and which of its plays in the run it is.
+_Plays = dict[tuple[str, int], ProofPlay]
+
+
+class SideChanged(Problem):
+    """The code or the settings of a side are no longer those that the proof began with."""
+
+
+class GatewayPlayer:
+    """`proof` is the newest snapshot, for when a batch is cut short."""
+
+    def __init__(
+        self,
+        session: Session,
+        proof: Proof,
+        goldens: Mapping[str, Playable],
+        sides: Sides,
+        *,
+        why_out_of_date: Callable[[Proof], str | None],
+        on_progress: Callable[[Proof], object],
+        stop: threading.Event,
+    ) -> None:
+        self.proof = proof
+        self._session, self._goldens = session, goldens
+        self._sides = {BEFORE: sides.before, AFTER: sides.after}
+        self._why_out_of_date, self._on_progress, self._stop = why_out_of_date, on_progress, stop
+
+    def play(self, proof: Proof, side: str, times: Mapping[str, int]) -> Proof:
+        self._show(replace(proof, playing_side=side, playing=dict(times)))
+        for repeat, digests in self._runs_for(times):
+            if self._stop.is_set():
+                raise StoppedFollowing("Stopped.")
+            self._play_run(side, digests, repeat)
+        return replace(self.proof, playing_side=None, playing={})
+
+    def _runs_for(self, times: Mapping[str, int]) -> list[tuple[int, list[str]]]:
+        """A run repeats all its goldens alike, and cannot tell two of one name apart."""
+        runs: list[tuple[int, dict[str, str]]] = []
+        for digest, repeat in times.items():
+            name = self._goldens[digest].name
+            fitting = (named for same, named in runs if same == repeat and name not in named)
+            if (named := next(fitting, None)) is None:
+                runs.append((repeat, named := {}))
+            named[name] = digest
+        return [(repeat, list(named.values())) for repeat, named in runs]
+
+    def _play_run(self, side: str, digests: list[str], repeat: int) -> None:
+        proof, goldens = self.proof, [self._goldens[digest] for digest in digests]
+        kept: _Plays = {}
+
+        def keep(run: Run, *, has_ended: bool = False) -> None:
+            found = self._plays_in(run, side, digests, repeat if has_ended else 0)
+            if not (new := {key: play for key, play in found.items() if kept.get(key) != play}):
+                return
+            # Before a play is shown, so that no edit made in answer to it can undo it.
+            if why := self._why_out_of_date(proof):
+                raise SideChanged(why)
+            proofs.save_plays(self._session.store, proof, new)
+            kept.update(new)
+            to_come = {
+                digest: number
+                for digest, asked in proof.playing.items()
+                if (number := asked - sum(key[0] == digest for key in kept))
+            }
+            # From the store, where another proof of these two sides may be adding plays too.
+            now = proofs.with_kept_plays(self._session.store, self.proof)
+            self._show(replace(now, playing=to_come))
+
+        plan = Plan(
+            proof.agent,
+            goldens,
+            self._sides[side].process,
+            version=self._sides[side].version,
+            repeat=repeat,
+            waits=True,
+            purpose=PROOF_BEFORE if side == BEFORE else PROOF_AFTER,
+            proof=proof.tag,
+        )
+        keep(play(self._session, plan, keep, self._stop, self._note, self._note), has_ended=True)
+
+    def _plays_in(self, run: Run, side: str, digests: list[str], expected: int) -> _Plays:
+        """Those whose logs were asked for, and a "not played" for each that is still missing."""
+        found: _Plays = {}
+        for digest in digests:
+            plays = run.cells[self._goldens[digest].name, DECLARED].plays
+            for number, played in enumerate(plays):
+                if expected or played.evidence:
+                    found[digest, number] = ProofPlay.of(side, run.id, played)
+            for number in range(len(plays), expected):
+                found[digest, number] = ProofPlay(side, Outcome.NOT_PLAYED, run=run.id)
+        return found
+
+    def _note(self, note: str) -> None:
+        self._show(self.proof.with_notes(note))
+
+    def _show(self, proof: Proof) -> None:
+        self.proof = proof
+        self._on_progress(proof)

@@ -1,0 +1,116 @@
+"""What a proof is about: its cases, the other goldens, and whether each can be checked."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from pinecall_tui import gateway
+from pinecall_tui.actions.cases.find import find_case, find_group, is_group_id
+from pinecall_tui.actions.runs import suite
+from pinecall_tui.actions.runs.preflight import located
+from pinecall_tui.actions.runs.select import Selection, choose_suite
+from pinecall_tui.actions.runs.suite import Playable
+from pinecall_tui.actions.session import Session
+from pinecall_tui.actions.settings.edit import why_not_read
+from pinecall_tui.core.errors import Problem, Problems
+from pinecall_tui.core.text import count
+from pinecall_tui.models.asked import Asked
+from pinecall_tui.models.cases import DISMISSED, Case, Group
+from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.proof_plays import golden_digest
+from pinecall_tui.models.proof_trial import Trial, checks_of_judge, unread_by_diagnosis
+from pinecall_tui.models.settings import YOURS
+from pinecall_tui.store.settings import cached_settings
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One case, or a group's cases less the dismissed."""
+
+    name: str
+    id: str
+    agent: str
+    cases: list[Case]
+    # A group is proven for its one judge; a single case, with None here, for all of its checks.
+    judge: str | None = None
+    # The ids of the cases that the group's diagnosis was made without.
+    unread: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Lineup:
+    cases: tuple[Trial, ...]
+    others: tuple[Trial, ...]
+    # By digest.
+    goldens: dict[str, Playable]
+    notes: list[str]
+
+
+def why_not_prove(session: Session) -> str | None:
+    if session.env == PRODUCTION:
+        return "A fix is proven in the sandbox. Leave production: drop --prod, or press @."
+    if session.identity.is_token:
+        return "A server's token has no corner of its own. Prove the fix with a person's key."
+    return why_not_read(session)
+
+
+def is_applied(session: Session, group: Group) -> bool:
+    """By the cache: the user's newest version came from this group."""
+    settings = cached_settings(session.store, group.agent)
+    return settings is not None and group.is_named_in(settings.current(YOURS).note)
+
+
+def find_subject(session: Session, name: str) -> Subject:
+    if reason := why_not_prove(session):
+        raise Problem(reason)
+    if not is_group_id(name):
+        case = find_case(session, name)
+        return Subject(name, case.id, case.agent, [case])
+    group, members = find_group(session, name)
+    if not (cases := [case for case in members if case.status != DISMISSED]):
+        raise Problem(f"{name} has no case that is waiting or approved. Reopen one to prove it.")
+    unread = unread_by_diagnosis(group, members)
+    return Subject(name, group.id, group.agent, cases, group.judge, unread)
+
+
+def line_up(session: Session, subject: Subject) -> Lineup:
+    """It needs no process, so a golden that checks nothing is named before one is started."""
+    own = [suite.of_case(session, case) for case in subject.cases]
+    everything = choose_suite(session, subject.agent, Selection())
+    _refuse_unchecked(own, everything.goldens, subject.judge)
+    judges = gateway.judges.list_judges(session.gateway, subject.agent)
+    questions = {judge["name"]: judge["question"] for judge in judges}
+    goldens, cases, others = dict[str, Playable](), list[Trial](), list[Trial]()
+    for case, golden in zip(subject.cases, own, strict=True):
+        goldens.setdefault(digest := _digest(golden, questions), golden)
+        checks = checks_of_judge(golden.golden, subject.judge) if subject.judge else ()
+        cases.append(Trial(case.name, digest, case.id, case, checks, case.id in subject.unread))
+    for golden in everything.goldens:
+        if (digest := _digest(golden, questions)) not in goldens:
+            goldens[digest] = golden
+            others.append(
+                Trial(golden.name, digest, golden.case.id if golden.case else None, golden.case)
+            )
+    notes = [warning for warning in everything.warnings if suite.REPAIR_NOTICE not in warning]
+    if repaired := sum(golden.is_repaired for golden in goldens.values()):
+        notes.append(f"{count(repaired, 'case was', 'cases were')} {suite.REPAIR_NOTICE}")
+    return Lineup(tuple(cases), tuple(others), goldens, notes)
+
+
+def _digest(golden: Playable, questions: Mapping[str, str]) -> str:
+    """A judge that asks another question is another check."""
+    metrics = Asked.of(golden.golden).metrics
+    return golden_digest(golden.golden, [questions[name] for name in metrics if name in questions])
+
+
+def _refuse_unchecked(
+    cases: Sequence[Playable], others: Sequence[Playable], judge: str | None
+) -> None:
+    empty = "it checks nothing, so it would hold whatever the agent does. Add an expect or a step."
+    faults = [located(golden, empty) for golden in (*cases, *others) if golden.checks_nothing]
+    faults += [
+        located(golden, f"it does not check {judge}, so it cannot show that fault. Dismiss it.")
+        for golden in cases
+        if judge and not (golden.checks_nothing or checks_of_judge(golden.golden, judge))
+    ]
+    if faults:
+        raise Problems(list(dict.fromkeys(faults)))

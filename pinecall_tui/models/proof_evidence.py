@@ -1,0 +1,134 @@
+"""What a proof's plays add up to. Its answers depend on nothing but them and its options."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Self
+
+from pinecall_tui.models.proof_plays import ProofPlay, Rate
+from pinecall_tui.models.proof_rule import NO, UNKNOWN, YES, Blame, Pairs, blame, is_fixed
+from pinecall_tui.models.proof_trial import Suspect, Trial
+
+
+class Stage(StrEnum):
+    STARTING = "Starting both sides"
+    CASES = "Playing the cases"
+    OTHERS = "Playing the other goldens"
+    SUSPECTS = "Replaying the checks that broke"
+    DONE = "Done"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ProofEvidence:
+    cases: tuple[Trial, ...]
+    # The nightly and the project's goldens.
+    others: tuple[Trial, ...] = ()
+    # The most plays of the cases on each side, in one asking.
+    max_plays: int
+    # The share of the cases' plays after that must hold.
+    min_held: float = 1.0
+    # How often each of the others is played after.
+    repeat: int = 1
+    stage: Stage = Stage.STARTING
+    # Why this asking ended before it knew and before its cap, as a sentence.
+    interruption: str | None = None
+
+    def with_plays(self, by_digest: Mapping[str, Sequence[ProofPlay]]) -> Self:
+        """Each of these is a golden's every play."""
+
+        def updated(trials: tuple[Trial, ...]) -> tuple[Trial, ...]:
+            return tuple(
+                replace(trial, plays=tuple(by_digest[trial.digest]))
+                if trial.digest in by_digest
+                else trial
+                for trial in trials
+            )
+
+        return replace(self, cases=updated(self.cases), others=updated(self.others))
+
+    @cached_property
+    def distinct_cases(self) -> list[Trial]:
+        """Cases with the same content share their plays, which must count once."""
+        return list({trial.digest: trial for trial in self.cases}.values())
+
+    @cached_property
+    def trials(self) -> dict[str, Trial]:
+        """By digest."""
+        return {trial.digest: trial for trial in (*self.cases, *self.others)}
+
+    @property
+    def plays(self) -> list[ProofPlay]:
+        return [play for trial in self.trials.values() for play in trial.plays]
+
+    def rate(self, side: str, cases: Sequence[Trial] | None = None) -> Rate:
+        """How often the fault showed, in all the cases or in these."""
+        distinct = {trial.digest: trial for trial in (self.cases if cases is None else cases)}
+        rates = [trial.rate(side) for trial in distinct.values()]
+        return Rate(sum(rate.broken for rate in rates), sum(rate.measured for rate in rates))
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        every = (trial.series for trial in self.distinct_cases)
+        return Pairs.of(
+            pair for series in every for pair in zip(series.before, series.after, strict=False)
+        )
+
+    @cached_property
+    def pairs_owed(self) -> int:
+        return sum(trial.series.pairs_owed for trial in self.distinct_cases)
+
+    @cached_property
+    def counted_pairs(self) -> Pairs:
+        """A play after with no partner is a tie: it is no evidence, but its break still counts."""
+        alone = Rate.of(
+            held for trial in self.distinct_cases for held in trial.series.unpaired_after
+        )
+        total, both_broke = self.pairs.total + alone.measured, self.pairs.both_broke + alone.broken
+        return replace(self.pairs, total=total, both_broke=both_broke)
+
+    @cached_property
+    def is_fixed(self) -> str:
+        # Not what this asking has left: a new asking would then reopen every close no.
+        plays_left = max(self.max_plays - self.counted_pairs.total, 0)
+        return is_fixed(
+            self.counted_pairs,
+            min_held=self.min_held,
+            unplayed=self.pairs_owed,
+            plays_left=plays_left,
+        )
+
+    @cached_property
+    def suspects(self) -> list[Suspect]:
+        found = [(trial, check) for trial in self.distinct_cases for check in trial.other_faults]
+        found += [(trial, check) for trial in self.others for check in trial.broken_checks]
+        return [
+            Suspect(trial, check, blame(trial.broken_checks[check].pairs, len(found)))
+            for trial, check in found
+        ]
+
+    def blamed(self, kind: Blame) -> list[Suspect]:
+        return [suspect for suspect in self.suspects if suspect.blame == kind]
+
+    @cached_property
+    def unchecked(self) -> dict[str, int]:
+        """By digest, how many more plays after it needs in which its every check is made."""
+        needs = [(trial, 1) for trial in self.cases]
+        needs += [(trial, self.repeat) for trial in self.others]
+        return {
+            trial.digest: times - trial.times_checked
+            for trial, times in needs
+            if trial.times_checked < times
+        }
+
+    @property
+    def has_broken_others(self) -> str:
+        if self.blamed(Blame.REGRESSION):
+            return YES
+        return UNKNOWN if self.unchecked or self.blamed(Blame.UNSETTLED) else NO
+
+    @property
+    def exit_code(self) -> int:
+        if self.is_fixed == NO or self.has_broken_others == YES:
+            return 1
+        return 0 if (self.is_fixed, self.has_broken_others) == (YES, NO) else 2

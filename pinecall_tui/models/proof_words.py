@@ -1,0 +1,138 @@
+"""A proof's three answers and its limits, in the same words for every front."""
+
+from dataclasses import dataclass
+
+from pinecall_tui.core.text import Json, count
+from pinecall_tui.models.chance import BEYOND_CHANCE, rate_ruled_out
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.proof_evidence import ProofEvidence, Stage
+from pinecall_tui.models.proof_plays import AFTER, BEFORE
+from pinecall_tui.models.proof_rule import NO, UNKNOWN, YES, Blame, more_pairs_expected
+from pinecall_tui.models.stats import wilson_interval
+
+_BLAMES = {
+    Blame.REGRESSION: "broken by the fix",
+    Blame.UNSETTLED: "not settled",
+    Blame.FLAKY: "flaky",
+    Blame.ALREADY_BROKEN: "already broken",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    word: str
+    # The counts behind the word.
+    why: str
+
+    @property
+    def wire(self) -> Json:
+        return {"answer": self.word, "why": self.why}
+
+
+def reproduced(proof: ProofEvidence) -> Answer:
+    before = proof.rate(BEFORE)
+    if not before.measured:
+        return Answer(UNKNOWN, _why_no_count(proof, BEFORE))
+    has_ended = proof.stage == Stage.DONE and not proof.interruption
+    word = YES if before.broken else NO if has_ended else UNKNOWN
+    return Answer(word, f"{before.broken} of {count(before.measured, 'play')} broke before")
+
+
+def fixed(proof: ProofEvidence) -> Answer:
+    after = proof.rate(AFTER)
+    if not after.measured:
+        return Answer(UNKNOWN, _why_no_count(proof, AFTER))
+    why = f"{after.broken} of {count(after.measured, 'play')} broke after"
+    is_better = proof.pairs.evidence >= BEYOND_CHANCE
+    if proof.is_fixed == YES:
+        return Answer(YES, f"{why}: better beyond chance")
+    if proof.is_fixed == NO:
+        share = f"; {proof.min_held:.0%} had to hold" * (proof.min_held < 1)
+        better = ": better, but not gone" * is_better
+        return Answer(NO, f"{why}, and {proof.rate(BEFORE)} before{better}{share}")
+    if unplayed := sum(not trial.series.pairs.total for trial in proof.cases):
+        return Answer(UNKNOWN, f"{why}; {count(unplayed, 'case')} not yet measured on both sides")
+    if _is_below_min_held(proof):
+        return Answer(UNKNOWN, f"{why}; {proof.min_held:.0%} have to hold")
+    return Answer(UNKNOWN, f"{why}: {'a batch is unfinished' if is_better else 'it could be luck'}")
+
+
+def _why_no_count(proof: ProofEvidence, side: str) -> str:
+    is_played = any(trial.plays_on(side) for trial in proof.cases)
+    return f"no play {side} could be measured" if is_played else Outcome.NOT_PLAYED
+
+
+def _is_below_min_held(proof: ProofEvidence) -> bool:
+    after = proof.rate(AFTER)
+    return after.measured > 0 and after.held / after.measured < proof.min_held
+
+
+def broke_others(proof: ProofEvidence) -> Answer:
+    word, others = proof.has_broken_others, proof.others
+    if word == UNKNOWN and proof.is_fixed != YES and not any(trial.plays for trial in others):
+        return Answer(UNKNOWN, "not played until the fault is fixed")
+    held = sum(not (trial.broken_checks or trial.digest in proof.unchecked) for trial in others)
+    parts = [f"{held} of {len(others)} held after" if others else "there is no other golden"]
+    for kind, words in _BLAMES.items():
+        if suspects := proof.blamed(kind):
+            parts.append(f"{count(len(suspects), 'check')} {words}")
+    if proof.unchecked:
+        parts.append(f"{count(len(proof.unchecked), 'golden')} not measured")
+    return Answer(word, "; ".join(parts))
+
+
+def more_plays(proof: ProofEvidence) -> int | None:
+    """On each side, for a yes. None when none would come at the rates so far."""
+    if _is_below_min_held(proof):
+        return None
+    return more_pairs_expected(proof.pairs, proof.pairs_owed)
+
+
+def ruled_out(proof: ProofEvidence) -> float | None:
+    """After a yes: the fault no longer shows on more than this share of plays."""
+    if proof.is_fixed != YES:
+        return None
+    after = proof.rate(AFTER)
+    if after.broken:
+        return wilson_interval(after.broken, after.measured)[1]
+    return rate_ruled_out(after.measured)
+
+
+def limits(proof: ProofEvidence) -> list[str]:
+    """What the result rules out, and what it does not."""
+    said = []
+    if (rate := ruled_out(proof)) is not None:
+        said.append(
+            "A change that does nothing does this well at most 1 time in 20. "
+            f"A fault that still shows on over {rate:.0%} of these calls is ruled out. "
+            "A rarer one is not."
+        )
+    unread = [trial for trial in proof.cases if trial.is_unread]
+    if (after := proof.rate(AFTER, unread)).measured:
+        said.append(
+            f"On the {count(len(unread), 'case')} that the diagnosis never read, "
+            f"{proof.rate(BEFORE, unread)} plays broke before and {after} after."
+        )
+    if proof.others and proof.is_fixed == YES and proof.has_broken_others == NO:
+        times = min(trial.times_checked for trial in proof.others)
+        said.append(
+            f"Each other golden was played {'once' if times == 1 else f'{times} times'} or more. "
+            "That catches a check that now always breaks. One that breaks only sometimes can be "
+            "missed: a higher --repeat makes that less likely."
+        )
+    return said
+
+
+def how_to_continue(proof: ProofEvidence) -> str:
+    """For a proof that does not know yet."""
+    again = "Prove it again: it continues from the plays so far."
+    if proof.interruption or proof.is_fixed == YES or not proof.pairs.total:
+        return again
+    if not proof.rate(BEFORE).broken and not proof.pairs_owed:
+        return (
+            f"The fault never showed, so it is rare, or before has the fix already. {again} "
+            "--base REF and --before VERSION choose an earlier before."
+        )
+    if (more := more_plays(proof)) is None:
+        return "At these rates more plays would not prove it. Change the fix, or prove it again."
+    return f"It would take about {count(more, 'more play')} on each side. {again}"

@@ -1,0 +1,125 @@
+"""Proofs and their plays. Only ids, digests and outcomes are kept, so an erasure leaves no words.
+
+A case's name is read from the cache, and a play's reasons from its stored run.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.proof import Proof, ProofSide
+from pinecall_tui.models.proof_evidence import Stage
+from pinecall_tui.models.proof_plays import ProofPlay
+from pinecall_tui.models.proof_trial import Trial
+from pinecall_tui.store import inbox, runs
+from pinecall_tui.store.files import Store
+
+_KEPT_FIELDS = (
+    *("subject_id", "agent", "judge", "has_same_code", "has_same_settings"),
+    *("base", "before_version", "max_plays", "min_held", "repeat", "asked_at"),
+)
+
+
+def latest_proof(store: Store, *subject_ids: str) -> Proof | None:
+    """The one last asked for, of a case's id or a group's `ids`. It may be out of date."""
+    sql = (
+        "select body from proofs where subject_id in (select value from json_each(?))"
+        " order by asked_at desc limit 1"
+    )
+    return _proof_of(store, store.state.value(sql, [json.dumps(subject_ids)]))
+
+
+def proof_by_id(store: Store, proof_id: str) -> Proof | None:
+    return _proof_of(store, store.state.value("select body from proofs where id = ?", [proof_id]))
+
+
+def with_kept_plays(store: Store, proof: Proof) -> Proof:
+    """Whichever proof played them, as long as it had the same two sides."""
+    sql = (
+        "select golden, side, outcome, checks, run, call, cost_usd from proof_plays"
+        " where agent = ? and before = ? and after = ? order by id"
+    )
+    plays: dict[str, list[ProofPlay]] = {}
+    for digest, side, outcome, checks, *rest in store.state.rows(sql, _sides_of(proof)):
+        if digest in proof.trials:
+            play = ProofPlay(side, Outcome(outcome), store.state.parsed(checks), *rest)
+            plays.setdefault(digest, []).append(_with_reasons(store, play))
+    return proof.with_plays(plays)
+
+
+def save_proof(store: Store, proof: Proof) -> None:
+    """What it is about. Its answers follow from its plays, whenever it is read."""
+    body = {name: getattr(proof, name) for name in _KEPT_FIELDS} | {
+        "before": asdict(proof.before),
+        "after": asdict(proof.after),
+        "cases": [_kept_trial(trial) for trial in proof.cases],
+        "others": [_kept_trial(trial) for trial in proof.others],
+    }
+    store.prepare_state()
+    with store.state.transaction() as connection:
+        connection.execute(
+            "insert or replace into proofs (id, subject_id, asked_at, body) values (?, ?, ?, ?)",
+            [proof.id, proof.subject_id, proof.asked_at, json.dumps(body)],
+        )
+
+
+def save_plays(store: Store, proof: Proof, plays: Mapping[tuple[str, int], ProofPlay]) -> None:
+    """By the golden's digest, and which of its plays in that run it is."""
+    sql = (
+        "insert into proof_plays"
+        " (agent, before, after, golden, number, side, run, call, outcome, checks, cost_usd)"
+        " values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict (run, golden, number) do update"
+        " set outcome = excluded.outcome, checks = excluded.checks, cost_usd = excluded.cost_usd"
+    )
+    with store.state.transaction() as connection:
+        for key, play in plays.items():
+            result = (play.outcome, json.dumps(play.checks), play.cost_usd)
+            row = (*_sides_of(proof), *key, play.side, play.run, play.call, *result)
+            connection.execute(sql, row)
+
+
+def _sides_of(proof: Proof) -> tuple[str, str, str]:
+    return proof.agent, proof.before.fingerprint, proof.after.fingerprint
+
+
+def _with_reasons(store: Store, play: ProofPlay) -> ProofPlay:
+    if play.outcome == Outcome.HELD or not (run := runs.run_by_id(store, play.run or "")):
+        return play
+    played = (found for cell in run.cells.values() for found in cell.plays)
+    found = next((found for found in played if play.call and found.call == play.call), None)
+    if found is None:
+        return replace(play, reasons=(run.error,) if run.error else ())
+    unpassed = (score for score in found.scores if not score.has_passed)
+    return replace(play, reasons=tuple(f"{score.metric}: {score.reason}" for score in unpassed))
+
+
+def _kept_trial(trial: Trial) -> Json:
+    # A case is named after what its caller said.
+    named = {"case": trial.case_id} if trial.case_id else {"name": trial.name}
+    return named | {"digest": trial.digest, "checks": trial.judge_checks, "unread": trial.is_unread}
+
+
+def _trial_of(store: Store, kept: Json) -> Trial:
+    case = inbox.case_by_id(store, kept["case"]) if "case" in kept else None
+    name = case.name if case else kept.get("name") or kept["case"]
+    return Trial(
+        name, kept["digest"], kept.get("case"), case, tuple(kept["checks"]), kept["unread"]
+    )
+
+
+def _proof_of(store: Store, body: str | None) -> Proof | None:
+    if (kept := store.state.parsed(body)) is None:
+        return None
+    cases = tuple(_trial_of(store, trial) for trial in kept["cases"])
+    proof = Proof(
+        **{name: kept[name] for name in _KEPT_FIELDS},
+        subject=kept["subject_id"] if kept["judge"] else cases[0].name,
+        before=ProofSide(**kept["before"]),
+        after=ProofSide(**kept["after"]),
+        cases=cases,
+        others=tuple(_trial_of(store, trial) for trial in kept["others"]),
+        stage=Stage.DONE,
+    )
+    return with_kept_plays(store, proof)
