@@ -101,8 +101,8 @@ def _checked(path: Path, golden: Json, where: str) -> FiledGolden:
     if faults := [f"{where}: {fault.sentence}" for fault in faults_in_itself(golden)]:
         raise Problems(faults)
     warnings = [
-        f"{where}: {phrase!r} has a curly quote or an odd space, which the agent must then use "
-        "too. Retype it plainly, or move it to says_any, which takes both."
+        f"{where}: {phrase!r} has a curly quote or an odd space, so the gateway may stop at "
+        "this step and skip the later ones. Retype it plainly, or move it to says_any."
         for phrase in normalize_phrases(golden)
     ]
     return FiledGolden(path, golden, tuple(warnings))

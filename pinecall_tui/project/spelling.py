@@ -37,10 +37,9 @@ def with_plain_spellings(phrases: list[str]) -> list[str]:
 
 
 def normalize_phrases(golden: Json) -> list[str]:
-    """Changes a checked golden in place. Returns the phrases that could be meant either way."""
+    """Changes a checked golden in place. Returns the phrases at which the gateway may stop."""
     steps = [step for turn in golden.get("turns", []) for step in turn.get("then", [])]
     replies = [step["reply"] for step in steps if step.get("reply")]
-    ambiguous = []
     for checks in (golden.get("expect", {}), *steps, *replies):
         for field, value in checks.items():
             if field in ("not", "says_any"):
@@ -48,10 +47,8 @@ def normalize_phrases(golden: Json) -> list[str]:
             elif field in _NAMES:
                 is_list = isinstance(value, list)
                 checks[field] = [*map(one_line, value)] if is_list else one_line(value)
-        ambiguous += [
-            phrase for phrase in checks.get("says", []) if _with_plain_punctuation(phrase) != phrase
-        ]
-    return ambiguous
+    said = (phrase for reply in replies for phrase in reply.get("says", []))
+    return [phrase for phrase in said if _with_plain_punctuation(phrase) != phrase]
 
 
 def _with_plain_punctuation(phrase: str) -> str:

@@ -53,6 +53,7 @@ def test_the_older_form_becomes_turns():
         ({"expect": {"tool": ["x"]}}, "expect.tool is not a field. Did you mean tools?"),
         ({"expect": {"not": "x"}}, "expect.not must be a list"),
         ({"turns": [{"say": "a", "then": [{}]}]}, "turns[0].then[0] must have exactly one of"),
+        ({"turns": [{"say": " "}]}, "turns[0].say is blank"),
         ({"expect": {"says": [" "]}}, "expect.says[0] is blank"),
         ({"turns": [], "expect": {"not_tools": ["x"]}}, "has no turns"),
         ({"expect": {"not": ["45 euros"]}}, "has no turns"),

@@ -8,7 +8,7 @@ from pinecall_tui.cli.min_held import add_min_held_flag
 from pinecall_tui.cli.parsing import add_noise_flags, within
 from pinecall_tui.cli.test.listing import list_suites
 from pinecall_tui.cli.test.rounds import play_rounds
-from pinecall_tui.core.errors import Problems
+from pinecall_tui.core.errors import Problem, Problems
 from pinecall_tui.models.repeats import MOST_REPEATS
 
 _JOBS, _MOST_JOBS = 4, 32
@@ -111,6 +111,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.junit and args.markdown and args.junit.resolve() == args.markdown.resolve():
+        raise Problem(f"--junit and --markdown both name {args.junit}. Give each its own file.")
     try:
         return list_suites(args) if args.list else play_rounds(args)
     except Problems as bad:

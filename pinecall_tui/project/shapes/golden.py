@@ -33,6 +33,12 @@ def _check_day(text: str) -> str:
     raise ValueError("must be a date, written like 2026-03-31")
 
 
+def _check_line(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is blank, so the caller would say nothing")
+    return text
+
+
 def _check_phrase(text: str) -> str:
     if not text.strip():
         raise ValueError("is blank, which checks nothing")
@@ -40,6 +46,7 @@ def _check_phrase(text: str) -> str:
 
 
 NonEmpty = Annotated[str, Field(min_length=1)]
+CallerLine = Annotated[NonEmpty, AfterValidator(_check_line)]
 Phrase = Annotated[str, AfterValidator(_check_phrase)]
 Milliseconds = Annotated[int, Field(gt=0)]
 
@@ -84,7 +91,7 @@ class Event(Shape):
 
 
 class Turn(Shape):
-    say: NonEmpty | None = None
+    say: CallerLine | None = None
     event: Event | None = None
     then: list[Step] = []
 
@@ -123,7 +130,7 @@ class OlderEvent(Event):
 
 
 class OlderTurns(Shape):
-    input: list[NonEmpty] = []
+    input: list[CallerLine] = []
     events: list[OlderEvent] = []
 
 
