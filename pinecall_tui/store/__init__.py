@@ -33,6 +33,7 @@ if TYPE_CHECKING:
         schema,
         series,
         settings,
+        ship,
         specs,
         stranded,
         tombstones,

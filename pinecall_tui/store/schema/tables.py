@@ -162,3 +162,15 @@ class ProofPlayRecord(StateTable, table=True):
     outcome: str
     checks: str
     cost_usd: float | None
+
+
+class DeployRecord(StateTable, table=True):
+    """When a fix in the code reached production. It has counts, and no caller's words."""
+
+    __tablename__ = "deploys"
+
+    agent: str = Field(primary_key=True)
+    # Empty when no group was named.
+    group_id: str = Field(primary_key=True)
+    deployed_at: float
+    body: str
