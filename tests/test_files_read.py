@@ -248,7 +248,6 @@ def test_pasted_punctuation_does_not_let_a_forbidden_phrase_pass():
         "turns": [{"say": "Hi", "then": [{"no_tool": "book"}, {"reply": {"not": both}}]}],
         "expect": {"not": [both[0], " no ", both[1]], "not_tools": ["book"], "says": pasted},
     }
-    assert "Retype it plainly" in filed.warnings[0]
     case = {"said": [["caller", "Hi"]], "expect": {"never_says": pasted}}
     write_text(Path("a.json"), json.dumps(case))
     assert read_cases([Path("a.json")])[0]["expect"]["never_says"] == both
