@@ -1,5 +1,6 @@
 """A proof as Markdown, for a pull request. Words that we did not write appear only as code."""
 
+from pinecall_tui.core.text import REPORT_MARK
 from pinecall_tui.models.proof import Proof
 from pinecall_tui.views.groups.proof import answers_of, evidence_sections, verdict_span
 from pinecall_tui.views.lines import cut, plain_text
@@ -8,7 +9,9 @@ from pinecall_tui.views.markdown import code, fenced
 _MARKS = ("✅", "❌", "⚠️")
 # GitHub refuses a comment of over 65,536 characters.
 _MOST_IN_A_SECTION = 6_000
-UNFINISHED_MARKDOWN = f"## {_MARKS[2]} The proof did not finish\n\nIts output says why.\n"
+UNFINISHED_MARKDOWN = (
+    f"## {_MARKS[2]} The proof did not finish\n\nIts output says why.\n\n{REPORT_MARK}\n"
+)
 
 
 def proof_markdown(proof: Proof) -> str:
@@ -33,4 +36,4 @@ def proof_markdown(proof: Proof) -> str:
         blocks += [f"### {heading}", fenced(cut(plain_text(lines), _MOST_IN_A_SECTION))]
     if remarks:
         blocks += ["### Notes", fenced(cut("\n".join(remarks), _MOST_IN_A_SECTION))]
-    return "\n\n".join(blocks) + "\n"
+    return "\n\n".join([*blocks, REPORT_MARK]) + "\n"
