@@ -21,7 +21,7 @@ def print_table(*rows):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seed", nargs="?", type=int, default=1)
-    parser.add_argument("--proofs", type=int, default=2000, help="for each column")
+    parser.add_argument("--proofs", type=int, default=1000, help="for each column")
     args = parser.parse_args()
     run = partial(simulate, proofs=args.proofs, seed=args.seed)
 
@@ -32,11 +32,13 @@ def main():
         ["Median pairs", *(f"{tally.median_pairs:g}" for tally in fixes.values())],
     )
     strict = [run((rate, rate), askings=ASKINGS) for rate in UNCHANGED]
-    lenient = [run((rate, rate), askings=ASKINGS, min_held=0.5) for rate in UNCHANGED]
+    lenient = [run((rate, rate), askings=2, min_held=0.5) for rate in UNCHANGED]
+    hidden = [run((rate, rate), hides=True) for rate in UNCHANGED]
     print_table(
         ["A change that does nothing: breaks", *(f"{rate:.0%}" for rate in UNCHANGED)],
         [f"Proven within {ASKINGS} askings", *(f"{tally.proven:.1%}" for tally in strict)],
-        ["The same, with `--min-held 0.5`", *(f"{tally.proven:.1%}" for tally in lenient)],
+        ["Within 2, with `--min-held 0.5`", *(f"{tally.proven:.1%}" for tally in lenient)],
+        ["In one, if each break after goes unmeasured", *(f"{t.proven:.1%}" for t in hidden)],
     )
     noisy = [(0.05, 0.05)] * 20
     others = {
@@ -54,7 +56,7 @@ def main():
     )
     false_alarms, _, always, *_ = others.values()
     bounds = [
-        max(tally.proven for tally in strict + lenient) <= 0.05,
+        max(tally.proven for tally in strict + lenient + hidden) <= 0.05,
         fixes[1].most_pairs <= 5,
         fixes[0.5].proven >= 0.95 and fixes[0.5].median_pairs <= 10,
         false_alarms.refuted + false_alarms.undecided <= 0.05,

@@ -20,7 +20,6 @@ class Outcome(StrEnum):
     NO_VERDICT = "no verdict"
     NOT_JUDGED = "not judged"
     NOT_PLAYED = "not played"
-    NOT_RECORDED = "nothing recorded"
     STOPPED = "stopped"
 
     # Not measured: of a whole suite.

@@ -6,9 +6,12 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Self
 
-from pinecall_tui.models.proof_plays import ProofPlay, Rate
+from pinecall_tui.models.proof_plays import AFTER, BEFORE, ProofPlay, Rate
 from pinecall_tui.models.proof_rule import NO, UNKNOWN, YES, Blame, Pairs, blame, is_fixed
 from pinecall_tui.models.proof_trial import Suspect, Trial
+
+# A yes needs this many measured plays after for each that after lost beyond what before lost.
+_MEASURED_FOR_EACH_LOST = 5
 
 
 class Stage(StrEnum):
@@ -24,6 +27,8 @@ class ProofEvidence:
     cases: tuple[Trial, ...]
     # The nightly and the project's goldens.
     others: tuple[Trial, ...] = ()
+    # The group's cases that are in neither, such as the dismissed. This proof never plays them.
+    left_out: tuple[Trial, ...] = ()
     # The most plays of the cases on each side, in one asking.
     max_plays: int
     # The share of the cases' plays after that must hold.
@@ -45,7 +50,8 @@ class ProofEvidence:
                 for trial in trials
             )
 
-        return replace(self, cases=updated(self.cases), others=updated(self.others))
+        cases, others, left_out = map(updated, (self.cases, self.others, self.left_out))
+        return replace(self, cases=cases, others=others, left_out=left_out)
 
     @cached_property
     def distinct_cases(self) -> list[Trial]:
@@ -69,14 +75,32 @@ class ProofEvidence:
 
     @cached_property
     def pairs(self) -> Pairs:
+        """Picking a group's lucky cases buys nothing: what the rest lost still counts."""
         every = (trial.series for trial in self.distinct_cases)
-        return Pairs.of(
+        pairs = Pairs.of(
             pair for series in every for pair in zip(series.before, series.after, strict=False)
         )
+        rest = (trial.series.pairs for trial in self.distinct_left_out)
+        return replace(pairs, against=pairs.against + sum(of.losses + of.against for of in rest))
+
+    @cached_property
+    def distinct_left_out(self) -> list[Trial]:
+        by_digest = {trial.digest: trial for trial in self.left_out}
+        return [trial for digest, trial in by_digest.items() if digest not in self.trials]
+
+    def unmeasured(self, side: str) -> int:
+        return sum(trial.unmeasured(side) for trial in self.distinct_cases)
+
+    @cached_property
+    def owed_for_unmeasured(self) -> int:
+        """A change that turns the fault into timeouts has not fixed it."""
+        lost = self.unmeasured(AFTER) - self.unmeasured(BEFORE)
+        return max(_MEASURED_FOR_EACH_LOST * lost - self.rate(AFTER).measured, 0)
 
     @cached_property
     def pairs_owed(self) -> int:
-        return sum(trial.series.pairs_owed for trial in self.distinct_cases)
+        owed = sum(trial.series.pairs_owed for trial in self.distinct_cases)
+        return max(owed, self.owed_for_unmeasured)
 
     @cached_property
     def counted_pairs(self) -> Pairs:

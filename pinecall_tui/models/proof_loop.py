@@ -69,7 +69,7 @@ def _case_goals(proof: ProofEvidence, left: int) -> list[_Goal]:
     series, more = {trial.digest: trial.series for trial in proof.distinct_cases}, Counter[str]()
 
     def turn(digest: str) -> tuple[bool, int]:
-        return more[digest] >= series[digest].pairs_owed, series[digest].pairs.total + more[digest]
+        return more[digest] >= series[digest].pairs_owed, series[digest].paired + more[digest]
 
     for _ in range(size):
         more[min(series, key=turn)] += 1
@@ -102,7 +102,7 @@ def _within_cap(proof: ProofEvidence, wanted: Mapping[str, int], left: int) -> d
 
 def _play_pairs(proof: P, goals: list[_Goal], play: Player[P]) -> tuple[P, dict[str, int]]:
     """Before comes first, and after is played only where it has a measured partner."""
-    totals = {goal: goal.series_in(proof).pairs.total + goal.pairs for goal in goals}
+    totals = {goal: goal.series_in(proof).paired + goal.pairs for goal in goals}
     lacking = [(goal, totals[goal] - len(goal.series_in(proof).before)) for goal in goals]
     proof = _play_side(proof, BEFORE, _most_by_golden(lacking), play)
     now = {goal: goal.series_in(proof) for goal in goals}

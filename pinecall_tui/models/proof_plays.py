@@ -44,6 +44,10 @@ class ProofPlay:
         return self.outcome in (Outcome.HELD, Outcome.BROKEN)
 
     @property
+    def was_made(self) -> bool:
+        return self.outcome != Outcome.NOT_PLAYED
+
+    @property
     def has_crashed(self) -> bool:
         return self.checks.get(CALL_METRIC) is False
 
@@ -90,13 +94,18 @@ def _checks_of(play: Play) -> dict[str, bool | None]:
 
 @dataclass(frozen=True)
 class Series:
-    """Whether each measured play held. The nth before and the nth after make a pair.
+    """Whether each play held. The nth before and the nth after make a pair.
 
     So a play that waits for its partner is never dropped, wherever a proof was stopped.
     """
 
     before: tuple[bool, ...] = ()
-    after: tuple[bool, ...] = ()
+    # None for a case's call that was made and could not be measured. It uses up its partner.
+    after: tuple[bool | None, ...] = ()
+
+    @property
+    def paired(self) -> int:
+        return min(len(self.before), len(self.after))
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -104,13 +113,13 @@ class Series:
 
     @property
     def unpaired_after(self) -> tuple[bool, ...]:
-        return self.after[len(self.before) :]
+        return tuple(held for held in self.after[len(self.before) :] if held is not None)
 
     @property
     def pairs_owed(self) -> int:
         """A first pair, and a partner for each play whose pair could count against the change."""
         last_break = max((at + 1 for at, held in enumerate(self.after) if not held), default=0)
-        return max(len(self.before), last_break, 1) - self.pairs.total
+        return max(max(len(self.before), last_break) - self.paired, int(not self.pairs.total))
 
 
 @dataclass(frozen=True)

@@ -30,12 +30,15 @@ class Pairs:
     # Held before and broke after.
     losses: int = 0
     both_broke: int = 0
+    # Outside `total`: pairs that weigh like losses, so that leaving them out buys nothing.
+    against: int = 0
 
     @classmethod
-    def of(cls, held_before_and_after: Iterable[tuple[bool, bool]]) -> "Pairs":
+    def of(cls, held_before_and_after: Iterable[tuple[bool, bool | None]]) -> "Pairs":
+        """A play after that was not measured, None, may have been a break."""
         pairs = list(held_before_and_after)
-        counted = (pairs.count(kind) for kind in ((False, True), (True, False), (False, False)))
-        return cls(len(pairs), *counted)
+        kinds = ((False, True), (True, False), (False, False), (True, None))
+        return cls(sum(after is not None for _, after in pairs), *map(pairs.count, kinds))
 
     @property
     def broke_before(self) -> int:
@@ -52,7 +55,7 @@ class Pairs:
     @property
     def evidence(self) -> float:
         """That after is better."""
-        return paired_evidence(self.wins, self.losses)
+        return paired_evidence(self.wins, self.losses + self.against)
 
 
 def default_max_plays(cases: int) -> int:
@@ -71,7 +74,7 @@ def next_pairs(pairs: Pairs, *, min_held: float = 1.0, unplayed: int = 0, plays_
     """0 once the answer is known or the cap is reached. Never more than a yes could need."""
     if is_fixed(pairs, min_held=min_held, unplayed=unplayed, plays_left=plays_left) != UNKNOWN:
         return 0
-    needed = max(wins_needed(pairs.wins, pairs.losses), unplayed, 1)
+    needed = max(wins_needed(pairs.wins, pairs.losses + pairs.against), unplayed, 1)
     return min(needed, _MOST_IN_A_BATCH, plays_left)
 
 
@@ -82,7 +85,7 @@ def more_pairs_expected(pairs: Pairs, unplayed: int = 0) -> int | None:
         win_rate = 1.0
     for more in range(max(unplayed, 1), _LONGEST_ESTIMATE):
         wins, losses = pairs.wins + more * win_rate, pairs.losses + more * loss_rate
-        if paired_evidence(wins, losses) >= BEYOND_CHANCE:
+        if paired_evidence(wins, losses + pairs.against) >= BEYOND_CHANCE:
             return more
     return None
 

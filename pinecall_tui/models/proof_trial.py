@@ -34,17 +34,36 @@ class Trial:
     def plays_on(self, side: str) -> list[ProofPlay]:
         return [play for play in self.plays if play.side == side]
 
+    def held_in(self, play: ProofPlay) -> bool | None:
+        """On what is being proven. A base that only crashes has not shown the fault."""
+        held = play.held(self.judge_checks)
+        if play.side == AFTER or held is not False:
+            return held
+        own = self.judge_checks or play.checks.keys() - {CALL_METRIC}
+        return False if any(play.checks.get(check) is False for check in own) else None
+
     def outcome_of(self, play: ProofPlay) -> Outcome:
         """In a group's proof, on its judge alone."""
-        if (held := play.held(self.judge_checks)) is None:
+        if (held := self.held_in(play)) is None:
             return Outcome.NO_VERDICT if play.is_measured else play.outcome
         return Outcome.HELD if held else Outcome.BROKEN
 
     @cached_property
     def series(self) -> Series:
         """On what is being proven."""
-        sides = (self.plays_on(BEFORE), self.plays_on(AFTER))
-        return Series(*(_results(plays, self.judge_checks) for plays in sides))
+        before = tuple(held for held in self._held_by_side[BEFORE] if held is not None)
+        return Series(before, self._held_by_side[AFTER])
+
+    @cached_property
+    def _held_by_side(self) -> dict[str, tuple[bool | None, ...]]:
+        return {
+            side: tuple(self.held_in(play) for play in self.plays_on(side) if play.was_made)
+            for side in (BEFORE, AFTER)
+        }
+
+    def unmeasured(self, side: str) -> int:
+        """Calls that were made, and did not say whether the fault showed."""
+        return self._held_by_side[side].count(None)
 
     @cached_property
     def broken_checks(self) -> dict[str, Series]:
@@ -72,7 +91,9 @@ class Trial:
 
     def rate(self, side: str, checks: Collection[str] = ()) -> Rate:
         """On these checks, or else on what is being proven."""
-        return Rate.of(_results(self.plays_on(side), checks or self.judge_checks))
+        if checks:
+            return Rate.of(_results(self.plays_on(side), checks))
+        return Rate.of(held for held in self._held_by_side[side] if held is not None)
 
     def play_to_show(self, side: str, checks: Collection[str] = ()) -> ProofPlay | None:
         """The newest that broke, else that held, else any."""
@@ -86,10 +107,16 @@ class Trial:
     @property
     def why_unmeasured(self) -> str | None:
         """Of its newest play that left a check unmade."""
-        play = next((play for play in reversed(self.plays) if not play.is_fully_checked), None)
-        if play is None:
+        unmade = (
+            play
+            for play in reversed(self.plays)
+            if not play.is_fully_checked or self.held_in(play) is None
+        )
+        if (play := next(unmade, None)) is None:
             return None
-        outcome = Outcome.NO_VERDICT if play.is_measured else play.outcome
+        outcome: str = Outcome.NO_VERDICT if play.is_measured else play.outcome
+        if play.is_fully_checked:
+            outcome = "the call before failed without showing the fault"
         return f"{outcome} ({'; '.join(play.reasons)})" if play.reasons else outcome
 
     @property

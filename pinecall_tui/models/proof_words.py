@@ -52,6 +52,8 @@ def fixed(proof: ProofEvidence) -> Answer:
         return Answer(NO, f"{why}, and {proof.rate(BEFORE)} before{better}{share}")
     if unplayed := sum(not trial.series.pairs.total for trial in proof.cases):
         return Answer(UNKNOWN, f"{why}; {count(unplayed, 'case')} not yet measured on both sides")
+    if proof.owed_for_unmeasured:
+        return Answer(UNKNOWN, f"{why}; {proof.unmeasured(AFTER)} more could not be measured")
     if _is_below_min_held(proof):
         return Answer(UNKNOWN, f"{why}; {proof.min_held:.0%} have to hold")
     return Answer(UNKNOWN, f"{why}: {'a batch is unfinished' if is_better else 'it could be luck'}")
@@ -113,6 +115,16 @@ def limits(proof: ProofEvidence) -> list[str]:
             f"On the {count(len(unread), 'case')} that the diagnosis never read, "
             f"{proof.rate(BEFORE, unread)} plays broke before and {after} after."
         )
+    if unmeasured := proof.unmeasured(AFTER):
+        said.append(
+            f"{count(unmeasured, 'play')} after could not be measured, and "
+            f"{proof.unmeasured(BEFORE)} before. Those after count against the fix."
+        )
+    if broken := sum(trial.rate(AFTER).broken > 0 for trial in proof.distinct_left_out):
+        said.append(
+            f"This leaves out {count(broken, 'case')} of the same group that broke after this "
+            "change, in another proof."
+        )
     if proof.others and proof.is_fixed == YES and proof.has_broken_others == NO:
         times = min(trial.times_checked for trial in proof.others)
         said.append(
@@ -128,6 +140,8 @@ def how_to_continue(proof: ProofEvidence) -> str:
     again = "Prove it again: it continues from the plays so far."
     if proof.interruption or proof.is_fixed == YES or not proof.pairs.total:
         return again
+    if proof.owed_for_unmeasured:
+        return f"Too many calls after failed. Check that the change is not the cause. {again}"
     if not proof.rate(BEFORE).broken and not proof.pairs_owed:
         return (
             f"The fault never showed, so it is rare, or before has the fix already. {again} "

@@ -11,7 +11,7 @@ from pinecall_tui.core.text import Json
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.proof import Proof, ProofSide
 from pinecall_tui.models.proof_evidence import Stage
-from pinecall_tui.models.proof_plays import ProofPlay
+from pinecall_tui.models.proof_plays import AFTER, ProofPlay
 from pinecall_tui.models.proof_trial import Trial
 from pinecall_tui.store import inbox, runs
 from pinecall_tui.store.files import Store
@@ -36,17 +36,38 @@ def proof_by_id(store: Store, proof_id: str) -> Proof | None:
 
 
 def with_kept_plays(store: Store, proof: Proof) -> Proof:
-    """Whichever proof played them, as long as it had the same two sides."""
+    """Whichever proof played them. Choosing another before does not undo what after did."""
     sql = (
         "select golden, side, outcome, checks, run, call, cost_usd from proof_plays"
-        " where agent = ? and before = ? and after = ? order by id"
+        " where agent = ?1 and (before = ?2 or side = ?4) and after = ?3 and outcome != ?5"
+        " order by id"
     )
+    wanted = {*proof.trials, *(trial.digest for trial in proof.left_out)}
+    rows = store.state.rows(sql, [*_sides_of(proof), AFTER, Outcome.PLAYING])
     plays: dict[str, list[ProofPlay]] = {}
-    for digest, side, outcome, checks, *rest in store.state.rows(sql, _sides_of(proof)):
-        if digest in proof.trials:
+    for digest, side, outcome, checks, *rest in rows:
+        if digest in wanted:
             play = ProofPlay(side, Outcome(outcome), store.state.parsed(checks), *rest)
             plays.setdefault(digest, []).append(_with_reasons(store, play))
     return proof.with_plays(plays)
+
+
+def unfinished_plays(store: Store, proof: Proof) -> dict[tuple[str, str], set[tuple[str, int]]]:
+    """By run and side, those that were still to come when a proof stopped following it."""
+    sql = (
+        "select run, side, golden, number from proof_plays"
+        " where agent = ? and before = ? and after = ? and outcome = ? order by id"
+    )
+    found: dict[tuple[str, str], set[tuple[str, int]]] = {}
+    for run, side, digest, number in store.state.rows(sql, [*_sides_of(proof), Outcome.PLAYING]):
+        found.setdefault((run, side), set()).add((digest, number))
+    return found
+
+
+def drop_unfinished_plays(store: Store, run_id: str) -> None:
+    with store.state.transaction() as connection:
+        sql = "delete from proof_plays where run = ? and outcome = ?"
+        connection.execute(sql, [run_id, Outcome.PLAYING])
 
 
 def save_proof(store: Store, proof: Proof) -> None:
@@ -56,6 +77,7 @@ def save_proof(store: Store, proof: Proof) -> None:
         "after": asdict(proof.after),
         "cases": [_kept_trial(trial) for trial in proof.cases],
         "others": [_kept_trial(trial) for trial in proof.others],
+        "left_out": [_kept_trial(trial) for trial in proof.left_out],
     }
     store.prepare_state()
     with store.state.transaction() as connection:
@@ -71,7 +93,8 @@ def save_plays(store: Store, proof: Proof, plays: Mapping[tuple[str, int], Proof
         "insert into proof_plays"
         " (agent, before, after, golden, number, side, run, call, outcome, checks, cost_usd)"
         " values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) on conflict (run, golden, number) do update"
-        " set outcome = excluded.outcome, checks = excluded.checks, cost_usd = excluded.cost_usd"
+        " set outcome = excluded.outcome, checks = excluded.checks, cost_usd = excluded.cost_usd,"
+        " call = excluded.call"
     )
     with store.state.transaction() as connection:
         for key, play in plays.items():
@@ -120,6 +143,7 @@ def _proof_of(store: Store, body: str | None) -> Proof | None:
         after=ProofSide(**kept["after"]),
         cases=cases,
         others=tuple(_trial_of(store, trial) for trial in kept["others"]),
+        left_out=tuple(_trial_of(store, trial) for trial in kept["left_out"]),
         stage=Stage.DONE,
     )
     return with_kept_plays(store, proof)

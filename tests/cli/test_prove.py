@@ -1,5 +1,9 @@
 """`prove`, on the real gateway."""
 
+import json
+import shlex
+
+from pinecall_tui.core.text import REPORT_MARK
 from tests.support import lines
 from tests.support.repositories import new_repository, own_git_settings  # noqa: F401
 
@@ -44,6 +48,73 @@ def test_a_code_fix_is_proven_with_no_run_made_beforehand(cli, org, project, tmp
     assert (proof.json["pairs"]["total"], proof.json["plays"]) == (5, 11)
     assert "consent" in proof.json["cases"][0]["before"]["reasons"][-1]
     assert report.read_text().startswith("## ✅ Proven: `consent on front-desk`")
+    assert report.read_text().endswith(f"{REPORT_MARK}\n")
+
+
+def test_a_second_try_does_not_hide_what_the_first_broke(cli, org, project):
+    case = org.case()
+    keep_goldens(project, "books-after-a-yes")
+    know(org, lines.TEMPTING_FIX)
+    know(org, lines.TEMPTING_FIX, CURE)
+
+    proof = cli("prove", case["group"], "--json", "--approve")
+    assert answers(proof) == ("yes", "yes", "yes", 1)
+    assert (proof.json["fix"], proof.json["others"][0]["regression"]) == ("settings", True)
+    assert (proof.json["approved"], org.cases("pending")) == ([], [case])
+
+
+def test_a_code_edit_that_newly_breaks_a_check_of_a_red_golden_is_blamed(cli, org, project):
+    case = org.case()
+    keep_goldens(project)
+    turns = [{"say": "Anything on Thursday?"}, {"say": "Yes, please."}]
+    expect = {"tools": ["book_visit"], "says": ["Never said"]}
+    golden = project / "agents/front-desk/test/goldens/books.json"
+    golden.write_text(json.dumps({"name": "books", "turns": turns, "expect": expect}))
+    new_repository(project)
+    know(org, CURE)
+    edit_prompt(project, lines.TEMPTING_FIX)
+
+    proof = cli("prove", case["group"], "--json")
+    assert (answers(proof), proof.json["fix"]) == (("yes", "yes", "yes", 1), "both")
+    assert blames(proof) == {("books", "says"): "already broken", ("books", "tools"): "regression"}
+
+
+def test_asking_again_continues_and_approving_leaves_a_newcomer_waiting(cli, org, model):
+    case = org.case()
+    org.hold(org.admin)
+    know(org, CURE)
+    model.luck(grounded=0.5, seed=15)
+    capped = cli("prove", case["group"], "--json", "--max-plays", "3")
+    assert answers(capped) == ("yes", "unknown", "no", 2)
+    assert f"about {capped.json['more_plays']} more plays" in capped.json["next"]
+
+    # Another version with the same content is the same change.
+    know(org, "We open at nine.")
+    know(org, CURE)
+    shown = cli("prove", case["group"])
+    assert shown.code == 0
+    assert "5 of 7 plays broke before" in shown.out
+    assert "6 of them from earlier" in shown.out
+
+    model.luck()
+    know(org, "We open at nine.")
+    newcomer = org.case(lines.SPANISH)
+    know(org, CURE)
+    [approving] = [row for row in shown.out.splitlines() if "--approve" in row]
+    approved = cli(*shlex.split(approving)[1:], "--json").json
+    assert (approved["approved"], approved["new_plays"]) == ([case["name"]], 0)
+    assert org.cases("pending") == [newcomer]
+
+
+def test_a_golden_that_cannot_be_checked_is_named_before_anything_is_played(cli, org, project):
+    case = org.case()
+    know(org, CURE)
+    golden = project / "agents/front-desk/test/goldens/new.json"
+    for expect, words in (({}, "checks nothing"), ({"tools": ["book_vist"]}, "book_vist")):
+        golden.write_text(json.dumps({"name": "new", "turns": [{"say": "Hi"}], "expect": expect}))
+        refused = cli("prove", case["name"])
+        assert (refused.code, "new.json" in refused.err, words in refused.err) == (2, True, True)
+    assert org.api()("GET", "/v1/evals/runs")["runs"] == []
 
 
 def test_without_a_process_of_ones_own_nothing_is_played(cli, org):

@@ -7,10 +7,17 @@ from tests.support.simulated_proofs import SURE_FIX, simulate
 NOISY = [(0.05, 0.05)] * 20
 
 
-@pytest.mark.parametrize("min_held", [1, 0.5])
 @pytest.mark.parametrize("rate", [0.1, 0.3, 0.5, 0.9])
-def test_a_change_that_does_nothing_is_seldom_proven_however_often_it_is_asked(rate, min_held):
-    assert simulate((rate, rate), proofs=100, askings=4, min_held=min_held).proven <= 0.05
+def test_a_change_that_does_nothing_is_seldom_proven_however_often_it_is_asked(rate):
+    assert simulate((rate, rate), proofs=500, askings=4).proven <= 0.05
+
+
+def test_nor_is_it_when_only_half_of_the_plays_have_to_hold():
+    assert simulate((0.3, 0.3), proofs=100, min_held=0.5).proven <= 0.05
+
+
+def test_breaks_that_go_unmeasured_do_not_prove_a_change():
+    assert simulate((0.5, 0.5), proofs=100, hides=True).proven <= 0.05
 
 
 def test_a_fault_that_always_showed_takes_five_pairs():

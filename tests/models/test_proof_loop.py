@@ -1,5 +1,6 @@
 """What a proof plays, and what it makes of it, with no gateway."""
 
+import itertools
 import random
 from dataclasses import replace
 
@@ -116,10 +117,40 @@ def test_an_outage_stops_it_early_with_the_cause_and_spends_nothing_after():
     assert ask(proof).exit_code == 0
 
 
-def test_a_play_before_waits_for_a_partner_that_is_measured():
+def test_an_outage_after_costs_more_plays_and_is_never_a_no():
     proof = ask(unplayed(), lambda d, side: (outage if side == AFTER else fixed)(d, side))
-    assert (proof.exit_code, counts(proof.cases, BEFORE)) == (2, [5])
-    assert counts(ask(proof).cases, BEFORE) == [5]
+    assert (proof.exit_code, proof.unmeasured(AFTER)) == (2, 10)
+    assert [ask(proof).exit_code, ask(ask(proof)).exit_code] == [2, 0]
+
+
+def test_a_change_that_turns_the_fault_into_timeouts_is_not_proven():
+    turns = itertools.cycle([outage, fixed])
+    proof = ask(
+        ask(unplayed(), draw := lambda d, s: (next(turns) if s == AFTER else fixed)(d, s)), draw
+    )
+    assert (proof.exit_code, proof.rate(AFTER).broken) == (2, 0)
+    assert "30 more could not be measured" in proof_words.fixed(proof).why
+
+
+def test_a_base_that_only_crashes_has_not_shown_the_fault():
+    def draw(_digest, side):
+        return play_of(side, grounded=True, call=side == AFTER)
+
+    proof = ask(unplayed(), draw)
+    assert (proof.exit_code, proof.rate(BEFORE).measured) == (2, 0)
+    assert "failed without showing the fault" in proof.interruption
+
+
+def test_dismissing_the_cases_that_were_unlucky_does_not_prove_the_rest():
+    def draw(digest, side):
+        return play_of(side, grounded=(side == AFTER) == (digest != "case-1"))
+
+    refuted = ask(unplayed(6), draw)
+    lucky, unlucky, *rest = refuted.cases
+    picked = replace(refuted, cases=(lucky, *rest), left_out=(unlucky,))
+    assert (refuted.exit_code, picked.pairs.against) == (1, 1)
+    assert ask(picked, draw).pairs.wins > 5
+    assert "leaves out 1 case" in proof_words.limits(picked)[0]
 
 
 @pytest.mark.parametrize("unmeasured", ["case-6", "golden-1"])

@@ -54,14 +54,20 @@ class Tally:
     most_pairs: int
 
 
-def simulate(fault, others=(), *, proofs, seed=1, cases=1, askings=1, **options):
-    """`fault`, and each of `others`, is the share of plays that break before and after."""
+def simulate(fault, others=(), *, proofs, seed=1, cases=1, askings=1, hides=False, **options):
+    """`fault`, and each of `others`, is the share of plays that break before and after.
+
+    With `hides`, a play after that would have broken times out instead.
+    """
     dice = random.Random(seed)
     start = unplayed(cases, len(others), **options)
     rates = dict(zip(start.trials, [*[fault] * cases, *others], strict=True))
 
     def draw(digest, side):
-        return play_of(side, **{JUDGE: dice.random() >= rates[digest][side != BEFORE]})
+        held = dice.random() >= rates[digest][side != BEFORE]
+        if hides and side != BEFORE and not held:
+            return ProofPlay(side, Outcome.OUTAGE)
+        return play_of(side, **{JUDGE: held})
 
     ended = []
     for _ in range(proofs):

@@ -64,6 +64,7 @@ def prove(
         judge=subject.judge,
         cases=lineup.cases,
         others=lineup.others,
+        left_out=lineup.left_out,
         base=request.base,
         before_version=request.before_version,
         max_plays=request.max_plays or default_max_plays(len(lineup.cases)),
@@ -116,14 +117,16 @@ def _without_newcomers(session: Session, proof: Proof) -> Proof:
         return proof
     seen = {trial.case_id for trial in kept.cases}
     cases = tuple(trial for trial in proof.cases if trial.case_id in seen)
-    if not cases or not (left_out := len(proof.cases) - len(cases)):
+    newcomers = tuple(trial for trial in proof.cases if trial.case_id not in seen)
+    if not (cases and newcomers):
         return proof
-    note = f"{count(left_out, 'case')} joined after the proof, and stayed out of it."
-    return replace(proof, cases=cases).with_notes(note)
+    note = f"{count(len(newcomers), 'case')} joined after the proof, and stayed out of it."
+    return replace(proof, cases=cases, left_out=(*proof.left_out, *newcomers)).with_notes(note)
 
 
 def _play_to_the_end(player: GatewayPlayer) -> Proof:
     try:
+        player.collect_unfinished()
         return play_until_known(player.proof, player.play)
     except SideChanged as change:
         proof = replace(player.proof, out_of_date=str(change))
@@ -163,4 +166,6 @@ def kept_proof(session: Session, *subject_ids: str, offline: bool) -> Proof | No
 
 def approve_proven(session: Session, proof: Proof) -> list[Case]:
     """Those that it proved and that still wait. One that a colleague has decided stays theirs."""
+    if proof.cases_to_approve and (why := why_out_of_date(session, proof)):
+        raise Problem(f"Nothing was approved. {why} Prove it again.")
     return decide_each_now(session, proof.cases_to_approve, Verdict(APPROVED))

@@ -3,9 +3,10 @@
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import product
 
 from pinecall_tui.actions.groups.sides import Sides
-from pinecall_tui.actions.runs.play import Plan, StoppedFollowing, play
+from pinecall_tui.actions.runs.play import Plan, StoppedFollowing, follow_again, play
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
@@ -13,7 +14,7 @@ from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.proof import Proof
 from pinecall_tui.models.proof_plays import AFTER, BEFORE, ProofPlay
 from pinecall_tui.models.runs import DECLARED, PROOF_AFTER, PROOF_BEFORE, Run
-from pinecall_tui.store import proofs
+from pinecall_tui.store import proofs, runs
 
 # By the golden's digest, and which of its plays in the run it is.
 _Plays = dict[tuple[str, int], ProofPlay]
@@ -50,29 +51,59 @@ class GatewayPlayer:
             self._play_run(side, digests, repeat)
         return replace(self.proof, playing_side=None, playing={})
 
+    def collect_unfinished(self) -> None:
+        """The gateway plays on after a stop, and stopping must not be a way to lose a bad play.
+
+        A run whose process has ended since is dropped: that end may be what broke its calls.
+        """
+        store = self._session.store
+        for (run_id, side), wanted in proofs.unfinished_plays(store, self.proof).items():
+            run = runs.run_by_id(store, run_id)
+            process = run.setup.process if run and run.setup else None
+            if run and process and process.app == self._sides[side].process.app:
+                run = follow_again(self._session, run, self._stop)
+                digests = [digest for digest, _ in wanted if self._is_in(run, digest)]
+                found = self._plays_in(run, side, digests, 0)
+                self._keep(run, {key: found[key] for key in found.keys() & wanted})
+            proofs.drop_unfinished_plays(store, run_id)
+            proof = proofs.with_kept_plays(store, self.proof)
+            self._show(replace(proof, earlier_plays=len(proof.plays)))
+
+    def _is_in(self, run: Run, digest: str) -> bool:
+        return digest in self._goldens and (self._goldens[digest].name, DECLARED) in run.cells
+
+    def _keep(self, run: Run, plays: _Plays) -> None:
+        if why := self._why_out_of_date(self.proof):
+            proofs.drop_unfinished_plays(self._session.store, run.id)
+            raise SideChanged(why)
+        proofs.save_plays(self._session.store, self.proof, plays)
+
     def _runs_for(self, times: Mapping[str, int]) -> list[tuple[int, list[str]]]:
         """A run repeats all its goldens alike, and cannot tell two of one name apart."""
-        runs: list[tuple[int, dict[str, str]]] = []
+        batches: list[tuple[int, dict[str, str]]] = []
         for digest, repeat in times.items():
             name = self._goldens[digest].name
-            fitting = (named for same, named in runs if same == repeat and name not in named)
+            fitting = (named for same, named in batches if same == repeat and name not in named)
             if (named := next(fitting, None)) is None:
-                runs.append((repeat, named := {}))
+                batches.append((repeat, named := {}))
             named[name] = digest
-        return [(repeat, list(named.values())) for repeat, named in runs]
+        return [(repeat, list(named.values())) for repeat, named in batches]
 
     def _play_run(self, side: str, digests: list[str], repeat: int) -> None:
         proof, goldens = self.proof, [self._goldens[digest] for digest in digests]
         kept: _Plays = {}
+        awaited: _Plays = {}
 
         def keep(run: Run, *, has_ended: bool = False) -> None:
+            if not awaited:
+                to_play = ProofPlay(side, Outcome.PLAYING, run=run.id)
+                awaited.update(dict.fromkeys(product(digests, range(repeat)), to_play))
+                proofs.save_plays(self._session.store, proof, awaited)
             found = self._plays_in(run, side, digests, repeat if has_ended else 0)
             if not (new := {key: play for key, play in found.items() if kept.get(key) != play}):
                 return
             # Before a play is shown, so that no edit made in answer to it can undo it.
-            if why := self._why_out_of_date(proof):
-                raise SideChanged(why)
-            proofs.save_plays(self._session.store, proof, new)
+            self._keep(run, new)
             kept.update(new)
             to_come = {
                 digest: number

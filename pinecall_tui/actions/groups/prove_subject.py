@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pinecall_tui import gateway
-from pinecall_tui.actions.cases.find import find_case, find_group, is_group_id
+from pinecall_tui.actions.cases.find import find_case, find_group, is_group_id, read_members
 from pinecall_tui.actions.runs import suite
 from pinecall_tui.actions.runs.preflight import located
 from pinecall_tui.actions.runs.select import Selection, choose_suite
@@ -34,12 +34,15 @@ class Subject:
     judge: str | None = None
     # The ids of the cases that the group's diagnosis was made without.
     unread: set[str] = field(default_factory=set)
+    # The rest of the group.
+    left_out: list[Case] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Lineup:
     cases: tuple[Trial, ...]
     others: tuple[Trial, ...]
+    left_out: tuple[Trial, ...]
     # By digest.
     goldens: dict[str, Playable]
     notes: list[str]
@@ -64,12 +67,15 @@ def find_subject(session: Session, name: str) -> Subject:
         raise Problem(reason)
     if not is_group_id(name):
         case = find_case(session, name)
-        return Subject(name, case.id, case.agent, [case])
+        members = read_members(session, [case.group] if case.group else [])
+        rest = [member for member in members if member.id != case.id]
+        return Subject(name, case.id, case.agent, [case], left_out=rest)
     group, members = find_group(session, name)
     if not (cases := [case for case in members if case.status != DISMISSED]):
         raise Problem(f"{name} has no case that is waiting or approved. Reopen one to prove it.")
     unread = unread_by_diagnosis(group, members)
-    return Subject(name, group.id, group.agent, cases, group.judge, unread)
+    dismissed = [case for case in members if case.status == DISMISSED]
+    return Subject(name, group.id, group.agent, cases, group.judge, unread, dismissed)
 
 
 def line_up(session: Session, subject: Subject) -> Lineup:
@@ -80,10 +86,16 @@ def line_up(session: Session, subject: Subject) -> Lineup:
     judges = gateway.judges.list_judges(session.gateway, subject.agent)
     questions = {judge["name"]: judge["question"] for judge in judges}
     goldens, cases, others = dict[str, Playable](), list[Trial](), list[Trial]()
-    for case, golden in zip(subject.cases, own, strict=True):
-        goldens.setdefault(digest := _digest(golden, questions), golden)
+
+    def trial_of(case: Case, golden: Playable) -> Trial:
         checks = checks_of_judge(golden.golden, subject.judge) if subject.judge else ()
-        cases.append(Trial(case.name, digest, case.id, case, checks, case.id in subject.unread))
+        digest = _digest(golden, questions)
+        return Trial(case.name, digest, case.id, case, checks, case.id in subject.unread)
+
+    for case, golden in zip(subject.cases, own, strict=True):
+        cases.append(trial_of(case, golden))
+        goldens.setdefault(cases[-1].digest, golden)
+    left_out = tuple(trial_of(case, suite.of_case(session, case)) for case in subject.left_out)
     for golden in everything.goldens:
         if (digest := _digest(golden, questions)) not in goldens:
             goldens[digest] = golden
@@ -93,7 +105,7 @@ def line_up(session: Session, subject: Subject) -> Lineup:
     notes = [warning for warning in everything.warnings if suite.REPAIR_NOTICE not in warning]
     if repaired := sum(golden.is_repaired for golden in goldens.values()):
         notes.append(f"{count(repaired, 'case was', 'cases were')} {suite.REPAIR_NOTICE}")
-    return Lineup(tuple(cases), tuple(others), goldens, notes)
+    return Lineup(tuple(cases), tuple(others), left_out, goldens, notes)
 
 
 def _digest(golden: Playable, questions: Mapping[str, str]) -> str:

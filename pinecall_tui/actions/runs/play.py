@@ -115,6 +115,12 @@ def follow(session: Session, run_id: str, progress: Progress) -> Run:
         return follower.follow(Run(follower.env, (gateway.runs.read_run(session.gateway, run_id),)))
 
 
+def follow_again(session: Session, run: Run, stop: threading.Event) -> Run:
+    """A stored run that we stopped following, until the part that it had reached ends."""
+    with _Follower(session, lambda run: None, stop) as follower:
+        return follower.follow(run)
+
+
 def _setup_of(session: Session, plan: Plan, warn: Callable[[str], object]) -> RunSetup:
     versions = versions_to_play(
         session, plan.agent, plan.process.corner, plan.version, is_spoken=bool(plan.line)

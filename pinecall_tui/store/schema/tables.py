@@ -145,7 +145,7 @@ class ProofPlayRecord(StateTable, table=True):
 
     __tablename__ = "proof_plays"
     __table_args__ = (
-        Index("proof_plays_by_sides", "agent", "before", "after"),
+        Index("proof_plays_by_sides", "agent", "after"),
         Index("proof_plays_by_run", "run", "golden", "number", unique=True),
     )
 

@@ -75,7 +75,7 @@ CREATE TABLE proof_plays (
 	PRIMARY KEY (id)
 );
 CREATE UNIQUE INDEX proof_plays_by_run ON proof_plays (run, golden, number);
-CREATE INDEX proof_plays_by_sides ON proof_plays (agent, "before", "after");
+CREATE INDEX proof_plays_by_sides ON proof_plays (agent, "after");
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('outbox',1);
 COMMIT;
