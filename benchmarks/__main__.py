@@ -12,6 +12,7 @@ from benchmarks.peers import measure_peers
 from benchmarks.simulations import measure_simulations
 from benchmarks.strain import measure_far, measure_syncing
 from benchmarks.suite_cost import measure_suite
+from benchmarks.two_agents import measure_two_agents
 from benchmarks.verbs import measure_verbs
 
 PARTS = {
@@ -21,6 +22,7 @@ PARTS = {
     "idle": measure_idle,
     "verbs": measure_verbs,
     "suite": measure_suite,
+    "agents": measure_two_agents,
     "simulations": measure_simulations,
 }
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         settings,
         simulations,
         specs,
+        stalls,
         write_through,
     )
 else:

@@ -15,6 +15,7 @@ Json = dict[str, Any]
 REPORT_MARK = "<!-- Written by pinecall-tui -->"
 # Spaces that come with pasted text.
 ODD_SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u205f\u3000]")
+_LONGEST_TYPO = 200
 _KEY = re.compile(r"\bpc_(live|test|ops)_[\w-]{8,}")
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -108,7 +109,8 @@ def slug_of(text: str, words: int = 6) -> str:
 
 def suggestion(typed: str, known: list[str]) -> str:
     """` Did you mean x?`, or nothing when no known name is close."""
-    close = difflib.get_close_matches(typed, known, n=1)
+    # Comparing two names takes time by the product of their lengths.
+    close = len(typed) <= _LONGEST_TYPO and difflib.get_close_matches(typed, known, n=1)
     return f" Did you mean {close[0]}?" if close else ""
 
 

@@ -44,6 +44,7 @@ class TickList(RowList):
         super().__init__()
         self.section, self.heading = section, Bar()
         self.field = Field(hint=section.hint) if section.parse else None
+        self.on_tick: Callable[[], object] = lambda: None
         self._paint()
 
     def _paint(self, cursor: int | None = None) -> None:
@@ -59,6 +60,7 @@ class TickList(RowList):
         tally = f"{len(section.ticked)} of {len(options)}" if section.ticked else section.when_none
         name: Span = (f"  {section.name}  ", "accent")
         self.heading.show([Item((name, ("" if section.is_single else tally, "muted")))])
+        self.on_tick()
 
     def paint_row(self, index: int, width: int, palette: Colours) -> list[Segment]:
         """Only the list that has the focus shows a cursor."""
@@ -112,10 +114,23 @@ class Checklist(Dialog):
         lines: Sequence[Line] = (),
         verb: str = "Choose",
         check: Callable[[Ticks], object] = lambda ticks: None,
+        more_lines: Callable[[Ticks], Sequence[Line]] = lambda ticks: (),
+        other: Answer | None = None,
     ) -> None:
-        super().__init__(title, lines, [Answer("enter", verb, lambda: then(self.ticks))])
+        """`more_lines` follow what is ticked. `other` is a second answer, checked as the first."""
+        answers = [Answer("enter", verb, lambda: then(self.ticks)), *filter(None, [other])]
+        super().__init__(title, lines, answers)
         self.lists = [TickList(section) for section in sections]
         self._check, self._hints = check, Bar()
+
+        def show_lines() -> None:
+            self.page.show([*lines, *more_lines(self.ticks)])
+            if self.is_mounted:
+                self.fit()
+
+        for tick_list in self.lists:
+            tick_list.on_tick = show_lines
+        show_lines()
 
     @property
     def ticks(self) -> Ticks:
@@ -169,7 +184,7 @@ class Checklist(Dialog):
         self.fit()
 
     def finish(self, then: Callable[[], object]) -> None:
-        if then is self.answers[0].then:
+        if any(then is answer.then for answer in self.answers):
             for tick_list in self.lists:
                 tick_list.take_typed()
             self._check(self.ticks)

@@ -99,7 +99,10 @@ class Form(Dialog):
         verb: str = "Save",
         check: Callable[[Values], object] = lambda values: None,
         subject: Hashable = None,
+        lead: Callable[[Values], Sequence[Line]] | None = None,
     ) -> None:
+        """`lead` takes the place of `lines`, and follows what is typed in one-line fields."""
+        lines = lead({blank.name: blank.value for blank in blanks}) if lead else lines
         fields = {blank.name: blank.make_field() for blank in blanks}
         # In a long field, enter starts a new line.
         has_long = any(isinstance(field, TextField) for field in fields.values())
@@ -108,7 +111,7 @@ class Form(Dialog):
         self._blanks, self._fields, self._check = blanks, fields, check
         self._at_first = {name: field.value for name, field in fields.items()}
         self._drafts, self._key = drafts_of(self.app), (title, subject)
-        self._has_draft = False
+        self._has_draft, self._lead = False, lead
         self._help_is_for: Widget | None = None
         self._scroll, self._help = VerticalScroll(can_focus=False), Page(id="help")
         self._help.can_focus = False
@@ -163,6 +166,11 @@ class Form(Dialog):
                 field.parent.set_class(field is self.focused, "-focused")
         if self._help_is_for is not self.focused:
             self._show_help()
+
+    def on_input_changed(self) -> None:
+        if self._lead:
+            self.page.show(self._lead(self.values))
+            self.fit()
 
     def on_text_area_selection_changed(self) -> None:
         self.call_after_refresh(self._scroll_to_focus)

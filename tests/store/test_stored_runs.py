@@ -4,6 +4,8 @@ import time
 import weakref
 from dataclasses import replace
 
+import pytest
+
 from pinecall_tui.actions.runs.compare import fetch_sides, original_side
 from pinecall_tui.actions.runs.suite import of_case
 from pinecall_tui.models.cases import Case
@@ -14,6 +16,7 @@ from pinecall_tui.store.runs import ASKED, PROMPT, list_runs, list_summaries, ru
 from pinecall_tui.sync.full_pass import run_full_pass
 from pinecall_tui.sync.pull import pull_call
 from pinecall_tui.sync.runs import pull_played_call, pull_runs
+from pinecall_tui.views.runs.marks import run_span
 from tests.support import lines
 from tests.support.made_logs import conversation, crash, made_call
 from tests.support.made_runs import PRICE, made_run, play_suite
@@ -131,3 +134,13 @@ def test_an_erased_calls_words_leave_its_evidence_and_its_outcome_stays():
     save_run(store, run)
     assert files_containing(store, "Zebulonia") == []
     assert run_by_id(store, "run_1").tally == {"broken": 1}
+
+
+@pytest.mark.parametrize("status", ["dnoe", "Done", "cancelled", ""])
+def test_a_run_in_a_state_that_we_do_not_know_has_not_held(status):
+    store = offline_session().store
+    save_run(store, made_run(1, {"a": "held"}, status=status))
+    run, [listed] = run_by_id(store, "run_1"), list_summaries(store, "sandbox")
+    assert (run.exit_code, listed.has_held) == (2, False)
+    assert run_span(listed)[1] != "good"
+    assert f'"{status}"' in run.error

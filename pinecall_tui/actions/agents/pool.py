@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -118,12 +118,13 @@ class AgentPool:
             with self._lock:
                 self._users[process.app] -= 1
 
-    def stop_all_but(self, keep: Collection[str]) -> None:
+    def stop(self, agent: str) -> None:
+        """It stays listed until it has ended, so that `close` would wait for it too."""
+        for local in self.agents.values():
+            if local.agent == agent:
+                local.stop()
         with self._lock:
-            leaving = [local for local in self.agents.values() if local.agent not in keep]
-            self.agents = {key: local for key, local in self.agents.items() if local.agent in keep}
-        for local in leaving:
-            local.stop()
+            self.agents = {key: local for key, local in self.agents.items() if local.agent != agent}
 
     def close(self) -> None:
         with self._lock:

@@ -3,19 +3,20 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
-def run_in_background(name: str, work: Callable[[], object]) -> Future[None]:
+def run_in_background(name: str, work: Callable[[], T]) -> Future[T]:
     """A daemon thread, since Python waits for an executor's threads at exit."""
-    future = Future[None]()
+    future = Future[T]()
 
     def run() -> None:
         try:
-            work()
-        except Exception as error:
+            future.set_result(work())
+        except BaseException as error:
             future.set_exception(error)
-        else:
-            future.set_result(None)
 
     threading.Thread(target=run, name=name, daemon=True).start()
     return future

@@ -107,11 +107,13 @@ def play(
     return replace(run, has_more=False)
 
 
-def follow(session: Session, run_id: str, progress: Progress) -> Run:
+def follow(
+    session: Session, run_id: str, progress: Progress, stop: threading.Event | None = None
+) -> Run:
     """A run that is going already."""
 
     session.store.prepare()
-    with _Follower(session, progress, None) as follower:
+    with _Follower(session, progress, stop) as follower:
         return follower.follow(Run(follower.env, (gateway.runs.read_run(session.gateway, run_id),)))
 
 

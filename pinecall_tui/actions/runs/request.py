@@ -10,6 +10,7 @@ from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import KeyRefused, Problem, Refused
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.run_summary import CellKey, RunSummary
 from pinecall_tui.models.runs import DECLARED, AgentProcess, Run
 from pinecall_tui.models.settings import CORNERS, Version
 from pinecall_tui.store.runs import list_summaries
@@ -40,6 +41,8 @@ class RunOptions:
     models: list[str]
     # Of the process's corner, newest first.
     versions: list[Version]
+    # What a play of each cell last cost, in dollars.
+    paid: dict[CellKey, float]
 
 
 def read_options(session: Session, agent: str, process: AgentProcess) -> RunOptions:
@@ -61,7 +64,17 @@ def read_options(session: Session, agent: str, process: AgentProcess) -> RunOpti
         goldens,
         [model for model in models if "/" in model],
         sorted(versions, key=lambda version: -version.number),
+        {
+            key: usd
+            for run in reversed(earlier)
+            if not _is_spoken(run)
+            for key, usd in run.costs.items()
+        },
     )
+
+
+def _is_spoken(run: RunSummary) -> bool:
+    return bool(run.setup and run.setup.is_spoken)
 
 
 def _if_allowed(read: Callable[[], list[T]]) -> list[T]:

@@ -1,5 +1,6 @@
 """From what a user typed to the goldens and cases of each agent. Files need no gateway."""
 
+import functools
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -93,8 +94,9 @@ def choose_files(
     if selection.has_files and not selection.paths:
         sources = {agent: project.goldens_folders(agent) for agent in agents}
     names = []
-    for typed in selection.paths:
-        if found := _located(project, agents, typed):
+    by_file_name = functools.cache(lambda: _by_file_name(project, agents))
+    for typed in dict.fromkeys(selection.paths):
+        if found := _located(project, agents, typed) or by_file_name().get(composed(typed)):
             for agent, path in found:
                 sources[agent].append(path)
         else:
@@ -102,8 +104,9 @@ def choose_files(
     chosen = _read_all(sources)
     if selection.has_files:
         _refuse_strays(project, agents, selection, chosen)
+    taken = {(agent, golden.name) for agent, own in chosen.items() for golden in own}
     for agent, golden in _named(project, agents, names):
-        if golden.name not in {known.name for known in chosen[agent]}:
+        if (agent, golden.name) not in taken:
             chosen[agent].append(golden)
     return {
         agent: [golden for golden in chosen[agent] if selection.matches(golden.name)]
@@ -120,18 +123,23 @@ def _choose_cases(session: Session, agent: str, selection: Selection) -> list[Pl
 
 
 def _located(project: Project, agents: Sequence[str], typed: str) -> list[tuple[str, Path]]:
-    """A path as typed, else a file of that name among the goldens; each with its agent."""
-    folders = [(agent, folder) for agent in agents for folder in project.goldens_folders(agent)]
+    """What is at the path as typed, with its agent. Empty when nothing is there."""
     meant = (as_on_disk(Path(name)) for name in (typed, f"{typed}.json"))
-    path = next(filter(os.path.lexists, meant), None)
-    if path is None:
-        files = ((agent, file) for agent, folder in folders for file in golden_files(folder))
-        name = composed(typed)
-        return [
-            (agent, file) for agent, file in files if name in map(composed, (file.name, file.stem))
-        ]
+    if (path := next(filter(os.path.lexists, meant), None)) is None:
+        return []
+    folders = [(agent, folder) for agent in agents for folder in project.goldens_folders(agent)]
     below = [pair for pair in folders if real_path(pair[1]).is_relative_to(real_path(path))]
     return below or [(_owner(project, agents, path), path)]
+
+
+def _by_file_name(project: Project, agents: Sequence[str]) -> dict[str, list[tuple[str, Path]]]:
+    """The files among the goldens, each with its agent, by name with and without its ending."""
+    found: dict[str, list[tuple[str, Path]]] = {}
+    for agent in agents:
+        for file in (file for top in project.goldens_folders(agent) for file in golden_files(top)):
+            for name in {file.name, file.stem}:
+                found.setdefault(composed(name), []).append((agent, file))
+    return found
 
 
 def _owner(project: Project, agents: Sequence[str], path: Path) -> str:
@@ -172,12 +180,12 @@ def _refuse_strays(
 ) -> None:
     """Those that the user would expect to be played: all, or those below the typed paths."""
     played = {real_path(golden.path) for own in chosen.values() for golden in own}
-    asked = [real_path(Path(typed)) for typed in selection.paths]
+    asked = {real_path(Path(typed)) for typed in selection.paths}
     if strays := [
         sentence
         for file, sentence in stray_goldens(project, agents).items()
         if real_path(file) not in played
-        and (not asked or any(map(real_path(file).is_relative_to, asked)))
+        and (not asked or asked & {real_path(file), *real_path(file).parents})
     ]:
         raise Problems(strays)
 
@@ -189,10 +197,11 @@ def _named(
     if not names:
         return []
     filed = _read_all({agent: project.goldens_folders(agent) for agent in agents})
-    known = [golden.name for own in filed.values() for golden in own]
+    known = dict.fromkeys(golden.name for own in filed.values() for golden in own)
     if missing := next((name for name in names if name not in known), None):
-        hint = suggestion(missing, known) or " `test --list` names them; a case takes --case."
+        hint = suggestion(missing, list(known)) or " `test --list` names them; a case takes --case."
         raise Problem(f"No file, folder or golden is named {missing}.{hint}")
+    wanted = set(names)
     return [
-        (agent, golden) for agent, own in filed.items() for golden in own if golden.name in names
+        (agent, golden) for agent, own in filed.items() for golden in own if golden.name in wanted
     ]

@@ -36,7 +36,7 @@ class ChosenSpecs:
 def split_paths(project: Project, typed: Sequence[str]) -> tuple[list[str], list[Path]]:
     """Those that name goldens, and those that name specs. A folder may be in both."""
     paths = {name: as_on_disk(Path(name)) for name in typed}
-    of_specs = [name for name in typed if _specs_at(paths[name])]
+    of_specs = dict.fromkeys(name for name in typed if _specs_at(paths[name]))
     of_goldens = [
         name for name in typed if name not in of_specs or _has_goldens(project, paths[name])
     ]

@@ -18,6 +18,7 @@ from pinecall_tui.actions.simulations.preflight import (
     why_not_simulate,
 )
 from pinecall_tui.actions.simulations.simulate import DEFAULT_TURNS, MAX_TURNS, Simulation
+from pinecall_tui.actions.stalls import reporting_stalls
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.parsing import add_noise_flags, within
@@ -73,7 +74,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     names, options = _names_of(args), _options_of(args)
-    with open_session(args) as session, AgentPool(session, on_start=output.say_starting) as pool:
+    with (
+        open_session(args) as session,
+        AgentPool(session, on_start=output.say_starting) as pool,
+        reporting_stalls(session, output.warn),
+    ):
         session.identify()
         if why := why_not_simulate(session):
             raise Problem(why)

@@ -59,6 +59,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="play each test N times",
     )
     add_min_held_flag(add, "the share of a test's plays that must hold")
+    add(
+        "--jobs",
+        type=within(int, 1, _MOST_JOBS),
+        default=_JOBS,
+        metavar="N",
+        help=f"how many agents' suites, or specs, play at once (default: {_JOBS})",
+    )
     add("--watch", action="store_true", help="play again when code or a test is saved")
     add(
         "--wait", action="store_true", help="if the agent has a run in progress, wait for it to end"
@@ -75,13 +82,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=within(int, 1, 24 * 3600),
         metavar="SECONDS",
         help="how long the judge may take over an answer (default: the spec's own, or 120)",
-    )
-    add(
-        "--jobs",
-        type=within(int, 1, _MOST_JOBS),
-        default=_JOBS,
-        metavar="N",
-        help=f"how many calls to run at once (default: {_JOBS})",
     )
     add("--in-writing", action="store_true", help="play `mode: voice` specs as written calls")
     add("--verbose", action="store_true", help="print every conversation in full")

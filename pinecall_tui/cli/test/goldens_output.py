@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Mapping
 
 from pinecall_tui.actions.runs.run_suite import SuiteResult
 from pinecall_tui.cli import output
@@ -17,20 +18,27 @@ from pinecall_tui.views.runs.results import cell_document
 _BAR_CELLS = 20
 
 
-def show_progress(run: Run) -> None:
-    if not (sys.stderr.isatty() and run.cells):
-        return
-    total = len(run.cells) * (run.setup.repeat if run.setup else 1)
+def show_progress(runs: Mapping[str, Run | None]) -> None:
+    """One line for all the agents that are playing."""
+    if sys.stderr.isatty() and runs:
+        words = (_progress_words(agent, run, len(runs)) for agent, run in runs.items())
+        output.progress("   ".join(words))
+
+
+def _progress_words(agent: str, run: Run | None, agents: int) -> str:
+    if not (run and run.cells):
+        return f"Starting {agent}"
+    total, width = len(run.cells) * run.repeat, _BAR_CELLS // agents
     played = sum(len(cell.plays) for cell in run.cells.values())
-    filled = min(_BAR_CELLS * played // total, _BAR_CELLS)
+    filled = min(width * played // total, width)
     broken = sum(cell.outcome.is_fault for cell in run.cells.values())
     now = next((cell for cell in run.cells.values() if cell.outcome == Outcome.PLAYING), None)
     parts = [
-        f"{run.agent} {'█' * filled}{'░' * (_BAR_CELLS - filled)} {played}/{total}",
+        f"{agent} {'█' * filled}{'░' * (width - filled)} {played}/{total}",
         f"{broken} broken" if broken else "",
-        cell_title(run, now) if now else "",
+        cell_title(run, now) if now and agents == 1 else "",
     ]
-    output.progress(" · ".join(filter(None, parts)))
+    return " · ".join(filter(None, parts))
 
 
 def print_run(args: argparse.Namespace, run: Run, result: SuiteResult) -> None:

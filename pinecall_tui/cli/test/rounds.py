@@ -9,6 +9,7 @@ from pinecall_tui.actions.runs.select import choose_files
 from pinecall_tui.actions.runs.watch import Save, Watched, watch
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.specs.select import ChosenSpecs
+from pinecall_tui.actions.stalls import reporting_stalls
 from pinecall_tui.cli import output, streams
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.test.goldens import GoldenRounds
@@ -47,13 +48,12 @@ def play_rounds(args: argparse.Namespace) -> int:
 
 
 def _open_pool(args: argparse.Namespace, session: Session) -> AgentPool:
-    def say_starting(agent: str) -> None:
+    def note_debugger(_agent: str) -> None:
         if args.inspect:
             output.note("Node's debugger listens on 127.0.0.1:9229.")
-        output.say_starting(agent)
 
     options = PoolOptions(args.file, args.inspect, args.attach, args.team)
-    return AgentPool(session, options, on_start=say_starting)
+    return AgentPool(session, options, on_start=note_debugger)
 
 
 def _not_run(problem: Problem) -> Result:
@@ -92,6 +92,10 @@ class _Rounds:
         write_reports(self._args, self.results, self._session.store if has_calls else None)
 
     def play(self) -> None:
+        with reporting_stalls(self._session, output.warn):
+            self._play_what_is_due()
+
+    def _play_what_is_due(self) -> None:
         due_agents = self._due_agents
         played = self._goldens.play(
             [agent for agent in self._goldens.agents if agent in due_agents], self._chosen

@@ -3,9 +3,11 @@
 import argparse
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, wait
+from functools import partial
 from pathlib import Path
 
 from pinecall_tui.actions.agents.pool import AgentPool
+from pinecall_tui.actions.calls.background import run_in_background
 from pinecall_tui.actions.specs.runner import SpecRunner
 from pinecall_tui.actions.specs.select import ChosenSpecs
 from pinecall_tui.cli import output
@@ -33,7 +35,11 @@ class SpecRounds:
 
     def play(self, chosen: ChosenSpecs) -> None:
         agents = dict.fromkeys(spec.agent for spec in chosen.specs if not spec.needs_voice)
-        processes = {agent: self._process_or_why_not(agent) for agent in agents}
+        starting = {
+            agent: run_in_background(f"starting {agent}", partial(self._pool.process_for, agent))
+            for agent in agents
+        }
+        processes = {agent: self._process_or_why_not(agent, starting[agent]) for agent in agents}
         if any(isinstance(process, AgentProcess) for process in processes.values()):
             self._note_judging()
         try:
@@ -61,9 +67,12 @@ class SpecRounds:
             output.note("Each spec is a real call, which the gateway judges like any other.")
         self._has_noted_judging = True
 
-    def _process_or_why_not(self, agent: str) -> AgentProcess | str:
+    def _process_or_why_not(self, agent: str, starting: Future[AgentProcess]) -> AgentProcess | str:
+        output.say_starting(agent)
+        while not starting.done():
+            wait([starting], _POLL_S)
         try:
-            process = self._pool.process_for(agent)
+            process = starting.result()
         except Problem as problem:
             return str(problem)
         if warning := self._pool.not_yours_warning(agent, process):

@@ -1,6 +1,6 @@
 """Which agent a screen of one agent shows, while all of them are in view."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from pinecall_tui.actions.agents.choose import known_agents, suggest_agent
 from pinecall_tui.core.errors import Problem
@@ -34,12 +34,6 @@ def ask_for_agent(context: AppContext, then: Callable[[], object]) -> None:
         context.chosen_agent = agent
         then()
 
-    pick_agent(context, agents, now, choose)
-
-
-def pick_agent(
-    context: AppContext, agents: Sequence[str], near: str | None, then: Callable[[str], object]
-) -> None:
     options: list[tuple[str, list[Span]]] = [(agent, [(agent, "plain")]) for agent in agents]
-    cursor = agents.index(near) if near in agents else 0
-    context.app.push_screen(Picker("Which agent?", options, then, cursor=cursor))
+    cursor = agents.index(now) if now in agents else 0
+    context.app.push_screen(Picker("Which agent?", options, choose, cursor=cursor))

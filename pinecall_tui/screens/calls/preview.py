@@ -97,7 +97,7 @@ class CallPreview:
         return not (call and call.entries and _last_seq(call) >= (row.wire.get("last_seq") or 0))
 
     def _watch(self, row: CallRow) -> None:
-        def finished(done: Future[None]) -> None:
+        def finished(done: Future[Call]) -> None:
             post(self.context.app, done.result)
             self.context.reload_soon()
 

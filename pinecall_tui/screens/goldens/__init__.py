@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from pinecall_tui.screens.goldens import (
         cell_screen,
         diff_screen,
+        repeats_form,
         run_list,
         runner,
         screen,

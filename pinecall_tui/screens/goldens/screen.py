@@ -1,6 +1,7 @@
 """Runs of goldens: each as a matrix of goldens by models, the keys that play more, and specs."""
 
 import functools
+from collections.abc import Sequence
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -10,6 +11,7 @@ from pinecall_tui.actions.agents.choose import known_agents
 from pinecall_tui.actions.runs.request import RunRequest, broken_again
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
+from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import RUNNING, AgentProcess, Cell, Run
 from pinecall_tui.screens.agents.start import with_process
@@ -20,7 +22,7 @@ from pinecall_tui.screens.goldens.cell_screen import CellScreen
 from pinecall_tui.screens.goldens.diff_screen import show_diff
 from pinecall_tui.screens.goldens.run_list import RunList
 from pinecall_tui.screens.goldens.runner import RunStarter
-from pinecall_tui.screens.goldens.start_dialog import ask_agent, ask_what_to_play
+from pinecall_tui.screens.goldens.start_dialog import ask_agents, ask_to_play_all, ask_what_to_play
 from pinecall_tui.screens.specs.save_dialog import save_as_golden
 from pinecall_tui.screens.specs.tab import SpecsTab
 from pinecall_tui.store.runs import RUN_LIST
@@ -265,11 +267,16 @@ class GoldensScreen(Frame):
             self._last_requests[request.agent, env] = request
             begin(request, process)
 
-        def ask(agent: str) -> None:
-            last = self._last_requests.get((agent, env), RunRequest(agent, env))
+        def ask(picked: Sequence[str]) -> None:
+            if len(picked) > 1:
+                ask_to_play_all(self.context, picked, begin)
+                return
+            last = self._last_requests.get((picked[0], env), RunRequest(picked[0], env))
             ask_what_to_play(self.context, last, chosen, to_watch=to_watch)
 
-        ask_agent(self.context, agents, self.list.run.agent if self.list.run else None, ask)
+        near = self.list.run.agent if self.list.run else None
+        # Production is confirmed one agent at a time.
+        ask_agents(self.context, agents, near, ask, offers_all=not to_watch and env != PRODUCTION)
 
     def _agents_in_view(self) -> list[str]:
         if self.session.agent:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pinecall_tui.core.text import count, one_line
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import Cell, Run
-from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, width_of
+from pinecall_tui.views.lines import Line, Span, cut, fit, line, paragraphs, width_of
 from pinecall_tui.views.runs.differences import model_lines
 from pinecall_tui.views.runs.marks import (
     cell_span,
@@ -22,7 +22,7 @@ from pinecall_tui.views.runs.marks import (
 
 _GAP = "   "
 _INDENT = "  "
-_NARROWEST_NAME = 24
+_NARROWEST_NAME, _LONGEST_NAME = 24, 200
 _METRICS = ("held", "latency", "cost")
 
 
@@ -55,7 +55,8 @@ def cell_title(run: Run, cell: Cell) -> str:
 
 
 def _matrices(run: Run, width: int) -> Iterator[list[Line]]:
-    labels: list[Span] = [(one_line(name), "plain") for name in run.goldens]
+    # Every row is padded to the longest name.
+    labels: list[Span] = [(cut(one_line(name), _LONGEST_NAME), "plain") for name in run.goldens]
     names: list[Span] = [("", "plain"), *labels, *((name, "muted") for name in _METRICS)]
     least = len(_INDENT) + min(_width(names), _NARROWEST_NAME)
     bands: list[list[list[Span]]] = [[]]

@@ -149,7 +149,7 @@ def test_a_busy_agent_is_named_and_can_be_waited_for(cli, org, model, monkeypatc
     theirs = GOODBYE | {"name": "theirs"}
     body = {"agent": "front-desk", "goldens": [theirs]}
     monkeypatch.setattr(
-        "pinecall_tui.cli.test.goldens.follow",
+        "pinecall_tui.cli.test.agent_suite.follow",
         lambda *given: (model.restore(), play.follow(*given))[1],
     )
     first = org.api()("POST", "/v1/evals/run", body)["id"]

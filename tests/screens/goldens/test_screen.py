@@ -153,3 +153,46 @@ async def test_production_asks_first_and_a_run_started_elsewhere_appears(org, tm
         user.burst("space", "k", "space", "D")
         await user.sees_no("Runs 2")
         await user.sees("added", "price")
+
+
+async def test_the_dialog_prices_repeats_and_the_run_is_judged_by_its_share(org, model, tmp_path):
+    folder = tmp_path / "test/goldens"
+    folder.mkdir(parents=True)
+    (folder / "price.json").write_text(json.dumps(PRICE))
+    org.hold(org.admin)
+    model.luck(grounded=0.5)
+    async with open_app(org, agent="front-desk", size=(80, 24), project=tmp_path) as user:
+        await user.press("3", "r")
+        await user.sees("1 call, with no earlier play")
+        await user.press("n", "0")
+        await user.sees("Repeat takes a whole number")
+        user.burst("backspace", "4", "tab", *"25%")
+        await user.sees("4 calls", "1 of 4 plays must hold")
+        await user.press("enter")
+        await user.sees("front-desk: ✓ 1/1 held")
+        [run] = runs_of(org)
+        assert len(run["calls"]) == 4 and run["matrix"]["failures"]
+
+        await user.press("r")
+        await user.sees("4 calls, about $", "1 of 4 plays must hold")
+
+
+async def test_all_agents_play_at_once_and_one_that_cannot_is_named(org, model, tmp_path):
+    for agent in ("billing", "front-desk"):
+        folder = tmp_path / "agents" / agent / "test/goldens"
+        folder.mkdir(parents=True)
+        (folder / "hello.json").write_text(json.dumps(HELLO))
+    org.hold(org.admin)
+    async with open_app(org, project=tmp_path) as user:
+        await user.press("3", "r")
+        await user.sees("All of them")
+        await user.press("G", "enter")
+        await user.sees("billing is left out", "1 call,")
+        org.hold(org.admin, agent="billing")
+        model.pause("agent")
+        user.burst("escape", "r", "G", "enter")
+        await user.sees("Run all agents", "2 calls,")
+        await user.press("enter")
+        await user.until(lambda: [run["status"] for run in runs_of(org)] == ["running"] * 2)
+        model.restore()
+        await user.until(lambda: user.screen.count("✓ 1/1") >= 2)
