@@ -79,3 +79,18 @@ def test_an_outage_is_not_taken_for_a_case_that_holds(org, pool, model):
     result = shrink_case(pool, case, max_plays=1)
     assert (result.ending, result.path, result.exit_code) == (Ending.ERROR, None, 2)
     assert "model outage" in result.cause
+
+
+def test_a_step_is_followed_to_its_new_turn_and_a_demand_is_not_shrunk(org, pool):
+    def written(name, *turns):
+        golden = {"name": name, "turns": [{"say": "Hi"}, *turns], "expect": {"says": ["zebra"]}}
+        route = f"/v1/agents/front-desk/cases/{name}"
+        return Case.from_wire(org.api()("PUT", route, {"golden": golden}))
+
+    step = {"say": lines.GROUNDED, "then": [{"reply": {"not": ["euros"]}}]}
+    shrunk = shrink_case(pool, written("step", step), max_plays=4)
+    assert (shrunk.golden["turns"], shrunk.golden["expect"]) == ([step], {})
+
+    refused = shrink_case(pool, written("demand"))
+    assert (refused.exit_code, refused.path, refused.plays) == (2, None, 2)
+    assert "broke only on says" in refused.cause
