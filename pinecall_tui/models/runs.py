@@ -55,7 +55,7 @@ class AgentProcess:
 
 @dataclass(frozen=True)
 class ProofTag:
-    """The proof that a run was played for."""
+    """The proof that a run was played for, or the shrinking if its purpose is SHRINK."""
 
     # `Proof.id`, which all of its runs share.
     id: str
@@ -86,7 +86,7 @@ class RunSetup:
     part_count: int = 1
     # When we last waited to start the next part.
     waited_at: float = 0.0
-    # PROOF_BEFORE or PROOF_AFTER, for a run that a proof played.
+    # PROOF_BEFORE or PROOF_AFTER, for a run that a proof played; or SHRINK.
     purpose: str = ""
     proof: ProofTag | None = None
     # What each of `goldens` asks to be checked, in their order.

@@ -92,9 +92,11 @@ async def test_progress_keeps_coming_while_it_waits_behind_a_run(org, model):
     assert waiting[0] < waiting[1]
 
 
-@pytest.mark.parametrize("action", ["play", "shrink"])
+@pytest.mark.parametrize("action", ["play", "shrink", "prove"])
 async def test_cancelling_stops_the_plays_and_the_server_goes_on(org, project, model, action):
     case = org.case("Hello.", lines.GROUNDED)
+    code = project / "agents/front-desk/agent.py"
+    code.write_text(code.read_text().replace("Be brief,", "Be kind,"))
     model.pause("agent")
     async with connect(org) as client:
         arguments = {"action": action, "subject": case["name"], "repeat": 5}

@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+import uuid
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -24,7 +25,7 @@ from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.long_calls import turn_seqs
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.plays import Play
-from pinecall_tui.models.runs import SHRINK, Run, cut_name
+from pinecall_tui.models.runs import SHRINK, ProofTag, Run, cut_name
 from pinecall_tui.models.shrink_rule import DEFAULT_MAX_PLAYS, Cut, Search, more_whole_plays
 from pinecall_tui.models.shrinking import Ending, Shrinking
 from pinecall_tui.project.goldens import WouldOverwrite, write_golden
@@ -57,7 +58,8 @@ def shrink_case(
     filed = {file.name: file.path for file in project_goldens(session.project, case.agent)}
     cases = gateway.cases.list_cases(session.gateway, agent=case.agent).cases
     process = pool.process_for(case.agent, SANDBOX)
-    plan = Plan(case.agent, [whole], process, purpose=SHRINK)
+    tag = ProofTag(uuid.uuid4().hex, case.id, case.name)
+    plan = Plan(case.agent, [whole], process, purpose=SHRINK, proof=tag)
     shrinker = _Shrinker(
         session, plan, Shrinking(case, max_plays, whole.golden), on_progress, stop or pool.closed
     )
