@@ -148,8 +148,7 @@ class _Shrinker:
                 raise
             ending, cause = Ending.ERROR, str(problem)
         now = replace(self._now, ending=ending, cause=cause, stage="")
-        was_cut_short = ending in (Ending.STOPPED, Ending.ERROR)
-        if not now.kept or (was_cut_short and len(now.kept) == len(now.turns)):
+        if not now.kept or (ending != Ending.MINIMAL and len(now.kept) == len(now.turns)):
             return now
         return replace(now, golden=self._golden_of(now.kept, self._case.name))
 

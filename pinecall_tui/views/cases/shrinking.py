@@ -6,6 +6,9 @@ from pinecall_tui.models.shrinking import Ending, Shrinking
 from pinecall_tui.views.cases.golden import demands_of, moments_of_golden
 from pinecall_tui.views.lines import Line, line, paragraphs, warning_line
 
+_MORE_PLAYS = "`cases shrink --max-plays N` allows more."
+_COMES_AND_GOES = "The fault comes and goes, so one play that holds does not show a fix."
+
 
 def cost_words(case: Case, max_plays: int) -> str:
     turns = count(len(case.golden.get("turns") or ()), "turn")
@@ -39,30 +42,39 @@ def turn_lines(now: Shrinking) -> list[Line]:
 def headline(result: Shrinking) -> str:
     name, turns = result.case.name, count(len(result.turns), "turn")
     if result.golden is None:
-        why = result.cause or "It was stopped before a shorter cut had broken twice."
-        return f"{name} was not shrunk. {why}"
+        return f"{name} was not shrunk. {result.cause or _why_nothing_went(result)}"
     if len(result.kept) == len(result.turns):
         return f"{name} keeps its {turns}: nothing shorter broke {result.judge}."
     return f"Shrunk {name} from {turns} to {len(result.kept)}."
 
 
+def _why_nothing_went(result: Shrinking) -> str:
+    if result.ending == Ending.CAP:
+        return f"The plays ran out before a shorter cut had broken twice. {_MORE_PLAYS}"
+    return "It was stopped before a shorter cut had broken twice."
+
+
 def result_lines(result: Shrinking, shown_path: str) -> list[Line]:
+    """What went comes last, since a long call would push the rest off a small screen."""
     warnings = map(warning_line, result.warnings)
     if result.golden is None:
         return [line((headline(result), "warn")), *warnings]
     broke = f"{result.tally.broke} of its {count(result.tally.measured, 'play')}"
     facts = [
-        line(f"What is left broke {result.judge} in {broke}: {result.reason}"),
+        line(f"That broke {result.judge} in {broke}: {result.reason}"),
+        *[line(_COMES_AND_GOES)] * bool(result.tally.held),
         _ending_line(result),
         *map(line, _changes(result)),
         line((f"It took {count(result.plays, 'play')}{_price(result)}.", "muted")),
     ]
     saved = line("Saved as ", (shown_path, "accent"), ". The case is unchanged.")
+    turns = turn_lines(result)
+    went = [turn for at, turn in enumerate(turns) if at not in result.kept]
     return paragraphs(
-        [line((headline(result), "strong"))],
-        turn_lines(result),
+        [line((headline(result), "strong")), *(turns[at] for at in result.kept)],
         facts,
         [*[saved] * bool(result.path), *warnings],
+        [line(("What went", "strong")), *went] if went else [],
     )
 
 
@@ -70,10 +82,7 @@ def _ending_line(result: Shrinking) -> Line:
     if result.ending == Ending.MINIMAL:
         return line("Every turn that is left is needed.")
     if result.ending == Ending.CAP:
-        return warning_line(
-            "The plays ran out, so more turns may be able to go. `cases shrink --max-plays N` "
-            "allows more."
-        )
+        return warning_line(f"The plays ran out, so more turns may be able to go. {_MORE_PLAYS}")
     return warning_line(result.cause or "It was stopped, so more turns may be able to go.")
 
 

@@ -31,3 +31,11 @@ def test_a_case_that_does_not_break_is_exit_2_and_saves_nothing(org, model, cli)
     assert "did not break grounded in 2 plays" in shrunk.err
     assert not list(Path.cwd().rglob("*.json"))
     assert "Drop --prod" in cli("cases", "shrink", case["name"], "--prod").err
+
+
+def test_a_cap_that_comes_before_any_cut_saves_no_copy_of_the_case(org, cli):
+    case = org.case("Hello.", lines.GROUNDED)
+    org.hold()
+    shrunk = cli("cases", "shrink", case["name"], "--max-plays", "2", "--json")
+    assert (shrunk.code, shrunk.json["ending"], shrunk.json["path"]) == (2, "cap", None)
+    assert "The plays ran out before a shorter cut" in shrunk.err
