@@ -17,6 +17,10 @@ def sentences_of(problem: Problem) -> list[str]:
     return problem.sentences if isinstance(problem, Problems) else [str(problem)]
 
 
+class NoSuchCase(Problem):
+    """The cases were read, and none has that name."""
+
+
 class NotSignedIn(Problem):
     """No key was found anywhere."""
 

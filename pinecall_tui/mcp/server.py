@@ -1,6 +1,7 @@
 """One tool, `cases`, over stdio."""
 
 import itertools
+from collections.abc import Iterable
 from contextlib import closing
 from typing import Annotated, Any, Literal
 
@@ -14,7 +15,7 @@ from pydantic import Field
 from pinecall_tui import __version__
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import clean
+from pinecall_tui.core.text import clean, listed
 from pinecall_tui.mcp.tools import ACTIONS, Request, Result
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.repeats import MOST_REPEATS
@@ -27,8 +28,8 @@ DESCRIPTION = """Work on the calls that this project's Pinecall agents got wrong
 - shrink: before the fix, cut a long case to the turns that break its judge. It saves them as a \
 new golden file in the project, and the case stays as it is.
 - Edit the agent's code yourself.
-- play: play one case on the code as it is on disk. A fault may come and go, so one play that \
-holds proves nothing.
+- play: play one case, or a golden of the project such as the shrunk one, on the code as it is on \
+disk. A fault may come and go, so one play that holds proves nothing.
 - prove: after the fix, for a case or a group: was it reproduced, is it fixed, did others break? \
 It plays the code before and after your edit. Asking again continues the same proof.
 
@@ -41,6 +42,7 @@ _ANNOTATIONS = ToolAnnotations(
     read_only_hint=False, destructive_hint=True, idempotent_hint=False, open_world_hint=True
 )
 _PROGRESS_EVERY_S = 1.0
+_ARGUMENTS = ("action", "subject", "agent", "max_plays", "repeat")
 
 _MaxPlays = Annotated[
     int | None,
@@ -54,8 +56,19 @@ _Repeat = Annotated[
 ]
 
 
-def _run(action: str, agent: str | None, request: Request) -> Result:
+def _refuse_unknown(arguments: Iterable[str]) -> None:
+    """The SDK drops them, and the assistant would believe that they had applied."""
+    if unknown := [name for name in arguments if name not in _ARGUMENTS]:
+        raise Problem(
+            f"This tool does not take {listed(unknown, 'or')}, so nothing was done. It takes "
+            f"{listed(_ARGUMENTS)}. Only the user can choose a proof's before or its bar, or "
+            "act in production."
+        )
+
+
+def _run(action: str, agent: str | None, request: Request, arguments: Iterable[str]) -> Result:
     try:
+        _refuse_unknown(arguments)
         if action != "groups" and not request.subject:
             raise Problem(f"{action} needs a subject. The groups action lists them.")
         # A session for each call: the user may sign in while the server runs.
@@ -84,16 +97,21 @@ def build_server(default_agent: str | None = None) -> MCPServer:
     async def cases(
         action: Literal["groups", "brief", "play", "prove", "shrink"],
         context: Context[Any, Any],
-        subject: Annotated[str, Field(description="A case's name, or a group's id")] = "",
+        subject: Annotated[
+            str, Field(description="A case's or golden's name, or a group's id")
+        ] = "",
         agent: Annotated[str | None, Field(description="Only this agent's cases")] = None,
         max_plays: _MaxPlays = None,
         repeat: _Repeat = 1,
     ) -> CallToolResult:
         request = Request(subject.strip(), max_plays, repeat)
+        arguments = (context.request_context.params or {}).get("arguments") or {}
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(_attend, context, request)
             # A cancelled call waits for its thread, which ends the processes that it started.
-            result = await anyio.to_thread.run_sync(_run, action, agent or default_agent, request)
+            result = await anyio.to_thread.run_sync(
+                _run, action, agent or default_agent, request, arguments
+            )
             tasks.cancel_scope.cancel()
         return CallToolResult(
             content=[TextContent(text=result.text)],

@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.cases import find
@@ -11,10 +12,13 @@ from pinecall_tui.actions.groups.brief import cache_for_brief, write_brief
 from pinecall_tui.actions.runs.request import RunRequest
 from pinecall_tui.actions.runs.run_suite import run_suite
 from pinecall_tui.actions.runs.select import Selection
+from pinecall_tui.actions.runs.suite import project_goldens
 from pinecall_tui.actions.session import Session
-from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import Json
+from pinecall_tui.core.errors import NoSuchCase, Problem
+from pinecall_tui.core.text import Json, count, listed
 from pinecall_tui.models.cases import PENDING
+from pinecall_tui.models.proof import IN_NEITHER
+from pinecall_tui.models.runs import Run
 from pinecall_tui.models.shrink_rule import DEFAULT_MAX_PLAYS
 from pinecall_tui.models.shrinking import Ending
 from pinecall_tui.views.cases import shrinking
@@ -22,7 +26,6 @@ from pinecall_tui.views.groups.brief import MOST_NAMED
 from pinecall_tui.views.groups.diagnosis import diagnosis_lines, group_heading
 from pinecall_tui.views.groups.proof import proof_lines
 from pinecall_tui.views.lines import line, paragraphs, plain_text
-from pinecall_tui.views.runs.marks import run_span
 from pinecall_tui.views.runs.report import run_lines
 
 
@@ -106,28 +109,58 @@ def shrink(session: Session, request: Request) -> Result:
     return Result(text, result.wire, is_error=result.ending == Ending.ERROR)
 
 
+def _what_to_play(session: Session, name: str) -> tuple[str, Selection, Path | None]:
+    """The agent too, and a golden's file. A case comes first, so no file can stand in for it."""
+    try:
+        case = find.find_case(session, name)
+    except NoSuchCase:
+        agents = [session.agent] if session.agent else session.project.agents()
+        files = {
+            agent: file.path
+            for agent in agents
+            for file in project_goldens(session.project, agent)
+            if file.name == name
+        }
+        if not files:
+            raise
+        if len(files) > 1:
+            raise Problem(
+                f"{listed(list(files))} each have a golden named {name}. Pick one with `agent`."
+            ) from None
+        [(agent, path)] = files.items()
+        return agent, Selection(has_nightly=False, only={name: None}), path
+    return case.agent, Selection(cases=[case.name], has_files=False, has_nightly=False), None
+
+
 def play_case(session: Session, request: Request) -> Result:
-    case = find.find_case(session, request.subject)
-    selection = Selection(cases=[case.name], has_files=False, has_nightly=False)
+    name = request.subject
+    agent, selection, path = _what_to_play(session, name)
+
+    def report(run: Run) -> None:
+        played = sum(len(cell.plays) for cell in run.cells.values())
+        request.report(f"{name}: {played} of {count(request.repeat, 'play')}")
+
     with request.open_pool(session) as pool:
-        pool.process_for(case.agent)
+        process = pool.process_for(agent)
         request.report("Waiting for the run to start, behind any that is going")
         result = run_suite(
             pool,
-            RunRequest(case.agent, session.env, selection, repeat=request.repeat, waits=True),
-            on_progress=lambda run: request.report(f"{case.name}: {run_span(run)[0]}"),
+            RunRequest(agent, session.env, selection, repeat=request.repeat, waits=True),
+            on_progress=report,
             stop=request.stop,
         )
     if (run := result.run) is None or result.error:
-        raise Problem(result.error or f"There is nothing to play for {case.agent}.")
-    written = [str(path) for path in result.reproductions]
-    more = [line(f"Its log and what the model was asked are in {path}") for path in written]
+        raise Problem(result.error or f"There is nothing to play for {agent}.")
+    written = [str(file) for file in result.reproductions]
+    more = [line(f"Its log and what the model was asked are in {file}") for file in written]
     more += [line(f"Warning: {warning}") for warning in result.warnings]
     [cell] = run.cells.values()
     return Result(
         plain_text(paragraphs(run_lines(run), more)),
         {
-            "case": case.name,
+            "case": None if path else name,
+            "path": path and str(path.absolute()),
+            "played_on": process.words,
             "outcome": cell.outcome,
             "held": run.has_held,
             "failures": [{"check": s.metric, "reason": s.reason} for s in cell.failures],
@@ -145,6 +178,11 @@ def prove_fix(session: Session, request: Request) -> Result:
         proof = prove.prove(
             pool, asked, lambda so_far: request.report(so_far.progress_words), request.stop
         )
+    # The proof's next step speaks to the user.
+    if proof.cases_to_approve:
+        proof = proof.with_notes("Tell the user that it is proven, and leave approving to them.")
+    elif proof.fix == IN_NEITHER:
+        proof = proof.with_notes("This tool takes no --base or --before. Leave those to the user.")
     return Result(plain_text(proof_lines(proof)), proof.wire)
 
 

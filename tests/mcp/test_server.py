@@ -1,6 +1,7 @@
 """The server as a process, through the SDK's own client."""
 
 import asyncio
+import json
 import os
 import sys
 
@@ -54,7 +55,10 @@ async def test_an_assistant_reads_shrinks_fixes_and_proves(org, project):
         code.write_text(
             code.read_text().replace("Be brief,", f"{lines.CURES['promises']} Be brief,")
         )
+        cut = (await ask("play", subject=shrunk["golden"]["name"])).structured_content
+        assert (cut["outcome"], cut["case"], cut["path"]) == ("held", None, shrunk["path"])
         proof = (await ask("prove", subject=group["id"])).structured_content
+        assert "leave approving to them" in proof["notes"][-1]
         assert proof["proven"] is True
         assert [trial["name"] for trial in proof["cases"]] == [case["name"]]
         assert [trial["name"] for trial in proof["others"]] == [shrunk["golden"]["name"]]
@@ -108,6 +112,24 @@ async def test_cancelling_stops_the_plays_and_the_server_goes_on(org, project, m
         await asyncio.to_thread(until, lambda: runs_of(org)[0]["status"] != "running")
         assert not (await client.call_tool("cases", {"action": "groups"})).is_error
     assert [len(run["calls"]) for run in runs_of(org)] == [1]
+
+
+async def test_an_argument_that_would_lower_the_bar_is_refused_and_not_dropped(org):
+    arguments = {"action": "prove", "subject": org.case()["name"], "min_held": 0.1, "base": "HEAD"}
+    async with connect(org) as client:
+        refused = await client.call_tool("cases", arguments)
+    assert refused.is_error
+    assert "does not take min_held or base" in refused.structured_content["error"]
+    assert runs_of(org) == []
+
+
+async def test_a_file_with_the_name_of_a_case_is_not_played_in_its_place(org, project):
+    name = org.case()["name"]
+    soft = {"name": name, "turns": [{"say": "Hello"}], "expect": {"not": ["zebra"]}}
+    (project / "agents/front-desk/test/goldens/soft.json").write_text(json.dumps(soft))
+    async with connect(org) as client:
+        played = await client.call_tool("cases", {"action": "play", "subject": name})
+    assert played.structured_content["outcome"] == "broken"
 
 
 async def test_production_is_out_of_reach(org, cli):

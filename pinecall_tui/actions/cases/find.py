@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.errors import NoSuchCase, Problem
 from pinecall_tui.core.text import command, listed, suggestion
 from pinecall_tui.models.cases import GROUP_PREFIX, PENDING, Case, CaseListing, Group, Headline
 from pinecall_tui.models.groups import merged_groups
@@ -95,7 +95,7 @@ def _only_case_named(session: Session, name: str, cases: list[Case]) -> Case:
         hint = (
             suggestion(name, [case.name for case in cases]) or " `pinecall-tui cases` lists them."
         )
-        raise Problem(f"No case{owner} is named {name}.{hint}")
+        raise NoSuchCase(f"No case{owner} is named {name}.{hint}")
     return named[0]
 
 
