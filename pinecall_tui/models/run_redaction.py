@@ -24,6 +24,10 @@ def alias_of(agent: str, name: str) -> str:
     return f"{_PREFIX}{digest[:12]}"
 
 
+def is_alias(name: str) -> bool:
+    return name.startswith(_PREFIX)
+
+
 @dataclass(frozen=True)
 class Redaction:
     agent: str

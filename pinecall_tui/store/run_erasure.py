@@ -83,6 +83,12 @@ def fill_parts_again(store: Store, call_ids: Collection[str]) -> None:
         store.state.empty_log()
 
 
+def fill_every_part_again(store: Store) -> None:
+    with writing(store.state) as session:
+        _fill_again(store, session, [""])
+    store.state.empty_log()
+
+
 def _fill_again(store: Store, session: Session, sought: Collection[str]) -> list[str]:
     calls = []
     for part_id in session.exec(select(col(RunPartRecord.id))).all():

@@ -30,13 +30,17 @@ def is_large(store: Store) -> bool:
     return max(in_groups, sum(inbox.tallies(store).values())) > LARGE
 
 
+def known_cases(store: Store, before: float) -> set[str]:
+    """The ids of those whose words we may have."""
+    known = inbox.ids_with_status(store) | runs.played_cases(store, before).keys()
+    return known | written_files.quoted_cases(store, before)
+
+
 def pull_whole_list(context: SyncContext) -> bool:
     """Megabytes for a large org: the app leaves that to a child."""
     store, asked_at = context.store, time.time()
     whole = cases.list_cases(context.gateway)
-    known = inbox.ids_with_status(store) | runs.played_cases(store, asked_at).keys()
-    known |= written_files.quoted_cases(store, asked_at)
-    gone = known - {case.id for case in whole.cases}
+    gone = known_cases(store, asked_at) - {case.id for case in whole.cases}
     has_changed = False
     if (
         gone

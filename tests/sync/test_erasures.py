@@ -128,6 +128,29 @@ def test_the_copy_of_a_token_that_was_replaced_is_cleaned_too(org, cli):
     assert places_of(WORD, store) == []
 
 
+@pytest.mark.parametrize("differs", ["address", "person"])
+def test_the_orgs_other_copy_is_cleaned_too(org, cli, proxy, project, differs):
+    case = org.case(SAID)
+    earlier = {"url": proxy.url} if differs == "address" else {"key": org.lead}
+    assert cli("test", "--case", case["name"], **earlier).code == 1
+    assert cli("sync", **earlier).code == 0
+    store = session_at(org.url, org.admin).store
+    assert places_of(WORD, store, project)
+    erase(org, case["source_call"])
+    # The new copy never sees the case, and the gateway's run still quotes it.
+    for _ in range(2):
+        synced(cli)
+        assert places_of(WORD, store, project) == []
+
+
+def test_a_fact_that_was_forgotten_at_another_address_stays_away(org, cli, proxy):
+    recalling_case(org, MARTA)
+    assert cli("sync", url=proxy.url).code == 0
+    assert cli("memory", "forget", MARTA, "--prod", "--yes", url=proxy.url).code == 0
+    synced(cli)
+    assert places_of("penicillin", session_at(org.url, org.admin).store) == []
+
+
 def recalling_case(org, contact, allergy="penicillin", env="production"):
     """The call that taught the fact, and the case of a later one that recalled it."""
     taught = org.chat(f"Hello, I am allergic to {allergy}.", contact=contact, env=env)

@@ -7,8 +7,9 @@ import pytest
 from pinecall_tui.actions.cases import throwaway
 from pinecall_tui.gateway.cases import list_groups
 from pinecall_tui.store import inbox
+from pinecall_tui.sync.full_pass import run_full_pass
 from tests.support import lines
-from tests.support.sessions import session_at
+from tests.support.sessions import session_at, synced_queue
 from tests.support.waiting import until
 
 
@@ -40,6 +41,19 @@ def test_what_was_refused_or_interrupted_is_finished_by_a_sync(org, session, pro
     assert "may have left a case" in throwaway.clear(session, left["source_call"])
     assert cli("sync", url=proxy.url).code == 0
     assert [case["id"] for case in org.cases()] == [kept["id"]]
+
+
+def test_a_colleagues_machine_keeps_a_diagnosis_from_before_the_test(org, session, cli, tmp_path):
+    group_id = org.case(lines.GROUNDED)["group"]
+    assert cli("cases", "propose", group_id).code == 0
+    call = org.case(lines.GROUNDED, env="sandbox")["source_call"]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PINECALL_TUI_HOME", str(tmp_path))
+        theirs = synced_queue(org.url, org.lead).inbox.session
+    assert throwaway.clear(session, call) is None
+    run_full_pass(theirs.sync_context)
+    assert inbox.size_of_group(theirs.store, group_id) == 1
+    assert inbox.group_by_id(theirs.store, group_id).proposal
 
 
 def test_a_diagnosis_outlives_a_test_case_of_its_group(org, session, cli):
