@@ -104,6 +104,7 @@ class HarnessApp(PatchedApp, inherit_bindings=False):
         assert self.context
         context = self.context
         context.background.start_sync()
+        context.background.finish_leftovers(functools.partial(warn, self))
         self.set_interval(30, context.reload_soon)
         warnings = list(self.config.warnings)
         if self.config.keys:

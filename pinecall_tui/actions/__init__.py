@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         drift,
         groups,
         judges,
+        leftovers,
         login,
         memory,
         monitors,

@@ -86,6 +86,18 @@ class Background:
 
         run_in_thread(self.post, self._new_sync, start)
 
+    def finish_leftovers(self, warn: Callable[[str], object]) -> None:
+        def finish() -> list[str]:
+            leftovers = import_module("pinecall_tui.actions.leftovers")
+            sentences: list[str] = leftovers.finish_leftovers(self.session)
+            return sentences
+
+        def tell(sentences: list[str]) -> None:
+            for sentence in sentences:
+                warn(sentence)
+
+        self.with_sync(lambda _: run_in_thread(self.post, finish, tell))
+
     def with_sync(self, action: Callable[["LiveSync"], object]) -> None:
         """Now, or as soon as sync has started."""
         if self.live_sync:

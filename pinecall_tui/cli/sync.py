@@ -1,16 +1,14 @@
 """`sync`: one pass, the outbox included."""
 
 import argparse
-from contextlib import suppress
 from functools import partial
 
 from pinecall_tui import sync
-from pinecall_tui.actions.cases import throwaway
+from pinecall_tui.actions.leftovers import finish_leftovers
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.core import paths
-from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count
 from pinecall_tui.models.decisions import CONFLICT, PAST_TENSE, REFUSED, Decision
 from pinecall_tui.store import inbox, outbox
@@ -29,8 +27,8 @@ def run(args: argparse.Namespace) -> int:
     with open_session(args) as session:
         output.progress("Syncing")
         session.identify()
-        with suppress(Problem):  # the marks stay for the next time
-            throwaway.sweep(session)
+        for sentence in finish_leftovers(session):
+            output.warn(sentence)
         report = sync.full_pass.run_full_pass(session.sync_context, partial(_agrees, args, session))
         stopped = [
             decision for decision in outbox.decisions(session.store) if not decision.is_unsent

@@ -15,6 +15,8 @@ from pinecall_tui.models.wire.runs import Failure, JudgeScore, Matrix, OpenedCal
 
 _PREFIX = "erased-case-"
 _NAME = re.compile(r"(.*?)( \((?:repeat|cut) \d+\))?", re.DOTALL)
+# The golden that `cases shrink` saves has its case's name and words.
+_SHRUNK = re.compile(r"(.*)-(shrunk(?:-\d+)?)", re.DOTALL)
 _Row = TypeVar("_Row", OpenedCall, Failure, ScoreRow)
 
 
@@ -38,6 +40,9 @@ class Redaction:
         found = _NAME.fullmatch(golden)
         if found and (alias := alias_of(self.agent, found[1])) in self.erased:
             return alias + (found[2] or "")
+        shrunk = _SHRUNK.fullmatch(found[1]) if found else None
+        if found and shrunk and (alias := alias_of(self.agent, shrunk[1])) in self.erased:
+            return f"{alias} ({shrunk[2]}){found[2] or ''}"
         return golden
 
     def is_gone(self, golden: str) -> bool:

@@ -14,7 +14,7 @@ from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store import tombstones
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
-from pinecall_tui.store.schema.tables import ErasureRecord, RunPartRecord
+from pinecall_tui.store.schema.tables import ErasureRecord, ProofRecord, RunPartRecord
 from pinecall_tui.store.specs import erase_words
 
 _PROSE = ("reason", "outcome", "error", "message")
@@ -71,6 +71,7 @@ def _erase(store: Store, keys: Collection[str], words: Iterable[str]) -> list[st
         for key in keys:
             session.merge(ErasureRecord(key=key, erased_at=now))
         calls = _fill_again(store, session, {*keys, *words})
+        _rename_in_proofs(store, session)
     store.state.empty_log()
     return calls
 
@@ -86,7 +87,19 @@ def fill_parts_again(store: Store, call_ids: Collection[str]) -> None:
 def fill_every_part_again(store: Store) -> None:
     with writing(store.state) as session:
         _fill_again(store, session, [""])
+        _rename_in_proofs(store, session)
     store.state.empty_log()
+
+
+def _rename_in_proofs(store: Store, session: Session) -> None:
+    """A proof keeps the names of the project's goldens, and a pulled one has its case's."""
+    for record in session.exec(select(ProofRecord)).all():
+        kept = store.state.parsed(record.body)
+        redaction = redaction_of(session, kept["agent"], record.asked_at)
+        for trial in (*kept["cases"], *kept["others"]):
+            if "name" in trial:
+                trial["name"] = redaction.name(trial["name"])
+        record.body = json.dumps(kept)
 
 
 def _fill_again(store: Store, session: Session, sought: Collection[str]) -> list[str]:

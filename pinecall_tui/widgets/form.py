@@ -13,10 +13,11 @@ from textual.widgets import Static
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import one_line
+from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.lines import Line, line
 from pinecall_tui.widgets.choice_field import ChoiceField
 from pinecall_tui.widgets.dialogs import Answer, Dialog
-from pinecall_tui.widgets.drafts import KEPT, drafts_of
+from pinecall_tui.widgets.drafts import FormDraft
 from pinecall_tui.widgets.field import Field
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page, rows_of
@@ -67,7 +68,8 @@ class Form(Dialog):
     """When `check` raises a Problem, the form shows it and stays open.
 
     However it closes, what was typed comes back in the next form with the same title and
-    `subject`. Call `drop_draft` once that has been saved.
+    `subject`. Call `drop_draft` once that has been saved. Give `quotes` where callers' words
+    may be typed, and `is_secret` where a key may be.
     """
 
     DEFAULT_CSS = """
@@ -100,6 +102,8 @@ class Form(Dialog):
         check: Callable[[Values], object] = lambda values: None,
         subject: Hashable = None,
         lead: Callable[[Values], Sequence[Line]] | None = None,
+        quotes: Quotes | None = None,
+        is_secret: bool = False,
     ) -> None:
         """`lead` takes the place of `lines`, and follows what is typed in one-line fields."""
         lines = lead({blank.name: blank.value for blank in blanks}) if lead else lines
@@ -110,8 +114,9 @@ class Form(Dialog):
         super().__init__(title, lines, [answer])
         self._blanks, self._fields, self._check = blanks, fields, check
         self._at_first = {name: field.value for name, field in fields.items()}
-        self._drafts, self._key = drafts_of(self.app), (title, subject)
         self._has_draft, self._lead = False, lead
+        self._draft = FormDraft(self.app, (title, subject), quotes, is_secret=is_secret)
+        self._is_filled = False
         self._help_is_for: Widget | None = None
         self._scroll, self._help = VerticalScroll(can_focus=False), Page(id="help")
         self._help.can_focus = False
@@ -134,7 +139,7 @@ class Form(Dialog):
         return {blank.name: blank.value for blank in self._blanks} | self.changes
 
     def drop_draft(self) -> None:
-        self._drafts.pop(self._key, None)
+        self._draft.keep({})
 
     def compose_fields(self) -> ComposeResult:
         width = max(cell_len(one_line(blank.label)) for blank in self._blanks) + 2
@@ -149,10 +154,10 @@ class Form(Dialog):
 
     def focus_first(self) -> None:
         self.app.clear_notifications()  # they would cover the buttons
-        for name, typed in self._drafts.get(self._key, {}).items():
+        for name, typed in self._draft.read().items():
             if field := self._fields.get(name):
                 self._fill(field, typed)
-        self._has_draft = bool(self.changes)
+        self._has_draft, self._is_filled = bool(self.changes), True
         self.set_focus(self._fields[self._blanks[0].name])
 
     def _fill(self, field: Field | TextField | ChoiceField, value: str) -> None:
@@ -232,7 +237,7 @@ class Form(Dialog):
         self._show_help()
 
     def finish(self, then: Callable[[], object]) -> None:
-        self._drafts[self._key] = self.changes
+        self._draft.keep(self.changes)
         if then is self.answers[0].then:
             try:
                 self._check(self.values)
@@ -245,4 +250,8 @@ class Form(Dialog):
     def action_cancel(self) -> None:
         super().action_cancel()
         if self.changes:
-            self.app.notify(KEPT)
+            self.app.notify(self._draft.kept_words)
+
+    def on_unmount(self) -> None:
+        if self._is_filled and not self._is_answered:  # the app is closing
+            self._draft.keep(self.changes)

@@ -1,13 +1,14 @@
 """One of a list, with a note."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from textual.app import ComposeResult
 
+from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.lines import Line, Span
 from pinecall_tui.widgets.dialogs import Picker
-from pinecall_tui.widgets.drafts import KEPT, drafts_of
+from pinecall_tui.widgets.drafts import FormDraft
 from pinecall_tui.widgets.text_field import TextField
 
 T = TypeVar("T")
@@ -15,7 +16,7 @@ _NOTE_ROWS = 3
 
 
 class NotePicker(Picker[T]):
-    """`then` reads `note`. The note comes back for the same `subject` until `drop_draft`."""
+    """`then` reads `note`. The note comes back for the same `quotes` until `drop_draft`."""
 
     DEFAULT_CSS = f"""
     NotePicker TextField, NotePicker TextField:focus {{ height: {_NOTE_ROWS}; margin: 1 2 0 2; }}
@@ -28,14 +29,14 @@ class NotePicker(Picker[T]):
         options: Sequence[tuple[T, Sequence[Span]]],
         then: Callable[[T], object],
         *,
-        subject: Hashable,
+        quotes: Quotes,
         lines: Sequence[Line],
         verb: str,
         note_hint: str,
     ) -> None:
         super().__init__(title, options, then, lines=lines, verb=verb)
-        self._drafts, self._key = drafts_of(self.app), (title, subject)
-        kept = self._drafts.get(self._key, {}).get("note", "")
+        self._draft = FormDraft(self.app, (title, quotes), quotes)
+        kept = self._draft.read().get("note", "")
         self._field = TextField(kept, hint=note_hint, submits_on_enter=True)
         self._field.submitted, self._field.stepped = self.submit, self.rows.move_by
 
@@ -51,13 +52,20 @@ class NotePicker(Picker[T]):
         self.set_focus(self._field)
 
     def drop_draft(self) -> None:
-        self._drafts.pop(self._key, None)
+        self._draft.keep({})
+
+    def _keep_draft(self) -> None:
+        self._draft.keep({"note": self.note} if self.note else {})
+
+    def on_unmount(self) -> None:
+        if not self._is_answered:  # the app is closing
+            self._keep_draft()
 
     def finish(self, then: Callable[[], object]) -> None:
-        self._drafts[self._key] = {"note": self.note or ""}
+        self._keep_draft()
         super().finish(then)
 
     def action_cancel(self) -> None:
         super().action_cancel()
         if self.note:
-            self.app.notify(KEPT)
+            self.app.notify(self._draft.kept_words)

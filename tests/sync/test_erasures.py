@@ -87,6 +87,20 @@ def test_an_erased_callers_words_leave_every_file(
     assert inbox.group_by_id(store, case["group"]).proposal
 
 
+def test_a_proof_and_a_run_lose_what_a_shrunk_golden_had_from_its_case(org, cli, project):
+    case, other = org.case(SAID), org.case(lines.DISCLOSED)
+    shrunk = project / "agents/front-desk/test/goldens/shrunk.json"
+    shrunk.write_text(json.dumps(case["golden"] | {"name": f"{case['name']}-shrunk"}))
+    store = session_at(org.url, org.admin).store
+    synced(cli)
+    assert cli("test", shrunk, "--markdown", "t.md").code == 1
+    assert cli("agent", "set", "--greeting", "Hi", "--agent", "front-desk").code == 0
+    assert cli("prove", other["name"], "--max-plays", "1").code == 1
+    erase(org, case["source_call"])
+    synced(cli)
+    assert places_of(WORD, store, project) == []
+
+
 def test_the_apps_sync_removes_a_brief(org, project):
     case, session = org.case(SAID), session_at(org.url, org.admin)
     sync = live.LiveSync(session.sync_context, lambda: session.sync_context, lambda _: None)

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager, closing
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.screens.frame.launch_options import LaunchOptions
+from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.widgets.form import Blank, Form
 from pinecall_tui.widgets.note_picker import NotePicker
 from tests.support.pilot import run_app
@@ -95,7 +96,7 @@ async def test_what_was_typed_comes_back_for_its_subject_until_it_is_dropped():
 
 async def test_a_note_keeps_its_lines_and_outlives_escape():
     def picker():
-        asked = {"subject": 1, "lines": [], "verb": "Dismiss", "note_hint": "Why"}
+        asked = {"quotes": Quotes(), "lines": [], "verb": "Dismiss", "note_hint": "Why"}
         return NotePicker("Which?", [("a", [("a", "plain")])], chosen.append, **asked)
 
     chosen = []

@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from pinecall_tui import gateway, sync
+from pinecall_tui import gateway, store, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import GatewayProblem, Problem
@@ -100,10 +100,11 @@ def overruled_knobs(session: Session, change: Change, since: int) -> list[str]:
         return []
     versions = read_versions(session, corner.agent, corner.name, offline=False)
     theirs: set[str] = set()
-    # A save records its author's name, and the gateway's own `apply` their id.
-    me = (session.identity.name, session.identity.actor)
     for newer, older in zip(versions, [*versions[1:], Version()], strict=False):
-        if newer.number > since and newer.author not in me:
+        # A save records only its author's name, which a colleague may share.
+        save = store.saves.Save(corner.agent, corner.name, newer.number)
+        is_ours = newer.author == session.identity.actor or store.saves.is_ours(session.store, save)
+        if newer.number > since and not is_ours:
             theirs.update(differing_knobs(older.config, newer.config))
     return [knob for knob in change.knobs if knob in theirs]
 

@@ -1,6 +1,6 @@
 """The one path of every write to settings: `check` before the user is asked, then `write`."""
 
-from pinecall_tui import gateway
+from pinecall_tui import gateway, store
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import (
     read_corner,
@@ -108,12 +108,48 @@ def _write(session: Session, change: Change) -> Corner:
         if now.newest.number != corner.newest.number:
             raise _moved(corner, corner.newest.number)
         corner = unpin(session, now)
-    refuse_under_canary(session, corner)
-    row = put_version(session, corner, Version(corner.newest.number, config, note=change.note))
-    saved = Corner(corner.agent, corner.name, corner.settings.after_save(corner.name, row))
-    if saved.newest.number != corner.newest.number:
-        _undo_if_canary_started(session, saved)
+    with store.saves.one_at_a_time(session.store):
+        refuse_under_canary(session, corner)
+        number = corner.newest.number
+        save = store.saves.Save(corner.agent, corner.name, number + 1)
+        # It stays after a kill, Ctrl+C or a lost reply, for `finish_saves`.
+        store.saves.begin(session.store, save)
+        try:
+            row = put_version(session, corner, Version(number, config, note=change.note))
+        except (Refused, Moved):
+            store.saves.end(session.store, save)
+            raise
+        saved = Corner(corner.agent, corner.name, corner.settings.after_save(corner.name, row))
+        undone = _undo_if_canary_started(session, saved) if saved.newest.number != number else None
+        store.saves.end(session.store, save)
+    if undone:
+        raise Problem(undone)
     return saved
+
+
+def finish_saves(session: Session) -> list[str]:
+    """Check the saves that were cut short. A sentence for each that a canary had started under."""
+    if not store.saves.unchecked(session.store):
+        return []
+    sentences = []
+    with store.saves.one_at_a_time(session.store):
+        for save in store.saves.unchecked(session.store):
+            try:
+                corner = read_corner(session, save.agent, save.corner)
+                canary, newest = corner.canary, corner.newest
+                # A canary that was set or changed since is its author's choice, as is a later save.
+                is_under_it = canary is not None and canary.set_at <= newest.set_at
+                is_ours = (newest.number, newest.author) == (save.number, session.identity.name)
+                if is_under_it and is_ours and (undone := _undo_if_canary_started(session, corner)):
+                    sentences.append(f"A save of {save.agent} was cut short. {undone}")
+                    refresh_cache(session, save.agent)
+            except GatewayProblem:  # the next time tries again
+                continue
+            except Problem as problem:
+                sentences.append(str(problem))
+                continue
+            store.saves.end(session.store, save)
+    return sentences
 
 
 def refuse_under_canary(session: Session, corner: Corner) -> None:
@@ -132,15 +168,19 @@ def refuse_under_canary(session: Session, corner: Corner) -> None:
 def put_version(session: Session, corner: Corner, over: Version) -> SettingsRow | None:
     """The bare request, for a caller that has dealt with the canary itself."""
     try:
-        return gateway.settings.write_settings(
-            session.home_gateway, corner.agent, corner.name, over
-        )
+        row = gateway.settings.write_settings(session.home_gateway, corner.agent, corner.name, over)
     except Refused as refusal:
         if refusal.status != 409 or "this corner is at" not in refusal.detail:
             raise
         raise _moved(corner, over.number) from None
     except Unreachable as problem:
         raise Unreachable(f"{problem} If the change arrived, the history shows it.") from None
+    # A save that changes nothing is answered with the version that was there.
+    if (version := Version.from_wire(row)).number != over.number:
+        store.saves.note_ours(
+            session.store, store.saves.Save(corner.agent, corner.name, version.number)
+        )
+    return row
 
 
 def _moved(corner: Corner, number: int) -> Moved:
@@ -150,18 +190,21 @@ def _moved(corner: Corner, number: int) -> Moved:
     )
 
 
-def _undo_if_canary_started(session: Session, saved: Corner) -> None:
-    """The gateway cannot make a save depend on there being no canary, so one can start under it."""
+def _undo_if_canary_started(session: Session, saved: Corner) -> str | None:
+    """The gateway cannot make a save depend on there being no canary, so one can start under it.
+
+    It says so when it has undone the save.
+    """
     client, agent, number = session.home_gateway, saved.agent, saved.newest.number
     try:
         canary = gateway.settings.read_canary(client, agent, saved.name)
     except GatewayProblem as problem:
         raise Unreachable(
             f"v{number} of {saved.title} was saved, but a canary that started meanwhile could not "
-            f"be ruled out. {problem} `pinecall-tui agent show` says what callers get."
+            f"be ruled out. {problem} Run `pinecall-tui sync`, which checks that."
         ) from None
     if canary is None or canary.control.number != number or canary.is_newest:
-        return
+        return None
     lead = (
         f"A canary started on v{canary.version.number} of {saved.title} while v{number} was saved."
     )
@@ -175,7 +218,7 @@ def _undo_if_canary_started(session: Session, saved: Corner) -> None:
         raise Problem(
             f"{lead} Now {split_words(canary)}, and undoing that failed. {problem}"
         ) from None
-    raise Problem(
+    return (
         f"{lead} Your change was undone: v{number + 1} gives the other calls what they had. Tell "
         f"{session.name_of(canary.author)} that ending the canary now gives v{number + 1} to all."
     )

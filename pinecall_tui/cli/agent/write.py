@@ -21,6 +21,8 @@ _STDERR = 2
 
 def save(args: argparse.Namespace, session: Session, change: Change, question: str = "") -> Corner:
     """Show what takes effect, ask if there is a question or it is production, and write."""
+    if undone := write.finish_saves(session):
+        raise Problem(" ".join([*undone, "This change was not written."]))
     write.check(session, change)
     corner = change.corner
     if corner.name == PRODUCTION:
@@ -84,8 +86,8 @@ def push(args: argparse.Namespace, session: Session) -> int:
     is_same_corner = (file.agent or corner.agent, file.corner) == (corner.agent, corner.name)
     if is_same_corner and (theirs := edit.overruled_knobs(session, change, file.version)):
         question = (
-            f"A colleague changed {listed([name_of(knob) for knob in theirs])} after this file "
-            f"was pulled at v{file.version}. Replace their change in {corner.title}?"
+            f"A save from elsewhere changed {listed([name_of(knob) for knob in theirs])} after "
+            f"this file was pulled at v{file.version}. Replace that in {corner.title}?"
         )
     return _report(args, save(args, session, change, question))
 

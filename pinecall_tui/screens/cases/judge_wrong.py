@@ -11,6 +11,7 @@ from pinecall_tui.models.cases import DISMISSED, Case, Group
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store import inbox
+from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.groups.labels import whole_group_words
 from pinecall_tui.views.lines import BLANK, Span, line
 
@@ -79,7 +80,7 @@ def ask_about_group(
         lines=lines,
         verb="Dismiss the group now",
         note_hint=_NOTE_HINT,
-        subject=group.id,
+        quotes=Quotes(groups=[group.id]),
     )
     context.app.push_screen(picker)
 
@@ -128,6 +129,6 @@ def _pick_judge(
         lines=lines,
         verb="Dismiss",
         note_hint=_NOTE_HINT,
-        subject=frozenset(case.id for case in seen),
+        quotes=Quotes(cases=sorted(case.id for case in seen)),
     )
     context.app.push_screen(picker)

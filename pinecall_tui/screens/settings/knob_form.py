@@ -55,7 +55,14 @@ class KnobEdit:
         blanks = [_blank_of(field, self.corner) for field in fields_of(self.knob)]
         blanks.append(Blank(_NOTE, "note", hint="why, for the history"))
         title = f"{name_of(self.knob)} of {self.corner.agent}, in {self.corner.title}"
-        self._form = Form(title, blanks, self._submit, lines=lead, check=self._plan)
+        self._form = Form(
+            title,
+            blanks,
+            self._submit,
+            lines=lead,
+            check=self._plan,
+            is_secret=self.knob.endswith("_options"),
+        )
         self.context.app.push_screen(self._form)
 
     def _plan(self, values: dict[str, str]) -> Change:

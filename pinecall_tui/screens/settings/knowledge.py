@@ -14,6 +14,7 @@ from pinecall_tui.models.settings import TEAM, YOURS, Change, Corner
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.settings import confirm_write
 from pinecall_tui.screens.settings.knob_form import after_refusal
+from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.lines import Line, labelled, line, paragraphs
 from pinecall_tui.views.settings import text_diff_lines
 from pinecall_tui.widgets.dialogs import Answer, Dialog
@@ -132,6 +133,7 @@ def ask_to_add_words(context: AppContext, group: Group) -> None:
             verb="Add",
             check=lambda values: plan(corner, values["words"]),
             subject=group.id,
+            quotes=Quotes(groups=group.ids),
         )
         context.app.push_screen(form)
 

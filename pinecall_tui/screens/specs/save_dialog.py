@@ -7,6 +7,7 @@ from pinecall_tui.core.text import Json, listed
 from pinecall_tui.models.specs import SpecResult
 from pinecall_tui.project.goldens import WouldOverwrite
 from pinecall_tui.screens.frame.context import AppContext
+from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.cases.golden import demands_of
 from pinecall_tui.views.lines import line
 from pinecall_tui.widgets.dialogs import Answer, Dialog
@@ -33,6 +34,7 @@ def save_as_golden(context: AppContext, result: SpecResult) -> None:
         lines=[line(_NO_TOOL)],
         check=golden_from,
         subject=(result.file, result.started_at),
+        quotes=Quotes({result.call: None}) if result.call else None,
     )
     context.app.push_screen(form)
 

@@ -187,3 +187,34 @@ def test_a_pin_is_ended_by_a_copy_when_the_gateway_refuses_the_old_settings(org,
         {"knowledge": "Mine."},
         None,
     )
+
+
+@pytest.mark.parametrize("starts", ["during", "afterwards"])
+def test_sync_undoes_a_killed_save_only_if_a_canary_started_under_it(org, cli, starts):
+    corners, session = Corners(org), session_at(org.url, org.admin)
+    version, expected = corners.save(PRODUCTION, knowledge="On trial."), []
+
+    def start():
+        corners.start_canary(PRODUCTION, version, 5)
+        expected.extend(corners.callers_get(PRODUCTION))
+
+    change = edit.read_corner(session, AGENT, PRODUCTION).changed({"llm_timeout_s": 9})
+    hooks = {"after": at_request(1, kill, only=is_write)}
+    if starts == "during":
+        hooks["before"] = at_request(1, start, only=is_write)
+    with pytest.raises(Killed), around_requests(**hooks):
+        write.write(session, change)
+    if starts == "afterwards":
+        start()
+    assert ("was undone" in cli("sync").err) == (starts == "during")
+    assert corners.callers_get(PRODUCTION) == expected
+    assert write.finish_saves(session) == []
+
+
+def test_a_save_under_your_name_is_yours_only_if_it_was_made_here(org):
+    session = session_at(org.url, org.admin)
+    write.write(session, edit.read_corner(session, AGENT, TEAM).changed({"knowledge": "Mine."}))
+    config = Corners(org).newest(TEAM)["config"] | {"llm_timeout_s": 9}
+    org.api()("PUT", SETTINGS, {"config": config, "team": True})
+    change = edit.read_corner(session, AGENT, TEAM).changed({"knowledge": "", "llm_timeout_s": 5})
+    assert edit.overruled_knobs(session, change, since=1) == ["llm_timeout_s"]
