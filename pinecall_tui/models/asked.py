@@ -29,10 +29,16 @@ class Asked:
     timed: tuple[str, ...] = ()
     # The fields of the opening state, which the agent must have.
     state: tuple[str, ...] = ()
+    # A tool that fails after this turn leaves the golden nothing to prove, since from there on it
+    # requires no words. None when a failure never does.
+    last_required_reply: int | None = None
 
     @classmethod
     def of(cls, golden: Json, *, is_typed: bool = True) -> "Asked":
-        """Of a golden as it is sent. One made of a call may set a field that has since gone."""
+        """Of a golden as it is sent.
+
+        One made of a call may set a field that has since gone, or be about a tool that failed.
+        """
         state = (golden.get("state") or {}) if is_typed else {}
         turns = golden.get("turns") or ()
         checks = dict(_expectations(golden.get("expect") or {}))
@@ -45,13 +51,15 @@ class Asked:
             {metric: found for metric, found in phrases.items() if found != Phrases()},
             tuple(metric for metric, words in checks.items() if words.get("within_ms")),
             tuple(name for name, value in state.items() if value is not None),
+            _last_required_reply(golden) if is_typed else None,
         )
 
     @classmethod
     def from_json(cls, kept: Json) -> "Asked":
         phrases = {metric: Phrases.of(words) for metric, words in kept["phrases"].items()}
         timed, state = tuple(kept["timed"]), tuple(kept.get("state", ()))
-        return cls(kept["caller_turns"], tuple(kept["metrics"]), phrases, timed, state)
+        last = kept.get("last_required_reply")
+        return cls(kept["caller_turns"], tuple(kept["metrics"]), phrases, timed, state, last)
 
     def to_json(self) -> Json:
         return {
@@ -60,7 +68,22 @@ class Asked:
             "phrases": {metric: phrases.to_json() for metric, phrases in self.phrases.items()},
             "timed": self.timed,
             "state": self.state,
+            "last_required_reply": self.last_required_reply,
         }
+
+
+def _last_required_reply(golden: Json) -> int | None:
+    def requires_words(check: Json | None) -> bool:
+        return any((check or {}).get(key) for key in ("says", "says_any", "intent"))
+
+    if requires_words(golden.get("expect")):
+        return None
+    required = (
+        number
+        for number, turn in enumerate(golden.get("turns") or (), start=1)
+        if any(requires_words(step.get("reply")) for step in turn.get("then") or ())
+    )
+    return max(required, default=0)
 
 
 def _expectations(expect: Json) -> Iterator[tuple[str, Json]]:

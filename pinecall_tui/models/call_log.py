@@ -98,12 +98,18 @@ def read_log(entries: Iterable[Entry]) -> CallLog:
     end_reason = channel = None
     crashes: list[LogError] = []
     errors: list[LogError] = []
+    # Those of this turn that stop counting once the agent answers it.
+    retried: list[LogError] = []
     unknown: list[str] = []
     for entry in entries:
         kind, data = str(entry.get("type")), entry.get("data") or {}
         if (is_answer := _is_answer(kind, data)) or kind == "tool.call":
             answered_turns += is_waiting
             is_waiting, has_answered = False, has_answered or (is_answer and was_addressed)
+        if is_answer:
+            retried.clear()
+        elif kind == "turn.user":
+            errors, retried = errors + retried, []
         if kind == "turn.user":
             caller_turns += 1
             was_addressed = is_waiting = True
@@ -116,7 +122,8 @@ def read_log(entries: Iterable[Entry]) -> CallLog:
         elif kind == "custom" and (crash := crash_in(data)):
             crashes.append(crash)
         elif kind == "error":
-            errors.append(LogError(str(data.get("code")), as_words(data.get("message") or "")))
+            error = LogError(str(data.get("code")), as_words(data.get("message") or ""))
+            (retried if data.get("recoverable") and _is_retried(error) else errors).append(error)
         elif kind in FAILURE_TYPES:
             errors.append(LogError(kind))
         elif kind not in KNOWN_TYPES:
@@ -128,7 +135,7 @@ def read_log(entries: Iterable[Entry]) -> CallLog:
         end_reason,
         channel,
         tuple(dict.fromkeys(crashes)),
-        tuple(dict.fromkeys(errors)),
+        tuple(dict.fromkeys(errors + retried)),
         tuple(dict.fromkeys(unknown)),
         is_spoken,
     )
@@ -138,6 +145,16 @@ def _is_answer(kind: str, data: EntryData) -> bool:
     if kind == "turn.agent":
         return bool(str(data.get("text") or "").strip())
     return kind == "call.ended" and data.get("reason") in _ENDED_BY_AGENT
+
+
+def _is_retried(error: LogError) -> bool:
+    """The model is asked again after its vendor fails, or after it calls a tool that is closed.
+
+    The gateway calls nearly every error recoverable, even a timeout that a stock line answers.
+    """
+    if error.code == "component_failed":
+        return error.message.startswith("type='llm_error'")
+    return error.code == "refused" and error.message.endswith(" is not available now")
 
 
 def crash_in(custom: EntryData) -> LogError | None:

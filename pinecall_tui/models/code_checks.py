@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from pinecall_tui.core.text import Json, listed
+from pinecall_tui.core.text import Json, command, listed
 from pinecall_tui.models.calls import AGENT, Call
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.phrases import plain_spelling
@@ -12,6 +12,7 @@ from pinecall_tui.models.verdict import Check, Verdict, check_of_judge, decide
 from pinecall_tui.models.wire.judging import Checked, CheckVerdict
 
 _SKIPPED, _DEFERRED = "skipped", "deferred"
+_CONSENT = "consent"
 _TALK_SHARE, _INTERRUPTION_DELAY = "talk_share", "interruption_delay"
 
 
@@ -41,6 +42,7 @@ def _asked_for(policy: Json, call: Call) -> set[str]:
     """The others are made when the call gives them something to go on."""
     wanted = {
         "errors": True,
+        _CONSENT: call.last("tool.call") is not None,
         "register": policy.get("banned"),
         "latency": _budgeted(policy, call),
         "talk": _TALK_SHARE in policy.get("budget", {}),
@@ -56,6 +58,8 @@ def _budgeted(policy: Json, call: Call) -> list[str]:
 
 
 def _corrected(row: CheckVerdict, policy: Json, call: Call) -> CheckVerdict:
+    if row["check"] == _CONSENT and row["status"] in (_SKIPPED, _DEFERRED):
+        return _consent_as_judged(row, call)
     if row["status"] != Outcome.HELD:
         return row
     # The gateway passes a budget when any one of its measures was taken, and names those.
@@ -66,6 +70,19 @@ def _corrected(row: CheckVerdict, policy: Json, call: Call) -> CheckVerdict:
     if row["check"] == "register" and (said := _banned_said(policy.get("banned", []), call)):
         return {**row, "status": Outcome.BROKEN, "detail": f"the agent said {'; '.join(said)}"}
     return row
+
+
+def _consent_as_judged(row: CheckVerdict, call: Call) -> CheckVerdict:
+    """The code check needs confirmations in the log, which the gateway does not write yet."""
+    for judgment in call.judgments:
+        if judgment.judge == _CONSENT and judgment.verdict in (Outcome.HELD, Outcome.BROKEN, "na"):
+            status = Outcome.BROKEN if judgment.verdict == Outcome.BROKEN else Outcome.HELD
+            return {**row, "status": status, "detail": f"by the consent judge: {judgment.reason}"}
+    if call.last("tool.call") is None:
+        return row
+    judge = command("pinecall-tui", "calls", "judge", names=[call.id])
+    step = f"switch the consent judge on, and run `{judge}`"
+    return {**row, "detail": f"{row['detail']}. To check it, {step}"}
 
 
 def _banned_said(banned: list[str], call: Call) -> list[str]:

@@ -13,6 +13,10 @@ from pinecall_tui.models.wire.runs import JudgeScore, ScoreRow
 # A score of ours, for what the call's log shows. It is there only when it fails.
 CALL_METRIC = "call"
 _OUTAGE_METRIC = re.compile(r"t\d+\.model")
+_TOOL_FAILED = (
+    "a tool failed ({}), which may be the only reason that the checks passed. "
+    "Fix the tool or, if it is meant to fail, add a says for the agent's answer"
+)
 _UNJUDGED_REASONS = ("needs the judge model, and none was given", "and there is no such judge")
 
 
@@ -61,6 +65,8 @@ class Play:
             return Verdict(Outcome.NOT_PLAYED, verdict.cause if failed else "it has no call")
         if verdict.outcome == Outcome.UNREAD and evidence.why_unread:
             return Verdict(Outcome.UNREAD, evidence.why_unread)
+        if verdict.outcome == Outcome.HELD and evidence.failed_tools:
+            return Verdict(Outcome.ERROR, _TOOL_FAILED.format(evidence.failed_tools[0]))
         return verdict
 
     @cached_property

@@ -20,8 +20,6 @@ PART_S = 90.0
 # A few quick goldens say little of those that follow.
 _GROWTH = 4
 _MOST_ENDLESS_CALLS = 2
-# Of goldens, specs and simulations alike.
-LONGEST_WAIT_FOR_LINE_S = 15 * 60.0
 # The gateway has no error codes, only these sentences. With a limit of 0, no turn ever comes.
 _NO_FREE_LINE = re.compile(r"of its [1-9]\d* concurrent calls")
 _DEADLINE = re.compile(r"passed its \d+ minute deadline")

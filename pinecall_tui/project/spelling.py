@@ -47,7 +47,9 @@ def normalize_phrases(golden: Json) -> list[str]:
             elif field in _NAMES:
                 is_list = isinstance(value, list)
                 checks[field] = [*map(one_line, value)] if is_list else one_line(value)
-    said = (phrase for reply in replies for phrase in reply.get("says", []))
+    # A step's only phrase is sent in each of its usual spellings.
+    crowded = (reply for reply in replies if reply.get("says_any") or reply.get("says", [])[1:])
+    said = (phrase for reply in crowded for phrase in reply.get("says", []))
     return [phrase for phrase in said if _with_plain_punctuation(phrase) != phrase]
 
 

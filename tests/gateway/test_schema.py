@@ -45,7 +45,7 @@ OTHERS = {
     "cli/simulate/command": {"may_fill_inbox"},
     "models/call_log": {"hook", "unknown_types"},
     "models/code_checks": {"banned", "budget"},
-    "models/evidence": {"corrections", "ignored_state", "log", "why_unread"},
+    "models/evidence": {"corrections", "failed_tools", "ignored_state", "log", "why_unread"},
     "sync/not_kept": {"short"},
     "views/runs/results": {"cause"},
     "actions/memory/forget": {"memory"},

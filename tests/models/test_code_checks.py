@@ -15,12 +15,13 @@ STATUSES = {
 }
 
 
-def outcome(policy, reply="Hello.", medium="text", **statuses):
+def outcome(policy, reply="Hello.", medium="text", more=(), **statuses):
     entries = [
         {"seq": 1, "type": "call.started", "data": {"medium": medium}},
         {"seq": 2, "type": "turn.user", "data": {"text": "Hi."}},
         {"seq": 3, "type": "turn.agent", "data": {"text": reply}},
         {"seq": 4, "type": "call.ended", "data": {"reason": "caller_hung_up"}},
+        *more,
     ]
     rows = [
         {"check": check, "status": status, "detail": "llm_node_ttft 0.1s <= 1.0s"}
@@ -62,3 +63,20 @@ def test_every_check_that_the_policy_asks_for_must_be_made(policy, changes, expe
 )
 def test_a_banned_word_is_found_whatever_is_around_it(banned, reply, expected):
     assert outcome({"banned": [banned]}, reply) == expected
+
+
+@pytest.mark.parametrize("status", ["deferred", "skipped"])
+@pytest.mark.parametrize(
+    ("judged", "expected"),
+    [("held", "held"), ("na", "held"), ("broken", "broken"), ("skipped", "no verdict")],
+)
+def test_consent_to_a_tool_is_the_judges_when_the_code_cannot_check_it(status, judged, expected):
+    more = [
+        {"seq": 5, "type": "tool.call", "data": {"name": "book_visit"}},
+        {
+            "seq": 6,
+            "type": "call.score",
+            "data": {"judges": [{"name": "consent", "verdict": judged}]},
+        },
+    ]
+    assert outcome({}, more=more, consent=status) == expected

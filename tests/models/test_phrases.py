@@ -4,7 +4,7 @@ import pytest
 
 from pinecall_tui.models.asked import Asked
 from pinecall_tui.models.evidence import Evidence
-from pinecall_tui.models.phrases import Phrases
+from pinecall_tui.models.phrases import Phrases, with_usual_spellings
 from pinecall_tui.models.plays import Play
 from tests.support.made_logs import conversation, made_call
 
@@ -72,3 +72,35 @@ def play_of(golden, scores, *replies):
 def test_a_step_is_checked_again_on_its_own_reply(reply, passed, outcome):
     golden = {"turns": [{"say": "a"}, {"say": "b", "then": [{"reply": reply}]}]}
     assert play_of(golden, [("t2.reply", passed)], "I\u2019ll look.", BOOKED).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("plain", "fancy"),
+    [
+        ("You're booked", "You\u2019re booked"),
+        ('say "yes"', "say \u201cyes\u201d"),
+        ("it's 9-5 daily", "it\u2019s 9\u20135\u202fdaily"),
+    ],
+)
+def test_a_step_is_sent_so_that_the_gateway_accepts_the_usual_spellings_and_no_more(plain, fancy):
+    for phrase, reply in ((plain, fancy), (fancy, plain)):
+        golden = {"turns": [{"say": "a", "then": [{"reply": {"says": ["Well", phrase]}}]}]}
+        sent = Phrases.of(with_usual_spellings(golden)["turns"][0]["then"][0]["reply"])
+        assert sent.are_said_exactly_in([f"Well, {reply}!"])
+        assert not any(sent.are_said_exactly_in([part]) for part in (reply, f"Well, {reply[1:]}"))
+
+
+@pytest.mark.parametrize(
+    ("phrase", "reason", "cause"),
+    [
+        ("You're", "it came 9 ms after the line", "it came 9 ms"),
+        ("We're", "it said none of \"We're\", 'We\u2019re'", 'it never said "We\'re": '),
+    ],
+)
+def test_a_reply_that_is_late_or_wrong_is_broken_in_the_goldens_own_words(phrase, reason, cause):
+    reply = {"says": [phrase], "within_ms": 1}
+    asked = Asked.of({"turns": [{"say": "a", "then": [{"reply": reply}]}]})
+    row = {"scores": [{"metric": "t1.reply", "passed": False, "reason": f"{reason}: {BOOKED!r}"}]}
+    evidence = Evidence.of(made_call(*conversation(BOOKED)), row, asked)
+    verdict = Play("call_1", row, asked, evidence).verdict
+    assert (verdict.outcome, cause in verdict.cause) == ("broken", True)

@@ -82,3 +82,19 @@ def test_the_exit_code_is_0_only_when_there_are_results_and_all_held():
 def test_a_list_says_held_only_of_a_call_whose_log_was_read(end_reason, by_log, shown):
     row = {"call": "c", "agent": "a", "end_reason": end_reason, "score": {"passed": True}}
     assert verdict_of(CallRow.from_wire(row, "sandbox"), by_log)[0] == shown
+
+
+@pytest.mark.parametrize(
+    "retried",
+    [
+        error("component_failed", "type='llm_error' timestamp=1.0 recoverable=True"),
+        error("refused", "book_visit is not available now"),
+    ],
+)
+def test_an_error_that_is_retried_counts_unless_the_agent_then_answers_that_turn(retried):
+    def outcome(check, *replies):
+        start, line, *rest = conversation(*replies)
+        return decide([check], made_call(start, line, retried, *rest).log).outcome
+
+    assert (outcome(PASSED, "Hello."), outcome(FAILED, "Hello.")) == ("held", "broken")
+    assert outcome(PASSED, "", "Hello.") in ("model outage", "call error")

@@ -14,7 +14,8 @@ from pinecall_tui.core.errors import Problem, Refused, Unreachable, retry_after_
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.asked import Asked
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.run_parts import LONGEST_WAIT_FOR_LINE_S, Backlog, Part, is_no_free_line
+from pinecall_tui.models.phrases import with_usual_spellings
+from pinecall_tui.models.run_parts import Backlog, Part, is_no_free_line
 from pinecall_tui.models.runs import (
     DECLARED,
     RUNNING,
@@ -86,7 +87,9 @@ def play(
     setup = _setup_of(session, plan, warn)
     # Every part names its version: a canary or a save would otherwise choose it.
     plan = replace(plan, version=setup.version or None)
-    backlog = Backlog([golden.golden for golden in plan.suite], setup.models, plan.repeat)
+    backlog = Backlog(
+        [with_usual_spellings(golden.golden) for golden in plan.suite], setup.models, plan.repeat
+    )
     run: Run | None = None
     with _Follower(session, progress, stop) as follower:
         while backlog:
@@ -202,15 +205,10 @@ class _Follower:
                 self._wait_between_parts(so_far)
 
     def await_free_line(self, so_far: Run) -> None:
-        give_up_at = time.monotonic() + LONGEST_WAIT_FOR_LINE_S
-        while time.monotonic() < give_up_at:
-            self._wait_between_parts(so_far)
-            with contextlib.suppress(Unreachable):
-                if gateway.limits.has_free_line(self._gateway):
-                    return
-        raise Problem(
-            f"No line came free in {LONGEST_WAIT_FOR_LINE_S / 60:.0f} minutes: "
-            f"{so_far.parts[-1].get('error')}. Play it again when there are fewer calls."
+        """The gateway dials a run's calls, so there is nothing to do but wait."""
+        self._wait_between_parts(so_far)
+        gateway.limits.dial_in_turn(
+            self._gateway, lambda: None, lambda _: self._wait_between_parts(so_far), is_busy=True
         )
 
     def _wait_between_parts(self, so_far: Run | None) -> None:

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from pinecall_tui import gateway, sync
@@ -21,13 +20,9 @@ from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.run_parts import LONGEST_WAIT_FOR_LINE_S
 from pinecall_tui.models.verdict import Check, Verdict, decide
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store import inbox
-
-if TYPE_CHECKING:
-    from pinecall_tui.gateway.client import Gateway
 
 WAITING, STARTING, LIVE, JUDGING, DONE, STOPPED, FAILED = (
     "waiting its turn",
@@ -41,7 +36,6 @@ WAITING, STARTING, LIVE, JUDGING, DONE, STOPPED, FAILED = (
 DEFAULT_TURNS, MAX_TURNS = 15, 40
 START_S = 30.0
 _RETRY_S = 15.0
-_ASK_FOR_LINE_S = 1.0
 # The gateway frees a call's place, and writes its case, a moment after the score.
 _RETRY_PAUSES_S = (0.1, 0.2, 0.4, 0.8, 1.5)
 _waiting: "WeakSet[Simulation]" = WeakSet()
@@ -209,32 +203,29 @@ class Simulation:
             )
 
     def _place_when_first(self) -> str | None:
+        while not self._is_called_off and (first := self._first_in_queue()) is not self:
+            if first.state == WAITING != self.state:
+                self._set_state(WAITING, first.delay)
+            self._left.wait(_QUEUE_POLL_S)
+        if self._is_called_off:
+            return None
+        client, quick_retries = self.session.home_gateway.in_env(self.env), list[float]()
 
-        client = self.session.home_gateway.in_env(self.env)
-        quick_retries, waiting_since = list[float](), time.monotonic()
-        while not (self.is_stopping or self._left.is_set()):
-            if (first := self._first_in_queue()) is not self:
-                if first.state == WAITING != self.state:
-                    self._set_state(WAITING, first.delay)
-                waiting_since = time.monotonic()
-                self._left.wait(_QUEUE_POLL_S)
-                continue
-            try:
-                _check_free_line(client)
-                return gateway.simulations.place_simulation(client, self._request())
-            except AtLimit as limit:
-                if time.monotonic() - waiting_since > LONGEST_WAIT_FOR_LINE_S:
-                    raise Problem(f"It waited too long to start. {limit}") from None
-                self._set_state(WAITING, limit.detail or "the gateway is at a limit")
-                pause_s = (
-                    quick_retries.pop(0)
-                    if quick_retries
-                    else max(limit.retry_after or _RETRY_S, 1.0)
-                )
-            if self._woken.wait(pause_s):
+        def wait(limit: AtLimit) -> bool:
+            self._set_state(WAITING, limit.detail or "the gateway is at a limit")
+            usual_s = max(limit.retry_after or _RETRY_S, 1.0)
+            if self._woken.wait(quick_retries.pop(0) if quick_retries else usual_s):
                 self._woken.clear()
-                quick_retries, waiting_since = list(_RETRY_PAUSES_S), time.monotonic()
-        return None
+                quick_retries[:] = _RETRY_PAUSES_S
+            return self._is_called_off
+
+        return gateway.limits.dial_in_turn(
+            client, lambda: gateway.simulations.place_simulation(client, self._request()), wait
+        )
+
+    @property
+    def _is_called_off(self) -> bool:
+        return self.is_stopping or self._left.is_set()
 
     def _follow(self, call_id: str) -> None:
         live = LiveCall(call_id, self.env)
@@ -321,16 +312,6 @@ class Simulation:
             throwaway.unmark(session, call_id)
         self.case = None if self.was_case_removed else case
         self._on_change()
-
-
-def _check_free_line(client: "Gateway") -> None:
-    """Asking is silent, while each call that is refused sends the org an alert."""
-    is_free = True
-    with suppress(Problem):  # placing the call says what is wrong
-        is_free = gateway.limits.has_free_line(client)
-    if not is_free:
-        busy = "the org's concurrent calls are all in use"
-        raise AtLimit(f"Every line is busy: {busy}.", retry_after=_ASK_FOR_LINE_S, detail=busy)
 
 
 def _wake_queue() -> None:

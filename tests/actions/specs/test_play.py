@@ -13,11 +13,11 @@ from pinecall_tui import demo, gateway
 from pinecall_tui.actions.cases import throwaway
 from pinecall_tui.actions.specs.play import play_spec
 from pinecall_tui.demo.judge_script import next_move, saying
+from pinecall_tui.gateway import limits
 from pinecall_tui.gateway.chat import open_chat
 from pinecall_tui.models import specs
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import JudgeChoice, Spec
-from pinecall_tui.specs import free_line
 from pinecall_tui.specs.reading import read_spec, spec_files
 from pinecall_tui.store.specs import spec_results
 from pinecall_tui.views.lines import plain_text
@@ -168,7 +168,7 @@ def test_a_slow_agent_is_at_fault_and_its_failing_model_is_not(player, model):
 
 
 def test_specs_take_turns_at_the_quota_and_are_never_refused(player, proxy, monkeypatch):
-    monkeypatch.setattr(free_line, "ASK_EVERY_S", 0.1)
+    monkeypatch.setattr(limits, "ASK_EVERY_S", 0.1)
     player.org.set_quotas(concurrent_calls=1)
     played = player.play_all({name: spec_of("Good morning.") for name in "ab"})
     assert [result.outcome for result in played.values()] == [specs.PASSED] * 2
@@ -179,7 +179,7 @@ def test_specs_take_turns_at_the_quota_and_are_never_refused(player, proxy, monk
 
 
 def test_a_spec_whose_line_is_taken_at_the_last_moment_waits_for_it(player, monkeypatch):
-    monkeypatch.setattr(free_line, "has_free_line", lambda _: True)
+    monkeypatch.setattr(limits, "has_free_line", lambda _: True)
     player.org.set_quotas(concurrent_calls=1)
     with open_chat(player.session.gateway, "front-desk", player.process.app) as other:
         other.await_admission()
