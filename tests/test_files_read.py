@@ -143,7 +143,7 @@ def test_a_broken_link_or_a_folder_in_a_files_place_is_named(kind):
         else:
             assert "cannot be read" in refusal(kind)
         path.unlink()
-    if kind != "golden":  # Among goldens, a folder is a subfolder.
+    if kind not in ("golden", "extraction"):  # Among these, a folder is a subfolder.
         path.mkdir()
         assert "Is a directory" in refusal(kind)
 

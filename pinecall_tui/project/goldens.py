@@ -22,7 +22,7 @@ from pinecall_tui.project import shapes
 from pinecall_tui.project.layout import NOT_GOLDENS
 from pinecall_tui.project.named_tests import Kind, read_named, refuse_shared_names
 from pinecall_tui.project.spelling import normalize_phrases
-from pinecall_tui.project.walk import files_below
+from pinecall_tui.project.walk import NOT_TESTS, files_below
 
 # In JSON that may be damaged, or in YAML.
 _HAS_TURN = re.compile(r"""\b(say["']?\s*:|input["']?\s*:\s*\[)""")
@@ -57,7 +57,8 @@ def read_goldens(paths: Iterable[Path]) -> list[FiledGolden]:
 
 def golden_files(path: Path) -> list[Path]:
     """A file itself, or those in a folder and its subfolders."""
-    return [file for file in files_below(path, strict=True) if file == path or _is_golden(file)]
+    files = files_below(path, skipped=NOT_TESTS, strict=True)
+    return [file for file in files if file == path or _is_golden(file)]
 
 
 def _is_golden(file: Path) -> bool:

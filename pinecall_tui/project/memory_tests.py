@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.files import as_on_disk, each_once, files_at, read_json
+from pinecall_tui.core.files import as_on_disk, each_once, is_listed, read_json
 from pinecall_tui.core.text import Json
 from pinecall_tui.project import shapes
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.named_tests import Kind, read_named, refuse_shared_names
 from pinecall_tui.project.spelling import with_accents_joined, with_plain_spellings
+from pinecall_tui.project.walk import NOT_TESTS, files_below
 
 RECALL_GOLDEN = "goldens/memory.json"
 EXTRACTION_CASES = "memory"
@@ -52,10 +53,15 @@ def _typed_path(project: Project, agent: str, typed: str) -> Path:
 
 def read_cases(paths: Iterable[Path]) -> list[Json]:
     """Of files and folders."""
-    files = each_once(file for path in paths for file in files_at(path, (".json",)))
+    files = each_once(file for path in paths for file in _case_files(path))
     filed = [(_checked(*entry), file) for file in files for entry in read_named(file, _CASE)]
     refuse_shared_names((case["name"], file) for case, file in filed)
     return [case for case, _ in filed]
+
+
+def _case_files(path: Path) -> list[Path]:
+    files = files_below(path, skipped=NOT_TESTS, strict=True)
+    return [file for file in files if file == path or is_listed(file, (".json",))]
 
 
 def _checked(case: Json, where: str) -> Json:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pinecall_tui.core.files import each_once, real_path
+from pinecall_tui.core.files import each_once, is_listed, real_path
 from pinecall_tui.core.text import listed
 from pinecall_tui.project.goldens import looks_like_golden
 from pinecall_tui.project.layout import Project
-from pinecall_tui.project.walk import NOT_OURS, files_below
+from pinecall_tui.project.walk import NOT_OURS, files_below, misnamed_files
 
 _TEST_FOLDERS = ("test", "tests")
 _GOLDEN_FOLDERS = ("goldens", "golden")
@@ -21,12 +21,13 @@ def stray_goldens(project: Project, agents: Sequence[str]) -> dict[Path, str]:
     strays = {}
     for file in each_once(_candidates(project, agents, everyone)):
         is_home = any(real_path(file.parent).is_relative_to(home) for home in homes)
-        is_json = file.name.lower().endswith(".json")
+        is_json = is_listed(file, (".json",))
         if (is_json and is_home) or not looks_like_golden(file):
             continue
         if not is_json:
             strays[file] = (
-                f"{file} looks like a golden, but is not played. Save it as a .json file."
+                f"{file} looks like a golden, but is not played. Give it a name that ends in .json "
+                "and starts with no dot, or add .off to its name."
             )
             continue
         places = [str(project.goldens_folder(agent).relative_to(project.root)) for agent in agents]
@@ -50,3 +51,5 @@ def _candidates(project: Project, agents: Sequence[str], everyone: Sequence[str]
             has_ending = file.name.lower().endswith((".json", *_NEAR_JSON))
             if has_ending and (is_among_goldens or file.parent in test_folders):
                 yield file
+    for home in (home for agent in agents for home in project.goldens_folders(agent)):
+        yield from misnamed_files(home, (".json",))

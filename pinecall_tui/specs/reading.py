@@ -8,7 +8,7 @@ from pinecall_tui.core.files import files_at
 from pinecall_tui.models.specs import Spec
 from pinecall_tui.specs import parsing
 
-_ENDINGS = (".spec.yaml", ".spec.yml")
+ENDINGS = (".spec.yaml", ".spec.yml")
 _NOT_THE_USERS = ("node_modules", "site-packages", "__pycache__")
 _USUAL_FOLDERS = (
     "agents/*/test/specs", "agents/*/specs", "agent/specs", "test/*/specs", "test/specs", "specs",
@@ -22,7 +22,7 @@ def spec_files(path: Path) -> list[Path]:
 
 
 def _files_in(path: Path) -> list[Path]:
-    files = filterfalse(os.path.isdir, files_at(path, _ENDINGS))
+    files = filterfalse(os.path.isdir, files_at(path, ENDINGS))
     return [file for file in files if file.suffix.lower() in (".yaml", ".yml")]
 
 

@@ -73,3 +73,10 @@ def test_a_wrong_question_is_refused_by_file_and_field():
         with pytest.raises(Problem, match=r"^bad\.json") as refusal:
             read_questions(write("bad.json", written))
         assert words in str(refusal.value)
+
+
+def test_cases_in_a_subfolder_are_read():
+    case = {"said": [["caller", "I prefer mornings"]], "expect": {"writes": ["preferences"]}}
+    Path("memory/times").mkdir(parents=True)
+    Path("memory/times/mornings.json").write_text(json.dumps(case))
+    assert [case["name"] for case in read_cases([Path("memory")])] == ["mornings"]

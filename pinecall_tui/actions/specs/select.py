@@ -1,17 +1,21 @@
 """From the paths that a user typed to the specs among them. It needs no gateway and no judge."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.files import as_on_disk, each_once, real_path
+from pinecall_tui.core.files import as_on_disk, each_once, read_text, real_path
 from pinecall_tui.core.text import has_words
 from pinecall_tui.models.specs import Spec
 from pinecall_tui.project.goldens import golden_files, looks_like_golden
 from pinecall_tui.project.layout import Project
-from pinecall_tui.specs.reading import read_spec, spec_files
+from pinecall_tui.project.walk import misnamed_files
+from pinecall_tui.specs.reading import ENDINGS, read_spec, spec_files
+
+_WORKFLOW = re.compile(r"^workflow:", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,20 @@ def choose_specs(
             continue
         if any(has_words(words, grep) for words in (str(file), spec.description)):
             chosen.specs.append(replace(spec, is_in_writing=in_writing))
+    for file in _misnamed_specs(paths):
+        chosen.unreadable[file] = (
+            f"{file} looks like a spec, but is not played. Give it a name that ends in .spec.yaml "
+            "and starts with no dot, or add .off to its name."
+        )
     return chosen
+
+
+def _misnamed_specs(paths: Sequence[Path]) -> Iterator[Path]:
+    named = set(map(real_path, paths))
+    for file in (file for path in paths for file in misnamed_files(path, ENDINGS)):
+        with suppress(Problem):
+            if real_path(file) not in named and _WORKFLOW.search(read_text(file, errors="replace")):
+                yield file
 
 
 def _specs_at(path: Path) -> list[Path]:

@@ -49,6 +49,9 @@ def test_a_golden_is_played_for_the_agent_that_its_folder_names(cli, path, agent
         "agents/desk/test/golden/new.json",
         "agents/desk/test/goldens/new.jsonc",
         "agents/desk/test/goldens/new.json.txt",
+        "agents/desk/test/goldens/.new.json",
+        "agents/desk/test/goldens/booking/new",
+        "agents/desk/test/goldens/new.jsn",
     ],
 )
 def test_a_golden_that_cannot_be_placed_is_an_error(cli, path):
@@ -58,6 +61,18 @@ def test_a_golden_that_cannot_be_placed_is_an_error(cli, path):
         assert (refused.code, f"{path} looks like a golden" in refused.err) == (2, True)
     assert list(listed(cli, path, "--agent", "billing").values()) == ["billing"]
     assert listed(cli, "top") == {"top": "desk"}
+
+
+def test_a_subfolder_named_vendor_is_played_like_any_other(cli):
+    write_text(Path("agents/desk/test/goldens/vendor/new.json"), GOLDEN)
+    assert listed(cli)["new"] == "desk"
+
+
+def test_a_misnamed_spec_in_a_folder_of_specs_is_an_error(cli):
+    for name in ("a.spec.yaml", "a.spec.yaml.1", "b.spec.yaml.off", ".c.spec.yaml", "d.yaml"):
+        write_text(Path("specs", name), "agent: desk\nworkflow: Greet.\n")
+    refused = cli("test", "--list", "specs")
+    assert (refused.code, (refused.out + refused.err).count("looks like a spec")) == (2, 2)
 
 
 def test_other_files_of_the_tests_are_left_alone(cli):
