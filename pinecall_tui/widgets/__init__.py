@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         paired_page,
         pane,
         rows,
+        table,
         text_field,
         textual_patches,
         turns,

@@ -43,6 +43,8 @@ class Pane(RepaintsOnFocus, can_focus=True):
         self.top = 0
         # 0 inside a dialog, which has a frame of its own.
         self.edge = 1
+        # 1 when `header` gives a row that stays in place above the others.
+        self.header_rows = 0
         self._tabs: Sequence[str] = ()
         self._active_tab = 0
         self._caption: Sequence[Span] = ()
@@ -56,6 +58,9 @@ class Pane(RepaintsOnFocus, can_focus=True):
         """Exactly `width` cells. It is also asked for the rows past the last."""
         raise NotImplementedError
 
+    def header(self, width: int) -> Sequence[Span]:
+        return ()
+
     def move_by(self, rows: int) -> None:
         self.scroll_to_row(self.top + rows)
 
@@ -65,7 +70,7 @@ class Pane(RepaintsOnFocus, can_focus=True):
 
     @property
     def inner_height(self) -> int:
-        return max(self.outer_size.height - 2 * self.edge, 0)
+        return max(self.outer_size.height - 2 * self.edge - self.header_rows, 0)
 
     def set_title(self, title: str) -> None:
         self.set_tabs([title] if title else [])
@@ -112,13 +117,18 @@ class Pane(RepaintsOnFocus, can_focus=True):
         self.move_by(-_WHEEL_ROWS)
 
     def on_click(self, event: events.Click) -> None:
-        row = event.y - self.edge
-        if row < 0:
+        row = event.y - self.edge - self.header_rows
+        if -self.header_rows <= row < 0:
+            self.click_header(event)
+        elif row < 0:
             for cells, index in self._tab_cells:
                 if event.x in cells:
                     self.post_message(self.TabChosen(self, index))
         elif row < self.inner_height and self.top + row < self.row_count:
             self.click_row(self.top + row, event)
+
+    def click_header(self, event: events.Click) -> None:
+        pass
 
     def click_row(self, index: int, event: events.Click) -> None:
         pass
@@ -132,8 +142,11 @@ class Pane(RepaintsOnFocus, can_focus=True):
             return Strip(self._edge("╭╮", self._title_spans(), edge, palette), width)
         if y >= self.outer_size.height - self.edge:
             return Strip(self._edge("╰╯", self._caption, edge, palette), width)
-        style, row, side = palette.style(edge), y - self.edge, "│" if self.edge else " "
-        body = self.paint_row(self.top + row, width - 2, palette)
+        style, side = palette.style(edge), "│" if self.edge else " "
+        if (row := y - self.edge - self.header_rows) < 0:
+            body = palette.row(self.header(width - 2), width - 2)
+        else:
+            body = self.paint_row(self.top + row, width - 2, palette)
         mark = "┃" if row in self._thumb() else side
         return Strip([Segment(side, style), *body, Segment(mark, style)], width)
 

@@ -66,7 +66,7 @@ class RowList(Pane):
     @cursor.setter
     def cursor(self, index: int) -> None:
         if index != self._cursor:
-            ys = (at - self.top + self.edge for at in (self._cursor, index))
+            ys = (at - self.top + self.edge + self.header_rows for at in (self._cursor, index))
             self.refresh(*(Region(0, y, self.outer_size.width, 1) for y in ys))
             self._cursor = index
 
