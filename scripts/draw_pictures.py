@@ -76,7 +76,7 @@ async def draw_proof(user):
     await user.sees("+ A cleaning costs 60 euros.")
     await user.press("enter")
     await user.sees("saved as v2")
-    await user.press("v")
+    await user.press("v", "v")
     await user.sees("✓ Proven", seconds=PLAYS_S)
     save(user, "proof")
     await user.press("escape")

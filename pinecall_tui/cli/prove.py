@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from pinecall_tui.actions.agents.pool import AgentPool
+from pinecall_tui.actions.groups.proof_report import quotes_of
 from pinecall_tui.actions.groups.prove import ProofRequest, approve_proven, prove
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
@@ -15,7 +16,6 @@ from pinecall_tui.core.text import count
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.proof import Proof
 from pinecall_tui.models.proof_evidence import Stage
-from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.groups.proof import command_lines, proof_lines
 from pinecall_tui.views.groups.proof_markdown import UNFINISHED_MARKDOWN, proof_markdown
 from pinecall_tui.views.lines import Line, paragraphs
@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
         try:
             approved = approve_proven(session, proof) if args.approve else []
             if args.markdown:
-                write_report(args.markdown, proof_markdown(proof), session.store, _quotes(proof))
+                write_report(args.markdown, proof_markdown(proof), session.store, quotes_of(proof))
         finally:
             # The result is paid for, so nothing after it may hide it.
             _print(args, proof, approved)
@@ -98,11 +98,6 @@ def _prove(args: argparse.Namespace, session: Session) -> Proof:
 
     with AgentPool(session) as pool:
         return prove(pool, request, show)
-
-
-def _quotes(proof: Proof) -> Quotes:
-    cases = [trial.case_id for trial in (*proof.cases, *proof.others) if trial.case_id]
-    return Quotes({play.call: None for play in proof.plays if play.call and play.reasons}, cases)
 
 
 def _print(args: argparse.Namespace, proof: Proof, approved: list[Case]) -> None:

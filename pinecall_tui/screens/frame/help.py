@@ -50,7 +50,9 @@ def help_dialog(screen: Frame) -> Dialog:
         )
         if words
     ]
-    return Dialog("Keys", paragraphs(*sections.values(), *([note] for note in notes)))
+    own = sections.pop("Here", [])
+    marks = [line(("Marks", "strong")), *screen.LEGEND] if screen.LEGEND else []
+    return Dialog("Keys", paragraphs(own, marks, *sections.values(), *([note] for note in notes)))
 
 
 class CommandPalette(Dialog):

@@ -14,7 +14,7 @@ from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.screens.frame import bars
 from pinecall_tui.screens.frame.context import AppContext, attempt
 from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
-from pinecall_tui.views.lines import Span
+from pinecall_tui.views.lines import Line, Span
 from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.keys import DECLARED, bind
 from pinecall_tui.widgets.pane import Pane
@@ -79,6 +79,8 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
     ]
     # A screen that can be searched says what for.
     SEARCH_HINT: ClassVar[str | None] = None
+    # What its marks mean, for the help.
+    LEGEND: ClassVar[tuple[Line, ...]] = ()
 
     def __init__(self, context: AppContext) -> None:
         super().__init__()

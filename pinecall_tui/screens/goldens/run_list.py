@@ -1,6 +1,7 @@
 """The Goldens screen's list of runs, each with what changed since the one before."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 from pinecall_tui.actions.runs.compare import count_changes, stored_runs_before
 from pinecall_tui.core.errors import Problem
@@ -10,16 +11,34 @@ from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store.runs import RUN_LIST, list_summaries, run_by_id
 from pinecall_tui.views.lines import Line, Span, line, width_of
 from pinecall_tui.views.runs.diff import change_spans
-from pinecall_tui.views.runs.page import goldens_matching, run_row
+from pinecall_tui.views.runs.page import goldens_matching, proof_row, run_row
 from pinecall_tui.widgets.rows import RowList
 
 _WIDEST_AGENT = 16
+
+
+@dataclass(frozen=True)
+class _Row:
+    run: RunSummary
+    # Of the row that stands for a proof: all its runs, of which `run` is the newest.
+    folded: tuple[RunSummary, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return _proof_id(self.run) if self.folded else self.run.id
+
+
+def _proof_id(run: RunSummary) -> str:
+    return run.setup.proof.id if run.setup and run.setup.proof else ""
 
 
 class RunList:
     def __init__(self, context: AppContext, rows: RowList) -> None:
         self._context, self._rows = context, rows
         self.runs: list[RunSummary] = []
+        self._listed: list[_Row] = []
+        # The ids of the proofs whose runs are listed.
+        self._unfolded: set[str] = set()
         # Ids, at most two.
         self.marked: list[str] = []
         # A run to put the cursor on, as soon as the store has it.
@@ -33,8 +52,9 @@ class RunList:
 
     @property
     def run(self) -> Run | None:
-        if (listed := self._rows.at_cursor(self.runs)) is None:
+        if (row := self._rows.at_cursor(self._listed)) is None:
             return None
+        listed = row.run
         if self._whole is None or self._whole.id != listed.id:
             self._whole = self._playing.get(listed.id) or run_by_id(self._context.store, listed.id)
         return self._whole
@@ -42,12 +62,17 @@ class RunList:
     def show(self, search: str, playing: Mapping[str, Run]) -> None:
         """Our own runs come from `playing`: only it knows that one has more parts to start."""
         store, session = self._context.store, self._context.session
-        selected = self._rows.at_cursor(self.runs)
+        selected = self._rows.at_cursor(self._listed)
         if self.awaited and (awaited := run_by_id(store, self.awaited)):
-            selected, self.awaited = RunSummary.of(awaited), None
+            selected, self.awaited = _Row(RunSummary.of(awaited)), None
+            self._unfolded.add(_proof_id(selected.run))
         found = list_summaries(store, session.env, session.agent)
-        if selected and selected.id not in {run.id for run in found}:
-            found += map(RunSummary.of, filter(None, [run_by_id(store, selected.id)]))
+        if any(map(_proof_id, found)):
+            # A proof's many runs take one row, and must not push the tests off the list.
+            tests = list_summaries(store, session.env, session.agent, only_tests=True)
+            found = list({run.id: run for run in found + tests}.values())
+        if selected and selected.run.id not in {run.id for run in found}:
+            found += map(RunSummary.of, filter(None, [run_by_id(store, selected.run.id)]))
         self._playing, self._whole = playing, None
         self._all = [RunSummary.of(playing[run.id]) if run.id in playing else run for run in found]
         self.runs = [run for run in self._all if not search or goldens_matching(run, search)]
@@ -55,14 +80,32 @@ class RunList:
         agents = {run.agent for run in self.runs}
         widest = min(max(map(width_of, agents), default=0), _WIDEST_AGENT)
         self._agent_width = widest if len(agents) > 1 else 0
-        cursor = next(
-            (at for at, run in enumerate(self.runs) if selected and run.id == selected.id), 0
-        )
+        self._listed = self._folded(self.runs)
+        keys = [row.key for row in self._listed]
+        cursor = keys.index(selected.key) if selected and selected.key in keys else 0
         empty = _empty_lines(search, is_read=store.fetched_at(RUN_LIST, session.env) is not None)
-        self._rows.show(len(self.runs), self._row, cursor=cursor, empty=empty)
+        self._rows.show(len(self._listed), self._row, cursor=cursor, empty=empty)
+
+    def _folded(self, runs: list[RunSummary]) -> list[_Row]:
+        together: dict[str, list[RunSummary]] = {}
+        for run in runs:
+            together.setdefault(_proof_id(run) or run.id, []).append(run)
+        rows = []
+        for key, own in together.items():
+            rows.append(_Row(own[0], tuple(own) if _proof_id(own[0]) else ()))
+            if key in self._unfolded:
+                rows += map(_Row, own)
+        return rows
+
+    def toggle_fold(self) -> bool:
+        """False when the cursor is not on a proof's row."""
+        if (row := self._rows.at_cursor(self._listed)) is None or not row.folded:
+            return False
+        self._unfolded ^= {row.key}
+        return True
 
     def forget_place(self) -> None:
-        self.runs, self.marked = [], []
+        self.runs, self._listed, self.marked = [], [], []
 
     def changes_of(self, run_id: str) -> list[Span]:
         """Worked out only for the rows that are drawn."""
@@ -72,8 +115,14 @@ class RunList:
         return self._changes[run_id]
 
     def _row(self, index: int, width: int) -> list[Span]:
-        run = self.runs[index]
+        row = self._listed[index]
+        run = row.run
         mark: list[Span] = [("● " if run.id in self.marked else "  ", "key")] if self.marked else []
+        if row.folded:
+            is_open = row.key in self._unfolded
+            return mark + proof_row(row.folded, width - 2 * len(mark), is_open=is_open)
+        if _proof_id(run):
+            mark.append(("  ", "plain"))
         return mark + run_row(
             run, self.changes_of(run.id), width - 2 * len(mark), self._agent_width
         )

@@ -228,6 +228,9 @@ class GoldensScreen(Frame):
         self._show_notes()
 
     def _open_run(self) -> None:
+        if self.list.toggle_fold():
+            self.reload()
+            return
         self.set_focus(self.matrix)
         self._show_notes()
 

@@ -1,226 +1,250 @@
-"""`v` on a group: its proof while it plays, then its answers and the keys that follow from them."""
+"""`v` on a group: what its proof will cost, its plays as they end, and the keys that follow."""
 
-import time
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import replace
 
 from textual.app import ComposeResult
-from textual.containers import Vertical
-from textual.screen import Screen
+from textual.containers import Container, Vertical
 
-from pinecall_tui import sync
-from pinecall_tui.actions.groups.prove import ProofRequest, prove
+from pinecall_tui.actions.groups.proof_report import save_report
 from pinecall_tui.actions.groups.prove_subject import why_not_prove
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
-from pinecall_tui.models.cases import APPROVED, PENDING, Case, Group
+from pinecall_tui.models.cases import APPROVED, DISMISSED, Case
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.models.proof import Proof
-from pinecall_tui.models.settings import YOURS
-from pinecall_tui.project.sources import code_saved_at
+from pinecall_tui.models.proof_evidence import Stage
+from pinecall_tui.models.proof_trial import Trial
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.frame.action_buttons import ActionButtons
-from pinecall_tui.screens.frame.context import AppContext, catching, post
-from pinecall_tui.screens.frame.screen import Frame
-from pinecall_tui.store.settings import cached_settings
-from pinecall_tui.sync.context import SyncContext
-from pinecall_tui.views.groups.proof import proof_lines, verdict_span
-from pinecall_tui.views.lines import Line, Span, line, paragraphs
+from pinecall_tui.screens.frame.context import AppContext
+from pinecall_tui.screens.frame.screen import Frame, declared_bindings
+from pinecall_tui.screens.groups.pair_screen import PairPane, PairScreen
+from pinecall_tui.screens.groups.proof_board import ProofBoard
+from pinecall_tui.screens.groups.proof_tracker import CHECK_EVERY_S, ProofTracker
+from pinecall_tui.store import inbox
+from pinecall_tui.sync import events
+from pinecall_tui.views.groups import proof_summary
+from pinecall_tui.views.groups.proof_board import LEGEND, BoardRow, board_rows
+from pinecall_tui.views.groups.proof_markdown import proof_markdown
+from pinecall_tui.views.lines import Line, line
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 
-_SETTINGS_EVERY_S = 3
-_BUTTONS = {"approve": "Approve the proven", "push": "Hand to the team", "again": "Prove again"}
-
-
-@dataclass
-class Attempt:
-    """One proof of a group. It goes on when its screen is closed."""
-
-    group: Group
-    # The latest words of each stage so far.
-    stages: dict[str, str] = field(default_factory=dict)
-    proof: Proof | None = None
-    problem: str | None = None
-    is_read: bool = False
-    started_at: float = 0.0
-    # What has changed under the proof since, in words.
-    stale: str | None = None
-    # The screen that last showed it, for as long as its settings are polled.
-    _shown_on: Screen[object] | None = None
-
-    @property
-    def is_proven(self) -> bool:
-        return self.proof is not None and self.proof.exit_code == 0 and not self.stale
-
-    def check(self, context: AppContext) -> None:
-        """A proof is of one version and one state of the code. Whatever shows it calls this."""
-        if self._can_go_stale:
-            self._poll_while_shown(context)
-        if (proof := self.proof) is None:
-            return
-        cached = cached_settings(context.store, proof.agent)
-        if cached and (number := cached.current(YOURS).number) > (proof.after.version or 0):
-            self.stale = f"Your settings are now at v{number}."
-        elif code_saved_at(context.session.project, proof.agent) > self.started_at:
-            self.stale = "The agent's code was saved since."
-
-    @property
-    def _can_go_stale(self) -> bool:
-        return not (self.stale or self.problem)
-
-    def _poll_while_shown(self, context: AppContext) -> None:
-        name = f"what proof {id(self)} played on"
-
-        def stop_unless_needed() -> None:
-            if not (self._shown_on and self._shown_on.is_current and self._can_go_stale):
-                self._shown_on = None
-                context.with_sync(lambda live: live.drop(name))
-
-        def pull(sync_context: SyncContext) -> bool:
-            post(context.app, stop_unless_needed)
-            return sync.settings.pull_settings(sync_context, self.group.agent)
-
-        if self._shown_on is None:
-            context.keep_fresh(name, pull, _SETTINGS_EVERY_S)
-        self._shown_on = context.app.screen
-
-    @property
-    def is_running(self) -> bool:
-        return self.proof is None and self.problem is None
-
-    @property
-    def state(self) -> Span:
-        if self.stale:
-            return (f"~ Out of date. {self.stale} Prove it again.", "warn")
-        if self.proof:
-            return verdict_span(self.proof)
-        return ("? Could not be proven", "warn") if self.problem else ("◌ Proving", "accent")
-
-    def start(self, context: AppContext) -> None:
-        group, agents = self.group, context.pool
-
-        def note(words: str) -> None:
-            self.stages = self.stages | {words.partition(":")[0]: words}
-            context.reload_soon()
-
-        def work() -> Proof:
-            return prove(agents, ProofRequest(group.id), lambda proof: note(proof.progress_words))
-
-        def finish(result: Proof | Problem) -> None:
-            self.proof = result if isinstance(result, Proof) else None
-            self.problem = None if self.proof else str(result)
-            context.reload()
-            if not self.is_read:
-                words, role = self.state
-                context.say(
-                    f"{words}: {group.judge} on {group.agent}. v on its group shows why.", role
-                )
-
-        self.stages, self.proof, self.problem, self.is_read = {}, None, None, False
-        self.started_at, self.stale = time.time(), None
-        context.work(f"Proving {group.id}", work, finish, catching(Problem, finish))
+_BUTTONS = {"again": "Prove", "stop": "Stop", "approve": "Approve", "push": "Hand over"}
+_TALL_FROM, _TWO_COLUMNS_FROM = 34, 156
+_MOST_CASES = 1000
 
 
 class ProofScreen(Frame):
+    DEFAULT_CSS = """
+    ProofScreen #proof { height: 1fr; layout: vertical; }
+    ProofScreen #summary { height: 10; }
+    ProofScreen.-tall #summary { height: 15; }
+    ProofScreen.-two-columns #proof { layout: horizontal; }
+    ProofScreen.-two-columns #summary { height: 1fr; }
+    ProofScreen #pair { display: none; }
+    ProofScreen.-tall.-two-columns #pair { display: block; }
+    """
     BINDINGS = [
+        bind("proof.again", "v", "Start the proof, or continue it", footer="prove"),
+        bind("proof.stop", "x", "Stop the proof, and keep its plays", footer="stop"),
+        bind("proof.open", "enter", "Open a play, before beside after", footer="open"),
         bind("proof.approve", "a", "Approve the cases that were proven", footer="approve"),
-        bind("proof.push", "P", "Hand the fix to the team", footer="push"),
-        bind("proof.again", "v", "Prove it again", footer="prove again"),
-        bind("proof.undo", "u", "Undo the last decision", footer="undo"),
+        bind("proof.push", "P", "Hand the fix to the team"),
+        bind("proof.copy", "y", "Copy the proof as Markdown", footer="copy"),
+        bind("proof.save", "s", "Save the proof as Markdown", footer="save"),
+        bind("proof.undo", "u", "Undo the last decision"),
         bind(
             "proof.close", "escape", "Back; the proof keeps running", footer="back", action="back"
         ),
     ]
+    LEGEND = LEGEND
 
-    def __init__(self, context: AppContext, attempt: Attempt) -> None:
+    def __init__(self, context: AppContext, tracker: ProofTracker) -> None:
         super().__init__(context)
-        self.attempt = attempt
-        self.page = Page(id="proof")
-        self.buttons = ActionButtons(_BUTTONS, width=22)
+        self.tracker = tracker
+        self.summary = Page(id="summary")
+        self.board = ProofBoard(self._preview, self.action_open)
+        self.pair = PairPane(context)
+        self.buttons = ActionButtons(_BUTTONS, width=16)
+        self._to_approve: list[Case] = []
 
     def compose_panes(self) -> ComposeResult:
-        yield Vertical(self.page, self.buttons, classes="detail")
+        yield Vertical(Container(self.summary, self.board, id="proof"), self.pair, self.buttons)
+
+    @property
+    def first_pane(self) -> ProofBoard:
+        return self.board
+
+    def on_mount(self) -> None:
+        self.tracker.is_shown = True
+        self.tracker.check()
+        self.set_interval(CHECK_EVERY_S, lambda: self.is_current and self.tracker.check())
+
+    def on_unmount(self) -> None:
+        self.tracker.is_shown, self.tracker.problem = False, None
+        self.context.reload_soon()
+
+    def on_resize(self) -> None:
+        self.set_class(self.size.height >= _TALL_FROM, "-tall")
+        self.set_class(self.size.width >= _TWO_COLUMNS_FROM, "-two-columns")
+        self.call_after_refresh(self._preview)
+
+    @property
+    def proof(self) -> Proof | None:
+        """With its cases as they are decided now."""
+        if (proof := self.tracker.proof) is None:
+            return None
+        now = (self.context.inbox.case_by_id(trial.case_id or "") for trial in proof.cases)
+        trials = (replace(trial, case=case) for trial, case in zip(proof.cases, now, strict=True))
+        return replace(proof, cases=tuple(trials))
 
     def reload(self) -> None:
-        group = self.attempt.group
-        self.attempt.check(self.context)
-        self.attempt.is_read = not self.attempt.is_running
-        self.page.set_title(f"Proof · {group.judge} · {group.agent}")
-        self.page.show(self._lines(), self.attempt.is_running)
-        self.paint_bars()
+        tracker, proof, group = self.tracker, self.proof, self.tracker.group
+        stored = inbox.cases_of_group(self.context.store, *group.ids, limit=_MOST_CASES)
+        cases = [case for case in stored if case.status != DISMISSED]
+        self._to_approve = proof.cases_to_approve if proof else []
+        self.summary.set_title(f"Proof · {group.judge} on {group.agent}")
+        self.summary.set_caption(*(proof_summary.spent_spans(proof) if proof else ()))
+        self.summary.show(self._summary_lines(proof, cases), tracker.state)
+        unplayed = [Trial(case.name, case.id, case.id, case) for case in cases]
+        self.board.set_title("Plays")
+        self.board.show_rows(board_rows(unplayed, proof), is_running=tracker.is_running)
+        self._preview()
 
-    def _lines(self) -> list[Line]:
-        attempt = self.attempt
-        if attempt.proof:
-            return paragraphs(
-                [line(attempt.state)] if attempt.stale else [], proof_lines(attempt.proof)
+    def _summary_lines(self, proof: Proof | None, cases: list[Case]) -> list[Line]:
+        tracker = self.tracker
+        if tracker.is_running and not (proof and proof.is_running):
+            return [line((f"◌ {Stage.STARTING}…", "accent"))]
+        if proof and tracker.is_running:
+            return proof_summary.summary_lines(proof, "")
+        cost = proof_summary.cost_words(len(cases), tracker.usd_a_play)
+        if tracker.problem:
+            return proof_summary.refusal_lines(tracker.problem, cost)
+        if proof is None:
+            return proof_summary.ready_lines(cost, self._start_key)
+        known = {trial.case_id for trial in proof.cases}
+        if joined := sum(case.id not in known for case in cases):
+            proof = proof.with_notes(
+                f"{count(joined, 'case')} joined the group after this proof, and will keep "
+                "waiting until you prove it again."
             )
-        if attempt.problem:
-            return paragraphs([line(attempt.state)], [line(attempt.problem)])
-        stages = list(attempt.stages.values())
-        return paragraphs(
-            [line(attempt.state)],
-            [
-                *(line((words, "muted"), gutter=["  "]) for words in stages[:-1]),
-                *(line(f"{words}…", gutter=["  "]) for words in stages[-1:]),
-            ],
-            [line(("You can leave: the proof continues, and tells you when it is done.", "muted"))],
+        return proof_summary.summary_lines(proof, cost)
+
+    @property
+    def _start_key(self) -> str:
+        bindings = (active.binding for active in declared_bindings(self))
+        return next(
+            (self.app.get_key_display(key) for key in bindings if key.action == "again"), "v"
         )
+
+    def _preview(self) -> None:
+        if self.pair.display:
+            row = self.board.row
+            self.pair.show_pair(row, row.telling_pair if row else 0)
+        self.paint_bars()
 
     def paint_bars(self) -> None:
         super().paint_bars()
-        once_proven = "approve" if self._waiting else "push"
-        self.buttons.follow(self, once_proven if self.attempt.is_proven else "again")
-
-    @property
-    def _waiting(self) -> list[Case]:
-        """The proven cases that nobody has decided since."""
-        proven = self.attempt.proof.proven_cases if self.attempt.proof else []
-        now = (self.context.inbox.case_by_id(case.id) for case in proven)
-        return [case for case in now if case and case.status == PENDING]
+        once_proven = "approve" if self._to_approve else "push"
+        self.buttons.follow(self, once_proven if self.tracker.is_proven else "again")
 
     def why_not(self, action: str) -> str | None:
+        tracker, proof = self.tracker, self.tracker.proof
         if action == "undo":
             return decide.why_not_undo(self.context)
-        if action not in _BUTTONS:
+        if action == "stop":
+            return None if tracker.is_running else "The proof is not playing."
+        if action == "open":
+            row = self.board.row
+            return None if row and row.pair_count else "This has not been played yet."
+        if action not in ("again", "approve", "push", "copy", "save"):
             return None
-        if self.attempt.is_running:
+        if tracker.is_running:
             return "The proof is still playing."
-        if action == "approve" and self.attempt.stale:
-            return self.attempt.state[0]
-        if action == "approve":
-            return None if self._waiting else "No case that was proven is waiting."
-        if action == "push" and self.attempt.proof and self.attempt.proof.has_same_settings:
-            return "The fix is in the code: commit it. Your corner has no setting to hand over."
-        return why_not_prove(self.session) if action == "again" else None
+        if action == "again":
+            is_offline = self.context.status.state == events.OFFLINE
+            return "A proof needs the gateway." if is_offline else why_not_prove(self.session)
+        if action == "push":
+            is_in_code = proof and proof.has_same_settings and not proof.out_of_date
+            return "The fix is in the code: commit it." if is_in_code else None
+        if proof is None:
+            return "There is no proof yet."
+        if action != "approve" or self._to_approve:
+            return None
+        if proof.is_proven:
+            return "No case that was proven is waiting."
+        return proof.next_step if proof.out_of_date else "The fix is not proven."
+
+    def action_again(self) -> None:
+        self.tracker.start()
+        self.board.follows, self.context.message = True, None
+        self.reload()
+
+    def action_stop(self) -> None:
+        self.tracker.stop()
+        self.context.say("Stopping. The gateway finishes the batch that it has begun.")
+
+    def action_open(self) -> None:
+        if (row := self.board.row) is None or not row.pair_count:
+            raise Problem("This has not been played yet.")
+
+        def read() -> BoardRow | None:
+            return next((now for now in self.board.listed if now.key == row.key), None)
+
+        self.app.push_screen(PairScreen(self.context, row, read))
+
+    def _once_checked(self, action: str, then: Callable[[Proof], object]) -> None:
+        def checked() -> None:
+            self.reload()
+            if (why := self.why_not(action)) or (proof := self.proof) is None:
+                raise Problem(why or "There is no proof yet.")
+            then(proof)
+
+        self.tracker.once_checked(checked)
 
     def action_approve(self) -> None:
-        self.reload()
-        if self.attempt.stale:
-            raise Problem(self.attempt.state[0])
-        proven = self._waiting
-        left = sum(self.context.inbox.count_waiting([self.attempt.group]).values()) - len(proven)
-        also = f"{count(left, 'other')} not proven, and still waiting." if left > 0 else ""
-        decide.decide(self.context, proven, Verdict(APPROVED), also=also)
-        self.context.decided()
+        # A shell may have proven more since, which the user has not seen.
+        seen = {case.id for case in self._to_approve}
+
+        def approve(proof: Proof) -> None:
+            proven = [case for case in proof.cases_to_approve if case.id in seen]
+            waiting = sum(self.context.inbox.count_waiting([self.tracker.group]).values())
+            left = waiting - len(proven)
+            also = f"{count(left, 'other')} not proven, and still waiting." if left > 0 else ""
+            decide.decide(self.context, proven, Verdict(APPROVED), also=also)
+            self.context.decided()
+
+        self._once_checked("approve", approve)
 
     def action_undo(self) -> None:
         decide.undo(self.context)
         self.context.decided()
 
-    def action_again(self) -> None:
-        self.attempt.start(self.context)
-        self.reload()
+    def action_copy(self) -> None:
+        self._once_checked(
+            "copy", lambda proof: self.context.copy(proof_markdown(proof), "the proof as Markdown")
+        )
+
+    def action_save(self) -> None:
+        def save(proof: Proof) -> None:
+            path = save_report(self.session, proof)
+            self.context.say(f"Saved as {self.context.short(path)}", "good")
+
+        self._once_checked("save", save)
 
     def action_push(self) -> None:
         def push() -> None:
-            settings.confirm_write.ask_to_push(self.context, self.attempt.group.agent)
+            settings.confirm_write.ask_to_push(self.context, self.tracker.group.agent)
 
-        self.reload()
-        if self.attempt.is_proven:
-            push()
-            return
-        warning = [line("This fix is not proven. The team's calls and CI would run on it.")]
-        self.app.push_screen(Dialog("Not proven", warning, [Answer("P", "Go on anyway", push)]))
+        def checked() -> None:
+            if self.tracker.is_proven:
+                push()
+                return
+            warning = [line("This fix is not proven. The team's calls and CI would run on it.")]
+            self.app.push_screen(Dialog("Not proven", warning, [Answer("P", "Go on anyway", push)]))
+
+        self.tracker.once_checked(checked)

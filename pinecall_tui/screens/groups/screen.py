@@ -20,7 +20,8 @@ from pinecall_tui.screens.frame.action_buttons import ActionButtons
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.groups import fix_actions
-from pinecall_tui.screens.groups.proof_screen import Attempt, ProofScreen
+from pinecall_tui.screens.groups.proof_screen import ProofScreen
+from pinecall_tui.screens.groups.proof_tracker import CHECK_EVERY_S, ProofTracker
 from pinecall_tui.store import inbox
 from pinecall_tui.views.groups.page import group_page, group_row
 from pinecall_tui.views.lines import Span, line
@@ -80,11 +81,28 @@ class GroupsScreen(Frame):
         self._seen: dict[str, tuple[Case, float]] = {}
         self._seen_in: str | None = None
         self._has_many_agents = False
-        self._attempts: dict[str, Attempt] = {}
+        self._trackers: dict[str, ProofTracker] = {}
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
         yield Vertical(self.page, self.buttons, classes="detail")
+
+    def on_mount(self) -> None:
+        self.set_interval(CHECK_EVERY_S, self._check_proof)
+
+    def on_screen_resume(self) -> None:
+        self._check_proof()
+
+    def _check_proof(self) -> None:
+        if self.is_active and (group := self.group_or_none):
+            self._tracker_of(group).check()
+
+    def _tracker_of(self, group: Group) -> ProofTracker:
+        """Groups can merge while a proof plays."""
+        known = (self._trackers[id] for id in group.ids if id in self._trackers)
+        tracker = self._trackers[group.id] = next(known, None) or ProofTracker(self.context, group)
+        tracker.group = group
+        return tracker
 
     @property
     def tab_count(self) -> int:
@@ -170,6 +188,8 @@ class GroupsScreen(Frame):
             if case.status == PENDING
         }
         self._seen_in = group.id if group else None
+        if group and not is_same:
+            self._tracker_of(group).check()
         self.page.set_title(f"{group.judge} · {group.agent}" if group else "")
         width = max(self.page.inner_width - 2, 50)
         lines = group_page(group, cases, width, self._step_after_fix(group)) if group else []
@@ -185,9 +205,9 @@ class GroupsScreen(Frame):
         self.buttons.follow(self, self._next_action(group) if group else "diagnose")
 
     def _step_after_fix(self, group: Group) -> str | None:
-        if attempt := self._attempts.get(group.id):
-            attempt.check(self.context)
-            return attempt.state[0] + ": approve it, and hand it to the team." * attempt.is_proven
+        tracker = self._tracker_of(group)
+        if state := tracker.state:
+            return f"{state[0]}. v shows the proof."
         return (
             "The setting is in your corner. Prove the fix."
             if is_applied(self.session, group)
@@ -195,11 +215,7 @@ class GroupsScreen(Frame):
         )
 
     def _next_action(self, group: Group) -> str:
-        attempt = self._attempts.get(group.id)
-        if attempt and attempt.is_read and attempt.proof and attempt.is_proven:
-            proven = {case.id for case in attempt.proof.proven_cases}
-            return "approve" if proven >= self._seen.keys() else "brief"
-        if (attempt and not attempt.is_read) or is_applied(self.session, group):
+        if self._tracker_of(group).state or is_applied(self.session, group):
             return "prove"
         return _NEXT_ACTIONS.get(group.proposal.kind, "brief") if group.proposal else "diagnose"
 
@@ -257,13 +273,8 @@ class GroupsScreen(Frame):
         fix_actions.ask_to_apply(self.context, self.group)
 
     def action_prove(self) -> None:
-        """A proof that is playing, or has not been read, is shown rather than paid for again."""
-        attempt = self._attempts.get(self.group.id)
-        if attempt is None or attempt.is_read:
-            attempt = self._attempts[self.group.id] = Attempt(self.group)
-            attempt.start(self.context)
         self.context.message = None
-        self.app.push_screen(ProofScreen(self.context, attempt))
+        self.app.push_screen(ProofScreen(self.context, self._tracker_of(self.group)))
 
     def action_push(self) -> None:
         settings.confirm_write.ask_to_push(self.context, self.group.agent)

@@ -22,15 +22,19 @@ class Pair(Line):
 
 
 def comparison(before: Side, after: Side, why_not_yet: str) -> list[Line]:
-    turns: Iterable[tuple[list[Line], list[Line]]] = itertools.zip_longest(
-        _turns(before, after, why_not_yet), _turns(after, before, why_not_yet), fillvalue=[]
-    )
     has_both = before.call_id and after.call_id
     return [
         *([*prompt_diff_lines(before, after, why_not_yet), BLANK] if has_both else []),
         Pair(left=_heading(before), right=_heading(after)),
-        *(Pair(left=left, right=right) for left, right in turns),
+        *turn_pairs(before, after, why_not_yet),
     ]
+
+
+def turn_pairs(before: Side, after: Side, why_not_yet: str) -> list[Line]:
+    turns: Iterable[tuple[list[Line], list[Line]]] = itertools.zip_longest(
+        _turns(before, after, why_not_yet), _turns(after, before, why_not_yet), fillvalue=[]
+    )
+    return [Pair(left=left, right=right) for left, right in turns]
 
 
 def _heading(side: Side) -> list[Line]:

@@ -1,12 +1,12 @@
 """From a group to a proven fix, by keys alone."""
 
-import re
+from pathlib import Path
 
-from pinecall_tui.screens.groups import proof_screen
 from tests.support import lines
 from tests.support.pilot import open_app
 
 SETTINGS = "/v1/agents/front-desk/settings"
+PLAYS_S = 120
 
 
 def suggested(user):
@@ -16,90 +16,96 @@ def suggested(user):
     return button.label.plain
 
 
-async def test_diagnose_apply_prove_approve_and_push(org, project, model, snapshot):
+def runs_of(org):
+    return org.api()("GET", "/v1/evals/runs")["runs"]
+
+
+async def test_a_proof_is_priced_played_read_and_acted_on(org, project, model):
     org.case(lines.GROUNDED)
-    org.case(lines.SPANISH)
-    for name in ("books-after-a-yes", "waits-for-a-yes", "says-goodbye"):
+    org.api()("PUT", SETTINGS, {"config": {"knowledge": lines.CURES["grounded"]}})
+    for name in ("books-after-a-yes", "waits-for-a-yes"):
         (project / f"agents/front-desk/test/goldens/{name}.json").unlink()
     async with open_app(org, size=(80, 24)) as user:
         await user.press("2")
-        await user.sees(lines.SPANISH)
-        await user.press("i")
-        await user.sees("setting in knowledge")
-        await user.press("s")
-        await user.sees("+ A cleaning costs 60 euros.")
-        await user.press("enter")
-        await user.sees("saved as v2")
-        assert suggested(user) == "v Prove the fix"
+        await user.sees(lines.GROUNDED)
+        await user.press("v")
+        await user.sees("v starts it", "At most 30 plays of the 1 case on each side")
+        assert runs_of(org) == []
 
         model.pause("agent")
         await user.press("v", "a")
-        await user.sees("still playing")
+        await user.sees("still playing", "◌ ◌ ◌ ◌ ◌", seconds=PLAYS_S)
         model.restore()
         await user.press("escape")
-        await user.sees("✓ Proven: grounded on front-desk", seconds=60)
+        await user.sees("✓ Proven: grounded on front-desk", seconds=PLAYS_S)
         user.app.clear_notifications()
+        org.case(lines.SPANISH)
         await user.press("v")
-        await user.sees("Was it reproduced?")
-        assert user.app.screen.why_not("approve") is None
-        # The `a` that was refused during the proof decided nothing, then or later.
-        assert (len(org.cases("pending")), user.context.inbox.decisions) == (2, [])
-        assert re.sub(r"(?s)\A(.*?\n){2}", "", user.still(), count=1) == snapshot
+        await user.sees("✗ ✗ ✗ ✗ ✗ ✓ ✓ ✓ ✓ ✓ proven", "1 case joined")
 
-        assert suggested(user) == "a Approve the proven"
+        await user.press("enter")
+        await user.sees("Before ✗ broken After ✓ held", "play 1 of 5", "60 euros")
+        await user.press("l")
+        await user.sees("play 2 of 5")
+        await user.press("escape", "question_mark")
+        await user.sees("Marks", "✓ A play that held")
+        await user.press("escape", "y")
+        await user.sees("Copied the proof")
+        await user.press("s")
+        await user.sees("Saved as .pinecall/proofs/")
+        [saved] = Path(".pinecall/proofs").iterdir()
+        assert saved.read_text() == user.app.clipboard
+        assert "Proven: `grounded on front-desk`" in user.app.clipboard
+
+        assert suggested(user) == "a Approve"
         await user.press("a")
-        await user.sees("2 cases approved")
+        await user.sees("1 other not proven", "proven, approved")
         await user.has_sent_everything()
-        assert suggested(user) == "P Hand to the team"
+        assert suggested(user) == "P Hand over"
         await user.press("P")
         await user.sees("+ A cleaning costs 60 euros.")
-        await user.press("enter")
-        await user.until(lambda: org.api()("GET", SETTINGS)["team"]["version"] == 2)
 
-        (project / "agents/front-desk/agent.py").touch()
-        await user.press("P")
-        await user.sees("Out of date", "This fix is not proven")
         await user.press("escape", "3")
-        await user.sees("proof, before", "proof, after")
-    assert [case["status"] for case in org.cases()] == ["approved"] * 2
-    assert len(org.api()("GET", "/v1/evals/runs")["runs"]) == 4
-    history = org.api()("GET", f"{SETTINGS}/history")["rows"]
-    assert [row["config"] for row in history] == [{"knowledge": lines.CURES["grounded"]}, {}]
+        await user.sees(f"▸ proof grounded on front-desk {len(runs_of(org))} runs")
+        assert "proof, before" not in user.words
+        await user.press("enter")
+        await user.sees("▾ proof", "proof, before", "proof, after")
+    assert [case["golden"]["turns"][0]["say"] for case in org.cases("pending")] == [lines.SPANISH]
 
 
-async def test_a_case_that_still_breaks_is_not_approved(org, monkeypatch):
-    monkeypatch.setattr(proof_screen, "_SETTINGS_EVERY_S", 0.3)
-    still_broken = org.case(*lines.TWO_JUDGES)
+async def test_a_stopped_proof_is_kept_continued_and_goes_out_of_date(org, model):
     org.case(lines.GROUNDED)
     org.api()("PUT", SETTINGS, {"config": {"knowledge": lines.CURES["grounded"]}})
     async with open_app(org) as user:
         await user.press("2")
         await user.sees(lines.GROUNDED)
-        await user.press("v")
+        await user.press("v", "v")
         await user.sees("Could not be proven", "No process is running")
+        org.hold(org.admin)
+        model.pause("agent")
+        await user.press("v")
+        await user.sees("◌ ◌ ◌ ◌ ◌")
+        await user.press("x")
+        await user.sees("It was stopped.", "At most 30 plays")
+        model.restore()
+        await user.press("v")
+        await user.sees("✓ Proven", seconds=PLAYS_S)
+    played = len(runs_of(org))
+
+    async with open_app(org) as user:
+        await user.press("2")
+        await user.sees("✓ Proven. v shows the proof.")
+        await user.press("v")
+        await user.sees("✗ ✗ ✗ ✗ ✗ ✓ ✓ ✓ ✓ ✓ proven")
+        await user.press("v")
+        await user.until(lambda: not user.app.screen.tracker.is_running)
+        await user.sees("✓ Proven")
+
+        org.api()("PUT", SETTINGS, {"config": {"knowledge": "Closed."}})
+        await user.press("a")
+        await user.sees("~ Out of date", "Your code or settings have changed.")
+        await user.until(lambda: not user.context.tasks)
+        assert user.context.inbox.decisions == []
         await user.press("P")
         await user.sees("This fix is not proven")
-        await user.press("escape")
-        org.hold(org.admin)
-        await user.press("v")
-        await user.sees(
-            "1 of 2 cases held after; 1 now held grounded, but still broke promises", seconds=60
-        )
-        await user.sees("✓ Proven")
-        await user.press("a")
-        await user.sees("1 other not proven")
-        await user.has_sent_everything()
-
-        def is_polled():
-            return any("proof" in name for name in list(user.context._sync._reads._chores))
-
-        assert is_polled()
-        await user.press("escape", "1")
-        await user.until(lambda: not is_polled())
-        # The inbox's replay column must not fetch the new settings either.
-        user.context._sync.drop("what replays played on")
-        org.api()("PUT", SETTINGS, {"config": {"knowledge": "Closed."}})
-        await user.press("2")
-        await user.sees("Out of date")
-        await user.until(lambda: not is_polled())
-    assert [case["id"] for case in org.cases("pending")] == [still_broken["id"]]
+    assert len(runs_of(org)) == played
