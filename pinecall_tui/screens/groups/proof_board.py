@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 from rich.segment import Segment
 
 from pinecall_tui.views.groups.proof_board import BoardRow, most_marks, row_spans
+from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.paint import Colours
 from pinecall_tui.widgets.rows import RowList
 
 
 class ProofBoard(RowList):
+    BINDINGS = [bind("proof.open", "enter", "Open a play, before beside after", footer="open")]
+
     def __init__(self, on_move: Callable[[], object], on_open: Callable[[], object]) -> None:
         super().__init__(on_move, on_open, id="board")
         self.listed: Sequence[BoardRow] = ()

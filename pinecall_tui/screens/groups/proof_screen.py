@@ -40,18 +40,17 @@ _MOST_CASES = 1000
 
 class ProofScreen(Frame):
     DEFAULT_CSS = """
-    ProofScreen #proof { height: 1fr; layout: vertical; }
+    ProofScreen #proof { height: 3fr; layout: vertical; }
     ProofScreen #summary { height: 10; }
     ProofScreen.-tall #summary { height: 15; }
     ProofScreen.-two-columns #proof { layout: horizontal; }
     ProofScreen.-two-columns #summary { height: 1fr; }
-    ProofScreen #pair { display: none; }
+    ProofScreen #pair { display: none; height: 2fr; }
     ProofScreen.-tall.-two-columns #pair { display: block; }
     """
     BINDINGS = [
         bind("proof.again", "v", "Start the proof, or continue it", footer="prove"),
         bind("proof.stop", "x", "Stop the proof, and keep its plays", footer="stop"),
-        bind("proof.open", "enter", "Open a play, before beside after", footer="open"),
         bind("proof.approve", "a", "Approve the cases that were proven", footer="approve"),
         bind("proof.push", "P", "Hand the fix to the team"),
         bind("proof.copy", "y", "Copy the proof as Markdown", footer="copy"),
@@ -67,7 +66,7 @@ class ProofScreen(Frame):
         super().__init__(context)
         self.tracker = tracker
         self.summary = Page(id="summary")
-        self.board = ProofBoard(self._preview, self.action_open)
+        self.board = ProofBoard(self._preview, self._open)
         self.pair = PairPane(context)
         self.buttons = ActionButtons(_BUTTONS, width=16)
         self._to_approve: list[Case] = []
@@ -158,9 +157,6 @@ class ProofScreen(Frame):
             return decide.why_not_undo(self.context)
         if action == "stop":
             return None if tracker.is_running else "The proof is not playing."
-        if action == "open":
-            row = self.board.row
-            return None if row and row.pair_count else "This has not been played yet."
         if action not in ("again", "approve", "push", "copy", "save"):
             return None
         if tracker.is_running:
@@ -188,7 +184,7 @@ class ProofScreen(Frame):
         self.tracker.stop()
         self.context.say("Stopping. The gateway finishes the batch that it has begun.")
 
-    def action_open(self) -> None:
+    def _open(self) -> None:
         if (row := self.board.row) is None or not row.pair_count:
             raise Problem("This has not been played yet.")
 

@@ -62,7 +62,9 @@ def proof_lines(proof: Proof) -> list[Line]:
 
 
 def answer_lines(proof: Proof) -> list[Line]:
-    return [_answer(*answer) for answer in answers_of(proof)]
+    answers = answers_of(proof)
+    width = max(4, *(len(answer.word) for _, answer, _ in answers))
+    return [_answer(*answer, width) for answer in answers]
 
 
 def evidence_sections(proof: Proof) -> list[tuple[str, list[Line]]]:
@@ -133,11 +135,11 @@ def _headed(heading: str, lines: list[Line]) -> list[Line]:
     return [line((heading, "strong")), *lines]
 
 
-def _answer(question: str, answer: Answer, expected: str) -> Line:
+def _answer(question: str, answer: Answer, expected: str, width: int) -> Line:
     role: Role = "warn" if answer.word == UNKNOWN else "good" if answer.word == expected else "bad"
     gutter: list[Span] = [
         (f"  {question:<{_QUESTION_WIDTH}}", "strong"),
-        (f"{answer.word:<4} ", role),
+        (f"{answer.word:<{width}} ", role),
     ]
     return line((answer.why, "muted"), gutter=gutter)
 

@@ -95,7 +95,7 @@ def board_rows(cases: Sequence[Trial], proof: Proof | None) -> list[BoardRow]:
         for trial in proof.cases
     ]
     suspects = [
-        row(f"{_name_of(found.trial)}: {found.check}", found.trial, (found.check,), result)
+        row(f"{found.check} · {_name_of(found.trial)}", found.trial, (found.check,), result)
         for blame, result in _BLAMES.items()
         for found in proof.blamed(blame)
     ]
