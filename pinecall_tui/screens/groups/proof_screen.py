@@ -81,7 +81,11 @@ class ProofScreen(Frame):
     def on_mount(self) -> None:
         self.tracker.is_shown = True
         self.tracker.check()
-        self.set_interval(CHECK_EVERY_S, lambda: self.is_current and self.tracker.check())
+        self.set_interval(CHECK_EVERY_S, self._check_if_in_view)
+
+    def _check_if_in_view(self) -> None:
+        if self.is_current:
+            self.tracker.check()
 
     def on_unmount(self) -> None:
         self.tracker.is_shown, self.tracker.problem = False, None

@@ -71,7 +71,9 @@ def spent_spans(proof: Proof) -> list[Span]:
 
 
 def _headline(proof: Proof) -> Line:
-    words, role = (f"◌ {proof.stage}", "accent") if proof.is_running else verdict_span(proof)
+    words, role = verdict_span(proof)
+    if proof.is_running:
+        words = f"◌ {proof.stage}"
     if proof.stage == Stage.STARTING:
         return line((f"{words}…", role))
     return line((f"{words:<{_HEADLINE_WIDTH - 1}} ", role), *_meter(proof.pairs.evidence))
