@@ -54,7 +54,9 @@ OTHERS = {
     "cli/test/specs_output": {"repeats"},
     "gateway/stream": {"network_stream"},
     "models/preflight": {"properties"},
-    "models/run_redaction": {"cases"},
+    "models/run_redaction": {"cases", "label", "proof"},
+    "models/runs": {"proof"},
+    "store/run_erasure": {"others"},
     "screens/simulations/generate_dialog": {"n"},
 }
 

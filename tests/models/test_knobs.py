@@ -44,7 +44,7 @@ def test_a_bad_value_names_its_flag(flag, text):
 
 
 def test_one_declaration_fixes_its_family():
-    fixes = Settings.from_wire({"fixed": ["llm", "voice"]}).fixes
+    fixes = Settings.from_wire({"fixed": ["llm", "voice"]}, {}).fixes
     assert all(map(fixes, ("llm", "temperature", "llm_options", "tts_model")))
     assert not any(map(fixes, ("llm_timeout_s", "stt", "end_of_turn")))
 

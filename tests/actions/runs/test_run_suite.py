@@ -19,7 +19,7 @@ async def from_verb(org, case, cli):
 
 
 async def from_mcp(org, case, cli):
-    played = tools.play_case(session_at(org.url, org.admin), case["name"], print)
+    played = tools.play_case(session_at(org.url, org.admin), tools.Request(case["name"]))
     return " ".join(played.document["warnings"])
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from pinecall_tui.cli import output
-from pinecall_tui.mcp.tools import list_groups
+from pinecall_tui.mcp.tools import Request, list_groups
 from pinecall_tui.views.lines import width_of
 from tests.support import lines
 from tests.support.callers import Corners
@@ -103,7 +103,7 @@ def test_a_reopened_case_and_the_judges_next_are_one_group_with_the_diagnosis(cl
         assert (row["proposal"]["kind"], row["merged_with"]) == ("setting", [second["group"]])
         brief = cli("cases", "brief", second["group"], *offline).out
         assert all(word in brief for word in ("kind: setting", *names))
-    (row,) = list_groups(session_at(org.url, org.admin), "", print).document["groups"]
+    (row,) = list_groups(session_at(org.url, org.admin), Request("")).document["groups"]
     assert set(row["waiting"]) == names
     assert cli("cases", "propose", second["group"], "--json").json["cases"] == 2
     cli("cases", "dismiss", first["group"], "--judge-was-wrong", "grounded", "--yes", key=org.qa)

@@ -76,6 +76,13 @@ CREATE TABLE proof_plays (
 );
 CREATE UNIQUE INDEX proof_plays_by_run ON proof_plays (run, golden, number);
 CREATE INDEX proof_plays_by_sides ON proof_plays (agent, "after");
+CREATE TABLE deploys (
+	agent VARCHAR NOT NULL,
+	group_id VARCHAR NOT NULL,
+	deployed_at FLOAT NOT NULL,
+	body VARCHAR NOT NULL,
+	PRIMARY KEY (agent, group_id)
+);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('outbox',1);
 COMMIT;
