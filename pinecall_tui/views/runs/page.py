@@ -7,7 +7,7 @@ from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.plays import Play, Score
 from pinecall_tui.models.query import fold
 from pinecall_tui.models.run_summary import RunSummary
-from pinecall_tui.models.runs import RUNNING, Cell, Run
+from pinecall_tui.models.runs import RUNNING, SHRINK, Cell, Run
 from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
 from pinecall_tui.views.runs.differences import model_lines
 from pinecall_tui.views.runs.marks import (
@@ -56,9 +56,10 @@ def run_row(run: RunSummary, changes: Sequence[Span], width: int, agent_width: i
 
 
 def proof_row(runs: Sequence[RunSummary], width: int, *, is_open: bool) -> list[Span]:
-    """One row for the runs of a proof, newest first."""
+    """One row for the runs of a proof or a shrink, newest first."""
     label = next(run.setup.proof.label for run in runs if run.setup and run.setup.proof)
-    kind = "proving" if any(run.status == RUNNING for run in runs) else "proof"
+    going, done = ("shrinking", "shrink") if runs[0].purpose == SHRINK else ("proving", "proof")
+    kind = going if any(run.status == RUNNING for run in runs) else done
     tail = f" {count(len(runs), 'run')}{age(runs[0].started_at):>5}"
     return [
         (fit(f"{'▾' if is_open else '▸'} {kind}", _VERDICT_WIDTH) + " ", "accent"),

@@ -18,6 +18,8 @@ async def test_it_says_the_cost_can_be_left_running_and_shows_what_went(org, pro
         await user.sees("from 2 turns to 1. S on the case shows more.", seconds=60)
         await user.press("S")
         await user.sees("- 1 Hello there.", f"2 {lines.GROUNDED}", "Saved as")
+        await user.press("escape", "3")
+        await user.sees("▸ shrink grounded-hello")
     assert len(list(project.rglob("*-shrunk.json"))) == 1
 
 
