@@ -162,14 +162,14 @@ class Proof(ProofEvidence):
             return "The fix broke checks that held before. Change it, and prove it again."
         if self.fix == IN_NEITHER:
             return (
-                "Make the fix first. If the team has it already, choose an earlier before with "
+                "Make the fix first. If before has it already, choose an earlier before with "
                 "--base REF or --before VERSION."
             )
         return proof_words.how_to_continue(self)
 
     def _handing_over(self) -> str:
         steps = ["approve the proven cases"] * bool(self.cases_to_approve)
-        steps += ["commit the fix"] * (not self.has_same_code)
+        steps += ["merge the fix"] * (not self.has_same_code)
         steps += ["hand the setting to the team"] * (not self.has_same_settings)
         return f"{', then '.join(steps).capitalize()}."
 

@@ -35,6 +35,8 @@ class ProofEvidence:
     min_held: float = 1.0
     # How often each of the others is played after.
     repeat: int = 1
+    # How many other changes these cases were played on, against the same before.
+    other_tries: int = 0
     stage: Stage = Stage.STARTING
     # Why this asking ended before it knew and before its cap, as a sentence.
     interruption: str | None = None

@@ -109,6 +109,11 @@ def limits(proof: ProofEvidence) -> list[str]:
             f"A fault that still shows on over {rate:.0%} of these calls is ruled out. "
             "A rarer one is not."
         )
+        if tries := proof.other_tries:
+            said.append(
+                f"{count(tries, 'other change was', 'other changes were')} tried on these cases. "
+                "Each try has its own 1 in 20."
+            )
     unread = [trial for trial in proof.cases if trial.is_unread]
     if (after := proof.rate(AFTER, unread)).measured:
         said.append(
@@ -128,7 +133,7 @@ def limits(proof: ProofEvidence) -> list[str]:
     if proof.others and proof.is_fixed == YES and proof.has_broken_others == NO:
         times = min(trial.times_checked for trial in proof.others)
         said.append(
-            f"Each other golden was played {'once' if times == 1 else f'{times} times'} or more. "
+            f"Each other golden was played at least {'once' if times == 1 else f'{times} times'}. "
             "That catches a check that now always breaks. One that breaks only sometimes can be "
             "missed: a higher --repeat makes that less likely."
         )

@@ -1,13 +1,16 @@
 """What we need to know of a file's content, on disk or in a commit. Each is read only once."""
 
 import hashlib
+import io
 import os
 import re
 import stat
 import time
+import tokenize
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from pinecall_tui.core.text import REPORT_MARK
@@ -17,6 +20,8 @@ from pinecall_tui.project.sources import is_program
 
 _MAX_TEXT_BYTES = 1 << 20
 _MOST_REMEMBERED = 50_000
+# Most files are the same on both sides.
+_MOST_TOKENIZED = 2_000
 # A file this young may be saved again within one tick of the file system's clock.
 _SETTLED_NS = 2 * 10**9
 _CONFIGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg")
@@ -44,6 +49,8 @@ class Content:
     is_about_tests: bool = False
     # Only of a package.json.
     text: str = field(default="", repr=False)
+    # Only of Python: the same whatever its comments and spacing.
+    tokens_id: str = ""
 
 
 _remembered: dict[object, Content] = {}
@@ -145,7 +152,23 @@ def _parse(path: str, content_id: str, raw: bytes) -> Content:
     if not (is_program(file) or is_dotenv(file.name) or suffix in (*_CONFIGS, *_TEMPLATES)):
         return Content(content_id)
     full_paths = frozenset(found.strip() for found in _FULL_PATH.findall(text))
-    return Content(content_id, names=_names_in(text), full_paths=full_paths)
+    tokens_id = _tokens_id(raw) if suffix == ".py" else ""
+    return Content(content_id, names=_names_in(text), full_paths=full_paths, tokens_id=tokens_id)
+
+
+@lru_cache(maxsize=_MOST_TOKENIZED)
+def _tokens_id(source: bytes) -> str:
+    """So that a comment does not start a proof afresh. In other languages one may be the prompt."""
+    lines = io.BytesIO(source.replace(b"\r\n", b"\n"))
+    try:
+        words = [
+            "\n" if token.type == tokenize.NEWLINE else token.string
+            for token in tokenize.tokenize(lines.readline)
+            if token.type not in (tokenize.COMMENT, tokenize.NL)
+        ]
+    except (tokenize.TokenError, SyntaxError, ValueError):
+        return ""
+    return hashlib.sha256(repr(words).encode()).hexdigest()
 
 
 def _names_in(text: str) -> frozenset[str]:

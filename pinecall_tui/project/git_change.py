@@ -34,12 +34,15 @@ class CodeChange:
 
     @property
     def changed(self) -> list[str]:
-        before = ids_of(self.before.code if self.before else self.after)
-        return sorted({path for path, _ in before.items() ^ ids_of(self.after).items()})
+        before, after = self.before.code if self.before else self.after, self.after
+        differing = {path for path, _ in ids_of(before).items() ^ ids_of(after).items()}
+        # One blob reads differently on disk when git filters it.
+        same = {path for path in before.keys() & after.keys() if before[path].id == after[path].id}
+        return sorted(differing - same)
 
 
 def ids_of(code: Code) -> dict[str, str]:
-    return {path: content.id for path, content in code.items()}
+    return {path: content.tokens_id or content.id for path, content in code.items()}
 
 
 def read_change(root: Path, file: Path, typed_base: str | None) -> CodeChange:

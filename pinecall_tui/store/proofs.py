@@ -49,17 +49,28 @@ def with_kept_plays(store: Store, proof: Proof) -> Proof:
         if digest in wanted:
             play = ProofPlay(side, Outcome(outcome), store.state.parsed(checks), *rest)
             plays.setdefault(digest, []).append(_with_reasons(store, play))
-    return proof.with_plays(plays)
+    return replace(proof.with_plays(plays), other_tries=_other_tries(store, proof))
+
+
+def _other_tries(store: Store, proof: Proof) -> int:
+    sql = (
+        "select count(distinct after) from proof_plays where agent = ? and before = ?"
+        " and after != ? and side = ? and golden in (select value from json_each(?))"
+    )
+    cases = json.dumps([trial.digest for trial in proof.cases])
+    return int(store.state.value(sql, [*_sides_of(proof), AFTER, cases]))
 
 
 def unfinished_plays(store: Store, proof: Proof) -> dict[tuple[str, str], set[tuple[str, int]]]:
     """By run and side, those that were still to come when a proof stopped following it."""
     sql = (
         "select run, side, golden, number from proof_plays"
-        " where agent = ? and before = ? and after = ? and outcome = ? order by id"
+        " where agent = ?1 and (before = ?2 or side = ?4) and after = ?3 and outcome = ?5"
+        " order by id"
     )
     found: dict[tuple[str, str], set[tuple[str, int]]] = {}
-    for run, side, digest, number in store.state.rows(sql, [*_sides_of(proof), Outcome.PLAYING]):
+    rows = store.state.rows(sql, [*_sides_of(proof), AFTER, Outcome.PLAYING])
+    for run, side, digest, number in rows:
         found.setdefault((run, side), set()).add((digest, number))
     return found
 

@@ -97,6 +97,23 @@ def test_an_edit_and_a_removal_count_even_where_git_is_told_to_overlook_them(tmp
     assert change_in(tmp_path).changed == [AGENT, "lib/gone.py"]
 
 
+@pytest.mark.parametrize(
+    ("edited", "is_a_change"),
+    [
+        ('# Try again.\n\nif a:  # Lucky?\n    b = "# 1"\n    c()', False),
+        ('if a:\n    b = "# 2"\n    c()\n', True),
+        ('if a:\n    b = "# 1"\nc()\n', True),
+        ('if a:\n    b = "# 1"\n    c(\n', True),
+    ],
+)
+def test_a_python_comment_is_no_change(tmp_path, edited, is_a_change):
+    new_repository(tmp_path, {AGENT: 'if a:\n    b = "# 1"\n    c()\n'})
+    write(tmp_path, {AGENT: edited})
+    change = change_in(tmp_path)
+    assert change.changed == [AGENT] * is_a_change
+    assert (ids_of(change.after) != ids_of(change.before.code)) == is_a_change
+
+
 def test_line_endings_that_git_converts_are_no_change(tmp_path):
     new_repository(tmp_path, {".gitattributes": "* text eol=crlf", AGENT: "1\r\n2\r\n"})
     assert change_in(tmp_path).changed == []

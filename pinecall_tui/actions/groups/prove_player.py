@@ -3,13 +3,14 @@
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from http import HTTPStatus
 from itertools import product
 
 from pinecall_tui.actions.groups.sides import Sides
 from pinecall_tui.actions.runs.play import Plan, StoppedFollowing, follow_again, play
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.proof import Proof
 from pinecall_tui.models.proof_plays import AFTER, BEFORE, ProofPlay
@@ -52,22 +53,36 @@ class GatewayPlayer:
         return replace(self.proof, playing_side=None, playing={})
 
     def collect_unfinished(self) -> None:
-        """The gateway plays on after a stop, and stopping must not be a way to lose a bad play.
-
-        A run whose process has ended since is dropped: that end may be what broke its calls.
-        """
+        """The gateway plays on after a stop, and stopping must not be a way to lose a bad play."""
         store = self._session.store
         for (run_id, side), wanted in proofs.unfinished_plays(store, self.proof).items():
-            run = runs.run_by_id(store, run_id)
-            process = run.setup.process if run and run.setup else None
-            if run and process and process.app == self._sides[side].process.app:
-                run = follow_again(self._session, run, self._stop)
+            if run := self._ended_run(run_id):
                 digests = [digest for digest, _ in wanted if self._is_in(run, digest)]
                 found = self._plays_in(run, side, digests, 0)
-                self._keep(run, {key: found[key] for key in found.keys() & wanted})
+                kept = {key: self._after_a_stop(run, found[key]) for key in found.keys() & wanted}
+                self._keep(run, kept)
             proofs.drop_unfinished_plays(store, run_id)
             proof = proofs.with_kept_plays(store, self.proof)
             self._show(replace(proof, earlier_plays=len(proof.plays)))
+
+    def _ended_run(self, run_id: str) -> Run | None:
+        """None when the cache or the gateway no longer has it."""
+        run = runs.run_by_id(self._session.store, run_id)
+        try:
+            return run and follow_again(self._session, run, self._stop)
+        except Refused as refusal:
+            if refusal.status != HTTPStatus.NOT_FOUND:
+                raise
+            return None
+
+    def _after_a_stop(self, run: Run, played: ProofPlay) -> ProofPlay:
+        """The process's end may be what broke the last call. It lived through the others."""
+        process = run.setup.process if run.setup else None
+        has_ended = not process or process.app != self._sides[played.side].process.app
+        last = [opened["call"] for opened in run.parts[-1].get("calls") or ()][-1:]
+        if has_ended and played.call in last and played.outcome == Outcome.BROKEN:
+            return replace(played, outcome=Outcome.STOPPED, checks={})
+        return played
 
     def _is_in(self, run: Run, digest: str) -> bool:
         return digest in self._goldens and (self._goldens[digest].name, DECLARED) in run.cells

@@ -162,7 +162,7 @@ def _choose(
 
 
 def _fingerprints(change: CodeChange, before: _Choice, after: _Choice) -> tuple[str, str]:
-    old_code = change.before.code if change.before else change.after
+    old_code = change.before.code if change.before and change.changed else change.after
     return _digest(old_code, before), _digest(change.after, after)
 
 
@@ -213,10 +213,6 @@ def _notes(change: CodeChange, sides: Sides) -> Iterator[str]:
             "Only a change in the settings can be proven."
         )
     if sides.are_same:
-        advice = " If the fix is in that commit already, name an earlier one with --base."
-        yield (
-            f"Before and after are the same in code and settings ({sides.before.words}), so there "
-            f"is no change to prove.{advice if change.before else ''}"
-        )
+        yield "Before and after are the same in code and settings, so there is no change to prove."
     if manifests := installed.changed_dependencies(change.changed):
         yield f"You changed {listed(manifests)}, but both sides use the packages installed now."

@@ -122,8 +122,10 @@ def follow(
 
 def follow_again(session: Session, run: Run, stop: threading.Event) -> Run:
     """A stored run that we stopped following, until the part that it had reached ends."""
+    # By its age, or behind a newer run, the stored one would pass for lost and not be read.
+    now = gateway.runs.read_run(session.gateway, run.parts[-1]["id"])
     with _Follower(session, lambda run: None, stop) as follower:
-        return follower.follow(run)
+        return follower.follow(replace(run, parts=(*run.parts[:-1], now)))
 
 
 def _setup_of(session: Session, plan: Plan, warn: Callable[[str], object]) -> RunSetup:

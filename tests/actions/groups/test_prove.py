@@ -13,6 +13,7 @@ from pinecall_tui.store import erasure, proofs, runs
 from tests.support import lines
 from tests.support.made_runs import set_knowledge
 from tests.support.sessions import session_at
+from tests.support.waiting import until
 
 
 @pytest.fixture
@@ -74,9 +75,21 @@ def test_a_side_that_changes_is_not_mixed_in_and_undoing_the_change_continues(or
     assert (stopped.interruption, stopped.plays) == (STOPPED, changed.plays)
 
 
-def test_plays_that_were_going_at_a_stop_still_count(org, pool, monkeypatch):
-    case, stop = org.case(), threading.Event()
+def test_a_yes_says_how_many_other_changes_were_tried(org, pool):
+    case = org.case()
     org.hold(org.admin)
+    set_knowledge(org, "We open at nine.")
+    assert prove(pool, ProofRequest(case["name"], max_plays=1)).exit_code == 1
+    set_knowledge(org, lines.CURES["grounded"])
+    proof = prove(pool, ProofRequest(case["name"]))
+    assert proof.is_proven
+    assert proof.limits[1].startswith("1 other change was tried on these cases.")
+
+
+@pytest.mark.parametrize(("ends_process", "broken"), [(False, 2), (True, 1)])
+def test_plays_that_were_going_at_a_stop_still_count(org, pool, monkeypatch, ends_process, broken):
+    case, stop = org.case(), threading.Event()
+    app = org.hold(org.admin)
     set_knowledge(org, "We open at nine.")
     request, save_plays = ProofRequest(case["name"], max_plays=2), proofs.save_plays
 
@@ -88,6 +101,11 @@ def test_plays_that_were_going_at_a_stop_still_count(org, pool, monkeypatch):
     monkeypatch.setattr(proofs, "save_plays", stop_once_after_has_started)
     stopped = prove(pool, request, stop=stop)
     assert (stopped.interruption, stopped.rate("after").measured) == (STOPPED, 0)
+    if ends_process:
+        until(lambda: org.api()("GET", "/v1/evals/runs")["runs"][0]["status"] == "done")
+        org.release(app)
+        org.hold(org.admin)
     again = prove(pool, request)
-    assert (again.exit_code, again.rate("after").broken) == (1, 2)
+    assert (again.exit_code, again.rate("after").broken) == (1, broken)
+    assert again.unmeasured("after") == 2 - broken
     assert len(runs.list_runs(pool.session.store, "sandbox")) == 2
