@@ -60,9 +60,10 @@ class Buttons(ItemGrid):
             is_suggested = choice.is_next_step and choice.is_available
             is_highlighted = choice.is_available and not is_suggested
             key = (choice.key_display, "bold $primary" if is_highlighted else "bold")
-            button.label = Content.assemble(
-                key, " ", (choice.label, "bold" if is_suggested else "")
-            )
+            label = Content.assemble(key, " ", (choice.label, "bold" if is_suggested else ""))
+            # Textual takes two labels with the same words for equal, and keeps the old colours.
+            button.set_reactive(Button.label, label)
+            button.refresh()
             button.variant = "primary" if is_suggested else "default"
             button.set_class(not is_suggested, "-plain")
             button.set_class(not choice.is_available, "-unavailable")

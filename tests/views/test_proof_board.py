@@ -29,7 +29,7 @@ def test_a_golden_that_broke_is_listed_once_as_a_suspect():
     )
     assert [" ".join(row.split()) for row in rows[2:]] == [
         "1 SUSPECT BEFORE AFTER",
-        "says · books ✓ ✓ ✓ ✓ ✓ ✗ ✗ ✗ ✗ ✗ ✗ the fix broke it",
+        "books · says ✓ ✓ ✓ ✓ ✓ ✗ ✗ ✗ ✗ ✗ ✗ the fix broke it",
         "1 OTHER GOLDEN BEFORE AFTER",
         "greets · ✓ held",
     ]

@@ -130,12 +130,8 @@ class ProofScreen(Frame):
         if proof is None:
             return proof_summary.ready_lines(cost, self._start_key)
         known = {trial.case_id for trial in proof.cases}
-        if joined := sum(case.id not in known for case in cases):
-            proof = proof.with_notes(
-                f"{count(joined, 'case')} joined the group after this proof, and will keep "
-                "waiting until you prove it again."
-            )
-        return proof_summary.summary_lines(proof, cost)
+        joined = sum(case.id not in known for case in cases)
+        return proof_summary.summary_lines(proof, cost, joined)
 
     @property
     def _start_key(self) -> str:

@@ -9,8 +9,8 @@ from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.proof import Proof
 from pinecall_tui.models.proof_plays import AFTER, BEFORE, ProofPlay
 from pinecall_tui.models.proof_rule import Blame
-from pinecall_tui.models.proof_trial import Trial
-from pinecall_tui.views.lines import Line, Span, fit, line, width_of
+from pinecall_tui.models.proof_trial import Suspect, Trial
+from pinecall_tui.views.lines import Line, Span, cut, fit, line, width_of
 from pinecall_tui.views.runs.marks import outcome_mark
 
 _PLAYING, _NONE = outcome_mark(Outcome.PLAYING), outcome_mark(Outcome.QUEUED)
@@ -22,6 +22,7 @@ _BLAMES: dict[Blame, Span] = {
 }
 _NO_RESULT: Span = ("", "muted")
 _RESULT_WIDTH = 16
+_MOST_OF_A_LINE = 20
 _NARROWEST_NAME, _NARROWEST_MARKS = 24, 8
 
 
@@ -95,7 +96,7 @@ def board_rows(cases: Sequence[Trial], proof: Proof | None) -> list[BoardRow]:
         for trial in proof.cases
     ]
     suspects = [
-        row(f"{found.check} · {_name_of(found.trial)}", found.trial, (found.check,), result)
+        row(_suspect_name(found), found.trial, (found.check,), result)
         for blame, result in _BLAMES.items()
         for found in proof.blamed(blame)
     ]
@@ -113,6 +114,14 @@ def _headed(noun: str, rows: list[BoardRow]) -> list[BoardRow]:
 
 def _name_of(trial: Trial) -> str:
     return (trial.case and trial.case.opening_line) or trial.name
+
+
+def _suspect_name(suspect: Suspect) -> str:
+    """A caller's long line must leave room for the check."""
+    trial = suspect.trial
+    return (
+        f"{cut(_name_of(trial), _MOST_OF_A_LINE) if trial.case else trial.name} · {suspect.check}"
+    )
 
 
 def _case_result(proof: Proof, trial: Trial) -> Span:

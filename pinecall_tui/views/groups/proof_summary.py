@@ -41,8 +41,11 @@ def refusal_lines(problem: str, cost: str) -> list[Line]:
     return paragraphs([headline, line(problem)], [_labelled("cost", cost)])
 
 
-def summary_lines(proof: Proof, cost: str) -> list[Line]:
-    """What a short pane cuts off matters least. `cost` is that of asking again."""
+def summary_lines(proof: Proof, cost: str, joined: int = 0) -> list[Line]:
+    """What a short pane cuts off matters least. `cost` is that of asking again.
+
+    `joined` counts the group's cases that the proof does not have.
+    """
     sides = [
         _labelled(name, side.words)
         for name, side in (("before", proof.before), ("after", proof.after))
@@ -52,7 +55,10 @@ def summary_lines(proof: Proof, cost: str) -> list[Line]:
     if proof.is_running:
         return paragraphs([_headline(proof), *answer_lines(proof)], sides + notes)
     step = [_labelled("next", (proof.next_step, "accent"))]
-    again = [_labelled("cost", cost)] * (proof.exit_code == 2)
+    again = [_labelled("cost", cost)] * (proof.exit_code == 2 or joined > 0)
+    if joined:
+        late = f"{count(joined, 'case')} joined the group since. Prove it again to play every case."
+        step.append(warning_line(late))
     asked = _labelled("asked", ago(proof.asked_at))
     if proof.out_of_date:
         found = [line(("What it had found:", "muted")), *answer_lines(proof)]
@@ -76,6 +82,9 @@ def _headline(proof: Proof) -> Line:
         words = f"◌ {proof.stage}"
     if proof.stage == Stage.STARTING:
         return line((f"{words}…", role))
+    if proof.exit_code == 1 and not proof.is_running:
+        # A full meter beside a failure would read as good news.
+        return line((words, role))
     return line((f"{words:<{_HEADLINE_WIDTH - 1}} ", role), *_meter(proof.pairs.evidence))
 
 
