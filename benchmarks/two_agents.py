@@ -13,7 +13,7 @@ GOLDENS = {"front-desk": 10, "billing": 8}
 HELLO = {"turns": [{"say": "Hello"}], "expect": {"not": ["zebra"]}}
 MODEL_S = 1
 TARGET = 1.2
-# A pair takes 40 seconds.
+# A pair takes most of a minute.
 MOST_PAIRS = 3
 
 

@@ -17,31 +17,48 @@ def plan_lines(once: Cost, repeat: int, min_held: float) -> list[Line]:
     return [line((f"{cost_words(once.times(repeat))}.", "strong")), *rule]
 
 
-def repeats_form(
-    title: str,
-    last: RunRequest,
-    once: Cost,
-    then: Callable[[int, float], object],
-    *,
-    lines: Sequence[Line],
-    verb: str = "Run",
-) -> Form:
-    """`once` is the cost of one play of each golden."""
+class RepeatsForm(Form):
+    def __init__(
+        self,
+        title: str,
+        last: RunRequest,
+        once: Cost,
+        then: Callable[[int, float], object],
+        *,
+        lines: Sequence[Line],
+        verb: str = "Run",
+        back: Callable[[], object] | None = None,
+    ) -> None:
+        """`once` is the cost of one play of each golden. `back` opens the dialog before this."""
 
-    def parsed(values: Values) -> tuple[int, float]:
-        return parse_repeat(values["repeat"] or "1"), parse_min_held(values["min_held"] or "1")
+        def lead(values: Values) -> list[Line]:
+            try:
+                return [*lines, *plan_lines(once, *_parsed(values))]
+            except Problem as problem:
+                return [*lines, line((str(problem), "warn"))]
 
-    def lead(values: Values) -> list[Line]:
-        try:
-            return [*lines, *plan_lines(once, *parsed(values))]
-        except Problem as problem:
-            return [*lines, line((str(problem), "warn"))]
+        def submit(values: Values) -> None:
+            self.drop_draft()
+            then(*_parsed(values))
 
-    def submit(values: Values) -> None:
-        form.drop_draft()
-        then(*parsed(values))
+        super().__init__(title, _blanks(last), submit, verb=verb, check=_parsed, lead=lead)
+        self._back = back
+        if back:
+            self.CLOSE_LABEL = "Back"
 
-    blanks = [
+    def action_cancel(self) -> None:
+        if self._back:
+            self.finish(self._back)
+        else:
+            super().action_cancel()
+
+
+def _parsed(values: Values) -> tuple[int, float]:
+    return parse_repeat(values["repeat"] or "1"), parse_min_held(values["min_held"] or "1")
+
+
+def _blanks(last: RunRequest) -> list[Blank]:
+    return [
         Blank(
             "repeat",
             "Repeat",
@@ -57,5 +74,3 @@ def repeats_form(
             help="The share of a golden's plays that must hold, such as 0.8 or 80%.",
         ),
     ]
-    form = Form(title, blanks, submit, verb=verb, check=parsed, lead=lead)
-    return form

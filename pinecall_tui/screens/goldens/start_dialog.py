@@ -18,7 +18,7 @@ from pinecall_tui.models.run_cost import Cost, estimate, total_cost
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.settings import YOURS
 from pinecall_tui.screens.frame.context import AppContext
-from pinecall_tui.screens.goldens.repeats_form import plan_lines, repeats_form
+from pinecall_tui.screens.goldens.repeats_form import RepeatsForm, plan_lines
 from pinecall_tui.views.lines import Line, Span, line, warning_line
 from pinecall_tui.widgets.checklist import Checklist, Section, Ticks
 from pinecall_tui.widgets.dialogs import Answer, Dialog, Picker
@@ -64,28 +64,42 @@ def ask_what_to_play(context: AppContext, last: RunRequest, then: Start, *, to_w
         when = ", now and after every save. Each round is paid for" * to_watch
         lines = [line(f"It plays on {process.words}{when}."), *_not_yours_lines(process)]
 
+        # Shared by each checklist, so that coming back finds it as it was ticked.
+        sections = _sections(options, last)
+
         def cost_of(ticks: Ticks) -> Cost:
             return estimate(ticks[_GOLDENS], ticks[_MODELS], options.paid)
 
-        def start(repeat: int, min_held: float) -> None:
-            request = _request_of(checklist.ticks, options, last)
+        def start(ticks: Ticks, repeat: int, min_held: float) -> None:
+            request = _request_of(ticks, options, last)
             then(replace(request, repeat=repeat, min_held=min_held), process)
 
-        def ask_repeats() -> None:
-            once = cost_of(checklist.ticks)
-            context.app.push_screen(repeats_form(title, last, once, start, lines=lines, verb=verb))
+        def ask_repeats(ticks: Ticks) -> None:
+            form = RepeatsForm(
+                title,
+                last,
+                cost_of(ticks),
+                partial(start, ticks),
+                lines=lines,
+                verb=verb,
+                back=lambda: context.app.push_screen(checklist()),
+            )
+            context.app.push_screen(form)
 
-        checklist = Checklist(
-            title,
-            _sections(options, last),
-            lambda _: start(last.repeat, last.min_held),
-            lines=lines,
-            verb=verb,
-            check=_check,
-            more_lines=lambda ticks: plan_lines(cost_of(ticks), last.repeat, last.min_held),
-            other=Answer("n", "Repeat…", ask_repeats),
-        )
-        return checklist
+        def checklist() -> Checklist:
+            made: Checklist = Checklist(
+                title,
+                sections,
+                lambda ticks: start(ticks, last.repeat, last.min_held),
+                lines=lines,
+                verb=verb,
+                check=_check,
+                more_lines=lambda ticks: plan_lines(cost_of(ticks), last.repeat, last.min_held),
+                other=Answer("n", "Repeat…", lambda: ask_repeats(made.ticks)),
+            )
+            return made
+
+        return checklist()
 
     _ask_when_ready(context, last.agent, lambda: _get_ready(context, last), dialog)
 
@@ -123,7 +137,7 @@ def ask_to_play_all(context: AppContext, agents: Sequence[str], then: Start) -> 
         if not playable:
             return Dialog("No agent can be played", lines)
         title = _title("Run all agents", requests[0].env)
-        return repeats_form(title, requests[0], total_cost(costs), start, lines=lines)
+        return RepeatsForm(title, requests[0], total_cost(costs), start, lines=lines)
 
     _ask_when_ready(context, "the agents", read, dialog)
 

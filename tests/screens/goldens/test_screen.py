@@ -158,12 +158,16 @@ async def test_production_asks_first_and_a_run_started_elsewhere_appears(org, tm
 async def test_the_dialog_prices_repeats_and_the_run_is_judged_by_its_share(org, model, tmp_path):
     folder = tmp_path / "test/goldens"
     folder.mkdir(parents=True)
-    (folder / "price.json").write_text(json.dumps(PRICE))
+    (folder / "both.json").write_text(json.dumps([HELLO, PRICE]))
     org.hold(org.admin)
     model.luck(grounded=0.5)
     async with open_app(org, agent="front-desk", size=(80, 24), project=tmp_path) as user:
         await user.press("3", "r")
-        await user.sees("1 call, with no earlier play")
+        await user.sees("2 calls, with no earlier play")
+        await user.press("space", "n")
+        await user.sees("Must hold", "1 call,")
+        await user.press("escape")
+        await user.sees("[ ] hello", "1 call,")
         await user.press("n", "0")
         await user.sees("Repeat takes a whole number")
         user.burst("backspace", "4", "tab", *"25%")
