@@ -34,6 +34,7 @@ if TYPE_CHECKING:
         runs,
         saves,
         schema,
+        seen,
         series,
         settings,
         shared_erasure,

@@ -55,6 +55,10 @@ class RowList(Pane):
         if before != (count, empty, self._drawn):
             self.refresh()
 
+    def forget_row(self, index: int) -> None:
+        """For a row that has changed as the cursor came to it, and so is about to be painted."""
+        self._drawn.pop(index, None)
+
     def is_painted_by(self, painter: RowPainter) -> bool:
         """For a list that several tabs take turns in."""
         return self._painter == painter

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         run_case,
         screen,
         shrink,
+        unseen,
     )
 else:
     __getattr__ = lazy_modules(__name__)

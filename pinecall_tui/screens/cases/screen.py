@@ -21,11 +21,20 @@ from pinecall_tui.screens.cases.keep_and_pull import keep_as_case, pull
 from pinecall_tui.screens.cases.not_kept_tab import NotKeptTab
 from pinecall_tui.screens.cases.preview import fetch_call, show_case
 from pinecall_tui.screens.cases.replay_column import ReplayColumn
+from pinecall_tui.screens.cases.unseen import UnseenCases
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store import documents
 from pinecall_tui.sync import events
-from pinecall_tui.views.cases.rows import case_row, empty_list_lines
+from pinecall_tui.views.cases.rows import (
+    LEGEND,
+    MARKED,
+    NOT_APPLIED,
+    UNSEEN,
+    UNSENT,
+    case_row,
+    empty_list_lines,
+)
 from pinecall_tui.views.lines import Line, Span, line, warning_line
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.rows import RowList
@@ -62,6 +71,7 @@ class CasesScreen(Frame):
         bind("cases.copy-command", "Y", "Copy the command that plays the case"),
     ]
     SEARCH_HINT = 'words, "a phrase", judge:, agent:, source:, env:, group:'
+    LEGEND = LEGEND
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
@@ -72,6 +82,7 @@ class CasesScreen(Frame):
         self.page.can_keep, self.page.hint = False, "l plays the cited turn"
         self.not_kept = NotKeptTab(context, self.rows, self.page)
         self.replays = ReplayColumn(context, self._replays_changed)
+        self.unseen = UnseenCases(context)
         self.filter = Query()
         # The name of a case to open on, as soon as the cache has it.
         self.case_to_open: str | None = None
@@ -101,6 +112,7 @@ class CasesScreen(Frame):
 
     def reload(self) -> None:
         self.replays.refresh()
+        self.unseen.refresh()
         if self.case_to_open:
             self._open_by_name(self.case_to_open)
         if self.status:
@@ -120,6 +132,7 @@ class CasesScreen(Frame):
             self._select(self.cursor.seqs[self.rows.cursor])
         else:
             self.cursor.move(self.rows.cursor)
+            self._note_seen()
             self._preview()
 
     def show_tab(self, index: int) -> None:
@@ -175,9 +188,14 @@ class CasesScreen(Frame):
         self._has_many_agents = (
             self.session.agent is None and len({agent for _, agent in self.inbox.tallies()}) > 1
         )
+        self._note_seen()
         empty = [] if self.cursor.seqs else self._empty_lines(self.status)
         self.rows.show(len(self.cursor.seqs), self._row, cursor=self.cursor.index, empty=empty)
         self._preview()
+
+    def _note_seen(self) -> None:
+        if self.cursor.seen and self.unseen.note_seen(self.cursor.seen):
+            self.rows.forget_row(self.cursor.index)
 
     def _empty_lines(self, status: str) -> list[Line]:
         is_synced = self.context.store.fetched_at(documents.WHOLE_LIST) is not None
@@ -238,9 +256,11 @@ class CasesScreen(Frame):
         decision = self.inbox.decision_on(case.id)
         mark: Span = (" ", "plain")
         if cursor.seqs[index] in cursor.marked:
-            mark = ("●", "warn")
+            mark = MARKED
         elif decision:
-            mark = ("↑", "warn") if decision.is_unsent else ("!", "bad")
+            mark = UNSENT if decision.is_unsent else NOT_APPLIED
+        elif case in self.unseen:
+            mark = UNSEEN
         width -= self.replays.width
         row = case_row(case, width, mark, with_agent=self._has_many_agents, in_tab=self.status)
         return self.replays.added_to(row, case)

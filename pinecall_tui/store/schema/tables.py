@@ -174,3 +174,11 @@ class DeployRecord(StateTable, table=True):
     group_id: str = Field(primary_key=True)
     deployed_at: float
     body: str
+
+
+class SeenCaseRecord(StateTable, table=True):
+    """A case that the cursor was on while it waited."""
+
+    __tablename__ = "seen_cases"
+
+    case_id: str = Field(primary_key=True)

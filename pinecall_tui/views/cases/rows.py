@@ -5,6 +5,24 @@ from pinecall_tui.models.cases import APPROVED, PENDING, Case
 from pinecall_tui.models.decisions import PAST_TENSE
 from pinecall_tui.views.lines import Line, Span, fit, line, width_of
 
+UNSEEN: Span = ("•", "accent")
+MARKED: Span = ("■", "warn")
+UNSENT: Span = ("↑", "warn")
+NOT_APPLIED: Span = ("!", "bad")
+_MEANINGS: dict[Span, str] = {
+    UNSEEN: "You have not looked at it yet",
+    MARKED: "Marked with space, for the next decision",
+    UNSENT: "Your decision has not been sent yet",
+    NOT_APPLIED: "Your decision was not applied. U says why",
+    ("✓", "good"): "It held when it was last played",
+    ("✗", "bad"): "It broke when it was last played",
+    ("?", "warn"): "Its last play could not be measured",
+    ("~", "muted"): "The code or the settings have changed since that play",
+}
+LEGEND = tuple(
+    line(words, gutter=[(f"{mark:>9}  ", role)]) for (mark, role), words in _MEANINGS.items()
+)
+
 _AGENT_FROM = 48
 _AGENT_WIDTH = 11
 _AGE_WIDTH = 4

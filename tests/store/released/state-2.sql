@@ -83,6 +83,10 @@ CREATE TABLE deploys (
 	body VARCHAR NOT NULL,
 	PRIMARY KEY (agent, group_id)
 );
+CREATE TABLE seen_cases (
+	case_id VARCHAR NOT NULL,
+	PRIMARY KEY (case_id)
+);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('outbox',1);
 COMMIT;
