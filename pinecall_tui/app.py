@@ -12,7 +12,6 @@ from textual import events
 from textual.dom import DOMNode
 from textual.theme import BUILTIN_THEMES
 
-from pinecall_tui.actions.agents.choose import local_choices
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.errors import Problem
@@ -70,9 +69,8 @@ class HarnessApp(PatchedApp, inherit_bindings=False):
         identity, options = session.identity, self.options
         if identity.is_token:
             session.env = identity.env
-        if len(agents := local_choices(session)) == 1:
-            session.agent = agents[0]
         context = self.context = AppContext(self, session, ScreenFactory(), is_demo=options.is_demo)
+        session.agent = context.scope.agent_at_launch(uses_saved=options.case is None)
         for main in MAIN_SCREENS:
             self.add_mode(main.name, functools.partial(context.screen, main.name))
         context.screen(HOME).case_to_open = options.case

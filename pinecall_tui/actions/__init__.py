@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         memory,
         monitors,
         runs,
+        scope,
         session,
         settings,
         simulations,

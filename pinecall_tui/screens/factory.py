@@ -1,13 +1,13 @@
 """Makes the screens that the frame opens. Each is imported when it is first needed."""
 
-from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from textual.screen import Screen
 
 from pinecall_tui.models.cases import Case
-from pinecall_tui.screens import agents, cases, frame
+from pinecall_tui.models.targets import CallTarget
+from pinecall_tui.screens import agents, calls, cases, frame
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.views.lines import Span
@@ -39,8 +39,11 @@ class ScreenFactory:
     def help(self, below: Frame) -> Screen[None]:
         return frame.help.help_dialog(below)
 
-    def scope(self, context: AppContext, then: Callable[[], object]) -> Screen[None]:
-        return frame.scope.scope_picker(context, then)
+    def scope(self, below: Frame) -> Screen[None]:
+        return frame.scope.scope_picker(below)
+
+    def call(self, context: AppContext, target: CallTarget) -> Screen[None]:
+        return calls.call_screen.CallScreen(context, target.id, target.env)
 
     def run_case(self, context: AppContext, case: Case) -> None:
         cases.run_case.run_case(context, case)

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
         runs,
         saves,
         schema,
+        scope,
         seen,
         series,
         settings,

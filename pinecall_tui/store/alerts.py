@@ -1,9 +1,9 @@
 """Which firings the user was alerted to. Each is a file, so only one instance can claim it."""
 
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import make_private_folder, read_text, write_text
@@ -44,10 +44,21 @@ def unseen_alerts(store: Store) -> list[Path]:
     return sorted((store.data_folder / "bell").glob("*.txt"))
 
 
-def mark_seen(store: Store) -> list[str]:
-    """Mark the unseen alerts as seen, and return their text."""
+def _monitor_of(alert: Path) -> str:
+    """A firing is named by its monitor's id and its day."""
+    return unquote(alert.stem).partition(" ")[0]
+
+
+def unseen_monitors(store: Store) -> list[str]:
+    return [_monitor_of(path) for path in unseen_alerts(store)]
+
+
+def mark_seen(store: Store, monitor_ids: Collection[str]) -> list[str]:
+    """Mark these monitors' alerts as seen, and return their text."""
     sentences = []
     for path in unseen_alerts(store):
+        if _monitor_of(path) not in monitor_ids:
+            continue
         # Another instance may be clearing it too.
         with contextlib.suppress(Problem, OSError):
             sentences.append(read_text(path))

@@ -28,6 +28,10 @@ class CallScreen(Frame):
         # The verdicts come a little after the summary, or never.
         self._reads_for_score = 10
 
+    @property
+    def env_in_view(self) -> str:
+        return self.env
+
     def compose_panes(self) -> ComposeResult:
         yield self.page
 
@@ -68,7 +72,3 @@ class CallScreen(Frame):
                 ],
                 follows_end=self._was_live,
             )
-
-
-def open_call(context: AppContext, call_id: str, env: str) -> None:
-    context.app.push_screen(CallScreen(context, call_id, env))

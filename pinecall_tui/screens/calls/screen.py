@@ -11,8 +11,9 @@ from pinecall_tui.core.text import ago
 from pinecall_tui.models.call_lists import CallFilter, CallList, parse_filter
 from pinecall_tui.models.calls import Call, CallRow
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.targets import CallsTarget, CaseTarget
 from pinecall_tui.screens.calls.preview import REST_S, CallPreview
-from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
+from pinecall_tui.screens.cases.keep_and_pull import ask_to_keep
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store import inbox
@@ -42,6 +43,7 @@ class CallsScreen(Frame):
         bind("calls.listen", "l", "Listen to it", footer="listen"),
         bind("calls.copy", "y", "Copy the call's id", footer="copy"),
     ]
+    WATCHES = True
     SEARCH_HINT = "an id, number, name or outcome; channel:, agent:"
 
     def __init__(self, context: AppContext) -> None:
@@ -68,7 +70,7 @@ class CallsScreen(Frame):
 
     @property
     def wanted(self) -> CallFilter:
-        return parse_filter(self.search_text, self.session.env, self.session.agent)
+        return parse_filter(self.search_text, self.env_in_view, self.session.agent)
 
     @property
     def row_or_none(self) -> CallRow | None:
@@ -105,7 +107,7 @@ class CallsScreen(Frame):
             return True
 
     def _on_feed_entry(self, heard: events.Heard) -> None:
-        if heard.env == self.session.env and str(heard.entry.get("type")).startswith("call."):
+        if heard.env == self.env_in_view and str(heard.entry.get("type")).startswith("call."):
             # The feed runs a moment ahead of the list.
             self.context.with_sync(lambda live: live.nudge(_LIST, after_s=0.3))
 
@@ -116,6 +118,10 @@ class CallsScreen(Frame):
     def scope_changed(self) -> None:
         self._keep_listing()
         self.show_tab(self.tab)
+
+    def show_target(self, target: CallsTarget) -> None:
+        self.show_tab(_ALL)
+        self.set_search(target.search)
 
     def searched(self) -> None:
         """The cached rows answer at once, and the gateway when the typing pauses."""
@@ -147,7 +153,7 @@ class CallsScreen(Frame):
         self._moved()
 
     def _caption(self, read_at: float | None) -> list[Span]:
-        spans: list[Span] = [(find.whose_calls(self.session), "muted")]
+        spans: list[Span] = [(find.whose_calls(self.session_in_view), "muted")]
         if read_at and self.context.status.problem:
             spans.append((f" · as read {ago(read_at)}", "warn"))
         if self._cached.has_more:
@@ -218,17 +224,15 @@ class CallsScreen(Frame):
 
     def action_keep(self) -> None:
         if case := inbox.case_of_call(self.context.store, self.row.id):
-            cases = self.context.go("cases")
-            cases.reveal(case.id)
-            cases.reload()
+            self.context.open(CaseTarget(case.id))
         else:
-            keep_as_case(self.context, self.row.id)
+            ask_to_keep(self.context, self.row.id, self.row.env)
 
     def action_judge(self) -> None:
-        row = self.row
+        row, session = self.row, self.session_in_view
 
         def judge() -> Call:
-            return find.judge_again(self.session, find.find_ended_call(self.session, row.id))
+            return find.judge_again(session, find.find_ended_call(session, row.id))
 
         start = partial(self.context.work, f"Judging {row.id}", judge, self._say_verdict)
         lines = [line(f"Judge {row.id} again, in {row.env}?"), line((find.JUDGING_COSTS, "warn"))]
@@ -248,7 +252,7 @@ class CallsScreen(Frame):
         row = self.row
         self.context.work(
             f"Checking {row.id}",
-            partial(find.check_call, self.session, row.id, {}),
+            partial(find.check_call, self.session_in_view, row.id, {}),
             lambda checked: self.app.push_screen(Dialog("Code checks", check_lines(checked))),
         )
 

@@ -8,7 +8,7 @@ from textual.strip import Strip
 
 from pinecall_tui.models.calls import Call
 from pinecall_tui.screens.calls.playback import Playback
-from pinecall_tui.screens.cases.keep_and_pull import keep_as_case
+from pinecall_tui.screens.cases.keep_and_pull import ask_to_keep
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.sync.events import LIVE, SYNCING
 from pinecall_tui.views.calls.transcript import transcript_lines
@@ -265,7 +265,7 @@ class TranscriptPane(TurnPage):
 
     def action_keep_call(self) -> None:
         if self.call:
-            keep_as_case(self.context, self.call.id)
+            ask_to_keep(self.context, self.call.id, self.call.env)
 
     def action_copy_turn(self) -> None:
         if self.call and (seq := self.cursor):

@@ -6,11 +6,22 @@ from pinecall_tui import widgets
 from pinecall_tui.actions import cases
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases import Case
+from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.views.lines import line
 
 if TYPE_CHECKING:
     from pinecall_tui.actions.cases.keep_and_pull import Pulled
+
+
+def ask_to_keep(context: AppContext, call_id: str, env: str) -> None:
+    if env != PRODUCTION:
+        keep_as_case(context, call_id)
+        return
+    words = "This real caller's words go into the team's nightly, which plays in the sandbox."
+    answer = widgets.dialogs.Answer("y", "Keep it", lambda: keep_as_case(context, call_id))
+    title = "Keep this production call as a case?"
+    context.app.push_screen(widgets.dialogs.Dialog(title, [line(words)], [answer]))
 
 
 def keep_as_case(context: AppContext, call_id: str, *, anyway: bool = False) -> None:

@@ -1,6 +1,6 @@
 """The inbox: every agent's cases, and a decision in one look and one key."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
 
@@ -12,6 +12,7 @@ from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, STATUS_NAMES
 from pinecall_tui.models.decisions import PAST_TENSE, Verdict
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.query import Query, parse_query
+from pinecall_tui.models.targets import CasesTarget, CaseTarget
 from pinecall_tui.screens import goldens
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases import decide
@@ -70,6 +71,7 @@ class CasesScreen(Frame):
         bind("cases.copy", "y", "Copy the case's name", footer="copy"),
         bind("cases.copy-command", "Y", "Copy the command that plays the case"),
     ]
+    SHOWS_BOTH = True
     SEARCH_HINT = 'words, "a phrase", judge:, agent:, source:, env:, group:'
     LEGEND = LEGEND
 
@@ -86,9 +88,6 @@ class CasesScreen(Frame):
         self.filter = Query()
         # The name of a case to open on, as soon as the cache has it.
         self.case_to_open: str | None = None
-        # The search that another screen opened us with: esc on it goes back there.
-        self._search_opened_with: str | None = None
-        self._came_from = "groups"
         self._has_not_kept_tab = self._has_many_agents = False
 
     def compose_panes(self) -> ComposeResult:
@@ -153,19 +152,36 @@ class CasesScreen(Frame):
         """Put the cursor on a case, in whichever tab it is."""
         case, seq = self.inbox.case_by_id(case_id), self.inbox.seq_of(case_id)
         if case and case.status in STATUSES:
-            if self.session.agent not in (None, case.agent):
-                self.session.agent = None
-            self._scope = (self.session.agent, self.session.env)
+            self.show_agent(case.agent)
             self.tab = STATUSES.index(case.status)
             self.cursor.select(case.status, self.filter, seq)
             if self.cursor.seq != seq:
                 self.clear_search()
                 self.cursor.select(case.status, self.filter, seq)
 
-    def show_found(self, search: str, came_from: str, status: str = PENDING) -> None:
-        self.show_tab(STATUSES.index(status) if status in STATUSES else 0)
-        self.set_search(search)
-        self._search_opened_with, self._came_from = self.search_text, came_from
+    def check_target(self, target: CaseTarget | CasesTarget) -> None:
+        self.inbox.refresh()
+        if isinstance(target, CaseTarget) and self.inbox.case_by_id(target.id) is None:
+            raise Problem("That case is not here: it is not synced yet, or it was forgotten.")
+
+    def show_target(self, target: CaseTarget | CasesTarget) -> None:
+        if isinstance(target, CaseTarget):
+            # Marks left from before would take the decision that is meant for this case.
+            self.case_to_open, self.cursor.marked = None, {}
+            self.reveal(target.id)
+        else:
+            self.show_tab(STATUSES.index(target.status) if target.status in STATUSES else 0)
+            self.set_search(target.search)
+
+    def bookmark(self) -> Callable[[], object]:
+        restore_list, seq = super().bookmark(), self.cursor.seq
+
+        def restore() -> None:
+            restore_list()
+            self.cursor.marked = {}
+            self._select(seq)
+
+        return self.restore_when_shown or restore
 
     def _open_by_name(self, name: str) -> None:
         if found := actions.cases.find.cached_cases_named(self.session, name):
@@ -375,9 +391,6 @@ class CasesScreen(Frame):
         if self.cursor.marked and self.focused is self.rows:
             self.cursor.marked = {}
             self._marks_changed()
-        elif self.search_text == self._search_opened_with and self.focused is self.rows:
-            self.clear_search()
-            self.context.go(self._came_from)
         else:
             super().action_back()
 

@@ -8,11 +8,13 @@ if TYPE_CHECKING:
     from pinecall_tui.screens.frame import (
         action_buttons,
         bars,
+        bell,
         context,
         help,
         keymap,
         launch_options,
         navigation,
+        navigator,
         scope,
         screen,
         too_small,

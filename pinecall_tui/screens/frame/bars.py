@@ -9,26 +9,33 @@ from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
 from pinecall_tui.models.decisions import PAST_TENSE
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.screens.frame.context import AppContext
-from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
+from pinecall_tui.screens.frame.navigation import MAIN_SCREENS, SHORT_TITLES, MainScreen
 from pinecall_tui.sync import events
 from pinecall_tui.views.lines import Span
 from pinecall_tui.widgets.bar import Item
+from pinecall_tui.widgets.paint import cells_of
 
 # From a binding's id to the key that has it now.
 KeyOf = Callable[[str], str | None]
 _ROOMY = 100
 
 
-def where_items(context: AppContext, width: int, key_of: KeyOf) -> list[Item]:
+def where_items(
+    context: AppContext, env: str, width: int, key_of: KeyOf, *, is_both: bool
+) -> list[Item]:
     session = context.session
     name: list[Span] = [(" pinecall-tui ", "key")] if width >= _ROOMY else []
     org = f"{session.identity.slug} · " if width >= 80 else ""
     scope = f"{org}{session.agent or 'all agents'}"
-    spans: tuple[Span, ...] = ((f" {scope} · ", "plain"), (session.env, "muted"))
-    if session.env == PRODUCTION:
+    spans: tuple[Span, ...] = (*name, (f" {scope}", "plain"))
+    if env == PRODUCTION:
         # It leads, so that nothing can push it out of sight.
-        return [Item(((" PRODUCTION · ", "strong"), (scope, "plain")), key_of("app.scope"))]
-    return [Item((*name, *spans), key_of("app.scope"))]
+        spans = ((" PRODUCTION · ", "strong"), (scope, "plain"))
+    elif not is_both:
+        spans += ((" · ", "plain"), (env, "muted"))
+    if is_both:
+        spans += ((" · ", "plain"), ("both environments", "muted"))
+    return [Item(spans, key_of("app.scope"))]
 
 
 def health_items(context: AppContext, key_of: KeyOf) -> list[Item]:
@@ -40,7 +47,7 @@ def health_items(context: AppContext, key_of: KeyOf) -> list[Item]:
     if pool and (spans := context.factory.agent_status(pool, is_named=is_roomy)):
         items.append(Item(spans, key_of("app.agent-output")))
     if context.unseen_alerts:
-        items.append(Item(((f" 🔔 {context.unseen_alerts}  ", "warn"),), key_of("go.monitors")))
+        items.append(Item(((f" 🔔 {context.unseen_alerts}  ", "warn"),), key_of("app.alert")))
     items.append(Item((_health(context.status), (" ", "plain"))))
     if unsent:
         items.append(Item(((f" {unsent} unsent ", "warn"),), key_of("app.outbox")))
@@ -61,17 +68,37 @@ def _health(status: events.Status) -> Span:
     return (f"○ {status.state}", "bad")
 
 
-def screen_items(active: str, width: int, key_of: KeyOf) -> list[Item]:
-    is_roomy = sum(len(main.title) + 4 for main in MAIN_SCREENS) + 2 <= width
-    items = [Item(((" ", "plain"),))]
-    for main in MAIN_SCREENS:
-        spans: tuple[Span, ...] = (
-            (f" {main.key} {main.title} " if is_roomy else f" {main.key} ", "muted"),
-        )
-        if main.name == active:
-            spans = ((f"[{main.key} {main.title}]", "key"),)
-        items.append(Item(spans, key_of(f"go.{main.name}")))
-    return items
+def screen_items(active: str, width: int, beside: list[Item], key_of: KeyOf) -> list[Item]:
+    """Names are shortened, and then dropped from the right, until the row fits."""
+    room = width - sum(cells_of(item.spans) for item in beside)
+    titles = {main.name: main.title for main in MAIN_SCREENS}
+    cuts = [*SHORT_TITLES.items(), *((name, "") for name in reversed(titles))]
+
+    def items(gap: str) -> list[Item]:
+        return [
+            Item(_screen_spans(main, titles[main.name], active, gap), key_of(f"go.{main.name}"))
+            for main in MAIN_SCREENS
+        ]
+
+    def fits(row: list[Item]) -> bool:
+        return sum(cells_of(item.spans) for item in row) <= room
+
+    if fits(spaced := items(" ")):
+        return spaced
+    while not fits(row := items("")) and cuts:
+        titles.update([cuts.pop(0)])
+    return row
+
+
+def _screen_spans(main: MainScreen, title: str, active: str, gap: str) -> tuple[Span, ...]:
+    if main.name == active:
+        return ((" ", "plain"), (f"[{main.key} {main.title}]", "key"), (gap, "plain"))
+    return ((f" {main.key}", "accent"), (f" {title}".rstrip() + gap, "muted"))
+
+
+def way_back_item(came_from: str, key_of: KeyOf) -> Item:
+    spans: tuple[Span, ...] = ((" esc ", "key"), (f"back to {came_from.capitalize()}", "muted"))
+    return Item(spans, key_of("app.back"))
 
 
 def message_items(context: AppContext, default: Span | None) -> list[Item]:

@@ -14,10 +14,13 @@ from pinecall_tui.actions.background import Background, run_in_thread
 from pinecall_tui.actions.background import throw as throw
 from pinecall_tui.actions.cases.decision_queue import DecisionQueue
 from pinecall_tui.actions.cases.inbox import InboxView
+from pinecall_tui.actions.scope import Scope
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import clean, count
 from pinecall_tui.models.cases import Case
+from pinecall_tui.models.targets import CallTarget, Target
+from pinecall_tui.screens.frame.navigator import Navigator
 from pinecall_tui.store import alerts
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
@@ -54,7 +57,9 @@ class Factory(Protocol):
 
     def help(self, below: Any) -> Screen[None]: ...
 
-    def scope(self, context: "AppContext", then: Callable[[], object]) -> Screen[None]: ...
+    def scope(self, below: Any) -> Screen[None]: ...
+
+    def call(self, context: "AppContext", target: CallTarget) -> Screen[None]: ...
 
     def run_case(self, context: "AppContext", case: Case) -> None: ...
 
@@ -99,6 +104,8 @@ class AppContext:
         self.app, self.session, self.store = app, session, session.store
         self.factory, self.is_demo = factory, is_demo
         self.store.prepare_state()
+        self.scope = Scope(session)
+        self.navigator = Navigator(app, session, self.screen)
         self.inbox = InboxView(session)
         self.decision_queue = DecisionQueue(self.inbox)
         self.status = events.Status()
@@ -162,13 +169,14 @@ class AppContext:
         return self._screens[name]
 
     def go(self, name: str) -> Any:
-        while len(self.app.screen_stack) > 1:
-            self.app.pop_screen()
-        self.app.switch_mode(name)
-        screen = self.screen(name)
-        if screen.is_mounted:
-            screen.catch_up()
-        return screen
+        return self.navigator.go(name)
+
+    def open(self, target: Target) -> None:
+        """Show it in its own environment. `esc` comes back to where the user is now."""
+        if isinstance(target, CallTarget):
+            self.app.push_screen(self.factory.call(self, target))
+        else:
+            self.navigator.open(target)
 
     def reload(self) -> None:
         self._is_reload_posted = False

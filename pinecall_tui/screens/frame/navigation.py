@@ -24,3 +24,5 @@ MAIN_SCREENS = (
     MainScreen("8", "memory"),
     MainScreen("9", "settings"),
 )
+# For a narrow window, in the order in which they are used.
+SHORT_TITLES = {"simulations": "Sims", "memory": "Mem", "settings": "Set", "monitors": "Mon"}

@@ -1,19 +1,18 @@
 """`@`: which agent, in which environment."""
 
-from collections.abc import Callable
-
 from pinecall_tui.actions.agents.choose import known_agents
-from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.identity import ENVIRONMENTS, PRODUCTION
-from pinecall_tui.screens.frame.context import AppContext
-from pinecall_tui.views.lines import Span, fit
+from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.views.lines import Span, fit, line
 from pinecall_tui.widgets.dialogs import Picker
 
 Scope = tuple[str | None, str]
+_WATCHING = "Sets the environment that Calls, Judges and Monitors show."
+_WORKING = "Sets the environment of Goldens, Simulations, Memory and Settings."
 
 
-def scope_picker(context: AppContext, then: Callable[[], object]) -> Picker[Scope]:
-    session = context.session
+def scope_picker(below: Frame) -> Picker[Scope]:
+    context, session = below.context, below.session
     agents = [None, *sorted(known_agents(session))]
     scopes: list[Scope] = [(agent, env) for env in ENVIRONMENTS for agent in agents]
 
@@ -28,11 +27,19 @@ def scope_picker(context: AppContext, then: Callable[[], object]) -> Picker[Scop
         ]
 
     def switch(scope: Scope) -> None:
-        if barred := session.identity.barred_from(scope[1]):
-            raise Problem(barred)
-        session.agent, session.env = scope
-        then()
+        context.scope.choose(*scope, is_watching=below.WATCHES)
+        context.navigator.keep_scope()
+        below.catch_up()
+        context.scope.save()
 
     options = [(scope, row(scope)) for scope in scopes]
-    cursor = scopes.index((session.agent, session.env))
-    return Picker("Agent and environment", options, switch, cursor=cursor, verb="Switch")
+    # Not a visit's environment on a screen that plays: enter would move the work there.
+    env = below.env_in_view if below.WATCHES else session.env
+    return Picker(
+        "Agent and environment",
+        options,
+        switch,
+        lines=[line((_WATCHING if below.WATCHES else _WORKING, "muted"))],
+        cursor=scopes.index((session.agent, env)),
+        verb="Switch",
+    )

@@ -1,5 +1,6 @@
 """The frame that every full screen has: the bars, the keys that work everywhere, and search."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
@@ -10,10 +11,12 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from pinecall_tui import widgets
+from pinecall_tui.actions.session import Session
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.screens.frame import bars
+from pinecall_tui.screens.frame import bars, bell
 from pinecall_tui.screens.frame.context import AppContext, attempt
 from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
+from pinecall_tui.screens.frame.navigator import Visit
 from pinecall_tui.views.lines import Line, Span
 from pinecall_tui.widgets.bar import Bar, Item
 from pinecall_tui.widgets.keys import DECLARED, bind
@@ -69,6 +72,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         bind("app.next-tab", "right_square_bracket", "Next tab", action="tab(1)"),
         bind("app.previous-tab", "left_square_bracket", "Previous tab", action="tab(-1)"),
         bind("app.scope", "at", "Switch agent and environment"),
+        bind("app.alert", "exclamation_mark", "Open the monitor that rang the bell"),
         bind("app.outbox", "U", "Unsent, conflicting and refused decisions"),
         bind("app.agent-output", "L", "Output of the agents that the app started"),
         bind("app.help", "question_mark", "Help", footer="help"),
@@ -81,13 +85,19 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
     SEARCH_HINT: ClassVar[str | None] = None
     # What its marks mean, for the help.
     LEGEND: ClassVar[tuple[Line, ...]] = ()
+    # It shows real traffic, so it opens on production where the key may read that.
+    WATCHES: ClassVar[bool] = False
+    # It shows cases, which the gateway keeps in one list for both environments.
+    SHOWS_BOTH: ClassVar[bool] = False
 
     def __init__(self, context: AppContext) -> None:
         super().__init__()
         self.context, self.session = context, context.session
         self.search_text = ""
         self.tab = 0
-        self._scope = (self.session.agent, self.session.env)
+        self._scope = self._scope_now()
+        # Set when a visit ends. It waits, since a hidden screen that reloads may start to poll.
+        self.restore_when_shown: Callable[[], object] | None = None
         self._field: Field | None = None
         self._bars = {name: Bar(id=name) for name in ("status", "screens", "message", "footer")}
         self.set_class(context.app.size.width >= SIDE_BY_SIDE_FROM, "-wide", update=False)
@@ -108,6 +118,37 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
 
     def scope_changed(self) -> None:
         """Called when the agent or the environment in view changes."""
+
+    def check_target(self, target: Any) -> None:
+        """Raise a Problem if `context.open` should not come here, as for a case that is gone."""
+
+    def show_target(self, target: Any) -> None:
+        """Put the cursor on what `context.open` was given. The search is empty by then."""
+
+    def bookmark(self) -> Callable[[], object]:
+        """A function that puts the screen back as it is now."""
+        search, tab = self.search_text, self.tab
+
+        def restore() -> None:
+            if tab != self.tab:
+                self.show_tab(tab)
+            self.set_search(search)
+
+        return self.restore_when_shown or restore
+
+    @property
+    def env_in_view(self) -> str:
+        """What the screen shows. Anything that plays or edits settings uses `session.env`."""
+        return self._scope_now()[1]
+
+    @property
+    def session_in_view(self) -> Session:
+        return self.session.pinned_to(self.env_in_view)
+
+    def _scope_now(self) -> tuple[str | None, str]:
+        visit = self.context.navigator.visit_of(self)
+        usual = self.context.scope.watched_env if self.WATCHES else self.session.env
+        return self.session.agent, (visit and visit.env) or usual
 
     @property
     def tab_count(self) -> int:
@@ -138,11 +179,38 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         attempt(self.app, self.catch_up)
 
     def catch_up(self) -> None:
-        if self._scope != (scope := (self.session.agent, self.session.env)):
-            self._scope = scope
-            self.scope_changed()
+        self.follow_scope()
+        restore, self.restore_when_shown = self.restore_when_shown, None
+        if restore:
+            restore()
         self.reload()
         self.paint_bars()
+
+    def follow_scope(self) -> None:
+        if self._scope != (scope := self._scope_now()):
+            self._scope = scope
+            self.scope_changed()
+
+    def show_agent(self, agent: str | None) -> None:
+        """Widen the scope to all agents, if it hides this one."""
+        if agent and self.session.agent not in (None, agent):
+            self.session.agent = None
+            self.follow_scope()
+
+    def arrive(self, target: object, visit: Visit) -> None:
+        def show() -> None:
+            self.follow_scope()
+            self.clear_search()
+            self.set_focus(self.first_pane)
+            self.show_target(target)
+            visit.search, visit.pane = self.search_text, self.focused
+            self.reload()
+            self.paint_bars()
+
+        if self.is_mounted:
+            show()
+        else:
+            self.call_later(attempt, self.app, show)
 
     def on_resize(self) -> None:
         self.set_class(self.size.width >= SIDE_BY_SIDE_FROM, "-wide")
@@ -166,14 +234,18 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         bindings = declared_bindings(self)
         key_of = {str(active.binding.id): active.binding.key for active in bindings}.get
         self._bars["status"].show(
-            bars.where_items(context, width, key_of),
+            bars.where_items(context, self.env_in_view, width, key_of, is_both=self.SHOWS_BOTH),
             bars.health_items(context, key_of),
-            "danger" if self.session.env == PRODUCTION else "bar",
+            "danger" if self.env_in_view == PRODUCTION else "bar",
         )
+        tally = bars.tally_items(context)
         self._bars["screens"].show(
-            bars.screen_items(self.app.current_mode, width, key_of), bars.tally_items(context)
+            bars.screen_items(self.app.current_mode, width, tally, key_of), tally
         )
-        self._bars["message"].show(bars.message_items(context, self.default_message()))
+        message, visit = bars.message_items(context, self.default_message()), self._visit
+        if visit and not message:
+            message = [bars.way_back_item(visit.came_from, key_of)]
+        self._bars["message"].show(message)
         shown = [active.binding for active in bindings if active.binding.show]
         items = bars.footer_items(
             (binding, self.app.get_key_display(binding), not self.why_not(binding.action))
@@ -207,8 +279,16 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         if chosen.pane is self.first_pane:
             self.show_tab(chosen.index)
 
+    @property
+    def _visit(self) -> Visit | None:
+        return self.context.navigator.visit_of(self)
+
     def action_back(self) -> None:
-        if not is_typing(self) and self.focused is not self.first_pane:
+        visit = self._visit
+        is_on_target = visit and self.focused in (visit.pane, self.first_pane)
+        if visit and is_on_target and self.search_text in (visit.search, ""):
+            self.context.navigator.back()
+        elif not is_typing(self) and self.focused is not self.first_pane:
             self.set_focus(self.first_pane)
         elif self._field and self._field.display:
             self.clear_search()
@@ -227,8 +307,15 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
 
     def set_search(self, text: str) -> None:
         """It filters at once; the field that shows it follows."""
-        self._search_for(text)
-        self.call_later(lambda: self.show_search(self.search_text))
+        if text:
+            self._search_for(text)
+            self.call_later(self._show_kept_search)
+        else:
+            self.clear_search()
+
+    async def _show_kept_search(self) -> None:
+        if self.search_text:
+            await self.show_search(self.search_text)
 
     async def show_search(self, text: str) -> "Field":
         if self._field is None:
@@ -262,7 +349,10 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
             attempt(self.app, self.searched)
 
     def action_scope(self) -> None:
-        self.app.push_screen(self.context.factory.scope(self.context, self.catch_up))
+        self.app.push_screen(self.context.factory.scope(self))
+
+    def action_alert(self) -> None:
+        bell.open_alert(self.context)
 
     def action_outbox(self) -> None:
         self.app.push_screen(self.context.factory.outbox(self.context))

@@ -41,6 +41,10 @@ class CellScreen(Frame):
         self._repeat: int | None = None
         self._fetched: set[str] = set()
 
+    @property
+    def env_in_view(self) -> str:
+        return self.run.env
+
     def compose_panes(self) -> ComposeResult:
         yield self.page
 

@@ -59,17 +59,17 @@ class RunList:
             self._whole = self._playing.get(listed.id) or run_by_id(self._context.store, listed.id)
         return self._whole
 
-    def show(self, search: str, playing: Mapping[str, Run]) -> None:
+    def show(self, env: str, search: str, playing: Mapping[str, Run]) -> None:
         """Our own runs come from `playing`: only it knows that one has more parts to start."""
         store, session = self._context.store, self._context.session
         selected = self._rows.at_cursor(self._listed)
         if self.awaited and (awaited := run_by_id(store, self.awaited)):
             selected, self.awaited = _Row(RunSummary.of(awaited)), None
             self._unfolded.add(_proof_id(selected.run))
-        found = list_summaries(store, session.env, session.agent)
+        found = list_summaries(store, env, session.agent)
         if any(map(_proof_id, found)):
             # A proof's many runs take one row, and must not push the tests off the list.
-            tests = list_summaries(store, session.env, session.agent, only_tests=True)
+            tests = list_summaries(store, env, session.agent, only_tests=True)
             found = list({run.id: run for run in found + tests}.values())
         if selected and selected.run.id not in {run.id for run in found}:
             found += map(RunSummary.of, filter(None, [run_by_id(store, selected.run.id)]))
@@ -83,7 +83,7 @@ class RunList:
         self._listed = self._folded(self.runs)
         keys = [row.key for row in self._listed]
         cursor = keys.index(selected.key) if selected and selected.key in keys else 0
-        empty = _empty_lines(search, is_read=store.fetched_at(RUN_LIST, session.env) is not None)
+        empty = _empty_lines(search, is_read=store.fetched_at(RUN_LIST, env) is not None)
         self._rows.show(len(self._listed), self._row, cursor=cursor, empty=empty)
 
     def _folded(self, runs: list[RunSummary]) -> list[_Row]:

@@ -14,8 +14,8 @@ from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import RUNNING, AgentProcess, Cell, Run
+from pinecall_tui.models.targets import CallTarget, RunTarget
 from pinecall_tui.screens.agents.start import with_process
-from pinecall_tui.screens.calls.call_screen import open_call
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.goldens.cell_screen import CellScreen
@@ -107,6 +107,14 @@ class GoldensScreen(Frame):
         return 2
 
     @property
+    def env_in_view(self) -> str:
+        return self.session.env if self.tab == SPECS_TAB else super().env_in_view
+
+    def show_target(self, target: RunTarget) -> None:
+        self.show_tab(RUNS_TAB)
+        self.point_at(target.id)
+
+    @property
     def first_pane(self) -> RowList:
         return self.specs.rows if self.tab == SPECS_TAB else self.rows
 
@@ -123,11 +131,11 @@ class GoldensScreen(Frame):
             self.specs.read_files()
 
     def _pull_runs(self, sync_context: SyncContext) -> bool:
-        is_first = sync_context.store.fetched_at(RUN_LIST, env := self.session.env) is None
+        is_first = sync_context.store.fetched_at(RUN_LIST, env := self.env_in_view) is None
         return sync.runs.pull_runs(sync_context, env) or is_first
 
     def _hear(self, heard: events.Heard) -> None:
-        if heard.entry.get("type") != "run.changed" or heard.env != self.session.env:
+        if heard.entry.get("type") != "run.changed" or heard.env != self.env_in_view:
             return
         if (heard.entry.get("data") or {}).get("run") not in self.starter.playing:
             self.context.with_sync(lambda live_sync: live_sync.nudge(_RUNS, after_s=_COALESCE_S))
@@ -155,7 +163,7 @@ class GoldensScreen(Frame):
         if self.tab == SPECS_TAB:
             self.specs.show(self.search_text.strip())
         else:
-            self.list.show(self.search_text.strip(), self.starter.playing)
+            self.list.show(self.env_in_view, self.search_text.strip(), self.starter.playing)
             self.rows.set_caption(*self._age_spans())
             self._show_run()
         going = len(self.specs.runner.plays)
@@ -166,7 +174,7 @@ class GoldensScreen(Frame):
     def _age_spans(self) -> list[Span]:
         if self.context.status.state == events.LIVE:
             return []
-        read_at = self.context.store.fetched_at(RUN_LIST, self.session.env)
+        read_at = self.context.store.fetched_at(RUN_LIST, self.env_in_view)
         return [(f"as read {ago(read_at)}" if read_at else "not read yet", "warn")]
 
     def scope_changed(self) -> None:
@@ -259,6 +267,8 @@ class GoldensScreen(Frame):
             return None
         if action == "watch" and self.starter.is_watching:
             return None
+        if self.env_in_view != self.session.env:
+            return f"This run is in {self.env_in_view}. To play there, choose it with @ first."
         if self.context.status.state == events.OFFLINE:
             return "A run needs the gateway, and is never queued."
         return self.session.identity.lacks("evals")
@@ -306,7 +316,7 @@ class GoldensScreen(Frame):
 
     def action_open_call(self) -> None:
         if (result := self.specs.result) and result.call:
-            open_call(self.context, result.call, result.env)
+            self.context.open(CallTarget(result.call, result.env))
 
     def action_older(self) -> None:
         self.specs.step_back(1)

@@ -12,6 +12,7 @@ from pinecall_tui.core.text import count
 from pinecall_tui.models.cases import APPROVED, DISMISSED, NO_FAULT, PENDING, SETTING, Case, Group
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.models.query import fold
+from pinecall_tui.models.targets import CasesTarget, GroupTarget
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.cases.cursor import READING_TIME_S
@@ -68,6 +69,7 @@ class GroupsScreen(Frame):
         bind("groups.persona", "m", "Make a persona, which costs one eval", footer="persona"),
         bind("groups.copy", "y", "Copy the group's id"),
     ]
+    SHOWS_BOTH = True
     SEARCH_HINT = "a judge, an agent or words of the cause"
 
     def __init__(self, context: AppContext) -> None:
@@ -130,6 +132,19 @@ class GroupsScreen(Frame):
 
     def scope_changed(self) -> None:
         self.show_tab(self.tab)
+
+    def check_target(self, target: GroupTarget) -> None:
+        self._agent_of(target)
+
+    def _agent_of(self, target: GroupTarget) -> str:
+        if group := inbox.group_by_id(self.context.store, target.id):
+            return group.agent
+        raise Problem("That group is not here: it is not synced yet, or its cases are gone.")
+
+    def show_target(self, target: GroupTarget) -> None:
+        self.show_agent(self._agent_of(target))
+        self._list(stay_on=target.id)
+        self.tab = int(self.group.id not in self._waiting)
 
     def _moved(self) -> None:
         self._list(stay_on=self.group.id)
@@ -291,4 +306,4 @@ class GroupsScreen(Frame):
     def _opened(self) -> None:
         group = self.group
         status = PENDING if self._seen else group.status
-        self.context.go("cases").show_found(f"group:{','.join(group.ids)}", "groups", status)
+        self.context.open(CasesTarget(f"group:{','.join(group.ids)}", status))

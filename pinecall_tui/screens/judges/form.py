@@ -24,6 +24,8 @@ class JudgeEditor:
         self, context: AppContext, agent: str, judge: Judge | None, saved: Callable[[str], object]
     ) -> None:
         self._context, self._agent, self.judge, self._saved = context, agent, judge, saved
+        # Whose past calls a draft is tried on.
+        self.env = context.scope.watched_env
         self._is_busy = False
 
     def _blanks(self) -> list[Blank]:
@@ -74,13 +76,15 @@ class JudgeEditor:
             Answer("e", "Edit", self.ask),
         ]
         if not is_tried:
-            answers.insert(0, Answer("t", "Try it", lambda: self._try(draft)))
+            answers.insert(0, Answer("t", f"Try it in {self.env}", lambda: self._try(draft)))
         body = paragraphs([line((draft.question, "strong"))], lines, [line((edit.SHARED, "warn"))])
         self._context.app.push_screen(Dialog(f"{draft.name}, not saved yet", body, answers))
 
     def _try(self, draft: Draft) -> None:
+        session = self._context.session.pinned_to(self.env)
+
         def work() -> Trial:
-            return edit.try_judge(self._context.session, self._agent, draft, last=TRIED_CALLS)
+            return edit.try_judge(session, self._agent, draft, last=TRIED_CALLS)
 
         def show(trial: Trial) -> None:
             self._review(trial_lines(trial), is_tried=True)

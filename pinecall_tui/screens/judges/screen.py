@@ -11,6 +11,7 @@ from pinecall_tui.models.cases import PENDING
 from pinecall_tui.models.judges import ORG, Judge, Trial
 from pinecall_tui.models.query import fold, parse_query
 from pinecall_tui.models.settings import CORNER_PLACES
+from pinecall_tui.models.targets import CasesTarget, JudgeTarget
 from pinecall_tui.screens.agents.picker import (
     NO_AGENT,
     WHY_NO_AGENT,
@@ -51,6 +52,7 @@ class JudgesScreen(Frame):
         bind("judges.agent", "A", "Another agent", footer="agent"),
         bind("judges.copy", "y", "Copy the judge's name"),
     ]
+    WATCHES = True
     SEARCH_HINT = "a judge, or words of its question"
 
     def __init__(self, context: AppContext) -> None:
@@ -60,6 +62,8 @@ class JudgesScreen(Frame):
         self.agent = ""
         self.records: list[Record] = []
         self._followed: tuple[str, str] | None = None
+        # A judge to put the cursor on, as soon as the cache has it.
+        self._awaited: str | None = None
         self._refusals = PullRefusals(self.session)
         # By agent and judge; a new judge has no name.
         self._editors: dict[tuple[str, str], JudgeEditor] = {}
@@ -84,7 +88,7 @@ class JudgesScreen(Frame):
             self.context.with_sync(lambda live: live.drop(_PULL))
 
     def _follow(self) -> None:
-        agent, env = scope = (self.agent, self.session.env)
+        agent, env = scope = (self.agent, self.env_in_view)
         if not agent or scope == self._followed:
             return
         self._followed = scope
@@ -105,10 +109,15 @@ class JudgesScreen(Frame):
     def reload(self) -> None:
         self.agent = chosen_agent(self.context) or ""
         self._follow()
-        self._list(self.record.judge.name if self.record else None)
+        self._list(self._awaited or (self.record.judge.name if self.record else None))
+        if self.records:
+            self._awaited = None
+
+    def show_target(self, target: JudgeTarget) -> None:
+        self._awaited = target.name
 
     def _list(self, stay_on: str | None) -> None:
-        store, agent, env = self.context.store, self.agent, self.session.env
+        store, agent, env = self.context.store, self.agent, self.env_in_view
         days = cached_days(store, env, agent)[-_CHARTED_DAYS:]
         agreements, words = cached_agreements(store, agent, env), fold(self.search_text).split()
         known = cached_judges(store, agent) if agent else []
@@ -147,7 +156,7 @@ class JudgesScreen(Frame):
         title, lines = "", []
         if record:
             title = f"{record.judge.name} · {OWNERS[record.judge.owner]}"
-            where = CORNER_PLACES[corner_meant(session)]
+            where = CORNER_PLACES[corner_meant(self.session_in_view)]
             size = (max(self.page.inner_width - 2, 40), min(max(self.page.inner_height - 7, 3), 10))
             lines = judge_page(record, where, size, labels_approvals=session.config.label_approvals)
         self.page.set_title(title)
@@ -175,7 +184,7 @@ class JudgesScreen(Frame):
 
     def _open_cases(self) -> None:
         search = f"judge:{self.judge.name}" + f" agent:{self.agent}" * (not self.session.agent)
-        self.context.go("cases").show_found(search, came_from="judges")
+        self.context.open(CasesTarget(search))
 
     def _ask(self, title: str, words: str, *answers: Answer) -> None:
         lines = paragraphs([line((edit.SHARED, "warn"))], [line(words)])
@@ -209,7 +218,7 @@ class JudgesScreen(Frame):
         self._ask(f"Delete {name}?", words, Answer("y", "Delete it", delete))
 
     def action_try(self) -> None:
-        name, agent = self.judge.name, self.agent
+        name, agent, session = self.judge.name, self.agent, self.session_in_view
 
         def show(trial: Trial) -> None:
             self.app.push_screen(Dialog(f"{name} on past calls", trial_lines(trial)))
@@ -217,17 +226,19 @@ class JudgesScreen(Frame):
         def start() -> None:
             self.context.work(
                 f"Trying {name}",
-                lambda: edit.try_judge(self.session, agent, name, last=TRIED_CALLS),
+                lambda: edit.try_judge(session, agent, name, last=TRIED_CALLS),
                 show,
             )
 
         cost = [line(edit.cost_words(TRIED_CALLS))]
-        self.app.push_screen(Dialog(f"Try {name}?", cost, [Answer("y", "Try it", start)]))
+        self.app.push_screen(
+            Dialog(f"Try {name} on calls in {session.env}?", cost, [Answer("y", "Try it", start)])
+        )
 
     def _write(self, judge: Judge | None) -> None:
         fresh = JudgeEditor(self.context, self.agent, judge, self._list)
         editor = self._editors.setdefault((self.agent, judge.name if judge else ""), fresh)
-        editor.judge = judge
+        editor.judge, editor.env = judge, self.env_in_view
         editor.ask()
 
     def action_add(self) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pinecall_tui.actions.agents.choose import known_agents
 from pinecall_tui.actions.monitors import add_monitor
+from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
 from pinecall_tui.models.identity import PRODUCTION
@@ -22,18 +23,20 @@ _HINTS = {
 }
 
 
-def ask_for_monitor(context: AppContext) -> None:
+def ask_for_monitor(context: AppContext, session: Session) -> None:
     options: list[tuple[str, list[Span]]] = [
         (name, [(f"{name:<19}", "plain"), (metric.meaning, "muted")])
         for name, metric in METRICS.items()
     ]
     context.app.push_screen(
-        Picker("Which metric?", options, lambda metric: _ask_for_rule(context, metric))
+        Picker("Which metric?", options, lambda metric: _ask_for_rule(context, session, metric))
     )
 
 
-def _ask_for_rule(context: AppContext, metric: str, refusal: Sequence[Line] = ()) -> None:
-    agents = {"": "every agent"} | {name: name for name in sorted(known_agents(context.session))}
+def _ask_for_rule(
+    context: AppContext, session: Session, metric: str, refusal: Sequence[Line] = ()
+) -> None:
+    agents = {"": "every agent"} | {name: name for name in sorted(known_agents(session))}
     blanks = [
         Blank("threshold", "Threshold", hint=_HINTS[METRICS[metric].unit]),
         Blank(
@@ -48,13 +51,13 @@ def _ask_for_rule(context: AppContext, metric: str, refusal: Sequence[Line] = ()
             str(DEFAULT_WINDOW),
             options={str(days): count(days, "day") for days in WINDOWS},
         ),
-        Blank("agent", "Agent", context.session.agent or "", options=agents),
+        Blank("agent", "Agent", session.agent or "", options=agents),
         Blank("name", "Name", hint=metric),
     ]
     form: Form = Form(
-        f"A new monitor in {context.session.env}",
+        f"A new monitor in {session.env}",
         blanks,
-        lambda typed: _confirm(context, _rule_of(metric, typed), form),
+        lambda typed: _confirm(context, session, _rule_of(metric, typed), form),
         subject=metric,
         lines=[line((metric, "accent"), f": {METRICS[metric].meaning}"), *refusal],
         verb="Add",
@@ -71,23 +74,23 @@ def _rule_of(metric: str, typed: dict[str, str]) -> Rule:
     return rule
 
 
-def _confirm(context: AppContext, rule: Rule, form: Form) -> None:
+def _confirm(context: AppContext, session: Session, rule: Rule, form: Form) -> None:
     def added(_: object) -> None:
         form.drop_draft()
         context.say(f"Added {rule.name}. It is checked whenever a call ends.", "good")
 
     def refused(problem: Problem) -> None:
-        _ask_for_rule(context, rule.metric, [line((f"Not added. {problem}", "bad"))])
+        _ask_for_rule(context, session, rule.metric, [line((f"Not added. {problem}", "bad"))])
 
     def add() -> None:
         context.work(
             f"Adding {rule.name}",
-            lambda: add_monitor(context.session, rule),
+            lambda: add_monitor(session, rule),
             added,
             catching(Problem, refused),
         )
 
-    if context.session.env != PRODUCTION:
+    if session.env != PRODUCTION:
         add()
         return
     words = line(f"It fires on {views.rule_words(rule)}, for {views.whose(rule)}.")

@@ -7,11 +7,12 @@ from pinecall_tui.actions.monitors import remove_monitor
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.monitors import Monitor
+from pinecall_tui.models.targets import MonitorTarget
 from pinecall_tui.models.wire.insights import Day
+from pinecall_tui.screens.frame import bell
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.monitors.form import ask_for_monitor
-from pinecall_tui.store import alerts
 from pinecall_tui.store.monitors import MONITORS, cached_monitors
 from pinecall_tui.store.series import SERIES, cached_days, series_key
 from pinecall_tui.sync import events
@@ -37,6 +38,7 @@ class MonitorsScreen(Frame):
         bind("monitors.add", "n", "Add a monitor", footer="new"),
         bind("monitors.remove", "x", "Remove the monitor", footer="remove"),
     ]
+    WATCHES = True
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
@@ -44,6 +46,8 @@ class MonitorsScreen(Frame):
         self.page = Page(classes="detail")
         self._monitors: list[Monitor] = []
         self._days: dict[str | None, list[Day]] = {}
+        # A monitor to put the cursor on, as soon as the cache has it.
+        self._awaited: str | None = None
         context.feed_listeners.append(self._on_feed_entry)
 
     def compose_panes(self) -> ComposeResult:
@@ -56,30 +60,38 @@ class MonitorsScreen(Frame):
 
     def _pull(self, sync_context: SyncContext) -> bool:
         return self.is_current and sync.monitors.pull_monitors_and_metrics(
-            sync_context, self.session.env
+            sync_context, self.env_in_view
         )
 
     def _on_feed_entry(self, heard: events.Heard) -> None:
-        if heard.env == self.session.env and heard.entry.get("type") == "call.score":
+        if heard.env == self.env_in_view and heard.entry.get("type") == "call.score":
             self.context.with_sync(lambda live: live.nudge(_PULL, after_s=1))
 
     def catch_up(self) -> None:
-        if unseen := alerts.mark_seen(self.context.store):
-            self.context.say(" ".join(unseen), "warn")
-        self.context.unseen_alerts = 0
         self.context.keep_fresh(_PULL, self._pull, _FRESH_S)
         super().catch_up()
+        bell.mark_seen(self.context, [monitor.id for monitor in self._monitors])
+
+    def show_target(self, target: MonitorTarget) -> None:
+        for monitor in cached_monitors(self.context.store, target.env):
+            if monitor.id == target.id:
+                self.show_agent(monitor.rule.agent)
+        self._awaited = target.id
+        bell.mark_seen(self.context, [target.id])
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._preview)
 
     def reload(self) -> None:
-        store, env, selected = self.context.store, self.session.env, self.monitor
+        store, env, selected = self.context.store, self.env_in_view, self.monitor
+        wanted = self._awaited or (selected and selected.id)
         self._monitors = cached_monitors(store, env, self.session.agent)
         agents = {monitor.rule.agent for monitor in self._monitors}
         self._days = {agent: cached_days(store, env, agent) for agent in agents}
         ids = [monitor.id for monitor in self._monitors]
-        cursor = ids.index(selected.id) if selected and selected.id in ids else None
+        cursor = ids.index(wanted) if wanted in ids else None
+        if ids:
+            self._awaited = None
         self.rows.set_title(f"Monitors in {env}")
         self.rows.show(len(ids), self._row, cursor=cursor, empty=self._empty_lines())
         self._preview()
@@ -88,7 +100,7 @@ class MonitorsScreen(Frame):
     def _empty_lines(self) -> list[Line]:
         if reason := self.why_not("add"):
             return [line((reason, "muted"))]
-        if self.context.store.fetched_at(MONITORS, self.session.env) is None:
+        if self.context.store.fetched_at(MONITORS, self.env_in_view) is None:
             return [line(("Not read yet. They come once the gateway answers.", "muted"))]
         return [
             line(("No monitors yet.", "strong")),
@@ -106,7 +118,7 @@ class MonitorsScreen(Frame):
         ]
 
     def _preview(self) -> None:
-        monitor, env = self.monitor, self.session.env
+        monitor, env = self.monitor, self.env_in_view
         self.page.set_title(monitor.rule.name if monitor else "")
         if monitor is None:
             self.page.set_caption()
@@ -133,23 +145,23 @@ class MonitorsScreen(Frame):
         if action not in ("add", "remove"):
             return None
         identity = self.session.identity
-        return identity.lacks("evals") or identity.barred_from(self.session.env)
+        return identity.lacks("evals") or identity.barred_from(self.env_in_view)
 
     def action_add(self) -> None:
-        ask_for_monitor(self.context)
+        ask_for_monitor(self.context, self.session_in_view)
 
     def action_remove(self) -> None:
         if (monitor := self.monitor) is None:
             return
-        context, rule = self.context, monitor.rule
+        context, session, rule = self.context, self.session_in_view, monitor.rule
 
         def remove() -> None:
             context.work(
                 f"Removing {rule.name}",
-                lambda: remove_monitor(context.session, monitor),
+                lambda: remove_monitor(session, monitor),
                 lambda _: context.say(f"Removed {rule.name}.", "good"),
             )
 
         words = line(f"It fires on {views.rule_words(rule)}, for {views.whose(rule)}.")
-        title = f"Remove {rule.name} from {self.session.env}?"
+        title = f"Remove {rule.name} from {self.env_in_view}?"
         self.app.push_screen(Dialog(title, [words], [Answer("y", "Remove it", remove)]))

@@ -7,6 +7,7 @@ from pinecall_tui import sync
 from pinecall_tui.actions.settings import edit, write
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import age, ago
+from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.knobs import KNOBS, KNOWLEDGE, name_of
 from pinecall_tui.models.settings import (
     CORNERS,
@@ -18,6 +19,7 @@ from pinecall_tui.models.settings import (
     Version,
     differing_knobs,
 )
+from pinecall_tui.models.targets import VersionTarget
 from pinecall_tui.screens.agents import picker
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
@@ -75,6 +77,8 @@ class SettingsScreen(Frame):
         self._marked: tuple[str, Version] | None = None
         # The list that the page describes, which stays the same while the page has the focus.
         self._subject = self.table
+        # A version's number to put the cursor on, as soon as the cache has it.
+        self._awaited: int | None = None
         self._refusals = PullRefusals(self.session)
         self.tab = CORNERS.index(edit.corner_meant(self.session))
 
@@ -84,6 +88,10 @@ class SettingsScreen(Frame):
     @property
     def tab_count(self) -> int:
         return len(CORNERS)
+
+    @property
+    def env_in_view(self) -> str:
+        return PRODUCTION if CORNERS[self.tab] == PRODUCTION else SANDBOX
 
     @property
     def corner(self) -> Corner:
@@ -119,8 +127,13 @@ class SettingsScreen(Frame):
         self.tab = CORNERS.index(edit.corner_meant(self.session))
 
     def show_tab(self, index: int) -> None:
-        self.versions, self.history.cursor = [], 0
+        self.versions, self.history.cursor, self._awaited = [], 0, None
         super().show_tab(index)
+
+    def show_target(self, target: VersionTarget) -> None:
+        self.show_tab(CORNERS.index(target.corner))
+        self._awaited = target.number
+        self.set_focus(self.history)
 
     def on_pane_tab_chosen(self, chosen: Pane.TabChosen) -> None:
         self.show_tab(chosen.index)
@@ -190,6 +203,9 @@ class SettingsScreen(Frame):
         self.versions = (
             cached_history(self.context.store, self.corner.agent, name) if self.settings else []
         )
+        for version in self.versions:
+            if version.number == self._awaited:
+                selected, self._awaited = version, None
         cursor = self.versions.index(selected) if selected and selected in self.versions else 0
         empty = [line(("No version yet. Editing a knob makes the first.", "muted"))]
         self.history.set_tabs(CORNERS, self.tab)

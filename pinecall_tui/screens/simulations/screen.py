@@ -12,13 +12,13 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.targets import CallTarget, CaseTarget
 from pinecall_tui.screens.agents.picker import (
     WHY_NO_AGENT,
     ask_for_agent,
     can_choose_agent,
     chosen_agent,
 )
-from pinecall_tui.screens.calls.call_screen import open_call
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.frame.context import AppContext
@@ -216,7 +216,7 @@ class SimulationsScreen(Frame):
 
     def _open(self) -> None:
         if self.tab == PAST and self.page.call is None and (past := self.past.simulation):
-            open_call(self.context, past.call, self.session.env)
+            self.context.open(CallTarget(past.call, self.session.env))
         else:
             self.set_focus(self.live.selected_pane if self.tab == LIVE else self.page)
 
@@ -282,10 +282,7 @@ class SimulationsScreen(Frame):
 
     def action_case(self) -> None:
         if case := self._case:
-            cases = self.context.screen("cases")
-            self.context.inbox.refresh()
-            cases.reveal(case.id)
-            self.context.go("cases")
+            self.context.open(CaseTarget(case.id))
 
     def action_copy(self) -> None:
         live, past = self.started.selected, self.past.simulation

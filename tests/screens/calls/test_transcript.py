@@ -1,7 +1,7 @@
 """A transcript's keys, and a recording heard through real PortAudio."""
 
+from pinecall_tui.models.targets import CallTarget
 from pinecall_tui.models.timeline import spans_of
-from pinecall_tui.screens.calls.call_screen import open_call
 from pinecall_tui.store.recordings import cached_recording
 from tests.support import lines
 from tests.support.pilot import open_app
@@ -27,7 +27,7 @@ async def test_a_written_call_has_a_turn_cursor_and_nothing_to_hear(org):
         assert "A spoken call" not in user.words
         assert lit(user) == ""
 
-        open_call(user.context, case["source_call"], case["source_env"])
+        user.context.open(CallTarget(case["source_call"], case["source_env"]))
         await user.sees("keep", "copy turn")
         first = await user.until(lambda: lit(user))
         assert "▶" in first
