@@ -45,6 +45,7 @@ if TYPE_CHECKING:
         tombstones,
         untracked_files,
         word_index,
+        working_tree,
         writes,
         written_files,
     )

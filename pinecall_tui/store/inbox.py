@@ -174,6 +174,12 @@ def cases_of_group(store: Store, group_id: str, *other_ids: str, limit: int = -1
     return _cases(store, clause, json.dumps([group_id, *other_ids]), PENDING, limit)
 
 
+def cases_since(store: Store, agent: str, moment: float, *, mentioning: str) -> list[Case]:
+    """Newest first. `mentioning` is a name that the case has somewhere, such as a judge's."""
+    clause = "seq >= ? and agent = ? and instr(body, ?) order by seq desc limit ?"
+    return _cases(store, clause, int(moment * 1e6), agent, json.dumps(mentioning), _ROWS_A_READ)
+
+
 def waiting_by_group(store: Store) -> dict[str, set[str]]:
     sql = "select group_id, id from cases where status = ? and group_id is not null"
     waiting: dict[str, set[str]] = {}

@@ -4,7 +4,7 @@ A case's name is read from the cache, and a play's reasons from its stored run.
 """
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, replace
 
 from pinecall_tui.core.text import Json
@@ -29,6 +29,20 @@ def latest_proof(store: Store, *subject_ids: str) -> Proof | None:
         " order by asked_at desc limit 1"
     )
     return _proof_of(store, store.state.value(sql, [json.dumps(subject_ids)]))
+
+
+def proofs_of_groups(store: Store, agent: str, versions: Collection[int]) -> list[Proof]:
+    """The latest of each group, if it played one of these versions of the user's as "after"."""
+    sql = "select body, max(asked_at) from proofs group by subject_id"
+    found = (
+        _proof_of(store, body)
+        for body, _ in store.state.rows(sql)
+        if (kept := store.state.parsed(body))
+        and kept["judge"]
+        and kept["agent"] == agent
+        and kept["after"]["version"] in versions
+    )
+    return [proof for proof in found if proof]
 
 
 def proof_by_id(store: Store, proof_id: str) -> Proof | None:

@@ -11,7 +11,7 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from pinecall_tui import gateway, store, sync
 from pinecall_tui.actions.calls.follow import follow_call
@@ -40,6 +40,10 @@ def unmark(session: Session, call_id: str) -> None:
     """The user wants this call's case after all."""
     with suppress(OSError):
         _mark_of(session, call_id).unlink()
+
+
+def marked_calls(session: Session) -> set[str]:
+    return {unquote(path.name) for path in _marks(session)}
 
 
 def clear(session: Session, call_id: str, stop: threading.Event | None = None) -> str | None:

@@ -10,6 +10,7 @@ from pinecall_tui.actions.settings.write import why_not_change, write
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases import SETTING, Group, Proposal
+from pinecall_tui.models.fix_notes import note_naming
 from pinecall_tui.models.groups import with_diagnosis
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.knobs import KNOWLEDGE
@@ -113,5 +114,6 @@ def apply(session: Session, plan: ApplyPlan, *, append: bool) -> Corner:
     if corner.name == YOURS and corner.newest.number == 0:
         # A proof will need it, and now it can be saved without changing what is in effect.
         corner = write(session, corner.replaced({}, BASELINE_NOTE))
-    change = corner.changed({plan.where: plan.value(append=append)}, f"case {plan.group_id}")
+    note = note_naming([plan.group_id])
+    change = corner.changed({plan.where: plan.value(append=append)}, note)
     return write(session, change)

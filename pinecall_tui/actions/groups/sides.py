@@ -88,6 +88,10 @@ def fingerprints(
     return _fingerprints(change, *_choose(session, agent, before_version, offline=offline))
 
 
+def has_changed_code(session: Session, agent: str) -> bool:
+    return bool(_read_change(AgentPool(session), agent, None).changed)
+
+
 @contextmanager
 def open_sides(
     pool: AgentPool, agent: str, *, base: str | None = None, before_version: int | None = None

@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from pinecall_tui.actions.groups.hand_over import naming_its_fixes
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings import edit, write
 from pinecall_tui.actions.settings.knowledge_draft import UNCHANGED, Draft, knowledge_of
@@ -80,6 +81,7 @@ def push(args: argparse.Namespace, session: Session) -> int:
         if corner.name == YOURS:
             raise Problem("Say where your corner goes, with --team or --prod, or name a file.")
         change = edit.plan_push(corner, YOURS, replace=args.replace, note=args.note)
+        change = naming_its_fixes(session, change)
         return _report(args, save(args, session, change, question))
     make_change = corner.replaced if args.replace else corner.changed
     change = make_change(file.config, args.note or f"pushed from {args.file.name}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pinecall_tui.actions.groups.hand_over import naming_its_fixes
 from pinecall_tui.actions.settings import edit
 from pinecall_tui.actions.settings import write as writing
 from pinecall_tui.core.errors import Problem
@@ -27,7 +28,10 @@ def ask_to_push(
     title = f"Push {CORNER_NAMES[source]} to {CORNER_NAMES[target]}?"
     context.work(
         f"Reading the settings of {agent}",
-        lambda: edit.plan_push(edit.read_corner(context.session, agent, target), source),
+        lambda: naming_its_fixes(
+            context.session,
+            edit.plan_push(edit.read_corner(context.session, agent, target), source),
+        ),
         lambda change: ask_to_write(context, title, change, verb="Push"),
     )
 

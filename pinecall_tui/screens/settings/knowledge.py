@@ -9,6 +9,7 @@ from pinecall_tui.actions.settings.write import check
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago, as_words
 from pinecall_tui.models.cases import Group
+from pinecall_tui.models.fix_notes import note_naming
 from pinecall_tui.models.knobs import KNOWLEDGE
 from pinecall_tui.models.settings import TEAM, YOURS, Change, Corner
 from pinecall_tui.screens.frame.context import AppContext
@@ -111,7 +112,7 @@ def ask_to_add_words(context: AppContext, group: Group) -> None:
             raise Problem("Write what the agent should know.")
         known = knowledge_of(corner)
         text = (known and with_words_added(known, words)) or words
-        change = corner.changed({KNOWLEDGE: text}, f"case {group.id}")
+        change = corner.changed({KNOWLEDGE: text}, note_naming([group.id]))
         check(context.session, change)
         return change
 

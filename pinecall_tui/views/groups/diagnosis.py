@@ -1,21 +1,13 @@
 """A group's diagnosis, and the step that each kind of diagnosis leads to."""
 
 from pinecall_tui.core.text import as_words, count
-from pinecall_tui.models.cases import CODE, KNOWLEDGE, NO_FAULT, SETTING, Group
+from pinecall_tui.models.cases import NO_FAULT, Group
+from pinecall_tui.models.stages import step_after_diagnosis
 from pinecall_tui.views.lines import Line, labelled, line
-
-_NEXT_STEPS = {
-    SETTING: "Apply the setting to your sandbox corner, then prove the fix.",
-    CODE: "The fix is in the code: give the brief to your assistant, or make it yourself.",
-    KNOWLEDGE: "The agent lacks a fact: add it to its knowledge, or give your assistant the brief.",
-    NO_FAULT: "These calls show no fault of the agent's: dismiss them as the judge's mistake.",
-}
 
 
 def next_step_of(group: Group) -> str:
-    if group.proposal is None:
-        return "Diagnose it to learn the cause and the smallest fix. That costs one eval."
-    return _NEXT_STEPS.get(group.proposal.kind, "Read the brief, and make the change by hand.")
+    return step_after_diagnosis(group).next_step
 
 
 def size_words(group: Group) -> str:
