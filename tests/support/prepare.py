@@ -5,7 +5,7 @@ import subprocess
 from pinecall_tui.demo.install import install_gateway, python_of
 from pinecall_tui.demo.services import SERVER
 
-IMPORT = "import server.gateway; server.gateway.import_gateway(with_vendors=True)"
+IMPORT = "import server.gateway; server.gateway.import_gateway()"
 
 
 def main():

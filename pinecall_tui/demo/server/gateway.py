@@ -12,6 +12,7 @@ from typing import Any
 
 import asyncpg
 
+from .recount import offer_recount
 from .tuning import tune_libraries
 
 COLLECT_EVERY = 50_000  # new objects
@@ -38,13 +39,12 @@ def describe_providers(url: str) -> dict[str, Any]:
     }
 
 
-def import_gateway(*, with_vendors: bool) -> None:
+def import_gateway() -> None:
     """With the collector off, and its objects then left out of every later collection."""
     gc.disable()
     tune_libraries()
     importlib.import_module("pinecall_runtime.cli")
-    if with_vendors:
-        importlib.import_module("pinecall_runtime.providers.service").installed()
+    importlib.import_module("pinecall_runtime.providers.service").installed()
     gc.freeze()
     gc.set_threshold(COLLECT_EVERY)
     gc.enable()
@@ -101,9 +101,7 @@ def serve(*, is_first_start: bool) -> None:
 
 
 if __name__ == "__main__":
-    is_serving = "recount" not in sys.argv
-    import_gateway(with_vendors=is_serving)
-    if is_serving:
-        serve(is_first_start="first-start" in sys.argv)
-    elif sys.stdin.readline():
-        run_verb("drift", "rebuild")
+    import_gateway()
+    if "recount" in sys.argv:
+        offer_recount(lambda: run_verb("drift", "rebuild"))
+    serve(is_first_start="first-start" in sys.argv)

@@ -1,11 +1,7 @@
 """Five weeks of production calls, copied from the scenes, in which the held rates move."""
 
-import asyncio
 import random
-import sys
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from . import rows
@@ -77,23 +73,3 @@ async def write_history(
     for version, days_live in LIVE_FOR_DAYS.items():
         await rows.backdate_version(database, "front-desk", version, days_live * DAY)
     await database.execute("analyze")
-
-
-@asynccontextmanager
-async def prepare_recount() -> AsyncIterator[Callable[[], Awaitable[None]]]:
-    """A way to have the gateway's own code count each day again. Its slow import begins now."""
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, "-m", f"{__package__}.gateway", "recount", stdin=asyncio.subprocess.PIPE
-    )
-
-    async def recount() -> None:
-        await process.communicate(b"now\n")
-        if process.returncode:
-            raise RuntimeError("the gateway could not count the demo's history")
-
-    try:
-        yield recount
-    finally:
-        with suppress(ProcessLookupError):
-            process.kill()
-        await process.wait()

@@ -9,6 +9,7 @@ from .agents import TEMPLATE
 from .api import Api
 from .calls import CALLS_AT_ONCE, play_call
 from .model.luck import Luck
+from .recount import request_recount
 from .scenes import ACQUAINTANCES, LAST_CALL, LUCK, LUCK_SEED, SCENES, SPOKEN, Scene
 from .spoken import write_spoken_call
 from .stage import Stage
@@ -32,18 +33,17 @@ KNOWLEDGE = {
 
 
 async def fill_demo(stage: Stage, report: Callable[[str], None]) -> None:
-    async with history.prepare_recount() as recount:
-        report("Setting up Maple Clinic: four people and two agents")
-        org = await _create_org(stage)
-        await start_agents(stage)
-        report("Playing calls, simulations and test runs")
-        played, _ = await asyncio.gather(_play_production(stage), _play_sandbox(stage))
-        spoken = await _write_spoken_calls(stage)
-        report("Writing five weeks of history")
-        await history.write_history(stage.database, org, played, spoken)
-        await recount()
-        await _add_monitors(stage.api("admin", "production"))
-        await play_call(stage.api("admin", "production"), stage.agents, LAST_CALL)
+    report("Setting up Maple Clinic: four people and two agents")
+    org = await _create_org(stage)
+    await start_agents(stage)
+    report("Playing calls, simulations and test runs")
+    played, _ = await asyncio.gather(_play_production(stage), _play_sandbox(stage))
+    spoken = await _write_spoken_calls(stage)
+    report("Writing five weeks of history")
+    await history.write_history(stage.database, org, played, spoken)
+    await request_recount()
+    await _add_monitors(stage.api("admin", "production"))
+    await play_call(stage.api("admin", "production"), stage.agents, LAST_CALL)
 
 
 async def start_agents(stage: Stage) -> None:

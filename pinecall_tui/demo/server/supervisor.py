@@ -49,7 +49,7 @@ class Supervisor:
             for folder in ("recordings", "wal"):
                 shutil.rmtree(self.home / folder, ignore_errors=True)
             postgres.create_database(self.database, self.state)
-            gateway.append("first-start")
+            gateway += ["first-start", "recount"] if self.is_demo else ["first-start"]
         self.report(step="Starting Postgres, the gateway and the scripted model")
         postgres.start_postgres(self.processes, self.database, self.state)
         self.processes.start("gateway", gateway, "TERM")
