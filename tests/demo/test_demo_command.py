@@ -116,7 +116,7 @@ def check_a_canary_brings_calls_and_no_cases(get):
     calls, cases = judged(), waiting()
     canary = {"version": 2, "share": 10, "team": True}
     get("/agents/front-desk/settings/canary", "production", "PUT", canary)
-    until(lambda: judged() >= calls + 10, 120)  # the usual callers would need 200 s
+    until(lambda: judged() >= calls + 10, 120, every=1)  # the usual callers would need 200 s
     assert waiting() <= cases + 4
 
 

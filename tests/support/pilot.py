@@ -26,6 +26,13 @@ def key_event(key):
     return events.Key(key, key_to_character(key))
 
 
+def draw_text(screen):
+    """The text of `render_strips`, which also joins and measures each row's styled segments."""
+    compositor = screen._compositor
+    rows = compositor._render_chops(compositor.size.region, lambda _: True)
+    return ["".join(strip.text for strip in row.values() if strip is not None) for row in rows]
+
+
 class User:
     def __init__(self, app, pilot):
         self.app, self.pilot = app, pilot
@@ -44,7 +51,7 @@ class User:
     @property
     def rows(self):
         if not (self._is_looking and self._drawn):
-            self._drawn = [strip.text for strip in self.app.screen._compositor.render_strips()]
+            self._drawn = draw_text(self.app.screen)
         return list(self._drawn)
 
     @property
