@@ -9,6 +9,7 @@ from pinecall_tui.actions.cases import find
 from pinecall_tui.actions.cases.shrink import shrink_case
 from pinecall_tui.actions.groups import prove
 from pinecall_tui.actions.groups.brief import cache_for_brief, write_brief
+from pinecall_tui.actions.groups.stage_check import read_stages
 from pinecall_tui.actions.runs.request import RunRequest
 from pinecall_tui.actions.runs.run_suite import run_suite
 from pinecall_tui.actions.runs.select import Selection
@@ -25,6 +26,7 @@ from pinecall_tui.views.cases import shrinking
 from pinecall_tui.views.groups.brief import MOST_NAMED
 from pinecall_tui.views.groups.diagnosis import diagnosis_lines, group_heading
 from pinecall_tui.views.groups.proof import proof_lines
+from pinecall_tui.views.groups.stage import stage_lines
 from pinecall_tui.views.lines import line, paragraphs, plain_text
 from pinecall_tui.views.runs.report import run_lines
 
@@ -61,17 +63,24 @@ def list_groups(session: Session, _request: Request) -> Result:
         group.id: [case.name for case in cases if case.group in group.ids] for group in groups
     }
     groups = [group for group in groups if waiting[group.id]]
+    stages = read_stages(session, groups, offline=False)
     blocks = (
         [
             group_heading(group),
             *diagnosis_lines(group),
+            *stage_lines(stages[group.id]),
             line(f"waiting: {', '.join(waiting[group.id])}"),
         ]
         for group in groups
     )
     return Result(
         plain_text(paragraphs(*blocks)) or "No group has a case waiting.",
-        {"groups": [group.wire | {"waiting": waiting[group.id]} for group in groups]},
+        {
+            "groups": [
+                group.wire | stages[group.id].wire | {"waiting": waiting[group.id]}
+                for group in groups
+            ]
+        },
     )
 
 

@@ -107,6 +107,7 @@ class ProofFacts:
     is_out_of_date: bool = False
     # What everybody else has is now what it played as "after".
     is_merged: bool = False
+    has_same_before: bool = True
 
 
 @dataclass(frozen=True)
@@ -144,7 +145,7 @@ def stage_from(facts: Facts) -> Stage:
     if stage.came_back and stage.step != Step.WATCH:
         stage = _second_try(facts, stage, own, teams, shipped) or stage
     has_begun = stage.name not in (StageName.FOUND, StageName.DIAGNOSED)
-    if group.status != PENDING and not has_begun and _needs_no_fix(group, stage):
+    if group.status != PENDING and _needs_no_fix(group, stage):
         stage = _stage(stage.name, Step.NONE, stage.detail)
     is_open = group.status == PENDING or (has_begun and stage.step != Step.NONE)
     return replace(stage, is_open=is_open)
@@ -172,7 +173,8 @@ def _with_detail(stage: Stage, sentence: str | None) -> Stage:
 
 
 def _needs_no_fix(group: Group, stage: Stage) -> bool:
-    return group.status == DISMISSED or stage.step == Step.DISMISS
+    is_early = stage.name in (StageName.FOUND, StageName.DIAGNOSED, StageName.CHANGED)
+    return is_early and (group.status == DISMISSED or stage.step == Step.DISMISS)
 
 
 def _why_not_out(facts: Facts) -> str | None:
@@ -202,7 +204,7 @@ def _before_production(
     is_diagnosed = group.proposal and (not since or (group.wire.get("proposed_at") or 0) > since)
     if proof and not proof.is_out_of_date:
         return _stage(StageName.CHANGED, Step.PROVE, "Its proof has not shown that the fix works.")
-    if proof and (own or facts.has_changed_code or facts.has_own_settings):
+    if proof and (own or _is_still_at_work(facts, proof)):
         return _stage(StageName.CHANGED, Step.PROVE, "Its proof is out of date.")
     if own:
         detail = f"Your corner has the fix since v{own.version.number}."
@@ -212,6 +214,12 @@ def _before_production(
     if facts.has_changed_code and may_be_fixed_in_code(group):
         return _stage(StageName.CHANGED, Step.PROVE, "Your working tree differs from the base.")
     return _with_detail(step_after_diagnosis(group), "Its proof is out of date." if proof else None)
+
+
+def _is_still_at_work(facts: Facts, proof: ProofFacts) -> bool:
+    """Once the group is decided and the base has moved on, a change is for something else."""
+    is_current = facts.group.status == PENDING or proof.has_same_before
+    return is_current and (facts.has_changed_code or facts.has_own_settings)
 
 
 def _is_reworked(own: SavedFix, teams: SavedFix, team: History) -> bool:

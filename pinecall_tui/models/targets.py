@@ -39,6 +39,8 @@ class CasesTarget:
 @dataclass(frozen=True)
 class GroupTarget:
     id: str
+    # Start its next step too, which then asks first.
+    takes_step: bool = False
 
 
 @dataclass(frozen=True)

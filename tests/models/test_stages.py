@@ -108,6 +108,8 @@ def test_a_proof_that_is_out_of_date_proves_nothing():
     stale = replace(PROVEN, is_out_of_date=True)
     assert place(yours=with_fix(), proof=stale) == "changed: prove"
     assert place(proof=stale) == "diagnosed: apply"
+    long_ago = {"proof": replace(stale, has_same_before=False), "has_changed_code": True}
+    assert not stage(group("code", "approved"), **long_ago).is_open
     merged = replace(PROVEN_IN_CODE, is_out_of_date=True, is_merged=True)
     assert place(group("code"), proof=merged) == "with the team: deploy"
 

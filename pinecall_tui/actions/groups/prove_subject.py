@@ -14,12 +14,10 @@ from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem, Problems
 from pinecall_tui.core.text import count
 from pinecall_tui.models.asked import Asked
-from pinecall_tui.models.cases import DISMISSED, Case, Group
+from pinecall_tui.models.cases import DISMISSED, Case
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.proof_plays import golden_digest
 from pinecall_tui.models.proof_trial import Trial, checks_of_judge, unread_by_diagnosis
-from pinecall_tui.models.settings import YOURS
-from pinecall_tui.store.settings import cached_settings
 
 
 @dataclass(frozen=True)
@@ -54,12 +52,6 @@ def why_not_prove(session: Session) -> str | None:
     if session.identity.is_token:
         return "A server's token has no corner of its own. Prove the fix with a person's key."
     return why_not_read(session)
-
-
-def is_applied(session: Session, group: Group) -> bool:
-    """By the cache: the user's newest version came from this group."""
-    settings = cached_settings(session.store, group.agent)
-    return settings is not None and group.is_named_in(settings.current(YOURS).note)
 
 
 def find_subject(session: Session, name: str) -> Subject:

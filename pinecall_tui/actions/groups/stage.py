@@ -144,4 +144,5 @@ def _proof_facts(proof: Proof | None, tree: WorkingTree) -> ProofFacts | None:
         has_settings=not proof.has_same_settings,
         is_out_of_date=(before, after) != played,
         is_merged=before == proof.after.fingerprint,
+        has_same_before=before == proof.before.fingerprint,
     )

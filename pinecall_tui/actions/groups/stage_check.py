@@ -31,7 +31,8 @@ def read_stages(session: Session, groups: Iterable[Group], *, offline: bool) -> 
 
 def pull_stages(session: Session, context: SyncContext) -> bool:
     """For `keep_fresh`: what colleagues have saved, then `check_stages`."""
-    agents = [] if why_not_read(session) else by_agent(_cached_groups(session))
+    in_view = [session.agent] if session.agent else inbox.known_agents(session.store)
+    agents = [] if why_not_read(session) else in_view
     steps = (partial(sync.settings.pull_settings, context, agent) for agent in agents)
     return sync.pull.each_unless_refused(steps) | check_stages(session)
 

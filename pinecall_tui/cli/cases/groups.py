@@ -1,4 +1,4 @@
-"""`cases groups`, `propose`, `apply`, `persona` and `brief`."""
+"""`cases groups`, `show GROUP`, `propose`, `apply`, `persona` and `brief`."""
 
 import argparse
 import sys
@@ -6,38 +6,40 @@ import sys
 from pinecall_tui.actions.cases import find
 from pinecall_tui.actions.groups import fix
 from pinecall_tui.actions.groups.brief import cache_for_brief, write_brief
+from pinecall_tui.actions.groups.stage_check import read_stages
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
-from pinecall_tui.cli.cases.listing import note_if_offline
+from pinecall_tui.cli.cases.listing import case_table, note_if_offline
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import command
-from pinecall_tui.models.cases import NO_FAULT, PENDING, SETTING, STATUS_NAMES, Group
+from pinecall_tui.models.cases import PENDING, STATUS_NAMES, Group
 from pinecall_tui.models.knobs import KNOWLEDGE
 from pinecall_tui.models.settings import CORNER_PLACES
+from pinecall_tui.models.stages import Stage, step_after_diagnosis
 from pinecall_tui.models.wire.personas import ProposedPersona
 from pinecall_tui.views.diff import value_diff_lines
 from pinecall_tui.views.groups import diagnosis
+from pinecall_tui.views.groups.stage import command_lines, stage_lines, stage_span, step_span
 from pinecall_tui.views.lines import Line, labelled, line, paragraphs
-
-_NEXT_VERBS = {SETTING: "apply", NO_FAULT: "dismiss"}
 
 
 def list_groups(args: argparse.Namespace, session: Session) -> int:
     note_if_offline(args, session)
     found = find.list_groups(session, offline=args.offline)
-    return output.answer(args, [group.wire for group in found], lambda: _group_table(found))
+    stages = read_stages(session, found, offline=args.offline)
+    document = [group.wire | stages[group.id].wire for group in found]
+    return output.answer(args, document, lambda: _group_table(found, stages))
 
 
-def _group_table(found: list[Group]) -> list[Line]:
+def _group_table(found: list[Group], stages: dict[str, Stage]) -> list[Line]:
     if not found:
         return [line("There are no groups. A group appears when a call breaks a judge.")]
-    ordered = sorted(found, key=lambda group: (group.status != PENDING, -group.since))
-    headings = ["group", "judge", "agent", "cases", "status", "fix", "cause"]
-    return output.table(headings, map(_row, ordered))
+    ordered = sorted(found, key=lambda group: (not stages[group.id].is_open, -group.since))
+    headings = ["group", "judge", "agent", "cases", "status", "stage", "next", "cause"]
+    return output.table(headings, (_row(group, stages[group.id]) for group in ordered))
 
 
-def _row(group: Group) -> list[Cell]:
+def _row(group: Group, stage: Stage) -> list[Cell]:
     status = STATUS_NAMES.get(group.status, group.status).lower()
     return [
         (group.id, "accent"),
@@ -45,28 +47,40 @@ def _row(group: Group) -> list[Cell]:
         group.agent,
         f"{group.size:,}",
         (status, "plain" if group.status == PENDING else "muted"),
-        (group.proposal.kind, "good") if group.proposal else ("-", "muted"),
+        stage_span(stage),
+        step_span(stage),
         group.cause,
     ]
+
+
+def show_group(args: argparse.Namespace, session: Session) -> int:
+    group, members = find.find_group(session, args.name, offline=args.offline)
+    stage = read_stages(session, [group], offline=args.offline)[group.id]
+    return output.answer(
+        args,
+        {"group": group.wire | stage.wire, "cases": [case.wire for case in members]},
+        lambda: paragraphs(
+            _group_lines(group, stage), case_table([case.headline for case in members])
+        ),
+    )
+
+
+def _group_lines(group: Group, stage: Stage) -> list[Line]:
+    return paragraphs(
+        [diagnosis.group_heading(group)],
+        [*diagnosis.diagnosis_lines(group), *stage_lines(stage), *command_lines(group, stage)],
+    )
 
 
 def propose(args: argparse.Namespace, session: Session) -> int:
     group, _ = find.find_group(session, args.group)
     output.progress("Diagnosing, for one eval")
     group = fix.diagnose(session, group)
-    kind = group.proposal.kind if group.proposal else ""
-    verb = _NEXT_VERBS.get(kind, "brief")
-    options = {"judge_was_wrong": group.judge} if kind == NO_FAULT else {}
-    step = labelled(
-        "", (command("pinecall-tui", "cases", verb, names=[group.id], **options), "key")
-    )
-    return output.answer(
-        args,
-        group.wire,
-        lambda: paragraphs(
-            [diagnosis.group_heading(group)], [*diagnosis.diagnosis_lines(group), step]
-        ),
-    )
+    try:
+        stage = read_stages(session, [group], offline=False)[group.id]
+    except Problem:  # the eval is spent, so its diagnosis is shown whatever else fails
+        stage = step_after_diagnosis(group)
+    return output.answer(args, group.wire | stage.wire, lambda: _group_lines(group, stage))
 
 
 def apply(args: argparse.Namespace, session: Session) -> int:

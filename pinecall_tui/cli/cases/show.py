@@ -6,10 +6,10 @@ from pinecall_tui.actions.calls import find
 from pinecall_tui.actions.cases import find as cases
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
-from pinecall_tui.cli.cases.listing import case_table, note_if_offline
+from pinecall_tui.cli.cases.listing import note_if_offline
+from pinecall_tui.cli.parsing import later
 from pinecall_tui.models.cases import STATUS_NAMES, Case
 from pinecall_tui.views.cases.page import CaseView, case_lines
-from pinecall_tui.views.groups.diagnosis import diagnosis_lines, group_heading
 from pinecall_tui.views.lines import Line, line, paragraphs
 
 
@@ -18,16 +18,7 @@ def show(args: argparse.Namespace, session: Session) -> int:
     if not cases.is_group_id(args.name):
         case = cases.find_case(session, args.name, offline=args.offline)
         return output.answer(args, case.wire, lambda: _whole_case(session, case, args.offline))
-    group, members = cases.find_group(session, args.name, offline=args.offline)
-    return output.answer(
-        args,
-        {"group": group.wire, "cases": [case.wire for case in members]},
-        lambda: paragraphs(
-            [group_heading(group)],
-            diagnosis_lines(group),
-            case_table([case.headline for case in members]),
-        ),
-    )
+    return later("cases.groups.show_group")(args, session)
 
 
 def _whole_case(session: Session, case: Case, offline: bool) -> list[Line]:

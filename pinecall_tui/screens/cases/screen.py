@@ -12,7 +12,7 @@ from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, STATUS_NAMES
 from pinecall_tui.models.decisions import PAST_TENSE, Verdict
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.query import Query, parse_query
-from pinecall_tui.models.targets import CasesTarget, CaseTarget
+from pinecall_tui.models.targets import CasesTarget, CaseTarget, GroupTarget
 from pinecall_tui.screens import goldens
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases import decide
@@ -59,6 +59,7 @@ class CasesScreen(Frame):
             "cases.judge-was-wrong", "w", "Dismiss: the judge was wrong", footer="judge was wrong"
         ),
         bind("cases.run", "r", "Run it: play the case again", footer="run it", action="run_case"),
+        bind("cases.next-step", "f", "Do the next step towards its group's fix", footer="fix"),
         bind("cases.reopen", "o", "Reopen: move it back to Waiting", footer="reopen"),
         bind("cases.keep", "K", "Keep this call as a case", footer="keep as a case"),
         bind("cases.undo", "u", "Undo the last decision", footer="undo"),
@@ -309,6 +310,7 @@ class CasesScreen(Frame):
             "pull",
             "run_case",
             "shrink",
+            "next_step",
             "copy",
             "copy_command",
         )
@@ -321,6 +323,8 @@ class CasesScreen(Frame):
             and not self.cursor.targets
         ):
             return "There is no case here."
+        if action == "next_step" and not (self.cursor.seen and self.cursor.seen.group):
+            return "Only a case that a judge opened has a group to fix."
         if action == "listen":
             return self.page.why_silent()
         if action in ("run_case", "shrink"):
@@ -413,6 +417,9 @@ class CasesScreen(Frame):
 
     def action_run_case(self) -> None:
         self.context.factory.run_case(self.context, self.case)
+
+    def action_next_step(self) -> None:
+        self.context.open(GroupTarget(self.case.group or "", takes_step=True))
 
     def action_shrink(self) -> None:
         self.context.factory.shrink_case(self.context, self.case)

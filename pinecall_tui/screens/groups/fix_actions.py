@@ -2,34 +2,44 @@
 
 from pinecall_tui.actions.groups import fix
 from pinecall_tui.actions.groups.brief import save_brief, write_brief
+from pinecall_tui.actions.groups.stage import stage_of
 from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import listed
 from pinecall_tui.models.cases import KNOWLEDGE, SETTING, Group
 from pinecall_tui.models.settings import CORNER_PLACES, Corner
+from pinecall_tui.models.stages import Stage
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.diff import value_diff_lines
 from pinecall_tui.views.groups.diagnosis import next_step_of
+from pinecall_tui.views.groups.stage import next_command
 from pinecall_tui.views.lines import line, paragraphs
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 
 
-def diagnose(context: AppContext, group: Group) -> None:
+def diagnose(context: AppContext, group: Group, *, asks: bool = False) -> None:
+    """`asks` is for a user who has not been shown its cost."""
+
     def run() -> None:
         context.work(
             f"Diagnosing {group.judge} on {group.agent}, for one eval",
             lambda: fix.diagnose(context.session, group),
-            lambda found: context.say(f"Diagnosed. {next_step_of(found)}", "good"),
+            lambda found: context.say(
+                f"Diagnosed. {stage_of(context.session, found).next_step}", "good"
+            ),
         )
 
-    if group.proposal is None:
+    if group.proposal:
+        title = "Diagnose again"
+        words = "This group has a diagnosis. Another costs one eval, and replaces it for everyone."
+    elif asks:
+        title = "Diagnose"
+        words = f"A model reads the {group.judge} cases and proposes a fix. That costs one eval."
+    else:
         run()
         return
-    words = "This group has a diagnosis. Another costs one eval, and replaces it for everyone."
-    context.app.push_screen(
-        Dialog("Diagnose again?", [line(words)], [Answer("enter", "Diagnose again", run)])
-    )
+    context.app.push_screen(Dialog(f"{title}?", [line(words)], [Answer("enter", title, run)]))
 
 
 def why_not_apply(context: AppContext, group: Group) -> str | None:
@@ -80,6 +90,12 @@ def _apply_dialog(context: AppContext, plan: fix.ApplyPlan) -> Dialog:
         Answer("R", "Replace it", lambda: write(append=False)),
     ]
     return Dialog("Apply the setting", lines, answers)
+
+
+def open_ship(context: AppContext, group: Group, stage: Stage) -> None:
+    """Every step in production: shipping, marking a deploy and watching."""
+    lines = [line(stage.next_step), line((next_command(group, stage) or "", "key"))]
+    context.app.push_screen(Dialog("In a shell", lines, []))
 
 
 def show_brief(context: AppContext, group: Group) -> None:

@@ -2,16 +2,18 @@
 
 import time
 from collections.abc import Sequence
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from pinecall_tui.actions.groups.prove_subject import is_applied, why_not_prove
+from pinecall_tui.actions.groups.prove_subject import why_not_prove
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
-from pinecall_tui.models.cases import APPROVED, DISMISSED, NO_FAULT, PENDING, SETTING, Case, Group
+from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, Case, Group
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.models.query import fold
+from pinecall_tui.models.stages import Stage, StageName, Step
 from pinecall_tui.models.targets import CasesTarget, GroupTarget
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.cases import decide
@@ -23,15 +25,23 @@ from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.groups import fix_actions
 from pinecall_tui.screens.groups.proof_screen import ProofScreen
 from pinecall_tui.screens.groups.proof_tracker import CHECK_EVERY_S, ProofTracker
+from pinecall_tui.screens.groups.stage_board import StageBoard
 from pinecall_tui.store import inbox
-from pinecall_tui.views.groups.page import group_page, group_row
-from pinecall_tui.views.lines import Span, line
+from pinecall_tui.views.groups.page import group_page
+from pinecall_tui.views.groups.rows import ListedGroup, group_columns
+from pinecall_tui.views.groups.stage import LEGEND
+from pinecall_tui.views.lines import line
+from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
-from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.widgets.table import Table
 
 _MOST_LISTED = 100
+_FRAME_AND_HEADER = 3
+# For `Table` to leave the cursor where it is, and not follow a row.
+_NO_ROW = ""
 _BUTTONS = {
+    "next_step": "Next step",
     "diagnose": "Diagnose (1 eval)",
     "apply": "Apply the setting",
     "prove": "Prove the fix",
@@ -40,12 +50,30 @@ _BUTTONS = {
     "approve": "Approve all",
     "judge_was_wrong": "The judge's mistake",
 }
-_NEXT_ACTIONS = {SETTING: "apply", NO_FAULT: "judge_was_wrong"}
+# The others are `_take_step`'s own.
+_ACTIONS = {
+    Step.APPLY: "apply",
+    Step.EDIT_CODE: "brief",
+    Step.DISMISS: "judge_was_wrong",
+    Step.PROVE: "prove",
+    Step.HAND_OVER: "push",
+}
 _DECISIONS = ("approve", "discard", "judge_was_wrong")
 
 
+def _words_of(row: ListedGroup) -> str:
+    group = row.group
+    return fold(f"{group.judge} {group.agent} {group.cause} {row.stage.name} {row.stage.step}")
+
+
 class GroupsScreen(Frame):
+    # A row needs the whole width, so the panes stack in any window.
+    DEFAULT_CSS = """
+    GroupsScreen #stack > Table { max-height: 40%; min-height: 5; }
+    GroupsScreen #stack > Page { height: 1fr; }
+    """
     BINDINGS = [
+        bind("groups.next-step", "f", "Do the group's next step", footer="next step"),
         bind("groups.diagnose", "i", "Diagnose the group, which costs one eval", footer="diagnose"),
         bind("groups.approve", "a", "Approve all its waiting cases", footer="approve all"),
         bind(
@@ -70,34 +98,38 @@ class GroupsScreen(Frame):
         bind("groups.copy", "y", "Copy the group's id"),
     ]
     SHOWS_BOTH = True
-    SEARCH_HINT = "a judge, an agent or words of the cause"
+    SEARCH_HINT = "a judge, an agent, a stage or words of the cause"
+    LEGEND = LEGEND
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self.rows = RowList(self._moved, self._opened, id="groups", classes="list")
+        self.rows = Table[ListedGroup](self._moved, self._opened, id="groups")
         self.page = Page(id="group")
-        self.buttons = ActionButtons(_BUTTONS, width=25)
-        self.groups: list[Group] = []
-        self._waiting: dict[str, int] = {}
+        self._labels = dict(_BUTTONS)
+        self.buttons = ActionButtons(self._labels, width=25)
+        self.board = StageBoard(context)
         # The waiting cases of the group in view, each as first seen and with the moment it came.
         self._seen: dict[str, tuple[Case, float]] = {}
         self._seen_in: str | None = None
-        self._has_many_agents = False
         self._trackers: dict[str, ProofTracker] = {}
 
     def compose_panes(self) -> ComposeResult:
-        yield self.rows
-        yield Vertical(self.page, self.buttons, classes="detail")
+        yield Vertical(self.rows, self.page, self.buttons, id="stack")
 
     def on_mount(self) -> None:
-        self.set_interval(CHECK_EVERY_S, self._check_proof)
+        self.set_interval(CHECK_EVERY_S, self._check)
 
     def on_screen_resume(self) -> None:
-        self._check_proof()
+        self.board.watch()
+        self._check()
 
-    def _check_proof(self) -> None:
+    def on_screen_suspend(self) -> None:
+        self.board.stop_watching()
+
+    def _check(self) -> None:
         if self.is_active and (group := self.group_or_none):
             self._tracker_of(group).check()
+            self.board.check_files()
 
     def _tracker_of(self, group: Group) -> ProofTracker:
         """Groups can merge while a proof plays."""
@@ -112,7 +144,7 @@ class GroupsScreen(Frame):
 
     @property
     def group_or_none(self) -> Group | None:
-        return self.rows.at_cursor(self.groups)
+        return row.group if (row := self.rows.selected) else None
 
     @property
     def group(self) -> Group:
@@ -121,6 +153,7 @@ class GroupsScreen(Frame):
         return group
 
     def reload(self) -> None:
+        self.board.read()
         self._list(stay_on=self._seen_in)
 
     def show_tab(self, index: int) -> None:
@@ -131,6 +164,7 @@ class GroupsScreen(Frame):
         self.show_tab(self.tab)
 
     def scope_changed(self) -> None:
+        self.board.read()
         self.show_tab(self.tab)
 
     def check_target(self, target: GroupTarget) -> None:
@@ -143,48 +177,51 @@ class GroupsScreen(Frame):
 
     def show_target(self, target: GroupTarget) -> None:
         self.show_agent(self._agent_of(target))
-        self._list(stay_on=target.id)
-        self.tab = int(self.group.id not in self._waiting)
+        self._reveal(target.id)
+        if target.takes_step:
+            self.board.once_checked(self.group, partial(self._take_step, self.group, None))
+
+    def _reveal(self, group_id: str | None) -> None:
+        self.board.read()
+        found = next((row for row in self.board.rows if group_id in row.group.ids), None)
+        self.tab = int(not found.stage.is_open) if found else self.tab
+        self._list(stay_on=group_id)
 
     def _moved(self) -> None:
         self._list(stay_on=self.group.id)
 
     def _list(self, stay_on: str | None) -> None:
         """The group under the cursor stays listed until the cursor leaves it."""
-        groups = self.context.inbox.groups()
-        self._waiting = self.context.inbox.count_waiting(groups)
         words = fold(self.search_text).split()
-        found = [
-            group
-            for group in groups
-            if all(word in fold(f"{group.judge} {group.agent} {group.cause}") for word in words)
+        found = [row for row in self.board.rows if all(word in _words_of(row) for word in words)]
+        found.sort(key=self._urgency)
+        rows = [
+            row for row in found if row.stage.is_open != bool(self.tab) or stay_on in row.group.ids
         ]
-        found.sort(key=lambda group: (-group.size * (not self.tab), -group.since))
-        self.groups = [
-            group
-            for group in found
-            if (group.id in self._waiting) != bool(self.tab) or stay_on in group.ids
-        ]
-        waiting = sum(group.id in self._waiting for group in found)
-        self.rows.set_tabs([f"Waiting {waiting}", f"Decided {len(found) - waiting}"], self.tab)
-        self._has_many_agents = len({group.agent for group in found}) > 1
-        cursor = next((at for at, group in enumerate(self.groups) if stay_on in group.ids), None)
+        opened = sum(row.stage.is_open for row in found)
+        self.rows.set_tabs([f"Open {opened}", f"Closed {len(found) - opened}"], self.tab)
         lead = (
-            "Nothing matches."
-            if words
-            else ("No group is decided yet." if self.tab else "No group has a case waiting.")
+            "No group is closed yet." if self.tab else "No case is waiting, and no fix has begun."
         )
         empty = [
-            line((lead, "strong")),
+            line(("Nothing matches." if words else lead, "strong")),
             line(("Cases gather here by the judge that broke them.", "muted")),
         ]
-        self.rows.show(len(self.groups), self._row, cursor=cursor, empty=empty)
+        has_many_agents = len({row.group.agent for row in found}) > 1
+        self.rows.show_rows(
+            rows,
+            group_columns(is_open=not self.tab, with_agent=has_many_agents),
+            lambda row: row.group.id,
+            select=next((row.group.id for row in rows if stay_on in row.group.ids), _NO_ROW),
+            empty=empty,
+            view=str(self.tab),
+        )
+        self.rows.styles.height = len(rows) + _FRAME_AND_HEADER
         self._preview()
 
-    def _row(self, index: int, width: int) -> list[Span]:
-        group = self.groups[index]
-        number = self._waiting.get(group.id, 0) if self.tab == 0 else group.size
-        return group_row(group, number, width, with_agent=self._has_many_agents)
+    def _urgency(self, row: ListedGroup) -> tuple[bool, int, float]:
+        is_back = not self.tab and row.stage.name == StageName.CAME_BACK
+        return not is_back, -row.group.size * (not self.tab), -row.group.since
 
     def _preview(self) -> None:
         group = self.group_or_none
@@ -207,7 +244,8 @@ class GroupsScreen(Frame):
             self._tracker_of(group).check()
         self.page.set_title(f"{group.judge} · {group.agent}" if group else "")
         width = max(self.page.inner_width - 2, 50)
-        lines = group_page(group, cases, width, self._step_after_fix(group)) if group else []
+        row, proof = self.rows.selected, self._tracker_of(group).state if group else None
+        lines = group_page(row.group, row.stage, cases, width, proof) if row else []
         self.page.show(lines, self._seen_in)
         self.paint_bars()
 
@@ -216,23 +254,10 @@ class GroupsScreen(Frame):
 
     def paint_bars(self) -> None:
         super().paint_bars()
-        group = self.group_or_none
-        self.buttons.follow(self, self._next_action(group) if group else "diagnose")
-
-    def _step_after_fix(self, group: Group) -> str | None:
-        tracker = self._tracker_of(group)
-        if state := tracker.state:
-            return f"{state[0]}. v shows the proof."
-        return (
-            "The setting is in your corner. Prove the fix."
-            if is_applied(self.session, group)
-            else None
-        )
-
-    def _next_action(self, group: Group) -> str:
-        if self._tracker_of(group).state or is_applied(self.session, group):
-            return "prove"
-        return _NEXT_ACTIONS.get(group.proposal.kind, "brief") if group.proposal else "diagnose"
+        row = self.rows.selected
+        has_step = row and row.stage.step != Step.NONE
+        self._labels["next_step"] = f"Next: {row.stage.step}" if row and has_step else "Next step"
+        self.buttons.follow(self, "next_step")
 
     def why_not(self, action: str) -> str | None:
         group = self.group_or_none
@@ -242,6 +267,8 @@ class GroupsScreen(Frame):
             return None
         if group is None:
             return "There is no group here."
+        if action == "next_step" and (row := self.rows.selected) and row.stage.step == Step.NONE:
+            return row.stage.next_step
         if action in _DECISIONS and not self._seen:
             return "No case of this group is waiting."
         if action == "apply":
@@ -277,9 +304,40 @@ class GroupsScreen(Frame):
 
     def action_undo(self) -> None:
         undone = decide.undo(self.context)
-        self.tab, self._seen_in = int(undone.seen_status != PENDING), None
-        self._list(stay_on=undone.group)
+        self._seen_in = None
+        self._reveal(undone.group)
         self.context.decided()
+
+    def action_next_step(self) -> None:
+        if row := self.rows.selected:
+            self.board.once_checked(row.group, partial(self._take_step, row.group, row.stage.step))
+
+    def _take_step(self, meant: Group, shown: Step | None) -> None:
+        """`shown` is the step that the user saw, if they saw one."""
+        row = self.rows.selected
+        if not (self.is_active and row and meant.id in row.group.ids):
+            return
+        group, stage, step = row.group, row.stage, row.stage.step
+        if shown not in (None, step) or step == Step.NONE:
+            self.context.say(f"Its stage is now “{stage.name}”. {stage.next_step}", "warn")
+        elif action := _ACTIONS.get(step):
+            if reason := self.why_not(action):
+                raise Problem(reason)
+            getattr(self, f"action_{action}")()
+        elif step == Step.DIAGNOSE:
+            fix_actions.diagnose(self.context, group, asks=shown is None)
+        elif step == Step.APPROVE:
+            self._ask_to_approve(stage)
+        elif step == Step.OPEN_NEW_GROUP:
+            self.context.open(GroupTarget(stage.new_group or ""))
+        else:
+            fix_actions.open_ship(self.context, group, stage)
+
+    def _ask_to_approve(self, stage: Stage) -> None:
+        cases = self._read_cases()
+        approve = Answer("enter", "Approve", lambda: self._decide(cases, Verdict(APPROVED)))
+        title = f"Approve {count(len(cases), 'case')}?"
+        self.app.push_screen(Dialog(title, [line(stage.detail), line(stage.next_step)], [approve]))
 
     def action_diagnose(self) -> None:
         fix_actions.diagnose(self.context, self.group)

@@ -15,10 +15,9 @@ def size_words(group: Group) -> str:
     return count(group.size, "case") + simulated
 
 
-def diagnosis_lines(group: Group, next_step: str | None = None) -> list[Line]:
-    step = labelled("next", (next_step or next_step_of(group), "accent"))
+def diagnosis_lines(group: Group) -> list[Line]:
     if (proposal := group.proposal) is None:
-        return [labelled("cause", group.cause), labelled("fix", ("not diagnosed", "muted")), step]
+        return [labelled("cause", group.cause), labelled("fix", ("not diagnosed", "muted"))]
     place = f" in {proposal.where}" if proposal.where else ""
     fix = "no fault of the agent's" if proposal.kind == NO_FAULT else proposal.kind + place
     lines = [
@@ -27,7 +26,7 @@ def diagnosis_lines(group: Group, next_step: str | None = None) -> list[Line]:
     ]
     if proposal.change not in (None, ""):
         lines.append(labelled("change", as_words(proposal.change)))
-    return [*lines, step]
+    return lines
 
 
 def group_heading(group: Group) -> Line:

@@ -1,40 +1,45 @@
-"""A group in the app: its row, and its page with the next step."""
+"""A group's page in the app: its stage and next step, its diagnosis and its cases."""
 
 from collections.abc import Sequence
 
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.cases import PENDING, Case, Group
 from pinecall_tui.models.decisions import PAST_TENSE
-from pinecall_tui.views.cases.rows import agent_column
+from pinecall_tui.models.stages import Stage, StageName
 from pinecall_tui.views.groups.diagnosis import diagnosis_lines, size_words
-from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, width_of
-
-
-def group_row(group: Group, number: int, width: int, *, with_agent: bool) -> list[Span]:
-    agent = agent_column(group.agent, width) if with_agent else ""
-    kind = fit(group.proposal.kind, 9).rstrip() if group.proposal else ""
-    room = width - 20 - len(kind) - width_of(agent)
-    return [
-        (f"{number:>3} ", "strong"),
-        (fit(group.judge, 14), "tool"),
-        (f" {fit(group.cause, room)} ", "plain"),
-        (kind, "accent"),
-        (agent, "muted"),
-    ]
+from pinecall_tui.views.groups.stage import stages_line
+from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs
 
 
 def group_page(
-    group: Group, cases: Sequence[Case], width: int, step: str | None = None
+    group: Group, stage: Stage, cases: Sequence[Case], width: int, proof: Span | None
 ) -> list[Line]:
+    where = [stages_line(stage, width)]
+    if stage.detail:
+        where.append(labelled("stage", stage.detail))
+    # Handing a fix over is what puts its proof out of date.
+    if proof and stage.name in (
+        StageName.DIAGNOSED,
+        StageName.CHANGED,
+        StageName.PROVEN,
+        StageName.FOUND,
+    ):
+        where.append(labelled("proof", proof, ". v shows the proof."))
+    where.append(labelled("next", (stage.next_step, "accent")))
     about = line((f"{size_words(group)} · first seen {ago(group.since)} · {group.id}", "muted"))
-    waiting_first = sorted(cases, key=lambda case: case.status != PENDING)
-    listed = [_case_line(group, case, width) for case in waiting_first]
-    return paragraphs(diagnosis_lines(group, step), listed, [about])
+    returned = {case.id for case in stage.came_back}
+    elsewhere = [case for case in stage.came_back if case.group not in group.ids]
+    ordered = sorted(
+        [*elsewhere, *cases], key=lambda case: (case.id not in returned, case.status != PENDING)
+    )
+    listed = [_case_line(group, case, width, has_come_back=case.id in returned) for case in ordered]
+    return paragraphs(where, diagnosis_lines(group), listed, [about])
 
 
-def _case_line(group: Group, case: Case, width: int) -> Line:
+def _case_line(group: Group, case: Case, width: int, *, has_come_back: bool) -> Line:
     is_waiting = case.status == PENDING
-    notes = [f"also {judge}" for judge in case.judges if judge != group.judge]
+    notes = ["on the fix"] * has_come_back
+    notes += [f"also {judge}" for judge in case.judges if judge != group.judge]
     notes += ["simulated"] * bool(case.persona)
     note = fit(" · ".join([*notes, ago(case.created_at)]), 30).rstrip()
     status = "waiting" if is_waiting else PAST_TENSE.get(case.status, case.status)

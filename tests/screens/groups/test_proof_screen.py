@@ -64,8 +64,12 @@ async def test_a_proof_is_priced_played_read_and_acted_on(org, project, model):
         assert suggested(user) == "P Hand over"
         await user.press("P")
         await user.sees("+ A cleaning costs 60 euros.")
+        await user.press("enter")
+        await user.sees("Saved as v2 of the team's corner")
+        # Only its proof tied this fix, which was made by hand, to the group.
+        assert org.api()("GET", SETTINGS)["team"]["note"] == f"case {org.groups()[0]['id']}"
 
-        await user.press("escape", "3")
+        await user.press("3")
         await user.sees(f"▸ proof grounded on front-desk {len(runs_of(org))} runs")
         assert "proof, before" not in user.words
         await user.press("enter")
@@ -94,7 +98,7 @@ async def test_a_stopped_proof_is_kept_continued_and_goes_out_of_date(org, model
 
     async with open_app(org) as user:
         await user.press("2")
-        await user.sees("✓ Proven. v shows the proof.")
+        await user.sees("✓ Proven. v shows the proof.", "[proven]", "Next: hand over")
         await user.press("v")
         await user.sees("✗ ✗ ✗ ✗ ✗ ✓ ✓ ✓ ✓ ✓ proven")
         await user.press("v")
@@ -108,4 +112,6 @@ async def test_a_stopped_proof_is_kept_continued_and_goes_out_of_date(org, model
         assert user.context.inbox.decisions == []
         await user.press("P")
         await user.sees("This fix is not proven")
+        await user.press("escape", "escape")
+        await user.sees("[changed]", "Next: prove")
     assert len(runs_of(org)) == played

@@ -42,9 +42,9 @@ async def test_each_other_kind_of_diagnosis_leads_to_its_step(org, model):
         await user.sees("The gateway failed")
         model.restore()
         for step, button in (
-            ("no fault of the agent's", "mistake"),
-            ("lacks a fact", "assistant"),
-            ("in the code", "assistant"),
+            ("no fault of the agent's", "f Next: dismiss"),
+            ("lacks a fact", "f Next: apply"),
+            ("in the code", "f Next: edit the code"),
         ):
             await user.press("i")
             await user.sees(step)
@@ -70,7 +70,7 @@ async def test_a_case_that_joins_after_approve_all_still_waits(org):
     org.case(lines.SPANISH)
     async with open_app(org, config={"undo_seconds": 300}) as user:
         await user.press("2")
-        await user.sees("Waiting 2", lines.SPANISH)
+        await user.sees("Open 2", lines.SPANISH)
         await user.press("a")
         await user.sees("2 cases approved")
         assert "promises" in user.cursor_row
@@ -78,7 +78,7 @@ async def test_a_case_that_joins_after_approve_all_still_waits(org):
         assert "grounded" in user.cursor_row
         await user.press("a")
         org.case("And the price of a filling?")
-        await user.sees("Waiting 2")
+        await user.sees("Open 2")
         assert "promises" in user.cursor_row
     assert waiting(org) == ["And the price of a filling?", lines.PROMISES]
 
@@ -122,6 +122,43 @@ async def test_after_a_late_undo_the_judges_next_case_joins_the_diagnosed_row(or
         await user.has_sent_everything()
         org.case(lines.SPANISH)
         await user.press("2")
-        await user.sees("Waiting 1]", "Decided 0", "2 grounded", "setting in knowledge", "2 cases")
+        await user.sees("Open 1]", "Closed 0", "2 grounded", "setting in knowledge", "2 cases")
         await user.press("enter")
         await user.sees("[1 Cases]", "Waiting 2]")
+
+
+async def test_f_leads_from_a_case_through_each_step(org):
+    org.case(lines.GROUNDED)
+    async with open_app(org, size=(80, 24)) as user:
+        await user.sees("Waiting 1/50")
+        await user.press("f")
+        await user.sees("Diagnose?", "costs one eval")
+        assert org.groups()[0]["proposal"] is None
+        await user.press("enter")
+        await user.sees("[diagnosed]")
+        await user.press("f")
+        await user.sees("+ A cleaning costs 60 euros.")
+        await user.press("enter")
+        await user.sees("[changed]")
+        await user.press("f")
+        await user.sees("v starts it")
+        await user.press("escape", "P")
+        await user.sees("Push your corner to the team's corner?")
+        await user.press("enter")
+        await user.sees("[with the team]", "Next: ship")
+        await user.press("escape")
+        await user.sees("[1 Cases]")
+    assert org.api()("GET", SETTINGS)["team"]["note"] == f"case {org.groups()[0]['id']}"
+
+
+async def test_f_does_not_apply_a_fix_that_a_colleague_has_just_handed_over(org):
+    group = org.case(lines.GROUNDED)["group"]
+    org.api()("POST", f"/v1/evals/groups/{group}/propose")
+    async with open_app(org) as user:
+        await user.press("2")
+        await user.sees("Next: apply")
+        user.app.screen.board.stop_watching()
+        fix = {"config": {"knowledge": "Cleanings: 60."}, "team": True, "note": f"case {group}"}
+        org.api(org.developer)("PUT", SETTINGS, fix)
+        await user.press("f")
+        await user.sees("Its stage is now “with the team”", "since v2, by Ben")
