@@ -87,8 +87,8 @@ class Layout(Generic[T]):
                 for column, need in zip(self.columns, self._needs, strict=True)
             ]
             while (spare := width - 1 + GAP - sum(cells + GAP for _, cells in shown)) < 0:
-                last = max(shown, key=lambda pair: pair[0].drop_order)
-                if not last[0].drop_order:
+                last = max(shown, key=lambda pair: pair[0].drop_order, default=None)
+                if not (last and last[0].drop_order):
                     break
                 shown.remove(last)
             self._placed[width] = [

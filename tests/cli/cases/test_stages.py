@@ -38,7 +38,7 @@ def test_a_colleague_sees_the_shared_stages(cli, org):
     assert "The team has the fix since v2" in listed.text
 
     cli("agent", "push", "--agent", "front-desk", "--prod", "--yes")
-    assert org.api()("GET", SETTINGS)["production"]["note"] == f"case {group}"
+    assert org.api()("GET", SETTINGS)["production"]["note"].endswith(f"(case {group})")
     assert place(cli, group, key=ben) == "in production: approve"
     assert "would not show here" in row_of(cli, group, key=org.qa)["stage_detail"]
 
@@ -47,7 +47,7 @@ def test_a_real_case_on_the_fixed_version_brings_the_fault_back(cli, org):
     old = org.case()
     group, production = old["group"], org.api(env="production")
     org.decide(old, "approved")
-    useless = {"config": {"greeting": "Hello"}, "team": True, "note": f"case {group}"}
+    useless = {"config": {"knowledge": "We open at 9."}, "team": True, "note": f"case {group}"}
     production("PUT", SETTINGS, useless)
     production("PUT", f"{SETTINGS}/canary", {"version": 1, "share": 100, "team": True})
     assert org.case()["source_version"] == 1

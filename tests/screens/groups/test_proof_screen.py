@@ -67,7 +67,9 @@ async def test_a_proof_is_priced_played_read_and_acted_on(org, project, model):
         await user.press("enter")
         await user.sees("Saved as v2 of the team's corner")
         # Only its proof tied this fix, which was made by hand, to the group.
-        assert org.api()("GET", SETTINGS)["team"]["note"] == f"case {org.groups()[0]['id']}"
+        assert org.api()("GET", SETTINGS)["team"]["note"].endswith(
+            f"(case {org.groups()[0]['id']})"
+        )
 
         await user.press("3")
         await user.sees(f"▸ proof grounded on front-desk {len(runs_of(org))} runs")

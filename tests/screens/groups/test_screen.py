@@ -106,7 +106,7 @@ async def test_without_the_calls_the_groups_own_route_is_offered(org):
         await user.press("s")
         await user.sees("lacks the pipeline or words permission")
         await user.press("w")
-        await user.sees("has no undo")
+        await user.sees("It labels grounded as wrong on 2 calls")
         await user.press("enter")
         await user.sees("1 case dismissed", "1 left waiting")
     assert waiting(org) == [lines.TWO_JUDGES[0]]
