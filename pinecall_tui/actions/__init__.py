@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         scope,
         session,
         settings,
+        ship,
         simulations,
         specs,
         stalls,

@@ -17,6 +17,7 @@ class Verb(NamedTuple):
 VERBS = (
     Verb("cases", "cases.command", "list, search, approve and dismiss calls that broke a judge"),
     Verb("prove", "prove", "show that a fix works, and that it breaks nothing else"),
+    Verb("ship", "ship.command", "try a change on a share of real calls, then promote or stop it"),
     Verb("test", "test.command", "run goldens, the nightly or specs against an agent"),
     Verb("simulate", "simulate.command", "have a simulated caller talk to an agent"),
     Verb("play", "play", "play a spoken call's recording, or save it"),
@@ -46,7 +47,7 @@ VERBS = (
 # The commands whose exit code is their result, and which a script may run for that alone.
 WITH_VERDICT = (
     *("test", "prove", "simulate", "drift", "eval", "remember", "doctor", "sync"),
-    "cases shrink",
+    *("cases shrink", "ship status", "ship watch"),
     *("runs show", "runs diff", "runs drift", "calls judge", "judges try", "memory eval"),
 )
 

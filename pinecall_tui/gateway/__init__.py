@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         chat,
         client,
         connection,
+        drift,
         insights,
         judges,
         judging,

@@ -1,21 +1,18 @@
 """Where production stands: its versions and its canary, read as a step of `ship`."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
+from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import Group
 from pinecall_tui.models.settings import ALL_CALLS, Canary, Version
 from pinecall_tui.models.ship import Shipment, shipments_in
-from pinecall_tui.models.two_rates import Count
 
 STARTING_NOTE = (
     "ship: starting; every call stays on this version. If this lasts, run `pinecall-tui ship stop`"
 )
-RUNNING_NOTE = "ship: running; end it with `pinecall-tui ship promote` or `ship stop`"
-_COUNTED_BEFORE = ". Held and judged before it began: "
 
 
 class Phase(StrEnum):
@@ -33,22 +30,6 @@ class Phase(StrEnum):
     @property
     def is_half_done(self) -> bool:
         return self in (Phase.STARTING, Phase.PROMOTING, Phase.STOPPING)
-
-
-def running_note(counted_before: dict[str, Count] | None) -> str:
-    """Calls with no settings share one tally for all time, so such a control needs its start."""
-    if counted_before is None:
-        return RUNNING_NOTE
-    return RUNNING_NOTE + _COUNTED_BEFORE + json.dumps(counted_before)
-
-
-def counted_before(canary: Canary) -> dict[str, Count] | None:
-    """None when the note does not say, or somebody has replaced it."""
-    try:
-        counts = json.loads(canary.note.removeprefix(RUNNING_NOTE + _COUNTED_BEFORE))
-        return {judge: Count(int(held), int(judged)) for judge, (held, judged) in counts.items()}
-    except (ValueError, TypeError, AttributeError, OverflowError):
-        return None
 
 
 def is_start_pin(canary: Canary) -> bool:
@@ -118,6 +99,31 @@ class Rollout:
             candidate = self.shipment and self.shipment.candidate
             return [v for v in later if v != candidate and v.config != settled.config]
         return [] if self.phase == Phase.FOREIGN else later
+
+    @property
+    def canary_version(self) -> Version:
+        return self.canary.version if self.canary else Version()
+
+    @property
+    def before_canary(self) -> Version:
+        """What production had before the candidate."""
+        return self.shipment.base if self.shipment else self.settled
+
+    def promoted_config(self, keeps_saves: bool) -> Json:
+        """What every call gets after `promote`."""
+        if self.shipment is None:
+            return self.canary_version.config
+        return self.shipment.laid_over(self._kept(keeps_saves))
+
+    def stopped_config(self, keeps_saves: bool) -> Json:
+        """What every call gets after `stop`. A save may have been built on the candidate."""
+        if not (keeps_saves and self.saves):
+            return self.before_canary.config
+        saved = self.saves[-1].config
+        return self.shipment.taken_out_of(saved) if self.shipment else saved
+
+    def _kept(self, keeps_saves: bool) -> Json:
+        return (self.saves[-1] if keeps_saves and self.saves else self.settled).config
 
     def is_same_step(self, other: "Rollout") -> bool:
         """Nothing has changed between the two readings, unless the share."""

@@ -22,6 +22,8 @@ CORNER_PLACES = {
 }
 ALL_CALLS = 100
 BASELINE_NOTE = "baseline: the team's settings alone, for proving a fix"
+# In a canary's note, what follows this is for `ship` to read, and is not shown.
+NOTE_DATA = " | counts: "
 PIN_NOTE = "pinned while a baseline is saved"
 # `fixed` names what the agent's code declares, and one declaration can cover several knobs.
 _DECLARED_AS = {"tts": "voice", "temperature": "llm", "end": "stt", "bases": "docs"}

@@ -2,7 +2,7 @@
 
     v2  (anybody's)
     v3  ship: candidate to replace v2; fixes grounded (grp_1f) | the user's note
-    v4  ship: control for v3, with the settings of v2
+    v4  rollback to v2  (the control: a copy, so that its tallies start at zero)
     v5  ship: promoted v3 (better); fixes grounded (grp_1f) | the user's note
 
 The control is saved after the candidate, so it is the newest. A colleague's save then builds on
@@ -48,10 +48,6 @@ class Fix(NamedTuple):
 
 def candidate_note(base: int, fix: Fix | None, note: str) -> str:
     return f"ship: candidate to replace v{base}{_purpose(fix, note)}"
-
-
-def control_note(candidate: int) -> str:
-    return f"ship: control for v{candidate}, with the settings of v{candidate - 1}"
 
 
 def stopped_note(candidate: int) -> str:
@@ -144,6 +140,12 @@ class Shipment:
     def laid_over(self, config: Json) -> Json:
         changed = config | {knob: self.candidate.config.get(knob) for knob in self.knobs}
         return {knob: value for knob, value in changed.items() if value is not None}
+
+    def taken_out_of(self, config: Json) -> Json:
+        """A knob that has neither the candidate's value nor the old one stays."""
+        ours = (knob for knob in self.knobs if config.get(knob) == self.candidate.config.get(knob))
+        restored = config | {knob: self.base.config.get(knob) for knob in ours}
+        return {knob: value for knob, value in restored.items() if value is not None}
 
     def _has_change(self, version: Version) -> bool:
         return self.laid_over(version.config) == version.config

@@ -8,9 +8,10 @@ from pinecall_tui.core.text import Json, listed
 from pinecall_tui.models.cases import Group
 from pinecall_tui.models.drift import DAY_S
 from pinecall_tui.models.knobs import name_of
-from pinecall_tui.models.rollout import Phase, Rollout, counted_before
+from pinecall_tui.models.rollout import Phase, Rollout
 from pinecall_tui.models.settings import Version
 from pinecall_tui.models.ship import BETTER, NOT_KNOWN, WORSE, Fix, Shipment
+from pinecall_tui.models.ship_counts import periods_in
 from pinecall_tui.models.ship_verdict import Comparison, Estimate
 from pinecall_tui.models.two_rates import Count
 
@@ -34,6 +35,9 @@ class Deploy:
     before_that_day: Mapping[str, Count] | None
     # As last compared, for what reads only the store.
     verdict: str = NOT_KNOWN
+    # How often the agent's model answered in the calls of `before`, and of `before_that_day`.
+    answers: int = 0
+    answers_that_day: int = 0
 
 
 def subject_of(
@@ -106,7 +110,7 @@ class ShipStatus:
             if self.saves:
                 save = self.saves[-1]
                 return f"{save.author} saved v{save.number}, which took the control's place."
-            if not shipment.base.config and counted_before(canary) is None:
+            if not shipment.base.config and not periods_in(canary):
                 return "The canary's note was replaced, and with it the control's first count."
         if knobs := [
             name_of(k) for k in (shipment.knobs if shipment else ()) if k in _JUDGING_KNOBS
@@ -118,9 +122,11 @@ class ShipStatus:
     def verdict(self) -> str:
         if self.shipment and self.shipment.promoted_on:
             return self.shipment.promoted_on
-        if self.comparison is None or self.obstacle or self.state in (PROMOTED, ROLLED_BACK):
+        if self.comparison is None or self.state in (PROMOTED, ROLLED_BACK):
             return NOT_KNOWN
-        return self.comparison.verdict
+        # A colleague's save ends the test, but does not clear a candidate that was found out.
+        is_found_out = bool(self.saves) and self.comparison.verdict == WORSE
+        return NOT_KNOWN if self.obstacle and not is_found_out else self.comparison.verdict
 
     @property
     def exit_code(self) -> int:
@@ -133,7 +139,7 @@ class ShipStatus:
     @property
     def reason(self) -> str:
         """The sentence behind the verdict. Empty when nothing was compared."""
-        if self.obstacle:
+        if self.obstacle and self.verdict == NOT_KNOWN:
             return self.obstacle
         is_current = self.comparison and self.comparison.verdict == self.verdict
         return self.comparison.reason if self.comparison and is_current else ""
@@ -193,6 +199,7 @@ class ShipStatus:
             "control": control.number if control else None,
             "fixed_version": fixed.number if fixed else None,
             "since": self.since,
+            "weighted": bool(comparison and comparison.is_weighted),
             "judges": comparison.judges_wire if comparison else [],
             "latency": comparison.latencies_wire if comparison else [],
             "estimate": self.estimate._asdict() if self.estimate else None,

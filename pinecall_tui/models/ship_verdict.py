@@ -1,16 +1,23 @@
 """Whether a candidate is better or worse than its control, however often one looks."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from pinecall_tui.core.text import Json, count, listed
 from pinecall_tui.models.ship import BETTER, NOT_KNOWN, WORSE
+from pinecall_tui.models.ship_counts import Period, tallies_in, weighted
 from pinecall_tui.models.stats import wilson_interval
 from pinecall_tui.models.two_rates import Count, growth_needed, has_evidence, is_above
+from pinecall_tui.models.wire.drift import DriftReply, StageTally
 
-NO_CALLS = Count(0, 0)
+# The stage that has a turn for each answer of the agent's model.
+ANSWERS = "llm"
+# A judge that should have had this many verdicts on the candidate, and has none, has gone quiet.
+_MISSED_VERDICTS = 3
+_MOST_MISSING_ANSWERS = 0.5
 # Two calls can show a cure beyond chance, but say next to nothing of the other judges.
 FEWEST_CALLS = 10
 # "Worse" takes more evidence than the group's "better". Without this, a change that cures one
@@ -55,6 +62,39 @@ class Comparison:
     # The group's judge. With none, any judge can make it better.
     target: str | None = None
     latencies: tuple[Latency, ...] = ()
+    # The agent's answers in a judged call, on average: the control's, then the candidate's.
+    answers: tuple[float | None, float | None] = (None, None)
+    is_weighted: bool = False
+
+    @classmethod
+    def from_drift(
+        cls, reply: DriftReply, target: str | None, periods: Sequence[Period] = ()
+    ) -> "Comparison":
+        """`periods` end with the current one. Without any, the tallies count as they are."""
+        tallies = tallies_in(reply)
+        changed = {row["name"] for row in reply["judges"] if row["criteria_changed"]}
+        judges = tuple(
+            JudgeCounts(judge, *(weighted(periods, judge) if periods else sides), judge in changed)
+            for judge, sides in sorted(tallies.items())
+        )
+        latencies = sorted(
+            (
+                Latency(
+                    row["stage"], row["model"] or "", _timing(row["before"]), _timing(row["after"])
+                )
+                for row in reply["stages"]
+            ),
+            key=lambda row: (row.stage, row.model),
+        )
+        thinking = [row for row in latencies if row.stage == ANSWERS]
+        turns = sum(row.control.turns for row in thinking if row.control)
+        new_turns = sum(row.candidate.turns for row in thinking if row.candidate)
+        answers = (
+            a_call(turns, [sides.control for sides in tallies.values()]),
+            a_call(new_turns, [sides.candidate for sides in tallies.values()]),
+        )
+        is_weighted = len({period.share for period in periods} - {0}) > 1
+        return cls(judges, target, tuple(latencies), answers, is_weighted)
 
     @classmethod
     def from_json(cls, document: Json) -> "Comparison":
@@ -66,7 +106,8 @@ class Comparison:
             Latency(stage, model, control and Timing(*control), candidate and Timing(*candidate))
             for stage, model, control, candidate in document["latencies"]
         )
-        return cls(judges, document["target"], latencies)
+        answers = tuple(document["answers"])
+        return cls(judges, document["target"], latencies, answers, document["is_weighted"])
 
     @cached_property
     def findings(self) -> dict[str, str]:
@@ -79,8 +120,20 @@ class Comparison:
         if has_evidence(counts.control, counts.candidate, _LEANING):
             is_worse = is_above(counts.control, counts.candidate, len(self.judges))
             return WORSE if is_worse else LEANS_WORSE
-        is_better = is_above(counts.candidate, counts.control, self._tests_for_better(counts))
+        is_better = is_above(self._earned(counts), counts.control, self._tests_for_better(counts))
         return BETTER if is_better else NOT_KNOWN
+
+    @property
+    def missing_answers(self) -> float:
+        """By what share the agent answers less often on the candidate."""
+        control, candidate = self.answers
+        return max(1 - candidate / control, 0) if control and candidate is not None else 0
+
+    def _earned(self, counts: JudgeCounts) -> Count:
+        """An agent whose model is down says nothing wrong, so that call holds. We drop as many."""
+        held, judged = counts.candidate
+        unearned = min(self.missing_answers * judged, held)
+        return Count(held - unearned, judged - unearned)
 
     def _tests_for_better(self, counts: JudgeCounts) -> int:
         return 1 if counts.judge == self.target else len(self.judges)
@@ -107,12 +160,36 @@ class Comparison:
         return [counts.judge for counts in self.judges if counts.has_changed_criteria]
 
     @property
+    def is_silent(self) -> bool:
+        return self.missing_answers > _MOST_MISSING_ANSWERS
+
+    @property
+    def quiet_judges(self) -> list[str]:
+        share = self.candidate_calls / max(self.control_calls, 1)
+        return [
+            counts.judge
+            for counts in self.judges
+            if not counts.candidate.judged and counts.control.judged * share >= _MISSED_VERDICTS
+        ]
+
+    @property
+    def doubt(self) -> str | None:
+        """Why a gain is not yet "better", to follow "but"."""
+        if leaning := self.found(LEANS_WORSE):
+            return f"{listed(leaning)} may be worse."
+        if quiet := self.quiet_judges:
+            return f"{listed(quiet)} gave no verdict on the change, and so cannot be cleared."
+        if self.candidate_calls < FEWEST_CALLS:
+            calls = count(self.candidate_calls, "call")
+            return f"{calls} cannot clear the other judges. It takes {FEWEST_CALLS}."
+        return None
+
+    @property
     def verdict(self) -> str:
         if self.found(WORSE):
             return WORSE
-        has_doubt = self.changed_criteria or self.found(LEANS_WORSE)
-        has_enough = self.candidate_calls >= FEWEST_CALLS
-        return BETTER if self.improved and has_enough and not has_doubt else NOT_KNOWN
+        is_blocked = self.changed_criteria or self.is_silent or self.doubt
+        return BETTER if self.improved and not is_blocked else NOT_KNOWN
 
     @property
     def reason(self) -> str:
@@ -120,21 +197,23 @@ class Comparison:
             return f"{_hold(worse)} less often, beyond chance."
         if changed := self.changed_criteria:
             return f"The criteria of {listed(changed)} changed, so the sides were judged unalike."
+        if self.is_silent:
+            return "The agent answers less than half as often now. Check that its model works."
         if not self.improved:
             return self._why_no_gain()
         gain = f"{_hold(self.improved)} more often, beyond chance"
-        if leaning := self.found(LEANS_WORSE):
-            return f"{gain}, but {listed(leaning)} may be worse."
-        if self.candidate_calls < FEWEST_CALLS:
-            calls = count(self.candidate_calls, "call")
-            return f"{gain}, but {calls} cannot clear the other judges. It takes {FEWEST_CALLS}."
-        return f"{gain}, and no judge is shown to be worse."
+        if self.doubt:
+            return f"{gain}, but {self.doubt}"
+        unheard = [counts.judge for counts in self.judges if not counts.candidate.judged]
+        rare = f" {listed(unheard)} gave no verdict on the change." if unheard else ""
+        return f"{gain}, and no judge is shown to be worse.{rare}"
 
     def _why_no_gain(self) -> str:
         if not (self.candidate_calls and self.control_calls):
             return "A side has no judged call yet."
-        if self.target and self.target not in self.findings:
-            return f"{self.target} has given no verdict yet. Check that it is on in production."
+        compared = (c.judge for c in self.judges if c.control.judged and c.candidate.judged)
+        if self.target and self.target not in compared:
+            return f"{self.target} has no verdict on a side yet. Check that it is on, and applies."
         if leaning := self.found(LEANS_WORSE):
             return f"{listed(leaning)} may be worse, but that could still be chance."
         return f"Any difference{f' in {self.target}' if self.target else ''} could still be chance."
@@ -142,6 +221,8 @@ class Comparison:
     def estimate(self, days_so_far: float, *, is_control_closed: bool = False) -> Estimate | None:
         """None once it is known, and when nothing points to a verdict however long it runs."""
         if self.verdict != NOT_KNOWN or self.changed_criteria or not self.candidate_calls:
+            return None
+        if self.is_silent or self.quiet_judges:
             return None
         growth, assuming = self._growth(is_control_closed, is_cured=False), "at today's rates"
         if growth is None and self.target:
@@ -160,7 +241,9 @@ class Comparison:
             if self.target in (None, counts.judge) and not self.found(LEANS_WORSE):
                 tests = self._tests_for_better(counts)
                 rate = 1.0 if is_cured else None
-                if growth := growth_needed(counts.candidate, counts.control, tests, grows, rate):
+                if growth := growth_needed(
+                    self._earned(counts), counts.control, tests, grows, rate
+                ):
                     growths.append(max(growth, FEWEST_CALLS / self.candidate_calls))
             tests = len(self.judges)
             if growth := growth_needed(counts.control, counts.candidate, tests, grows[::-1]):
@@ -168,7 +251,9 @@ class Comparison:
         return min(growths, default=None)
 
     def to_json(self) -> Json:
-        return {"judges": self.judges, "target": self.target, "latencies": self.latencies}
+        """With lists for tuples, so that it equals what the cache gives back."""
+        document: Json = json.loads(json.dumps(asdict(self)))
+        return document
 
     @property
     def judges_wire(self) -> list[Json]:
@@ -206,11 +291,10 @@ def _count_wire(counted: Count) -> Json:
     return counted._asdict() | {"rate": counted.rate, "interval": interval}
 
 
-def less(counted: Count, earlier: Count) -> Count:
-    """A call that is judged again, or erased, can leave a tally below an earlier reading."""
-    judged = max(counted.judged - earlier.judged, 0)
-    return Count(min(max(counted.held - earlier.held, 0), judged), judged)
+def _timing(tally: StageTally | None) -> Timing | None:
+    return Timing(tally["turns"], tally["median_s"], tally["p95_s"]) if tally else None
 
 
-def each_less(counts: Mapping[str, Count], earlier: Mapping[str, Count]) -> dict[str, Count]:
-    return {judge: less(now, earlier.get(judge, NO_CALLS)) for judge, now in counts.items()}
+def a_call(answers: int, counts: list[Count]) -> float | None:
+    calls = max((counted.judged for counted in counts), default=0)
+    return max(answers, 0) / calls if calls else None

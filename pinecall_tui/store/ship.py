@@ -11,7 +11,7 @@ from pinecall_tui.models.ship import Fix, Shipment
 from pinecall_tui.models.ship_status import Deploy, ShipStatus, subject_of
 from pinecall_tui.models.ship_verdict import Comparison
 from pinecall_tui.models.two_rates import Count
-from pinecall_tui.store.documents import document
+from pinecall_tui.store.documents import document, documents
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.settings import SETTINGS, cached_history, cached_settings
 
@@ -29,6 +29,11 @@ def cached_rollout(store: Store, agent: str) -> Rollout | None:
     if settings is None or PRODUCTION not in settings.canaries:
         return None
     return Rollout(agent, cached_history(store, agent, PRODUCTION), settings.canaries[PRODUCTION])
+
+
+def agents_with_canary(store: Store) -> list[str]:
+    cached = ((agent, cached_settings(store, agent)) for agent in documents(store, SETTINGS))
+    return [agent for agent, settings in cached if settings and settings.canaries.get(PRODUCTION)]
 
 
 def cached_status(store: Store, agent: str, group: Group | None = None) -> ShipStatus | None:
@@ -78,6 +83,8 @@ def _deploy_of(body: Json) -> Deploy:
         _counts_of(body["before"]),
         None if that_day is None else _counts_of(that_day),
         body["verdict"],
+        body["answers"],
+        body["answers_that_day"],
     )
 
 

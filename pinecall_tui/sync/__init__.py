@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         send,
         series,
         settings,
+        ship,
         stranded,
         whole_list,
     )

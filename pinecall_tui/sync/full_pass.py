@@ -25,7 +25,7 @@ from pinecall_tui.sync.personas import pull_personas
 from pinecall_tui.sync.run_details import pull_newest_logs
 from pinecall_tui.sync.runs import pull_runs
 from pinecall_tui.sync.series import pull_series
-from pinecall_tui.sync.settings import pull_settings
+from pinecall_tui.sync.ship import pull_ship
 from pinecall_tui.sync.stranded import Agrees, take_stranded
 
 _LOCK_WAIT_S = 20
@@ -136,7 +136,7 @@ class _Extras:
             self._read(f"the monitors in {env}", partial(pull_monitors_and_metrics, env=env))
             self._read(f"the list of calls in {env}", partial(pull_newest, wanted=CallFilter(env)))
         for agent in inbox.known_agents(context.store):
-            self._read(f"{agent}'s settings", partial(pull_settings, agent=agent))
+            self._read(f"{agent}'s settings", partial(pull_ship, agent=agent))
             for env, what in product(envs, _PER_AGENT):
                 step = partial(_PER_AGENT[what], agent=agent, env=env)
                 self._read(f"{agent}'s {what} in {env}", step)

@@ -12,7 +12,7 @@ from pinecall_tui.core.errors import Problem, retry_after_of
 from pinecall_tui.core.text import count
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store import documents
-from pinecall_tui.sync import events, pull, whole_list
+from pinecall_tui.sync import events, pull, ship, whole_list
 from pinecall_tui.sync.calibration import pull_inbox_judges
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.erasures import pull_erasures
@@ -79,6 +79,8 @@ class LiveSync:
         self.keep_fresh("inbox judges", pull_inbox_judges, 300)
         self.keep_fresh("erased calls", pull_erasures, 300)
         self.keep_fresh("firings", self._read_monitors, 60)
+        self.keep_fresh("production", ship.pull_every_agent, ship.EVERY_AGENT_S)
+        self.keep_fresh("canaries", ship.pull_canaries, ship.CANARIES_S)
         self._reads.add("calls", self._guarded(self._read_waiting_calls))
         self._bulk.add("whole list", self._guarded(self._try_whole_list))
 
@@ -315,6 +317,7 @@ class LiveSync:
         if self._health.is_reading_all:
             self.nudge("not kept")
         if not self._has_read_all:
+            self.nudge("production")  # a new cache knew of no agent until now
             # Only now can a project's older files be told to quote a case that has gone.
             self.nudge("erased calls")
         self._is_list_stale, self._list_retry_s, self._has_read_all = False, 0.0, True

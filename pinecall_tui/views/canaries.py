@@ -2,8 +2,12 @@
 
 from collections.abc import Callable
 
-from pinecall_tui.core.text import ago
-from pinecall_tui.models.settings import ALL_CALLS, Canary, Corner, Settings, Version
+from pinecall_tui.core.text import ago, command
+from pinecall_tui.models.settings import ALL_CALLS, NOTE_DATA, Canary, Corner, Settings, Version
+
+
+def ship_command(verb: str, agent: str, *words: object) -> str:
+    return command("pinecall-tui", "ship", verb, *words, agent=agent)
 
 
 def split_words(canary: Canary) -> str:
@@ -17,7 +21,8 @@ def split_words(canary: Canary) -> str:
 
 
 def canary_words(canary: Canary, name_of_member: Callable[[str], str]) -> str:
-    words = [split_words(canary), name_of_member(canary.author), ago(canary.set_at), canary.note]
+    note = canary.note.partition(NOTE_DATA)[0]
+    words = [split_words(canary), name_of_member(canary.author), ago(canary.set_at), note]
     return " · ".join(filter(None, words))
 
 

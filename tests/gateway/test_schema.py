@@ -56,6 +56,7 @@ OTHERS = {
     "models/preflight": {"properties"},
     "models/run_redaction": {"cases", "label", "proof"},
     "models/runs": {"proof"},
+    "models/ship_verdict": {"answers", "is_weighted", "latencies", "target"},
     "store/run_erasure": {"others"},
     "screens/simulations/generate_dialog": {"n"},
 }

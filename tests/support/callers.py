@@ -9,7 +9,7 @@ SETTINGS = f"/v1/agents/{AGENT}/settings"
 KNOBS = ("knowledge", "max_duration_s", "llm_timeout_s")
 
 
-def _call_at(place):
+def call_at(place):
     ids = (f"call_{number}" for number in count())
     return next(
         call for call in ids if int(sha256(call.encode()).hexdigest()[:8], 16) % 100 == place
@@ -17,7 +17,7 @@ def _call_at(place):
 
 
 # The first call that a canary takes, and the last.
-CALLS = (_call_at(0), _call_at(99))
+CALLS = (call_at(0), call_at(99))
 
 
 class Corners:

@@ -15,6 +15,7 @@ from pinecall_tui.models.knobs import name_of
 from pinecall_tui.models.secrets import masked_options, secrets_in, unmasked
 from pinecall_tui.models.settings import (
     CORNERS,
+    PRODUCTION,
     TEAM,
     YOURS,
     Canary,
@@ -24,7 +25,7 @@ from pinecall_tui.models.settings import (
     environment_of,
 )
 from pinecall_tui.models.wire.settings import SettingsRow
-from pinecall_tui.views.canaries import split_words, why_no_write
+from pinecall_tui.views.canaries import ship_command, split_words, why_no_write
 
 
 class Moved(Problem):
@@ -46,6 +47,9 @@ def _canary_in_the_way(corner: Corner, canary: Canary) -> str:
 
 def how_to_end(corner: Corner, canary: Canary) -> str:
     """The only place that tells the user how to end a canary."""
+    if corner.name == PRODUCTION:
+        stop, promote = (ship_command(verb, corner.agent) for verb in ("stop", "promote"))
+        return f"End it first: `{stop}` takes it away, and `{promote}` gives it to every call."
     routes, version, control = gateway.settings, canary.version.number, canary.control.number
     path = routes.END_CANARY.path.format(slug=corner.agent)
     end = f"DELETE {path}{'?team=true' * (corner.name == TEAM)}"

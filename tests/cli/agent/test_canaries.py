@@ -30,19 +30,29 @@ def test_every_write_is_refused_with_the_way_to_end_it(cli, agent, corners, monk
     for words in (*commands, "memory policy --remember pets"):
         ran = cli(*words.split(), "--agent", AGENT, "--prod", "--yes")
         assert ran.code == 2 and "5% of calls get v3, and 95% get v2" in ran.err, words
-        assert f"DELETE /v1/agents/{AGENT}/settings/canary gives v3 to every call" in ran.err
+        assert f"`pinecall-tui ship stop --agent {AGENT}` takes it away" in ran.err
     assert corners.newest("production")["version"] == 3
 
 
-def test_the_advice_withdraws_the_canary(org, agent, corners):
+def test_the_advice_withdraws_productions_canary(cli, agent, corners):
     advice = agent("rollback", "2", "--prod", "--yes").err
+    assert cli(*advice.split("`")[1].split()[1:], "--yes").code == 0
+    assert corners.canary("production") is None
+    assert [got["knowledge"] for got in corners.callers_get("production")] == ["Old.", "Old."]
+
+
+def test_the_advice_withdraws_the_teams_canary(org, agent):
+    corners = Corners(org)
+    corners.save("team", knowledge="Old.")
+    corners.start_canary("team", corners.save("team", knowledge="New."), 5)
+    advice = agent("rollback", "2", "--team", "--yes").err
     body, path = advice.split("POST ")[1].split(" before that")[0].split(" to ")
     api = org.api(env=advice.split("pinecall-env: ")[1].split("`")[0])
     api("POST", path, json.loads(body))
-    refusal = agent("set", "--record", "off", "--prod", "--yes").err
+    refusal = agent("set", "--record", "off", "--team", "--yes").err
     assert "gives v4 to every call" in refusal
     api("DELETE", refusal.split("DELETE ")[1].split()[0])
-    assert [got["knowledge"] for got in corners.callers_get("production")] == ["Old.", "Old."]
+    assert [got["knowledge"] for got in corners.callers_get("team")] == ["Old.", "Old."]
 
 
 def test_reads_name_what_callers_get_online_and_offline(cli, agent, corners):
