@@ -32,6 +32,8 @@ async def test_a_call_is_read_on_enter_then_checked_judged_and_kept(org, ageless
         await user.press("enter")
         await user.sees("Judged again: ✓ held")
         await user.press("K")
+        await user.sees("Keep this production call as a case?")
+        await user.press("y")
         await user.sees("Kept in the nightly")
         await user.press("K")
         await user.sees("[Nightly 1]")

@@ -39,7 +39,7 @@ async def test_a_written_call_has_a_turn_cursor_and_nothing_to_hear(org):
         await user.press("k", "y")
         assert user.app.clipboard == lines.TWO_JUDGES[0]
         assert lit(user) == f"▌ caller {lines.TWO_JUDGES[0]}"
-        await user.press("K")
+        await user.press("K", "y")
         await user.sees("Kept in the nightly as")
     assert sorted(case["status"] for case in org.cases()) == ["approved", "pending"]
 
