@@ -42,6 +42,9 @@ class ScreenFactory:
     def scope(self, below: Frame) -> Screen[None]:
         return frame.scope.scope_picker(below)
 
+    def links(self, below: Frame) -> Screen[None]:
+        return frame.link_picker.link_picker(below)
+
     def call(self, context: AppContext, target: CallTarget) -> Screen[None]:
         return calls.call_screen.CallScreen(context, target.id, target.env)
 

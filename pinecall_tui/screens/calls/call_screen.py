@@ -3,10 +3,12 @@
 from textual.app import ComposeResult
 
 from pinecall_tui import sync
+from pinecall_tui.models.links import Link, links_of_call
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.screens.calls.transcript import TranscriptPane, why_call_missing
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.store import inbox
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.calls.transcript import verdict_line
@@ -31,6 +33,10 @@ class CallScreen(Frame):
     @property
     def env_in_view(self) -> str:
         return self.env
+
+    def links(self) -> list[Link]:
+        case = inbox.case_of_call(self.context.store, self.call_id)
+        return links_of_call(case.agent, self.env, case.judges, case) if case else []
 
     def compose_panes(self) -> ComposeResult:
         yield self.page

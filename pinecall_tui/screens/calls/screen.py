@@ -10,6 +10,7 @@ from pinecall_tui.core.errors import KeyRefused, Problem, Refused
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.call_lists import CallFilter, CallList, parse_filter
 from pinecall_tui.models.calls import Call, CallRow
+from pinecall_tui.models.links import Link, links_of_call
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.targets import CallsTarget, CaseTarget
 from pinecall_tui.screens.calls.preview import REST_S, CallPreview
@@ -118,6 +119,12 @@ class CallsScreen(Frame):
     def scope_changed(self) -> None:
         self._keep_listing()
         self.show_tab(self.tab)
+
+    def links(self) -> list[Link]:
+        row, call = self.row, self.preview.page.call
+        broke = [judgment.judge for judgment in call.broken] if call and call.id == row.id else []
+        case = inbox.case_of_call(self.context.store, row.id)
+        return links_of_call(row.agent, row.env, broke, case)
 
     def show_target(self, target: CallsTarget) -> None:
         self.show_tab(_ALL)

@@ -23,6 +23,7 @@ class OutboxScreen(Frame):
         bind("outbox.discard", "x", "Discard the decision", footer="discard"),
         bind("outbox.close", "escape", "Back", footer="back", action="back"),
     ]
+    SHOWS_BOTH = True
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)

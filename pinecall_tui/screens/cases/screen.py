@@ -11,6 +11,7 @@ from pinecall_tui.core.text import command, count
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, STATUS_NAMES, STATUSES, Case
 from pinecall_tui.models.decisions import PAST_TENSE, Verdict
 from pinecall_tui.models.identity import SANDBOX
+from pinecall_tui.models.links import Link, links_of_case
 from pinecall_tui.models.query import Query, parse_query
 from pinecall_tui.models.targets import CasesTarget, CaseTarget, GroupTarget
 from pinecall_tui.screens import goldens
@@ -159,6 +160,10 @@ class CasesScreen(Frame):
             if self.cursor.seq != seq:
                 self.clear_search()
                 self.cursor.select(case.status, self.filter, seq)
+
+    def links(self) -> list[Link]:
+        case = self.cursor.seen if self.status else None
+        return links_of_case(case, self.session.identity.environments) if case else []
 
     def check_target(self, target: CaseTarget | CasesTarget) -> None:
         self.inbox.refresh()

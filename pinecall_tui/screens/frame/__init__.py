@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         help,
         keymap,
         launch_options,
+        link_picker,
         navigation,
         navigator,
         scope,

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
+from pinecall_tui import store
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.targets import MonitorTarget
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store import alerts
-from pinecall_tui.store.monitors import cached_monitors
 
 
 def open_alert(context: AppContext) -> None:
@@ -14,7 +14,8 @@ def open_alert(context: AppContext) -> None:
         raise Problem("No monitor has fired since you last looked.")
     wanted = monitor_ids[0]
     for env in context.session.identity.environments:
-        if any(monitor.id == wanted for monitor in cached_monitors(context.store, env)):
+        monitors = store.monitors.cached_monitors(context.store, env)
+        if any(monitor.id == wanted for monitor in monitors):
             context.open(MonitorTarget(wanted, env))
             return
     mark_seen(context, [wanted], also="That monitor was removed, or this key cannot read it now.")

@@ -13,6 +13,7 @@ from textual.widget import Widget
 from pinecall_tui import widgets
 from pinecall_tui.actions.session import Session
 from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.links import Link
 from pinecall_tui.screens.frame import bars, bell
 from pinecall_tui.screens.frame.context import AppContext, attempt
 from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
@@ -72,6 +73,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         bind("app.next-tab", "right_square_bracket", "Next tab", action="tab(1)"),
         bind("app.previous-tab", "left_square_bracket", "Previous tab", action="tab(-1)"),
         bind("app.scope", "at", "Switch agent and environment"),
+        bind("app.links", "ctrl+o", "Go to a group, judge, call or version that this names"),
         bind("app.alert", "exclamation_mark", "Open the monitor that rang the bell"),
         bind("app.outbox", "U", "Unsent, conflicting and refused decisions"),
         bind("app.agent-output", "L", "Output of the agents that the app started"),
@@ -88,7 +90,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
     # It shows real traffic, so it opens on production where the key may read that.
     WATCHES: ClassVar[bool] = False
     # It shows cases, which the gateway keeps in one list for both environments.
-    SHOWS_BOTH: ClassVar[bool] = False
+    SHOWS_BOTH = False
 
     def __init__(self, context: AppContext) -> None:
         super().__init__()
@@ -118,6 +120,10 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
 
     def scope_changed(self) -> None:
         """Called when the agent or the environment in view changes."""
+
+    def links(self) -> list[Link]:
+        """What the row under the cursor names, for `ctrl+o`."""
+        return []
 
     def check_target(self, target: Any) -> None:
         """Raise a Problem if `context.open` should not come here, as for a case that is gone."""
@@ -176,7 +182,9 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         attempt(self.app, self.reload)
 
     def on_screen_resume(self) -> None:
-        attempt(self.app, self.catch_up)
+        # After quick keys this arrives late, when the user has left and the scope has moved on.
+        if self in self.app.screen_stack:
+            attempt(self.app, self.catch_up)
 
     def catch_up(self) -> None:
         self.follow_scope()
@@ -350,6 +358,9 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
 
     def action_scope(self) -> None:
         self.app.push_screen(self.context.factory.scope(self))
+
+    def action_links(self) -> None:
+        self.app.push_screen(self.context.factory.links(self))
 
     def action_alert(self) -> None:
         bell.open_alert(self.context)

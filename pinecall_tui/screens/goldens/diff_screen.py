@@ -54,12 +54,12 @@ class Listing:
 
 def show_diff(context: AppContext, before: Run, after: Run, *older: Run) -> None:
     read = functools.partial(_diff_listing, context.store, before, after, *older)
-    context.app.push_screen(DiffScreen(context, read))
+    context.app.push_screen(DiffScreen(context, read, (before.env, after.env)))
 
 
 def show_replay(context: AppContext, case: Case, run: Run) -> None:
     read = functools.partial(_replay_listing, context.store, case, run)
-    context.app.push_screen(DiffScreen(context, read))
+    context.app.push_screen(DiffScreen(context, read, (case.source_env, run.env)))
 
 
 def _diff_listing(store: Store, *runs: Run) -> Listing:
@@ -110,14 +110,21 @@ class DiffScreen(Frame):
         bind("diff.close", "escape", "Back", footer="back", action="back"),
     ]
 
-    def __init__(self, context: AppContext, read: Callable[[], Listing]) -> None:
+    def __init__(
+        self, context: AppContext, read: Callable[[], Listing], envs: tuple[str, str]
+    ) -> None:
         super().__init__(context)
+        self._env, self.SHOWS_BOTH = envs[1], envs[0] != envs[1]
         self.page = PairedPage(classes="detail")
         self.rows = RowList(self._preview, lambda: self.set_focus(self.page), classes="list")
         self._read = read
         self._listing = Listing("", (), "", [])
         self._has_models = False
         self._wanted: list[Side] = []
+
+    @property
+    def env_in_view(self) -> str:
+        return self._env
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows

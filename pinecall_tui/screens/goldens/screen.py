@@ -12,6 +12,7 @@ from pinecall_tui.actions.runs.request import RunRequest, broken_again
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.links import Link, links_of_run
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import RUNNING, AgentProcess, Cell, Run
 from pinecall_tui.models.targets import CallTarget, RunTarget
@@ -109,6 +110,9 @@ class GoldensScreen(Frame):
     @property
     def env_in_view(self) -> str:
         return self.session.env if self.tab == SPECS_TAB else super().env_in_view
+
+    def links(self) -> list[Link]:
+        return links_of_run(self.run) if self.tab == RUNS_TAB else []
 
     def show_target(self, target: RunTarget) -> None:
         self.show_tab(RUNS_TAB)

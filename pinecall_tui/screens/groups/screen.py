@@ -12,6 +12,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, Case, Group
 from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.models.links import Link, links_of_group
 from pinecall_tui.models.query import fold
 from pinecall_tui.models.stages import Stage, StageName, Step
 from pinecall_tui.models.targets import CasesTarget, GroupTarget
@@ -166,6 +167,9 @@ class GroupsScreen(Frame):
     def scope_changed(self) -> None:
         self.board.read()
         self.show_tab(self.tab)
+
+    def links(self) -> list[Link]:
+        return links_of_group(self.group, self.context.scope.watched_env)
 
     def check_target(self, target: GroupTarget) -> None:
         self._agent_of(target)

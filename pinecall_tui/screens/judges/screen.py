@@ -9,6 +9,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.cases import PENDING
 from pinecall_tui.models.judges import ORG, Judge, Trial
+from pinecall_tui.models.links import Link, links_of_judge
 from pinecall_tui.models.query import fold, parse_query
 from pinecall_tui.models.settings import CORNER_PLACES
 from pinecall_tui.models.targets import CasesTarget, JudgeTarget
@@ -112,6 +113,9 @@ class JudgesScreen(Frame):
         self._list(self._awaited or (self.record.judge.name if self.record else None))
         if self.records:
             self._awaited = None
+
+    def links(self) -> list[Link]:
+        return links_of_judge(self.judge.name, self.agent, self.env_in_view)
 
     def show_target(self, target: JudgeTarget) -> None:
         self._awaited = target.name

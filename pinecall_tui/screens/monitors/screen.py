@@ -7,7 +7,7 @@ from pinecall_tui.actions.monitors import remove_monitor
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.monitors import Monitor
-from pinecall_tui.models.targets import MonitorTarget
+from pinecall_tui.models.targets import CallsTarget, MonitorTarget
 from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.screens.frame import bell
 from pinecall_tui.screens.frame.context import AppContext
@@ -42,7 +42,7 @@ class MonitorsScreen(Frame):
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self.rows = RowList(self._preview, classes="list")
+        self.rows = RowList(self._preview, self._open_calls, classes="list")
         self.page = Page(classes="detail")
         self._monitors: list[Monitor] = []
         self._days: dict[str | None, list[Day]] = {}
@@ -137,6 +137,13 @@ class MonitorsScreen(Frame):
         age = f"read {ago(read_at)}" if read_at else "metric not read yet"
         author = self.session.name_of(monitor.wire.get("created_by"))
         self.page.set_caption((f"set by {author} · {age}", "muted"))
+
+    def _open_calls(self) -> None:
+        if monitor := self.monitor:
+            rule = monitor.rule
+            self.context.open(
+                CallsTarget(f"since:{rule.window_days}d", self.env_in_view, rule.agent)
+            )
 
     def applies(self, action: str) -> bool:
         return action != "remove" or self.monitor is not None

@@ -9,6 +9,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import age, ago
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.knobs import KNOBS, KNOWLEDGE, name_of
+from pinecall_tui.models.links import Link, links_of_production_version
 from pinecall_tui.models.settings import (
     CORNERS,
     PRODUCTION,
@@ -129,6 +130,11 @@ class SettingsScreen(Frame):
     def show_tab(self, index: int) -> None:
         self.versions, self.history.cursor, self._awaited = [], 0, None
         super().show_tab(index)
+
+    def links(self) -> list[Link]:
+        if self.version is None or self.corner.name != PRODUCTION:
+            return []
+        return links_of_production_version(self.corner.agent, self.version.number)
 
     def show_target(self, target: VersionTarget) -> None:
         self.show_tab(CORNERS.index(target.corner))

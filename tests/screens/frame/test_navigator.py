@@ -118,3 +118,18 @@ async def test_the_bell_leads_to_the_monitor_that_rang_and_clears_no_other(org):
         assert "🔔" not in user.words
         await user.press("escape")
         await user.sees("Monitors in production")
+
+
+async def test_a_case_leads_to_its_group_and_from_there_to_its_judge(org):
+    org.case()
+    async with open_app(org) as user:
+        await user.sees("Waiting 1")
+        await user.press("ctrl+o")
+        await user.sees("Its group", "The judge grounded", "Its call, in production", "ran on, v1")
+        await user.press("enter")
+        await user.sees("[2 Groups]", "grounded · front-desk")
+        await user.press("ctrl+o", "enter")
+        await user.sees("[6 Judges]", "grounded · ")
+        assert user.context.screen("judges").judge.name == "grounded"
+        await user.press("escape", "escape")
+        await user.sees("[1 Cases]", "all agents")
