@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         clipboard,
         doctor,
         drift,
+        filter_names,
         groups,
         judges,
         leftovers,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pinecall_tui.core.text import Json
+from pinecall_tui.core.text import Json, one_line
 from pinecall_tui.models.wire.cases import CaseRow, GroupRow
 
 PENDING = "pending"
@@ -52,9 +52,11 @@ class Case:
     decided_by: str | None
     created_at: float
     wire: CaseRow = field(repr=False)
+    # The tool call or sentence that its first judge cites. Only the cache's lists have it.
+    cited: str | None = field(default=None, compare=False)
 
     @classmethod
-    def from_wire(cls, wire: CaseRow) -> "Case":
+    def from_wire(cls, wire: CaseRow, cited: str | None = None) -> "Case":
         return cls(
             id=wire["id"],
             agent=wire["agent"],
@@ -72,11 +74,21 @@ class Case:
             decided_by=wire.get("decided_by"),
             created_at=wire["created_at"],
             wire=wire,
+            cited=cited,
         )
 
     @property
     def judges(self) -> tuple[str, ...]:
         return tuple(broke.judge for broke in self.broke)
+
+    @property
+    def first_judge(self) -> str:
+        """Empty for a case that a person kept."""
+        return one_line(self.broke[0].judge) if self.broke else ""
+
+    @property
+    def what_broke(self) -> str:
+        return self.cited or (self.broke[0].reason if self.broke else "") or self.opening_line
 
     @property
     def lines(self) -> list[str]:

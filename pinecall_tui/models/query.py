@@ -6,10 +6,12 @@ import unicodedata
 from typing import NamedTuple
 
 from pinecall_tui.models.cases import APPROVED, PENDING, STATUSES
+from pinecall_tui.models.filters import chosen, since_of, terms_of, values_of, versions_of
+from pinecall_tui.models.identity import PRODUCTION, SANDBOX
 
-FILTERS = ("judge", "agent", "source", "env", "group", "status")
+FILTERS = ("judge", "since", "version", "agent", "source", "env", "group", "status")
+_CHOICES = {"source": ("call", "simulation", "person"), "env": (PRODUCTION, SANDBOX)}
 _STATUS_WORDS = {"waiting": PENDING, "nightly": APPROVED} | {status: status for status in STATUSES}
-_TERM = re.compile(r'(?:([a-z]+):)?(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
 _NOT_A_WORD = re.compile(r"[^a-z0-9]+")
 # Scripts written without spaces: each character is a token, and a word is a run of them.
 _UNSPACED = (
@@ -43,27 +45,41 @@ def _fold_character(character: str) -> str:
     return character if category[0] in "LNM" else " "
 
 
+def starts_a_word(typed: str, name: str) -> bool:
+    """As the index matches a filter: `stump` finds `never-stumped`."""
+    return f" {fold(typed)}" in f" {fold(name)}"
+
+
 class Query(NamedTuple):
     """Every term must match, each as the start of a word or of a run of words."""
 
     words: tuple[str, ...] = ()
     filters: tuple[tuple[str, str], ...] = ()
     statuses: tuple[str, ...] | None = None
+    since: float | None = None
 
     def __bool__(self) -> bool:
-        return bool(self.words or self.filters or self.statuses is not None)
+        return bool(self.words or self.filters) or (self.statuses, self.since) != (None, None)
+
+
+NO_CASES = Query(statuses=())
 
 
 def parse_query(typed: str) -> Query:
-    words, filters, statuses = [], [], None
-    for term in _TERM.finditer(typed):
-        name, value = (term[1] or "").lower(), fold(term[2] or term[3] or "")
-        if name not in FILTERS:
-            words.append(fold(term[0]))
-        elif name == "status" and value:
-            statuses = tuple({to for word, to in _STATUS_WORDS.items() if word.startswith(value)})
-        elif value:
-            # Commas part the values of which any one may match.
-            choices = (term[3] or "").split(",") if term[3] else [value]
-            filters.append((name, ",".join(filter(None, map(fold, choices)))))
-    return Query(tuple(filter(None, words)), tuple(filters), statuses)
+    """Raises BadFilter."""
+    words, filters, statuses, since = [], [], None, None
+    for name, value in terms_of(typed, FILTERS):
+        if name is None:
+            words.append(fold(value))
+        elif name == "status":
+            statuses = tuple(
+                {_STATUS_WORDS[word] for word in chosen(name, value, [*_STATUS_WORDS])}
+            )
+        elif name == "since":
+            since = since_of(value)
+        elif name == "version":
+            filters.append((name, ",".join(map(str, versions_of(value)))))
+        else:
+            parts = chosen(name, value, _CHOICES[name]) if name in _CHOICES else values_of(value)
+            filters.append((name, ",".join(filter(None, map(fold, parts)))))
+    return Query(tuple(filter(None, words)), tuple(filters), statuses, since)

@@ -5,13 +5,12 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from pinecall_tui.models.case_list import Seqs, SortField
 from pinecall_tui.models.cases import PENDING, Case, Group, Headline
 from pinecall_tui.models.query import Query
 from pinecall_tui.store import documents
 from pinecall_tui.store.files import Store
 
-# A list is an array of `seq`, newest first: 50,000 cases take 400 kB, and rows are read as shown.
-Seqs = Sequence[int]
 _IN = "in (select value from json_each(?))"
 _ROWS_A_READ = 500
 _HEADLINE = ("name", "agent", "status", "created_at", "broke[0].judge", "golden.turns[0].say")
@@ -32,12 +31,28 @@ def _and_agent(agent: str | None) -> tuple[str, list[object]]:
 
 
 def seqs_with_status(store: Store, status: str, agent: str | None = None) -> Seqs:
+    """Newest first."""
     scope, values = _and_agent(agent)
-    # One string rather than 50,000 rows: several times quicker to bring into Python.
-    joined = store.cache.value(
-        f"select json_group_array(seq) from cases where status = ?{scope}", [status, *values]
-    )
+    sql = f"select json_group_array(seq) from cases where status = ?{scope}"
+    return _newest_first(store.cache.value(sql, [status, *values]))
+
+
+def _newest_first(joined: str | None) -> Seqs:
+    """One string rather than 50,000 rows: several times quicker to bring into Python."""
     return array("q", sorted(json.loads(joined or "[]"), reverse=True))
+
+
+def seqs_by(store: Store, field: SortField, status: str, agent: str | None) -> dict[str, Seqs]:
+    """The cases of each judge, or of each agent, newest first. An index has all that it reads."""
+    scope, values = _and_agent(agent)
+    sql = f"""select {field}, json_group_array(seq) from cases
+        indexed by cases_by_status_and_{field} where status = ?{scope} group by {field}"""
+    return {key: _newest_first(joined) for key, joined in store.cache.rows(sql, [status, *values])}
+
+
+def sort_keys(store: Store, field: SortField, seqs: Iterable[int]) -> dict[int, str]:
+    sql = f"select seq, {field} from cases where seq {_IN}"
+    return dict(store.cache.rows(sql, [json.dumps(list(seqs))]))
 
 
 def matching_seqs(
@@ -51,12 +66,13 @@ def matching_seqs(
     """The newest cases that match the query's words and filters."""
     terms = _terms_of(query) + ([f"status: {_phrase(status)}"] if status else [])
     scope, values = _and_agent(agent)
-    sql = f"select seq from cases where true{scope} order by seq desc limit ?"
+    values.insert(0, _first_seq(query))
+    sql = f"select seq from cases where seq >= ?{scope} order by seq desc limit ?"
     if terms:
         join = " cross join cases on seq = case_words.rowid" if agent else ""
         sql = (
-            f"select case_words.rowid from case_words{join} where case_words match ?{scope}"
-            " order by case_words.rowid desc limit ?"
+            f"select case_words.rowid from case_words{join} where case_words match ?"
+            f" and case_words.rowid >= ?{scope} order by case_words.rowid desc limit ?"
         )
         values.insert(0, " AND ".join(terms))
     return array("q", (row[0] for row in store.cache.rows(sql, [*values, limit])))
@@ -65,15 +81,24 @@ def matching_seqs(
 def is_match(store: Store, query: Query, seq: int) -> bool:
     terms = " AND ".join(_terms_of(query))
     sql = "select 1 from case_words where case_words match ? and rowid = ?"
-    return not terms or bool(store.cache.rows(sql, (terms, seq)))
+    return seq >= _first_seq(query) and (not terms or bool(store.cache.rows(sql, (terms, seq))))
+
+
+def _first_seq(query: Query) -> int:
+    return int((query.since or 0) * 1_000_000)
 
 
 def _terms_of(query: Query) -> list[str]:
     named = [*(("words", word) for word in query.words), *query.filters]
     return [
-        "(" + " OR ".join(f"{column}: {_phrase(value)} *" for value in values.split(",")) + ")"
+        "(" + " OR ".join(_term(column, value) for value in values.split(",")) + ")"
         for column, values in named
     ]
+
+
+def _term(column: str, value: str) -> str:
+    """By its start, but version 1 is not version 12."""
+    return f"{column}: {_phrase(value)}{' *' * (column != 'version')}"
 
 
 def _phrase(tokens: str) -> str:
@@ -89,8 +114,9 @@ def search_cases(store: Store, query: Query, agent: str | None = None) -> list[C
 
 
 def cases_at(store: Store, seqs: Iterable[int]) -> dict[int, Case]:
-    sql = f"select '[' || seq || ',' || body || ']' from cases where seq {_IN}"
-    return {seq: Case.from_wire(wire) for seq, wire in _wires(store, sql, [json.dumps(list(seqs))])}
+    sql = "select '[' || seq || ',' || body || ',' || json_quote(cited) || ']' from cases"
+    rows = _wires(store, f"{sql} where seq {_IN}", [json.dumps(list(seqs))])
+    return {seq: Case.from_wire(wire, cited) for seq, wire, cited in rows}
 
 
 def places_of(store: Store, ids: Iterable[str]) -> dict[str, tuple[int, str, str]]:
@@ -160,6 +186,10 @@ def tallies(store: Store) -> dict[tuple[str, str], int]:
 def known_agents(store: Store) -> list[str]:
     running = documents.documents(store, documents.AGENTS).values()
     return sorted({agent for _, agent in tallies(store)}.union(*running))
+
+
+def first_judges(store: Store) -> set[str]:
+    return {judge for (judge,) in store.cache.rows("select distinct judge from cases") if judge}
 
 
 def case_names(store: Store, limit: int = 1000) -> list[str]:

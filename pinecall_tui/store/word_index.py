@@ -1,4 +1,4 @@
-"""Keeping the search index in step with the cases and their calls."""
+"""Keeping the search index, and the words that each case cites, in step with the calls."""
 
 from sqlalchemy import text
 from sqlmodel import Session, col, select
@@ -7,13 +7,16 @@ from pinecall_tui.core.text import as_words
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.query import fold
+from pinecall_tui.models.what_broke import cited_words
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.schema.tables import CallRecord, CaseRecord
 
 _INDEX = text(
-    'insert or replace into case_words (rowid, words, status, judge, agent, source, env, "group")'
-    " values (:seq, :words, :status, :judge, :agent, :source, :env, :group)"
+    "insert or replace into case_words"
+    ' (rowid, words, status, judge, agent, source, env, "group", version)'
+    " values (:seq, :words, :status, :judge, :agent, :source, :env, :group, :version)"
 )
+_CITE = text("update cases set cited = :cited where seq = :seq and cited is not :cited")
 OPTIMIZE = text("insert into case_words (case_words) values ('optimize')")
 UNINDEX = text("delete from case_words where rowid = :seq")
 
@@ -26,6 +29,14 @@ def index_cases(store: Store, session: Session, placed: list[tuple[int, Case]]) 
     }
     rows = [{"seq": seq, **_words_of(case, logs.get(case.source_call))} for seq, case in placed]
     session.connection().execute(_INDEX, rows)
+    cited = [
+        {"seq": seq, "cited": _cited(case, logs.get(case.source_call))} for seq, case in placed
+    ]
+    session.connection().execute(_CITE, cited)
+
+
+def _cited(case: Case, call: Call | None) -> str | None:
+    return cited_words(call, case.broke[0]) if call and case.broke else None
 
 
 def index_cases_of(store: Store, session: Session, call_ids: list[str]) -> None:
@@ -48,5 +59,6 @@ def _words_of(case: Case, call: Call | None) -> dict[str, str]:
         "source": case.source,
         "env": case.source_env,
         "group": case.group or "",
+        "version": str(case.wire.get("source_version") or ""),
     }
     return {name: fold(value) for name, value in columns.items()}

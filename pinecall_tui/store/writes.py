@@ -65,6 +65,7 @@ def _record_of(seq: int, case: Case) -> dict[str, object]:
         "status": case.status,
         "group_id": case.group,
         "source_call": case.source_call,
+        "judge": case.first_judge,
         "body": body_of(case.wire),
         "written_at": time.time(),
     }

@@ -12,6 +12,7 @@ Cell = str | Span | list[Span]
 GAP = 2
 # A long list's columns are sized by its first rows.
 _MEASURED_ROWS = 200
+_REMEMBERED_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class Column(Generic[T]):
     is_number: bool = False
     # In a narrow list, the column with the highest number goes first. 0 always stays.
     drop_order: int = 0
+    min_width: int = 0
 
 
 class Sort(NamedTuple):
@@ -72,7 +74,7 @@ class Layout(Generic[T]):
         widest = max((_span_width(cell_spans(column.cell(row))) for row in rows), default=0)
         if column.grows_from is None:
             widest = min(widest, column.max_width)
-        return max(widest, len(column.title))
+        return max(widest, len(column.title), column.min_width)
 
     @property
     def needed_width(self) -> int:
@@ -119,6 +121,27 @@ class Layout(Generic[T]):
             if (x := x - cells - GAP) < 0:
                 return column
         return None
+
+
+class RememberingLayout(Layout[T]):
+    """For rows that are tuples of what they show: one that has not changed is not drawn again."""
+
+    def __init__(self, columns: Sequence[Column[T]], rows: Sequence[T]) -> None:
+        super().__init__(columns, rows)
+        self._drawn: dict[tuple[T, int], list[Span]] = {}
+
+    def at_least(self, before: "RememberingLayout[T]") -> "RememberingLayout[T]":
+        """No column gets narrower than it was, so that the list does not jump as rows leave."""
+        if len(before.columns) == len(self.columns):
+            self._needs = list(map(max, self._needs, before._needs))
+        return before if self._needs == before._needs else self
+
+    def row(self, row: T, width: int) -> list[Span]:
+        if (spans := self._drawn.get((row, width))) is None:
+            if len(self._drawn) > _REMEMBERED_ROWS:
+                self._drawn.clear()
+            spans = self._drawn[row, width] = super().row(row, width)
+        return spans
 
 
 def sorted_rows(rows: Sequence[T], columns: Sequence[Column[T]], sort: Sort | None) -> list[T]:

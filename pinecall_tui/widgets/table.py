@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Generic, TypeVar
 
 from textual import events
+from textual.geometry import Size
 
 from pinecall_tui.views.columns import Column, Layout, Sort, sorted_rows
 from pinecall_tui.views.lines import Line, Span
@@ -13,13 +14,16 @@ from pinecall_tui.widgets.rows import RowList
 T = TypeVar("T")
 # The frame's two sides, the cursor's mark, and a space at the end.
 _FRAME_CELLS = 4
+# Beside a detail pane: room for the tabs in the title, and for a transcript.
+_NARROWEST, _NARROWEST_DETAIL = 56, 60
 
 
 class Table(RowList, Generic[T]):
     """Give it rows with `show_rows`, and read `selected`. Each tab's columns keep their own sort.
 
     A list too long to hold sorts in the store: it gives `on_sort`, reads `sort`, and calls
-    `show_sorted`.
+    `show_sorted`. With `most_share`, a list beside a detail pane takes the width that it needs, up
+    to that share of the window.
     """
 
     BINDINGS = [
@@ -33,6 +37,7 @@ class Table(RowList, Generic[T]):
         on_open: Callable[[], object] | None = None,
         *,
         on_sort: Callable[[], object] | None = None,
+        most_share: float | None = None,
         id: str | None = None,
         classes: str | None = None,
     ) -> None:
@@ -45,6 +50,12 @@ class Table(RowList, Generic[T]):
         self._sorts: dict[str, Sort] = {}
         self._first_sort: Sort | None = None
         self._view = ""
+        self._most_share, self._widest = most_share, _NARROWEST
+        self.set_class(most_share is not None, "-fitted", update=False)
+
+    def get_content_width(self, container: Size, viewport: Size) -> int:
+        share = int(viewport.width * (self._most_share or 1))
+        return min(self._widest, max(share, _NARROWEST), viewport.width - _NARROWEST_DETAIL)
 
     @property
     def selected(self) -> T | None:
@@ -90,14 +101,20 @@ class Table(RowList, Generic[T]):
         sort: Sort | None = None,
         cursor: int | None = None,
         empty: Sequence[Line] = (),
+        view: str | None = None,
     ) -> None:
         """Only the rows in view are read."""
         before = self.header(self.inner_width)
+        self._view = self._view if view is None else view
         self.rows, self.column_layout, self._first_sort = rows, layout, sort
         self.header_rows = int(bool(rows))
         self.show(len(rows), self._paint, cursor=cursor, empty=empty)
         if self.header(self.inner_width) != before:
             self.refresh()
+        # It never shrinks, or the panes would jump at each key of a search.
+        if self._most_share and self.needed_width > self._widest:
+            self._widest = self.needed_width
+            self.refresh(layout=True)
 
     def _paint(self, index: int, width: int) -> list[Span]:
         return self.column_layout.row(self.rows[index], width)

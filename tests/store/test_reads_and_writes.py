@@ -30,6 +30,7 @@ def test_every_read_finds_its_rows_in_the_schema():
         "agent": "front-desk",
         "name": "name-1",
         "query": parse_query("much judge:gro"),
+        "field": "judge",
         "seq": seq,
         "seqs": [seq],
         "limit": 5,
@@ -138,7 +139,7 @@ FOUND = {
     "[bold]": [6],
     "cuesta OR tooth": [],
     "cuesta NOT tooth": [],
-    "words:cuesta": [],
+    '"words:cuesta"': [],
     "-^{cuesta}*": [0],
     "'; drop table cases; --": [],
     "cuesta\0\ud800": [0],
@@ -149,7 +150,6 @@ FOUND = {
     "agent:billing cuesta": [],
     "env:sandbox source:simulation group:grp_consent": [7],
     "status:nightly": [7],
-    "status:nonsense": [],
     '* ( judge: "': [7, 6, 5, 4, 3, 2, 1, 0],
 }
 

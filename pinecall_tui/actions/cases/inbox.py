@@ -1,40 +1,20 @@
 """The inbox as its user sees it: the gateway's cases, with unsent decisions laid over them."""
 
-import bisect
-import operator
-from array import array
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
 from pinecall_tui.actions.session import Session
 from pinecall_tui.models.calls import CallRow
+from pinecall_tui.models.case_list import CaseList, Order, Seqs, SortField
 from pinecall_tui.models.cases import PENDING, STATUSES, Case, Group
 from pinecall_tui.models.decisions import Decision
 from pinecall_tui.models.groups import merged_groups
 from pinecall_tui.models.query import Query
 from pinecall_tui.store import documents, inbox, outbox
-from pinecall_tui.store.inbox import Seqs
 
 MOST_HITS = 1000
 _MOST_REMEMBERED = 600
-
-
-def index_of(seqs: Seqs, seq: int) -> int:
-    """Where a case is, or would be, in a list that runs newest first."""
-    return bisect.bisect_left(seqs, -seq, key=operator.neg)
-
-
-def contains(seqs: Seqs, seq: int) -> bool:
-    index = index_of(seqs, seq)
-    return index < len(seqs) and seqs[index] == seq
-
-
-def with_seq(seqs: Seqs, seq: int) -> Seqs:
-    grown = array("q", seqs)
-    if not contains(seqs, seq):
-        grown.insert(index_of(seqs, seq), seq)
-    return grown
 
 
 class InboxView:
@@ -44,12 +24,12 @@ class InboxView:
         self.session, self.store = session, session.store
         self.decisions: list[Decision] = []
         self.cap = 0
-        self._stamp: tuple[object, ...] = ()
+        self.stamp: tuple[object, ...] = ()
         self._counted: tuple[object, ...] = ()
         self._unsent: dict[str, Decision] = {}
         self._places: dict[str, tuple[int, str, str]] = {}
         self._tallies: dict[tuple[str, str], int] = {}
-        self._lists: dict[tuple[object, ...], Seqs] = {}
+        self._lists: dict[tuple[object, ...], dict[str, Seqs]] = {}
         self._cases: dict[int, Case] = {}
         self.refresh()
 
@@ -64,16 +44,16 @@ class InboxView:
         self._unsent = {
             decision.case_id: decision for decision in self.decisions if decision.is_unsent
         }
-        if (stamp := self.store.cache.stamp()) != self._stamp:
-            self._stamp, self._lists, self._cases = stamp, {}, {}
+        if (stamp := self.store.cache.stamp()) != self.stamp:
+            self.stamp, self._lists, self._cases = stamp, {}, {}
             self.cap = documents.waiting_cap(self.store)
         self._places = inbox.places_of(self.store, self._unsent) if self._unsent else {}
         if before.keys() - self._unsent.keys():
             self._count()  # or a case that was just sent would count as it did before
 
     def _count(self) -> None:
-        if self._counted != self._stamp:
-            self._counted, self._tallies = self._stamp, inbox.tallies(self.store)
+        if self._counted != self.stamp:
+            self._counted, self._tallies = self.stamp, inbox.tallies(self.store)
 
     def laid_over(self, case: Case) -> Case:
         if (decision := self._unsent.get(case.id)) is None:
@@ -116,33 +96,46 @@ class InboxView:
         )
 
     def seqs(self, status: str, query: Query) -> Seqs:
+        """Newest first."""
+        return self.listed(status, query, Order()).seqs()
+
+    def listed(self, status: str, query: Query, order: Order) -> CaseList:
         """A search stops at the newest MOST_HITS."""
         if query.statuses is not None and status not in query.statuses:
-            return array("q")
-        seqs = array("q", self._stored_seqs(status, query))
-        for seq, agent, _, after in self._moves():
-            if after != status and contains(seqs, seq):
-                del seqs[index_of(seqs, seq)]
-            elif (
-                after == status
-                and not contains(seqs, seq)
-                and self.session.agent in (None, agent)
-                and inbox.is_match(self.store, query, seq)
-            ):
-                seqs.insert(index_of(seqs, seq), seq)
-        return seqs
+            return CaseList(order, {})
+        cases = CaseList(order, self._stored_runs(status, query, order.field))
+        moves = list(self._moves())
+        keys = self._sort_keys(order.field, [seq for seq, *_ in moves])
+        for seq, agent, _, after in moves:
+            if after != status:
+                cases.remove(keys.get(seq, ""), seq)
+            elif self.session.agent in (None, agent) and inbox.is_match(self.store, query, seq):
+                cases.add(keys.get(seq, ""), seq)
+        return cases
 
-    def _stored_seqs(self, status: str, query: Query) -> Seqs:
-        agent = self.session.agent
-        if (key := (status, query, agent)) not in self._lists:
+    def _sort_keys(self, field: SortField | None, seqs: Seqs) -> dict[int, str]:
+        return inbox.sort_keys(self.store, field, seqs) if field and seqs else {}
+
+    def _stored_runs(self, status: str, query: Query, field: SortField | None) -> dict[str, Seqs]:
+        if (key := (status, query, field, self.session.agent)) not in self._lists:
             if len(self._lists) > 2 * len(STATUSES):
                 self._lists.clear()
-            self._lists[key] = (
-                inbox.matching_seqs(self.store, query, status=status, agent=agent, limit=MOST_HITS)
-                if query
-                else inbox.seqs_with_status(self.store, status, agent)
-            )
+            self._lists[key] = self._read_runs(status, query, field)
         return self._lists[key]
+
+    def _read_runs(self, status: str, query: Query, field: SortField | None) -> dict[str, Seqs]:
+        store, agent = self.store, self.session.agent
+        if not query:
+            if field:
+                return inbox.seqs_by(store, field, status, agent)
+            return {"": inbox.seqs_with_status(store, status, agent)}
+        hits = inbox.matching_seqs(store, query, status=status, agent=agent, limit=MOST_HITS)
+        if field is None:
+            return {"": hits}
+        keys, runs = self._sort_keys(field, hits), dict[str, list[int]]()
+        for seq in hits:
+            runs.setdefault(keys.get(seq, ""), []).append(seq)
+        return dict(runs)
 
     def case_in(self, seqs: Seqs, index: int) -> Case | None:
         """One row of a list, read together with the rows around it."""

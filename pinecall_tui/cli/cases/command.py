@@ -35,7 +35,7 @@ def _add_reading(verbs: SubVerbs) -> None:
         "words",
         nargs="+",
         metavar="WORD",
-        help="the start of a word, or a filter such as judge:consent",
+        help="the start of a word, or a filter such as judge:consent, since:7d or version:3",
     )
     for parser in (listing, search):
         parser.add_argument(

@@ -6,12 +6,14 @@ from collections import Counter
 
 from pinecall_tui import sync
 from pinecall_tui.actions.cases import find
+from pinecall_tui.actions.filter_names import misspelt_name
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.text import Json, age, count
 from pinecall_tui.models.cases import PENDING, STATUS_NAMES, CaseListing, Headline
+from pinecall_tui.models.query import parse_query
 from pinecall_tui.store import documents, outbox
 from pinecall_tui.views.lines import BLANK, Line, line, paragraphs
 
@@ -41,6 +43,8 @@ def list_cases(args: argparse.Namespace, session: Session) -> int:
 
 
 def search(args: argparse.Namespace, session: Session) -> int:
+    typed = " ".join(args.words)
+    parse_query(typed)  # a mistyped filter is named before a sync that may take long
     note_if_offline(args, session)
     if not args.offline:
         output.progress("Syncing the cache")
@@ -50,7 +54,9 @@ def search(args: argparse.Namespace, session: Session) -> int:
             output.warn("Not everything could be read. `pinecall-tui sync` says what was left.")
         if report.flushed.conflicts or report.flushed.refused:
             output.warn("Some decisions were not applied. `pinecall-tui sync` lists them.")
-    found = find.search_cases(session, " ".join(args.words), args.status)
+    found = find.search_cases(session, typed, args.status)
+    if not found.cases and (why := misspelt_name(session.store, typed)):
+        output.warn(why)
     none = line("No case matches. Try fewer or shorter words.")
     return output.answer(
         args,

@@ -3,13 +3,15 @@
 import time
 from array import array
 
-from pinecall_tui.actions.cases.inbox import InboxView, contains, index_of, with_seq
+from pinecall_tui.actions.cases.inbox import InboxView
+from pinecall_tui.models.case_list import Order, Seqs
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.query import Query
-from pinecall_tui.store.inbox import Seqs
 
 # A row that has been in view for less than this has not been read yet.
 READING_TIME_S = 1.0
+# A case and its seq, which together say where it goes in any order.
+Place = tuple[int, Case | None]
 
 
 class CaseCursor:
@@ -17,6 +19,7 @@ class CaseCursor:
         self._inbox = inbox
         self.seqs: Seqs = array("q")
         self.index = 0
+        self.order = Order()
         # The case under the cursor as the user saw it. It stays in the list until the cursor
         # leaves, even when a colleague has decided it or it was erased.
         self.seen: Case | None = None
@@ -27,6 +30,13 @@ class CaseCursor:
     @property
     def seq(self) -> int | None:
         return self.seqs[self.index] if self.seen else None
+
+    @property
+    def place(self) -> Place | None:
+        return (self.seqs[self.index], self.seen) if self.seen else None
+
+    def place_at(self, index: int) -> Place:
+        return self.seqs[index], self._inbox.case_in(self.seqs, index)
 
     @property
     def targets(self) -> list[Case]:
@@ -43,22 +53,24 @@ class CaseCursor:
 
     def follow(self, status: str, query: Query) -> None:
         """Apply what sync has changed, and keep the cursor on its case."""
-        selected, seqs = self.seq, self._inbox.seqs(status, query)
+        selected, cases = self.seq, self._inbox.listed(status, query, self.order)
         if selected is None or self.seen is None:
-            self._select(seqs, 0)
-            self._filled_at = time.monotonic() if seqs else self._filled_at
+            self._select(cases.seqs(), 0)
+            self._filled_at = time.monotonic() if self.seqs else self._filled_at
             return
-        self.seqs = seqs if contains(seqs, selected) else with_seq(seqs, selected)
-        self.index = index_of(self.seqs, selected)
+        key = self.order.key_of(self.seen)
+        cases.add(key, selected)
+        self.seqs, self.index = cases.seqs(), cases.index_of(key, selected)
         now = self._inbox.case_in(self.seqs, self.index)
         self.is_stale = now is None or now.status != self.seen.status
         if not self.is_stale:
             self.seen = now
 
-    def select(self, status: str, query: Query, near: int | None = None) -> None:
+    def select(self, status: str, query: Query, near: Place | None = None) -> None:
         """After the user's own action: that case, else the next one down, else the first."""
-        seqs = self._inbox.seqs(status, query)
-        self._select(seqs, 0 if near is None else index_of(seqs, near))
+        cases = self._inbox.listed(status, query, self.order)
+        index = cases.index_of(self.order.key_of(near[1]), near[0]) if near else 0
+        self._select(cases.seqs(), index)
 
     def move(self, index: int) -> None:
         self._select(self.seqs, index)

@@ -1,5 +1,7 @@
 """The Cases screen's fourth tab: broken calls of which the gateway made no case."""
 
+from typing import Any
+
 from pinecall_tui.core.text import age
 from pinecall_tui.models.calls import Call, CallRow
 from pinecall_tui.models.long_calls import MAX_TURNS, cut_of
@@ -7,36 +9,39 @@ from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.preview import readable_call, why_not_fetched
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.calls.transcript import excerpt, transcript_lines, verdict_line
-from pinecall_tui.views.lines import Span, fit, line, paragraphs
-from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.views.cases.rows import NEWEST_FIRST
+from pinecall_tui.views.columns import Column
+from pinecall_tui.views.lines import line, paragraphs
+from pinecall_tui.widgets.table import Table
 
 _NO_CASE = "This call has no case, as when the inbox was full. K keeps it, into the nightly."
+_COLUMNS: list[Column[CallRow]] = [
+    Column("", lambda call: ("✗", "bad")),
+    Column("What broke", lambda call: call.reason, grows_from=28),
+    Column(
+        "Age",
+        lambda call: (age(call.started_at), "muted"),
+        lambda call: -call.started_at,
+        is_number=True,
+    ),
+]
 
 
 class NotKeptTab:
-    def __init__(self, context: AppContext, rows: RowList, page: TranscriptPane) -> None:
+    def __init__(self, context: AppContext, rows: Table[Any], page: TranscriptPane) -> None:
         self._context, self._rows, self._page = context, rows, page
-        self.calls: list[CallRow] = []
 
     @property
     def call(self) -> CallRow | None:
-        return self._rows.at_cursor(self.calls)
+        row = self._rows.selected
+        return row if isinstance(row, CallRow) else None
 
     def show(self, calls: list[CallRow]) -> None:
-        selected, ids = self.call, [call.id for call in calls]
-        self.calls = calls
-        cursor = ids.index(selected.id) if selected and selected.id in ids else None
         empty = [line(("No broken call that you can read is without a case.", "muted"))]
-        self._rows.show(len(calls), self._row, cursor=cursor, empty=empty)
+        self._rows.show_rows(
+            calls, _COLUMNS, lambda call: call.id, sort=NEWEST_FIRST, empty=empty, view="not kept"
+        )
         self._preview()
-
-    def _row(self, index: int, width: int) -> list[Span]:
-        call = self.calls[index]
-        return [
-            ("✗ ", "bad"),
-            (fit(call.reason, width - 7), "plain"),
-            (f"{age(call.started_at):>5}", "muted"),
-        ]
 
     def _preview(self) -> None:
         row = self.call

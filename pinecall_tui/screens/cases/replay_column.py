@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from pinecall_tui.actions.cases.replays import ReplayTracker
     from pinecall_tui.models.replays import Replay
 
-_WIDTH = 3
-
 
 class ReplayColumn:
     """Empty in the first frame, since the tracker's imports would delay it."""
@@ -27,11 +25,6 @@ class ReplayColumn:
     def by_case(self) -> dict[str, "Replay"]:
         return self._tracker.by_case if self._tracker else {}
 
-    @property
-    def width(self) -> int:
-        """The column is there only once some case has been played."""
-        return _WIDTH if self.by_case else 0
-
     def refresh(self) -> None:
         if self._tracker:
             self._tracker.refresh()
@@ -43,10 +36,12 @@ class ReplayColumn:
         if self._tracker:
             self._tracker.watch_settings()
 
-    def added_to(self, row: list[Span], case: Case) -> list[Span]:
+    def marks(self, case: Case) -> tuple[Span, ...]:
+        """The column is there only once some case has been played."""
         if not (self._tracker and self.by_case):
-            return row
-        return [row[0], self._tracker.mark(case) or (" " * _WIDTH, "plain"), *row[1:]]
+            return ()
+        text, role = self._tracker.mark(case) or ("", "plain")
+        return ((text.rstrip().ljust(2), role),)
 
     def lines(self, case: Case) -> list[Line]:
         return self._tracker.lines(case) if self._tracker else []

@@ -1,45 +1,39 @@
 """The inbox: every agent's cases, and a decision in one look and one key."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from textual.app import ComposeResult
 
 from pinecall_tui import actions
 from pinecall_tui.actions.cases.inbox import MOST_HITS
+from pinecall_tui.actions.filter_names import misspelt_name
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import command, count
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, STATUS_NAMES, STATUSES, Case
 from pinecall_tui.models.decisions import PAST_TENSE, Verdict
+from pinecall_tui.models.filters import BadFilter
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.links import Link, links_of_case
-from pinecall_tui.models.query import Query, parse_query
+from pinecall_tui.models.query import NO_CASES, Query, parse_query
 from pinecall_tui.models.targets import CasesTarget, CaseTarget, GroupTarget
 from pinecall_tui.screens import goldens
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases import decide
-from pinecall_tui.screens.cases.cursor import CaseCursor
+from pinecall_tui.screens.cases.case_table import CaseTable
+from pinecall_tui.screens.cases.cursor import CaseCursor, Place
 from pinecall_tui.screens.cases.judge_wrong import ask_about_cases
 from pinecall_tui.screens.cases.keep_and_pull import keep_as_case, pull
 from pinecall_tui.screens.cases.not_kept_tab import NotKeptTab
 from pinecall_tui.screens.cases.preview import fetch_call, show_case
-from pinecall_tui.screens.cases.replay_column import ReplayColumn
-from pinecall_tui.screens.cases.unseen import UnseenCases
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store import documents
 from pinecall_tui.sync import events
-from pinecall_tui.views.cases.rows import (
-    LEGEND,
-    MARKED,
-    NOT_APPLIED,
-    UNSEEN,
-    UNSENT,
-    case_row,
-    empty_list_lines,
-)
+from pinecall_tui.views.cases.rows import LEGEND, empty_list_lines
 from pinecall_tui.views.lines import Line, Span, line, warning_line
 from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.widgets.table import Table
 
 _NOT_KEPT_TAB = len(STATUSES)
 _STATUS_OF_ACTION = {
@@ -74,23 +68,31 @@ class CasesScreen(Frame):
         bind("cases.copy-command", "Y", "Copy the command that plays the case"),
     ]
     SHOWS_BOTH = True
-    SEARCH_HINT = 'words, "a phrase", judge:, agent:, source:, env:, group:'
+    SEARCH_HINT = 'words, "a phrase", judge:, since:7d, version:, agent:, source:, env:, group:'
     LEGEND = LEGEND
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self.inbox = context.inbox
         self.cursor = CaseCursor(context.inbox)
-        self.rows = RowList(self._moved, self._opened, id="cases", classes="list")
+        self.rows: Table[Any] = Table(
+            self._moved,
+            self._opened,
+            on_sort=self._sorted,
+            most_share=0.47,
+            id="cases",
+            classes="list",
+        )
         self.page = TranscriptPane(context, id="preview", classes="detail")
         self.page.can_keep, self.page.hint = False, "l plays the cited turn"
         self.not_kept = NotKeptTab(context, self.rows, self.page)
-        self.replays = ReplayColumn(context, self._replays_changed)
-        self.unseen = UnseenCases(context)
+        self.table = CaseTable(context, self.rows, self.cursor, self._replays_changed)
+        self.replays = self.table.replays
         self.filter = Query()
+        self._bad_filter: str | None = None
         # The name of a case to open on, as soon as the cache has it.
         self.case_to_open: str | None = None
-        self._has_not_kept_tab = self._has_many_agents = False
+        self._has_not_kept_tab = False
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -113,14 +115,14 @@ class CasesScreen(Frame):
 
     def reload(self) -> None:
         self.replays.refresh()
-        self.unseen.refresh()
+        self.table.unseen.refresh()
         if self.case_to_open:
             self._open_by_name(self.case_to_open)
         if self.status:
             self.cursor.follow(self.status, self.filter)
         self._paint()
 
-    def _select(self, near: int | None = None) -> None:
+    def _select(self, near: Place | None = None) -> None:
         if self.status:
             self.cursor.select(self.status, self.filter, near)
         self._paint()
@@ -130,22 +132,32 @@ class CasesScreen(Frame):
         if self.status is None:
             self._paint()
         elif self.cursor.is_stale:
-            self._select(self.cursor.seqs[self.rows.cursor])
+            self._select(self.cursor.place_at(self.rows.cursor))
         else:
             self.cursor.move(self.rows.cursor)
-            self._note_seen()
+            self.table.note_seen()
             self._preview()
 
+    def _sorted(self) -> None:
+        """The cursor goes to the top, where the new order starts."""
+        if self.status:
+            self.cursor.order = self.table.order
+        self._select()
+
     def show_tab(self, index: int) -> None:
-        self.tab, self.case_to_open, self.cursor.marked, self.not_kept.calls = index, None, {}, []
+        self.tab, self.case_to_open, self.cursor.marked = index, None, {}
         self.rows.cursor = 0
         self._select()
         self.paint_bars()
 
     def searched(self) -> None:
         # A mark that a search hides would be decided unseen.
-        self.filter, self.cursor.marked = parse_query(self.search_text), {}
-        self._select(None if self.filter else self.cursor.seq)
+        self.cursor.marked = {}
+        try:
+            self.filter, self._bad_filter = parse_query(self.search_text), None
+        except BadFilter as problem:
+            self.filter, self._bad_filter = NO_CASES, str(problem)
+        self._select(None if self.filter else self.cursor.place)
 
     def scope_changed(self) -> None:
         self.show_tab(self.tab)
@@ -153,13 +165,13 @@ class CasesScreen(Frame):
     def reveal(self, case_id: str) -> None:
         """Put the cursor on a case, in whichever tab it is."""
         case, seq = self.inbox.case_by_id(case_id), self.inbox.seq_of(case_id)
-        if case and case.status in STATUSES:
+        if case and seq is not None and case.status in STATUSES:
             self.show_agent(case.agent)
             self.tab = STATUSES.index(case.status)
-            self.cursor.select(case.status, self.filter, seq)
+            self.cursor.select(case.status, self.filter, (seq, case))
             if self.cursor.seq != seq:
                 self.clear_search()
-                self.cursor.select(case.status, self.filter, seq)
+                self.cursor.select(case.status, self.filter, (seq, case))
 
     def links(self) -> list[Link]:
         case = self.cursor.seen if self.status else None
@@ -180,12 +192,12 @@ class CasesScreen(Frame):
             self.set_search(target.search)
 
     def bookmark(self) -> Callable[[], object]:
-        restore_list, seq = super().bookmark(), self.cursor.seq
+        restore_list, place = super().bookmark(), self.cursor.place
 
         def restore() -> None:
             restore_list()
             self.cursor.marked = {}
-            self._select(seq)
+            self._select(place)
 
         return self.restore_when_shown or restore
 
@@ -207,19 +219,12 @@ class CasesScreen(Frame):
         if self.status is None:
             self.not_kept.show(not_kept)
             return
-        self._has_many_agents = (
-            self.session.agent is None and len({agent for _, agent in self.inbox.tallies()}) > 1
-        )
-        self._note_seen()
-        empty = [] if self.cursor.seqs else self._empty_lines(self.status)
-        self.rows.show(len(self.cursor.seqs), self._row, cursor=self.cursor.index, empty=empty)
+        self.table.show(self.status, [] if self.cursor.seqs else self._empty_lines(self.status))
         self._preview()
 
-    def _note_seen(self) -> None:
-        if self.cursor.seen and self.unseen.note_seen(self.cursor.seen):
-            self.rows.forget_row(self.cursor.index)
-
     def _empty_lines(self, status: str) -> list[Line]:
+        if why := self._bad_filter or misspelt_name(self.context.store, self.search_text):
+            return [warning_line(why)]
         is_synced = self.context.store.fetched_at(documents.WHOLE_LIST) is not None
         lines = empty_list_lines(status, is_filtered=bool(self.filter), is_synced=is_synced)
         if agent := self.session.agent:
@@ -270,22 +275,6 @@ class CasesScreen(Frame):
                 "warn",
             )
         return None
-
-    def _row(self, index: int, width: int) -> list[Span]:
-        cursor = self.cursor
-        if (case := self.inbox.case_in(cursor.seqs, index)) is None:
-            return [("  no longer on the gateway", "muted")]
-        decision = self.inbox.decision_on(case.id)
-        mark: Span = (" ", "plain")
-        if cursor.seqs[index] in cursor.marked:
-            mark = MARKED
-        elif decision:
-            mark = UNSENT if decision.is_unsent else NOT_APPLIED
-        elif case in self.unseen:
-            mark = UNSEEN
-        width -= self.replays.width
-        row = case_row(case, width, mark, with_agent=self._has_many_agents, in_tab=self.status)
-        return self.replays.added_to(row, case)
 
     def _preview(self) -> None:
         cursor = self.cursor
@@ -352,7 +341,7 @@ class CasesScreen(Frame):
         self.case_to_open = None
         self.cursor.note_decision()
         if self.status:
-            self.cursor.select(self.status, self.filter, self.cursor.seq)
+            self.cursor.select(self.status, self.filter, self.cursor.place)
         self.context.decided()
 
     def action_approve(self) -> None:

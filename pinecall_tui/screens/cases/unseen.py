@@ -24,9 +24,8 @@ class UnseenCases:
         return case.id in self._ids and case.status == PENDING
 
     def refresh(self) -> None:
-        store = self._context.store
-        if (stamp := store.cache.stamp()) != self._stamp:
-            self._stamp, self._ids = stamp, seen.unseen_ids(store) - self._seen
+        if (stamp := self._context.inbox.stamp) != self._stamp:
+            self._stamp, self._ids = stamp, seen.unseen_ids(self._context.store) - self._seen
 
     def note_seen(self, case: Case) -> bool:
         """Whether it was unseen until now."""

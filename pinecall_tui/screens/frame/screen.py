@@ -63,6 +63,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
     Frame > #panes > .detail { height: 3fr; }
     Frame.-wide > #panes { layout: horizontal; }
     Frame.-wide > #panes > .list { width: 4fr; height: 1fr; }
+    Frame.-wide > #panes > .list.-fitted { width: auto; }
     Frame.-wide > #panes > .detail { width: 5fr; height: 1fr; }
     """
     BINDINGS = [

@@ -18,7 +18,10 @@ class StateTable(SQLModel):
 
 class CaseRecord(CacheTable, table=True):
     __tablename__ = "cases"
-    __table_args__ = (Index("cases_by_status_and_agent", "status", "agent"),)
+    __table_args__ = (
+        Index("cases_by_status_and_agent", "status", "agent"),
+        Index("cases_by_status_and_judge", "status", "judge", "agent"),
+    )
 
     # The moment of its birth in microseconds, so that every index is in order of age.
     seq: int = Field(primary_key=True)
@@ -28,6 +31,9 @@ class CaseRecord(CacheTable, table=True):
     status: str = Field(index=True)
     group_id: str | None = Field(index=True)
     source_call: str | None = Field(index=True)
+    judge: str
+    # Words of its call, which `word_index` writes again whenever the call changes or is erased.
+    cited: str | None = None
     body: str
     # A reply that was asked for before this moment is older than the row, and may not replace it.
     written_at: float
@@ -66,7 +72,7 @@ class DocumentRecord(CacheTable, table=True):
 # Text is folded before it gets here, so the plainest tokenizer serves every script.
 SEARCH_INDEX = """
 create virtual table case_words using fts5(
-    words, status, judge, agent, source, env, "group",
+    words, status, judge, agent, source, env, "group", version,
     tokenize = ascii, prefix = '1 2 3', columnsize = 0
 )"""
 

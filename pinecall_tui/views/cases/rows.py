@@ -1,10 +1,15 @@
 """Cases as rows of a list."""
 
+from typing import NamedTuple
+
 from pinecall_tui.core.text import age
+from pinecall_tui.models.case_list import Order, SortField
 from pinecall_tui.models.cases import APPROVED, PENDING, Case
 from pinecall_tui.models.decisions import PAST_TENSE
-from pinecall_tui.views.lines import Line, Span, fit, line, width_of
+from pinecall_tui.views.columns import Column, Sort
+from pinecall_tui.views.lines import Line, Span, fit, line
 
+NO_MARK: Span = (" ", "plain")
 UNSEEN: Span = ("•", "accent")
 MARKED: Span = ("■", "warn")
 UNSENT: Span = ("↑", "warn")
@@ -25,7 +30,8 @@ LEGEND = tuple(
 
 _AGENT_FROM = 48
 _AGENT_WIDTH = 11
-_AGE_WIDTH = 4
+NEWEST_FIRST = Sort("Age")
+_SORT_FIELDS: dict[str, SortField] = {"Judge": "judge", "Agent": "agent"}
 
 
 def agent_column(agent: str, width: int) -> str:
@@ -33,29 +39,47 @@ def agent_column(agent: str, width: int) -> str:
     return f" {fit(agent, _AGENT_WIDTH)}" if width >= _AGENT_FROM else ""
 
 
-def case_row(
-    case: Case, width: int, mark: Span, *, with_agent: bool = False, in_tab: str | None = None
-) -> list[Span]:
+class CaseRow(NamedTuple):
+    marks: tuple[Span, ...]
+    judge: Span
+    what_broke: Span
+    agent: str
+    age: str
+
+
+GONE = CaseRow((NO_MARK,), ("", "plain"), ("no longer on the gateway", "muted"), "", "")
+
+
+def case_row(case: Case, marks: tuple[Span, ...], *, in_tab: str) -> CaseRow:
     """A case whose status is not its tab's shows that status in place of its judge."""
-    judge_width = 18 if width >= 96 else 14 if width >= 64 else 10
-    more = f"+{len(case.judges) - 1}" if len(case.judges) > 1 else ""
-    judge: Span = (
-        fit(
-            fit(next(iter(case.judges), "kept"), judge_width - len(more)).rstrip() + more,
-            judge_width,
-        ),
-        "tool",
+    judge = judges_cell(case.judges) if case.broke else ("kept", "muted")
+    if in_tab != case.status:
+        judge = (PAST_TENSE.get(case.status, case.status), "warn")
+    return CaseRow(marks, judge, (case.what_broke, "plain"), case.agent, age(case.created_at))
+
+
+def judges_cell(judges: tuple[str, ...]) -> Span:
+    """The first, and how many more."""
+    more = f" +{len(judges) - 1}" * (len(judges) > 1)
+    return ("".join(judges[:1]) + more, "tool")
+
+
+def case_columns(*, with_agent: bool) -> list[Column[CaseRow]]:
+    """The store sorts these, so a `sort_key` only says that it can."""
+    agent: Column[CaseRow] = Column(
+        "Agent", lambda row: (row.agent, "muted"), id, max_width=14, drop_order=1
     )
-    if in_tab not in (None, case.status):
-        judge = (fit(PAST_TENSE.get(case.status, case.status), judge_width), "warn")
-    agent = agent_column(case.agent, width) if with_agent else ""
-    room = width - judge_width - _AGE_WIDTH - 3 - width_of(agent)
     return [
-        mark,
-        judge,
-        (f" {fit(case.opening_line, room)}", "plain"),
-        (f"{agent} {age(case.created_at):>{_AGE_WIDTH}}", "muted"),
+        Column("", lambda row: list(row.marks), min_width=1),
+        Column("Judge", lambda row: row.judge, id, min_width=9, max_width=18),
+        Column("What broke", lambda row: row.what_broke, grows_from=28),
+        *[agent] * with_agent,
+        Column("Age", lambda row: (row.age, "muted"), id, is_number=True),
     ]
+
+
+def order_of(sort: Sort) -> Order:
+    return Order(_SORT_FIELDS.get(sort.title), sort.is_descending)
 
 
 def empty_list_lines(status: str, *, is_filtered: bool, is_synced: bool) -> list[Line]:

@@ -84,3 +84,15 @@ def test_a_key_press_counts_a_decision_once_when_it_has_just_been_sent():
     outbox.remove(session.store, sent)
     decision_queue.decide(cases[1:2], Verdict(APPROVED))
     assert [inbox.count(status, Query()) for status in (PENDING, APPROVED)] == [1, 2]
+
+
+def test_since_and_version_narrow_a_list_and_its_unsent_decisions():
+    ages = {1: 3 * 86400, 2: 7200, 12: 60}
+    cases = [made_case(n, created_at=time.time() - s, source_version=n) for n, s in ages.items()]
+    inbox = InboxView(offline_session(*cases))
+    assert numbers(inbox, PENDING, "since:1d") == [12, 2]
+    assert numbers(inbox, PENDING, "since:1h much") == [12]
+    assert numbers(inbox, PENDING, "version:1") == [1]
+    assert numbers(inbox, PENDING, "version:v1,v2 since:2d") == [2]
+    DecisionQueue(inbox).decide(cases, Verdict(APPROVED))
+    assert numbers(inbox, APPROVED, "since:1d") == [12, 2]

@@ -31,7 +31,7 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project)
         await user.press("r")
         await user.sees("Replay: broken", "your process on this machine", "consent check was added")
         await user.sees("▶ front-desk ready", "✗ broken: consent-")
-        assert "✗  consent" in user.cursor_row
+        assert "✗   consent" in user.cursor_row
 
         file.write_text(code + "\ndef (")
         await user.press("r")
@@ -45,7 +45,7 @@ async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project)
         await user.sees("front-desk is ready.")
         await user.press("escape", "r")
         await user.sees("Replay: held", "✓ held: consent-")
-        assert "✓  consent" in user.cursor_row
+        assert "✓   consent" in user.cursor_row
         await user.press("D")
         await user.sees_no("Nightly")
         [agent] = user.context.pool.agents.values()
@@ -75,7 +75,7 @@ async def test_a_stored_replay_survives_a_failed_read_and_is_marked_out_of_date(
             # Again and again, since a read that will fail may still be under way.
             await user.until(lambda: user.context.reload() or "Replay: held" in user.words)
             await user.sees("Replay: held", "The settings have changed since: yours are at v2.")
-            assert "✓~ grounded" in user.cursor_row
+            assert "✓~  grounded" in user.cursor_row
 
 
 async def test_outside_a_project_the_teams_process_is_named_and_waited_for(org, model):
@@ -120,7 +120,7 @@ async def test_on_your_own_process_a_version_of_your_settings_is_picked(org):
         await user.sees("Replay: broken", "your settings v1", "older version: yours are at v2")
         await run_on()
         await user.sees("Replay: held", "your settings v2")
-        assert "✓  grounded" in user.cursor_row
+        assert "✓   grounded" in user.cursor_row
 
 
 async def test_a_restart_waits_for_the_run_that_the_old_process_answers(

@@ -45,10 +45,10 @@ async def test_undo_sends_nothing_and_quitting_sends_what_waits(org, proxy):
     async with open_app(org, url=proxy.url, config=PATIENT) as user:
         await user.press("a")
         await user.sees("1 unsent", "Nightly 1")
-        assert lines.PROMISES in user.cursor_row
+        assert "promises" in user.cursor_row
         await user.press("u")
         await user.sees("never sent", "Nightly 0")
-        assert lines.GROUNDED in user.cursor_row
+        assert "grounded" in user.cursor_row
         await user.press("j", "d")
     written = [path for method, path in proxy.requests if method == "PATCH"]
     assert written == [f"/v1/evals/cases/{first['id']}"]
@@ -63,7 +63,7 @@ async def test_marks_decide_many_and_one_undo_takes_all_back(org):
         await user.sees("2 marked")
         await user.press("a")
         await user.sees("2 cases approved", "Waiting 1/50")
-        assert lines.DISCLOSED in user.cursor_row
+        assert "disclosed" in user.cursor_row
         await user.press("u")
         await user.sees("Waiting 3/50")
         await user.press("*", "d")
@@ -90,7 +90,7 @@ async def test_keys_in_a_burst_act_in_order_and_on_what_is_shown(org):
         user.burst("1", "U", "1", "G")
         await user.sees("Waiting 3/50")
         await user.click("Waiting 3/50")
-        await user.until(lambda: lines.SPANISH in user.cursor_row)
+        await user.sees(lines.SPANISH)
 
 
 async def test_typing_never_decides_however_fast(shared_org):
@@ -115,11 +115,11 @@ async def test_a_sync_never_changes_what_the_next_key_hits(org):
         await user.sees("Waiting 2/50")
         org.case(lines.DISCLOSED)
         await user.sees("Waiting 3/50")
-        assert lines.GROUNDED in user.cursor_row
+        assert "grounded" in user.cursor_row
 
         org.decide(watched, "dismissed", key=org.developer)
         await user.sees("Just dismissed by")
-        assert lines.GROUNDED in user.cursor_row
+        assert "dismissed" in user.cursor_row and lines.GROUNDED in user.words
         await user.press("a")
         await user.sees("so yours was not sent", "1 not applied")
         assert statuses(org)[lines.GROUNDED] == "dismissed"
@@ -186,10 +186,14 @@ async def test_callers_words_are_text_in_straight_columns(org):
     for words in said:
         org.case(f"{words} how much?")
     async with open_app(org, size=(80, 24)) as user:
-        await user.sees(
-            "[bold]x[/] [/ [inaudible]", "␛[2J␛]0;t␇ gone", "مرحبا", "我想预约洗牙", "🦷"
-        )
-        for _ in said:
+        for shown in (
+            "🦷",
+            "我想预约洗牙",
+            "مرحبا",
+            "␛[2J␛]0;t␇ gone",
+            "[bold]x[/] [/ [inaudible]",
+        ):
+            await user.sees(shown)
             strips = user.app.screen._compositor.render_strips()
             assert {sum(segment.cell_length for segment in strip) for strip in strips} == {80}
             assert not any("\x1b" in row for row in user.rows)
@@ -202,8 +206,7 @@ async def test_callers_words_are_text_in_straight_columns(org):
         ):
             await user.press("slash")
             await user.type(typed)
-            await user.sees("Waiting 1]")
-            assert shown in user.cursor_row
+            await user.sees("Waiting 1]", shown)
             await user.press("escape")
         await user.press("a")
         await user.sees("“[bold]x[/] [/ [inaudible]")
