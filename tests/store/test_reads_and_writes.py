@@ -31,6 +31,8 @@ def test_every_read_finds_its_rows_in_the_schema():
         "name": "name-1",
         "query": parse_query("much judge:gro"),
         "field": "judge",
+        "moment": 0,
+        "mentioning": "grounded",
         "seq": seq,
         "seqs": [seq],
         "limit": 5,
