@@ -288,6 +288,7 @@ class AppContext:
             case events.Fired(sentences) | events.FoundStranded(sentences):
                 self.reload()
                 words = clean("\n".join(sentences))
+                words += " Press ! to open it." * isinstance(event, events.Fired)
                 self.app.notify(words, severity="warning", timeout=_MESSAGE_S, markup=False)
             case events.Crashed(error):
                 raise error
