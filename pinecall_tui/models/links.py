@@ -1,12 +1,14 @@
 """What each thing on a screen names, in words and as a target to open."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from pinecall_tui.models import targets
 from pinecall_tui.models.cases import Case, Group
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.runs import Run
-from pinecall_tui.models.settings import CORNERS
+
+if TYPE_CHECKING:
+    from pinecall_tui.models.runs import Run
 
 Link = tuple[str, targets.Target]
 
@@ -52,9 +54,9 @@ def links_of_judge(name: str, agent: str, env: str) -> list[Link]:
     ]
 
 
-def links_of_run(run: Run) -> list[Link]:
+def links_of_run(run: "Run") -> list[Link]:
     setup = run.setup
-    if setup and setup.version and setup.process.corner in CORNERS:
+    if setup and setup.version and setup.process.corner != "colleague":
         return [_version(run.agent, setup.process.corner, setup.version)]
     return []
 

@@ -1,18 +1,16 @@
 """What the app can open: each names one thing, or one filtered list, with where it is."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pinecall_tui.models.cases import PENDING
 
 
-@dataclass(frozen=True)
-class CallTarget:
+class CallTarget(NamedTuple):
     id: str
     env: str
 
 
-@dataclass(frozen=True)
-class CallsTarget:
+class CallsTarget(NamedTuple):
     """The calls that a search finds, such as `judge:consent version:3 since:7d`."""
 
     search: str
@@ -21,13 +19,11 @@ class CallsTarget:
     agent: str | None = None
 
 
-@dataclass(frozen=True)
-class CaseTarget:
+class CaseTarget(NamedTuple):
     id: str
 
 
-@dataclass(frozen=True)
-class CasesTarget:
+class CasesTarget(NamedTuple):
     """The cases that a search finds, in the tab of one status."""
 
     search: str
@@ -36,35 +32,30 @@ class CasesTarget:
     agent: str | None = None
 
 
-@dataclass(frozen=True)
-class GroupTarget:
+class GroupTarget(NamedTuple):
     id: str
     # Start its next step too, which then asks first.
     takes_step: bool = False
 
 
-@dataclass(frozen=True)
-class RunTarget:
+class RunTarget(NamedTuple):
     id: str
     env: str
 
 
-@dataclass(frozen=True)
-class JudgeTarget:
+class JudgeTarget(NamedTuple):
     name: str
     agent: str
     # Whose calls its chart shows. None is the environment that Judges is on.
     env: str | None = None
 
 
-@dataclass(frozen=True)
-class MonitorTarget:
+class MonitorTarget(NamedTuple):
     id: str
     env: str
 
 
-@dataclass(frozen=True)
-class VersionTarget:
+class VersionTarget(NamedTuple):
     """A version of an agent's settings, in one of `models.settings.CORNERS`."""
 
     agent: str
