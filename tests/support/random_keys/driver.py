@@ -7,7 +7,7 @@ from collections import Counter
 
 from textual import events
 
-from pinecall_tui.screens.calls.call_screen import open_call
+from pinecall_tui.models.targets import CallTarget
 from pinecall_tui.screens.frame.screen import is_typing
 from tests.support.pilot import key_event
 
@@ -115,7 +115,7 @@ class Driver:
         context = self.app.context
         if case := context.screen("cases").cursor.seen:
             self._note(OPEN_A_CALL)
-            self.app.call_later(open_call, context, case.source_call, case.source_env)
+            self.app.call_later(context.open, CallTarget(case.source_call, case.source_env))
 
     async def reach(self, keys, screen):
         """The keys again and again, until what they need has been read from the gateway."""
