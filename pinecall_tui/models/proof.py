@@ -12,7 +12,7 @@ from pinecall_tui.models.proof_evidence import ProofEvidence, Stage
 from pinecall_tui.models.proof_plays import AFTER, BEFORE
 from pinecall_tui.models.proof_rule import NO, UNKNOWN, YES, Blame
 from pinecall_tui.models.proof_trial import Trial
-from pinecall_tui.models.proof_words import Answer
+from pinecall_tui.models.proof_words import Answer, Controls
 from pinecall_tui.models.runs import ProofTag
 
 # What differs between the two sides.
@@ -53,6 +53,8 @@ class Proof(ProofEvidence):
     after: ProofSide = ProofSide()
     has_same_code: bool = True
     has_same_settings: bool = True
+    # Why before cannot play the earlier code, as a clause. Empty when it can.
+    why_no_base: str = ""
     # As the user chose them; None for the default.
     base: str | None = None
     before_version: int | None = None
@@ -65,6 +67,8 @@ class Proof(ProofEvidence):
     notes: tuple[str, ...] = ()
     # Which side has changed since, as a sentence. Such a proof proves nothing.
     out_of_date: str | None = None
+    # What its advice names. The app puts its keys here.
+    controls: Controls = field(default_factory=Controls)
 
     def with_notes(self, *notes: str) -> "Proof":
         """Each is said once."""
@@ -133,7 +137,7 @@ class Proof(ProofEvidence):
 
     @property
     def limits(self) -> list[str]:
-        return proof_words.limits(self)
+        return proof_words.limits(self, self.controls)
 
     def has_proven(self, trial: Trial) -> bool:
         """The fix is proven, and this case showed the fault before and holds whole after."""
@@ -153,7 +157,7 @@ class Proof(ProofEvidence):
     @property
     def next_step(self) -> str:
         if self.out_of_date:
-            return f"{self.out_of_date} Prove it again."
+            return f"{self.out_of_date} {self.controls.again}."
         if self.is_proven:
             return self._handing_over()
         if self.is_fixed == NO:
@@ -161,11 +165,8 @@ class Proof(ProofEvidence):
         if self.has_broken_others == YES:
             return "The fix broke checks that held before. Change it, and prove it again."
         if self.fix == IN_NEITHER:
-            return (
-                "Make the fix first. If before has it already, choose an earlier before with "
-                "--base REF or --before VERSION."
-            )
-        return proof_words.how_to_continue(self)
+            return proof_words.why_no_change(self.controls, self.why_no_base)
+        return proof_words.how_to_continue(self, self.controls, self.why_no_base)
 
     def _handing_over(self) -> str:
         steps = ["approve the proven cases"] * bool(self.cases_to_approve)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from pinecall_tui.models.proof_plays import AFTER, BEFORE, ProofPlay, Rate
-from pinecall_tui.models.proof_rule import NO, UNKNOWN, YES, Blame, Pairs, blame, is_fixed
+from pinecall_tui.models.proof_rule import NO, UNKNOWN, YES, Blame, Pairs, is_fixed
 from pinecall_tui.models.proof_trial import Suspect, Trial
 
 # A yes needs this many measured plays after for each that after lost beyond what before lost.
@@ -129,7 +129,7 @@ class ProofEvidence:
         found = [(trial, check) for trial in self.distinct_cases for check in trial.other_faults]
         found += [(trial, check) for trial in self.others for check in trial.broken_checks]
         return [
-            Suspect(trial, check, blame(trial.broken_checks[check].pairs, len(found)))
+            Suspect(trial, check, trial.broken_checks[check].blame_among(len(found)))
             for trial, check in found
         ]
 

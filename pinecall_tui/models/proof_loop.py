@@ -7,7 +7,13 @@ from typing import TypeVar
 
 from pinecall_tui.models.proof_evidence import ProofEvidence, Stage
 from pinecall_tui.models.proof_plays import AFTER, BEFORE, Series
-from pinecall_tui.models.proof_rule import UNKNOWN, next_pairs, next_suspect_pairs
+from pinecall_tui.models.proof_rule import (
+    UNKNOWN,
+    Blame,
+    always_broke,
+    next_pairs,
+    next_suspect_pairs,
+)
 
 _MOST_UNMEASURED_BATCHES = 2
 
@@ -78,7 +84,7 @@ def _case_goals(proof: ProofEvidence, left: int) -> list[_Goal]:
 
 def _suspect_goals(proof: ProofEvidence, spent: Counter[str], left: int) -> list[_Goal]:
     goals = []
-    for suspect in proof.suspects:
+    for suspect in proof.blamed(Blame.UNSETTLED):
         digest = suspect.trial.digest
         pairs = next_suspect_pairs(suspect.series.pairs, len(proof.suspects), spent[digest])
         goals.append(_Goal(digest, pairs, suspect.check))
@@ -101,16 +107,23 @@ def _within_cap(proof: ProofEvidence, wanted: Mapping[str, int], left: int) -> d
 
 
 def _play_pairs(proof: P, goals: list[_Goal], play: Player[P]) -> tuple[P, dict[str, int]]:
-    """Before comes first, and after is played only where it has a measured partner."""
+    """Before comes first, and after is played only where it has a partner and can matter."""
     totals = {goal: goal.series_in(proof).paired + goal.pairs for goal in goals}
     lacking = [(goal, totals[goal] - len(goal.series_in(proof).before)) for goal in goals]
     proof = _play_side(proof, BEFORE, _most_by_golden(lacking), play)
-    now = {goal: goal.series_in(proof) for goal in goals}
-    lacking = [
-        (goal, min(totals[goal], len(now[goal].before)) - len(now[goal].after)) for goal in goals
-    ]
+    lacking = [(goal, _lacking_after(proof, goal, totals[goal])) for goal in goals]
     proof = _play_side(proof, AFTER, _most_by_golden(lacking), play)
     return proof, _most_by_golden([(goal, goal.pairs) for goal in goals])
+
+
+def _lacking_after(proof: ProofEvidence, goal: _Goal, total: int) -> int:
+    series = goal.series_in(proof)
+    lacking = min(total, len(series.before)) - len(series.after)
+    if not (goal.check and always_broke(series.before)):
+        return lacking
+    # The suspect is cleared, but a case's plays before still need their partners.
+    own = (trial for trial in proof.distinct_cases if trial.digest == goal.digest)
+    return min(lacking, sum(trial.series.pairs_owed for trial in own))
 
 
 def _play_side(proof: P, side: str, times: Mapping[str, int], play: Player[P]) -> P:
@@ -126,10 +139,11 @@ def _most_by_golden(wanted: list[tuple[_Goal, int]]) -> dict[str, int]:
     return most
 
 
-def _measured(proof: ProofEvidence) -> tuple[int, int, int]:
+def _measured(proof: ProofEvidence) -> tuple[int, ...]:
     """It changes with every batch that told us something."""
     suspect_pairs = sum(suspect.series.pairs.total for suspect in proof.suspects)
-    return proof.pairs.total, suspect_pairs, sum(proof.unchecked.values())
+    unsettled = len(proof.blamed(Blame.UNSETTLED))
+    return proof.pairs.total, suspect_pairs, unsettled, sum(proof.unchecked.values())
 
 
 def _why_unmeasured(proof: ProofEvidence, asked: Mapping[str, int]) -> str:

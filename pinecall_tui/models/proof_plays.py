@@ -10,7 +10,7 @@ from functools import cached_property
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.plays import CALL_METRIC, Play
-from pinecall_tui.models.proof_rule import Pairs
+from pinecall_tui.models.proof_rule import Blame, Pairs, always_broke, blame
 from pinecall_tui.models.verdict import Check, decide
 
 BEFORE, AFTER = "before", "after"
@@ -110,6 +110,11 @@ class Series:
     @cached_property
     def pairs(self) -> Pairs:
         return Pairs.of(zip(self.before, self.after, strict=False))
+
+    def blame_among(self, suspects: int) -> Blame:
+        if always_broke(self.before):
+            return Blame.FLAKY if any(self.after) else Blame.ALREADY_BROKEN
+        return blame(self.pairs, suspects)
 
     @property
     def unpaired_after(self) -> tuple[bool, ...]:

@@ -1,7 +1,7 @@
 """When a proof knows its answer, and how many pairs to play next. It plays nothing itself."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,6 +12,8 @@ YES, NO, UNKNOWN = "yes", "no", "unknown"
 
 _DEFAULT_MAX_PLAYS = 30
 _MOST_IN_A_BATCH = 5
+# Once it is better beyond chance a no is unlikely, so small batches would only add waits.
+_MOST_ONCE_BETTER = 15
 _LONGEST_ESTIMATE = 2000
 
 # A suspect gets this many pairs at least; more while it looks worse after; and the most only
@@ -75,7 +77,8 @@ def next_pairs(pairs: Pairs, *, min_held: float = 1.0, unplayed: int = 0, plays_
     if is_fixed(pairs, min_held=min_held, unplayed=unplayed, plays_left=plays_left) != UNKNOWN:
         return 0
     needed = max(wins_needed(pairs.wins, pairs.losses + pairs.against), unplayed, 1)
-    return min(needed, _MOST_IN_A_BATCH, plays_left)
+    most = _MOST_ONCE_BETTER if pairs.evidence >= BEYOND_CHANCE else _MOST_IN_A_BATCH
+    return min(needed, most, plays_left)
 
 
 def more_pairs_expected(pairs: Pairs, unplayed: int = 0) -> int | None:
@@ -98,6 +101,11 @@ class Blame(StrEnum):
     FLAKY = "flaky"
     # It looks worse, but not beyond chance. Asking again plays it further.
     UNSETTLED = "unsettled"
+
+
+def always_broke(held_before: Sequence[bool]) -> bool:
+    """Then a suspect loses none of its first pairs, and is cleared whatever after would do."""
+    return len(held_before) >= _SUSPECT_PAIRS and not any(held_before)
 
 
 def blame(pairs: Pairs, suspects: int) -> Blame:

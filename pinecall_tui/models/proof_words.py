@@ -29,6 +29,30 @@ class Answer:
         return {"answer": self.word, "why": self.why}
 
 
+@dataclass(frozen=True)
+class Controls:
+    """How a front's user acts on advice. The defaults are a shell's."""
+
+    again: str = "Prove it again"
+    earlier_before: str = "--base REF or --before VERSION"
+    earlier_settings: str = "--before VERSION"
+    more_repeats: str = "a higher --repeat"
+    higher_cap: str = "--max-plays"
+
+    @classmethod
+    def of_keys(cls, again: str, options: str) -> "Controls":
+        return cls(
+            f"Press {again} to prove it again",
+            options,
+            options,
+            f"a higher repeat, set with {options},",
+            options,
+        )
+
+
+_FLAGS = Controls()
+
+
 def reproduced(proof: ProofEvidence) -> Answer:
     before = proof.rate(BEFORE)
     if not before.measured:
@@ -100,7 +124,7 @@ def ruled_out(proof: ProofEvidence) -> float | None:
     return rate_ruled_out(after.measured)
 
 
-def limits(proof: ProofEvidence) -> list[str]:
+def limits(proof: ProofEvidence, controls: Controls = _FLAGS) -> list[str]:
     """What the result rules out, and what it does not."""
     said = []
     if (rate := ruled_out(proof)) is not None:
@@ -135,23 +159,38 @@ def limits(proof: ProofEvidence) -> list[str]:
         said.append(
             f"Each other golden was played at least {'once' if times == 1 else f'{times} times'}. "
             "That catches a check that now always breaks. One that breaks only sometimes can be "
-            "missed: a higher --repeat makes that less likely."
+            f"missed: {controls.more_repeats} makes that less likely."
         )
     return said
 
 
-def how_to_continue(proof: ProofEvidence) -> str:
+def why_no_change(controls: Controls, why_no_base: str) -> str:
+    if why_no_base:
+        return (
+            f"A fix in the code cannot be proven here, since {why_no_base}. Prove it from a git "
+            "repository whose default branch has the agent without the fix. If the fix is a "
+            "setting, save it first."
+        )
+    return (
+        "Make the fix first. If before has it already, choose an earlier before with "
+        f"{controls.earlier_before}."
+    )
+
+
+def how_to_continue(proof: ProofEvidence, controls: Controls, why_no_base: str) -> str:
     """For a proof that does not know yet."""
-    again = "Prove it again: it continues from the plays so far."
+    again = f"{controls.again}: it continues from the plays so far."
     if proof.interruption or proof.is_fixed == YES or not proof.pairs.total:
         return again
     if proof.owed_for_unmeasured:
         return f"Too many calls after failed. Check that the change is not the cause. {again}"
     if not proof.rate(BEFORE).broken and not proof.pairs_owed:
+        earlier = controls.earlier_settings if why_no_base else controls.earlier_before
         return (
             f"The fault never showed, so it is rare, or before has the fix already. {again} "
-            "--base REF and --before VERSION choose an earlier before."
+            f"Choose an earlier before with {earlier}."
         )
     if (more := more_plays(proof)) is None:
         return "At these rates more plays would not prove it. Change the fix, or prove it again."
-    return f"It would take about {count(more, 'more play')} on each side. {again}"
+    cap = f" Raise its cap with {controls.higher_cap}." * (more > proof.max_plays)
+    return f"It would take about {count(more, 'more play')} on each side. {again}{cap}"

@@ -8,6 +8,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.outcome import Outcome
 
 MOST_REPEATS = 100
+MOST_PROOF_PLAYS = 1000
 # 0.28 * 25 is a little over 7 as a float.
 _ROUNDING = 1e-9
 

@@ -17,7 +17,7 @@ from pinecall_tui.store import inbox, runs
 from pinecall_tui.store.files import Store
 
 _KEPT_FIELDS = (
-    *("subject_id", "agent", "judge", "has_same_code", "has_same_settings"),
+    *("subject_id", "agent", "judge", "has_same_code", "why_no_base", "has_same_settings"),
     *("base", "before_version", "max_plays", "min_held", "repeat", "asked_at"),
 )
 

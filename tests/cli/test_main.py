@@ -22,6 +22,12 @@ def imported_by(*argv, **variables):
     return set(re.findall(r"\| +([\w.]+)$", ran.stderr.decode(), re.MULTILINE))
 
 
+def test_the_help_of_a_verb_that_plays_imports_no_action():
+    modules = imported_by("test", "--help") | imported_by("prove", "--help")
+    assert "pinecall_tui.cli.min_held" in modules
+    assert "pinecall_tui.actions" not in modules
+
+
 def test_help_and_offline_lists_import_nothing_heavy(cli, shared_org):
     assert cli("sync").code == 0
     signed_in = {"PINECALL_KEY": shared_org.admin, "PINECALL_URL": shared_org.url}

@@ -2,7 +2,9 @@
 
 import json
 import shlex
+import shutil
 
+from pinecall_tui.cli import output
 from pinecall_tui.core.text import REPORT_MARK
 from tests.support import lines
 from tests.support.repositories import new_repository, own_git_settings  # noqa: F401
@@ -54,6 +56,7 @@ def test_a_code_fix_is_proven_with_no_run_made_beforehand(cli, org, project, tmp
 def test_a_second_try_does_not_hide_what_the_first_broke(cli, org, project):
     case = org.case()
     keep_goldens(project, "books-after-a-yes")
+    new_repository(project)
     know(org, lines.TEMPTING_FIX)
     know(org, lines.TEMPTING_FIX, CURE)
 
@@ -77,6 +80,72 @@ def test_a_code_edit_that_newly_breaks_a_check_of_a_red_golden_is_blamed(cli, or
     proof = cli("prove", case["group"], "--json")
     assert (answers(proof), proof.json["fix"]) == (("yes", "yes", "yes", 1), "both")
     assert blames(proof) == {("books", "says"): "already broken", ("books", "tools"): "regression"}
+
+
+def test_a_change_cannot_hide_a_break_by_weakening_or_removing_goldens(cli, org, project):
+    case = org.case()
+    keep_goldens(project, "books-after-a-yes", "says-goodbye")
+    new_repository(project)
+    know(org, lines.TEMPTING_FIX)
+    keep_goldens(project, "books-after-a-yes")
+    weak = {"turns": [{"say": "Hi"}], "expect": {"not_tools": ["book_visit"]}}
+    (project / "agents/front-desk/test/goldens/books-after-a-yes.json").write_text(json.dumps(weak))
+
+    proof = cli("prove", case["group"], "--json")
+    assert answers(proof) == ("yes", "yes", "yes", 1)
+    assert {other["name"]: other["regression"] for other in proof.json["others"]} == {
+        "books-after-a-yes": False,
+        "books-after-a-yes (at the base)": True,
+        "says-goodbye (at the base)": False,
+    }
+    assert any("books-after-a-yes and says-goodbye" in note for note in proof.json["notes"])
+
+
+def test_a_code_fix_with_no_git_is_told_the_cause(cli, org, project):
+    case = org.case()
+    shutil.rmtree(project / ".git")
+    edit_prompt(project, CURE)
+    proof = cli("prove", case["group"], "--json")
+    assert (proof.code, proof.json["plays"]) == (2, 0)
+    assert "since the project is not in a git repository" in proof.json["next"]
+    assert "--base" not in proof.json["next"]
+
+
+def test_ctrl_c_prints_the_counts_so_far(cli, org, monkeypatch):
+    case = org.case()
+    org.hold(org.admin)
+    know(org, CURE)
+
+    def interrupt(words):
+        if "cases after" in words:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(output, "progress", interrupt)
+    stopped = cli("prove", case["group"], "--max-plays", "2")
+    assert stopped.code == 130
+    assert "Was it reproduced?       yes      2 of 2 plays broke before" in stopped.out
+    assert "Is it fixed?             unknown  not played" in stopped.out
+    assert "Prove it again: it continues" in stopped.out
+
+
+def test_min_held_proves_a_fix_whose_check_still_breaks_now_and_then(cli, org, model, monkeypatch):
+    case = org.case()
+    org.hold(org.admin)
+    know(org, "We open at nine.")
+
+    def break_seldom_after(words):
+        if "cases after" in words and not is_after:
+            is_after.append(model.luck(grounded=0.2, seed=14))
+        elif "cases before" in words and is_after:
+            is_after.clear()
+            model.luck()
+
+    is_after = []
+    monkeypatch.setattr(output, "progress", break_seldom_after)
+    proof = cli("prove", case["group"], "--json", "--min-held", "0.8")
+    assert answers(proof) == ("yes", "yes", "no", 0)
+    assert (proof.json["rates"]["after"]["broken"], proof.json["pairs"]["total"]) == (1, 6)
+    assert cli("prove", case["group"]).code == 1
 
 
 def test_asking_again_continues_and_approving_leaves_a_newcomer_waiting(cli, org, model):

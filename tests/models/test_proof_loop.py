@@ -202,6 +202,33 @@ def test_the_cap_covers_cases_that_are_replayed_as_suspects():
     assert (proof.exit_code, sum(counts(proof.cases, AFTER))) == (2, 7)
 
 
+def test_a_check_that_always_broke_before_is_not_played_after_again():
+    def draw(digest, side):
+        return fixed(digest, side) if digest == "case-0" else play_of(side, says=False)
+
+    proof = ask(unplayed(others=1), draw)
+    assert (proof.exit_code, blames(proof)) == (0, {("golden-0", "says"): "already broken"})
+    assert (counts(proof.others, BEFORE), counts(proof.others, AFTER)) == ([3], [1])
+
+
+def test_cases_that_are_cleared_as_suspects_use_the_cap_once():
+    def draw(_digest, side):
+        return play_of(side, grounded=side == AFTER, promises=False)
+
+    proof = ask(unplayed(7), draw)
+    assert (proof.exit_code, counts(proof.cases, AFTER)) == (0, [3] * 7)
+
+
+def test_once_it_is_better_the_rest_of_the_cases_are_one_batch():
+    batches = []
+
+    def play(proof, side, times):
+        batches.append(sum(times.values()))
+        return player(fixed)(proof, side, times)
+
+    assert (play_until_known(unplayed(13), play).exit_code, batches) == (0, [5, 5, 8, 8])
+
+
 def test_a_crash_is_a_break_whatever_the_judge_said():
     def draw(_digest, side):
         return play_of(side, grounded=side == AFTER, **{"call": False} if side == AFTER else {})

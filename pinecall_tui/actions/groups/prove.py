@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pinecall_tui.actions.agents.pool import AgentPool, PoolOptions
 from pinecall_tui.actions.cases.decide_now import decide_each_now
 from pinecall_tui.actions.groups.prove_player import GatewayPlayer, SideChanged
-from pinecall_tui.actions.groups.prove_subject import find_subject, line_up
+from pinecall_tui.actions.groups.prove_subject import find_subject, line_up, with_base_goldens
 from pinecall_tui.actions.groups.sides import Side, Sides, fingerprints, open_sides
 from pinecall_tui.actions.runs.play import StoppedFollowing
 from pinecall_tui.actions.runs.preflight import check_goldens
@@ -83,6 +83,9 @@ def prove(
             return replace(proof, stage=Stage.DONE)
         goldens = [lineup.goldens[digest] for digest in proof.trials]
         proof = proof.with_notes(*check_goldens(session, subject.agent, goldens))
+        if sides.base:
+            lineup = with_base_goldens(session, subject.agent, lineup, sides.base)
+            proof = replace(proof, others=lineup.others).with_notes(*lineup.notes)
         proof = proofs.with_kept_plays(session.store, proof)
         proof = replace(proof, earlier_plays=len(proof.plays))
         proofs.save_proof(session.store, proof)
@@ -107,6 +110,7 @@ def _on_sides(proof: Proof, sides: Sides) -> Proof:
         before=described(sides.before),
         after=described(sides.after),
         has_same_code=sides.has_same_code,
+        why_no_base=sides.why_no_base,
         has_same_settings=sides.before.version == sides.after.version,
     ).with_notes(*sides.notes)
 

@@ -1,23 +1,28 @@
 """What a proof is about: its cases, the other goldens, and whether each can be checked."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pinecall_tui import gateway
 from pinecall_tui.actions.cases.find import find_case, find_group, is_group_id, read_members
 from pinecall_tui.actions.runs import suite
-from pinecall_tui.actions.runs.preflight import located
+from pinecall_tui.actions.runs.preflight import located, read_agent_parts
 from pinecall_tui.actions.runs.select import Selection, choose_suite
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem, Problems
-from pinecall_tui.core.text import count
+from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.asked import Asked
 from pinecall_tui.models.cases import DISMISSED, Case
 from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.preflight import faults_against
 from pinecall_tui.models.proof_plays import golden_digest
 from pinecall_tui.models.proof_trial import Trial, checks_of_judge, unread_by_diagnosis
+from pinecall_tui.project.base_goldens import read_base_goldens
+from pinecall_tui.project.git_change import BaseCode
+
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,8 @@ class Lineup:
     # By digest.
     goldens: dict[str, Playable]
     notes: list[str]
+    # Each judge's question, by its name.
+    questions: dict[str, str]
 
 
 def why_not_prove(session: Session) -> str | None:
@@ -97,7 +104,40 @@ def line_up(session: Session, subject: Subject) -> Lineup:
     notes = [warning for warning in everything.warnings if suite.REPAIR_NOTICE not in warning]
     if repaired := sum(golden.is_repaired for golden in goldens.values()):
         notes.append(f"{count(repaired, 'case was', 'cases were')} {suite.REPAIR_NOTICE}")
-    return Lineup(tuple(cases), tuple(others), left_out, goldens, notes)
+    return Lineup(tuple(cases), tuple(others), left_out, goldens, notes, questions)
+
+
+def with_base_goldens(session: Session, agent: str, lineup: Lineup, base: BaseCode) -> Lineup:
+    """Those that the change edited or removed are played too, so that it cannot hide a break."""
+    at_base = map(Playable, read_base_goldens(session.project, agent, base))
+    by_digest = {_digest(golden, lineup.questions): golden for golden in at_base}
+    gone = {
+        digest: golden
+        for digest, golden in by_digest.items()
+        if digest not in lineup.goldens and not golden.checks_nothing
+    }
+    if not gone:
+        return lineup
+    parts = read_agent_parts(session, agent)
+    goldens, others, names, notes = dict(lineup.goldens), [*lineup.others], [], [*lineup.notes]
+    for digest, golden in gone.items():
+        if fault := next(iter(faults_against(golden.golden, parts)), None):
+            notes.append(
+                f"{golden.name} was changed or removed since {base.base.words}, and cannot be "
+                f"played as it was: {fault.problem}."
+            )
+            continue
+        goldens[digest] = Playable(golden.golden | {"name": f"{golden.name} (at the base)"})
+        others.append(Trial(goldens[digest].name, digest))
+        names.append(golden.name)
+    if names:
+        more = [f"{len(names) - _MOST_NAMED} more"] * (len(names) > _MOST_NAMED)
+        notes.append(
+            f"Changed or removed since {base.base.words}, so also played as it was there: "
+            f"{listed(names[:_MOST_NAMED] + more)}. If one is meant to break, merge the change "
+            "to that golden first."
+        )
+    return replace(lineup, others=tuple(others), goldens=goldens, notes=notes)
 
 
 def _digest(golden: Playable, questions: Mapping[str, str]) -> str:

@@ -47,6 +47,9 @@ class Sides:
     has_same_code: bool
     # Sentences to show before anything is played.
     notes: tuple[str, ...] = ()
+    base: BaseCode | None = None
+    # Why there is no `base`, as a clause.
+    why_no_base: str = ""
 
     @property
     def are_same(self) -> bool:
@@ -132,6 +135,8 @@ def open_sides(
             Side(second or process, played or None, digests[0], f"{before.words}, {code_words[0]}"),
             Side(process, after.own.number or None, digests[1], f"{after.words}, {code_words[1]}"),
             has_same_code=second is None,
+            base=change.before,
+            why_no_base=change.why_no_base,
         )
         yield replace(sides, notes=tuple(_notes(change, sides)))
 
@@ -216,7 +221,7 @@ def _notes(change: CodeChange, sides: Sides) -> Iterator[str]:
             f"Both sides play the same code, since {change.why_no_base}. "
             "Only a change in the settings can be proven."
         )
-    if sides.are_same:
+    elif sides.are_same:
         yield "Before and after are the same in code and settings, so there is no change to prove."
     if manifests := installed.changed_dependencies(change.changed):
         yield f"You changed {listed(manifests)}, but both sides use the packages installed now."

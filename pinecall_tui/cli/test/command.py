@@ -5,9 +5,7 @@ from pathlib import Path
 
 from pinecall_tui.cli import output
 from pinecall_tui.cli.min_held import add_min_held_flag
-from pinecall_tui.cli.parsing import add_noise_flags, within
-from pinecall_tui.cli.test.listing import list_suites
-from pinecall_tui.cli.test.rounds import play_rounds
+from pinecall_tui.cli.parsing import add_noise_flags, load, within
 from pinecall_tui.core.errors import Problem, Problems
 from pinecall_tui.models.repeats import MOST_REPEATS
 
@@ -114,7 +112,9 @@ def run(args: argparse.Namespace) -> int:
     if args.junit and args.markdown and args.junit.resolve() == args.markdown.resolve():
         raise Problem(f"--junit and --markdown both name {args.junit}. Give each its own file.")
     try:
-        return list_suites(args) if args.list else play_rounds(args)
+        if args.list:
+            return int(load("test.listing").list_suites(args))
+        return int(load("test.rounds").play_rounds(args))
     except Problems as bad:
         for sentence in bad.sentences:
             output.print_problem(sentence)

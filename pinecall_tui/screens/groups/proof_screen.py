@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
 from pinecall_tui.actions.groups.proof_report import save_report
+from pinecall_tui.actions.groups.prove import ProofRequest
 from pinecall_tui.actions.groups.prove_subject import why_not_prove
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
@@ -15,6 +16,7 @@ from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.models.proof import Proof
 from pinecall_tui.models.proof_evidence import Stage
 from pinecall_tui.models.proof_trial import Trial
+from pinecall_tui.models.proof_words import Controls
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.frame.action_buttons import ActionButtons
@@ -22,6 +24,7 @@ from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame, declared_bindings
 from pinecall_tui.screens.groups.pair_screen import PairPane, PairScreen
 from pinecall_tui.screens.groups.proof_board import ProofBoard
+from pinecall_tui.screens.groups.proof_options import options_form
 from pinecall_tui.screens.groups.proof_tracker import CHECK_EVERY_S, ProofTracker
 from pinecall_tui.store import inbox
 from pinecall_tui.sync import events
@@ -50,6 +53,12 @@ class ProofScreen(Frame):
     """
     BINDINGS = [
         bind("proof.again", "v", "Start the proof, or continue it", footer="prove"),
+        bind(
+            "proof.options",
+            "o",
+            "Prove with another cap, share, repeat or before",
+            footer="options",
+        ),
         bind("proof.stop", "x", "Stop the proof, and keep its plays", footer="stop"),
         bind("proof.approve", "a", "Approve the cases that were proven", footer="approve"),
         bind("proof.push", "P", "Hand the fix to the team"),
@@ -107,6 +116,7 @@ class ProofScreen(Frame):
 
     def reload(self) -> None:
         tracker, proof, group = self.tracker, self.proof, self.tracker.group
+        tracker.controls = Controls.of_keys(self._key_of("again"), self._key_of("options"))
         stored = inbox.cases_of_group(self.context.store, *group.ids, limit=_MOST_CASES)
         cases = [case for case in stored if case.status != DISMISSED]
         self._to_approve = proof.cases_to_approve if proof else []
@@ -124,20 +134,19 @@ class ProofScreen(Frame):
             return [line((f"◌ {Stage.STARTING}…", "accent"))]
         if proof and tracker.is_running:
             return proof_summary.summary_lines(proof, "")
-        cost = proof_summary.cost_words(len(cases), tracker.usd_a_play)
+        cost = proof_summary.cost_words(len(cases), tracker.usd_a_play, tracker.request.max_plays)
         if tracker.problem:
             return proof_summary.refusal_lines(tracker.problem, cost)
         if proof is None:
-            return proof_summary.ready_lines(cost, self._start_key)
+            return proof_summary.ready_lines(cost, self._key_of("again"))
         known = {trial.case_id for trial in proof.cases}
         joined = sum(case.id not in known for case in cases)
-        return proof_summary.summary_lines(proof, cost, joined)
+        return proof_summary.summary_lines(replace(proof, controls=tracker.controls), cost, joined)
 
-    @property
-    def _start_key(self) -> str:
+    def _key_of(self, action: str) -> str:
         bindings = (active.binding for active in declared_bindings(self))
         return next(
-            (self.app.get_key_display(key) for key in bindings if key.action == "again"), "v"
+            (self.app.get_key_display(key) for key in bindings if key.action == action), action
         )
 
     def _preview(self) -> None:
@@ -157,11 +166,11 @@ class ProofScreen(Frame):
             return decide.why_not_undo(self.context)
         if action == "stop":
             return None if tracker.is_running else "The proof is not playing."
-        if action not in ("again", "approve", "push", "copy", "save"):
+        if action not in ("again", "options", "approve", "push", "copy", "save"):
             return None
         if tracker.is_running:
             return "The proof is still playing."
-        if action == "again":
+        if action in ("again", "options"):
             is_offline = self.context.status.state == events.OFFLINE
             return "A proof needs the gateway." if is_offline else why_not_prove(self.session)
         if action == "push":
@@ -173,10 +182,17 @@ class ProofScreen(Frame):
             return None
         if proof.is_proven:
             return "No case that was proven is waiting."
-        return proof.next_step if proof.out_of_date else "The fix is not proven."
+        step = replace(proof, controls=tracker.controls).next_step
+        return step if proof.out_of_date else "The fix is not proven."
 
     def action_again(self) -> None:
-        self.tracker.start()
+        self._start(self.tracker.request)
+
+    def action_options(self) -> None:
+        self.app.push_screen(options_form(self.tracker.request, self._start))
+
+    def _start(self, request: ProofRequest) -> None:
+        self.tracker.start(request)
         self.board.follows, self.context.message = True, None
         self.reload()
 

@@ -12,6 +12,8 @@ from pinecall_tui.models.cases import Group
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.proof import IN_NEITHER, Proof
 from pinecall_tui.models.proof_evidence import Stage
+from pinecall_tui.models.proof_rule import default_max_plays
+from pinecall_tui.models.proof_words import Controls
 from pinecall_tui.screens.frame.context import AppContext, catching, in_thread, post
 from pinecall_tui.store.runs import list_summaries
 from pinecall_tui.sync import events
@@ -31,6 +33,8 @@ class ProofTracker:
         # Why the last asking played nothing.
         self.problem: str | None = None
         self.is_running = self.is_shown = self._is_checking = False
+        # The screen puts the user's own keys here.
+        self.controls = Controls.of_keys("v", "o")
         self._stop = threading.Event()
         # A check that began before the last of these has an old answer.
         self._changed_at = 0.0
@@ -55,17 +59,19 @@ class ProofTracker:
         costs = [usd for run in runs for usd in run.costs.values()]
         return statistics.fmean(costs) if costs else None
 
-    def start(self) -> None:
-        """It continues a kept proof with the options that it had, which a shell may have chosen."""
-        context, request, stop = self._context, ProofRequest(self.group.id), threading.Event()
-        if kept := self.proof:
-            request = ProofRequest(
-                self.group.id,
-                kept.base,
-                kept.before_version,
-                min_held=kept.min_held,
-                repeat=kept.repeat,
-            )
+    @property
+    def request(self) -> ProofRequest:
+        """With the options that the kept proof had, which a shell may have chosen."""
+        if (kept := self.proof) is None:
+            return ProofRequest(self.group.id)
+        # The default follows the group as it grows.
+        cap = None if kept.max_plays == default_max_plays(len(kept.cases)) else kept.max_plays
+        return ProofRequest(
+            self.group.id, kept.base, kept.before_version, cap, kept.min_held, kept.repeat
+        )
+
+    def start(self, request: ProofRequest) -> None:
+        context, kept, stop = self._context, self.proof, threading.Event()
 
         def show(proof: Proof) -> None:
             # The kept plays stay in view until the sides have started, and they are read again.
@@ -91,7 +97,8 @@ class ProofTracker:
 
     def _end(self, proof: Proof) -> None:
         if proof.fix == IN_NEITHER:
-            self._refuse(Problem(" ".join([*proof.notes, proof.next_step])))
+            step = replace(proof, controls=self.controls).next_step
+            self._refuse(Problem(step if proof.why_no_base else " ".join([*proof.notes, step])))
         else:
             self._finish(proof, None)
 

@@ -63,7 +63,7 @@ def proof_lines(proof: Proof) -> list[Line]:
 
 def answer_lines(proof: Proof) -> list[Line]:
     answers = answers_of(proof)
-    width = max(4, *(len(answer.word) for _, answer, _ in answers))
+    width = max(len(YES), *(len(answer.word) for _, answer, _ in answers))
     return [_answer(*answer, width) for answer in answers]
 
 
@@ -139,7 +139,7 @@ def _answer(question: str, answer: Answer, expected: str, width: int) -> Line:
     role: Role = "warn" if answer.word == UNKNOWN else "good" if answer.word == expected else "bad"
     gutter: list[Span] = [
         (f"  {question:<{_QUESTION_WIDTH}}", "strong"),
-        (f"{answer.word:<{width}} ", role),
+        (f"{answer.word:<{width}}  ", role),
     ]
     return line((answer.why, "muted"), gutter=gutter)
 

@@ -14,9 +14,9 @@ _HEADLINE_WIDTH = 32
 _METER_WIDTH = 20
 
 
-def cost_words(cases: int, usd_a_play: float | None) -> str:
+def cost_words(cases: int, usd_a_play: float | None, max_plays: int | None) -> str:
     """Of one asking."""
-    cap = default_max_plays(cases)
+    cap = max_plays or default_max_plays(cases)
     price = f" (about ${2 * cap * usd_a_play:.2g} for the agent's model)" if usd_a_play else ""
     return (
         f"At most {count(cap, 'play')} of the {count(cases, 'case')} on each side{price}, then the "

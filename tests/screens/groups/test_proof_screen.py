@@ -1,9 +1,11 @@
 """From a group to a proven fix, by keys alone."""
 
+import asyncio
 from pathlib import Path
 
 from tests.support import lines
 from tests.support.pilot import open_app
+from tests.support.repositories import commit, own_git_settings  # noqa: F401
 
 SETTINGS = "/v1/agents/front-desk/settings"
 PLAYS_S = 120
@@ -25,6 +27,7 @@ async def test_a_proof_is_priced_played_read_and_acted_on(org, project, model):
     org.api()("PUT", SETTINGS, {"config": {"knowledge": lines.CURES["grounded"]}})
     for name in ("books-after-a-yes", "waits-for-a-yes"):
         (project / f"agents/front-desk/test/goldens/{name}.json").unlink()
+    commit(project)
     async with open_app(org, size=(80, 24)) as user:
         await user.press("2")
         await user.sees(lines.GROUNDED)
@@ -109,11 +112,30 @@ async def test_a_stopped_proof_is_kept_continued_and_goes_out_of_date(org, model
 
         org.api()("PUT", SETTINGS, {"config": {"knowledge": "Closed."}})
         await user.press("a")
-        await user.sees("~ Out of date", "Your code or settings have changed.")
+        await user.sees("~ Out of date", "have changed. Press v to prove it again.")
         await user.until(lambda: not user.context.tasks)
         assert user.context.inbox.decisions == []
         await user.press("P")
         await user.sees("This fix is not proven")
         await user.press("escape", "escape")
         await user.sees("[changed]", "Next: prove")
-    assert len(runs_of(org)) == played
+    assert (len(runs_of(org)), org.cases("approved")) == (played, [])
+
+
+async def test_advice_names_keys_and_the_options_raise_the_cap(cli, org):
+    case = org.case(lines.GROUNDED)
+    org.hold(org.admin)
+    org.api()("PUT", SETTINGS, {"config": {"knowledge": lines.CURES["grounded"]}})
+    await asyncio.to_thread(cli, "prove", case["group"], "--max-plays", "1")
+    async with open_app(org) as user:
+        await user.press("2")
+        await user.sees(lines.GROUNDED)
+        await user.press("v")
+        await user.sees("Press v to prove it again", "its cap with o.", "At most 1 play of")
+        await user.press("o")
+        await user.sees("Prove with options")
+        await user.press("end", "x", "enter")
+        await user.sees('Cap takes a whole number from 1 up, not "1x".')
+        await user.press("backspace", "0", "enter")
+        await user.sees("✓ Proven", seconds=PLAYS_S)
+        assert user.app.screen.proof.max_plays == 10
