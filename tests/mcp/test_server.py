@@ -9,6 +9,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from tests.support import lines
+from tests.support.repositories import commit, own_git_settings  # noqa: F401
 from tests.support.waiting import until
 
 
@@ -24,6 +25,7 @@ async def test_an_assistant_reads_shrinks_fixes_and_proves(org, project):
     code = project / "agents/front-desk/agent.py"
     for golden in project.glob("agents/front-desk/test/goldens/*.json"):
         golden.unlink()
+    commit(project)
     async with connect(org) as client:
 
         async def ask(action, **arguments):
