@@ -139,6 +139,9 @@ def stage_from(facts: Facts) -> Stage:
         stage = _deployed(facts, facts.deploy)
     elif shipped:
         stage = _shipped(facts, shipped)
+        # The nightly runs on the team's settings, so its cases would break there.
+        if own and not (teams or stage.came_back or stage.step == Step.WATCH):
+            stage = _stage(stage.name, Step.HAND_OVER, stage.detail)
     else:
         stage = _before_production(facts, own, teams) or step_after_diagnosis(group)
         stage = _with_detail(stage, _why_not_out(facts))

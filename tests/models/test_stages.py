@@ -23,7 +23,7 @@ DEPLOY = Deploy("front-desk", 500, FIX, {}, None)
 SHIPPING = [
     (OLD, ""),
     (FIXED, ship.candidate_note(1, FIX, "")),
-    (OLD, ship.control_note(2)),
+    (OLD, "rollback to v1"),
 ]
 
 
@@ -87,6 +87,7 @@ def place(of=None, cases=(), **facts):
         (group(), {"yours": with_fix(), "team": with_fix()}, "with the team: ship"),
         (group(), {"production": with_fix()}, "in production: approve"),
         (group(status="approved"), {"production": with_fix()}, "in production: none"),
+        (group(), {"yours": with_fix(), "production": with_fix()}, "in production: hand over"),
         (group(), under_canary(), "in production: watch"),
         (group(), under_canary(share=0) | {"team": with_fix()}, "with the team: ship"),
         (group(), {"production": history(*SHIPPING), "team": with_fix()}, "with the team: ship"),

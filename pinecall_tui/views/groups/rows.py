@@ -25,10 +25,9 @@ def group_columns(*, is_open: bool, with_agent: bool) -> list[Column[ListedGroup
             lambda row: (f"{number(row):,}", "strong" if number(row) else "muted"),
             number,
             is_number=True,
-            drop_order=2,
+            drop_order=3,
         ),
         Column("judge", lambda row: (row.group.judge, "tool"), lambda row: row.group.judge, 16),
-        Column("what broke", lambda row: row.group.cause, grows_from=14),
         Column("stage", lambda row: stage_span(row.stage), lambda row: row.stage.rank),
         Column("next", lambda row: step_span(row.stage), lambda row: row.stage.step, drop_order=1),
         Column(
@@ -36,8 +35,9 @@ def group_columns(*, is_open: bool, with_agent: bool) -> list[Column[ListedGroup
             lambda row: (row.group.agent, "muted"),
             lambda row: row.group.agent,
             16,
-            drop_order=3,
+            drop_order=2,
         ),
+        Column("what broke", lambda row: row.group.cause, grows_from=18),
         Column(
             "age",
             lambda row: (age(row.group.since), "muted"),

@@ -39,9 +39,8 @@ def stages_line(stage: Stage, width: int) -> Line:
     unused = StageName.CONFIRMED if stage.name == StageName.CAME_BACK else StageName.CAME_BACK
     names = [name for name in StageName if name != unused]
     here = names.index(stage.name)
-    spans: list[Span] = [
-        (name, "plain" if place < here else "muted") for place, name in enumerate(names)
-    ]
+    # The earlier ones are not marked as done, since a user can skip any of them.
+    spans: list[Span] = [(name, "muted") for name in names]
     spans[here] = (f"[{stage.name}]", _ROLES.get(stage.name, "key") if here else "key")
     arrow = " → " if width_of(" → ".join(text for text, _ in spans)) <= width else "→"
     return line(*[part for span in spans for part in ((arrow, "muted"), span)][1:])
@@ -64,15 +63,16 @@ def next_command(group: Group, stage: Stage) -> str | None:
         Step.APPLY: "cases apply" if is_setting else "cases brief",
         Step.EDIT_CODE: "cases brief",
         Step.PROVE: "prove",
-        Step.SHIP: "ship start",
         Step.DEPLOY: "ship deployed",
+        Step.WATCH: "ship status",
         Step.APPROVE: "cases approve",
     }
-    about_agent = {Step.HAND_OVER: "agent push --team", Step.WATCH: "ship status"}
+    if stage.step == Step.SHIP:
+        return command("pinecall-tui", "ship", "start", "--team", names=[group.id])
     if verb := about_group.get(stage.step):
         return command("pinecall-tui", *verb.split(), names=[group.id])
-    if verb := about_agent.get(stage.step):
-        return command("pinecall-tui", *verb.split(), agent=group.agent)
+    if stage.step == Step.HAND_OVER:
+        return command("pinecall-tui", "agent", "push", "--team", agent=group.agent)
     if stage.step == Step.DISMISS:
         words = ("pinecall-tui", "cases", "dismiss")
         return command(*words, names=[group.id], judge_was_wrong=group.judge)

@@ -29,7 +29,7 @@ def test_a_colleague_sees_the_shared_stages(cli, org):
     cli("agent", "push", "--agent", "front-desk", "--team", "--note", "prices")
     assert org.api()("GET", SETTINGS)["team"]["note"] == f"prices (case {group})"
     shown = cli("cases", "show", group, key=ben).out
-    assert f"ship start {group}" in shown
+    assert f"ship start --team {group}" in shown
     assert "Apply" not in shown
     cli("sync", key=ben)
     assert place(cli, group, "--offline", key=ben) == "with the team: ship"
