@@ -1,9 +1,11 @@
 """`calls`: list them, read or follow one, and judge one again."""
 
 import argparse
+from dataclasses import replace
 
 from pinecall_tui.actions.calls import find
 from pinecall_tui.actions.calls.follow import follow_call
+from pinecall_tui.actions.filter_names import misspelt_name
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output, streams
 from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
@@ -11,7 +13,7 @@ from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, age, ago, command, count
-from pinecall_tui.models.call_lists import CallFilter, CallList
+from pinecall_tui.models.call_lists import CallFilter, CallList, Scan, parse_filter
 from pinecall_tui.models.calls import TOOL, Call, CallRow
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.live_call import LiveCall, is_stored
@@ -19,6 +21,7 @@ from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store.call_lists import nearest_list
 from pinecall_tui.store.calls import cached_call, outcome_by_log
+from pinecall_tui.views.calls.columns import searched_back_to, unchecked_words
 from pinecall_tui.views.calls.result import result_line, with_result
 from pinecall_tui.views.calls.rows import cost_of, gist_of, heading_lines, verdict_of
 from pinecall_tui.views.calls.transcript import (
@@ -35,6 +38,12 @@ run = run_sub_verb
 def configure(parser: argparse.ArgumentParser) -> None:
     verbs = SubVerbs(parser, default="list")
     add = verbs.add("list", "list calls, newest first", list_calls, works_offline=True).add_argument
+    add(
+        "filters",
+        nargs="*",
+        metavar="FILTER",
+        help="as in the app's search, such as verdict:broken, judge:consent, since:7d or version:3",
+    )
     add("--limit", type=_positive, default=20, metavar="N", help="how many to list (default: 20)")
     add("--before", metavar="CALL", help="only calls older than this call")
     add("--channel", metavar="NAME", help="only calls on this channel, such as web or phone")
@@ -61,18 +70,36 @@ def _positive(word: str) -> int:
 
 
 def list_calls(args: argparse.Namespace, session: Session) -> int:
-    wanted = CallFilter(session.env, session.agent, args.channel or None, args.search or None)
+    typed = " ".join(args.filters)
+    wanted = parse_filter(typed, session.env, session.agent)
+    if args.search and wanted.words:
+        raise Problem(f"{wanted.words!r} is not a filter, and --search has the text. Drop one.")
+    wanted = replace(
+        wanted, channel=args.channel or wanted.channel, words=args.search or wanted.words
+    )
     only = {"live": args.live, "broke": args.broke}
     if args.offline:
         read = _cached_list(session, wanted, args.before)
+    elif wanted.is_scan:
+        read = find.scan_calls(session, wanted, args.before, args.limit, _report_scan, **only)
     else:
         read = find.search_calls(session, wanted, args.before, args.limit, **only)
     found = find.narrowed(read.rows, **only)
     rows = found[: args.limit]
+    if not rows and (why := misspelt_name(session.store, typed, of_calls=True)):
+        output.warn(why)
+    if read.scan and read.scan.unchecked:
+        output.warn(unchecked_words(read.scan) + " Drop --offline." * args.offline)
+    if read.scan and read.has_more and len(rows) < args.limit:
+        output.warn(f"Calls were searched only {searched_back_to(read.scan)}.")
     # With too few found, the next page starts after the last call that was looked at.
     following = rows[-1].id if len(found) > len(rows) else read.wire["next"]
     document = {"calls": [row.wire for row in rows], "total": read.total, "next": following}
     return output.answer(args, document, lambda: _table(session, rows, following))
+
+
+def _report_scan(scan: Scan) -> None:
+    output.progress(f"Searching, after {count(scan.looked_at, 'call')}")
 
 
 def _cached_list(session: Session, wanted: CallFilter, before: str | None) -> CallList:
@@ -83,9 +110,7 @@ def _cached_list(session: Session, wanted: CallFilter, before: str | None) -> Ca
     if before and before not in ids:
         raise Problem(f"{before} is not among the cached calls. Drop --offline.")
     output.note(f"Offline: as synced {ago(read_at)}." if read_at else "Offline.")
-    return CallList(
-        listing.rows[ids.index(before) + 1 if before else 0 :], listing.total, listing.has_more
-    )
+    return replace(listing, rows=listing.rows[ids.index(before) + 1 if before else 0 :])
 
 
 def _table(session: Session, rows: list[CallRow], following: str | None) -> list[Line]:

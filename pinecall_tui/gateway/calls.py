@@ -8,7 +8,7 @@ from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route
 from pinecall_tui.models.calls import Call, CallRow
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.wire.calls import SessionPage
+from pinecall_tui.models.wire.calls import CallSettings, SessionPage
 from pinecall_tui.models.wire.log import Entry, LogPage
 
 MOST_A_PAGE = 200
@@ -18,6 +18,7 @@ _ENTRIES_A_PAGE = 500
 LOG = Route("GET", "/v1/calls/{call}/events", LogPage, query=("after", "limit"))
 GOLDEN: Route[Json] = Route("GET", "/v1/calls/{call}/golden", query=("name", "from_seq"))
 STATE = Route("GET", "/v1/calls/{call}/state")
+SETTINGS = Route("GET", "/v1/calls/{call}/settings", CallSettings)
 SESSIONS = Route(
     "GET", "/v1/sessions", SessionPage, query=("agent", "limit", "before", "channel", "q")
 )
@@ -48,6 +49,11 @@ def read_call(gateway: Gateway, call: str) -> Call:
 def golden_of_call(gateway: Gateway, call: str, name: str | None, from_seq: int | None) -> Json:
     """The caller's lines from that entry on, expecting what the broken verdicts ask for."""
     return gateway.ask(GOLDEN, call=call, name=name, from_seq=from_seq)
+
+
+def settings_version(gateway: Gateway, call: str) -> int | None:
+    """None for a call that ran with no settings. This read is not audited."""
+    return gateway.ask(SETTINGS, call=call)["config_version"]
 
 
 def exists(gateway: Gateway, call: str) -> bool:

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from pinecall_tui.store import (
         alerts,
         calibration,
+        call_facts,
         call_lists,
         calls,
         database,

@@ -1,5 +1,7 @@
 """Reading calls from the cache."""
 
+import json
+
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import PENDING
 from pinecall_tui.models.outcome import Outcome
@@ -23,6 +25,11 @@ def outcome_by_log(store: Store, call_id: str) -> Outcome | None:
 
 def has_call(store: Store, call_id: str) -> bool:
     return bool(store.cache.rows("select 1 from calls where id = ?", [call_id]))
+
+
+def cached_among(store: Store, call_ids: list[str]) -> set[str]:
+    sql = "select id from calls where id in (select value from json_each(?))"
+    return {call_id for (call_id,) in store.cache.rows(sql, [json.dumps(call_ids)])}
 
 
 def unread_waiting_calls(store: Store) -> list[tuple[str, str]]:

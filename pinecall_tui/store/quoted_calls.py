@@ -1,7 +1,7 @@
 """Which calls have words on this machine. Nothing announces an erasure, so sync asks after them."""
 
 from pinecall_tui.models.forgotten import facts_in
-from pinecall_tui.store import calls, tombstones, written_files
+from pinecall_tui.store import call_lists, calls, tombstones, written_files
 from pinecall_tui.store.files import Store
 
 _LOGS = "select id, env from calls where unreadable is null"
@@ -20,6 +20,6 @@ def without_case(store: Store) -> dict[str, str]:
         found |= {fact.taught_by: log.env for fact in facts_in(log) if fact.id and fact.taught_by}
     settled = tombstones.among(store, tombstones.CALL, found)
     found = {call: env for call, env in found.items() if call not in settled}
-    found |= dict(store.cache.rows(_LOGS))
+    found |= dict(store.cache.rows(_LOGS)) | call_lists.scanned_calls(store)
     with_case = {call for (call,) in store.cache.rows("select distinct source_call from cases")}
     return {call: found[call] for call in sorted(found.keys() - with_case)}

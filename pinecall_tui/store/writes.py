@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from sqlalchemy import delete, insert
 from sqlmodel import Session, col, select
 
+from pinecall_tui.models.call_lists import JUDGES
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case, Group
 from pinecall_tui.store import calls, documents, forgetting, inbox, redaction
@@ -14,7 +15,13 @@ from pinecall_tui.store.engine import writing
 from pinecall_tui.store.erasure import erased_since
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.records import batches, body_of, group_record, is_newer
-from pinecall_tui.store.schema.tables import CallRecord, CaseRecord, DocumentRecord, GroupRecord
+from pinecall_tui.store.schema.tables import (
+    CallFactRecord,
+    CallRecord,
+    CaseRecord,
+    DocumentRecord,
+    GroupRecord,
+)
 from pinecall_tui.store.word_index import index_cases, index_cases_of
 
 
@@ -83,6 +90,11 @@ def save_call(store: Store, call: Call, asked_at: float = math.inf) -> bool:
         session.merge(
             CallRecord(id=call.id, env=call.env, entries=entries, unreadable=call.unreadable)
         )
+        if judges := [judgment.judge for judgment in call.broken]:
+            last_seq = call.entries[-1]["seq"]
+            session.merge(
+                CallFactRecord(call=call.id, name=JUDGES, last_seq=last_seq, value=body_of(judges))
+            )
         index_cases_of(store, session, [call.id])
     return True
 
@@ -128,4 +140,7 @@ def forget_unreadable(store: Store) -> None:
     with writing(store.cache) as session:
         session.connection().execute(
             delete(CallRecord).where(col(CallRecord.unreadable).is_not(None))
+        )
+        session.connection().execute(
+            delete(CallFactRecord).where(col(CallFactRecord.value) == body_of(None))
         )

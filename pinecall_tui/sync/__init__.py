@@ -7,6 +7,7 @@ from pinecall_tui.core.lazy import lazy_modules
 if TYPE_CHECKING:
     from pinecall_tui.sync import (
         calibration,
+        call_scans,
         calls,
         context,
         erasures,

@@ -6,8 +6,9 @@ from dataclasses import asdict, replace
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway import calls
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.models.call_lists import CallFilter, CallList
+from pinecall_tui.models.call_lists import CallFilter, CallList, Scan, is_before
 from pinecall_tui.store import call_lists, documents, erasure, quoted_calls, writes
+from pinecall_tui.sync.call_scans import scan_newer, scan_older
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.pull import is_lasting
 
@@ -45,9 +46,20 @@ def _read_page(
 
 def pull_newest(context: SyncContext, wanted: CallFilter, depth: int = 1) -> bool:
     """Read the top of the list again, at least `depth` rows of it."""
+    if wanted.is_scan:
+        return _pull_newest_matches(context, wanted)
     pages = read_pages(context.gateway, wanted, size=PAGE)
     top = next(page for page in pages if len(page.rows) >= depth or not page.has_more)
     return record_newest(context, wanted, top)
+
+
+def _pull_newest_matches(context: SyncContext, wanted: CallFilter) -> bool:
+    cached = call_lists.cached_list(context.store, wanted) or CallList()
+    found = scan_newer(context, wanted, cached, reads_logs=context.config.prefetch_calls)
+    kept, edge = {row.id for row in found.rows}, (found.scan or Scan()).last_started_at
+    gone = [row for row in cached.rows if row.id not in kept and not is_before(row, edge)]
+    erased = _erased_among(context, [(row.id, row.env) for row in gone])
+    return _save(context, wanted, found) | _forget(context, erased)
 
 
 def record_newest(context: SyncContext, wanted: CallFilter, top: CallList) -> bool:
@@ -71,6 +83,10 @@ def pull_older(context: SyncContext, wanted: CallFilter) -> bool:
     cached = call_lists.cached_list(context.store, wanted)
     if cached is None or not cached.has_more or len(cached.rows) >= MOST_CACHED:
         return False
+    if wanted.is_scan:
+        found = scan_older(context, wanted, cached, reads_logs=context.config.prefetch_calls)
+        dropped = {row.id for row in cached.rows} - {row.id for row in found.rows}
+        return _save(context, wanted, found) | _forget(context, sorted(dropped))
     rows, erased = list(cached.rows), []
     while True:
         page = _read_page(gateway, wanted, rows[-1].id if rows else None, PAGE)
@@ -136,7 +152,11 @@ def _is_erased(gateway: Gateway, call: str) -> bool:
 
 
 def _save(context: SyncContext, wanted: CallFilter, listed: CallList) -> bool:
-    document = {"filter": asdict(wanted), **listed.wire}
+    document = {
+        "filter": asdict(wanted),
+        **listed.wire,
+        "scan": listed.scan and asdict(listed.scan),
+    }
     return writes.save_document(
         context.store, documents.CALL_LIST, call_lists.key_of(wanted), document
     )

@@ -88,3 +88,22 @@ def test_following_a_live_call_prints_each_line_once(org, cli, monkeypatch):
         out = cli("calls", "show", call, "--follow").out
     said = (lines.CONSENT, "tool  book_visit(", "✗ consent")
     assert [out.count(words) for words in said] == [1, 1, 1]
+
+
+def test_calls_are_listed_by_the_filters_of_the_app(org, cli):
+    promised, guessed = org.chat(lines.PROMISES), org.chat(lines.GROUNDED)
+
+    def listed(*words):
+        return cli("calls", "list", "--prod", "--json", *words)
+
+    assert ids(listed("judge:promises", "since:1h")) == [promised]
+    assert listed("verdict:broken", "--limit", 1).json["next"] == guessed
+    assert ids(listed("verdict:broken", "--before", guessed)) == [promised]
+    assert "Did you mean friday?" in listed("since:firday").err
+    cli("sync")
+    assert ids(listed("judge:grounded", "--offline")) == [guessed]
+    org.chat("Hello.")
+    listed()
+    assert "1 call may match too" in listed("version:1", "--offline").err
+    assert "Did you mean promises?" in listed("judge:promsies").err
+    assert "Did you mean promises?" in cli("cases", "search", "judge:promsies").err

@@ -2,6 +2,7 @@ from datetime import datetime
 
 import pytest
 
+from pinecall_tui.models.call_lists import CallFilter, parse_filter
 from pinecall_tui.models.filters import BadFilter, since_of
 from pinecall_tui.models.query import Query, parse_query
 
@@ -60,3 +61,25 @@ def test_a_mistyped_filter_is_named(typed, said):
 )
 def test_other_text_with_a_colon_is_searched_for(typed, words):
     assert parse_query(typed) == Query((words,))
+
+
+def test_a_search_of_calls_is_one_phrase_and_filters():
+    typed = '"Ana Ruiz" 10:30 Verdict:brok judge:consent version:v3,4 channel:ph'
+    assert parse_filter(typed, "production", "billing") == CallFilter(
+        "production", "billing", "phone", "Ana Ruiz 10:30", None, "broken", "consent", "3,4"
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("verdict:borken", "Did you mean broken?"),
+        ("channel:sms", "takes phone, web or whatsapp"),
+        ("group:grp_1", "group: is not a filter."),
+        ("verdict:passed judge:consent", "finds the calls that a judge broke"),
+        ("agent:billing,front-desk", "one agent"),
+    ],
+)
+def test_a_mistyped_filter_of_calls_is_named(typed, said):
+    with pytest.raises(BadFilter, match=said):
+        parse_filter(typed, "production", None)

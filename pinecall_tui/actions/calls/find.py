@@ -1,6 +1,7 @@
 """Finding calls, and checking one again."""
 
 import time
+from collections.abc import Callable
 
 from pinecall_tui import gateway, sync
 from pinecall_tui.actions.calls.judging_time import longest_judging_s
@@ -14,7 +15,7 @@ from pinecall_tui.core.errors import (
     Unreachable,
 )
 from pinecall_tui.core.text import Json, listed
-from pinecall_tui.models.call_lists import CallFilter, CallList
+from pinecall_tui.models.call_lists import CallFilter, CallList, Scan
 from pinecall_tui.models.calls import Call, CallRow
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.code_checks import CodeChecks, code_checks_of
@@ -52,11 +53,38 @@ def search_calls(
         or len(page.rows) >= max(limit, sync.calls.MOST_CACHED)
         or not page.has_more
     )
-    if before and not read.rows and not gateway.calls.exists(session.gateway, before):
-        raise Problem(f"--before {before} is erased or mistyped. Name the call listed above it.")
+    if not read.rows:
+        _check_before(session, before)
     if before is None:
         _cache_newest(session, wanted, read)
     return read
+
+
+def scan_calls(
+    session: Session,
+    wanted: CallFilter,
+    before: str | None,
+    limit: int,
+    report: Callable[[Scan], object],
+    **only: bool,
+) -> CallList:
+    """Until `limit` calls match, or as many were looked at as one search may."""
+    _check_before(session, before)
+    found = CallList(has_more=True, scan=Scan(before))
+    while found.scan and found.has_more and len(narrowed(found.rows, **only)) < limit:
+        if found.scan.looked_at >= wanted.most_scanned:
+            break
+        report(found.scan)
+        found = sync.call_scans.scan_older(session.sync_context, wanted, found, reads_logs=True)
+        if found.has_more and found.last_call is None:
+            found = CallList(has_more=True, scan=Scan(before))
+            _check_before(session, before)
+    return found
+
+
+def _check_before(session: Session, before: str | None) -> None:
+    if before and not gateway.calls.exists(session.gateway, before):
+        raise Problem(f"--before {before} is erased or mistyped. Name the call listed above it.")
 
 
 @best_effort

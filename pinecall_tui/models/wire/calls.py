@@ -25,12 +25,17 @@ class SessionRow(_From):
     score: NotRequired[CallScore | None]
     last_seq: NotRequired[Unchecked[int]]
     channel: NotRequired[Unchecked[str | None]]
+    direction: NotRequired[Unchecked[str | None]]
     to: NotRequired[Unchecked[str | None]]
     caller: NotRequired[Unchecked[Json | None]]
     ended_at: NotRequired[Unchecked[float | None]]
     end_reason: NotRequired[Unchecked[str | None]]
     outcome: NotRequired[Unchecked[str | None]]
     cost: NotRequired[Unchecked[Cost | None]]
+
+
+class CallSettings(TypedDict):
+    config_version: int | None
 
 
 class SessionPage(TypedDict):

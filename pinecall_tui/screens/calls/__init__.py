@@ -7,6 +7,7 @@ from pinecall_tui.core.lazy import lazy_modules
 if TYPE_CHECKING:
     from pinecall_tui.screens.calls import (
         call_screen,
+        listing,
         playback,
         preview,
         screen,

@@ -1,37 +1,40 @@
 """Recent and live calls of the environment in view."""
 
+from collections import defaultdict
 from functools import partial
 
 from textual.app import ComposeResult
 
-from pinecall_tui import sync
 from pinecall_tui.actions.calls import find
-from pinecall_tui.core.errors import KeyRefused, Problem, Refused
+from pinecall_tui.actions.filter_names import misspelt_name
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
-from pinecall_tui.models.call_lists import CallFilter, CallList, parse_filter
+from pinecall_tui.models.call_lists import CallFacts, CallFilter, CallList, parse_filter
 from pinecall_tui.models.calls import Call, CallRow
+from pinecall_tui.models.filters import BadFilter
 from pinecall_tui.models.links import Link, links_of_call
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.targets import CallsTarget, CaseTarget
+from pinecall_tui.screens.calls.listing import CallListing
 from pinecall_tui.screens.calls.preview import REST_S, CallPreview
 from pinecall_tui.screens.cases.keep_and_pull import ask_to_keep
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store import inbox
+from pinecall_tui.store.call_facts import facts_of
 from pinecall_tui.store.call_lists import nearest_list
-from pinecall_tui.store.calls import outcome_by_log
+from pinecall_tui.store.calls import cached_among, outcome_by_log
 from pinecall_tui.sync import events
-from pinecall_tui.sync.context import SyncContext
+from pinecall_tui.views.calls.columns import LEGEND, call_columns, searched_back_to, unchecked_words
 from pinecall_tui.views.calls.result import outcome_span
-from pinecall_tui.views.calls.rows import call_row, check_lines, last_judging_lines
-from pinecall_tui.views.lines import Line, Span, line
+from pinecall_tui.views.calls.rows import check_lines, last_judging_lines, verdict_of
+from pinecall_tui.views.cases.rows import NEWEST_FIRST
+from pinecall_tui.views.lines import Line, Span, line, warning_line
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.widgets.table import Table
 
 _ALL, _LIVE, _BROKE = range(3)
-_LIST, _OLDER = "the list of calls", "older calls"
-_REFRESH_S = 10.0
 _NEAR_END = 20
 _NEEDS_ENDED = ("keep", "judge", "check", "listen")
 
@@ -42,23 +45,36 @@ class CallsScreen(Frame):
         bind("calls.judge", "J", "Judge it again, which is paid for", footer="judge again"),
         bind("calls.check", "e", "Run the code checks on it", footer="code checks"),
         bind("calls.listen", "l", "Listen to it", footer="listen"),
+        bind("calls.older", "m", "Search older calls too", footer="search older"),
         bind("calls.copy", "y", "Copy the call's id", footer="copy"),
     ]
     WATCHES = True
-    SEARCH_HINT = "an id, number, name or outcome; channel:, agent:"
+    SEARCH_HINT = "an id, number, name or outcome; verdict:, judge:, since:7d, version:, agent:"
+    LEGEND = LEGEND
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self.rows = RowList(self._moved, self._opened, id="calls", classes="list")
+        self.rows: Table[CallRow] = Table(
+            self._moved,
+            self._opened,
+            on_sort=self._sorted,
+            most_share=0.62,
+            id="calls",
+            classes="list",
+        )
         self.preview = CallPreview(context)
-        self.listed: list[CallRow] = []
+        self.listing = CallListing(context)
+        # None while the search has a mistake, which `_bad_filter` names.
+        self.wanted: CallFilter | None = None
+        self._bad_filter: str | None = None
+        self._most_scanned = 0
         self._cached = CallList()
+        self._facts: defaultdict[str, CallFacts] = defaultdict(dict)
         self._cursor_id: str | None = None
-        self._is_watching = self._has_many_agents = False
-        self._older_than: tuple[CallFilter, str] | None = None
+        self._has_log: set[str] = set()
         # Kept, since a spoken call's log is too long to parse at each paint.
         self._by_log: dict[str, Outcome | None] = {}
-        self._refusal: tuple[CallFilter, str] | None = None
+        self._read_search()
         context.feed_listeners.append(self._on_feed_entry)
 
     def compose_panes(self) -> ComposeResult:
@@ -69,13 +85,17 @@ class CallsScreen(Frame):
     def tab_count(self) -> int:
         return 3
 
-    @property
-    def wanted(self) -> CallFilter:
-        return parse_filter(self.search_text, self.env_in_view, self.session.agent)
+    def _read_search(self) -> None:
+        """Once for each search, since `since:7d` means another moment each time."""
+        try:
+            self.wanted = parse_filter(self.search_text, self.env_in_view, self.session.agent)
+            self._bad_filter, self._most_scanned = None, self.wanted.most_scanned
+        except BadFilter as problem:
+            self.wanted, self._bad_filter = None, str(problem)
 
     @property
     def row_or_none(self) -> CallRow | None:
-        return self.rows.at_cursor(self.listed)
+        return self.rows.selected
 
     @property
     def row(self) -> CallRow:
@@ -84,39 +104,30 @@ class CallsScreen(Frame):
         return row
 
     def on_screen_resume(self) -> None:
-        self._is_watching = True
+        self.listing.is_watching = True
         self._keep_listing()
 
     def on_screen_suspend(self) -> None:
         if self not in self.app.screen_stack:
-            self._is_watching = False
-            self.context.with_sync(lambda live: live.drop(_LIST))
+            self.listing.leave()
             self.preview.leave()
 
     def _keep_listing(self) -> None:
-        if self._is_watching:
-            self.context.keep_fresh(_LIST, partial(self._read_newest, self.wanted), _REFRESH_S)
-
-    def _read_newest(self, wanted: CallFilter, sync_context: SyncContext) -> bool:
-        before, self._refusal = self._refusal, None
-        try:
-            return sync.calls.pull_newest(sync_context, wanted) or before is not None
-        except KeyRefused:
-            raise
-        except Refused as refusal:
-            self._refusal = (wanted, str(refusal))
-            return True
+        self.listing.follow(self.wanted)
 
     def _on_feed_entry(self, heard: events.Heard) -> None:
         if heard.env == self.env_in_view and str(heard.entry.get("type")).startswith("call."):
-            # The feed runs a moment ahead of the list.
-            self.context.with_sync(lambda live: live.nudge(_LIST, after_s=0.3))
+            self.listing.nudge()
 
     def show_tab(self, index: int) -> None:
         self.tab, self._cursor_id, self.rows.cursor = index, None, 0
         self.reload()
 
+    def _sorted(self) -> None:
+        self.show_tab(self.tab)
+
     def scope_changed(self) -> None:
+        self._read_search()
         self._keep_listing()
         self.show_tab(self.tab)
 
@@ -132,6 +143,7 @@ class CallsScreen(Frame):
 
     def searched(self) -> None:
         """The cached rows answer at once, and the gateway when the typing pauses."""
+        self._read_search()
         self.set_timer(REST_S, partial(self._search_gateway, self.search_text))
         self.show_tab(self.tab)
 
@@ -140,40 +152,75 @@ class CallsScreen(Frame):
             self._keep_listing()
 
     def reload(self) -> None:
-        cached = nearest_list(self.context.store, self.wanted)
+        store = self.context.store
+        cached = nearest_list(store, self.wanted) if self.wanted else None
         self._cached, read_at = cached or (CallList(), None)
         rows = self._cached.rows
         live = find.narrowed(rows, live=True, broke=False)
         broke = find.narrowed(rows, live=False, broke=True)
         # A call that ends under the cursor stays in its tab until the cursor leaves it.
         shown = {row.id for row in (rows, live, broke)[self.tab]} | {self._cursor_id}
-        self.listed = [row for row in rows if row.id in shown]
-        self._has_many_agents = len({row.agent for row in rows}) > 1
+        listed = [row for row in rows if row.id in shown]
+        self._facts = defaultdict(dict, facts_of(store, listed))
+        self._has_log = cached_among(store, [row.id for row in listed if not row.has_broken])
         more = "+" * self._cached.has_more
         total = f"{len(rows)}{more}" if self._cached.total is None else f"{self._cached.total:,}"
         tabs = [f"All {total}", f"Live {len(live)}", f"Broke {len(broke)}{more}"]
         self.rows.set_tabs(tabs, self.tab)
         self.rows.set_caption(*self._caption(read_at))
-        cursor = next((at for at, row in enumerate(self.listed) if row.id == self._cursor_id), None)
-        empty = self._empty_lines(is_cached=cached is not None)
-        self.rows.show(len(self.listed), self._row, cursor=cursor, empty=empty)
+        with_agent = len({row.agent for row in rows}) > 1
+        self.rows.show_rows(
+            listed,
+            call_columns(self._verdict_of, self._facts, with_agent=with_agent),
+            lambda row: row.id,
+            sort=NEWEST_FIRST,
+            select=self._cursor_id or "",
+            empty=[] if listed else self._empty_lines(is_cached=cached is not None),
+        )
         self._moved()
 
     def _caption(self, read_at: float | None) -> list[Span]:
         spans: list[Span] = [(find.whose_calls(self.session_in_view), "muted")]
         if read_at and self.context.status.problem:
             spans.append((f" · as read {ago(read_at)}", "warn"))
-        if self._cached.has_more:
+        if self._cached.has_more and self._cached.scan:
+            spans.append((f" · searched {searched_back_to(self._cached.scan)}", "muted"))
+        elif self._cached.has_more:
             spans.append((f" · the newest {len(self._cached.rows):,}", "muted"))
         return spans
 
     def default_message(self) -> Span | None:
-        refusal = self._refusal
-        return (refusal[1], "warn") if refusal and refusal[0] == self.wanted else None
+        refusal, scan = self.listing.refusal, self._cached.scan
+        if refusal and refusal[0] == self.wanted:
+            return (refusal[1], "warn")
+        if scan and self._has_paused:
+            return (f"Calls were searched {searched_back_to(scan)}. m searches older ones.", "warn")
+        # A scan that is yet to ask the gateway has not settled on any moment.
+        if scan and scan.unchecked and (scan.settled_at or self.context.status.problem):
+            is_unread = (
+                self.wanted and self.wanted.judges and not self.session.config.prefetch_calls
+            )
+            why = " prefetch_calls is off." if is_unread else ""
+            return (unchecked_words(scan) + why, "warn")
+        return None
+
+    @property
+    def _has_paused(self) -> bool:
+        scan = self._cached.scan
+        return bool(scan and scan.has_more and scan.looked_at >= self._most_scanned)
 
     def _empty_lines(self, *, is_cached: bool) -> list[Line]:
-        if not is_cached:
+        store, scan = self.context.store, self._cached.scan
+        if why := self._bad_filter or misspelt_name(store, self.search_text, of_calls=True):
+            return [warning_line(why)]
+        if scan and (scan.has_more or (scan.unchecked and not scan.settled_at)):
+            lead, more = "Nothing matches so far.", "Older calls are being searched."
+            if self._has_paused or self.context.status.problem:
+                more = f"Calls were searched only {searched_back_to(scan)}."
+        elif not is_cached:
             lead, more = "No calls are cached yet.", "They appear as soon as the gateway answers."
+        elif scan and self.wanted and not self.wanted.words:
+            lead, more = "Nothing here matches.", "esc clears the search."
         elif self.search_text.strip():
             lead, more = "Nothing here matches.", "The search does not read what the caller said."
         else:
@@ -181,30 +228,31 @@ class CallsScreen(Frame):
             more = "A simulation makes one, and @ switches the environment."
         return [line((lead, "strong")), line((more, "muted"))]
 
-    def _row(self, index: int, width: int) -> list[Span]:
-        row = self.listed[index]
-        if self._by_log.get(row.id) is None:
+    def _verdict_of(self, row: CallRow) -> Span:
+        if row.id in self._has_log and not row.is_live and self._by_log.get(row.id) is None:
             self._by_log[row.id] = outcome_by_log(self.context.store, row.id)
-        return call_row(row, self._by_log[row.id], width, with_agent=self._has_many_agents)
+        return verdict_of(row, self._by_log.get(row.id))
 
     def _moved(self) -> None:
         row = self.row_or_none
         self._cursor_id = row.id if row else None
         self.preview.show(row)
-        is_near_end = len(self.listed) - self.rows.cursor <= _NEAR_END
-        if is_near_end and self.tab != _LIVE and self._cached.has_more and self._cached.rows:
-            self._ask_for_older(self.wanted, self._cached.rows[-1].id)
+        listed, top = self.rows.rows, self.rows.top
+        is_near_end = len(listed) - top <= self.app.size.height + _NEAR_END
+        may_have_more = self.tab != _LIVE and self._cached.has_more and not self._has_paused
+        if self.wanted and is_near_end and may_have_more:
+            self.listing.ask_for_older(self.wanted, self._cached)
+        in_view = listed[top : top + self.app.size.height]
+        self.listing.ask_for_facts([(call, self._facts[call.id]) for call in in_view])
         self.paint_bars()
 
-    def _ask_for_older(self, wanted: CallFilter, last: str) -> None:
-        def read(sync_context: SyncContext) -> bool:
-            has_changed = sync.calls.pull_older(sync_context, wanted)
-            self._older_than = None
-            return has_changed
+    def applies(self, action: str) -> bool:
+        return action != "older" or self._has_paused
 
-        if self._older_than != (wanted, last):
-            self._older_than = (wanted, last)
-            self.context.keep_fresh(_OLDER, read)
+    def action_older(self) -> None:
+        if self.wanted and self._cached.scan:
+            self._most_scanned = self._cached.scan.looked_at + self.wanted.most_scanned
+            self.listing.ask_for_older(self.wanted, self._cached)
 
     def _opened(self) -> None:
         self.preview.read()

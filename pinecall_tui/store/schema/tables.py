@@ -59,6 +59,15 @@ class CallRecord(CacheTable, table=True):
     unreadable: str | None
 
 
+class CallFactRecord(CacheTable, table=True):
+    __tablename__ = "call_facts"
+
+    call: str = Field(primary_key=True)
+    name: str = Field(primary_key=True)
+    last_seq: int
+    value: str
+
+
 class DocumentRecord(CacheTable, table=True):
     """A reply that is only ever read whole."""
 

@@ -3,7 +3,7 @@
 import statistics
 import time
 
-from pinecall_tui.core.text import age, count
+from pinecall_tui.core.text import count
 from pinecall_tui.models.calls import (
     AGENT,
     REPLY_LATENCIES,
@@ -17,8 +17,7 @@ from pinecall_tui.models.wire.calls import SessionRow
 from pinecall_tui.models.wire.log import EntryData
 from pinecall_tui.views.calls.result import outcome_span, result_line
 from pinecall_tui.views.calls.transcript import verdict_line
-from pinecall_tui.views.cases.rows import agent_column
-from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
+from pinecall_tui.views.lines import Line, Span, line, paragraphs
 
 # Where a list has no room for the outcome's own words, or no log to back them.
 _ROW_VERDICTS: dict[Outcome, Span] = {
@@ -55,16 +54,6 @@ def gist_of(row: CallRow) -> str:
 def cost_of(wire: SessionRow | EntryData) -> str:
     usd = (wire.get("cost") or {}).get("usd")
     return "" if usd is None else f"${usd:.4f}"
-
-
-def call_row(row: CallRow, by_log: Outcome | None, width: int, *, with_agent: bool) -> list[Span]:
-    verdict, role = verdict_of(row, by_log)
-    tail = agent_column(row.agent, width) if with_agent else ""
-    if width >= 66:
-        tail += f" {fit(row.wire.get('channel') or '', 5)} {cost_of(row.wire):>7}"
-    tail += f" {age(row.started_at) if row.started_at else '':>4}"
-    room = width - 12 - len(tail)
-    return [(fit(verdict, 11), role), (fit(gist_of(row), room), "plain"), (tail, "muted")]
 
 
 def heading_lines(call: Call, row: CallRow | None = None) -> list[Line]:
