@@ -60,7 +60,7 @@ def test_the_first_frame_waits_for_no_heavy_import(shared_org, cli):
     assert cli("sync").code == 0
     with in_terminal(shared_org.url, shared_org.admin, python=("-c", AT_THE_FIRST_FRAME)) as app:
         app.wait_for(" END")
-        assert lines.GROUNDED in app.text()
+        assert "euros" in app.text()
         assert "LOADED [] END" in app.text()
 
 

@@ -129,7 +129,7 @@ async def test_a_canary_is_shown_and_stops_an_edit(org):
         await go_to_knob(user, "knowledge")
         await user.sees("production v2 ◐]", "◐ Old.", "5% canary", "+ New.", "95% get v2")
         await user.press("e")
-        await user.sees("nothing can be written", "DELETE")
+        await user.sees("nothing can be written", "ship stop")
         corners.end_canary("production")
         await user.sees("[production v3]")
 
