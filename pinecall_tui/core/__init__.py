@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         network,
         paths,
         text,
+        typed,
     )
 else:
     __getattr__ = lazy_modules(__name__)

@@ -141,6 +141,9 @@ class Shipment:
         changed = config | {knob: self.candidate.config.get(knob) for knob in self.knobs}
         return {knob: value for knob, value in changed.items() if value is not None}
 
+    def is_in(self, config: Json) -> bool:
+        return self.laid_over(config) == config
+
     def taken_out_of(self, config: Json) -> Json:
         """A knob that has neither the candidate's value nor the old one stays."""
         ours = (knob for knob in self.knobs if config.get(knob) == self.candidate.config.get(knob))
@@ -148,7 +151,7 @@ class Shipment:
         return {knob: value for knob, value in restored.items() if value is not None}
 
     def _has_change(self, version: Version) -> bool:
-        return self.laid_over(version.config) == version.config
+        return self.is_in(version.config)
 
     def _says_stop(self, version: Version) -> bool:
         return version.note == stopped_note(self.candidate.number)

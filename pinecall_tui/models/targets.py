@@ -63,6 +63,17 @@ class VersionTarget(NamedTuple):
     number: int
 
 
+class ShipTarget(NamedTuple):
+    """An agent's canary, else its latest shipment or deploy. With a group's id, only its own."""
+
+    agent: str
+    group: str | None = None
+    # The corner that a new canary would come from. None is the one that has the fix.
+    source: str | None = None
+    # Also ask to start a canary or to mark a deploy, if that is what comes next.
+    takes_step: bool = False
+
+
 Target = (
     CallTarget
     | CallsTarget
@@ -73,4 +84,5 @@ Target = (
     | JudgeTarget
     | MonitorTarget
     | VersionTarget
+    | ShipTarget
 )

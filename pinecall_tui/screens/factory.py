@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from textual.screen import Screen
 
 from pinecall_tui.models.cases import Case
-from pinecall_tui.models.targets import CallTarget
-from pinecall_tui.screens import agents, calls, cases, frame
+from pinecall_tui.models.targets import CallTarget, ShipTarget
+from pinecall_tui.screens import agents, calls, cases, frame, ship
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.views.lines import Span
@@ -47,6 +47,9 @@ class ScreenFactory:
 
     def call(self, context: AppContext, target: CallTarget) -> Screen[None]:
         return calls.call_screen.CallScreen(context, target.id, target.env)
+
+    def ship(self, context: AppContext, target: ShipTarget) -> Screen[None]:
+        return ship.screen.ShipScreen(context, target)
 
     def run_case(self, context: AppContext, case: Case) -> None:
         cases.run_case.run_case(context, case)

@@ -41,7 +41,7 @@ def watch(
             now = status(session, seen.agent, group)
             if not _is_same_change(seen, now):
                 return now
-            if auto and (ended := _act(session, now)):
+            if auto and not stopped.is_set() and (ended := _act(session, now)):
                 return ended
             if not (now.is_gathering or _is_starting(now)):
                 return now

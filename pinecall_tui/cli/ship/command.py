@@ -2,18 +2,14 @@
 
 import argparse
 import math
-import re
-import time
-from datetime import datetime
 
 from pinecall_tui.cli.connect import run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs, later, within
+from pinecall_tui.core.typed import moment_in, percent_in
 from pinecall_tui.models.drift import DAY_S
 from pinecall_tui.models.ship import DEFAULT_SHARE, WIDEST_SHARE
 
 run = run_sub_verb
-
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": DAY_S}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -77,17 +73,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _percent(typed: str) -> int:
-    if not re.fullmatch(r"\d{1,3}%?", typed):
+    if (percent := percent_in(typed)) is None:
         raise argparse.ArgumentTypeError(f"it takes a whole percent, such as 25, not {typed}")
-    return int(typed.removesuffix("%"))
+    return percent
 
 
 def _moment(typed: str) -> float:
-    if span := re.fullmatch(r"(\d{1,9})([smhd])( ago)?", typed):
-        return time.time() - int(span[1]) * _UNITS[span[2]]
-    try:
-        return time.time() if typed == "now" else datetime.fromisoformat(typed).timestamp()
-    except (ValueError, OverflowError, OSError):
+    if (moment := moment_in(typed)) is None:
         raise argparse.ArgumentTypeError(
             f"it takes a time such as 2026-05-01T14:30, or 3h for that long ago, not {typed}"
-        ) from None
+        )
+    return moment

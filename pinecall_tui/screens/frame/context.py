@@ -19,7 +19,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import clean, count
 from pinecall_tui.models.cases import Case
-from pinecall_tui.models.targets import CallTarget, Target
+from pinecall_tui.models.targets import CallTarget, ShipTarget, Target
 from pinecall_tui.screens.frame.navigator import Navigator
 from pinecall_tui.store import alerts
 from pinecall_tui.sync import events
@@ -62,6 +62,8 @@ class Factory(Protocol):
     def links(self, below: Any) -> Screen[None]: ...
 
     def call(self, context: "AppContext", target: CallTarget) -> Screen[None]: ...
+
+    def ship(self, context: "AppContext", target: ShipTarget) -> Screen[None]: ...
 
     def run_case(self, context: "AppContext", case: Case) -> None: ...
 
@@ -177,6 +179,9 @@ class AppContext:
         """Show it in its own environment. `esc` comes back to where the user is now."""
         if isinstance(target, CallTarget):
             self.app.push_screen(self.factory.call(self, target))
+        elif isinstance(target, ShipTarget):
+            self.message = None
+            self.app.push_screen(self.factory.ship(self, target))
         else:
             self.navigator.open(target)
 

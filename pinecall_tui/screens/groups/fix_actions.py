@@ -8,12 +8,10 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import listed
 from pinecall_tui.models.cases import KNOWLEDGE, SETTING, Group
 from pinecall_tui.models.settings import CORNER_PLACES, Corner
-from pinecall_tui.models.stages import Stage
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.diff import value_diff_lines
 from pinecall_tui.views.groups.diagnosis import next_step_of
-from pinecall_tui.views.groups.stage import next_command
 from pinecall_tui.views.lines import line, paragraphs
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 
@@ -90,12 +88,6 @@ def _apply_dialog(context: AppContext, plan: fix.ApplyPlan) -> Dialog:
         Answer("R", "Replace it", lambda: write(append=False)),
     ]
     return Dialog("Apply the setting", lines, answers)
-
-
-def open_ship(context: AppContext, group: Group, stage: Stage) -> None:
-    """Every step in production: shipping, marking a deploy and watching."""
-    lines = [line(stage.next_step), line((next_command(group, stage) or "", "key"))]
-    context.app.push_screen(Dialog("In a shell", lines, []))
 
 
 def show_brief(context: AppContext, group: Group) -> None:

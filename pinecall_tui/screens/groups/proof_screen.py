@@ -17,6 +17,7 @@ from pinecall_tui.models.proof import Proof
 from pinecall_tui.models.proof_evidence import Stage
 from pinecall_tui.models.proof_trial import Trial
 from pinecall_tui.models.proof_words import Controls
+from pinecall_tui.models.targets import ShipTarget
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.frame.action_buttons import ActionButtons
@@ -36,7 +37,13 @@ from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 
-_BUTTONS = {"again": "Prove", "stop": "Stop", "approve": "Approve", "push": "Hand over"}
+_BUTTONS = {
+    "again": "Prove",
+    "stop": "Stop",
+    "approve": "Approve",
+    "push": "Hand over",
+    "ship": "Ship",
+}
 _TALL_FROM, _TWO_COLUMNS_FROM = 34, 156
 _MOST_CASES = 1000
 
@@ -62,6 +69,7 @@ class ProofScreen(Frame):
         bind("proof.stop", "x", "Stop the proof, and keep its plays", footer="stop"),
         bind("proof.approve", "a", "Approve the cases that were proven", footer="approve"),
         bind("proof.push", "P", "Hand the fix to the team"),
+        bind("proof.ship", "S", "Ship the fix, or see it in production"),
         bind("proof.copy", "y", "Copy the proof as Markdown", footer="copy"),
         bind("proof.save", "s", "Save the proof as Markdown", footer="save"),
         bind("proof.undo", "u", "Undo the last decision"),
@@ -77,7 +85,7 @@ class ProofScreen(Frame):
         self.summary = Page(id="summary")
         self.board = ProofBoard(self._preview, self._open)
         self.pair = PairPane(context)
-        self.buttons = ActionButtons(_BUTTONS, width=16)
+        self.buttons = ActionButtons(_BUTTONS, width=14)
         self._to_approve: list[Case] = []
 
     def compose_panes(self) -> ComposeResult:
@@ -247,6 +255,10 @@ class ProofScreen(Frame):
             self.context.say(f"Saved as {self.context.short(path)}", "good")
 
         self._once_checked("save", save)
+
+    def action_ship(self) -> None:
+        group = self.tracker.group
+        self.context.open(ShipTarget(group.agent, group.id, takes_step=True))
 
     def action_push(self) -> None:
         def push() -> None:

@@ -15,7 +15,7 @@ from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.models.links import Link, links_of_group
 from pinecall_tui.models.query import fold
 from pinecall_tui.models.stages import Stage, StageName, Step
-from pinecall_tui.models.targets import CasesTarget, GroupTarget
+from pinecall_tui.models.targets import CasesTarget, GroupTarget, ShipTarget
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.cases.cursor import READING_TIME_S
@@ -88,6 +88,7 @@ class GroupsScreen(Frame):
         bind("groups.apply", "s", "Apply the setting to your sandbox corner", footer="apply"),
         bind("groups.prove", "v", "Prove the fix: play before and after it", footer="prove"),
         bind("groups.push", "P", "Hand your settings to the team", footer="push"),
+        bind("groups.ship", "S", "Ship the fix, or see it in production", footer="ship"),
         bind("groups.brief", "b", "Write a brief for your coding assistant", footer="brief"),
         bind(
             "groups.judge-was-wrong",
@@ -267,7 +268,7 @@ class GroupsScreen(Frame):
         group = self.group_or_none
         if action == "undo":
             return decide.why_not_undo(self.context)
-        if action not in (*_BUTTONS, "discard", "copy", "push"):
+        if action not in (*_BUTTONS, "discard", "copy", "push", "ship"):
             return None
         if group is None:
             return "There is no group here."
@@ -335,7 +336,7 @@ class GroupsScreen(Frame):
         elif step == Step.OPEN_NEW_GROUP:
             self.context.open(GroupTarget(stage.new_group or ""))
         else:
-            fix_actions.open_ship(self.context, group, stage)
+            self.context.open(ShipTarget(group.agent, group.id, takes_step=True))
 
     def _ask_to_approve(self, stage: Stage) -> None:
         cases = self._read_cases()
@@ -355,6 +356,9 @@ class GroupsScreen(Frame):
 
     def action_push(self) -> None:
         settings.confirm_write.ask_to_push(self.context, self.group.agent)
+
+    def action_ship(self) -> None:
+        self.context.open(ShipTarget(self.group.agent, self.group.id))
 
     def action_brief(self) -> None:
         fix_actions.show_brief(self.context, self.group)

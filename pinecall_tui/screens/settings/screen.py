@@ -20,7 +20,7 @@ from pinecall_tui.models.settings import (
     Version,
     differing_knobs,
 )
-from pinecall_tui.models.targets import VersionTarget
+from pinecall_tui.models.targets import ShipTarget, VersionTarget
 from pinecall_tui.screens.agents import picker
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
@@ -57,6 +57,9 @@ class SettingsScreen(Frame):
         bind("settings.mark", "space", "Mark a version, to compare others with", footer="compare"),
         bind("settings.go-back", "b", "Go back to this version", footer="go back"),
         bind("settings.push", "P", "Push your corner to the team", footer="to team"),
+        bind(
+            "settings.ship", "S", "Ship this corner as a canary, or see the canary", footer="ship"
+        ),
         bind("settings.release", "R", "Push this corner to production", footer="to production"),
         bind("settings.versions", "v", "Move to the corner's versions", footer="versions"),
         bind("settings.agent", "A", "Choose the agent", footer="agent"),
@@ -294,13 +297,13 @@ class SettingsScreen(Frame):
         return action != "agent" or picker.can_choose_agent(self.context)
 
     def why_not(self, action: str) -> str | None:
-        if action not in (*_OF_KNOBS, *_OF_VERSIONS, "push", "release", "copy"):
+        if action not in (*_OF_KNOBS, *_OF_VERSIONS, "push", "release", "copy", "ship"):
             return None
         if self.settings is None:
             return edit.why_not_read(self.session) or "No settings have been read yet."
         if action in _OF_VERSIONS and self.version is None:
             return "This corner has no version yet."
-        if action in ("mark", "copy"):
+        if action in ("mark", "copy", "ship"):
             return None
         target = {"push": TEAM, "release": PRODUCTION}.get(action, CORNERS[self.tab])
         return edit.why_not_write(self.session, target) or (
@@ -363,6 +366,10 @@ class SettingsScreen(Frame):
     def action_release(self) -> None:
         source = YOURS if self.corner.name == YOURS else TEAM
         confirm_write.ask_to_push(self.context, self.corner.agent, PRODUCTION, source=source)
+
+    def action_ship(self) -> None:
+        source = None if self.corner.name == PRODUCTION else self.corner.name
+        self.context.open(ShipTarget(self.corner.agent, source=source, takes_step=bool(source)))
 
     def action_agent(self) -> None:
         picker.ask_for_agent(self.context, self.reload)

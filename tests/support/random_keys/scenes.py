@@ -40,6 +40,7 @@ ROUTES = {
     "7 n enter": "Form",
     "8": "MemoryScreen",
     "9": "SettingsScreen",
+    "2 S": "ShipScreen",
     # Last, since a proof plays on behind the other screens.
     "2 v": "ProofScreen",
 }

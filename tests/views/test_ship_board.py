@@ -1,0 +1,18 @@
+import pytest
+
+from pinecall_tui.models.ship_verdict import JudgeCounts
+from pinecall_tui.models.two_rates import Count
+from pinecall_tui.views.ship_board import interval_bar
+
+
+@pytest.mark.parametrize(
+    ("control", "candidate", "bar"),
+    [
+        (Count(20, 100), Count(9, 10), "···─○──·····━━━━━━●━━"),
+        (Count(50, 100), Count(5, 10), "·····━━━══◉══━━━·····"),
+        (Count(0, 100), Count(0, 0), "○─···················"),
+    ],
+)
+def test_both_sides_are_drawn_on_one_scale(control, candidate, bar):
+    spans = interval_bar(JudgeCounts("consent", control, candidate), len(bar))
+    assert "".join(text for text, _ in spans) == bar
