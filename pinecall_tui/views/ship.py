@@ -40,7 +40,10 @@ def _labelled(label: str, *parts: str | Span) -> Line:
     return labelled(label, *parts, width=_LABEL_WIDTH)
 
 
-def plan_lines(plan: StartPlan, name_of_member: Callable[[str], str]) -> list[Line]:
+def plan_lines(
+    plan: StartPlan, name_of_member: Callable[[str], str], *, is_proof_first: bool = False
+) -> list[Line]:
+    """A long diff must not hide the proof: a terminal shows its last lines, a dialog its first."""
     goal = f"{plan.group.judge} should hold more often" if plan.group else "any judge may improve"
     facts = [
         _labelled("from", CORNER_NAMES[plan.change.source or YOURS].capitalize()),
@@ -53,6 +56,8 @@ def plan_lines(plan: StartPlan, name_of_member: Callable[[str], str]) -> list[Li
             warning_line(f"An earlier canary is still {plan.rollout.phase}: it is {first}.")
         )
     heading = change_heading(plan.change, name_of_member)
+    if is_proof_first:
+        return paragraphs(_proof_lines(plan), heading, change_lines(plan.change), facts)
     return paragraphs(heading, change_lines(plan.change), facts + _proof_lines(plan))
 
 
@@ -63,14 +68,13 @@ def _proof_lines(plan: StartPlan) -> list[Line]:
     lines = [_labelled("proof", verdict_span(proof), (f"  {ago(proof.asked_at)}", "muted"))]
     if proof.out_of_date:
         return [*lines, warning_line(proof.out_of_date)]
-    lines += answer_lines(proof)
     if not proof.has_same_code:
         lines.append(
             warning_line("The proof also had a change in the code, which no canary ships.")
         )
     if knobs := [name_of(knob) for knob in plan.unproven_knobs]:
         lines.append(warning_line(f"The proof played with other settings for {listed(knobs)}."))
-    return lines
+    return lines + answer_lines(proof)
 
 
 def start_question(plan: StartPlan) -> str:
@@ -219,7 +223,7 @@ def count_words(counted: Count) -> str:
 def timing_words(timing: Timing | None) -> str:
     if timing is None or timing.median_s is None or timing.p95_s is None:
         return "no turns"
-    return f"{timing.median_s:.2f} s, p95 {timing.p95_s:.2f} (n={timing.turns})"
+    return f"{1000 * timing.median_s:,.0f} ms, p95 {1000 * timing.p95_s:,.0f} (n={timing.turns})"
 
 
 def stage_words(stage: str, model: str) -> str:

@@ -7,9 +7,9 @@ from pinecall_tui.core.errors import Problem, Unreachable
 from pinecall_tui.core.text import clean
 from pinecall_tui.models.ship_status import ShipStatus
 from pinecall_tui.screens.frame.context import AppContext, catching, in_thread
-from pinecall_tui.views.ship import state_words
+from pinecall_tui.views.ship import finding_span, state_words
 
-_NOTICE_S = 60
+_NOTICE_S = 30
 
 
 class AutoShip:
@@ -29,19 +29,27 @@ class AutoShip:
         context.tasks.append(_doing(agent))
         context.reload()
 
-        def end(words: str) -> None:
+        def give_up(reason: object) -> None:
             if self._stops.get(agent) is stopped:
                 self.switch_off(agent)
-                context.app.notify(clean(words), timeout=_NOTICE_S, markup=False)
+                words = clean(f"Auto is off: the canary of {agent} needs you. {reason}")
+                context.app.notify(words, severity="warning", timeout=_NOTICE_S, markup=False)
             context.reload()
 
-        def give_up(problem: Problem) -> None:
-            end(f"Auto is off for {agent}. {problem}")
+        def end(found: ShipStatus) -> None:
+            if found.has_canary:
+                give_up(found.reason)
+                return
+            if self._stops.get(agent) is stopped:
+                self.switch_off(agent)
+            mark, role = finding_span(found.verdict)
+            context.say(f"{agent}: {mark}. {state_words(found)}.", role)
+            context.reload()
 
         in_thread(
             context.app,
             lambda: watch(context.session, seen, self._report, auto=True, stopped=stopped),
-            lambda found: end(_result_words(found)),
+            end,
             catching(Problem, give_up),
         )
 
@@ -61,9 +69,3 @@ class AutoShip:
 
 def _doing(agent: str) -> str:
     return f"Watching the canary of {agent}, to promote or stop it"
-
-
-def _result_words(found: ShipStatus) -> str:
-    if found.has_canary:
-        return f"Auto is off: the canary of {found.agent} needs you. {found.reason}"
-    return f"{found.agent}: {found.verdict}. {state_words(found)}."

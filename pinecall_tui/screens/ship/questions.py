@@ -73,7 +73,7 @@ def ask_to_start(context: AppContext, last: ShipStatus, group: Group | None, sou
         warnings = [warning_line(f"An earlier canary of these settings was worse. {last.reason}")]
         lines = paragraphs(
             warnings if again and last.verdict == WORSE else [],
-            views.plan_lines(plan, session.name_of),
+            views.plan_lines(plan, session.name_of, is_proof_first=True),
         )
         _confirm(context, views.start_question(plan), lines, "Start the canary", start)
 

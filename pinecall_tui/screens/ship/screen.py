@@ -12,7 +12,6 @@ from pinecall_tui.models.rollout import Phase
 from pinecall_tui.models.settings import PRODUCTION
 from pinecall_tui.models.ship_next import Move, NextMove, next_move
 from pinecall_tui.models.ship_status import ShipStatus
-from pinecall_tui.models.ship_verdict import JudgeCounts
 from pinecall_tui.models.targets import CallsTarget, GroupTarget, ShipTarget, VersionTarget
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.frame.action_buttons import ActionButtons
@@ -25,8 +24,9 @@ from pinecall_tui.store.settings import cached_settings
 from pinecall_tui.store.ship import cached_status
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
-from pinecall_tui.views import ship_board
+from pinecall_tui.views import ship_board, ship_judges
 from pinecall_tui.views.lines import Line, line
+from pinecall_tui.views.ship_judges import JudgeRow
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page, rows_of
 from pinecall_tui.widgets.table import Table
@@ -42,12 +42,20 @@ _BUTTONS = {
     "deployed": "Deployed",
 }
 _FRAME_ROWS = 2
+# The bars, the summary, the table's frame, and the latency.
+_OTHER_ROWS = 22
+_TALL_FROM = 40
+
+
+class JudgeTable(Table[JudgeRow]):
+    BINDINGS = [bind("ship.open", "enter", "Open the judge's broken calls", footer="broken calls")]
 
 
 class ShipScreen(Frame):
     DEFAULT_CSS = """
     ShipScreen #summary { max-height: 50%; }
-    ShipScreen #judges { max-height: 50%; }
+    ShipScreen #judges { max-height: 65%; }
+    ShipScreen.-short #judges { max-height: 45%; }
     ShipScreen #change { min-height: 3; }
     """
     BINDINGS = [
@@ -58,7 +66,6 @@ class ShipScreen(Frame):
         bind("ship.promote", "P", "Give the candidate to every call"),
         bind("ship.stop", "x", "Take the candidate away"),
         bind("ship.deployed", "D", "Mark a fix in the code as deployed"),
-        bind("ship.calls", "enter", "Open the judge's broken calls", footer="broken calls"),
         bind(
             "ship.close", "escape", "Back; the canary keeps running", footer="back", action="back"
         ),
@@ -69,7 +76,7 @@ class ShipScreen(Frame):
         super().__init__(context)
         self.target, self.agent = target, target.agent
         self.summary, self.page = Page(id="summary"), Page(id="change")
-        self.table = Table[JudgeCounts](on_open=self._open_calls, id="judges")
+        self.table = JudgeTable(on_open=self._open_calls, id="judges")
         self._labels = dict(_BUTTONS)
         self.buttons = ActionButtons(self._labels, width=12)
         self.auto = context.shared(AutoShip)
@@ -98,7 +105,7 @@ class ShipScreen(Frame):
         yield Vertical(self.summary, self.table, self.page, self.buttons)
 
     @property
-    def first_pane(self) -> Page | Table[JudgeCounts]:
+    def first_pane(self) -> Page | JudgeTable:
         return self.table if self.table.display else self.summary
 
     def on_mount(self) -> None:
@@ -108,6 +115,7 @@ class ShipScreen(Frame):
         self.context.with_sync(lambda live: live.drop(self._pull_name))
 
     def on_resize(self) -> None:
+        self.set_class(self.size.height < _TALL_FROM, "-short")
         self.call_after_refresh(attempt, self.app, self.reload)
 
     def _pull(self, _: SyncContext) -> bool:
@@ -168,16 +176,16 @@ class ShipScreen(Frame):
 
     def _show_judges(self) -> None:
         status = self.status
-        rows = ship_board.judge_rows(status) if status else []
+        rows = ship_judges.judge_rows(status, self.size.height - _OTHER_ROWS) if status else []
         if self.table.display != bool(rows):
             self.table.display = bool(rows)
             self.set_focus(self.first_pane)
-        columns = ship_board.judge_columns(status, self.size.width - 4) if status and rows else []
-        self.table.show_rows(rows, columns, lambda row: row.judge)
-        self.table.styles.height = len(rows) + _FRAME_ROWS + 1
-        if status:
+        if status and rows:
+            columns = ship_judges.judge_columns(status, rows, self.size.width - 4)
+            self.table.show_rows(rows, columns, lambda row: row.id)
+            self.table.styles.height = len(rows) + _FRAME_ROWS + 1
             self.table.set_title(ship_board.calls_words(status))
-            self.table.set_caption(*ship_board.bar_legend(status))
+            self.table.set_caption(*ship_judges.bar_legend(status, rows))
 
     def paint_bars(self) -> None:
         super().paint_bars()
@@ -186,12 +194,10 @@ class ShipScreen(Frame):
         self.buttons.follow(self, self.next.move if self.next and not is_auto else "")
 
     def why_not(self, action: str) -> str | None:
-        if action not in (*_BUTTONS, "next_step", "calls"):
+        if action not in (*_BUTTONS, "next_step"):
             return None
         if (status := self.status) is None or self.next is None:
             return self._why_no_status()
-        if action == "calls":
-            return None if self.table.selected else "No call has been judged yet."
         if action == "next_step":
             return self._why_no_step(self.next)
         if action == "watch" and self.auto.is_on(self.agent):
@@ -252,12 +258,9 @@ class ShipScreen(Frame):
     def action_deployed(self) -> None:
         questions.ask_when_deployed(self.context, self.agent, self.group)
 
-    def action_calls(self) -> None:
-        self._open_calls()
-
     def _open_calls(self) -> None:
         if row := self.table.selected:
-            search = ship_board.calls_search(self.seen, row.judge)
+            search = ship_judges.calls_search(self.seen, row)
             self.context.open(CallsTarget(search, PRODUCTION, self.agent))
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from pinecall_tui.models.ship_verdict import JudgeCounts
 from pinecall_tui.models.two_rates import Count
-from pinecall_tui.views.ship_board import interval_bar
+from pinecall_tui.views.ship_judges import interval_bar
 
 
 @pytest.mark.parametrize(
