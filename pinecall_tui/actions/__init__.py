@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         simulations,
         specs,
         stalls,
+        today,
         write_through,
     )
 else:

@@ -6,6 +6,7 @@ from functools import partial
 from pinecall_tui import sync
 from pinecall_tui.actions.leftovers import finish_leftovers
 from pinecall_tui.actions.session import Session
+from pinecall_tui.actions.today.refresh import save_headline
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.core import paths
@@ -30,6 +31,7 @@ def run(args: argparse.Namespace) -> int:
         for sentence in finish_leftovers(session):
             output.warn(sentence)
         report = sync.full_pass.run_full_pass(session.sync_context, partial(_agrees, args, session))
+        save_headline(session)
         stopped = [
             decision for decision in outbox.decisions(session.store) if not decision.is_unsent
         ]

@@ -15,6 +15,7 @@ class Verb(NamedTuple):
 
 
 VERBS = (
+    Verb("today", "today", "show what happened in production, and what needs you"),
     Verb("cases", "cases.command", "list, search, approve and dismiss calls that broke a judge"),
     Verb("prove", "prove", "show that a fix works, and that it breaks nothing else"),
     Verb("ship", "ship.command", "try a change on a share of real calls, then promote or stop it"),

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
         settings,
         simulations,
         stream,
+        today,
     )
 else:
     __getattr__ = lazy_modules(__name__)

@@ -33,6 +33,10 @@ class Rate:
         return Fraction(100 * self.held, self.settled)
 
     @property
+    def share(self) -> float:
+        return self.held / self.settled
+
+    @property
     def interval(self) -> tuple[float, float]:
         low, high = wilson_interval(self.held, self.settled)
         return 100 * low, 100 * high

@@ -210,6 +210,11 @@ def cases_since(store: Store, agent: str, moment: float, *, mentioning: str) -> 
     return _cases(store, clause, int(moment * 1e6), agent, json.dumps(mentioning), _ROWS_A_READ)
 
 
+def all_cases_since(store: Store, agent: str, moment: float) -> list[Case]:
+    """Newest first."""
+    return _cases(store, "seq >= ? and agent = ? order by seq desc", int(moment * 1e6), agent)
+
+
 def waiting_by_group(store: Store) -> dict[str, set[str]]:
     sql = "select group_id, id from cases where status = ? and group_id is not null"
     waiting: dict[str, set[str]] = {}

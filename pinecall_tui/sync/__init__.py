@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         settings,
         ship,
         stranded,
+        today,
         whole_list,
     )
 else:

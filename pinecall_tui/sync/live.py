@@ -84,14 +84,19 @@ class LiveSync:
         self._reads.add("calls", self._guarded(self._read_waiting_calls))
         self._bulk.add("whole list", self._guarded(self._try_whole_list))
 
-    def keep_fresh(self, name: str, step: Step, every_s: float | None) -> None:
-        """Run a step now, then every so often or when nudged, until `drop`."""
+    def keep_fresh(
+        self, name: str, step: Step, every_s: float | None, *, is_bulk: bool = False
+    ) -> None:
+        """Run a step now, then every so often or when nudged, until `drop`.
+
+        A bulk step follows the whole list of cases, and delays nothing that a screen waits for.
+        """
 
         def work() -> float | None:
             self._report(pull.unless_refused(lambda: step(self.context)))
             return every_s
 
-        self._reads.add(name, self._guarded(work))
+        (self._bulk if is_bulk else self._reads).add(name, self._guarded(work))
 
     def drop(self, name: str) -> None:
         self._reads.remove(name)

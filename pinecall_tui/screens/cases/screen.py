@@ -28,6 +28,7 @@ from pinecall_tui.screens.cases.not_kept_tab import NotKeptTab
 from pinecall_tui.screens.cases.preview import fetch_call, show_case
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.screens.today.banner import TodayBanner
 from pinecall_tui.store import documents
 from pinecall_tui.sync import events
 from pinecall_tui.views.cases.rows import LEGEND, empty_list_lines
@@ -88,11 +89,15 @@ class CasesScreen(Frame):
         self.not_kept = NotKeptTab(context, self.rows, self.page)
         self.table = CaseTable(context, self.rows, self.cursor, self._replays_changed)
         self.replays = self.table.replays
+        self.banner = TodayBanner(context)
         self.filter = Query()
         self._bad_filter: str | None = None
         # The name of a case to open on, as soon as the cache has it.
         self.case_to_open: str | None = None
         self._has_not_kept_tab = False
+
+    def compose_banner(self) -> ComposeResult:
+        yield self.banner
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -116,6 +121,7 @@ class CasesScreen(Frame):
     def reload(self) -> None:
         self.replays.refresh()
         self.table.unseen.refresh()
+        self.banner.reload()
         if self.case_to_open:
             self._open_by_name(self.case_to_open)
         if self.status:

@@ -14,6 +14,7 @@ class MainScreen(NamedTuple):
 
 
 MAIN_SCREENS = (
+    MainScreen("0", "today"),
     MainScreen("1", "cases"),
     MainScreen("2", "groups"),
     MainScreen("3", "goldens"),

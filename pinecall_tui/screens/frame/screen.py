@@ -109,6 +109,10 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         """With the classes `list` and `detail`, two panes stack or sit side by side."""
         raise NotImplementedError
 
+    def compose_banner(self) -> ComposeResult:
+        """Rows above the panes."""
+        return ()
+
     def reload(self) -> None:
         """Show the store as it is now. It runs on every change, so it keeps the user's place."""
 
@@ -173,6 +177,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
     def compose(self) -> ComposeResult:
         yield self._bars["status"]
         yield self._bars["screens"]
+        yield from self.compose_banner()
         yield Container(*self.compose_panes(), id="panes")
         yield self._bars["message"]
         yield self._bars["footer"]

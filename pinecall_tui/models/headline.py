@@ -1,0 +1,34 @@
+"""Today in a few words, worked out ahead so that the first frame only has to read them."""
+
+from typing import NamedTuple
+
+from pinecall_tui.core.text import Json
+from pinecall_tui.models.identity import PRODUCTION, SANDBOX, Identity
+
+
+def today_env(identity: Identity) -> str:
+    """Today is about production, wherever the key may read it."""
+    return SANDBOX if identity.barred_from(PRODUCTION) else PRODUCTION
+
+
+class Phrase(NamedTuple):
+    kind: str
+    is_urgent: bool
+    # None when it is about every agent.
+    agent: str | None
+    words: str
+
+
+class Headline(NamedTuple):
+    env: str
+    # The worst first.
+    phrases: list[Phrase]
+    # The agents with verdicts this week. Of the others, "quiet" would claim too much.
+    judged: list[str]
+
+    @classmethod
+    def from_json(cls, kept: Json) -> "Headline":
+        return cls(kept["env"], [Phrase(*phrase) for phrase in kept["phrases"]], kept["judged"])
+
+    def to_json(self) -> Json:
+        return self._asdict() | {"phrases": [list(phrase) for phrase in self.phrases]}

@@ -1,0 +1,1 @@
+"""What happened, and what needs the user."""

@@ -1,0 +1,56 @@
+"""Today, and its line above Cases."""
+
+import asyncio
+
+from pinecall_tui.screens.calls.call_screen import CallScreen
+from tests.support import lines
+from tests.support.made_days import make_grounded_fall
+from tests.support.pilot import open_app
+
+
+async def test_a_fall_shows_with_no_key_and_a_broken_call_is_three_keys_away(org, proxy):
+    broken = make_grounded_fall(org)
+    async with open_app(org, url=proxy.url, size=(80, 24)) as user:
+        await user.sees("Production: grounded ▼86", "0 opens")
+        await user.press("0")
+        await user.sees("100% → 14%", "with v1", "CALLS HELD LATENCY SPEND")
+        await user.press("enter")
+        await user.sees("judge:grounded", "✗ broke")
+        await user.press("enter")
+        await user.until(lambda: getattr(user.app.focused, "call", None))
+        assert user.app.focused.call.id in broken
+
+    proxy.go_offline()
+    async with open_app(org, url=proxy.url, size=(160, 48), ready="○ offline") as user:
+        await user.sees("Production: grounded ▼86")
+        await user.press("0")
+        await user.sees("offline: as read just now", "v1 went live", "▲ v1", "Every judge of")
+        await user.press("j")
+        await user.sees("free_slots failed 1 of 1 run", "the agenda has no Sunday")
+        await user.press("enter")
+        assert isinstance(user.app.screen, CallScreen)
+        await user.press("escape", "j")
+        await user.sees("1 group to diagnose", "Next step: diagnose")
+        await user.press("enter")
+        await user.sees("[2 Groups]")
+        await user.press("escape")
+        await user.sees("[0 Today]", "Next step: diagnose")
+
+
+async def test_a_call_reaches_the_line_while_the_app_is_open(org, monkeypatch):
+    monkeypatch.setattr("pinecall_tui.actions.today.refresh.BUSY_S", 0)
+    monkeypatch.setattr("pinecall_tui.screens.today.banner._STEP_S", 0.1)
+    await asyncio.to_thread(org.chat, *lines.HOLDS)
+    async with open_app(org) as user:
+        await user.sees("Production: quiet")
+        await asyncio.to_thread(org.chat, lines.TOOL_FAILS)
+        await user.sees("Production: free_slots failed")
+
+
+async def test_a_key_without_production_is_told_what_it_cannot_see(shared_org):
+    async with open_app(shared_org, key=shared_org.qa, size=(80, 24)) as user:
+        await user.sees("no production access")
+        await user.press("0")
+        await user.sees("Production left 6 cases", "cannot see production's calls")
+        await user.press("enter")
+        await user.sees("[1 Cases]", "env:production")
