@@ -19,7 +19,7 @@ async def test_the_output_screen_says_how_to_start_an_agent(shared_org, snapshot
     async with open_app(shared_org) as user:
         await user.press("L")
         await user.sees("The app has started no agent yet")
-        assert user.still().split("\n")[3:7] == snapshot
+        assert user.still().split("\n")[2:6] == snapshot
 
 
 async def test_a_case_goes_from_red_to_green_on_the_projects_agent(org, project):

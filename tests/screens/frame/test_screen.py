@@ -24,7 +24,7 @@ async def open_offline():
 async def test_the_main_screens_look_as_they_did(shared_org, ageless, snapshot, size):
     async with open_app(shared_org, size=size) as user:
         await user.press("j")
-        await user.sees("▶ tool book_visit", "Nightly 1")
+        await user.sees("▶ tool book_visit", "Nightly 1", "Production:")
         assert user.still() == snapshot(name="cases")
         await user.press("2")
         await user.sees("Approve all", "not diagnosed")
