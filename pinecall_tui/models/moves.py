@@ -1,7 +1,7 @@
 """Which judges' held rates have moved beyond chance, since which day, and with which version.
 
 Each judge's last day, three days and week are set against the rest of its month with Fisher's
-exact test. All the judges, agents and windows share one error rate.
+exact test. All the judges, agents, windows and looks share one error rate.
 """
 
 import functools
@@ -21,6 +21,8 @@ from pinecall_tui.models.wire.insights import Day
 WINDOWS = (1, 3, 7)
 # With thousands of calls, a change too small to act on is beyond chance too.
 LEAST_POINTS = 2
+# Today is looked at all day. Those looks share most of their calls, and count as about this many.
+_LOOKS = 5
 _LONGEST_MOVE_DAYS = 14
 # A first day whose log likelihood is this near the best one's may be the true one.
 _PLAUSIBLE_WITHIN = 2.0
@@ -80,7 +82,7 @@ def find_moves(
     for agent, judge in judges:
         days = months[agent]
         counts = daily_counts(days, judge)
-        if split := _latest_split(counts, ERROR_RATE / (len(judges) * len(WINDOWS))):
+        if split := _latest_split(counts, ERROR_RATE / (len(judges) * len(WINDOWS) * _LOOKS)):
             # A version that was saved late in a day shows from the next.
             near = {days[at]["day"] for at in (split.plausible.start - 1, *split.plausible)}
             saved = (v for v in versions.get(agent, ()) if day_of(v.set_at) in near)

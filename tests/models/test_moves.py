@@ -35,7 +35,7 @@ def test_a_sudden_fall_shows_today_although_the_week_looks_well():
 
 
 def test_more_judges_take_more_evidence():
-    counts = [(95, 100)] * 29 + [(4, 7)]
+    counts = [(95, 100)] * 29 + [(3, 6)]
     assert moves(counts) and not moves(counts, others=9)
 
 
