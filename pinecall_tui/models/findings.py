@@ -301,8 +301,13 @@ class Quiet(Finding):
 
     KIND = "quiet"
     calls: int
-    is_judged: bool
+    # The share of their verdicts that held. None when there were none.
+    held: float | None
     has_work: bool
+
+    @property
+    def is_judged(self) -> bool:
+        return self.held is not None
 
     def target(self, env: str) -> targets.Target | None:
         return targets.CallsTarget("", env)

@@ -24,6 +24,7 @@ from pinecall_tui.models.findings import (
     SlowTurn,
     ToolFails,
 )
+from pinecall_tui.models.headline import share_held
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.monitors import Monitor
 from pinecall_tui.models.moves import Move, day_of
@@ -62,10 +63,10 @@ class Today:
         if read_at is not None and not any(finding.is_trouble for finding in ordered):
             calls = sum(agent.calls for agent in agents)
             has_work = any(finding.level == Level.TODO for finding in ordered)
-            is_judged = any(agent.is_judged for agent in agents)
+            held = share_held(agent.verdicts for agent in agents)
             # An empty sandbox is no news.
-            if is_judged or env == PRODUCTION:
-                ordered.insert(0, Quiet(None, calls, is_judged, has_work))
+            if held is not None or env == PRODUCTION:
+                ordered.insert(0, Quiet(None, calls, held, has_work))
         # The agents in trouble first, the worst one's at the top; then the busiest.
         troubled = [finding.agent for finding in ordered if finding.is_trouble]
 

@@ -46,8 +46,10 @@ class AgentTrends:
         return any(day["calls"] for day in self.days[-2 * WINDOW_DAYS :])
 
     @property
-    def is_judged(self) -> bool:
-        return bool(judge_tallies(self.week))
+    def verdicts(self) -> tuple[int, int]:
+        """This week's that held, and all of them."""
+        tallies = judge_tallies(self.week).values()
+        return sum(held for held, _ in tallies), sum(judged for _, judged in tallies)
 
     @property
     def trends(self) -> dict[str, Trend]:

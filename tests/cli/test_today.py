@@ -40,7 +40,7 @@ def test_a_quiet_day_says_so_once_there_are_verdicts(org, cli):
     assert "No calls in production this week" in cli("today").out
     org.chat(*lines.HOLDS)
     wait_until_counted(org, 1)
-    assert "A quiet day in production: 1 call this week, and nothing needs you" in cli("today").out
+    assert "A quiet day, and nothing needs you: 1 call this week, 100% held" in cli("today").out
     assert "Did you mean front-desk?" in cli("today", "--agent", "frontdesk").err
 
 

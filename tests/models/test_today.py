@@ -60,7 +60,7 @@ def test_the_worst_comes_first():
 
 def test_only_verdicts_that_were_read_make_a_day_quiet():
     quiet = Today.of("production", 1, [DESK], [tool((2, 1000))])
-    assert quiet.is_quiet and quiet.findings[0] == Quiet(None, 140, True, False)
+    assert quiet.is_quiet and quiet.findings[0] == Quiet(None, 140, 0.75, False)
     assert not Today.of("production", None, [DESK], []).is_quiet
     unjudged = AgentTrends("desk", [day | {"judges": []} for day in DESK.days])
     assert not Today.of("production", 1, [unjudged], []).is_quiet

@@ -3,7 +3,7 @@
 import time
 
 from pinecall_tui.core.text import age, count
-from pinecall_tui.models.headline import Headline, Phrase
+from pinecall_tui.models.headline import Headline, Phrase, share_held
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.views.lines import Span
 
@@ -11,6 +11,11 @@ _DAY_S = 86_400
 # Live sync reads it again well within this.
 STALE_AFTER_S = 1800
 _COUNTED = {"monitor": "fired", "tool": "failed"}
+
+
+def whole_percent(rate: float) -> int:
+    """One broken verdict in many must not be rounded away."""
+    return min(round(100 * rate), 100 - (rate < 1))
 
 
 def moment_words(moment: float) -> str:
@@ -45,8 +50,10 @@ def headline_parts(
     if headline.env != PRODUCTION:
         said.append(("no production access", "muted"))
     elif not said:
-        is_judged = agent in headline.judged if agent else bool(headline.judged)
-        said = [("quiet", "good") if is_judged else ("no call was judged this week", "muted")]
+        held = share_held(pair for name, pair in headline.verdicts.items() if agent in (None, name))
+        said = [("no call was judged this week", "muted")]
+        if held is not None:
+            said = [("quiet", "good"), (f"{whole_percent(held)}% held this week", "plain")]
     return [(f"{label}:", "strong"), *said, *news]
 
 

@@ -7,7 +7,7 @@ from pinecall_tui.models.moves import Move, daily_counts
 from pinecall_tui.models.trends import AgentTrends
 from pinecall_tui.views.lines import Line, Role, Span, fit, line, width_of
 from pinecall_tui.views.today.bars import Bars
-from pinecall_tui.views.today.trends import whole_percent
+from pinecall_tui.views.today.headline import whole_percent
 
 _WIDEST_NAME = 20
 _NUMBERS = "  THIS WEEK     BEFORE    "

@@ -20,8 +20,8 @@ from pinecall_tui.views.lines import Role, Span, fit, line, width_of
 from pinecall_tui.views.monitors import value_words
 from pinecall_tui.views.runs.marks import run_span
 from pinecall_tui.views.today.bars import short_day
-from pinecall_tui.views.today.headline import new_cases_words
-from pinecall_tui.views.today.trends import trends_json, whole_percent
+from pinecall_tui.views.today.headline import new_cases_words, whole_percent
+from pinecall_tui.views.today.trends import trends_json
 
 _MARKS: dict[Level, Span] = {
     Level.URGENT: ("✗", "bad"),
@@ -159,10 +159,11 @@ def _quiet_words(quiet: kinds.Quiet, env: str) -> tuple[str, str]:
     place, calls = "production" if env == PRODUCTION else "your sandbox", count(quiet.calls, "call")
     if not quiet.calls:
         return f"No calls in {place} this week", ""
-    if not quiet.is_judged:
+    if quiet.held is None:
         return f"No verdicts in {place} this week", f", of {calls}"
-    rest = "" if quiet.has_work else ", and nothing needs you"
-    return f"A quiet day in {place}", f": {calls} this week{rest}"
+    lead = "A quiet day" + " in your sandbox" * (env != PRODUCTION)
+    week = f"{calls} this week, {whole_percent(quiet.held)}% held"
+    return lead + ", and nothing needs you" * (not quiet.has_work), f": {week}"
 
 
 def headline_of(today: Today) -> Headline:
@@ -183,8 +184,8 @@ def headline_of(today: Today) -> Headline:
         return Phrase(finding.KIND, finding.level == Level.URGENT, finding.agent, words)
 
     shown = (f for f in today.findings if f.is_trouble or isinstance(f, kinds.CanaryOut))
-    judged = [agent.agent for agent in today.agents if agent.is_judged]
-    return Headline(today.env, list(map(phrase, shown)), sorted(judged))
+    verdicts = {agent.agent: list(agent.verdicts) for agent in today.agents}
+    return Headline(today.env, list(map(phrase, shown)), verdicts)
 
 
 def today_json(today: Today) -> Json:

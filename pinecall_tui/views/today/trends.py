@@ -11,6 +11,7 @@ from pinecall_tui.models.trends import MODEL_WAIT, AgentTrends, Trend
 from pinecall_tui.views.lines import Span, fit, width_of
 from pinecall_tui.views.monitors import value_words
 from pinecall_tui.views.today.bars import Bars
+from pinecall_tui.views.today.headline import whole_percent
 
 TRENDS_TITLE = "The last 7 days, against the 7 before"
 _TITLES = ("CALLS", "HELD", "LATENCY", "SPEND")
@@ -64,11 +65,6 @@ def _bars(trend: Trend, *, has_fallen: bool) -> Bars:
     lowest = min((value for value in trend.daily if value is not None), default=0)
     least = max(math.floor(10 * (lowest - _UNDER_LOWEST)) / 10, 0)
     return Bars(trend.daily, since, "bad" if has_fallen else "accent", least, most=1)
-
-
-def whole_percent(rate: float) -> int:
-    """One broken verdict in many must not be rounded away."""
-    return min(round(100 * rate), 100 - (rate < 1))
 
 
 def number_words(metric: str, value: float) -> str:

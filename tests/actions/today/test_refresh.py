@@ -30,7 +30,7 @@ def test_it_reads_for_a_call_and_otherwise_seldom_and_writes_only_news(org, prox
     kept = Kept(org, proxy)
     store = kept.session.store
     kept.requests_after(0)
-    assert cached_headline(store).judged == ["front-desk"]
+    assert list(cached_headline(store).verdicts) == ["front-desk"]
 
     written = store.cache.stamp()
     assert kept.requests_after(IDLE_S - 1) == []
