@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         doctor,
         drift,
         filter_names,
+        goldens,
         groups,
         judges,
         leftovers,

@@ -14,7 +14,7 @@ from pinecall_tui.models.wire.log import Entry
 _HANG_UP = "end_call"
 _LOOKUPS = ("recall", "search")
 # The library's judges that pass any golden unasked, each with the calls that it is for.
-_ONLY_FOR = {"expected-outcome": "simulations", "identified": "outbound calls"}
+ONLY_FOR = {"expected-outcome": "simulations", "identified": "outbound calls"}
 _CONSENT = "consent"
 # From this likeness on, a name is taken for a typo and not for another tool's.
 _TYPO = 0.85
@@ -128,8 +128,8 @@ def _judge_faults(name: str, parts: AgentParts) -> Iterator[Fault]:
         yield replace(unknown, may_be_removed=False)
     elif judge.answer != "verdict":
         yield Fault(f"{place}, which answers with a {judge.answer} and so never breaks", step)
-    elif judge.owner == LIBRARY and name in _ONLY_FOR:
-        yield Fault(f"{place}, which judges only {_ONLY_FOR[name]} and passes any golden", step)
+    elif judge.owner == LIBRARY and name in ONLY_FOR:
+        yield Fault(f"{place}, which judges only {ONLY_FOR[name]} and passes any golden", step)
     elif name == _CONSENT and not parts.irreversible_tools:
         yield Fault(
             f"{place}, which cannot break, since {parts.agent} declares no tool irreversible",

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from pinecall_tui.models.preflight import faults_in_itself
 from pinecall_tui.project import shapes
 from pinecall_tui.project.layout import NOT_GOLDENS
 from pinecall_tui.project.named_tests import Kind, read_named, refuse_shared_names
-from pinecall_tui.project.spelling import normalize_phrases
+from pinecall_tui.project.spelling import normalize_phrases, with_accents_joined
 from pinecall_tui.project.walk import NOT_TESTS, files_below
 
 # In JSON that may be damaged, or in YAML.
@@ -88,6 +89,11 @@ def read_golden_file(path: Path) -> list[FiledGolden]:
     if faults:
         raise Problems(faults)
     return filed
+
+
+def checked_golden(golden: Json, where: str) -> FiledGolden:
+    """As it would be read from a file. `where` starts each error."""
+    return _checked(Path(), with_accents_joined(deepcopy(golden)), where)
 
 
 def _checked(path: Path, golden: Json, where: str) -> FiledGolden:

@@ -10,14 +10,14 @@ from pinecall_tui.actions.calls.find import cached_or_pulled
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.text import Json, compact
-from pinecall_tui.models.calls import CALLER, TOOL, Call
 from pinecall_tui.models.cases import APPROVED, Case, checks_nothing
 from pinecall_tui.models.forgotten import FORGOTTEN
 from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.suggest import CONSENT as CONSENT
+from pinecall_tui.models.suggest import unconsented_tools
 from pinecall_tui.project.goldens import FiledGolden, read_goldens
 from pinecall_tui.project.layout import Project
 
-CONSENT = "consent"
 REPAIR_NOTICE = (
     "repaired: the gateway saves consent cases with no checks, so we add the consent check "
     "when we play it. Other clients check nothing until it is pulled."
@@ -92,21 +92,6 @@ def of_case(session: Session, case: Case) -> Playable:
         return Playable(golden, case=case)
     expect = expect | {"judges": [*(expect.get("judges") or ()), CONSENT]}
     call = case.source_call and cached_or_pulled(session, case.source_call, case.source_env)
-    if call and (forbidden := _unconsented_tools(call)):
+    if call and (forbidden := unconsented_tools(call)):
         expect["not_tools"] = forbidden
     return Playable(golden | {"expect": expect}, case=case, is_repaired=True)
-
-
-def _unconsented_tools(call: Call) -> list[str]:
-    """The tool that the judge means, if it ran on the caller's last line and nowhere else.
-
-    Had the caller spoken after it, a later line might be the yes that allows it.
-    """
-    last_line = max((moment.seq for moment in call.moments if moment.kind == CALLER), default=0)
-    tools = [moment for moment in call.moments if moment.kind == TOOL]
-    cited, reasons = call.cited([CONSENT]), [j.reason for j in call.judgments if j.judge == CONSENT]
-    names = {str(tool.data.get("name")) for tool in tools if tool.seq in cited}
-    # A cited turn brings all of its tools, harmless ones too.
-    named = [name for name in names if any(name in reason for reason in reasons)]
-    earlier = {tool.data.get("name") for tool in tools if tool.seq < last_line}
-    return [name for name in named if name not in earlier] if len(named) == 1 else []

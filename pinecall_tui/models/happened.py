@@ -1,0 +1,61 @@
+"""A call, cut into the turns that a golden made of it has."""
+
+from dataclasses import dataclass, field
+
+from pinecall_tui.core.text import Json, compact
+from pinecall_tui.models.calls import Call
+from pinecall_tui.models.long_calls import turn_seqs
+from pinecall_tui.models.wire.log import Entry
+
+
+@dataclass(frozen=True)
+class ToolRun:
+    seq: int
+    name: str
+    arguments: Json
+
+
+@dataclass
+class PlayedTurn:
+    # As `golden_checks.inputs_of` gives it.
+    input: str
+    is_event: bool
+    tools: list[ToolRun] = field(default_factory=list)
+    replies: list[str] = field(default_factory=list)
+    # What its tools returned, as JSON.
+    results: list[str] = field(default_factory=list)
+    # False when tools ran side by side, or after a lookup, which a step would take for a tool.
+    has_fixed_order: bool = True
+
+
+def played_turns(call: Call) -> list[PlayedTurn]:
+    """Without the greeting, which a run leaves out, or what follows a supervisor's first move."""
+    starts, turns = set(turn_seqs(call)), list[PlayedTurn]()
+    is_steered = False
+    for entry in call.entries:
+        data = entry.get("data") or {}
+        is_steered |= entry["type"].startswith("supervisor.")
+        if entry["type"] == "turn.user" and entry["seq"] in starts:
+            turns.append(PlayedTurn(data["text"], is_event=False))
+        elif entry["type"] == "event.received" and entry["seq"] in starts:
+            turns.append(PlayedTurn(compact(data.get("name")), is_event=True))
+        elif turns and not is_steered:
+            _add(turns[-1], entry)
+    return turns
+
+
+def _add(turn: PlayedTurn, entry: Entry) -> None:
+    data = entry.get("data") or {}
+    match entry["type"]:
+        case "tool.call":
+            turn.has_fixed_order &= len(turn.tools) == len(turn.results)
+            name, arguments = str(data.get("name")), data.get("arguments") or {}
+            turn.tools.append(ToolRun(entry["seq"], name, arguments))
+        case "tool.result":
+            turn.results.append(compact(data.get("output")))
+        case "turn.agent" if text := (data.get("text") or "").strip():
+            turn.replies.append(text)
+        case "docs.sources":
+            turn.has_fixed_order = False
+        case "memory.ops" if any(op.get("op") == "recall" for op in data.get("ops") or ()):
+            turn.has_fixed_order = False

@@ -1,0 +1,10 @@
+"""The editor of goldens."""
+
+from typing import TYPE_CHECKING
+
+from pinecall_tui.core.lazy import lazy_modules
+
+if TYPE_CHECKING:
+    from pinecall_tui.screens.editor import start
+else:
+    __getattr__ = lazy_modules(__name__)
