@@ -29,6 +29,8 @@ class Column(Generic[T]):
     # In a narrow list, the column with the highest number goes first. 0 always stays.
     drop_order: int = 0
     min_width: int = 0
+    # False where a cell costs too much to work out for a row that is out of sight.
+    is_measured: bool = True
 
 
 class Sort(NamedTuple):
@@ -71,6 +73,7 @@ class Layout(Generic[T]):
 
     @staticmethod
     def _measure(column: Column[T], rows: Sequence[T]) -> int:
+        rows = rows if column.is_measured else ()
         widest = max((_span_width(cell_spans(column.cell(row))) for row in rows), default=0)
         if column.grows_from is None:
             widest = min(widest, column.max_width)

@@ -21,6 +21,7 @@ from pinecall_tui.views.runs import page, report
 from pinecall_tui.views.runs.junit import junit_text
 from pinecall_tui.views.runs.markdown_report import markdown_text
 from pinecall_tui.views.runs.results import run_results
+from pinecall_tui.views.runs.rows import ListedRun, result_spans
 from tests.support.made_logs import conversation, crash, error, made_call
 from tests.support.sessions import offline_session
 
@@ -123,7 +124,7 @@ def where_it_held(run):
         "JUnit": junit.find(".//failure") is None and junit.find(".//error") is None,
         "Markdown": markdown_text(results).startswith("## ✅"),
         "report": "\n✓ " in plain_text(report.run_lines(run)),
-        "screen's row": page.run_row(run, [], 80, 0)[0][0].startswith("✓"),
+        "screen's row": result_spans(ListedRun(run, run))[0][0].startswith("✓"),
         "screen's page": "✓" in plain_text(page.run_lines(run, [])),
     }
 

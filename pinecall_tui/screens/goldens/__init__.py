@@ -10,7 +10,9 @@ if TYPE_CHECKING:
         diff_screen,
         repeats_form,
         run_list,
+        run_pane,
         runner,
+        runs_tab,
         screen,
         start_dialog,
     )

@@ -15,6 +15,7 @@ from pinecall_tui.core.text import count
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.runs import AgentProcess, Run
 from pinecall_tui.screens.frame.context import AppContext, catching, post
+from pinecall_tui.sync import events
 from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.runs.marks import run_span
 from pinecall_tui.widgets.dialogs import Answer, Dialog
@@ -42,6 +43,11 @@ class RunStarter:
     @property
     def is_watching(self) -> bool:
         return not self._watch_stop.is_set()
+
+    def why_not_started(self) -> str | None:
+        if self._context.status.state == events.OFFLINE:
+            return "A run needs the gateway, and is never queued."
+        return self._context.session.identity.lacks("evals")
 
     def start(self, request: RunRequest, process: AgentProcess) -> None:
         self._once_allowed(request, process, lambda: self._start(request))

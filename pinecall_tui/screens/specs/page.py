@@ -1,23 +1,24 @@
 """What the Specs tab shows of one spec: its row, and its page."""
 
+from collections.abc import Callable
+
 from pinecall_tui.actions.specs.runner import SpecPlay
 from pinecall_tui.core.text import age, ago, count
 from pinecall_tui.models.specs import PLAYING, Spec, SpecResult
 from pinecall_tui.screens.specs.spec_list import Listed
+from pinecall_tui.views.columns import Column
 from pinecall_tui.views.lines import (
     Line,
     Span,
-    fit,
     labelled,
     line,
     paragraphs,
     warning_line,
-    width_of,
 )
 from pinecall_tui.views.specs.report import conversation_lines, spec_span
 
 ALSO_JUDGED = "The gateway judges each of these calls too, like any other."
-_STATE_WIDTH, _AGE_WIDTH, _WIDEST_NAME = 21, 4, 32
+_STATE_WIDTH = 16
 
 
 def _is_edited_since(entry: Listed, result: SpecResult) -> bool:
@@ -38,17 +39,32 @@ def _state_span(entry: Listed, play: SpecPlay | None) -> Span:
     return (f"{words}, edited", "muted") if _is_edited_since(entry, entry.last) else (words, role)
 
 
-def spec_row(entry: Listed, play: SpecPlay | None, width: int) -> list[Span]:
-    words, role = _state_span(entry, play)
-    when = age(entry.last.started_at) if entry.last and not (play or entry.problem) else ""
-    name_width = min(width - _STATE_WIDTH - _AGE_WIDTH - 1, _WIDEST_NAME)
-    row: list[Span] = [
-        (fit(entry.name, name_width) + " ", "plain" if entry.spec or entry.problem else "muted"),
-        (fit(words, _STATE_WIDTH), role),
-        (f"{when:>{_AGE_WIDTH}}", "muted"),
+def spec_columns(
+    play_of: Callable[[Listed], SpecPlay | None], *, with_agent: bool
+) -> list[Column[Listed]]:
+    def state(entry: Listed) -> Span:
+        return _state_span(entry, play_of(entry))
+
+    def name(entry: Listed) -> Span:
+        return (entry.name, "plain" if entry.spec or entry.problem else "muted")
+
+    def when(entry: Listed) -> Span:
+        last = None if play_of(entry) or entry.problem else entry.last
+        return (age(last.started_at) if last else "", "muted")
+
+    columns: list[Column[Listed]] = [
+        Column("spec", name, lambda entry: entry.name, grows_from=16),
+        Column("result", state, lambda entry: state(entry)[0], min_width=_STATE_WIDTH),
+        Column(
+            "agent",
+            lambda entry: (entry.agent or "", "muted"),
+            lambda entry: entry.agent,
+            16,
+            drop_order=1,
+        ),
+        Column("age", when, lambda entry: entry.last and -entry.last.started_at, is_number=True),
     ]
-    agent, room = f"  {entry.agent or ''}", width - sum(width_of(text) for text, _ in row)
-    return [*row, (agent, "muted")] if width_of(agent) <= room else row
+    return [column for column in columns if with_agent or column.title != "agent"]
 
 
 def spec_page(entry: Listed, result: SpecResult | None, file: str) -> list[Line]:

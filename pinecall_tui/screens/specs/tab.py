@@ -14,13 +14,13 @@ from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.specs import STOPPED, Spec, SpecResult, Tokens
 from pinecall_tui.screens.agents.start import with_process
 from pinecall_tui.screens.frame.context import AppContext, in_thread, post
-from pinecall_tui.screens.specs.page import ALSO_JUDGED, spec_page, spec_row
+from pinecall_tui.screens.specs.page import ALSO_JUDGED, spec_columns, spec_page
 from pinecall_tui.screens.specs.spec_list import Listed, read_project_specs, with_results
 from pinecall_tui.store.specs import spec_results
 from pinecall_tui.sync import events
 from pinecall_tui.views.lines import Line, Span, line
 from pinecall_tui.widgets.dialogs import Answer, Dialog
-from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.widgets.table import Table
 from pinecall_tui.widgets.turns import TurnPage
 
 _HANG_UP_S = 3
@@ -31,7 +31,7 @@ class SpecsTab:
     def __init__(self, context: AppContext) -> None:
         self._context, self._session = context, context.session
         self._root = context.session.project.root.resolve()
-        self.rows = RowList(self._moved, self._open, id="specs", classes="list")
+        self.rows: Table[Listed] = Table(self._moved, self._open, id="specs", classes="list")
         self.page = TurnPage(id="conversation", classes="detail")
         self.runner = SpecRunner(context.pool, on_change=context.reload_soon)
         context.at_stop(lambda: self.runner.close(_HANG_UP_S))
@@ -46,7 +46,7 @@ class SpecsTab:
 
     @property
     def selected(self) -> Listed | None:
-        return self.rows.at_cursor(self.listed)
+        return self.rows.selected
 
     def _play_of(self, entry: Listed) -> SpecPlay | None:
         return self.runner.play_of(entry.path, self._session.env)
@@ -73,7 +73,7 @@ class SpecsTab:
         in_thread(self._context.app, lambda: read_project_specs(self._root), take)
 
     def show(self, search: str) -> None:
-        selected, agent, self._search = self.selected, self._session.agent, search
+        agent, self._search = self._session.agent, search
         results = spec_results(self._context.store, self._session.env)
         found = [] if self._files is None else with_results(self._files, results)
         self.listed = [
@@ -81,13 +81,12 @@ class SpecsTab:
             for entry in found
             if (not agent or entry.agent in (agent, None)) and entry.matches(search)
         ]
-        paths = [entry.path for entry in self.listed]
-        cursor = paths.index(selected.path) if selected and selected.path in paths else 0
-        self.rows.show(len(paths), self._row, cursor=cursor, empty=self._empty_lines())
+        with_agent = len({entry.agent for entry in self.listed} - {None}) > 1
+        columns = spec_columns(self._play_of, with_agent=with_agent)
+        self.rows.show_rows(
+            self.listed, columns, lambda entry: entry.path, empty=self._empty_lines()
+        )
         self._preview()
-
-    def _row(self, index: int, width: int) -> list[Span]:
-        return spec_row(entry := self.listed[index], self._play_of(entry), width)
 
     def _empty_lines(self) -> list[Line]:
         if self._files is None:
@@ -170,6 +169,17 @@ class SpecsTab:
             for entry in self.listed
             if entry.spec and entry.last and not entry.last.has_passed
         ]
+
+    def copy(self) -> None:
+        if entry := self.selected:
+            self._context.copy(str(entry.path), "the spec's path")
+
+    def play_selected(self) -> None:
+        if entry := self.selected:
+            self.play([entry])
+
+    def play_broken(self) -> None:
+        self.play(self.failed)
 
     def play(self, wanted: Sequence[Listed]) -> None:
         """As the files are now, which may have been saved since they were listed."""

@@ -1,14 +1,14 @@
-"""A run as a row of a list, and the words beside its matrix: of the run, and of one cell."""
+"""The words beside a run's matrix: of the run, and of one cell."""
 
 from collections.abc import Sequence
 
-from pinecall_tui.core.text import age, ago, count, one_line
+from pinecall_tui.core.text import ago, count, one_line
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.plays import Play, Score
 from pinecall_tui.models.query import fold
 from pinecall_tui.models.run_summary import RunSummary
-from pinecall_tui.models.runs import RUNNING, SHRINK, Cell, Run
-from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
+from pinecall_tui.models.runs import Cell, Run
+from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 from pinecall_tui.views.runs.differences import model_lines
 from pinecall_tui.views.runs.marks import (
     cell_span,
@@ -25,7 +25,6 @@ _STILL_TO_COME = {
     Outcome.PLAYING: "It is being played now.",
     Outcome.QUEUED: "It waits for its turn.",
 }
-_VERDICT_WIDTH = 15
 
 
 def goldens_matching(run: Run | RunSummary, search: str) -> list[str]:
@@ -37,35 +36,6 @@ def goldens_matching(run: Run | RunSummary, search: str) -> list[str]:
         for (golden, model), cell in run.cells.items()
     )
     return list(dict.fromkeys(name for name, text in texts if all(w in text for w in words)))
-
-
-def run_row(run: RunSummary, changes: Sequence[Span], width: int, agent_width: int) -> list[Span]:
-    """With an `agent_width` of 0 the agent is not named."""
-    words, role = run_span(run)
-    spans: list[Span] = [(fit(words, _VERDICT_WIDTH) + " ", role)]
-    if agent_width:
-        spans.append((fit(run.agent, agent_width) + "  ", "plain"))
-    if run.purpose:
-        changes = [(f"{run.purpose}  ", "muted"), *changes]
-    room = width - 5 - sum(width_of(text) for text, _ in spans)
-    for text, role in changes:
-        if room > 0:
-            spans.append((text if width_of(text) <= room else fit(text, room), role))
-            room -= width_of(text)
-    return [*spans, (" " * max(room, 0) + f"{age(run.started_at):>5}", "muted")]
-
-
-def proof_row(runs: Sequence[RunSummary], width: int, *, is_open: bool) -> list[Span]:
-    """One row for the runs of a proof or a shrink, newest first."""
-    label = next(run.setup.proof.label for run in runs if run.setup and run.setup.proof)
-    going, done = ("shrinking", "shrink") if runs[0].purpose == SHRINK else ("proving", "proof")
-    kind = going if any(run.status == RUNNING for run in runs) else done
-    tail = f" {count(len(runs), 'run')}{age(runs[0].started_at):>5}"
-    return [
-        (fit(f"{'▾' if is_open else '▸'} {kind}", _VERDICT_WIDTH) + " ", "accent"),
-        (fit(label, width - _VERDICT_WIDTH - 1 - len(tail)), "plain"),
-        (tail, "muted"),
-    ]
 
 
 def run_lines(run: Run, changes: Sequence[Span]) -> list[Line]:

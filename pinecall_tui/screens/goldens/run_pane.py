@@ -1,0 +1,90 @@
+"""One run as a matrix of goldens by models, with notes on the run or on the cell in use."""
+
+from collections.abc import Callable, Sequence
+
+from textual.containers import Vertical
+
+from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.runs import RUNNING, Cell, Run
+from pinecall_tui.views.lines import Span
+from pinecall_tui.views.runs.marks import cell_span, column_figures, model_titles, played_on
+from pinecall_tui.views.runs.page import cell_lines, goldens_matching, run_lines
+from pinecall_tui.widgets.matrix import Grid, Matrix
+from pinecall_tui.widgets.page import Page
+
+_TOTALS = ("held", "latency", "cost")
+
+
+class RunPane(Vertical):
+    def __init__(self, on_open: Callable[[], object]) -> None:
+        self.matrix = Matrix(self._moved, on_open)
+        self.notes = Page(id="notes")
+        self.notes.can_focus = False
+        super().__init__(self.matrix, self.notes, id="run", classes="detail")
+        self._run: Run | None = None
+        self._changes: Sequence[Span] = ()
+        self._goldens: list[str] = []
+        # The golden and model that the user went to, kept from run to run.
+        self.place: tuple[str, str] | None = None
+
+    @property
+    def cell(self) -> Cell | None:
+        if (run := self._run) is None or not self._goldens:
+            return None
+        return _cell_at(run, self._goldens[self.matrix.row], run.models[self.matrix.column])
+
+    @property
+    def cell_in_use(self) -> Cell | None:
+        return self.cell if self.screen.focused is self.matrix else None
+
+    def show(self, run: Run | None, changes: Sequence[Span], search: str) -> None:
+        self._run, self._changes = run, changes
+        goldens = self._goldens = goldens_matching(run, search) if run else []
+        self.matrix.set_title(f"{run.agent} · {run.id}" if run else "")
+        self.matrix.set_caption((played_on(run) if run else "", "muted"))
+        if run is None:
+            self.matrix.show(Grid(), (0, 0))
+        else:
+            self.matrix.show(_grid_of(run, goldens), self._cursor_in(run))
+        self.show_notes()
+
+    def _cursor_in(self, run: Run) -> tuple[int, int]:
+        golden, model = self.place or ("", "")
+        return (
+            self._goldens.index(golden) if golden in self._goldens else 0,
+            run.models.index(model) if model in run.models else 0,
+        )
+
+    def _moved(self) -> None:
+        if cell := self.cell:
+            self.place = (cell.golden, cell.model)
+        self.show_notes()
+
+    def show_notes(self) -> None:
+        """Of the cell while the matrix is used, else of the run."""
+        run, cell = self._run, self.cell_in_use
+        self.screen.set_class(cell is not None, "-in-run")
+        # With no matrix to show, the notes are all that there is to read.
+        self.notes.styles.display = "block" if run and not run.cells else None
+        if run and cell:
+            self.notes.set_title(f"{cell.golden} · {cell.model}")
+            self.notes.show(cell_lines(run, cell, cell.play_to_show), (cell.golden, cell.model))
+        else:
+            self.notes.set_title("")
+            self.notes.show(run_lines(run, self._changes) if run else [], run and run.id)
+
+
+def _cell_at(run: Run, golden: str, model: str) -> Cell:
+    """Another client's run does not say what it has yet to play."""
+    missing = Outcome.QUEUED if run.status == RUNNING else Outcome.NOT_PLAYED
+    return run.cells.get((golden, model)) or Cell(golden, model, missing=missing)
+
+
+def _grid_of(run: Run, goldens: list[str]) -> Grid:
+    totals = zip(*(column_figures(run, model) for model in run.models), strict=True)
+    return Grid(
+        goldens,
+        model_titles(run.models),
+        lambda row, column: cell_span(_cell_at(run, goldens[row], run.models[column])),
+        list(zip(_TOTALS, totals, strict=False)),
+    )
