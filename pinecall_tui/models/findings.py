@@ -81,7 +81,8 @@ class JudgeMoved(Finding):
 
     def target(self, env: str) -> targets.Target | None:
         broke = f"judge:{self.move.judge} " * self.move.has_fallen
-        return targets.CallsTarget(f"{broke}since:{self.move.since}", env, self.agent)
+        # A bare date would be read on the user's clock, where that day may not have begun.
+        return targets.CallsTarget(f"{broke}since:{self.move.since}T00+00", env, self.agent)
 
 
 @dataclass(frozen=True)
@@ -290,9 +291,7 @@ class CanaryOut(Finding):
         return Level.WARNING if self.is_stuck else Level.TODO
 
     def target(self, env: str) -> targets.Target | None:
-        if fix := self.status.fix:
-            return targets.GroupTarget(fix.group_ids[0])
-        return targets.VersionTarget(self.status.agent, PRODUCTION, self.canary.version.number)
+        return targets.ShipTarget(self.status.agent)
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ def scan_newer(
     """The top of the list again. After more new calls than a step takes, the scan starts over."""
     edge = so_far.scan.settled_at if so_far.scan else 0
     top = replace(wanted, since=max(edge, wanted.since or 0))
-    step = _step(context, top, None, reads_logs=reads_logs)
+    step = _step(context, top, None, reads_logs=reads_logs, is_first=so_far.scan is None)
     if step.has_more or not (so_far.scan and edge):
         return _extended(CallList(), step)
     fresh = {row.id for row in step.looked_at}
@@ -73,8 +73,14 @@ def _settled_at(rows: list[CallRow]) -> float:
 
 
 def _step(
-    context: SyncContext, wanted: CallFilter, before: str | None, *, reads_logs: bool
+    context: SyncContext,
+    wanted: CallFilter,
+    before: str | None,
+    *,
+    reads_logs: bool,
+    is_first: bool = False,
 ) -> _Step:
+    """A search's first step ends soon after a match, since the user sees nothing until then."""
     gateway = context.gateway.in_env(wanted.env)
     narrowed = {"agent": wanted.agent, "channel": wanted.channel, "q": wanted.words}
     page = calls.list_calls(gateway, limit=calls.MOST_A_PAGE, before=before, **narrowed)
@@ -83,7 +89,8 @@ def _step(
     askable = [name for name in wanted.facts_needed if reads_logs or name == VERSION]
     answers: list[tuple[CallRow, bool | None]] = []
     for row in recent:
-        if len(learned) >= ASKS_A_STEP:
+        has_match = is_first and learned and any(passes for _, passes in answers)
+        if has_match or len(learned) >= ASKS_A_STEP:
             break
         for name in askable:
             if name not in facts[row.id] and wanted.passes(row, facts[row.id]) is None:

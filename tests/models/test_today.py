@@ -1,16 +1,20 @@
 """How bad each finding is, their order, and when a day is quiet."""
 
+import time
+
 import pytest
 
-from pinecall_tui.models.findings import Level, MonitorFired, Quiet, ToolFails
+from pinecall_tui.models.call_lists import parse_filter
+from pinecall_tui.models.findings import JudgeMoved, Level, MonitorFired, Quiet, ToolFails
 from pinecall_tui.models.monitors import Monitor
+from pinecall_tui.models.moves import day_of, find_moves
 from pinecall_tui.models.run_summary import RunSummary
 from pinecall_tui.models.today import Today, days_since_firing, filling_inboxes, last_nightly
 from pinecall_tui.models.trends import AgentTrends
-from tests.support.made_days import made_days
+from tests.support.made_days import DAY, made_days
 from tests.support.made_runs import made_run
 
-DESK = AgentTrends("desk", made_days(consent=[(10, 10)] * 7 + [(15, 20)] * 7))
+DESK = AgentTrends("desk", made_days(consent=[(10, 10)] * 7 + [(12, 20)] * 7))
 RULE = {"id": "m", "name": "n", "metric": "held_rate", "above": False, "window_days": 7}
 
 
@@ -23,7 +27,7 @@ def test_a_week_is_set_against_the_one_before():
     pairs = {name: (trend.now, trend.before) for name, trend in DESK.trends.items()}
     assert pairs == {
         "calls": (140, 70),
-        "held": (0.75, 1),
+        "held": (0.6, 1),
         "latency": (None, None),
         "spend": (0, 0),
     }
@@ -51,6 +55,17 @@ def test_a_monitor_counts_for_a_week_and_warns_while_it_is_past_its_threshold():
     assert levels == [Level.WARNING, Level.NOTE]
 
 
+def test_a_fall_opens_its_calls_from_utc_midnight_in_any_time_zone(monkeypatch):
+    [move] = find_moves({"desk": DESK.days}, {})
+    search = JudgeMoved("desk", move, DESK.days).target("production").search
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "WEST+11")
+        time.tzset()
+        wanted = parse_filter(search, "production", "desk")
+    time.tzset()
+    assert (wanted.judges, wanted.since % DAY, day_of(wanted.since)) == ("consent", 0, move.since)
+
+
 def test_the_worst_comes_first():
     inboxes = filling_inboxes({"near": 40, "full": 50, "roomy": 39}, 50)
     today = Today.of("production", 1, [DESK], [tool((2, 1000)), *inboxes])
@@ -60,7 +75,7 @@ def test_the_worst_comes_first():
 
 def test_only_verdicts_that_were_read_make_a_day_quiet():
     quiet = Today.of("production", 1, [DESK], [tool((2, 1000))])
-    assert quiet.is_quiet and quiet.findings[0] == Quiet(None, 140, 0.75, False)
+    assert quiet.is_quiet and quiet.findings[0] == Quiet(None, 140, 0.6, False)
     assert not Today.of("production", None, [DESK], []).is_quiet
     unjudged = AgentTrends("desk", [day | {"judges": []} for day in DESK.days])
     assert not Today.of("production", 1, [unjudged], []).is_quiet

@@ -6,6 +6,9 @@ from pinecall_tui.screens.calls.call_screen import CallScreen
 from tests.support import lines
 from tests.support.made_days import make_grounded_fall
 from tests.support.pilot import open_app
+from tests.support.waiting import until
+
+SETTINGS = "/v1/agents/front-desk/settings"
 
 
 async def test_a_fall_shows_with_no_key_and_a_broken_call_is_three_keys_away(org, proxy):
@@ -35,6 +38,38 @@ async def test_a_fall_shows_with_no_key_and_a_broken_call_is_three_keys_away(org
         await user.sees("[2 Groups]")
         await user.press("escape")
         await user.sees("[0 Today]", "Next step: diagnose")
+
+
+async def test_a_canary_a_fault_that_came_back_a_monitor_and_the_nightly_each_open(org):
+    old, production = org.case(), org.api(env="production")
+    org.decide(old, "approved")
+    rule = {"name": "busy", "metric": "calls", "above": True, "threshold": 0}
+    production("POST", "/v1/monitors", rule)
+    useless = {"config": {"knowledge": "Hi."}, "team": True, "note": f"case {old['group']}"}
+    production("PUT", SETTINGS, useless)
+    org.case(lines.SPANISH)
+    production(
+        "PUT", SETTINGS, {"config": {"knowledge": "Hi.", "max_duration_s": 300}, "team": True}
+    )
+    production("PUT", f"{SETTINGS}/canary", {"version": 3, "share": 10, "team": True})
+    org.hold()
+    org.api()("POST", "/v1/evals/run", {"agent": "front-desk", "dataset": True})
+    until(lambda: org.api()("GET", "/v1/evals/runs")["runs"][0]["status"] == "done")
+
+    async with open_app(org, size=(160, 48)) as user:
+        await user.sees("grounded came back", "1 monitor fired", "canary v3 has 10% of calls")
+        await user.press("0")
+        for row, opened in {
+            "✗ grounded came back: 1 case on the fix": "[2 Groups]",
+            '! Monitor "busy" fired today': "[7 Monitors]",
+            "! Nightly: 0/1 held": "[3 Goldens]",
+            "→ Canary v3 has 10% of calls": "10% of calls get v3",
+        }.items():
+            await user.until(lambda row=row: row in user.cursor_row)
+            await user.press("enter")
+            await user.sees_no("WHAT HAPPENED")
+            await user.sees(opened)
+            await user.press("escape", "j")
 
 
 async def test_a_call_reaches_the_line_while_the_app_is_open(org, monkeypatch):
