@@ -60,15 +60,16 @@ def calls_words(status: ShipStatus) -> str:
     )
 
 
-def detail(status: ShipStatus, width: int) -> tuple[str, list[Line]]:
+def detail(status: ShipStatus | None, width: int) -> tuple[str, list[Line]]:
     """The lowest pane's title and lines. A colleague's save comes first."""
-    if status.subject is None and not status.has_canary:
-        return "How it works", paragraphs([line(_WHAT_IT_DOES)], [line(_FOR_CODE)])
-    saves, latency = ship.save_lines(status), latency_lines(status, width)
-    change = _change_lines(status)
-    named = {"the save": saves, "median latency": latency, "the change": change}
-    title = " · ".join(name for name, lines in named.items() if lines) or "what this can show"
-    return title.capitalize(), paragraphs(saves, latency, ship.limit_lines(status), change)
+    if status:
+        saves, latency = ship.save_lines(status), latency_lines(status, width)
+        change = _change_lines(status)
+        named = {"the save": saves, "median latency": latency, "the change": change}
+        title = " · ".join(name for name, lines in named.items() if lines) or "what this can show"
+        if lines := paragraphs(saves, latency, ship.limit_lines(status), change):
+            return title.capitalize(), lines
+    return "How it works", paragraphs([line(_WHAT_IT_DOES)], [line(_FOR_CODE)])
 
 
 def _change_lines(status: ShipStatus) -> list[Line]:

@@ -50,6 +50,7 @@ _BUTTONS = {
     "persona": "Make a persona",
     "approve": "Approve all",
     "judge_was_wrong": "The judge's mistake",
+    "ship": "Ship it",
 }
 # The others are `_take_step`'s own.
 _ACTIONS = {
@@ -88,7 +89,7 @@ class GroupsScreen(Frame):
         bind("groups.apply", "s", "Apply the setting to your sandbox corner", footer="apply"),
         bind("groups.prove", "v", "Prove the fix: play before and after it", footer="prove"),
         bind("groups.push", "P", "Hand your settings to the team", footer="push"),
-        bind("groups.ship", "S", "Ship the fix, or see it in production", footer="ship"),
+        bind("groups.ship", "S", "Ship the fix, or see it in production"),
         bind("groups.brief", "b", "Write a brief for your coding assistant", footer="brief"),
         bind(
             "groups.judge-was-wrong",
@@ -268,7 +269,7 @@ class GroupsScreen(Frame):
         group = self.group_or_none
         if action == "undo":
             return decide.why_not_undo(self.context)
-        if action not in (*_BUTTONS, "discard", "copy", "push", "ship"):
+        if action not in (*_BUTTONS, "discard", "copy", "push"):
             return None
         if group is None:
             return "There is no group here."

@@ -128,7 +128,7 @@ class ShipScreen(Frame):
 
     def _why_no_status(self) -> str:
         if reason := statuses.why_not_see(self.session):
-            return f"{reason} A colleague who has it can ship the team's settings."
+            return f"{reason} Or hand the fix to the team, for a colleague to ship."
         if self.context.status.state in (events.LIVE, events.SYNCING):
             return self._refusals.of(self.agent) or f"Reading {self.agent} in production…"
         return f"Nothing is cached about {self.agent} in production, and the gateway is offline."
@@ -146,11 +146,9 @@ class ShipScreen(Frame):
             self.next = next_move(self.status, corners, stage, self.target.source)
         self._show_summary(group)
         self._show_judges()
-        self.page.display = self.status is not None
-        if self.status:
-            title, lines = ship_board.detail(self.status, self.size.width - 4)
-            self.page.set_title(title)
-            self.page.show(lines, self.status.since)
+        title, lines = ship_board.detail(self.status, self.size.width - 4)
+        self.page.set_title(title)
+        self.page.show(lines, title)
         self.paint_bars()
         if self._wants_step and self.status:
             self._wants_step = False

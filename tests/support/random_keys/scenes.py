@@ -7,8 +7,10 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.demo.project import TEMPLATE
+from pinecall_tui.models.ship import candidate_note
 from pinecall_tui.screens.frame.launch_options import LaunchOptions
 from tests.support import lines
+from tests.support.callers import SETTINGS
 from tests.support.pilot import run_app
 from tests.support.random_keys.driver import OPEN_A_CALL, ROOMY, Driver
 from tests.support.random_keys.fence import fenced
@@ -41,13 +43,14 @@ ROUTES = {
     "8": "MemoryScreen",
     "9": "SettingsScreen",
     "2 S": "ShipScreen",
+    "9 S": "ShipScreen",
     # Last, since a proof plays on behind the other screens.
     "2 v": "ProofScreen",
 }
 
 
 def furnish(org):
-    """Something for every screen: cases, calls with a past, runs, personas, monitors, memory."""
+    """Something for every screen: cases, calls with a past, runs, monitors, memory, a canary."""
     for env in ("sandbox", "production"):
         rule = {"name": "judges slipping", "metric": "held_rate", "above": False, "threshold": 0.9}
         org.api(env=env)("POST", "/v1/monitors", rule)
@@ -59,7 +62,21 @@ def furnish(org):
     org.case_of(org.spoken_call(env="sandbox"))
     org.copy_cases(30, status="pending")
     org.copy_cases(3)
+    _start_canary(org)
     org.release_all()
+
+
+def _start_canary(org):
+    api = org.api(env="production")
+    base = api("GET", SETTINGS)["production"]
+    candidate = base["config"] | {"knowledge": lines.CURES["grounded"]}
+    for config, note in (
+        (candidate, candidate_note(base["version"], None, "")),
+        (base["config"], ""),
+    ):
+        api("PUT", SETTINGS, {"config": config, "note": note, "team": True})
+    api("PUT", f"{SETTINGS}/canary", {"version": base["version"] + 1, "share": 50, "team": True})
+    org.chats(2)
 
 
 def _play_goldens(org):
