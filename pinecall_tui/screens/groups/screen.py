@@ -89,7 +89,7 @@ class GroupsScreen(Frame):
         bind("groups.apply", "s", "Apply the setting to your sandbox corner", footer="apply"),
         bind("groups.prove", "v", "Prove the fix: play before and after it", footer="prove"),
         bind("groups.push", "P", "Hand your settings to the team", footer="push"),
-        bind("groups.ship", "S", "Ship the fix, or see it in production"),
+        bind("groups.ship", "S", "Ship the fix, or see it in production", footer="ship"),
         bind("groups.brief", "b", "Write a brief for your coding assistant", footer="brief"),
         bind(
             "groups.judge-was-wrong",
