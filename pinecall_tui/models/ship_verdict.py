@@ -19,10 +19,12 @@ ANSWERS = "llm"
 _MISSED_VERDICTS = 3
 _MOST_MISSING_ANSWERS = 0.5
 # Two calls can show a cure beyond chance, but say next to nothing of the other judges.
-FEWEST_CALLS = 10
+FEWEST_CALLS = 20
 # "Worse" takes more evidence than the group's "better". Without this, a change that cures one
 # judge and ruins another would be promoted just before it was found out.
 LEANS_WORSE, _LEANING = "may be worse", 2.0
+# A judge that stands this far below its control may be worse, even while chance could explain it.
+_WIDEST_DROP = 0.1
 
 
 class JudgeCounts(NamedTuple):
@@ -120,6 +122,9 @@ class Comparison:
         if has_evidence(counts.control, counts.candidate, _LEANING):
             is_worse = is_above(counts.control, counts.candidate, len(self.judges))
             return WORSE if is_worse else LEANS_WORSE
+        old, new = counts.control.rate, counts.candidate.rate
+        if old is not None and new is not None and old - new > _WIDEST_DROP:
+            return LEANS_WORSE
         is_better = is_above(self._earned(counts), counts.control, self._tests_for_better(counts))
         return BETTER if is_better else NOT_KNOWN
 

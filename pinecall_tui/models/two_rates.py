@@ -11,9 +11,9 @@ from typing import NamedTuple
 from pinecall_tui.models.chance import BEYOND_CHANCE
 
 # How far each bet moves the two sides apart, in log odds, and how much of that the first takes.
-# The side with fewer calls should take most, and either may be that side.
+# The side with fewer calls should take most, or all when the other has many times as many.
 _GAPS = (0.4, 0.8, 1.6, 3.2, 6.4)
-_SHARES = (0.1, 0.5, 0.9)
+_SHARES = (0, 0.1, 0.5, 0.9, 1)
 _BETS = [(gap * share, gap * (share - 1)) for gap in _GAPS for share in _SHARES]
 _WIDEST_LOG_ODDS = 12.0
 _STEPS, _ZOOMS = 24, 6

@@ -23,9 +23,9 @@ def ship(org, cli):
     return lambda *argv, **who: cli("ship", *argv, "--agent", AGENT, **who)
 
 
-def begin(ship, corners, knowledge, *argv):
+def begin(ship, corners, knowledge, *argv, share=50):
     corners.save("yours", knowledge=knowledge)
-    started = ship("start", *argv, "--share", "50", "--yes")
+    started = ship("start", *argv, "--share", share, "--yes")
     assert started.code == 0, started.err
     return started
 
@@ -45,8 +45,8 @@ def watch_calls(org, ship, calls_a_round, *argv):
 
 def test_a_good_fix_is_found_better_and_promoted(org, cli, ship, corners):
     group = org.case(lines.GROUNDED)["group"]
-    assert "There is no proof" in begin(ship, corners, CURE, group).out
-    org.chats(16)
+    assert "There is no proof" in begin(ship, corners, CURE, group, share=80).out
+    org.chats(20)
     ended = watch_calls(org, ship, 4, "--auto")
     assert (ended.code, ended.json["state"], ended.json["group"]) == (0, "promoted", group)
     grounded = grounded_in(ended)
@@ -189,6 +189,6 @@ def test_a_deploy_compares_the_calls_before_and_since(org, ship, corners):
         [(0, 4), (3, 3)],
     )
     assert ship("status", group).code == 2
-    org.chats(7)
+    org.chats(17)
     looked = ship("status", group)
     assert looked.code == 0 and "weaker evidence" in looked.out and "settings changed" in looked.out
