@@ -2,6 +2,7 @@
 
 import sys
 
+from pinecall_tui import store
 from pinecall_tui.app import HarnessApp
 from pinecall_tui.core.config import load_config
 from pinecall_tui.core.crash import crash_problem
@@ -33,10 +34,16 @@ def run_app(options: LaunchOptions) -> int | None:
         raise app.crash if isinstance(app.crash, Problem) else crash_problem(app.crash)
     if next_to_open == OPEN_THE_DEMO:
         return None
-    if app.context and (unsent := app.context.decision_queue.left_behind()):
+    if context := app.context:
+        _warn_of_unsent(len(context.decision_queue.left_behind()), "decision")
+        _warn_of_unsent(len(store.labels.unsent(context.store)), "label")
+    return app.return_code or 0
+
+
+def _warn_of_unsent(number: int, noun: str) -> None:
+    if number:
         print(
-            f"{count(len(unsent), 'decision')} not on the gateway yet. "
+            f"{count(number, noun)} not on the gateway yet. "
             "Open the app again, or run `pinecall-tui sync`, to retry.",
             file=sys.stderr,
         )
-    return app.return_code or 0

@@ -12,6 +12,7 @@ from pinecall_tui.cli.connect import open_session
 from pinecall_tui.core import paths
 from pinecall_tui.core.text import Json, count
 from pinecall_tui.models.decisions import CONFLICT, PAST_TENSE, REFUSED, Decision
+from pinecall_tui.models.labels import SENT
 from pinecall_tui.store import inbox, outbox
 from pinecall_tui.store.stranded import Stranded
 from pinecall_tui.views.lines import Line, line
@@ -50,6 +51,12 @@ def run(args: argparse.Namespace) -> int:
                 _described(session, decision) for decision in stopped if decision.state == REFUSED
             ],
             "failed": [_described(session, decision) for decision in report.flushed.failed],
+            "labels_sent": sum(label.state == SENT for label in report.labels),
+            "labels_not_sent": [
+                {"call": label.call, "judge": label.judge, "reason": label.problem}
+                for label in report.labels
+                if label.state != SENT
+            ],
             "left": [{"what": what, "reason": why} for what, why in report.left.items()],
         }
     output.answer(args, document, lambda: _summary(document))
@@ -58,9 +65,10 @@ def run(args: argparse.Namespace) -> int:
             "The gateway audits each call that is read, under your name. To stop these reads, "
             f"set prefetch_calls = false in {paths.config_file()}"
         )
-    if report.flushed.failed or report.left:
+    if report.flushed.failed or report.left or any(label.is_unsent for label in report.labels):
         return 2
-    return 1 if report.flushed.conflicts or report.flushed.refused else 0
+    is_refused = report.flushed.refused or document["labels_not_sent"]
+    return 1 if report.flushed.conflicts or is_refused else 0
 
 
 def _agrees(args: argparse.Namespace, session: Session, stranded: Stranded) -> bool:
@@ -110,6 +118,13 @@ def _summary(document: Json) -> list[Line]:
     lines = [output.done(f"{cached}; {count(document['calls_read'], 'call')} read")]
     if document["sent"]:
         lines.append(output.done(f"{count(document['sent'], 'decision')} sent"))
+    if document["labels_sent"]:
+        lines.append(output.done(f"{count(document['labels_sent'], 'label')} sent"))
+    for label in document["labels_not_sent"]:
+        words = (
+            f"Your label of {label['call']} for {label['judge']} was not sent. {label['reason']}"
+        )
+        lines.append(line(words, gutter=[("✗ ", "bad")]))
     if document["agreed"]:
         lines.append(
             output.done(f"{count(document['agreed'], 'decision')} already made by a colleague")

@@ -50,6 +50,8 @@ class Judgment:
     reason: str
     seqs: tuple[int, ...]
     answer: str | None = None
+    # As it was when the call was judged.
+    question: str = field(default="", repr=False, compare=False)
 
     @classmethod
     def from_wire(cls, wire: JudgmentRow) -> "Judgment":
@@ -60,6 +62,7 @@ class Judgment:
             reason=wire.get("reason") or "",
             seqs=tuple((wire.get("evidence") or {}).get("seqs") or ()),
             answer=None if answer is None else str(answer),
+            question=wire.get("criteria") or "",
         )
 
 
@@ -157,6 +160,9 @@ class Call:
         seqs = {
             seq for judgment in self.judgments if judgment.judge in named for seq in judgment.seqs
         }
+        return self.cited_at(seqs)
+
+    def cited_at(self, seqs: set[int]) -> frozenset[int]:
         # A judge sees a tool under the agent's turn that followed it, and cites that turn.
         speeches = {m.speech_id for m in self.moments if m.seq in seqs and m.kind == AGENT}
         tools = (m for m in self.moments if m.kind == TOOL and m.speech_id)

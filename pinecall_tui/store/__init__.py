@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         forgetting,
         inbox,
         judges,
+        labels,
         monitors,
         nightly,
         other_stores,

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         full_pass,
         health,
         judges,
+        labels,
         live,
         monitors,
         not_kept,

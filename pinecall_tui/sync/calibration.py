@@ -6,7 +6,7 @@ from functools import partial
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway.judges import label_call
 from pinecall_tui.models.cases import APPROVED, PENDING, Case
-from pinecall_tui.store import inbox
+from pinecall_tui.store import inbox, labels
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.judges import pull_calibration
 from pinecall_tui.sync.pull import each_unless_refused
@@ -24,6 +24,7 @@ def label_approval(context: SyncContext, case: Case) -> None:
         # A call that this key cannot read takes no label, and the case stays approved.
         with suppress(Refused):
             label_call(gateway, case.source_call or "", judge, held=False)
+            labels.correct(context.store, case.source_call, judge, held=False)
 
 
 def pull_inbox_judges(context: SyncContext) -> bool:

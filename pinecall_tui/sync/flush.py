@@ -10,6 +10,7 @@ from pinecall_tui.core.config import MOST_UNDO_SECONDS
 from pinecall_tui.core.errors import GatewayProblem, StoreProblem
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.decisions import CONFLICT, REFUSED, Decision
+from pinecall_tui.models.labels import Label
 from pinecall_tui.store import outbox
 from pinecall_tui.store.engine import locked
 from pinecall_tui.store.files import Store
@@ -26,7 +27,7 @@ IN_DOUBT = (
 )
 
 
-def seconds_until_due(decision: Decision) -> float:
+def seconds_until_due(decision: Decision | Label) -> float:
     wait = decision.not_before - time.time()
     # A longer wait than any undo delay means that the clock was set back.
     return 0.0 if wait > MOST_UNDO_SECONDS else max(wait, 0.0)

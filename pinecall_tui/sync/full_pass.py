@@ -10,6 +10,7 @@ from pinecall_tui.gateway.accounts import whoami
 from pinecall_tui.models.call_lists import CallFilter
 from pinecall_tui.models.cases import PENDING
 from pinecall_tui.models.decisions import Decision
+from pinecall_tui.models.labels import Label
 from pinecall_tui.store import inbox, outbox
 from pinecall_tui.store.stranded import Stranded
 from pinecall_tui.sync import pull, whole_list
@@ -19,6 +20,7 @@ from pinecall_tui.sync.erasures import check_files_removed, pull_erasures
 from pinecall_tui.sync.events import Flushed
 from pinecall_tui.sync.flush import Flusher, seconds_until_due
 from pinecall_tui.sync.judges import pull_judges
+from pinecall_tui.sync.labels import send_labels
 from pinecall_tui.sync.monitors import pull_monitors_and_metrics
 from pinecall_tui.sync.not_kept import pull_not_kept
 from pinecall_tui.sync.personas import pull_personas
@@ -51,6 +53,8 @@ class Report:
     left: dict[str, str]
     # Decisions that stay in another store on this computer.
     stranded: list[Stranded] = field(default_factory=list)
+    # Those that this pass tried to send, each in its new state.
+    labels: list[Label] = field(default_factory=list)
 
 
 def run_full_pass(context: SyncContext, agrees: Agrees = lambda stranded: False) -> Report:
@@ -58,7 +62,8 @@ def run_full_pass(context: SyncContext, agrees: Agrees = lambda stranded: False)
     # First, since a cache that cannot be built is no reason to keep a decision back.
     stranded = take_stranded(context).left
     flusher.flush(_is_due, wait_s=_LOCK_WAIT_S)
-    report = _pass_on_sound_cache(context, flusher.result)
+    labels = send_labels(context, _is_label_due, wait_s=_LOCK_WAIT_S)
+    report = replace(_pass_on_sound_cache(context, flusher.result), labels=labels)
     if stranded:
         # The cases that were just read may show that they are this org's.
         number, stranded = take_stranded(context, agrees)
@@ -71,6 +76,10 @@ def run_full_pass(context: SyncContext, agrees: Agrees = lambda stranded: False)
 
 def _is_due(decision: Decision) -> bool:
     return decision.has_failed or not seconds_until_due(decision)
+
+
+def _is_label_due(label: Label) -> bool:
+    return bool(label.problem) or not seconds_until_due(label)
 
 
 def _pass_on_sound_cache(context: SyncContext, flushed: Flushed) -> Report:

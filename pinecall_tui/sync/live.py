@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection
 from pinecall_tui.core.errors import Problem, retry_after_of
 from pinecall_tui.core.text import count
 from pinecall_tui.models.wire.log import Entry
-from pinecall_tui.store import documents
+from pinecall_tui.store import documents, labels
 from pinecall_tui.sync import events, pull, ship, whole_list
 from pinecall_tui.sync.calibration import pull_inbox_judges
 from pinecall_tui.sync.context import SyncContext
@@ -19,6 +19,7 @@ from pinecall_tui.sync.erasures import pull_erasures
 from pinecall_tui.sync.feed import Feed
 from pinecall_tui.sync.flush import Flusher, next_of_each_case, seconds_until_due
 from pinecall_tui.sync.health import Health
+from pinecall_tui.sync.labels import send_labels
 from pinecall_tui.sync.monitors import alert_new_firings, pull_monitors
 from pinecall_tui.sync.not_kept import pull_not_kept
 from pinecall_tui.sync.scheduler import Scheduler
@@ -52,6 +53,7 @@ class LiveSync:
         self._used_at = time.monotonic()
         self._failures = 0
         self._told_stranded: set[str] = set()
+        self._own_labels: set[int] = set()
         self._tries: Counter[str] = Counter()
         self._stamps: tuple[object, ...] = ()
         self._polled: pull.Polled | None = None
@@ -73,6 +75,7 @@ class LiveSync:
         self._polls.add("waiting", self._poll)
         self._sends.add("stranded", self._guarded(self._take_stranded))
         self._sends.add("outbox", self._guarded(self._send_due))
+        self._sends.add("labels", self._guarded(self._send_due_labels))
         self.keep_fresh("groups", pull.pull_groups, 10)
         self.keep_fresh("directory", pull.pull_directory, 300)
         self.keep_fresh("not kept", pull_not_kept, 60)
@@ -108,6 +111,11 @@ class LiveSync:
     def note_use(self) -> None:
         self._used_at = time.monotonic()
 
+    def note_label(self, label_id: int) -> None:
+        """One that this app made, which leaves at once when the app quits."""
+        self._own_labels.add(label_id)
+        self.nudge("labels")
+
     def stop(self, own_decisions: Collection[int] = ()) -> None:
         """Send this app's decisions without their undo delay, for two seconds at most."""
         self._is_stopped = True
@@ -126,6 +134,12 @@ class LiveSync:
                     ),
                     wait_s=QUIT_FLUSH_S,
                 )
+                if self._health.is_online:
+                    send_labels(
+                        self.context,
+                        lambda label: label.id in self._own_labels or not seconds_until_due(label),
+                        wait_s=QUIT_FLUSH_S,
+                    )
 
         if self._health.is_online:
             self.context.store.mark_fetched(documents.WAITING_LIST)
@@ -208,6 +222,7 @@ class LiveSync:
             self._health.note_reading_all(is_first)
         if stamps[1:] != self._stamps[1:]:
             self.nudge("outbox")
+            self.nudge("labels")
         if polled.has_changed:
             for name in ("groups", "not kept", "calls"):
                 self.nudge(name)
@@ -276,6 +291,14 @@ class LiveSync:
                 self.nudge("groups")
         waits = [seconds_until_due(decision) for decision in next_of_each_case(self.context.store)]
         # Due and still here means that another instance has the lock.
+        return (min(waits) or POLL_S) if waits else None
+
+    def _send_due_labels(self) -> float | None:
+        done = send_labels(
+            self.context, lambda label: not seconds_until_due(label) and not self._is_stopped
+        )
+        self._report(bool(done))
+        waits = [seconds_until_due(label) for label in labels.unsent(self.context.store)]
         return (min(waits) or POLL_S) if waits else None
 
     def _read_waiting_calls(self) -> float:

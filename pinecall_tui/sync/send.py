@@ -10,6 +10,7 @@ from pinecall_tui.core.errors import KeyRefused, Refused
 from pinecall_tui.gateway import cases
 from pinecall_tui.models.cases import APPROVED, PENDING, Case
 from pinecall_tui.models.decisions import SENDING, Decision
+from pinecall_tui.store import labels
 from pinecall_tui.sync.calibration import label_approval, labels_approval
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.pull import unless_refused
@@ -117,6 +118,7 @@ class Sender:
             case = cases.call_judge_wrong(
                 gateway.in_env(decision.env), case_id, judge, verdict.note
             )
+            labels.correct(self._context.store, case.source_call, judge, held=True)
             if not rest:
                 return self._finish(decision, Delivery.SENT, case)
             decision = replace(

@@ -26,14 +26,6 @@ def drift_lines(judges: Iterable[JudgeDrift], threshold: float = THRESHOLD) -> l
     return lines
 
 
-def own_drift_lines(judge: JudgeDrift) -> list[Line]:
-    """For the judge's own page, which compares this week with the month before it."""
-    return [
-        labelled("drift", "this week: ", *_change(judge, THRESHOLD)),
-        labelled("", (f"month before {_rate(judge.before)} → {_rate(judge.now)}", "muted")),
-    ]
-
-
 def _rate(rate: Rate | None) -> str:
     if rate is None:
         return "no verdict"

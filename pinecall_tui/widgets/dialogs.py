@@ -120,7 +120,9 @@ class Dialog(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
         """The panes share the rows that the fields and buttons leave, the shortest first."""
         field_rows = len(self.query("Field, Bar")) + self.FIELD_ROWS
         room = self.app.size.height - self.button_rows - field_rows - _TRIM_ROWS
-        wanted: dict[Pane, int] = {rows: rows.row_count for rows in self.query(RowList)}
+        wanted: dict[Pane, int] = {
+            rows: rows.row_count + rows.header_rows for rows in self.query(RowList)
+        }
         if self.page.lines:
             wanted[self.page] = len(rows_of(self.page.lines, self.inner_width - 4))
         for done, pane in enumerate(sorted(wanted, key=wanted.__getitem__)):

@@ -6,25 +6,24 @@ from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.models.cases import PENDING
-from pinecall_tui.models.series import judge_tallies
+from pinecall_tui.models.drift import BASELINE_DAYS
+from pinecall_tui.models.judge_rates import JudgeRate, judge_rates
 from pinecall_tui.models.wire.judges import CalibrationReply
 from pinecall_tui.store import inbox
 from pinecall_tui.store.calibration import cached_calibration
 from pinecall_tui.store.series import cached_days
 
-DAYS = 30
 
-
-def held_tallies(
+def held_rates(
     session: Session, agent: str | None, *, offline: bool
-) -> dict[str, tuple[int, int]] | None:
+) -> dict[str, JudgeRate] | None:
     """None when the metrics are not cached, or this key may not read them."""
     if offline:
         days = cached_days(session.store, session.env, agent)
-        return judge_tallies(days[-DAYS:]) if days else None
+        return judge_rates(days) if days else None
 
     try:
-        return judge_tallies(gateway.insights.read_days(session.gateway, agent, DAYS))
+        return judge_rates(gateway.insights.read_days(session.gateway, agent, BASELINE_DAYS))
     except Refused:
         return None
 

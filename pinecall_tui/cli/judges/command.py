@@ -3,7 +3,7 @@
 import argparse
 
 from pinecall_tui.cli.connect import run_sub_verb
-from pinecall_tui.cli.judges import read, write
+from pinecall_tui.cli.judges import labels, read, write
 from pinecall_tui.cli.parsing import SubVerbs, within
 from pinecall_tui.models.judges import MOST_TRIED
 
@@ -27,8 +27,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
         read.agreement,
         works_offline=True,
     )
-    for sub_verb in (show, add, on, off, trial, remove):
+    label = verbs.add(
+        "label", "say what a judge should have answered on a call; cannot be undone", labels.label
+    )
+    for sub_verb in (show, add, on, off, trial, remove, label):
         sub_verb.add_argument("name", metavar="NAME", help="a judge's name, such as says-goodbye")
+    label.add_argument("call", metavar="CALL", help="the id of a call that has ended")
+    label.add_argument("verdict", choices=("held", "broken"), help="the right answer")
+    agreement.add_argument(
+        "name",
+        nargs="?",
+        metavar="NAME",
+        help="show this judge's confusion matrix, kappa and disagreements with your labels",
+    )
     for sub_verb in (every, show, add, on, off, remove, agreement):
         sub_verb.add_argument("--org", action="store_true", help="for every agent of the org")
     for sub_verb in (add, trial):
@@ -41,6 +52,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="try it on the newest N calls (default: 10)",
     )
     which("--calls", metavar="A,B", help="try it on the calls with these ids")
+    which("--labelled", action="store_true", help="try it on the calls that you labelled")
 
 
 def _add_fields(parser: argparse.ArgumentParser) -> None:

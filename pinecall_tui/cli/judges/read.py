@@ -5,20 +5,25 @@ from collections import Counter
 
 from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.judges import edit, metrics
-from pinecall_tui.actions.judges.metrics import DAYS
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import corner_meant
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import command
 from pinecall_tui.models.calibration import agreements_of
+from pinecall_tui.models.judge_rates import JudgeRate
 from pinecall_tui.models.judges import Judge
+from pinecall_tui.models.labels import Labelled
 from pinecall_tui.models.settings import CORNER_PLACES
 from pinecall_tui.models.wire.judges import CalibrationReply
 from pinecall_tui.store import judges as stored
 from pinecall_tui.store.calibration import CALIBRATION, calibration_key
+from pinecall_tui.store.labels import read_labelled
 from pinecall_tui.views.judges import report as views
+from pinecall_tui.views.judges.labels import disagreement_lines, labelled_json, labelled_lines
+from pinecall_tui.views.judges.rates import moved_span, rate_lines, rate_span
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 
 _UNKNOWN: Span = ("unknown", "muted")
@@ -35,21 +40,25 @@ def list_judges(args: argparse.Namespace, session: Session) -> int:
     agent, found = _read(args, session)
 
     def lines() -> list[Line]:
-        tallies = metrics.held_tallies(session, agent, offline=args.offline)
+        rates = metrics.held_rates(session, agent, offline=args.offline)
         waiting = metrics.waiting_cases(session, agent, offline=args.offline)
         rows: list[list[Cell]] = [
             [
                 (judge.name, "accent" if judge.is_on else "muted"),
                 judge.owner,
                 ("on", "good") if judge.is_on else ("off", "muted"),
-                _held(tallies, judge),
+                *_rate_cells(rates, judge),
                 _waiting(waiting, judge),
                 judge.summary,
             ]
             for judge in found
         ]
-        footing = f"Held: the last {DAYS} days, {_corner(session)}. Waiting: the whole inbox."
-        table = output.table(["judge", "whose", "state", "held", "waiting", "asks"], rows)
+        footing = (
+            f"Held: the last week, or since it moved beyond chance, {_corner(session)}. "
+            "Before: the rest of the month. Waiting: the whole inbox."
+        )
+        headings = ["judge", "whose", "state", "held", "before", "moved", "waiting", "asks"]
+        table = output.table(headings, rows)
         return paragraphs(table, [line((footing, "muted"))])
 
     return output.answer(args, {"judges": [judge.wire for judge in found]}, lines)
@@ -60,14 +69,12 @@ def show(args: argparse.Namespace, session: Session) -> int:
     judge = edit.find_judge(found, agent, args.name)
 
     def lines() -> list[Line]:
-        tallies = metrics.held_tallies(session, agent, offline=args.offline)
+        rates = metrics.held_rates(session, agent, offline=args.offline)
         waiting = metrics.waiting_cases(session, agent, offline=args.offline)
         agreements = agreements_of(metrics.calibration(session, agent, offline=args.offline))
         state = f"  the {judge.owner}'s · {'on' if judge.is_on else 'off'} for {edit.whose(agent)}"
         metric_lines = [
-            labelled(
-                "held", _held(tallies, judge), (f"  {DAYS} days, {_corner(session)}", "muted")
-            ),
+            *_rate_lines(rates, judge, session),
             labelled("waiting", _waiting(waiting, judge)),
             labelled("people", views.agreement_span(agreements.get(judge.name))),
         ]
@@ -78,6 +85,8 @@ def show(args: argparse.Namespace, session: Session) -> int:
 
 
 def agreement(args: argparse.Namespace, session: Session) -> int:
+    if args.name is not None:
+        return _agreement_of_one(args, session)
     agent = agent_of(args, session) if args.org else session.agent
     if args.offline:
         note_cache_age(session, CALIBRATION, calibration_key(agent, session.env))
@@ -85,6 +94,26 @@ def agreement(args: argparse.Namespace, session: Session) -> int:
     return output.answer(
         args, calibration or {}, lambda: _agreement_lines(calibration, session.env)
     )
+
+
+def _agreement_of_one(args: argparse.Namespace, session: Session) -> int:
+    agent, found = _read(args, session)
+    judge = edit.find_judge(found, agent, args.name)
+    labelled = read_labelled(session.store, judge, agent, session.env)
+    document = {"judge": judge.name, "agent": agent, "env": session.env}
+    return output.answer(
+        args, document | labelled_json(labelled), lambda: _labelled_lines(labelled, judge, session)
+    )
+
+
+def _labelled_lines(labelled: Labelled, judge: Judge, session: Session) -> list[Line]:
+    if not labelled.labels:
+        how = command("pinecall-tui", "judges", "label", judge.name, "CALL", "held")
+        return [
+            line(f"You have labelled no {session.env} call for {judge.name} on this computer."),
+            output.next_step("Press l on the app's Judges screen, or run", how),
+        ]
+    return paragraphs(labelled_lines(labelled), disagreement_lines(labelled.disagreements))
 
 
 def _agreement_lines(calibration: CalibrationReply | None, env: str) -> list[Line]:
@@ -95,9 +124,7 @@ def _agreement_lines(calibration: CalibrationReply | None, env: str) -> list[Lin
     if not (calibration and rows):
         return [
             line(f"No {env} call has a label yet."),
-            output.next_step(
-                "To give one", "pinecall-tui cases dismiss CASE --judge-was-wrong JUDGE"
-            ),
+            output.next_step("To give one", "pinecall-tui judges label JUDGE CALL held"),
         ]
     rule = (
         f"Labels on {env} calls. A judge is trusted when it agrees with "
@@ -118,8 +145,17 @@ def _corner(session: Session) -> str:
     return f"in {CORNER_PLACES[corner_meant(session)]}"
 
 
-def _held(tallies: dict[str, tuple[int, int]] | None, judge: Judge) -> Span:
-    return _UNKNOWN if tallies is None else views.held_span(tallies.get(judge.name))
+def _rate_cells(rates: dict[str, JudgeRate] | None, judge: Judge) -> list[Cell]:
+    if rates is None:
+        return [_UNKNOWN, _UNKNOWN, ""]
+    rate = rates.get(judge.name, JudgeRate())
+    return [rate_span(rate.now), rate_span(rate.before), moved_span(rate)]
+
+
+def _rate_lines(rates: dict[str, JudgeRate] | None, judge: Judge, session: Session) -> list[Line]:
+    if rates is None:
+        return [labelled("held", _UNKNOWN)]
+    return rate_lines(rates.get(judge.name, JudgeRate()), CORNER_PLACES[corner_meant(session)])
 
 
 def _waiting(waiting: Counter[str], judge: Judge) -> Span:

@@ -6,6 +6,7 @@ from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.judges import edit
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
+from pinecall_tui.cli.judges import labels
 from pinecall_tui.cli.judges.read import agent_of
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.judges import Draft, Judge, check_draft
@@ -45,10 +46,13 @@ def try_judge(args: argparse.Namespace, session: Session) -> int:
     if args.calls is not None and not calls:
         raise Problem("--calls names no call. Give their ids, joined by commas.")
     agent = choose_agent(session)
-    output.note(edit.cost_words(len(calls) or last))
-    output.progress("Asking the judge")
-    trial = edit.try_judge(session, agent, judge, last=last, calls=calls)
-    output.answer(args, trial.wire, lambda: trial_lines(trial))
+    if args.labelled:
+        trial = labels.try_on_labels(args, session, agent, judge)
+    else:
+        output.note(edit.cost_words(len(calls) or last))
+        output.progress("Asking the judge")
+        trial = edit.try_judge(session, agent, judge, last=last, calls=calls)
+        output.answer(args, trial.wire, lambda: trial_lines(trial))
     judgments = (judgment for _, judgment, _ in trial.rows if judgment)
     return (
         0

@@ -29,6 +29,7 @@ class Evidence(TypedDict, total=False):
 class JudgmentRow(TypedDict, total=False):
     name: str
     verdict: str
+    criteria: str
     reason: str
     evidence: Evidence
     choice: str | None

@@ -3,6 +3,7 @@
 from textual.app import ComposeResult
 
 from pinecall_tui import sync
+from pinecall_tui.models.calls import Call
 from pinecall_tui.models.links import Link, links_of_call
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.screens.calls.transcript import TranscriptPane, why_call_missing
@@ -67,14 +68,17 @@ class CallScreen(Frame):
         elif call.unreadable:
             self.page.show([line((call.unreadable, "warn"))])
         else:
-            self._was_live |= call.last("call.ended") is None
-            self.page.show_call(
-                call,
-                head=[verdict_line(judgment) for judgment in call.broken],
-                tail=[
-                    verdict_line(judgment)
-                    for judgment in call.judgments
-                    if judgment.verdict != Outcome.BROKEN
-                ],
-                follows_end=self._was_live,
-            )
+            self.show_call(call)
+
+    def show_call(self, call: Call) -> None:
+        self._was_live |= call.last("call.ended") is None
+        self.page.show_call(
+            call,
+            head=[verdict_line(judgment) for judgment in call.broken],
+            tail=[
+                verdict_line(judgment)
+                for judgment in call.judgments
+                if judgment.verdict != Outcome.BROKEN
+            ],
+            follows_end=self._was_live,
+        )

@@ -1,20 +1,22 @@
 """Writing a judge: the form, a trial on past calls, then saving. The draft outlives each step."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from pinecall_tui.actions.judges import edit
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.judges import AGENT, ORG, Draft, Judge, Trial, check_draft
+from pinecall_tui.models.judges import ORG, Draft, Judge
 from pinecall_tui.screens.frame.context import AppContext, catching
-from pinecall_tui.views.judges.report import trial_lines
+from pinecall_tui.screens.judges.blanks import blanks_of, draft_of
+from pinecall_tui.screens.judges.calls_dialog import CallsDialog
+from pinecall_tui.screens.judges.trials import Result, Trials, Way
 from pinecall_tui.views.lines import Line, line, paragraphs
 from pinecall_tui.widgets.dialogs import Answer, Dialog
-from pinecall_tui.widgets.form import Blank, Form
+from pinecall_tui.widgets.form import Form
 
 T = TypeVar("T")
-TRIED_CALLS = 10
+_SHARED = line((edit.SHARED, "warn"))
 
 
 class JudgeEditor:
@@ -28,68 +30,50 @@ class JudgeEditor:
         self.env = context.scope.watched_env
         self._is_busy = False
 
-    def _blanks(self) -> list[Blank]:
-        question = Blank(
-            "question", "Question", help="A yes means that the call held.", is_long=True
-        )
-        if self.judge:
-            return [replace(question, value=self.judge.question)]
-        owners = {AGENT: f"{self._agent} alone", ORG: "every agent"}
-        return [
-            Blank("name", "Name", hint="says-the-price"),
-            replace(question, hint="Did the agent say the price?"),
-            Blank("owner", "It judges", AGENT, options=owners),
-        ]
-
     def ask(self) -> None:
         if self._is_busy:
             raise Problem("The gateway is still working on this draft. Try again in a moment.")
         self._form = Form(
             f"Edit {self.judge.name}" if self.judge else "A new judge",
-            self._blanks(),
+            blanks_of(self.judge, self._agent),
             self._offer_trial,
-            lines=[line((edit.SHARED, "warn"))],
+            lines=[_SHARED],
             verb="Next",
-            check=self._draft_of,
+            check=lambda values: draft_of(values, self.judge),
             subject=("judge", self._agent),
         )
         self._context.app.push_screen(self._form)
 
-    def _draft_of(self, typed: dict[str, str]) -> Draft:
-        if self.judge:
-            return check_draft(replace(Draft.of(self.judge), question=typed["question"]))
-        if not typed["name"]:
-            raise Problem("A judge needs a name, such as says-the-price.")
-        return check_draft(Draft(typed["name"], typed["question"]))
-
     def _offer_trial(self, _typed: dict[str, str]) -> None:
-        if not self._form.changes:
+        if self._form.changes:
+            self._review()
+        else:
             self._context.say("Nothing was changed.")
-            return
-        self._review([line(edit.cost_words(TRIED_CALLS))])
 
-    def _review(self, lines: list[Line], *, is_tried: bool = False) -> None:
+    def _review(self, *lines: Line) -> None:
         """No answer is on enter: it opens by itself, and each answer spends or writes."""
-        draft = self._draft_of(self._form.values)
+        draft = draft_of(self._form.values, self.judge)
+        trials = Trials(self._context.session.pinned_to(self.env), self._agent, self.judge, draft)
+        keyed = (("T", trials.on_labels), ("t", trials.on_last_calls))
+        ways = {key: way for key, way in keyed if way}
         answers = [
-            Answer("S", "Save it" if is_tried else "Save untried", lambda: self._save(draft)),
+            *(Answer(key, way.label, partial(self._try, draft, way)) for key, way in ways.items()),
+            Answer("S", "Save untried", lambda: self._save(draft)),
             Answer("e", "Edit", self.ask),
         ]
-        if not is_tried:
-            answers.insert(0, Answer("t", f"Try it in {self.env}", lambda: self._try(draft)))
-        body = paragraphs([line((draft.question, "strong"))], lines, [line((edit.SHARED, "warn"))])
+        costs = [way.cost for way in ways.values()]
+        body = paragraphs([line((draft.question, "strong"))], lines, costs, [_SHARED])
         self._context.app.push_screen(Dialog(f"{draft.name}, not saved yet", body, answers))
 
-    def _try(self, draft: Draft) -> None:
-        session = self._context.session.pinned_to(self.env)
+    def _try(self, draft: Draft, way: Way) -> None:
+        context, env, title = self._context, self.env, f"{draft.name}, not saved yet"
+        answers = [Answer("S", "Save it", lambda: self._save(draft)), Answer("e", "Edit", self.ask)]
 
-        def work() -> Trial:
-            return edit.try_judge(session, self._agent, draft, last=TRIED_CALLS)
+        def show(result: Result) -> None:
+            lines = [*result.lines, _SHARED]
+            context.app.push_screen(CallsDialog(context, title, lines, result.rows, env, answers))
 
-        def show(trial: Trial) -> None:
-            self._review(trial_lines(trial), is_tried=True)
-
-        self._send(f"Trying {draft.name}", work, show)
+        self._send(f"Trying {draft.name}", way.run, show)
 
     def _save(self, draft: Draft) -> None:
         owner = self.judge.owner if self.judge else self._form.values["owner"]
@@ -113,8 +97,7 @@ class JudgeEditor:
 
         def refused(problem: Problem) -> None:
             self._is_busy = False
-            refusal = line((f"{doing} failed. {problem}", "bad"))
-            self._review([refusal, line(edit.cost_words(TRIED_CALLS))])
+            self._review(line((f"{doing} failed. {problem}", "bad")))
 
         self._context.work(doing, work, done, catching(Problem, refused))
         self._is_busy = True

@@ -4,11 +4,13 @@ from textual.app import ComposeResult
 
 from pinecall_tui import sync
 from pinecall_tui.actions.judges import edit
+from pinecall_tui.actions.judges.label_queue import why_not_label
 from pinecall_tui.actions.settings.edit import corner_meant
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.cases import PENDING
-from pinecall_tui.models.judges import ORG, Judge, Trial
+from pinecall_tui.models.judge_rates import JudgeRate, judge_rates
+from pinecall_tui.models.judges import ORG, Judge
 from pinecall_tui.models.links import Link, links_of_judge
 from pinecall_tui.models.query import fold, parse_query
 from pinecall_tui.models.settings import CORNER_PLACES
@@ -22,46 +24,51 @@ from pinecall_tui.screens.agents.picker import (
 )
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
-from pinecall_tui.screens.judges.form import TRIED_CALLS, JudgeEditor
+from pinecall_tui.screens.judges.form import JudgeEditor
+from pinecall_tui.screens.judges.learning import JudgeCalls
 from pinecall_tui.screens.settings.refusals import PullRefusals
 from pinecall_tui.store import inbox
 from pinecall_tui.store.calibration import cached_agreements
 from pinecall_tui.store.judges import JUDGES, cached_judges
+from pinecall_tui.store.labels import read_labelled
 from pinecall_tui.store.series import cached_days
 from pinecall_tui.sync.context import SyncContext
-from pinecall_tui.views.judges.page import OWNERS, Record, judge_page, judge_row
-from pinecall_tui.views.judges.report import trial_lines
+from pinecall_tui.views.judges.page import COLUMNS, LEGEND, OWNERS, Record, judge_page
 from pinecall_tui.views.lines import Line, line, paragraphs
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
-from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.widgets.table import Table
 
 _PULL = "judges in view"
 _EVERY_S = 30
 _CHARTED_DAYS = 30
-_ACTIONS = ("switch", "add", "edit", "remove", "try")
+_ACTIONS = ("switch", "add", "edit", "remove", "try", "label", "disagreements")
 
 
 class JudgesScreen(Frame):
     BINDINGS = [
+        bind("judges.label", "l", "Label its calls, with its verdicts hidden", footer="label"),
+        bind("judges.disagreements", "D", "The calls on which it disagrees with your labels"),
         bind("judges.switch", "space", "Switch a library judge on or off", footer="on/off"),
-        bind("judges.add", "a", "Write a judge, and try it before saving", footer="add"),
-        bind("judges.edit", "e", "Edit the judge's question", footer="edit"),
-        bind("judges.remove", "d", "Delete the judge", footer="delete"),
+        bind("judges.add", "n", "Write a judge, and try it before saving", footer="add"),
+        bind("judges.edit", "e", "Edit the judge", footer="edit"),
+        bind("judges.remove", "x", "Delete the judge", footer="delete"),
         bind("judges.try", "t", "Try the judge on past calls, which costs evals", footer="try"),
         bind("judges.agent", "A", "Another agent", footer="agent"),
         bind("judges.copy", "y", "Copy the judge's name"),
     ]
     WATCHES = True
+    LEGEND = LEGEND
     SEARCH_HINT = "a judge, or words of its question"
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self.rows = RowList(self._preview, self._open_cases, id="judges", classes="list")
+        self.rows = Table[Record](
+            self._preview, self._open_cases, most_share=0.5, id="judges", classes="list"
+        )
         self.page = Page(id="judge", classes="detail")
         self.agent = ""
-        self.records: list[Record] = []
         self._followed: tuple[str, str] | None = None
         # A judge to put the cursor on, as soon as the cache has it.
         self._awaited: str | None = None
@@ -75,7 +82,7 @@ class JudgesScreen(Frame):
 
     @property
     def record(self) -> Record | None:
-        return self.rows.at_cursor(self.records)
+        return self.rows.selected
 
     @property
     def judge(self) -> Judge:
@@ -110,8 +117,8 @@ class JudgesScreen(Frame):
     def reload(self) -> None:
         self.agent = chosen_agent(self.context) or ""
         self._follow()
-        self._list(self._awaited or (self.record.judge.name if self.record else None))
-        if self.records:
+        self._list(self._awaited)
+        if self.rows.rows:
             self._awaited = None
 
     def links(self) -> list[Link]:
@@ -125,21 +132,29 @@ class JudgesScreen(Frame):
         days = cached_days(store, env, agent)[-_CHARTED_DAYS:]
         agreements, words = cached_agreements(store, agent, env), fold(self.search_text).split()
         known = cached_judges(store, agent) if agent else []
-        self.records = [
-            Record(judge, days, agreements.get(judge.name), self._waiting_for(judge))
+        rates = judge_rates(days)
+        records = [
+            Record(
+                judge,
+                days,
+                rates.get(judge.name, JudgeRate()),
+                agreements.get(judge.name),
+                read_labelled(store, judge, agent, env),
+                self._waiting_for(judge),
+            )
             for judge in sorted(known, key=lambda judge: list(OWNERS).index(judge.owner))
             if all(word in fold(f"{judge.name} {judge.owner} {judge.question}") for word in words)
         ]
-        names = [record.judge.name for record in self.records]
-        self.rows.show(
-            len(names),
-            lambda index, width: judge_row(self.records[index], width),
-            cursor=names.index(stay_on) if stay_on in names else None,
+        self.rows.show_rows(
+            records,
+            COLUMNS,
+            lambda record: record.judge.name,
+            select=stay_on,
             empty=self._empty_lines(bool(known)),
         )
         self.rows.set_title(f"Judges of {agent}" if agent else "Judges")
         read_at = store.fetched_at(JUDGES, agent)
-        caption = f"share held in {_CHARTED_DAYS} days · read {ago(read_at)}" if read_at else ""
+        caption = f"now: a week, or since it moved · read {ago(read_at)}" if read_at else ""
         self.rows.set_caption((caption, "muted"))
         self._preview()
 
@@ -156,13 +171,13 @@ class JudgesScreen(Frame):
         return [line((words, "muted"))] if self.agent else NO_AGENT
 
     def _preview(self) -> None:
-        record, session = self.record, self.session
+        record = self.record
         title, lines = "", []
         if record:
             title = f"{record.judge.name} · {OWNERS[record.judge.owner]}"
             where = CORNER_PLACES[corner_meant(self.session_in_view)]
             size = (max(self.page.inner_width - 2, 40), min(max(self.page.inner_height - 7, 3), 10))
-            lines = judge_page(record, where, size, labels_approvals=session.config.label_approvals)
+            lines = judge_page(record, where, size)
         self.page.set_title(title)
         self.page.show(lines, title)
         self.paint_bars()
@@ -184,6 +199,11 @@ class JudgesScreen(Frame):
             return "There is no judge here."
         if action == "switch":
             return edit.why_not_switch(self.judge)
+        if action == "label":
+            return why_not_label(self.judge) or self.session.identity.lacks("calls")
+        if action == "disagreements":
+            agrees = "It disagrees with none of your labels. Press l to label its calls."
+            return None if self.record.labelled.disagreements else agrees
         return None if action == "try" else edit.why_not_change(self.judge, None)
 
     def _open_cases(self) -> None:
@@ -221,23 +241,19 @@ class JudgesScreen(Frame):
         words = f"It stops judging {agent or 'every agent'}, and cannot be brought back."
         self._ask(f"Delete {name}?", words, Answer("y", "Delete it", delete))
 
+    @property
+    def _calls(self) -> JudgeCalls:
+        return JudgeCalls(self.context, self.session_in_view, self.agent, self.judge)
+
     def action_try(self) -> None:
-        name, agent, session = self.judge.name, self.agent, self.session_in_view
+        self._calls.offer_trial()
 
-        def show(trial: Trial) -> None:
-            self.app.push_screen(Dialog(f"{name} on past calls", trial_lines(trial)))
+    def action_label(self) -> None:
+        self._calls.label()
 
-        def start() -> None:
-            self.context.work(
-                f"Trying {name}",
-                lambda: edit.try_judge(session, agent, name, last=TRIED_CALLS),
-                show,
-            )
-
-        cost = [line(edit.cost_words(TRIED_CALLS))]
-        self.app.push_screen(
-            Dialog(f"Try {name} on calls in {session.env}?", cost, [Answer("y", "Try it", start)])
-        )
+    def action_disagreements(self) -> None:
+        if self.record:
+            self._calls.show_disagreements(self.record.labelled)
 
     def _write(self, judge: Judge | None) -> None:
         fresh = JudgeEditor(self.context, self.agent, judge, self._list)

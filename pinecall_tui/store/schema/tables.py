@@ -197,3 +197,32 @@ class SeenCaseRecord(StateTable, table=True):
     __tablename__ = "seen_cases"
 
     case_id: str = Field(primary_key=True)
+
+
+class LabelRecord(StateTable, table=True):
+    """The gateway counts labels but never lists them, so one that was sent stays here."""
+
+    __tablename__ = "labels"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: int | None = Field(default=None, primary_key=True)
+    call: str
+    judge: str
+    agent: str
+    env: str
+    held: bool
+    not_before: float
+    state: str
+    problem: str | None
+
+
+class LabelVerdictRecord(StateTable, table=True):
+    """What one wording of a judge said of a call. A reason may quote, so none is kept."""
+
+    __tablename__ = "label_verdicts"
+
+    call: str = Field(primary_key=True)
+    judge: str = Field(primary_key=True)
+    # A `question_key` or a `draft_key`.
+    wording: str = Field(primary_key=True)
+    held: bool | None

@@ -1,5 +1,6 @@
 """A judge, its agreement with people, and a try of it, as lines."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -11,7 +12,18 @@ from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.views.calls.transcript import verdict_line
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 
+_SOFT_BREAK = re.compile(r"(?<!\n)\n(?![\n-])")
 _NO_CALLS = "There is no finished call to try it on here. Make one, or try it in production."
+
+
+def unwrapped(question: str) -> str:
+    """The library's questions come wrapped to a width of their own."""
+    return _SOFT_BREAK.sub(" ", question)
+
+
+def question_lines(judge: Judge) -> list[Line]:
+    whole = [] if judge.summary == judge.question else [line(unwrapped(judge.question))]
+    return paragraphs([line((judge.summary, "strong"))], whole)
 
 
 def judge_lines(judge: Judge) -> list[Line]:
@@ -47,13 +59,20 @@ def agreement_span(agreement: Agreement | None) -> Span:
 def trial_lines(trial: Trial) -> list[Line]:
     if not trial.rows:
         return [line(_NO_CALLS)]
+    return paragraphs([_row_line(*row) for row in trial.rows], trial_summary(trial))
+
+
+def trial_summary(trial: Trial) -> list[Line]:
+    if not trial.rows:
+        return [line(_NO_CALLS)]
     outcomes = Counter(_outcome_of(judgment) for _, judgment, _ in trial.rows)
     summary = ", ".join(f"{number} {outcome}" for outcome, number in outcomes.most_common())
+    return [line((f"{count(len(trial.rows), 'call')}: {summary}", "strong")), cost_line(trial)]
+
+
+def cost_line(trial: Trial) -> Line:
     cost = f"It cost {count(trial.evals, 'eval')}, ${trial.cost_usd:.4f}. Nothing was saved."
-    return paragraphs(
-        [_row_line(*row) for row in trial.rows],
-        [line((f"{count(len(trial.rows), 'call')}: {summary}", "strong")), line((cost, "muted"))],
-    )
+    return line((cost, "muted"))
 
 
 def _outcome_of(judgment: Judgment | None) -> str:

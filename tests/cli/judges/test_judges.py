@@ -86,7 +86,7 @@ def test_metrics_a_try_and_the_cache(org, cli, judges):
     assert cli("sync").code == 0
     for mode in ((), ("--offline",)):
         listed = judges("--prod", *mode).out
-        assert re.search(r"^grounded +library +on +50% of 2 +1 ", listed, re.MULTILINE), listed
+        assert re.search(r"^grounded +library +on +50% of 2 +- +1 ", listed, re.MULTILINE), listed
         assert "0 of 1 label: too few" in judges("show", "grounded", "--prod", *mode).out
         assert "0 of 1 label: too few" in cli("judges", "agreement", "--prod", *mode).out
     assert cli("judges", "add", "polite", "Polite?", "--org").code == 0

@@ -15,7 +15,7 @@ def stored(org, path="/v1/agents/front-desk/judges"):
 async def go_to(user, name):
     await user.sees("Judges of front-desk")
     screen = user.app.screen
-    names = await user.until(lambda: [record.judge.name for record in screen.records])
+    names = await user.until(lambda: [record.judge.name for record in screen.rows.rows])
     screen.rows.move_by(names.index(name) - screen.rows.cursor)
     await user.sees(f"{name} · ")
 
@@ -27,10 +27,10 @@ async def test_a_judge_is_read_switched_and_shown_offline(org, proxy):
         await user.sees(case["name"][:8])
         user.burst("6")
         await go_to(user, "grounded")
-        await user.sees("held 0% of 1 in 30 days, in production", "100% ┤", "1 waiting")
+        await user.sees("held 0% of 1 in the last 7 days, in production", "1 case: enter")
         user.burst("enter")
         await user.sees("judge:grounded agent:front-desk", case["name"][:8])
-        user.burst("escape", "d")
+        user.burst("escape", "x")
         await user.sees("can only be switched")
         user.burst("space")
         await user.sees("Switch grounded off?", SHARED)
@@ -44,24 +44,27 @@ async def test_a_judge_is_read_switched_and_shown_offline(org, proxy):
     async with open_app(org, **offline) as user:
         user.burst("6")
         await go_to(user, "grounded")
-        await user.sees("held 0% of 1 in", "Only dismissals count", "label_approvals")
+        await user.sees("held 0% of 1 in", "100% ┤", "no labels")
 
 
 async def test_a_judge_is_written_tried_edited_and_deleted(org, proxy):
-    org.chat("Hello.")
+    call = org.chat("Hello.")
     async with open_app(
         org, url=proxy.url, size=(80, 24), env="production", agent="front-desk"
     ) as user:
         user.burst("6")
         await go_to(user, "grounded")
-        user.burst("a")
+        user.burst("n")
         await user.sees("A new judge", SHARED)
-        user.burst(*"zebra", "down", *QUESTION, "escape", "a")
+        user.burst(*"zebra", "down", *QUESTION, "escape", "n")
         await user.sees("A new judge", QUESTION)
         user.burst("ctrl+s")
         await user.sees("not saved yet", cost_words(10))
         user.burst("t")
         await user.sees("The agent did not say", "Save it")
+        user.burst("enter")
+        await user.sees(call, '✗ zebra The agent did not say "zebra"', "▶")
+        user.burst("escape")
         assert "zebra" not in stored(org)
         proxy.answer(409, {"detail": "the list is locked"}, method="PUT", times=1)
         user.burst("S")
@@ -79,7 +82,7 @@ async def test_a_judge_is_written_tried_edited_and_deleted(org, proxy):
         await user.until(lambda: user.app.screen_stack[0].judge.question.endswith("!"))
         assert stored(org)["zebra"]["question"] == f"{QUESTION}\n{PASTED}!"
         await user.until(lambda: not user.context.tasks)
-        user.burst("d")
+        user.burst("x")
         await user.sees("Delete zebra?", SHARED)
         user.burst("y")
         await user.sees("Deleted zebra")

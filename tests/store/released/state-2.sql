@@ -87,6 +87,24 @@ CREATE TABLE seen_cases (
 	case_id VARCHAR NOT NULL,
 	PRIMARY KEY (case_id)
 );
+CREATE TABLE labels (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+	call VARCHAR NOT NULL,
+	judge VARCHAR NOT NULL,
+	agent VARCHAR NOT NULL,
+	env VARCHAR NOT NULL,
+	held BOOLEAN NOT NULL,
+	not_before FLOAT NOT NULL,
+	state VARCHAR NOT NULL,
+	problem VARCHAR
+);
+CREATE TABLE label_verdicts (
+	call VARCHAR NOT NULL,
+	judge VARCHAR NOT NULL,
+	wording VARCHAR NOT NULL,
+	held BOOLEAN,
+	PRIMARY KEY (call, judge, wording)
+);
 DELETE FROM "sqlite_sequence";
 INSERT INTO "sqlite_sequence" VALUES('outbox',1);
 COMMIT;
