@@ -67,5 +67,5 @@ def test_sync_sends_what_waits_and_a_dismissal_replaces_a_label(org, cli, judges
     assert "agrees with 1 of 1" in judges("agreement").out
 
     judges("label", "grounded", call, "broken")
-    assert cli("cases", "dismiss", case["id"], "--judge-was-wrong", "grounded").code == 0
+    assert cli("cases", "dismiss", case["name"], "--judge-was-wrong", "grounded").code == 0
     assert agreement(judges, "grounded")["matrix"]["false_alarms"] == 1
