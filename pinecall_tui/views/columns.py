@@ -143,8 +143,19 @@ class RememberingLayout(Layout[T]):
         if (spans := self._drawn.get((row, width))) is None:
             if len(self._drawn) > _REMEMBERED_ROWS:
                 self._drawn.clear()
-            spans = self._drawn[row, width] = super().row(row, width)
+            spans = self._drawn[row, width] = _joined(super().row(row, width))
         return spans
+
+
+def _joined(spans: list[Span]) -> list[Span]:
+    """Painting takes time for each span, and a space looks the same in any text colour."""
+    joined = spans[:1]
+    for text, role in spans[1:]:
+        if role == joined[-1][1] or text.isspace():
+            joined[-1] = (joined[-1][0] + text, joined[-1][1])
+        else:
+            joined.append((text, role))
+    return joined
 
 
 def sorted_rows(rows: Sequence[T], columns: Sequence[Column[T]], sort: Sort | None) -> list[T]:

@@ -126,6 +126,7 @@ class RowList(Pane):
             ground = "cursor" if self.has_focus else "resting"
         mark: Span = ("▌" if index == self.cursor else " ", "accent")
         if index not in self._drawn:
-            self._drawn = {at: row for at, row in self._drawn.items() if at in self.in_view}
+            in_view = self.in_view
+            self._drawn = {at: row for at, row in self._drawn.items() if at in in_view}
             self._drawn[index] = self._painter(index, width - 2)
         return palette.row([mark, *self._drawn[index]], width, ground)
