@@ -50,7 +50,6 @@ def call_columns(
         Column("What happened", gist_of, grows_from=20),
         _detail("Caller", _caller_of, 3),
         *[_detail("Agent", lambda row: row.agent, 4)] * with_agent,
-        _detail("Channel", lambda row: row.wire.get("channel") or "", 5),
         Column("Length", _length_cell, _seconds_of, is_number=True, drop_order=2),
         Column(
             "Ver",
@@ -64,7 +63,7 @@ def call_columns(
             lambda row: (cost_of(row.wire), "muted"),
             lambda row: (row.wire.get("cost") or {}).get("usd"),
             is_number=True,
-            drop_order=6,
+            drop_order=5,
         ),
         Column(
             "Age",
