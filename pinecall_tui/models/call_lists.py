@@ -118,7 +118,7 @@ def parse_filter(typed: str, env: str, agent: str | None) -> CallFilter:
         since_of(named["since"]) if "since" in named else None,
         ",".join(verdicts) or None,
         named.get("judge"),
-        ",".join(map(str, versions_of(named.get("version", "")))) or None,
+        ",".join(map(str, versions_of(named.get(VERSION, "")))) or None,
     )
 
 

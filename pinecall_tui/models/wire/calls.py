@@ -4,7 +4,6 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
-from pinecall_tui.core.text import Json
 from pinecall_tui.models.wire.checks import Unchecked
 from pinecall_tui.models.wire.log import Cost
 
@@ -12,6 +11,12 @@ from pinecall_tui.models.wire.log import Cost
 class CallScore(TypedDict, total=False):
     passed: bool | None
     reason: str | None
+
+
+class Contact(TypedDict, total=False):
+    id: str | None
+    name: str | None
+    phone: str | None
 
 
 _From = TypedDict("_From", {"from": Unchecked[str | None]}, total=False)
@@ -27,7 +32,7 @@ class SessionRow(_From):
     channel: NotRequired[Unchecked[str | None]]
     direction: NotRequired[Unchecked[str | None]]
     to: NotRequired[Unchecked[str | None]]
-    caller: NotRequired[Unchecked[Json | None]]
+    caller: NotRequired[Unchecked[Contact | None]]
     ended_at: NotRequired[Unchecked[float | None]]
     end_reason: NotRequired[Unchecked[str | None]]
     outcome: NotRequired[Unchecked[str | None]]

@@ -97,7 +97,7 @@ async def test_outside_a_project_the_teams_process_is_named_and_waited_for(org, 
         await user.sees("Another run is going")
         model.restore()
         await user.press("enter")
-        await user.sees("✗ broken: grounded-", "Replay: broken", "the team's settings v1")
+        await user.sees("✗ broken: grounded-", "Replay: broken", "team's settings v1")
 
 
 async def test_on_your_own_process_a_version_of_your_settings_is_picked(org):
@@ -105,7 +105,7 @@ async def test_on_your_own_process_a_version_of_your_settings_is_picked(org):
     save_settings(org, "Open on Mondays.", "hours [only]")
     save_settings(org, "A cleaning costs 60 euros.", "the price")
     org.hold(org.admin)
-    async with open_app(org) as user:
+    async with open_app(org, size=(160, 36)) as user:
 
         async def run_on(*keys):
             await user.press("r")

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from pinecall_tui.screens.frame.launch_options import LaunchOptions
+from pinecall_tui.store.calls import unread_waiting_calls
 from tests.support import lines
 from tests.support.pilot import open_app, run_app
 from tests.support.sessions import made_case, offline_session
@@ -25,6 +26,9 @@ async def test_the_main_screens_look_as_they_did(shared_org, ageless, snapshot, 
     async with open_app(shared_org, size=size) as user:
         await user.press("j")
         await user.sees("▶ tool book_visit", "Nightly 1", "Production:")
+        # A row has the judge's reason until its call is cached.
+        await user.until(lambda: not unread_waiting_calls(user.context.store))
+        user.context.reload()
         assert user.still() == snapshot(name="cases")
         await user.press("2")
         await user.sees("Approve all", "not diagnosed")
