@@ -10,6 +10,7 @@ if TYPE_CHECKING:
         background,
         calls,
         cases,
+        chat,
         clipboard,
         doctor,
         drift,

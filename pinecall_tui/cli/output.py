@@ -128,6 +128,16 @@ def end_progress() -> None:
         _write(sys.stderr, _ERASE_LINE)
 
 
+def columns() -> int:
+    return _width_of(sys.stderr) or _width_of(sys.stdout) or 80
+
+
+def erase_rows(stream: TextIO | None, above: int) -> None:
+    """On a terminal: the cursor's row, and that many above it."""
+    if stream and _is_terminal(stream):
+        _write(stream, "\r" + "\x1b[A" * above + "\x1b[J")
+
+
 def can_ask() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
 

@@ -20,6 +20,7 @@ VERBS = (
     Verb("prove", "prove", "show that a fix works, and that it breaks nothing else"),
     Verb("ship", "ship.command", "try a change on a share of real calls, then promote or stop it"),
     Verb("test", "test.command", "run goldens, the nightly or specs against an agent"),
+    Verb("chat", "chat.command", "talk to an agent, step into a call, and save it as a golden"),
     Verb("simulate", "simulate.command", "have a simulated caller talk to an agent"),
     Verb("play", "play", "play a spoken call's recording, or save it"),
     Verb("agent", "agent.command", "read, change and push an agent's settings; list its processes"),
@@ -47,7 +48,7 @@ VERBS = (
 
 # The commands whose exit code is their result, and which a script may run for that alone.
 WITH_VERDICT = (
-    *("test", "prove", "simulate", "drift", "eval", "remember", "doctor", "sync"),
+    *("test", "prove", "chat", "simulate", "drift", "eval", "remember", "doctor", "sync"),
     *("cases shrink", "ship status", "ship watch"),
     *("runs show", "runs diff", "runs drift", "calls judge", "judges try", "memory eval"),
 )

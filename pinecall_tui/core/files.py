@@ -35,7 +35,11 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path, *, errors: str = "strict") -> str:
     """UTF-8, 16 or 32, with or without a BOM; every line ends in a bare newline."""
-    raw = read_bytes(path)
+    return decoded(read_bytes(path), path, errors=errors)
+
+
+def decoded(raw: bytes, path: Path | str, *, errors: str = "strict") -> str:
+    """As `read_text`, for what is not a file. `path` names it in the error."""
     try:
         text = raw.decode(json.detect_encoding(raw), errors)
     except UnicodeDecodeError as error:

@@ -3,7 +3,7 @@
 import contextlib
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from urllib.parse import urlencode
 
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
@@ -19,7 +19,7 @@ from pinecall_tui.gateway.connection import USER_AGENT
 from pinecall_tui.gateway.route import Route
 from pinecall_tui.models.wire.log import Entry, EntryData
 
-CHAT = Route("WEBSOCKET", "/v1/chat", query=("agent", "app"), body=("text", "hangup"))
+CHAT = Route("WEBSOCKET", "/v1/chat", query=("agent", "app", "state"), body=("text", "hangup"))
 PONG_WITHIN_S = 5.0
 # A refusal closes the socket with this plus its HTTP status.
 _REFUSAL_BASE = 4000
@@ -36,20 +36,25 @@ class Chat:
         self.call: str | None = None
         # The data of `call.ended`, once it has come.
         self.ending: EntryData | None = None
+        # Told of each entry that `next_entry` returns, whoever asked for it.
+        self.on_entry: Callable[[Entry], object] = lambda _: None
         self._unread: Entry | None = None
 
     def await_admission(self) -> None:
         """Raise the gateway's refusal of the call, which comes in place of its first entry."""
-        self._unread = self.next_entry(_ADMISSION_S)
+        self._unread = self._receive(_ADMISSION_S)
 
     def say(self, text: str) -> None:
         self._send({"text": text.encode(errors="replace").decode()})
 
     def next_entry(self, within_s: float) -> Entry | None:
         """None when nothing came in time."""
-        if entry := self._unread:
-            self._unread = None
-            return entry
+        entry, self._unread = self._unread or self._receive(within_s), None
+        if entry:
+            self.on_entry(entry)
+        return entry
+
+    def _receive(self, within_s: float) -> Entry | None:
         try:
             entry = self._entry_of(self._socket.recv(within_s))
         except TimeoutError:
@@ -110,9 +115,10 @@ class Chat:
 
 
 @contextlib.contextmanager
-def open_chat(gateway: Gateway, agent: str, app: str) -> Iterator[Chat]:
+def open_chat(gateway: Gateway, agent: str, app: str, state: Json | None = None) -> Iterator[Chat]:
     """A call that this app answers, hung up on the way out. A refusal comes with the first read."""
-    with _connect(gateway, urlencode({"agent": agent, "app": app}, errors="replace")) as socket:
+    query = {"agent": agent, "app": app} | ({"state": json.dumps(state)} if state else {})
+    with _connect(gateway, urlencode(query, errors="replace")) as socket:
         chat = Chat(socket, gateway.url)
         try:
             yield chat

@@ -82,6 +82,10 @@ class Call:
                 return entry.get("data") or EntryData()
         return None
 
+    @property
+    def agent(self) -> str | None:
+        return self.entries[0].get("agent") if self.entries else None
+
     @cached_property
     def moments(self) -> list[Moment]:
         return moments_of(self.entries)

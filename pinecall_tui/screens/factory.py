@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from textual.screen import Screen
 
+from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.targets import CallTarget, ShipTarget
-from pinecall_tui.screens import agents, calls, cases, frame, ship
+from pinecall_tui.screens import agents, calls, cases, chat, frame, ship
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.views.lines import Span
@@ -50,6 +51,12 @@ class ScreenFactory:
 
     def ship(self, context: AppContext, target: ShipTarget) -> Screen[None]:
         return ship.screen.ShipScreen(context, target)
+
+    def chat(self, context: AppContext) -> Screen[None]:
+        return chat.screen.ChatScreen(context, None)
+
+    def step_in(self, context: AppContext, source: Call | Case, seq: int | None = None) -> None:
+        chat.step_in.step_in(context, source, seq)
 
     def run_case(self, context: AppContext, case: Case) -> None:
         cases.run_case.run_case(context, case)

@@ -19,6 +19,7 @@ _SET_UP = ("tools.changed", "state.changed")
 # A spec's timeout is for a turn: opening the call may take longer.
 _LEAST_OPENING_S = 15.0
 _MOST_DETAIL = 300
+_ADVICE = "Look for a slow tool, or raise the spec's `timeout`."
 
 
 class Ended(Exception):
@@ -48,8 +49,11 @@ def check_stop(stop: threading.Event) -> None:
 class Listener:
     """Where the agent gives nothing to judge, it raises Ended; `heard` has what came until then."""
 
-    def __init__(self, chat: Chat, timeout_s: float, stop: threading.Event) -> None:
-        self._chat, self._timeout_s, self._stop = chat, timeout_s, stop
+    def __init__(
+        self, chat: Chat, timeout_s: float, stop: threading.Event, *, advice: str = _ADVICE
+    ) -> None:
+        """`advice` is the next step after a silence."""
+        self._chat, self._timeout_s, self._stop, self._advice = chat, timeout_s, stop, advice
         self._entries: list[Entry] = []
 
     @property
@@ -154,8 +158,7 @@ class Listener:
 
     def _silence(self, cause: str) -> Ended:
         self._chat.check_connection()
-        advice = "Look for a slow tool, or raise the spec's `timeout`."
-        return self._outage() or Ended(specs.AGENT_SILENT, f"{cause} {advice}")
+        return self._outage() or Ended(specs.AGENT_SILENT, f"{cause} {self._advice}")
 
 
 def _tool_of(moment: calls.Moment) -> ToolUse:

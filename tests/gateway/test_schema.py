@@ -44,6 +44,7 @@ OTHERS = {
     "actions/memory/evaluate": {"expect", "never_says"},
     "cli/simulate/command": {"may_fill_inbox"},
     "models/call_log": {"hook", "unknown_types"},
+    "models/chat": {"event", "memory", "say", "today", "turns"},
     "models/code_checks": {"banned", "budget"},
     "models/evidence": {"corrections", "failed_tools", "ignored_state", "log", "why_unread"},
     "models/today": {"slow_turns", "tools_today"},

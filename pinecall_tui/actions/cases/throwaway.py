@@ -24,7 +24,9 @@ from pinecall_tui.models.cases import DISMISSED, PENDING, Case
 # The gateway writes a case a moment after the score, and never when the inbox is full.
 _PAUSES_S = (0.0, 0.1, 0.2, 0.4, 0.8, 1.5)
 _BRIEFLY_S = 2.0
-_LEFT_FOR_SYNC = "Its call is still being judged. The next spec or `sync` removes any case of it."
+_LEFT_FOR_SYNC = (
+    "Its call is still being judged. The next spec, chat or `sync` removes any case of it."
+)
 # Long after any call has ended and been judged.
 _MARK_LASTS_S = 24 * 3600
 

@@ -12,12 +12,10 @@ from pinecall_tui.actions.simulations.simulate import FAILED, Simulation
 from pinecall_tui.cli import output
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.text import command
-from pinecall_tui.models import calls
-from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.views.calls.result import outcome_span, result_line
-from pinecall_tui.views.calls.transcript import excerpt, happening_lines, verdict_lines
+from pinecall_tui.views.calls.transcript import excerpt, settled_lines, verdict_lines
 from pinecall_tui.views.lines import BLANK, Line, line, paragraphs
 from pinecall_tui.views.simulations.rows import expectation_lines
 
@@ -128,7 +126,7 @@ class _Printer:
             output.warn(f"{simulation.delay}.")
         self._was_reconnecting = simulation.is_reconnecting
         if simulation.live:
-            settled = _settled_lines(simulation.live, is_finished=simulation.is_finished)
+            settled = settled_lines(simulation.live.call, is_finished=simulation.is_finished)
             new_lines = [shown for shown in settled if shown.seq not in self._printed]
             self._printed.update(shown.seq for shown in new_lines)
             self._print(new_lines)
@@ -165,20 +163,6 @@ class _Printer:
     def _print(self, lines: list[Line]) -> None:
         if lines and not self._is_quiet:
             output.print_lines(lines)
-
-
-def _settled_lines(live: LiveCall, *, is_finished: bool) -> list[Line]:
-    """A printed line cannot grow, so a tool waits for its result. Speech never waits for it."""
-    call = live.call
-    lines = happening_lines(call)
-    if is_finished or call.last("call.ended") is not None:
-        return lines
-    running = {m.seq for m in call.moments if m.kind == calls.TOOL and m.result is None}
-    spoken = max((m.seq for m in call.moments if m.kind in (calls.AGENT, calls.CALLER)), default=0)
-    first_pending = min((seq for seq in running if seq > spoken), default=float("inf"))
-    return [
-        shown for shown in lines if shown.seq not in running and (shown.seq or 0) < first_pending
-    ]
 
 
 def _case_lines(simulation: Simulation) -> list[Line]:

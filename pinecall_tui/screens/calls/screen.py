@@ -46,6 +46,7 @@ class CallsScreen(Frame):
         bind("calls.check", "e", "Run the code checks on it", footer="code checks"),
         bind("calls.listen", "l", "Listen to it", footer="listen"),
         bind("calls.older", "m", "Search older calls too", footer="search older"),
+        bind("calls.step-in", "t", "Step in: chat on from the cited turn, or the last"),
         bind("calls.copy", "y", "Copy the call's id", footer="copy"),
     ]
     WATCHES = True
@@ -276,6 +277,11 @@ class CallsScreen(Frame):
             return self.session.identity.lacks("evals")
         page = self.preview.page
         return page.why_silent() if page.call else "The call is not read yet. Enter reads it."
+
+    def action_step_in(self) -> None:
+        if (call := self.preview.page.call) is None or call.id != self.row.id:
+            raise Problem("The call is not read yet. Enter reads it.")
+        self.context.factory.step_in(self.context, call)
 
     def action_keep(self) -> None:
         if case := inbox.case_of_call(self.context.store, self.row.id):

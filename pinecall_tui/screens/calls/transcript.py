@@ -40,6 +40,7 @@ class TranscriptPane(TurnPage):
         bind("transcript.forward", "right", f"Forward {_SEEK_S} seconds"),
         bind("transcript.next-cited", "n", "The next cited turn", footer="cited"),
         bind("transcript.previous-cited", "N", "The previous cited turn"),
+        bind("transcript.step-in", "t", "Step in: chat on from this turn", footer="step in"),
         bind("transcript.keep", "K", "Keep this call as a case", footer="keep", action="keep_call"),
         bind("transcript.copy-turn", "y", "Copy the turn", footer="copy turn"),
     ]
@@ -247,6 +248,8 @@ class TranscriptPane(TurnPage):
             return self._has_recording
         if action in ("next_cited", "previous_cited"):
             return bool(self.cited_turns)
+        if action == "step_in":
+            return self.call is not None and bool(self.call.entries)
         if action == "keep_call":
             return self.can_keep and self.call is not None
         return action != "copy_turn" or (self.call is not None and bool(self.turns))
@@ -262,6 +265,10 @@ class TranscriptPane(TurnPage):
         here = self.top if self.cursor is None else self.turns[self.cursor].start
         further = (seq for seq in cited if (self.turns[seq].start - here) * direction > 0)
         self.go_to_turn(next(further, cited[0]))
+
+    def action_step_in(self) -> None:
+        if self.call:
+            self.context.factory.step_in(self.context, self.call, self.cursor)
 
     def action_keep_call(self) -> None:
         if self.call:

@@ -65,6 +65,7 @@ class CasesScreen(Frame):
         bind("cases.mark-all", "asterisk", "Mark every case in view"),
         bind("cases.pull", "p", "Pull it into the repository as a golden", footer="pull"),
         bind("cases.shrink", "S", "Shrink it to the lines that matter", footer="shrink"),
+        bind("cases.step-in", "t", "Step in: chat on from the cited turn", footer="step in"),
         bind("cases.copy", "y", "Copy the case's name", footer="copy"),
         bind("cases.copy-command", "Y", "Copy the command that plays the case"),
     ]
@@ -310,6 +311,7 @@ class CasesScreen(Frame):
             "pull",
             "run_case",
             "shrink",
+            "step_in",
             "next_step",
             "copy",
             "copy_command",
@@ -420,6 +422,9 @@ class CasesScreen(Frame):
 
     def action_next_step(self) -> None:
         self.context.open(GroupTarget(self.case.group or "", takes_step=True))
+
+    def action_step_in(self) -> None:
+        self.context.factory.step_in(self.context, self.case)
 
     def action_shrink(self) -> None:
         self.context.factory.shrink_case(self.context, self.case)

@@ -18,6 +18,7 @@ from pinecall_tui.actions.scope import Scope
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import clean, count
+from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.targets import CallTarget, ShipTarget, Target
 from pinecall_tui.screens.frame.navigator import Navigator
@@ -64,6 +65,12 @@ class Factory(Protocol):
     def call(self, context: "AppContext", target: CallTarget) -> Screen[None]: ...
 
     def ship(self, context: "AppContext", target: ShipTarget) -> Screen[None]: ...
+
+    def chat(self, context: "AppContext") -> Screen[None]: ...
+
+    def step_in(
+        self, context: "AppContext", source: Call | Case, seq: int | None = None
+    ) -> None: ...
 
     def run_case(self, context: "AppContext", case: Case) -> None: ...
 

@@ -73,6 +73,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         bind("app.previous-pane", "shift+tab", "Previous pane"),
         bind("app.next-tab", "right_square_bracket", "Next tab", action="tab(1)"),
         bind("app.previous-tab", "left_square_bracket", "Previous tab", action="tab(-1)"),
+        bind("app.chat", "T", "Talk to the agent: a chat in the sandbox"),
         bind("app.scope", "at", "Switch agent and environment"),
         bind("app.links", "ctrl+o", "Go to a group, judge, call or version that this names"),
         bind("app.alert", "exclamation_mark", "Open the monitor that rang the bell"),
@@ -364,6 +365,9 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
 
     def action_scope(self) -> None:
         self.app.push_screen(self.context.factory.scope(self))
+
+    def action_chat(self) -> None:
+        self.app.push_screen(self.context.factory.chat(self.context))
 
     def action_links(self) -> None:
         self.app.push_screen(self.context.factory.links(self))

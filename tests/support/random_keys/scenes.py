@@ -23,6 +23,8 @@ ROUTES = {
     "1 ?": "Dialog",
     "1 @": "Picker",
     "1 ctrl+p": "CommandPalette",
+    "1 T": "ChatScreen",
+    "1 t": "ChatScreen",
     "1 U": "OutboxScreen",
     "1 L": "AgentOutputScreen",
     f"1 {OPEN_A_CALL}": "CallScreen",

@@ -1,0 +1,40 @@
+"""Whom `chat` talks to, and from where."""
+
+from pathlib import Path
+
+from pinecall_tui.actions.agents.choose import choose_agent
+from pinecall_tui.actions.calls.find import find_call, source_call
+from pinecall_tui.actions.cases.find import find_case
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import files_at
+from pinecall_tui.models.chat import Opening, script_of_call, script_of_case
+from pinecall_tui.project.layout import Project
+
+
+def opening_from(session: Session, name: str, turn: int | None) -> Opening:
+    """`name` is a case's name, or the id of a call of either environment."""
+    if name.startswith("call_"):
+        call = find_call(session, name)
+        agent = call.agent or choose_agent(session)
+        if session.agent not in (None, agent):
+            raise Problem(f"{name} is a call of {agent}, not of {session.agent}. Drop --agent.")
+        return script_of_call(call, agent).opening(turn)
+    case = find_case(session, name)
+    return script_of_case(case, source_call(session, case, offline=False)).opening(turn)
+
+
+def agent_to_chat_with(session: Session, folder: Path) -> str:
+    """Of a project's several: the one whose folder this is in, else the one with most goldens."""
+    project = session.project
+    agents = [] if session.agent else project.agents()
+    for agent in agents:
+        if folder.is_relative_to(project.root / "agents" / agent):
+            return agent
+    goldens = {agent: _goldens_of(project, agent) for agent in agents}
+    most = [agent for agent in agents if goldens[agent] == max(goldens.values())]
+    return most[0] if len(most) == 1 else choose_agent(session)
+
+
+def _goldens_of(project: Project, agent: str) -> int:
+    return sum(len(files_at(folder, (".json",))) for folder in project.goldens_folders(agent))

@@ -1,0 +1,42 @@
+"""Keeping a chat as a golden, with the checks that it suggests."""
+
+from os.path import lexists
+
+from pinecall_tui.actions.chat.conversation import Conversation
+from pinecall_tui.actions.goldens.from_call import golden_from_call, parts_if_running
+from pinecall_tui.actions.goldens.save import Saved, path_for, refuse_taken_name, save_golden
+from pinecall_tui.actions.session import Session
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import Json, command
+from pinecall_tui.models.outcome import Outcome
+
+# After any other, the agent did not get to answer, and checks drawn from the call would be wrong.
+_SHOWS_THE_AGENT = (Outcome.HELD, Outcome.BROKEN, Outcome.UNCHECKED, Outcome.NO_VERDICT)
+
+
+def check_name(session: Session, agent: str, name: str, *, overwrite: bool) -> None:
+    """Before the chat, so that nobody types a conversation that cannot be saved."""
+    if not name.strip():
+        raise Problem("A golden needs a name. Give one, as in --save books.")
+    path = path_for(session.project, agent, name)
+    refuse_taken_name(session.project, agent, name, path)
+    if lexists(path) and not overwrite:
+        raise Problem(f"{path} exists already. Choose another name, or add --force to replace it.")
+
+
+def save_chat(
+    session: Session, conversation: Conversation, name: str, *, overwrite: bool
+) -> tuple[Json, Saved]:
+    """Once the call is over, and while its agent still runs."""
+    call, verdict, agent = conversation.call, conversation.verdict, conversation.opening.agent
+    if not conversation.has_spoken:
+        raise Problem("Nothing was said, so no golden was saved.")
+    promote = command("pinecall-tui", "runs", "promote", call.id)
+    try:
+        if verdict.outcome not in _SHOWS_THE_AGENT:
+            raise Problem(f"The call did not go through: {verdict.cause.rstrip('.')}.")
+        golden = golden_from_call(session, call, name)
+        parts = parts_if_running(session, agent)
+        return golden, save_golden(session, agent, golden, overwrite=overwrite, parts=parts)
+    except Problem as problem:
+        raise Problem(f"No golden was saved. {problem} `{promote}` keeps its lines.") from None

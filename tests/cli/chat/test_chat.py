@@ -1,0 +1,122 @@
+import io
+import signal
+
+import pytest
+
+from tests.support import lines
+from tests.support.terminal import in_terminal
+from tests.support.waiting import until
+
+BOOKS = "Anything on Thursday?\nYes, please.\n"
+AGENT = "agents/front-desk/agent.py"
+GOLDEN = "agents/front-desk/test/goldens/books.json"
+
+
+@pytest.fixture
+def chat(cli, monkeypatch):
+    def run(piped, *argv, **options):
+        raw = piped if isinstance(piped, bytes) else piped.encode()
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(raw)))
+        return cli("chat", *argv, **options)
+
+    return run
+
+
+def test_piped_lines_become_a_golden_that_breaks_when_the_agent_stops_booking(
+    org, project, cli, chat
+):
+    saved = chat(BOOKS, "--save", "books")
+    assert saved.code == 0, saved
+    assert "Talking to front-desk. For billing, add --agent." in saved.err
+    for words in ('free_slots(day="thursday")', 'booked = "thursday 15:00"', "✓ consent", GOLDEN):
+        assert words in saved.out
+    assert cli("test", GOLDEN).code == 0
+
+    agent = project / AGENT
+    agent.write_text(agent.read_text().replace('"thursday": ["15:00"]', ""))
+    broken = cli("test", GOLDEN)
+    assert broken.code == 1 and "book_visit" in broken.out
+
+    again = chat(BOOKS, "--save", "books")
+    assert (again.code, again.out) == (2, "") and "add --force" in again.err
+
+
+def test_stepping_into_a_production_case_leaves_its_contact_and_the_inbox_alone(org, chat):
+    contact = "+15550100"
+    org.chat(lines.REMEMBERED, contact=contact)
+    case = org.case("Hello.", lines.PROMISES, "Bye.", contact=contact, state={"patient": "Marta"})
+    org.hold()
+
+    stepped = chat("\ufeffI am allergic to latex.\r\n\r\n", "--from", case["name"], "--json")
+
+    found = stepped.json
+    assert (stepped.code, found["outcome"]) == (1, "broken")
+    assert found["from"] == {"source": case["name"], "turn": 3}
+    said = [turn["text"] for turn in found["turns"] if turn["who"] == "caller"]
+    assert said == ["Hello.", lines.PROMISES, "I am allergic to latex."]
+    assert "memory" in found["not_carried"][0] and "Production" in found["not_carried"][1]
+    data = {entry["type"]: entry["data"] for entry in found["entries"]}
+    assert data["state.changed"]["state"]["patient"] == "Marta"
+    assert (data["call.started"]["env"], data["call.started"].get("caller")) == ("sandbox", None)
+    assert not any(op["facts"] for op in data.get("memory.ops", {}).get("ops", ()))
+    assert [waiting["id"] for waiting in org.cases()] == [case["id"]]
+
+
+@pytest.mark.parametrize(
+    ("piped", "argv", "words"),
+    [
+        (BOOKS, ["--prod"], "always in the sandbox"),
+        (BOOKS, ["--turn", "2"], "Name one with --from"),
+        (BOOKS, ["--from", "call_nope"], "No call call_nope"),
+        (BOOKS, ["--save", " "], "needs a name"),
+        (BOOKS, [], "No process is running front-desk"),
+        (" \n", [], "stdin has no lines"),
+        ("a\n" * 201, [], "up to 200"),
+        (b"Hola\n\xbfQu\xe9?\n", [], "stdin, line 2: this is not UTF-8"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_what_cannot_be_a_chat_is_refused(org, chat, piped, argv, words):
+    refused = chat(piped, "--agent", "front-desk", *argv)
+    assert (refused.code, refused.out) == (2, "")
+    assert words in refused.err
+
+
+def test_qa_and_a_production_token_cannot_chat(org, chat):
+    assert "lacks the talk permission" in chat(BOOKS, key=org.qa).err
+    assert "cannot reach sandbox" in chat(BOOKS, key=org.production_token).err
+
+
+def test_in_a_terminal_a_save_restarts_the_agent_and_enter_says_the_lines_again(org, project):
+    with in_terminal(org.url, org.admin, "chat") as terminal:
+        terminal.wait_for("caller>")
+        terminal.type(f"{lines.CONSENT}\n")
+        terminal.wait_for("Is there anything else?")
+        agent = project / AGENT
+        agent.write_text(agent.read_text().replace("Be brief,", "Ask before booking. Be brief,"))
+        terminal.wait_for("restarted on the code that you saved")
+        terminal.wait_for("Enter says the same lines again")
+        terminal.type("\n")
+        terminal.wait_for("Shall I book it?")
+        terminal.drain(0.3, 5)
+        terminal.type("\x04")
+        assert terminal.wait() == 0, terminal.text()
+    assert "✗ consent" in terminal.text() and org.cases() == []
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=lambda number: number.name)
+def test_a_chat_that_is_interrupted_leaves_no_case(org, cli, number):
+    org.hold()
+    with in_terminal(org.url, org.admin, "chat", "--agent", "front-desk") as terminal:
+        terminal.wait_for("caller>")
+        terminal.type(f"{lines.GROUNDED}\n")
+        terminal.wait_for("45 euros")
+        terminal.send(number)
+        code = terminal.wait()
+    if number == signal.SIGKILL:
+        until(org.cases)
+        assert cli("sync").code == 0
+    else:
+        assert code == 130
+    [call] = org.api(org.sandbox_token)("GET", "/v1/sessions")["calls"]
+    assert call["score"]["passed"] is False and org.cases() == []

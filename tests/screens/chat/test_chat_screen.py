@@ -1,0 +1,66 @@
+import string
+
+from tests.support import lines
+from tests.support.pilot import open_app
+
+AGENT = "agents/front-desk/agent.py"
+
+
+def add_to_prompt(project, sentence):
+    agent = project / AGENT
+    agent.write_text(agent.read_text().replace("Be brief,", f"{sentence} Be brief,"))
+
+
+async def test_stepping_into_a_consent_case_shows_the_fault_and_then_the_fixed_agent_asking(
+    org, project
+):
+    case = org.case("Hello.", lines.CONSENT, "Thanks, bye.")
+    async with open_app(org, project=project, size=(100, 40)) as user:
+        await user.sees("▶ tool book_visit")
+        await user.press("t")
+        await user.sees(f"From {case['name']}, at turn 3", "Not carried over", "● your turn")
+        assert 'book_visit(slot="tuesday 10:30")' in user.words
+        assert user.app.screen.field.value == "Thanks, bye."
+
+        add_to_prompt(project, lines.CURES["consent"])
+        await user.sees("✗ consent", "restarted on the code", "ctrl+r says the 2 lines again")
+        await user.press("ctrl+r")
+        await user.sees("I have tuesday 10:30. Shall I book it?", "● your turn")
+        assert "book_visit" not in user.words
+
+        user.burst(*"Yes, please.", "enter", "ctrl+g")
+        await user.sees("caller Yes, please.", "book_visit", "✓ consent", "✓ held")
+    assert [waiting["id"] for waiting in org.cases()] == [case["id"]]
+
+
+async def test_a_letter_is_never_a_key_even_where_no_chat_can_be_placed(org):
+    org.case()
+    typed = "adwq?/" + string.printable[:94] + " é"
+    async with open_app(org, key=org.qa) as user:
+        await user.sees("Waiting 1")
+        user.burst("T", *typed[:50])
+        await user.sees("lacks the talk permission")
+        await user.click("Chat with front-desk")
+        user.burst("tab", "shift+tab", "pageup", *typed[50:])
+        await user.until(lambda: user.app.screen.field.value == typed)
+
+        await user.press("escape")
+        await user.sees("Waiting 1")
+        assert not user.context.inbox.decisions
+        await user.press("T")
+        assert user.app.screen.field.value == typed
+
+
+async def test_a_turn_of_a_transcript_is_stepped_into_and_quitting_leaves_no_case(org):
+    case = org.case(lines.GROUNDED, "Thanks, bye.")
+    org.hold()
+    async with open_app(org, env="production") as user:
+        await user.sees("45 euros.", "Goodbye")
+        await user.press("enter", "G", "k", "t")
+        await user.sees("at turn 2", "the team's process", "45 euros.", "● your turn")
+        assert "PRODUCTION" not in user.screen and "Goodbye" not in user.words
+        await user.press("ctrl+c")
+    assert user.app.return_code == 130
+    [call] = org.api(org.sandbox_token)("GET", "/v1/sessions")["calls"]
+    assert call["score"]["passed"] is False
+    assert [waiting["id"] for waiting in org.cases()] == [case["id"]]
