@@ -30,6 +30,7 @@ if TYPE_CHECKING:
         simulations,
         specs,
         stalls,
+        text_editor,
         today,
         write_through,
     )

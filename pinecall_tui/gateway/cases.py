@@ -15,7 +15,7 @@ _CHANGES = ("status", "judge_was_wrong", "note")
 LIST = Route("GET", "/v1/evals/cases", CaseList, query=("agent", "status"))
 LIST_WHOLE = Route("GET", "/v1/evals/cases", CaseList, query=("agent", "status"), timeout_s=120)
 CHANGE = Route("PATCH", _CASE, CaseRow, body=(*_CHANGES, "held_out", "kept_in_repo"))
-KEEP = Route("POST", "/v1/evals/cases", CaseRow, body=("call", "name", "held_out"))
+KEEP = Route("POST", "/v1/evals/cases", CaseRow, body=("call", "name", "expect", "held_out"))
 WRITE = Route("PUT", "/v1/agents/{slug}/cases/{name}", CaseRow, body=("golden", "held_out"))
 FORGET = Route("DELETE", _CASE)
 GROUPS = Route("GET", "/v1/evals/groups", GroupList, query=("agent",))
@@ -59,9 +59,11 @@ def mark_kept_in_repo(gateway: Gateway, case_id: str) -> Case:
     return Case.from_wire(gateway.ask(CHANGE, id=case_id, kept_in_repo=True))
 
 
-def keep_call(gateway: Gateway, call: str, name: str, *, held_out: bool = False) -> Case:
-    """The gateway must be in the call's environment. The case is born approved."""
-    return Case.from_wire(gateway.ask(KEEP, call=call, name=name, held_out=held_out))
+def keep_call(
+    gateway: Gateway, call: str, name: str, expect: Json | None = None, *, held_out: bool = False
+) -> Case:
+    """In the call's environment. It is born approved; with no `expect`, what broke is checked."""
+    return Case.from_wire(gateway.ask(KEEP, call=call, name=name, expect=expect, held_out=held_out))
 
 
 def write_case(gateway: Gateway, agent: str, golden: Json, *, held_out: bool = False) -> Case:

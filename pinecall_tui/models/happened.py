@@ -24,7 +24,7 @@ class PlayedTurn:
     replies: list[str] = field(default_factory=list)
     # What its tools returned, as JSON.
     results: list[str] = field(default_factory=list)
-    # False when tools ran side by side, or after a lookup, which a step would take for a tool.
+    # False when tools ran side by side, or the model made a lookup: a step takes that for a tool.
     has_fixed_order: bool = True
 
 
@@ -55,7 +55,6 @@ def _add(turn: PlayedTurn, entry: Entry) -> None:
             turn.results.append(compact(data.get("output")))
         case "turn.agent" if text := (data.get("text") or "").strip():
             turn.replies.append(text)
-        case "docs.sources":
-            turn.has_fixed_order = False
-        case "memory.ops" if any(op.get("op") == "recall" for op in data.get("ops") or ()):
+        # A lookup that the gateway makes by itself, before each turn, has no speech's id.
+        case "docs.sources" | "memory.ops" if data.get("speech_id"):
             turn.has_fixed_order = False

@@ -14,7 +14,7 @@ from pinecall_tui.models.wire.log import EntryData
 from pinecall_tui.models.wire.runs import Failure, JudgeScore, Matrix, OpenedCall, RunRow, ScoreRow
 
 _PREFIX = "erased-case-"
-_NAME = re.compile(r"(.*?)( \((?:repeat|cut) \d+\))?", re.DOTALL)
+_NAME = re.compile(r"(.*?)( \((?:repeat \d+|cut \d+|draft)\))?", re.DOTALL)
 # The golden that `cases shrink` saves has its case's name and words.
 _SHRUNK = re.compile(r"(.*)-(shrunk(?:-\d+)?)", re.DOTALL)
 _Row = TypeVar("_Row", OpenedCall, Failure, ScoreRow)

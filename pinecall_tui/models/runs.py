@@ -24,6 +24,7 @@ _BETWEEN_PARTS_S = 10
 
 PROOF_BEFORE, PROOF_AFTER = "proof, before", "proof, after"
 SHRINK = "shrink"
+DRAFT = "draft"
 
 # The column of a run that named no model.
 DECLARED = "declared"
@@ -33,6 +34,11 @@ _REPEAT = re.compile(r"(.+) \(repeat \d+\)", re.DOTALL)
 def repeat_name(golden: str, number: int) -> str:
     """The gateway tells plays apart by name alone."""
     return golden if number == 1 else f"{golden} (repeat {number})"
+
+
+def draft_name(source: str) -> str:
+    """For a play of the editor's draft. Erasure knows its case's name or its call's id by it."""
+    return f"{source} (draft)"
 
 
 def cut_name(case: str, number: int) -> str:
@@ -86,7 +92,7 @@ class RunSetup:
     part_count: int = 1
     # When we last waited to start the next part.
     waited_at: float = 0.0
-    # PROOF_BEFORE or PROOF_AFTER, for a run that a proof played; or SHRINK.
+    # PROOF_BEFORE or PROOF_AFTER, for a run that a proof played; or SHRINK, or DRAFT.
     purpose: str = ""
     proof: ProofTag | None = None
     # What each of `goldens` asks to be checked, in their order.

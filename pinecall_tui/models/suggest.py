@@ -144,13 +144,13 @@ def _steps_of(tool: ToolRun, turn: int, position: int, heard: str) -> Iterator[S
     yield Suggestion(GoldenCheck(STEP, step, turn), "it ran", True, turn, position)
     if lasting != given:
         exact = GoldenCheck(STEP, {"tool": tool.name, "args": lasting}, turn)
-        yield Suggestion(exact, "the value may change", False, turn, position)
+        yield Suggestion(exact, "value may vary", False, turn, position)
 
 
 def _waited(tool: str, before: PlayedTurn, index: int) -> Iterator[Suggestion]:
     if not before.is_event and all(run.name != tool for run in before.tools):
         check = GoldenCheck(STEP, {"no_tool": tool}, index)
-        yield Suggestion(check, "it waited a turn", True, index)
+        yield Suggestion(check, "it waited", True, index)
 
 
 def _tools_that_did_not(
@@ -199,7 +199,7 @@ def _heard_by(turns: Sequence[PlayedTurn], index: int) -> str:
 def _faults(call: Call, turns: Sequence[PlayedTurn]) -> Iterator[Suggestion]:
     yield from (Suggestion(judge_check(broke.judge), "it broke", True) for broke in call.broken)
     if forbidden := unconsented_tools(call):
-        yield Suggestion(GoldenCheck("not_tools", forbidden[0]), "it ran before a yes", True)
+        yield Suggestion(GoldenCheck("not_tools", forbidden[0]), "ran before a yes", True)
         return
     faulty = _faulty_tools(call)
     for index, turn in enumerate(turns):

@@ -28,7 +28,7 @@ from pinecall_tui.project.walk import NOT_TESTS, files_below
 # In JSON that may be damaged, or in YAML.
 _HAS_TURN = re.compile(r"""\b(say["']?\s*:|input["']?\s*:\s*\[)""")
 _HAS_CHECK = re.compile(r"""\b(expect|then)["']?\s*:""")
-_GOLDEN = Kind("golden", "a", '{"turns": [{"say": "Hello"}]}')
+GOLDEN = Kind("golden", "a", '{"turns": [{"say": "Hello"}]}')
 
 
 class WouldOverwrite(Problem):
@@ -81,7 +81,7 @@ def has_goldens_shape(text: str) -> bool:
 def read_golden_file(path: Path) -> list[FiledGolden]:
     """An error names each bad golden of the file."""
     filed, faults = [], list[str]()
-    for golden, where in read_named(path, _GOLDEN):
+    for golden, where in read_named(path, GOLDEN):
         try:
             filed.append(_checked(path, golden, where))
         except Problem as problem:
@@ -96,7 +96,8 @@ def checked_golden(golden: Json, where: str) -> FiledGolden:
     return _checked(Path(), with_accents_joined(deepcopy(golden)), where)
 
 
-def _checked(path: Path, golden: Json, where: str) -> FiledGolden:
+def in_todays_form(golden: Json, where: str) -> Json:
+    """With its shape checked, and nothing else about it."""
     if "input" in golden or "events" in golden:
         golden = _from_older_form(golden, where)
     if isinstance(expect := golden.get("expect"), dict) and "replies" in expect:
@@ -105,6 +106,11 @@ def _checked(path: Path, golden: Json, where: str) -> FiledGolden:
             "Write a reply step or expect.says in its place."
         )
     shapes.golden.check_shape(shapes.golden.Golden, golden, where)
+    return golden
+
+
+def _checked(path: Path, golden: Json, where: str) -> FiledGolden:
+    golden = in_todays_form(golden, where)
     if faults := [f"{where}: {fault.sentence}" for fault in faults_in_itself(golden)]:
         raise Problems(faults)
     warnings = [
@@ -131,7 +137,9 @@ def _from_older_form(golden: Json, where: str) -> Json:
             )
         placed.append((after, {"event": event}))
     turns = [turn for _, turn in sorted(placed, key=lambda pair: pair[0])]
-    return {name: value for name, value in golden.items() if name not in older} | {"turns": turns}
+    return dict(
+        ("turns", turns) if name in older else (name, value) for name, value in golden.items()
+    )
 
 
 def write_golden(path: Path, golden: Json, *, overwrite: bool) -> bool:

@@ -1,6 +1,8 @@
 """Makes the screens that the frame opens. Each is imported when it is first needed."""
 
+from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from textual.screen import Screen
@@ -8,13 +10,14 @@ from textual.screen import Screen
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.targets import CallTarget, ShipTarget
-from pinecall_tui.screens import agents, calls, cases, chat, frame, ship
+from pinecall_tui.screens import agents, calls, cases, chat, editor, frame, ship
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.views.lines import Span
 
 if TYPE_CHECKING:
     from pinecall_tui.actions.agents.pool import AgentPool
+    from pinecall_tui.actions.goldens.draft import Draft
 
 
 def main_screen_class(name: str) -> type[Frame]:
@@ -57,6 +60,11 @@ class ScreenFactory:
 
     def step_in(self, context: AppContext, source: Call | Case, seq: int | None = None) -> None:
         chat.step_in.step_in(context, source, seq)
+
+    def editor(
+        self, context: AppContext, draft: "Draft", on_saved: Callable[[Path], object]
+    ) -> Screen[None]:
+        return editor.screen.EditorScreen(context, draft, on_saved)
 
     def run_case(self, context: AppContext, case: Case) -> None:
         cases.run_case.run_case(context, case)

@@ -6,19 +6,27 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pinecall_tui import gateway, sync
-from pinecall_tui.actions.agents.choose import choose_agent
-from pinecall_tui.actions.calls.find import find_call
-from pinecall_tui.actions.runs.suite import CONSENT, of_case
+from pinecall_tui.actions.calls.find import find_call, source_call
+from pinecall_tui.actions.goldens.from_call import (
+    agent_of,
+    golden_from_call,
+    name_for,
+    with_suggested_checks,
+)
+from pinecall_tui.actions.goldens.save import CHECKS_NOTHING
+from pinecall_tui.actions.runs.suite import of_case
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import cache_cases
 from pinecall_tui.core.errors import GatewayProblem, Problem, StoreProblem
-from pinecall_tui.core.text import Json, listed, slug_of
-from pinecall_tui.models.calls import CALLER, Call
+from pinecall_tui.core.text import Json, listed
 from pinecall_tui.models.cases import Case
-from pinecall_tui.models.long_calls import MAX_TURNS, Cut, cut_of, recalled_facts
+from pinecall_tui.models.golden_checks import has_check_that_can_fail
+from pinecall_tui.models.long_calls import MAX_TURNS, Cut, cut_of
+from pinecall_tui.models.suggest import as_expect
 from pinecall_tui.project.goldens import WouldOverwrite as WouldOverwrite
 from pinecall_tui.project.goldens import write_golden
 from pinecall_tui.project.layout import safe_file_name
+from pinecall_tui.views.cases.golden import demands
 
 REPAIRED_IN_FILE = "The gateway saved it without its consent check, so we added one to the file."
 
@@ -29,8 +37,17 @@ class Pulled:
     case: Case
     # False when the file said the same already.
     was_written: bool
-    # The file checks what the case on the gateway does not.
+    golden: Json
+    # The file has the consent check that the case on the gateway lacks.
     is_repaired: bool = False
+    # The case checks nothing, and the file has checks from what happened in its call.
+    has_suggested_checks: bool = False
+
+    @property
+    def note(self) -> str:
+        if self.has_suggested_checks:
+            return f"The case had no check, so we took some from its call. {demands(self.golden)}"
+        return "" if has_check_that_can_fail(self.golden) else CHECKS_NOTHING
 
 
 class Kept(NamedTuple):
@@ -43,6 +60,10 @@ class Kept(NamedTuple):
         if self.cut is None:
             return ""
         return f"It has the last {MAX_TURNS} of the call's {self.cut.turns} turns."
+
+    @property
+    def checks_note(self) -> str:
+        return CHECKS_NOTHING if self.case.checks_nothing else demands(self.case.golden)
 
 
 class WouldLoseFault(Problem):
@@ -59,20 +80,20 @@ def keep_call(
 ) -> Kept:
     """The case is born approved. With no name, it is named after the caller's first line."""
     call = find_call(session, call_id)
-    first = next((moment.text for moment in call.moments if moment.kind == CALLER), "")
-    name = name or f"{slug_of(first) or 'call'}-{call_id.removeprefix('call_')[:6]}"
+    name = name or name_for(call)
     client, cut = session.gateway.in_env(call.env), cut_of(call)
     if cut is None:
-        case = gateway.cases.keep_call(client, call_id, name, held_out=held_out)
+        expect = as_expect(golden_from_call(session, call, name))
+        case = gateway.cases.keep_call(client, call_id, name, expect, held_out=held_out)
     elif cut.lost_judges and not anyway:
         raise WouldLoseFault(
             f"The call has {cut.turns} turns, and a case can have its last {MAX_TURNS}. "
             f"{listed(cut.lost_judges)} broke before those, so the case may not show the fault."
         )
     else:
-        agent = call.entries[0].get("agent") or choose_agent(session)
+        agent = agent_of(session, call)
         _check_name(session, agent, name)
-        golden = _golden_of_last_turns(session, call, cut, name)
+        golden = golden_from_call(session, call, name)
         case = gateway.cases.write_case(client, agent, golden, held_out=held_out)
     cache_cases(session, [case])
     return Kept(case, cut)
@@ -86,19 +107,6 @@ def _check_name(session: Session, agent: str, name: str) -> None:
         raise Problem(
             f"{agent} has a case named {name} already. Forget it, or choose another name."
         )
-
-
-def _golden_of_last_turns(session: Session, call: Call, cut: Cut, name: str) -> Json:
-    """It opens in the state that the call had reached, with all that the call recalled."""
-    client = session.gateway.in_env(call.env)
-    golden = gateway.calls.golden_of_call(client, call.id, name, cut.after_seq)
-    if facts := recalled_facts(call):
-        golden["memory"] = facts
-    # The gateway leaves consent unchecked, and a written case does not say what broke.
-    expect = golden.get("expect") or {}
-    if CONSENT in (broke.judge for broke in call.broken) and not expect.get("not_tools"):
-        golden["expect"] = expect | {"judges": [*(expect.get("judges") or ()), CONSENT]}
-    return golden
 
 
 def add_case(session: Session, agent: str, golden: Json, *, held_out: bool = False) -> Case:
@@ -117,13 +125,18 @@ def pull_case(
     folder = folder or session.project.goldens_folder(case.agent)
     path = folder / f"{safe_file_name(case.name)}.json"
     playable = of_case(session, case)
-    was_written = write_golden(path, playable.golden, overwrite=overwrite)
+    golden = playable.golden
+    if playable.checks_nothing and (call := source_call(session, case, offline=False)):
+        golden = golden if call.unreadable else with_suggested_checks(session, golden, call)
+    was_written = write_golden(path, golden, overwrite=overwrite)
     try:
         marked = gateway.cases.mark_kept_in_repo(session.gateway, case.id)
     except GatewayProblem as problem:
         raise Problem(f"{path} is written, but the case is not marked as kept. {problem}") from None
     cache_cases(session, [marked])
-    return Pulled(path, marked, was_written, playable.is_repaired)
+    return Pulled(
+        path, marked, was_written, golden, playable.is_repaired, golden != playable.golden
+    )
 
 
 def forget_case(session: Session, case: Case) -> None:

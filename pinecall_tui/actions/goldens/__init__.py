@@ -5,6 +5,14 @@ from typing import TYPE_CHECKING
 from pinecall_tui.core.lazy import lazy_modules
 
 if TYPE_CHECKING:
-    from pinecall_tui.actions.goldens import from_call, save
+    from pinecall_tui.actions.goldens import (
+        draft,
+        draft_file,
+        from_call,
+        open_draft,
+        play_draft,
+        save,
+        save_draft,
+    )
 else:
     __getattr__ = lazy_modules(__name__)

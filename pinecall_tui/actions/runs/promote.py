@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pinecall_tui import gateway
-from pinecall_tui.actions.agents.choose import choose_agent
+from pinecall_tui.actions.goldens.from_call import agent_of, golden_from_call
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
@@ -13,6 +12,7 @@ from pinecall_tui.models.cases import checks_nothing
 from pinecall_tui.models.long_calls import MAX_TURNS, cut_of
 from pinecall_tui.project.goldens import write_golden
 from pinecall_tui.project.layout import safe_file_name
+from pinecall_tui.views.cases.golden import demands
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,8 @@ class Candidate:
     @property
     def notes(self) -> list[str]:
         empty = "It checks nothing yet: give it an expect."
-        return [*[empty] * checks_nothing(self.golden), "Move it into goldens/ to have it played."]
+        checks = empty if checks_nothing(self.golden) else demands(self.golden)
+        return [checks, "Move it into goldens/ to have it played."]
 
 
 def candidate_of(session: Session, call: Call, name: str | None, from_seq: int | None) -> Candidate:
@@ -32,17 +33,14 @@ def candidate_of(session: Session, call: Call, name: str | None, from_seq: int |
             f"The call has {cut.turns} turns, and a golden can have {MAX_TURNS}. "
             f"Add --from-seq {cut.after_seq} to take its last {MAX_TURNS}."
         )
-    return Candidate(
-        gateway.calls.golden_of_call(session.gateway.in_env(call.env), call.id, name, from_seq),
-        call,
-    )
+    return Candidate(golden_from_call(session, call, name or call.id, from_seq=from_seq), call)
 
 
 def write_candidate(
     session: Session, candidate: Candidate, folder: Path | None, *, overwrite: bool
 ) -> Path:
     if folder is None:
-        agent = candidate.call.entries[0].get("agent") or choose_agent(session)
+        agent = agent_of(session, candidate.call)
         folder = session.project.goldens_folder(agent).with_name("candidates")
     path = folder / f"{safe_file_name(candidate.golden['name'])}.json"
     write_golden(path, candidate.golden, overwrite=overwrite)

@@ -1,16 +1,11 @@
 """Knowledge in the user's editor. The file outlives the editor, and goes when it is saved."""
 
-import os
-import shlex
-import shutil
-import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
 from pinecall_tui.actions.session import Session
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.actions.text_editor import edit_file
 from pinecall_tui.core.files import read_text, write_text
 from pinecall_tui.core.text import composed
 from pinecall_tui.models.knobs import KNOWLEDGE
@@ -25,14 +20,6 @@ UNCHANGED = (
 
 def knowledge_of(corner: Corner) -> str:
     return composed(str(corner.in_effect.get(KNOWLEDGE) or "")).rstrip()
-
-
-def _words_of(command: str) -> list[str]:
-    if sys.platform != "win32":
-        return shlex.split(command)
-    # There a backslash is part of a path, and `code` is found only as `code.cmd`.
-    program, *rest = (word.strip('"') for word in shlex.split(command, posix=False))
-    return [shutil.which(program) or program, *rest]
 
 
 def _words_in(path: Path, errors: str = "strict") -> str:
@@ -97,11 +84,4 @@ class Draft:
 
     def edit(self, *, stdout: int | None = None) -> None:
         """Blocks until the editor closes."""
-        chosen = os.environ.get("VISUAL", "").strip() or os.environ.get("EDITOR", "").strip()
-        command = chosen or ("notepad" if sys.platform == "win32" else "vi")
-        try:
-            ended = subprocess.run([*_words_of(command), self.path], stdout=stdout, check=False)
-        except (OSError, ValueError):
-            raise Problem(f"The editor {command} cannot be run. Set VISUAL or EDITOR.") from None
-        if ended.returncode:
-            raise Problem(f"The editor ended with code {ended.returncode}, so nothing was written.")
+        edit_file(self.path, stdout=stdout)

@@ -12,7 +12,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import Case
 from pinecall_tui.project.goldens import read_goldens
-from pinecall_tui.views.lines import Line
+from pinecall_tui.views.lines import Line, line
 
 
 def keep(args: argparse.Namespace, session: Session) -> int:
@@ -24,7 +24,8 @@ def keep(args: argparse.Namespace, session: Session) -> int:
     except keep_and_pull.WouldLoseFault as problem:
         output.confirm(args, f"{problem} Keep it anyway?")
         kept = keep_call(anyway=True)
-    output.answer(args, kept.case.wire, lambda: [_kept(kept.case)])
+    checks = [] if kept.case.checks_nothing else [line((kept.checks_note, "muted"))]
+    output.answer(args, kept.case.wire, lambda: [_kept(kept.case), *checks])
     if kept.note:
         output.warn(kept.note)
     warn_if_empty(kept.case)
@@ -47,6 +48,8 @@ def pull(args: argparse.Namespace, session: Session) -> int:
     output.answer(args, {"path": str(path.absolute()), "case": pulled.case.wire}, lambda: [message])
     if pulled.is_repaired:
         output.warn(f"{case.name} was repaired. {keep_and_pull.REPAIRED_IN_FILE}")
+    elif pulled.has_suggested_checks:
+        output.warn(pulled.note)
     else:
         warn_if_empty(case)
     return 0

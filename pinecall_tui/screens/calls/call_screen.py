@@ -6,6 +6,8 @@ from pinecall_tui import sync
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.links import Link, links_of_call
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.targets import CallTarget
+from pinecall_tui.screens import editor
 from pinecall_tui.screens.calls.transcript import TranscriptPane, why_call_missing
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
@@ -20,7 +22,10 @@ _UNFINISHED_S = 2.0
 
 
 class CallScreen(Frame):
-    BINDINGS = [bind("call.close", "escape", "Back", footer="back", action="back")]
+    BINDINGS = [
+        bind("call.edit", "E,e", "Make a golden of it, in the editor", footer="golden"),
+        bind("call.close", "escape", "Back", footer="back", action="back"),
+    ]
 
     def __init__(self, context: AppContext, call_id: str, env: str) -> None:
         super().__init__(context)
@@ -44,6 +49,9 @@ class CallScreen(Frame):
 
     def on_mount(self) -> None:
         self.context.keep_fresh(self._pull_name, self._read, _UNFINISHED_S)
+
+    def action_edit(self) -> None:
+        editor.start.open_editor(self.context, CallTarget(self.call_id, self.env))
 
     def on_unmount(self) -> None:
         self.context.with_sync(lambda live: live.drop(self._pull_name))

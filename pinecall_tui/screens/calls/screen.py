@@ -14,7 +14,8 @@ from pinecall_tui.models.calls import Call, CallRow
 from pinecall_tui.models.filters import BadFilter
 from pinecall_tui.models.links import Link, links_of_call
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.targets import CallsTarget, CaseTarget
+from pinecall_tui.models.targets import CallsTarget, CallTarget, CaseTarget
+from pinecall_tui.screens import editor
 from pinecall_tui.screens.calls.listing import CallListing
 from pinecall_tui.screens.calls.preview import REST_S, CallPreview
 from pinecall_tui.screens.cases.keep_and_pull import ask_to_keep
@@ -36,12 +37,13 @@ from pinecall_tui.widgets.table import Table
 
 _ALL, _LIVE, _BROKE = range(3)
 _NEAR_END = 20
-_NEEDS_ENDED = ("keep", "judge", "check", "listen")
+_NEEDS_ENDED = ("keep", "edit", "judge", "check", "listen")
 
 
 class CallsScreen(Frame):
     BINDINGS = [
         bind("calls.keep", "K", "Keep it as a case, or go to its case", footer="case"),
+        bind("calls.edit", "E", "Make a golden of it, in the editor", footer="golden"),
         bind("calls.judge", "J", "Judge it again, which is paid for", footer="judge again"),
         bind("calls.check", "e", "Run the code checks on it", footer="code checks"),
         bind("calls.listen", "l", "Listen to it", footer="listen"),
@@ -288,6 +290,9 @@ class CallsScreen(Frame):
             self.context.open(CaseTarget(case.id))
         else:
             ask_to_keep(self.context, self.row.id, self.row.env)
+
+    def action_edit(self) -> None:
+        editor.start.open_editor(self.context, CallTarget(self.row.id, self.row.env))
 
     def action_judge(self) -> None:
         row, session = self.row, self.session_in_view

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 from pinecall_tui import widgets
 from pinecall_tui.actions import cases
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import clean
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.views.lines import line
 
 if TYPE_CHECKING:
-    from pinecall_tui.actions.cases.keep_and_pull import Pulled
+    from pinecall_tui.actions.cases.keep_and_pull import Kept, Pulled
 
 
 def ask_to_keep(context: AppContext, call_id: str, env: str) -> None:
@@ -31,10 +32,14 @@ def keep_as_case(context: AppContext, call_id: str, *, anyway: bool = False) -> 
         )
         context.app.push_screen(widgets.dialogs.Dialog("Keep", [line(str(problem))], [answer]))
 
+    def report(kept: "Kept") -> None:
+        context.say(f"Kept in the nightly as {kept.case.name}. {kept.note}", "good")
+        context.app.notify(clean(kept.checks_note), markup=False)
+
     context.work(
         f"Keeping {call_id}",
         lambda: cases.keep_and_pull.keep_call(context.session, call_id, None, anyway=anyway),
-        lambda kept: context.say(f"Kept in the nightly as {kept.case.name}. {kept.note}", "good"),
+        report,
         catching(cases.keep_and_pull.WouldLoseFault, offer_last_turns),
     )
 
@@ -47,6 +52,8 @@ def pull(context: AppContext, case: Case, *, overwrite: bool = False) -> None:
     def report(pulled: "Pulled") -> None:
         verb = "Repaired with a consent check, and pulled" if pulled.is_repaired else "Pulled"
         context.say(f"{verb} into {context.short(pulled.path)}", "good")
+        if pulled.note:
+            context.app.notify(clean(f"{pulled.note} e edits it."), markup=False)
 
     def offer_to_overwrite(_: Problem) -> None:
         words = f"The file of {case.name} is there already, and differs from the case."

@@ -17,7 +17,7 @@ from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.links import Link, links_of_case
 from pinecall_tui.models.query import NO_CASES, Query, parse_query
 from pinecall_tui.models.targets import CasesTarget, CaseTarget, GroupTarget
-from pinecall_tui.screens import goldens
+from pinecall_tui.screens import editor, goldens
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.cases.case_table import CaseTable
@@ -64,6 +64,7 @@ class CasesScreen(Frame):
         bind("cases.mark", "space", "Mark, to decide many at once", footer="mark"),
         bind("cases.mark-all", "asterisk", "Mark every case in view"),
         bind("cases.pull", "p", "Pull it into the repository as a golden", footer="pull"),
+        bind("cases.edit", "e,E", "Edit its turns and checks", footer="edit"),
         bind("cases.shrink", "S", "Shrink it to the lines that matter", footer="shrink"),
         bind("cases.step-in", "t", "Step in: chat on from the cited turn", footer="step in"),
         bind("cases.copy", "y", "Copy the case's name", footer="copy"),
@@ -309,6 +310,7 @@ class CasesScreen(Frame):
             "mark",
             "mark_all",
             "pull",
+            "edit",
             "run_case",
             "shrink",
             "step_in",
@@ -321,7 +323,7 @@ class CasesScreen(Frame):
         if action == "undo":
             return decide.why_not_undo(self.context)
         if (
-            action in (*_STATUS_OF_ACTION, "mark", "pull", "copy", "copy_command")
+            action in (*_STATUS_OF_ACTION, "mark", "pull", "edit", "copy", "copy_command")
             and not self.cursor.targets
         ):
             return "There is no case here."
@@ -416,6 +418,9 @@ class CasesScreen(Frame):
 
     def action_pull(self) -> None:
         pull(self.context, self.case)
+
+    def action_edit(self) -> None:
+        editor.start.open_editor(self.context, self.case)
 
     def action_run_case(self) -> None:
         self.context.factory.run_case(self.context, self.case)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.actions import goldens
 from pinecall_tui.models.golden_sources import Source
 from pinecall_tui.screens.frame.context import AppContext
 
@@ -12,4 +12,8 @@ def open_editor(
     context: AppContext, source: Source, on_saved: Callable[[Path], object] = lambda path: None
 ) -> None:
     """`on_saved` is told of each file that is saved."""
-    raise Problem("The editor is being built.")
+    context.work(
+        "Opening the editor",
+        lambda: goldens.open_draft.open_draft(context.pool, source),
+        lambda draft: context.app.push_screen(context.factory.editor(context, draft, on_saved)),
+    )

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         navigator,
         scope,
         screen,
+        suspend,
         too_small,
         welcome,
     )

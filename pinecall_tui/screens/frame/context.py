@@ -29,6 +29,7 @@ from pinecall_tui.views.lines import Role, Span
 
 if TYPE_CHECKING:
     from pinecall_tui.actions.agents.pool import AgentPool
+    from pinecall_tui.actions.goldens.draft import Draft
     from pinecall_tui.sync.live import LiveSync
 
 T = TypeVar("T")
@@ -71,6 +72,10 @@ class Factory(Protocol):
     def step_in(
         self, context: "AppContext", source: Call | Case, seq: int | None = None
     ) -> None: ...
+
+    def editor(
+        self, context: "AppContext", draft: "Draft", on_saved: Callable[[Path], object]
+    ) -> Screen[None]: ...
 
     def run_case(self, context: "AppContext", case: Case) -> None: ...
 

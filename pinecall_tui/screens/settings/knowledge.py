@@ -1,7 +1,5 @@
 """What the agent knows: in the user's editor, or a diagnosis's words added to it."""
 
-from textual.app import SuspendNotSupported
-
 from pinecall_tui.actions.groups.fix import with_words_added
 from pinecall_tui.actions.settings import edit
 from pinecall_tui.actions.settings.knowledge_draft import UNCHANGED, Draft, knowledge_of
@@ -13,6 +11,7 @@ from pinecall_tui.models.fix_notes import note_naming
 from pinecall_tui.models.knobs import KNOWLEDGE
 from pinecall_tui.models.settings import TEAM, YOURS, Change, Corner
 from pinecall_tui.screens.frame.context import AppContext
+from pinecall_tui.screens.frame.suspend import lend_terminal
 from pinecall_tui.screens.settings import confirm_write
 from pinecall_tui.screens.settings.knob_form import after_refusal
 from pinecall_tui.store.written_files import Quotes
@@ -46,19 +45,8 @@ class KnowledgeEdit:
         self._edit()
 
     def _edit(self) -> None:
-        failure = None
-        try:
-            # Textual does not take the terminal back if the block raises.
-            with self.context.app.suspend():
-                try:
-                    self.draft.edit()
-                except Problem as problem:
-                    failure = problem
-                except KeyboardInterrupt:
-                    failure = Problem("The editor was interrupted, so nothing was written.")
-        except SuspendNotSupported:
-            failure = Problem("No editor can open here. Use `pinecall-tui agent knowledge edit`.")
-        if failure:
+        instead = "Use `pinecall-tui agent knowledge edit`."
+        if failure := lend_terminal(self.context.app, self.draft.edit, instead):
             raise Problem(f"{failure} {self.draft.where}") if self.draft.has_edits else failure
         if not self.draft.has_edits:
             lines = paragraphs([line(UNCHANGED)], [line((self.draft.where, "muted"))])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pinecall_tui.core.text import Json, compact, listed
 from pinecall_tui.models.calls import CALLER, EVENT, Moment, signature
+from pinecall_tui.models.golden_checks import GoldenCheck
 
 
 def demands_of(golden: Json) -> list[str]:
@@ -13,6 +14,18 @@ def demands_of(golden: Json) -> list[str]:
         for step in turn.get("then") or ()
     ]
     return [*steps, *_expect_words(golden.get("expect") or {})]
+
+
+def demands(golden: Json) -> str:
+    return f"Its checks: {'; '.join(demands_of(golden))}."
+
+
+def check_words(check: GoldenCheck) -> str:
+    if check.field == "grounded":
+        return "grounded must hold"
+    if check.turn is None:
+        return listed(list(_expect_words(check.as_golden["expect"])))
+    return _step_words(check.value)
 
 
 def _quoted(phrases: list[str], joiner: str) -> str:

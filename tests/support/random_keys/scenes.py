@@ -28,6 +28,7 @@ ROUTES = {
     "1 U": "OutboxScreen",
     "1 L": "AgentOutputScreen",
     f"1 {OPEN_A_CALL}": "CallScreen",
+    "1 e": "EditorScreen",
     "2": "GroupsScreen",
     "3": "GoldensScreen",
     "3 r": "Checklist",

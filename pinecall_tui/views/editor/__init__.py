@@ -1,0 +1,1 @@
+"""The editor of goldens, as rows and lines."""
