@@ -23,7 +23,10 @@ from pinecall_tui.models.wire.log import Entry, EntryData
 PACKAGE = Path(pinecall_tui.__file__).parent
 # What the user writes and the gateway takes stays a plain dict: who reads one, and its route.
 PLAIN_READERS = {
-    "actions/cases/keep_and_pull": calls.GOLDEN,
+    "actions/goldens/draft": calls.GOLDEN,
+    "actions/goldens/from_call": calls.GOLDEN,
+    "actions/goldens/play_draft": calls.GOLDEN,
+    "screens/editor/questions": calls.GOLDEN,
     "actions/runs/suite": calls.GOLDEN,
     "models/cases": calls.GOLDEN,
     "models/preflight": calls.GOLDEN,
@@ -41,6 +44,8 @@ REPLY_ATTRIBUTES = {"wire", "entries", "parts", "last", "entry"}
 NOT_READERS = {"specs/parsing/fields", "specs/sdks/openai_dialogue", "views/runs/model_requests"}
 # Keys of dicts that are not replies.
 OTHERS = {
+    "actions/goldens/draft": {"begun_from"},
+    "screens/editor/questions": {"place"},
     "actions/memory/evaluate": {"expect", "never_says"},
     "cli/simulate/command": {"may_fill_inbox"},
     "models/call_log": {"hook", "unknown_types"},
