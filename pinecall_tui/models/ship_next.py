@@ -75,7 +75,7 @@ def _with_canary(status: ShipStatus) -> tuple[Move, str]:
         return Move.NONE, "No verdict can come, so promote or stop it by your own judgment."
     if canary and not canary.share:
         return Move.SHARE, "Give it a share of the calls again."
-    return Move.WATCH, "Wait, or switch auto on to promote or stop it at the verdict."
+    return Move.WATCH, "Wait, widen it, or switch auto on to act on the verdict."
 
 
 def _with_none(
