@@ -137,7 +137,7 @@ class LabelScreen(Frame):
             label = self.queue.label(call, held=held)
             self.context.with_sync(lambda live: live.note_label(label.id))
             reveal = reveal_line(label, current_judgment(call, self.queue.judge))
-            self._last = [Line((("The call before: ", "muted"), *reveal.spans), reveal.gutter)]
+            self._last = [Line((("Previous call. ", "muted"), *reveal.spans), reveal.gutter)]
             self.context.message = None
             self.reload()
 

@@ -49,12 +49,17 @@ _ACTIONS = ("switch", "add", "edit", "remove", "try", "label", "disagreements")
 class JudgesScreen(Frame):
     BINDINGS = [
         bind("judges.label", "l", "Label its calls, with its verdicts hidden", footer="label"),
-        bind("judges.disagreements", "D", "The calls on which it disagrees with your labels"),
-        bind("judges.switch", "space", "Switch a library judge on or off", footer="on/off"),
+        bind(
+            "judges.disagreements",
+            "D",
+            "The calls on which it disagrees with your labels",
+            footer="disagreements",
+        ),
+        bind("judges.try", "t", "Try the judge on past calls, which costs evals", footer="try"),
         bind("judges.add", "n", "Write a judge, and try it before saving", footer="add"),
         bind("judges.edit", "e", "Edit the judge", footer="edit"),
+        bind("judges.switch", "space", "Switch a library judge on or off", footer="on/off"),
         bind("judges.remove", "x", "Delete the judge", footer="delete"),
-        bind("judges.try", "t", "Try the judge on past calls, which costs evals", footer="try"),
         bind("judges.agent", "A", "Another agent", footer="agent"),
         bind("judges.copy", "y", "Copy the judge's name"),
     ]
@@ -200,11 +205,17 @@ class JudgesScreen(Frame):
         if action == "switch":
             return edit.why_not_switch(self.judge)
         if action == "label":
-            return why_not_label(self.judge) or self.session.identity.lacks("calls")
+            return self._why_not_label(self.record)
         if action == "disagreements":
             agrees = "It disagrees with none of your labels. Press l to label its calls."
             return None if self.record.labelled.disagreements else agrees
         return None if action == "try" else edit.why_not_change(self.judge, None)
+
+    def _why_not_label(self, record: Record) -> str | None:
+        judge = record.judge
+        if not (judge.is_on or record.rate.now or record.rate.before):
+            return f"{judge.name} is off, and has judged no recent call. Press t to try it on some."
+        return why_not_label(judge) or self.session.identity.lacks("calls")
 
     def _open_cases(self) -> None:
         search = f"judge:{self.judge.name}" + f" agent:{self.agent}" * (not self.session.agent)

@@ -19,7 +19,7 @@ def kappa_text(matrix: Matrix) -> str:
 
 
 def _kappa_spans(matrix: Matrix) -> list[Span]:
-    agreed: Span = (f"agrees with {matrix.agreed} of {count(matrix.compared, 'label')}", "plain")
+    agreed: Span = (f"agrees on {matrix.agreed} of {matrix.compared}", "plain")
     if matrix.kappa is None:
         return [agreed, (". Kappa needs both held and broken calls.", "muted")]
     scale = "too few to say" if matrix.compared < FEWEST_LABELS else "1 is perfect, 0 is chance"

@@ -42,6 +42,8 @@ async def test_twenty_labels_give_the_matrix_and_kappa(org, cli):
         kappa = (0.75 - 0.53) / (1 - 0.53)
         await user.sees("That was the last call", "kappa 0.47")
         await user.until(lambda: not labels.unsent(user.context.store))
+        user.burst("u")
+        await user.sees("Already sent as", "1 call left")
         assert counted(org) == [("no-price", 20, 15)]
 
         user.burst("escape")
@@ -66,7 +68,7 @@ async def test_twenty_labels_give_the_matrix_and_kappa(org, cli):
         user.burst("e", *["backspace"] * len('euros".'), *'zebra".', "ctrl+s")
         await user.sees("20 labelled calls costs up to 20 evals")
         user.burst("T")
-        await user.sees("12 of 20 labels, kappa 0.00", "2 more right, 5 no longer right")
+        await user.sees("12 of 20, kappa 0.00", "2 more right, 5 no longer right")
         assert stored(org)["no-price"]["question"] == NO_PRICE
 
         user.burst("S")
