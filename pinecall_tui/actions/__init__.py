@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         cases,
         chat,
         clipboard,
+        docs,
         doctor,
         drift,
         filter_names,

@@ -37,6 +37,8 @@ VERBS = (
         "memory.command",
         "show or erase a contact's memory, and test recall",
     ),
+    Verb("docs", "docs", "test whether a knowledge base finds the right passages"),
+    Verb("schema", "schema", "print the JSON Schema of a golden or a spec, for your editor"),
     Verb("sync", "sync", "send unsent decisions, and update the cache"),
     Verb("mcp", "mcp", "run an MCP server for a coding assistant, over stdio"),
     Verb("login", "login", "sign in to a gateway through the browser"),
@@ -50,6 +52,7 @@ VERBS = (
 WITH_VERDICT = (
     *("test", "prove", "chat", "simulate", "drift", "eval", "remember", "doctor", "sync"),
     *("cases shrink", "ship status", "ship watch"),
+    "docs eval",
     *("runs show", "runs diff", "runs drift", "calls judge", "judges try", "memory eval"),
 )
 

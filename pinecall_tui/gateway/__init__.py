@@ -18,6 +18,7 @@ if TYPE_CHECKING:
         insights,
         judges,
         judging,
+        knowledge,
         limits,
         listening,
         login,

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         base_goldens,
         base_main,
         contents,
+        docs_tests,
         git,
         git_base,
         git_change,

@@ -64,7 +64,8 @@ def golden_files(path: Path) -> list[Path]:
 
 def _is_golden(file: Path) -> bool:
     is_json = file.name.lower().endswith(".json")
-    return is_json and (file.name not in NOT_GOLDENS or looks_like_golden(file))
+    is_other = file.name in NOT_GOLDENS or file.name.endswith(".schema.json")
+    return is_json and (not is_other or looks_like_golden(file))
 
 
 def looks_like_golden(file: Path) -> bool:
@@ -75,7 +76,8 @@ def looks_like_golden(file: Path) -> bool:
 
 
 def has_goldens_shape(text: str) -> bool:
-    return bool(_HAS_TURN.search(text) and _HAS_CHECK.search(text)) and "workflow:" not in text
+    is_spec_or_schema = "workflow:" in text or '"$defs"' in text
+    return bool(_HAS_TURN.search(text) and _HAS_CHECK.search(text)) and not is_spec_or_schema
 
 
 def read_golden_file(path: Path) -> list[FiledGolden]:
@@ -111,6 +113,7 @@ def in_todays_form(golden: Json, where: str) -> Json:
 
 def _checked(path: Path, golden: Json, where: str) -> FiledGolden:
     golden = in_todays_form(golden, where)
+    golden.pop("$schema", None)
     if faults := [f"{where}: {fault.sentence}" for fault in faults_in_itself(golden)]:
         raise Problems(faults)
     warnings = [

@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from pinecall_tui.core.lazy import lazy_modules
 
 if TYPE_CHECKING:
-    from pinecall_tui.project.shapes import golden, memory
+    from pinecall_tui.project.shapes import golden, golden_schema, memory
 else:
     __getattr__ = lazy_modules(__name__)

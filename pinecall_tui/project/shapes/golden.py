@@ -3,14 +3,22 @@
 from datetime import date
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, listed, suggestion
 from pinecall_tui.models.long_calls import MAX_TURNS
 
-_STEP_KINDS = ("tool", "no_tool", "reply", "end", "nothing_else")
+STEP_KINDS = ("tool", "no_tool", "reply", "end", "nothing_else")
 _MESSAGES = {
     "list_type": "must be a list, in [ ]",
     "string_type": "must be text, in quotes",
@@ -46,8 +54,11 @@ def _check_phrase(text: str) -> str:
 
 
 NonEmpty = Annotated[str, Field(min_length=1)]
-CallerLine = Annotated[NonEmpty, AfterValidator(_check_line)]
-Phrase = Annotated[str, AfterValidator(_check_phrase)]
+# For the JSON Schema, which cannot see into a validator.
+_NOT_BLANK = WithJsonSchema({"type": "string", "pattern": r"\S"})
+_DAY = WithJsonSchema({"type": "string", "pattern": r"^\d{4}-\d\d-\d\d$", "format": "date"})
+CallerLine = Annotated[NonEmpty, AfterValidator(_check_line), _NOT_BLANK]
+Phrase = Annotated[str, AfterValidator(_check_phrase), _NOT_BLANK]
 Milliseconds = Annotated[int, Field(gt=0)]
 
 
@@ -77,9 +88,9 @@ class Step(Shape):
 
     @model_validator(mode="after")
     def _is_of_one_kind(self) -> Self:
-        kinds = [kind for kind in _STEP_KINDS if kind in self.model_fields_set]
+        kinds = [kind for kind in STEP_KINDS if kind in self.model_fields_set]
         if len(kinds) != 1 or getattr(self, kinds[0]) is None:
-            raise ValueError(f"must have exactly one of {listed(_STEP_KINDS, 'or')}")
+            raise ValueError(f"must have exactly one of {listed(STEP_KINDS, 'or')}")
         if self.tool is None and len(self.model_fields_set) > 1:
             raise ValueError("takes args and within_ms only beside tool")
         return self
@@ -116,8 +127,10 @@ class GoldenHeader(Shape):
     name: NonEmpty
     state: Json = {}
     memory: list[str] = []
-    today: Annotated[str, AfterValidator(_check_day)] | None = None
+    today: Annotated[str, AfterValidator(_check_day), _DAY] | None = None
     promoted_from: str | None = None
+    # For editors. It is never sent.
+    json_schema: str | None = Field(None, alias="$schema")
 
 
 class Golden(GoldenHeader):

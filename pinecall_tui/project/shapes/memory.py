@@ -1,4 +1,4 @@
-"""What the gateway takes as a test of memory, checked so that an error names its field."""
+"""What the gateway takes as a test of memory or retrieval. An error names its field."""
 
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -53,6 +53,16 @@ class Question(MemoryShape):
     holds: list[Phrase]
     asks: Phrase
     expects: Annotated[list[Phrase], AfterValidator(_check_not_empty)]
+
+
+def _as_list(written: Any) -> Any:
+    return [written] if isinstance(written, str) else written
+
+
+class DocsQuestion(MemoryShape):
+    noun = "a question"
+    asks: Phrase
+    expects: Annotated[list[Phrase], BeforeValidator(_as_list), AfterValidator(_check_not_empty)]
 
 
 class Expected(MemoryShape):

@@ -5,6 +5,6 @@ from typing import TYPE_CHECKING
 from pinecall_tui.core.lazy import lazy_modules
 
 if TYPE_CHECKING:
-    from pinecall_tui.specs.parsing import document, fields, loose_yaml
+    from pinecall_tui.specs.parsing import document, fields, keys, loose_yaml
 else:
     __getattr__ = lazy_modules(__name__)

@@ -10,10 +10,10 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.specs import DEFAULT_MAX_TURNS, DEFAULT_TIMEOUT_S, JudgeChoice, Spec
 from pinecall_tui.specs.choice import parse_judge
 from pinecall_tui.specs.parsing.document import Document
+from pinecall_tui.specs.parsing.keys import JUDGE_KEYS, KEYS, MODES
 
-_VOICE_KEYS = ("mode", "voice", "stt", "language", "greeting", "detectTurnEnd")
-_JUDGE_KEYS = {key: key for key in ("provider", "model", "maxTurns", "timeout")}
-_KEYS = {key: key for key in ("agent", "workflow", "description", "timeout", "judge", *_VOICE_KEYS)}
+_JUDGE_KEYS = {key: key for key in JUDGE_KEYS}
+_KEYS = {key: key for key in KEYS}
 _MISPLACED = {key: f"judge.{key}" for key in _JUDGE_KEYS}
 _SECONDS_IN = {
     **dict.fromkeys(("ms", "msec", "millisecond", "milliseconds"), 0.001),
@@ -124,6 +124,6 @@ def _is_voice(document: Document, node: yaml.Node | None) -> bool:
     if node is None:
         return False
     mode = unicodedata.normalize("NFKC", document.text(node, "mode")).lower().rstrip(".")
-    if mode not in ("voice", "text", "chat"):
+    if mode not in MODES:
         raise document.problem(node, f"{mode!r} is not a mode. Write text or voice.")
     return mode == "voice"
