@@ -30,6 +30,8 @@ KNOWLEDGE = {
     "ask first": "Ask before booking.",
     "opening hours": "The clinic opens at nine on weekdays.",
 }
+# As a tool, which the scripted model never calls: the base is there for `docs eval`.
+BASE = {"base": "maple-clinic", "mode": "tool", "k": 2}
 
 
 async def fill_demo(stage: Stage, report: Callable[[str], None]) -> None:
@@ -65,10 +67,18 @@ async def _create_org(stage: Stage) -> str:
     for env in orgs.ENVIRONMENTS:
         admin = stage.api("admin", env)
         stage.state.keys[f"{env}_token"] = await orgs.add_token(admin, env)
+        await _push_base(stage.api(f"{env}_token", env))
     await _add_monitors(stage.api("admin", "sandbox"))
     for note, knowledge in history.KNOWLEDGE.items():
         await _save_knowledge(stage.api("lead", "production"), note, knowledge)
     return org
+
+
+async def _push_base(server: Api) -> None:
+    """With a server's token, so that it is the org's and not one person's."""
+    paths = sorted((TEMPLATE / "agents" / "front-desk" / "docs").glob("*.md"))
+    files = [{"path": path.name, "text": path.read_text("utf-8")} for path in paths]
+    await server("PUT", f"/knowledge/{BASE['base']}", {"files": files})
 
 
 async def _add_monitors(admin: Api) -> None:
@@ -77,7 +87,7 @@ async def _add_monitors(admin: Api) -> None:
 
 
 async def _save_knowledge(author: Api, note: str, knowledge: str) -> None:
-    config = {**orgs.first_settings("front-desk"), "knowledge": knowledge}
+    config = {**orgs.first_settings("front-desk"), "knowledge": knowledge, "bases": [BASE]}
     await author("PUT", f"{DESK}/settings", {"config": config, "team": True, "note": note})
 
 
