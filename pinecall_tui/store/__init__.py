@@ -6,6 +6,7 @@ from pinecall_tui.core.lazy import lazy_modules
 
 if TYPE_CHECKING:
     from pinecall_tui.store import (
+        agent_parts,
         alerts,
         calibration,
         call_facts,

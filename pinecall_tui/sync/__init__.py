@@ -6,6 +6,7 @@ from pinecall_tui.core.lazy import lazy_modules
 
 if TYPE_CHECKING:
     from pinecall_tui.sync import (
+        agent_parts,
         calibration,
         call_scans,
         calls,

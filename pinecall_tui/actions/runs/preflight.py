@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pinecall_tui import gateway
+from pinecall_tui import gateway, sync
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problems
@@ -20,6 +20,9 @@ def read_agent_parts(session: Session, agent: str) -> AgentParts:
     """Of the user's newest process that runs the agent, else the team's. One must be running."""
     declared = gateway.apps.read_declaration(session.gateway, agent)
     judges = gateway.judges.list_judges(session.gateway, agent)
+    # So that coverage can be shown when the agent is not running.
+    session.store.prepare()
+    sync.agent_parts.record_parts(session.sync_context, agent, session.env, declared, judges)
     return AgentParts.of(agent, declared, [Judge.from_wire(judge) for judge in judges])
 
 

@@ -66,7 +66,11 @@ def nightly(session: Session, agent: str) -> list[Playable]:
         if unregistered_agent(session, refusal):
             return []
         raise
-    return [of_case(session, case) for case in approved if not (case.held_out or case.kept_in_repo)]
+    return [of_case(session, case) for case in approved if is_nightly(case)]
+
+
+def is_nightly(approved: Case) -> bool:
+    return not (approved.held_out or approved.kept_in_repo)
 
 
 def joined(*suites: Sequence[Playable]) -> list[Playable]:
@@ -82,6 +86,16 @@ def of_case(session: Session, case: Case) -> Playable:
         # The cache has it without its forgotten facts, which is another test.
         listed = gateway.cases.list_cases(session.gateway, agent=case.agent).cases
         case = next((whole for whole in listed if whole.id == case.id), case)
+    playable = of_cached_case(case)
+    if playable.is_repaired and case.source_call:
+        call = cached_or_pulled(session, case.source_call, case.source_env)
+        if call and (forbidden := unconsented_tools(call)):
+            playable.golden["expect"]["not_tools"] = forbidden
+    return playable
+
+
+def of_cached_case(case: Case) -> Playable:
+    """With as much of its repair as needs no gateway."""
     golden: Json = case.golden | {"name": case.name}
     expect = golden.get("expect") or {}
     if (
@@ -91,7 +105,4 @@ def of_case(session: Session, case: Case) -> Playable:
     ):
         return Playable(golden, case=case)
     expect = expect | {"judges": [*(expect.get("judges") or ()), CONSENT]}
-    call = case.source_call and cached_or_pulled(session, case.source_call, case.source_env)
-    if call and (forbidden := unconsented_tools(call)):
-        expect["not_tools"] = forbidden
     return Playable(golden | {"expect": expect}, case=case, is_repaired=True)

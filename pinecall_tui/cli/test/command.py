@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="TEXT",
         help="only tests with this text in a name, or in a spec's path or description",
     )
-    add("--list", action="store_true", help="check and list the files without playing them")
+    add("--list", action="store_true", help="list the tests with their checks and last results")
 
     add = parser.add_argument_group("how to play").add_argument
     add(

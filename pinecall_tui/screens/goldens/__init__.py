@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         runs_tab,
         screen,
         start_dialog,
+        tests_tab,
     )
 else:
     __getattr__ = lazy_modules(__name__)

@@ -2,6 +2,9 @@
 
 from textual.app import ComposeResult
 
+from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.files import real_path
+from pinecall_tui.models.inventory import SPEC
 from pinecall_tui.models.links import Link, links_of_run
 from pinecall_tui.models.targets import CallTarget, RunTarget
 from pinecall_tui.screens.frame.context import AppContext
@@ -9,15 +12,18 @@ from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.goldens.diff_screen import show_diff
 from pinecall_tui.screens.goldens.runner import RunStarter
 from pinecall_tui.screens.goldens.runs_tab import RunsTab
+from pinecall_tui.screens.goldens.tests_tab import TestsTab
 from pinecall_tui.screens.specs.save_dialog import save_as_golden
 from pinecall_tui.screens.specs.tab import SpecsTab
 from pinecall_tui.views.lines import Span
+from pinecall_tui.views.runs.inventory import LEGEND
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.rows import RowList
 
-RUNS_TAB, SPECS_TAB = range(2)
+RUNS_TAB, SPECS_TAB, TESTS_TAB = range(3)
 _ONLY_IN_TAB = {
     **dict.fromkeys(("diff", "watch", "mark"), RUNS_TAB),
+    **dict.fromkeys(("add", "edit"), TESTS_TAB),
     **dict.fromkeys(
         ("run_all", "stop_specs", "open_call", "save_golden", "older", "newer"), SPECS_TAB
     ),
@@ -36,10 +42,22 @@ class GoldensScreen(Frame):
     GoldensScreen #specs, GoldensScreen #conversation { display: none; }
     GoldensScreen.-specs #specs, GoldensScreen.-specs #conversation { display: block; }
     GoldensScreen.-specs #runs, GoldensScreen.-specs #run { display: none; }
+    GoldensScreen #tests, GoldensScreen #about-test { display: none; }
+    GoldensScreen.-tests #tests, GoldensScreen.-tests #about-test { display: block; }
+    GoldensScreen.-tests #runs, GoldensScreen.-tests #run { display: none; }
+    GoldensScreen > #panes > #tests, GoldensScreen > #panes > #about-test { height: 1fr; }
+    GoldensScreen.-wide > #panes > #tests { width: 8fr; }
+    GoldensScreen #test { height: 2fr; }
+    GoldensScreen #coverage { height: 4; }
+    GoldensScreen.-wide #coverage { height: 1fr; }
     GoldensScreen.-wide > #panes > #specs { max-width: 76; }
     """
     BINDINGS = [
-        bind("goldens.run", "r", "Run the goldens that you pick, or this spec", footer="run"),
+        bind(
+            "goldens.run", "r", "Run the goldens that you pick, or this spec or test", footer="run"
+        ),
+        bind("tests.add", "n", "Write a new golden", footer="new"),
+        bind("tests.edit", "e", "Edit the golden", footer="edit"),
         bind("specs.run-all", "a", "Run every spec in the list", footer="all"),
         bind("specs.stop", "x", "Stop the specs, and hang up", footer="stop", action="stop_specs"),
         bind("specs.save-golden", "s", "Save the conversation as a golden", footer="save golden"),
@@ -50,21 +68,30 @@ class GoldensScreen(Frame):
         bind("goldens.diff", "D", "Diff with the run before, or the marked runs", footer="diff"),
         bind("goldens.watch", "W", "Watch: play again on every save", footer="watch"),
         bind("goldens.mark", "space", "Mark the run, to diff any two", footer="mark"),
-        bind("goldens.copy", "y", "Copy the run's id, golden's name or spec's path", footer="copy"),
+        bind("goldens.copy", "y", "Copy the run's id, golden's name or file's path", footer="copy"),
     ]
-    SEARCH_HINT = "a golden, a spec, a model, an agent, an outcome or a run's id"
+    SEARCH_HINT = "a test, a check, a model, an agent, an outcome or a run's id"
+    LEGEND = LEGEND
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self.starter = RunStarter(context, self.point_at)
         self.runs = RunsTab(self, self.starter)
         self.specs = SpecsTab(context)
-        self._tabs = (self.runs, self.specs)
+        self.tests = TestsTab(
+            context,
+            self.starter,
+            self.specs,
+            open_last=self._open_last_result,
+            read_logs=self.runs.read_logs,
+        )
+        self._tabs = (self.runs, self.specs, self.tests)
         self.runs.keep_fresh()
 
     def compose_panes(self) -> ComposeResult:
         yield from (self.runs.rows, self.runs.pane)
         yield from (self.specs.rows, self.specs.page)
+        yield from (self.tests.rows, self.tests.pane)
 
     @property
     def tab_count(self) -> int:
@@ -75,6 +102,8 @@ class GoldensScreen(Frame):
         return super().env_in_view if self.tab == RUNS_TAB else self.session.env
 
     def links(self) -> list[Link]:
+        if self.tab == TESTS_TAB:
+            return self.tests.links()
         return links_of_run(self.runs.run) if self.tab == RUNS_TAB else []
 
     def show_target(self, target: RunTarget) -> None:
@@ -88,6 +117,7 @@ class GoldensScreen(Frame):
     def show_tab(self, index: int) -> None:
         self.tab = index
         self.set_class(index == SPECS_TAB, "-specs")
+        self.set_class(index == TESTS_TAB, "-tests")
         self.remove_class("-in-run")
         self.set_focus(self.first_pane)
         self.on_screen_resume()
@@ -96,11 +126,13 @@ class GoldensScreen(Frame):
     def on_screen_resume(self) -> None:
         if self.tab == SPECS_TAB:
             self.specs.read_files()
+        elif self.tab == TESTS_TAB:
+            self.tests.read_files()
 
     def point_at(self, run_id: str) -> None:
         self.runs.list.awaited = run_id
         if self.is_mounted:
-            if self.search_text:
+            if self.search_text and self.tab == RUNS_TAB:
                 self.clear_search()
             self.reload()
 
@@ -109,10 +141,11 @@ class GoldensScreen(Frame):
         going = len(self.specs.runner.plays)
         specs = f"Specs ◌ {going}" if going else "Specs"
         runs = f"Runs {len(self.runs.list.runs)}" if self.tab == RUNS_TAB else "Runs"
-        self.first_pane.set_tabs([runs, specs], self.tab)
+        self.first_pane.set_tabs([runs, specs, "Tests"], self.tab)
 
     def scope_changed(self) -> None:
         self.runs.scope_changed()
+        self.tests.scope_changed()
 
     def on_descendant_focus(self) -> None:
         self.runs.pane.show_notes()
@@ -122,6 +155,8 @@ class GoldensScreen(Frame):
         return (run.error, "warn") if run and run.error else None
 
     def applies(self, action: str) -> bool:
+        if action == "run_broken":
+            return self.tab != TESTS_TAB
         return _ONLY_IN_TAB.get(action, self.tab) == self.tab and self.specs.applies(action)
 
     def why_not(self, action: str) -> str | None:
@@ -131,10 +166,26 @@ class GoldensScreen(Frame):
         self._tabs[self.tab].play_selected()
 
     def action_run_broken(self) -> None:
-        self._tabs[self.tab].play_broken()
+        (self.runs if self.tab == RUNS_TAB else self.specs).play_broken()
 
     def action_copy(self) -> None:
         self._tabs[self.tab].copy()
+
+    def action_add(self) -> None:
+        self.tests.add()
+
+    def action_edit(self) -> None:
+        self.tests.edit()
+
+    def _open_last_result(self) -> None:
+        if why := self.tests.why_not("open_last"):
+            raise Problem(why)
+        if (test := self.tests.test).kind == SPEC and test.path:
+            self.specs.awaited = real_path(test.path)
+            self.clear_search()
+            self.show_tab(SPECS_TAB)
+        else:
+            self.tests.open_cell()
 
     def action_run_all(self) -> None:
         self.specs.play(self.specs.listed)

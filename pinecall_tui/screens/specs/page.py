@@ -53,7 +53,7 @@ def spec_columns(
         return (age(last.started_at) if last else "", "muted")
 
     columns: list[Column[Listed]] = [
-        Column("spec", name, lambda entry: entry.name, grows_from=16),
+        Column("spec", name, lambda entry: entry.name, 26),
         Column("result", state, lambda entry: state(entry)[0], min_width=_STATE_WIDTH),
         Column(
             "agent",
@@ -61,6 +61,12 @@ def spec_columns(
             lambda entry: entry.agent,
             16,
             drop_order=1,
+        ),
+        Column(
+            "about",
+            lambda entry: (entry.spec.description if entry.spec else "", "muted"),
+            grows_from=8,
+            drop_order=2,
         ),
         Column("age", when, lambda entry: entry.last and -entry.last.started_at, is_number=True),
     ]

@@ -41,6 +41,8 @@ class SpecsTab:
         # None until they have been read.
         self._files: list[Listed] | None = None
         self._search = ""
+        # A spec to put the cursor on, once the files have been read.
+        self.awaited: Path | None = None
         # The start of the older result that the user went back to.
         self._went_back_to: float | None = None
 
@@ -84,8 +86,14 @@ class SpecsTab:
         with_agent = len({entry.agent for entry in self.listed} - {None}) > 1
         columns = spec_columns(self._play_of, with_agent=with_agent)
         self.rows.show_rows(
-            self.listed, columns, lambda entry: entry.path, empty=self._empty_lines()
+            self.listed,
+            columns,
+            lambda entry: entry.path,
+            select=self.awaited,
+            empty=self._empty_lines(),
         )
+        if self.awaited and self._files is not None:
+            self.awaited = self._went_back_to = None
         self._preview()
 
     def _empty_lines(self) -> list[Line]:

@@ -241,7 +241,7 @@ def test_list_needs_no_gateway_and_reads_files_as_editors_save_them(cli):
     assert names("wide.json", folder / "bom", "adiós") == ["wide", "bom", "adiós"]
     assert names("--grep", "ADI") == ["adiós"]
     page = cli("test", "--list", "--repeat", "3").out
-    assert "idle (nothing checked)" in page and "6 goldens read, for 18 calls" in page
+    assert "idle (checks nothing)" in page and "6 goldens read, for 18 calls" in page
     assert "Did you mean wide?" in cli("test", "--list", "wider").err
 
 
@@ -252,7 +252,7 @@ def test_every_bad_file_is_named_before_the_gateway_is_asked(cli):
     (folder / "crlf.json").write_text(json.dumps(GOODBYE | {"expect": {"sayz": []}}))
     for words in (["--list"], ["--agent", "front-desk"]):
         bad = cli("test", *words)
-        assert (bad.code, bad.out) == (2, "")
+        assert (bad.code, bad.out.count("(cannot be read)")) == (2, 2 * ("--list" in words))
         assert re.search(r"bom\.json, line 2.*\nerror: .*crlf\.json.*expect\.sayz", bad.err)
 
 

@@ -35,6 +35,7 @@ ROUTES = {
     "3 D": "DiffScreen",
     "3 enter enter": "CellScreen",
     "3 ]": "GoldensScreen",
+    "3 [": "GoldensScreen",
     "4": "SimulationsScreen",
     "4 r": "Checklist",
     "4 ] ] a": "Form",
