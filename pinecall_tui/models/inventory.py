@@ -31,6 +31,8 @@ class PastResult:
     models: frozenset[str] = frozenset()
     # Whether it both held and broke on one model. None when no model measured it twice.
     is_mixed: bool | None = None
+    # Another client played its own copy of the file, whenever ours was saved.
+    is_ours: bool = True
 
     @classmethod
     def of_cells(cls, run: RunSummary, cells: dict[str, Repeats]) -> "PastResult":
@@ -38,7 +40,8 @@ class PastResult:
         model = min(cells, key=lambda name: order.get(cells[name].outcome, 2))
         repeated = [cell for cell in cells.values() if cell.measured > 1]
         is_mixed = any(0 < cell.held < cell.measured for cell in repeated) if repeated else None
-        return cls(cells[model].outcome, run.started_at, run.id, model, frozenset(cells), is_mixed)
+        outcome, is_ours = cells[model].outcome, run.setup is not None
+        return cls(outcome, run.started_at, run.id, model, frozenset(cells), is_mixed, is_ours)
 
     @classmethod
     def of_spec(cls, result: SpecResult) -> "PastResult":
@@ -87,7 +90,7 @@ class ListedTest:
 
     @property
     def is_edited(self) -> bool:
-        return self.last is not None and self.saved_at > self.last.at
+        return self.last is not None and self.last.is_ours and self.saved_at > self.last.at
 
     @property
     def is_flaky(self) -> bool:

@@ -21,6 +21,7 @@ def played(history):
         SimpleNamespace(
             id=f"run_{at}",
             started_at=at,
+            setup=None,
             cells={
                 ("price", f"model-{number}"): Repeats(tuple(OUTCOMES[play] for play in plays))
                 for number, plays in enumerate(run.split("/"))

@@ -31,6 +31,8 @@ def test_results_the_nightly_and_coverage_are_listed_without_the_gateway(org, cl
     assert coverage["uncovered_judges"] == ["disclosed", "grounded", "promises", "never-stumped"]
     page = " ".join(cli("test", "--list", url=proxy.url).out.split())
     assert "hello file ✓ never call book_visit" in page and "2 goldens read" in page
+    write({"goldens/hello.json": HELLO | {"today": "2026-03-31"}})
+    assert "hello (edited)" in cli("test", "--list", url=proxy.url).out
 
 
 def test_a_file_that_cannot_be_played_is_listed_with_its_cause(cli):
