@@ -182,8 +182,10 @@ def test_a_kept_call_is_pulled_and_replaces_a_file_only_by_force(cli, org):
     pulled = cli("cases", "pull", kept["name"], "--json")
     path = Path.cwd() / "test/front-desk/goldens/Odd name-x.json"
     assert (pulled.json["path"], pulled.json["case"]["kept_in_repo"]) == (str(path), True)
-    assert "forbids nothing" in pulled.err
+    assert (kept["golden"]["expect"]["not_tools"], pulled.err) == (["book_visit"], "")
     path.write_text('{"input": ["Hello"]}')
+    cli("cases", "add", str(path), "--name", "empty", "--agent", "front-desk")
+    assert "forbids nothing" in cli("cases", "pull", "empty").err
     assert "--force" in cli("cases", "pull", kept["name"]).err
     assert cli("cases", "pull", kept["name"], "--force").code == 0
     assert json.loads(path.read_text()) == kept["golden"]
