@@ -14,19 +14,19 @@ from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, age, ago, command, count
 from pinecall_tui.models.call_lists import CallFilter, CallList, Scan, parse_filter
-from pinecall_tui.models.calls import TOOL, Call, CallRow
+from pinecall_tui.models.calls import Call, CallRow
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.live_call import LiveCall, is_stored
+from pinecall_tui.models.live_call import is_stored
 from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store.call_lists import nearest_list
 from pinecall_tui.store.calls import cached_call, outcome_by_log
 from pinecall_tui.views.calls.columns import searched_back_to, unchecked_words
+from pinecall_tui.views.calls.growing import GrowingTranscript
 from pinecall_tui.views.calls.result import result_line, with_result
 from pinecall_tui.views.calls.rows import cost_of, gist_of, heading_lines, verdict_of
 from pinecall_tui.views.calls.transcript import (
     detailed_lines,
-    happening_lines,
     overruling_lines,
     verdict_lines,
 )
@@ -166,30 +166,20 @@ def _document_of(call: Call) -> Json:
 
 
 def _follow(args: argparse.Namespace, session: Session, call: Call) -> int:
-    live, printed = LiveCall(call.id, call.env), list[Line]()
+    transcript, entries = GrowingTranscript(), list[Entry]()
 
     def print_entry(entry: Entry) -> None:
-        if not args.json and is_stored(entry) and live.add(entry):
-            fresh = [shown for shown in _settled_lines(live) if shown not in printed]
-            printed.extend(fresh)
-            output.print_lines(fresh)
+        if not args.json and is_stored(entry):
+            entries.append(entry)
+            output.print_lines(transcript.new_lines(entries))
 
     if not args.json:
         output.print_lines([*heading_lines(call), BLANK])
     ended = follow_call(session, call.id, call.env, print_entry, streams.reader_gone())
+    output.print_lines(transcript.new_lines(entries, is_finished=True))
     return output.answer(
         args, _document_of(ended), lambda: [BLANK, *verdict_lines(ended), *overruling_lines(ended)]
     )
-
-
-def _settled_lines(live: LiveCall) -> list[Line]:
-    """A tool's line waits for its result, unless the call ends first."""
-    running = {
-        moment.seq for moment in live.call.moments if moment.kind == TOOL and moment.result is None
-    }
-    return [
-        shown for shown in happening_lines(live.call) if live.has_ended or shown.seq not in running
-    ]
 
 
 def judge(args: argparse.Namespace, session: Session) -> int:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         formats,
         json_items,
         lazy,
+        matching,
         network,
         paths,
         text,

@@ -1,13 +1,18 @@
 """Cases and groups. They are the org's, the same under either environment."""
 
+import itertools
+from collections.abc import Callable
+from contextlib import closing
+
 from pinecall_tui.core.text import Json
-from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.gateway.client import Gateway, checked
 from pinecall_tui.gateway.route import Route
 from pinecall_tui.models.cases import DEFAULT_CAP, DISMISSED, PENDING, Case, CaseListing, Group
 from pinecall_tui.models.wire.cases import CaseList, CaseRow, GroupList, GroupRow, GroupWhole
 from pinecall_tui.models.wire.personas import GroupPersonas
 
 MODEL_TIMEOUT_S = 180.0
+_CASES_A_BATCH = 500
 
 
 _CASE, _GROUP = "/v1/evals/cases/{id}", "/v1/evals/groups/{id}"
@@ -31,6 +36,21 @@ def list_cases(
     """Unpaged: any list but the pending one can run to megabytes."""
     route = LIST if status == PENDING else LIST_WHOLE
     return _inbox_of(gateway.ask(route, agent=agent, status=status))
+
+
+def stream_cases(gateway: Gateway, take: Callable[[list[Case]], object]) -> int:
+    """Every case, a batch at a time. It returns the cap, and only if the list was whole."""
+    others: dict[str, object] = {}
+    with closing(gateway.stream_items(LIST_WHOLE, "cases", others)) as wires:
+        while batch := list(itertools.islice(wires, _CASES_A_BATCH)):
+            take(_inbox_of(checked(LIST_WHOLE, {"cases": batch, "pending": 0})).cases)
+    return _inbox_of(checked(LIST_WHOLE, others | {"cases": []})).cap
+
+
+def all_case_ids(gateway: Gateway) -> set[str]:
+    ids: set[str] = set()
+    stream_cases(gateway, lambda batch: ids.update(case.id for case in batch))
+    return ids
 
 
 def poll_waiting(gateway: Gateway, known: bytes | None) -> tuple[bytes, CaseListing | None]:

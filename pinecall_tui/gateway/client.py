@@ -1,10 +1,11 @@
 """One connection to one gateway. It blocks, and may be shared between threads."""
 
+import codecs
 import contextlib
 import copy
 import functools
 import json
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any, TypeVar, cast
 from urllib.parse import quote, urlsplit
 
@@ -19,7 +20,6 @@ from pinecall_tui.gateway.route import Route
 
 TIMEOUT_S = 15.0
 CONNECT_TIMEOUT_S = 5.0
-_PIECE = 2**21
 
 T = TypeVar("T")
 
@@ -66,10 +66,18 @@ class Gateway:
 
     def ask_each(self, route: Route[T], field: str, /, **values: object) -> Iterator[T]:
         """A reply too large to parse whole, as many replies: each has one item of its list."""
+        with contextlib.closing(self.stream_items(route, field, {}, **values)) as items:
+            for item in items:
+                yield checked(route, {field: [item]})
+
+    def stream_items(
+        self, route: Route, field: str, others: dict[str, object], /, **values: object
+    ) -> Generator[object, None, None]:
+        """Unchecked, as they arrive. The list was whole only if this ends without an error."""
         with self.open(route, values) as response:
+            text = codecs.iterdecode(response.iter_bytes(), "utf-8-sig", "surrogatepass")
             try:
-                for item in items_of(response.iter_text(_PIECE), field):
-                    yield checked(route, {field: [item]})
+                yield from items_of(text, field, others)
             except ValueError:
                 raise refusals.not_the_gateway(response, self.url) from None
 

@@ -22,11 +22,19 @@ class LiveCall:
     """One thread adds. Any may read: `call` and `in_flight` are replaced, never changed."""
 
     def __init__(self, call_id: str, env: str) -> None:
-        self.call = Call(call_id, env)
+        self._call = Call(call_id, env)
+        self._entries: list[Entry] = []
         self.in_flight: list[Moment] = []
         self.last_seq = 0
         self._last_passing_seq = 0
         self._types: set[str] = set()
+
+    @property
+    def call(self) -> Call:
+        """Copied when it is read, not at each entry: a long log arrives all at once."""
+        if len((call := self._call).entries) != len(self._entries):
+            call = self._call = Call(call.id, call.env, self._entries.copy())
+        return call
 
     def has(self, entry_type: str) -> bool:
         return entry_type in self._types
@@ -65,7 +73,7 @@ class LiveCall:
                 for entry in self.in_flight
                 if entry.kind != who or (entry.speech_id not in (None, speech) and speech)
             ]
-        self.call = Call(self.call.id, self.call.env, [*self.call.entries, entry])
+        self._entries.append(entry)
         self.last_seq = entry["seq"]
         self._types.add(entry_type)
 

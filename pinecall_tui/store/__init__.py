@@ -34,6 +34,7 @@ if TYPE_CHECKING:
         redaction,
         replays,
         run_erasure,
+        run_summaries,
         run_writes,
         runs,
         saves,

@@ -12,7 +12,9 @@ from pinecall_tui.store import documents, erasure, runs, tombstones
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.files import Store
+from pinecall_tui.store.records import body_of
 from pinecall_tui.store.run_erasure import fill_part
+from pinecall_tui.store.run_summaries import SUMMARY
 from pinecall_tui.store.schema.tables import DocumentRecord, RunPartRecord
 
 
@@ -36,6 +38,14 @@ def save_run(store: Store, run: Run) -> bool:
     # What a finished play was asked never changes.
     unkept = {call: requests for call, requests in asked.items() if not _has_asked(store, call)}
     return save_call_documents(store, runs.ASKED, unkept) or has_changed
+
+
+def save_summaries(store: Store, env: str, agent: str | None = None, *, limit: int = 50) -> None:
+    """Of the newest runs. It changes nothing that is shown, only how soon."""
+    if unsaved := runs.unsaved_summaries(store, env, agent, limit):
+        with writing(store.cache) as session:
+            for run_id, document in unsaved.items():
+                session.merge(DocumentRecord(kind=SUMMARY, key=run_id, body=body_of(document)))
 
 
 def save_call_documents(store: Store, kind: str, by_call: Mapping[str, object]) -> bool:

@@ -7,9 +7,11 @@ from collections.abc import Iterable
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from pinecall_tui.core.text import Json
 from pinecall_tui.models.evidence import Evidence
 from pinecall_tui.models.run_summary import RunSummary
 from pinecall_tui.models.runs import LOST_AFTER_S, RUNNING, Run, RunSetup
+from pinecall_tui.store import run_summaries
 from pinecall_tui.store.database import Database
 from pinecall_tui.store.files import Store
 
@@ -50,16 +52,33 @@ def list_summaries(
 ) -> list[RunSummary]:
     """Newest first. With `only_tests`, without the runs of proofs and shrinks."""
     newest = _NEWEST.format(f"and started_at < ?5 {_IS_TEST * only_tests}")
-    known, summaries = _summaries.setdefault(store.state, {}), []
-    for run_id, marks in _marks_of(store.state, newest, [env, agent, limit, before]).items():
-        kept_marks, summary = known.get(run_id, (None, None))
-        # Between two parts, time alone can end a run.
-        is_stale = kept_marks != marks or (summary and summary.status == RUNNING)
-        if is_stale and (run := _whole(store.state, run_id, marks)):
-            known[run_id] = (marks, summary := RunSummary.of(run))
-        if summary:
-            summaries.append(summary)
-    return summaries
+    listed = _marks_of(store.state, newest, [env, agent, limit, before])
+    return [found for run_id in listed if (found := _summary(store, run_id, listed[run_id]))]
+
+
+def _summary(store: Store, run_id: str, marks: _Marks) -> RunSummary | None:
+    known = _summaries.setdefault(store.state, {})
+    kept_marks, summary = known.get(run_id, (None, None))
+    # Between two parts, time alone can end a run.
+    if summary and kept_marks == marks and summary.status != RUNNING:
+        return summary
+    if not (summary := run_summaries.saved_summary(store, run_id, marks)):
+        if not (run := _whole(store.state, run_id, marks)):
+            return None
+        summary = RunSummary.of(run)
+    known[run_id] = (marks, summary)
+    return summary
+
+
+def unsaved_summaries(store: Store, env: str, agent: str | None, limit: int) -> dict[str, Json]:
+    """By id, the documents of the newest runs that have ended and have none that is current."""
+    return {
+        run_id: run_summaries.document_of(store, summary, marks)
+        for run_id, marks in _marks_of(store.state, _NEWEST.format(""), [env, agent, limit]).items()
+        if not run_summaries.saved_document(store, run_id, marks)
+        and (summary := _summary(store, run_id, marks))
+        and summary.status != RUNNING
+    }
 
 
 def list_runs(store: Store, env: str, agent: str | None = None, *, limit: int = 50) -> list[Run]:

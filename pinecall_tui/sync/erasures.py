@@ -45,7 +45,7 @@ def _erase_in_other_store(context: SyncContext, other: Store, most_asked: int | 
     other.prepare()
     # The whole list is large, so it is read only when our own cache lacks one of their cases.
     if unsure := known_cases(other, asked_at) - ours:
-        there = {case.id for case in cases.list_cases(context.gateway).cases}
+        there = cases.all_case_ids(context.gateway)
         pull.erase_cases(context._replace(store=other), unsure - there, asked_at)
     # A call in another person's sandbox corner would look erased to this key.
     if whose.is_own:

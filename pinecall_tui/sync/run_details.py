@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from pinecall_tui.store.run_writes import save_summaries
 from pinecall_tui.store.runs import list_summaries, run_by_id
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.runs import pull_listed_evidence, with_unread_calls
@@ -17,6 +18,8 @@ def pull_some_logs(context: SyncContext, run_ids: Iterable[str]) -> bool:
 
 
 def pull_newest_logs(context: SyncContext, env: str) -> bool:
-    return context.config.prefetch_calls and pull_listed_evidence(
+    has_changed = context.config.prefetch_calls and pull_listed_evidence(
         context, with_unread_calls(context.store, list_summaries(context.store, env))
     )
+    save_summaries(context.store, env)
+    return has_changed

@@ -42,6 +42,7 @@ def pull_runs(context: SyncContext, env: str) -> bool:
     for part_id in going:
         has_changed |= unless_refused(partial(pull_part, context, env, part_id))
     writes.save_document(store, stored.RUN_LIST, env, newest)
+    run_writes.save_summaries(store, env)
     return has_changed or not read_at
 
 

@@ -16,6 +16,7 @@ from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import Problem, Unreachable, retry_after_of
 from pinecall_tui.gateway import cases
 from pinecall_tui.gateway.client import Gateway
+from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import Identity
 from pinecall_tui.store import documents, inbox, runs, written_files
 from pinecall_tui.store.files import Store
@@ -37,21 +38,24 @@ def known_cases(store: Store, before: float) -> set[str]:
 
 
 def pull_whole_list(context: SyncContext) -> bool:
-    """Megabytes for a large org: the app leaves that to a child."""
+    """Cases are saved as they arrive. None is taken for gone until the list has ended whole."""
     store, asked_at = context.store, time.time()
-    whole = cases.list_cases(context.gateway)
-    gone = known_cases(store, asked_at) - {case.id for case in whole.cases}
-    has_changed = False
-    if (
-        gone
-        or documents.document(store, documents.CAP) != whole.cap
-        or not inbox.contains_all(store, whole.cases)
-    ):
+    # One that is cached from here on is newer than the reply, which says nothing about it.
+    gone, has_changed = known_cases(store, asked_at), False
+
+    def save(batch: list[Case]) -> None:
+        nonlocal has_changed
+        gone.difference_update(case.id for case in batch)
         # Loading SQLModel would be a third of the work of a child that finds nothing new.
-        has_changed = stored.writes.save_cases(store, whole.cases, asked_at) or bool(gone)
-        has_changed |= stored.writes.save_document(store, documents.CAP, "", whole.cap)
-        if gone:
-            stored.erasure.erase_cases(store, gone, asked_at)
+        if not inbox.contains_all(store, batch):
+            has_changed |= stored.writes.save_cases(store, batch, asked_at)
+
+    cap = cases.stream_cases(context.gateway, save)
+    if documents.document(store, documents.CAP) != cap:
+        has_changed |= stored.writes.save_document(store, documents.CAP, "", cap)
+    if gone:
+        stored.erasure.erase_cases(store, gone, asked_at)
+        has_changed = True
     store.mark_fetched(documents.WHOLE_LIST)
     store.mark_fetched(documents.WAITING_LIST)
     return has_changed
@@ -76,8 +80,8 @@ def finish_child(child: "subprocess.Popen[str]", context: SyncContext) -> bool:
 def _serve_parent() -> None:
     if sys.platform != "win32":
         os.nice(int(sys.argv[1]))
-    # Nearly all that it makes lives to its end, so collecting would be most of its time.
-    gc.disable()
+    # A batch is freed by its reference counts, so most collections would find nothing.
+    gc.set_threshold(50_000)
     url, key, who = json.load(sys.stdin)
     identity = Identity(**who)
     store = Store.of(url, identity)

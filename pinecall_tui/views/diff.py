@@ -1,10 +1,10 @@
 """Two texts, line against line. A mark says what changed, so that colour is not needed."""
 
-import difflib
 import itertools
 import json
 from collections.abc import Callable
 
+from pinecall_tui.core.matching import matching_lines
 from pinecall_tui.views.lines import Line, line
 
 _CONTEXT = 2
@@ -13,15 +13,12 @@ _CONTEXT = 2
 def diff_lines(before: str, after: str) -> list[Line]:
     """Every line of both: `-` for one that goes, `+` for one that comes."""
     old, new = before.splitlines(), after.splitlines()
-    lines = []
-    for kind, old_from, old_to, new_from, new_to in difflib.SequenceMatcher(
-        None, old, new
-    ).get_opcodes():
-        if kind == "equal":
-            lines += [line((text, "muted"), gutter=["  "]) for text in old[old_from:old_to]]
-            continue
-        lines += [line((text, "bad"), gutter=[("- ", "bad")]) for text in old[old_from:old_to]]
-        lines += [line((text, "good"), gutter=[("+ ", "good")]) for text in new[new_from:new_to]]
+    lines, old_from, new_from = [], 0, 0
+    for old_at, new_at in [*matching_lines(old, new), (len(old), len(new))]:
+        lines += [line((text, "bad"), gutter=[("- ", "bad")]) for text in old[old_from:old_at]]
+        lines += [line((text, "good"), gutter=[("+ ", "good")]) for text in new[new_from:new_at]]
+        lines += [line((text, "muted"), gutter=["  "]) for text in old[old_at : old_at + 1]]
+        old_from, new_from = old_at + 1, new_at + 1
     return lines
 
 

@@ -26,6 +26,7 @@ def recent_runs(session: Session, limit: int, *, offline: bool) -> list[RunSumma
         listed = stored.list_summaries(session.store, session.env, session.agent, limit=limit)
         unread = sync.runs.with_unread_calls(session.store, listed)
         sync.runs.pull_listed_evidence(session.sync_context, unread)
+        store.run_writes.save_summaries(session.store, session.env, session.agent, limit=limit)
     return stored.list_summaries(session.store, session.env, session.agent, limit=limit)
 
 

@@ -9,7 +9,7 @@ from typing import TextIO
 from pinecall_tui.actions.chat.chat_session import ChatSession
 from pinecall_tui.actions.chat.conversation import Conversation, Phase
 from pinecall_tui.cli import output
-from pinecall_tui.views.calls.transcript import settled_lines
+from pinecall_tui.views.calls.growing import GrowingTranscript
 from pinecall_tui.views.chat import (
     CALLER_GUTTER,
     ending_lines,
@@ -37,6 +37,7 @@ class Printer:
         self._is_at_prompt, self._is_first = False, True
         self._shown: Conversation | None = None
         self._printed: set[object] = set()
+        self._transcript = GrowingTranscript()
 
     def wait_for_turn(self) -> None:
         """Until the user may type, or the call is over."""
@@ -93,13 +94,13 @@ class Printer:
             self._is_first = self._shown is None
             lines += [] if self._is_first else [BLANK]
             self._shown, self._printed = conversation, set()
+            self._transcript = GrowingTranscript()
         is_over = conversation.is_over.is_set()
         # By then the agent has said which fields of the opening state it took.
         has_opened = conversation.has_spoken or conversation.phase == Phase.LISTENING
         if has_opened:
             lines += self._once("heading", self._heading(conversation))
-            for shown in settled_lines(conversation.call, is_finished=is_over):
-                lines += self._once(shown, [shown])
+            lines += self._transcript.new_lines(conversation.call.entries, is_finished=is_over)
         if is_over:
             lines += self._once("ending", self._ending(conversation))
         if restart := self._chat.restart:

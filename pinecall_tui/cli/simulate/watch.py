@@ -14,8 +14,9 @@ from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.text import command
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.views.calls.growing import GrowingTranscript
 from pinecall_tui.views.calls.result import outcome_span, result_line
-from pinecall_tui.views.calls.transcript import excerpt, settled_lines, verdict_lines
+from pinecall_tui.views.calls.transcript import excerpt, verdict_lines
 from pinecall_tui.views.lines import BLANK, Line, line, paragraphs
 from pinecall_tui.views.simulations.rows import expectation_lines
 
@@ -112,7 +113,7 @@ class _Printer:
         self.simulation = simulation
         self._others = [waiting for waiting in unshown if waiting is not simulation]
         self._is_quiet = is_quiet
-        self._printed: set[int | None] = set()
+        self._transcript = GrowingTranscript()
         self._was_reconnecting = False
 
     def print_heading(self, goal: str, *, is_first: bool) -> None:
@@ -126,10 +127,10 @@ class _Printer:
             output.warn(f"{simulation.delay}.")
         self._was_reconnecting = simulation.is_reconnecting
         if simulation.live:
-            settled = settled_lines(simulation.live.call, is_finished=simulation.is_finished)
-            new_lines = [shown for shown in settled if shown.seq not in self._printed]
-            self._printed.update(shown.seq for shown in new_lines)
-            self._print(new_lines)
+            # Read first, or the last entries could come between the two.
+            is_finished = simulation.is_finished
+            entries = simulation.live.call.entries
+            self._print(self._transcript.new_lines(entries, is_finished=is_finished))
 
     def show_progress(self) -> None:
         simulation = self.simulation

@@ -88,19 +88,6 @@ def happening_lines(call: Call, cited: Container[int] = ()) -> list[Line]:
     return sorted(lines, key=lambda row: row.seq or 0)
 
 
-def settled_lines(call: Call, *, is_finished: bool) -> list[Line]:
-    """A printed line cannot grow, so a tool waits for its result. Speech never waits for it."""
-    lines = happening_lines(call)
-    if is_finished or call.last("call.ended") is not None:
-        return lines
-    running = {m.seq for m in call.moments if m.kind == calls.TOOL and m.result is None}
-    spoken = max((m.seq for m in call.moments if m.kind in (calls.AGENT, calls.CALLER)), default=0)
-    first_pending = min((seq for seq in running if seq > spoken), default=float("inf"))
-    return [
-        shown for shown in lines if shown.seq not in running and (shown.seq or 0) < first_pending
-    ]
-
-
 def in_flight_line(moment: Moment) -> Line:
     return Line(((moment.text, "muted"), ("▍", "accent")), moment_line(moment).gutter)
 
