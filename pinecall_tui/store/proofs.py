@@ -3,12 +3,14 @@
 A case's name is read from the cache, and a play's reasons from its stored run.
 """
 
+import functools
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, replace
 
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.plays import Play
 from pinecall_tui.models.proof import Proof, ProofSide
 from pinecall_tui.models.proof_evidence import Stage
 from pinecall_tui.models.proof_plays import AFTER, ProofPlay
@@ -16,6 +18,8 @@ from pinecall_tui.models.proof_trial import Trial
 from pinecall_tui.store import inbox, runs
 from pinecall_tui.store.files import Store
 
+# A run's plays by call, and its error.
+_Played = tuple[dict[str, Play], str | None]
 _KEPT_FIELDS = (
     *("subject_id", "agent", "judge", "has_same_code", "why_no_base", "has_same_settings"),
     *("base", "before_version", "max_plays", "min_held", "repeat", "asked_at"),
@@ -59,10 +63,11 @@ def with_kept_plays(store: Store, proof: Proof) -> Proof:
     wanted = {*proof.trials, *(trial.digest for trial in proof.left_out)}
     rows = store.state.rows(sql, [*_sides_of(proof), AFTER, Outcome.PLAYING])
     plays: dict[str, list[ProofPlay]] = {}
+    read_run = functools.cache(functools.partial(_plays_and_error, store))
     for digest, side, outcome, checks, *rest in rows:
         if digest in wanted:
             play = ProofPlay(side, Outcome(outcome), store.state.parsed(checks), *rest)
-            plays.setdefault(digest, []).append(_with_reasons(store, play))
+            plays.setdefault(digest, []).append(_with_reasons(read_run, play))
     return replace(proof.with_plays(plays), other_tries=_other_tries(store, proof))
 
 
@@ -132,13 +137,19 @@ def _sides_of(proof: Proof) -> tuple[str, str, str]:
     return proof.agent, proof.before.fingerprint, proof.after.fingerprint
 
 
-def _with_reasons(store: Store, play: ProofPlay) -> ProofPlay:
-    if play.outcome == Outcome.HELD or not (run := runs.run_by_id(store, play.run or "")):
+def _plays_and_error(store: Store, run_id: str) -> _Played:
+    if not (run := runs.run_by_id(store, run_id)):
+        return {}, None
+    plays = (play for cell in run.cells.values() for play in cell.plays)
+    return {play.call: play for play in plays if play.call}, run.error
+
+
+def _with_reasons(read_run: Callable[[str], _Played], play: ProofPlay) -> ProofPlay:
+    if play.outcome == Outcome.HELD:
         return play
-    played = (found for cell in run.cells.values() for found in cell.plays)
-    found = next((found for found in played if play.call and found.call == play.call), None)
-    if found is None:
-        return replace(play, reasons=(run.error,) if run.error else ())
+    by_call, error = read_run(play.run or "")
+    if (found := by_call.get(play.call or "")) is None:
+        return replace(play, reasons=(error,) if error else ())
     unpassed = (score for score in found.scores if not score.has_passed)
     return replace(play, reasons=tuple(f"{score.metric}: {score.reason}" for score in unpassed))
 

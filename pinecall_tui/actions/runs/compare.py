@@ -65,11 +65,18 @@ def count_changes(store: Store, run: RunSummary) -> Counter[str]:
     if run.status == RUNNING or not (baselines := runs_before(run, _tests_before(store, run))):
         return Counter()
     was = {
-        key: replace(source.cells[key], min_held=run.min_held).outcome
+        key: _outcome_at(source.cells[key], run.min_held)
         for key, source in _sources(run, baselines).items()
     }
     now = {key: cell.outcome for key, cell in run.cells.items()}
     return Counter(_kind_of(was.get(key), now.get(key)) for key in now | was)
+
+
+def _outcome_at(repeats: Repeats, min_held: float) -> Outcome:
+    """Most cells share one object, which knows its outcome already."""
+    return (
+        repeats if repeats.min_held == min_held else replace(repeats, min_held=min_held)
+    ).outcome
 
 
 def _kind_of(before: Outcome | None, after: Outcome | None) -> str:
