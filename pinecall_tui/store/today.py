@@ -1,13 +1,15 @@
 """Reading what Today has cached. `store.fetched_at(TODAY, env)` is its age."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pinecall_tui.models.cases import PENDING
 from pinecall_tui.models.headline import Headline
-from pinecall_tui.models.wire.today import AgentWeek
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.series import series_key
+
+if TYPE_CHECKING:
+    from pinecall_tui.models.wire.today import AgentWeek
 
 TODAY = "today"
 AGENT_WEEK = "agent's week"
@@ -26,7 +28,7 @@ def cached_agents(store: Store, env: str) -> Agents | None:
     return cached and Agents(**cached)
 
 
-def cached_week(store: Store, env: str, agent: str) -> AgentWeek | None:
+def cached_week(store: Store, env: str, agent: str) -> "AgentWeek | None":
     week: AgentWeek | None = document(store, AGENT_WEEK, series_key(env, agent))
     return week
 

@@ -29,7 +29,7 @@ from pinecall_tui.sync.runs import pull_runs
 from pinecall_tui.sync.series import pull_series
 from pinecall_tui.sync.ship import pull_ship
 from pinecall_tui.sync.stranded import Agrees, take_stranded
-from pinecall_tui.sync.today import pull_today
+from pinecall_tui.sync.today import pull_metrics, pull_nightlies
 
 _LOCK_WAIT_S = 20
 _PER_AGENT: dict[str, Callable[..., bool]] = {
@@ -150,7 +150,8 @@ class _Extras:
             for env, what in product(envs, _PER_AGENT):
                 step = partial(_PER_AGENT[what], agent=agent, env=env)
                 self._read(f"{agent}'s {what} in {env}", step)
-        self._read("what Today shows", pull_today)
+        self._read("Today's metrics", pull_metrics)
+        self._read("the last nightly", pull_nightlies)
         for call, env in pull.unread_calls(context):
             self._read(call, partial(self._pull_call, call=call, env=env))
         self._read("which calls were erased", partial(pull_erasures, most_asked=None))

@@ -35,8 +35,8 @@ from pinecall_tui.sync.series import pull_series
 _SLOW_TURNS_READ = 3 * SLOW_TURNS_SHOWN
 
 
-def pull_today(context: SyncContext) -> bool:
-    """All but the cases and their groups."""
+def pull_metrics(context: SyncContext) -> bool:
+    """Of every agent, with the monitors."""
     env, store = today_env(context.identity), context.store
     active: list[str] = []
     _is_allowed(
@@ -44,7 +44,6 @@ def pull_today(context: SyncContext) -> bool:
     )
     has_changed = unless_refused(partial(pull_monitors, context, env))
     agents = sorted({*active, *inbox.known_agents(store)})
-    has_changed |= unless_refused(partial(_pull_nightlies, context, agents))
     return pull_agents(context, agents, is_all=True) or has_changed
 
 
@@ -112,8 +111,9 @@ def _pull_named_calls(context: SyncContext, env: str, agent: str, week: AgentWee
     return bool(unread)
 
 
-def _pull_nightlies(context: SyncContext, agents: list[str]) -> bool:
+def pull_nightlies(context: SyncContext) -> bool:
     store = context.store
+    agents = inbox.known_agents(store)
     if context.identity.barred_from(SANDBOX) or not any(nightly_names(store, a) for a in agents):
         return False
     has_changed = pull_runs(context, SANDBOX)

@@ -59,7 +59,9 @@ def _fit_cell(spans: Sequence[Span], width: int, *, is_number: bool) -> list[Spa
     fitted: list[Span] = []
     for text, role in spans:
         if width_of(text) >= width:
-            return [*fitted, (fit(f"{text}…", width), role)]
+            # `fit` would drop the spaces that part it from the span before.
+            gap = min(len(text) - len(text.lstrip(" ")), max(width - 1, 0))
+            return [*fitted, (" " * gap + fit(f"{text}…", width - gap), role)]
         fitted.append((text, role))
         width -= width_of(text)
     return fitted

@@ -19,6 +19,9 @@ from pinecall_tui.views.today.rows import headline_of
 IDLE_S = 600.0
 # An agent with calls coming in, or a user who keeps opening Today, is read no more often.
 BUSY_S = 20.0
+# The feed announces a call a moment before the gateway counts it.
+COUNTED_WITHIN_S = 5.0
+_MOST_DOUBLINGS = 5
 
 
 def refresh_today(session: Session) -> None:
@@ -29,7 +32,8 @@ def refresh_today(session: Session) -> None:
     steps = (sync.pull.pull_groups, sync.pull.pull_directory)
     sync.pull.each_unless_refused(partial(step, context) for step in steps)
     sync.ship.pull_every_agent(context)
-    sync.today.pull_today(context)
+    sync.today.pull_metrics(context)
+    sync.pull.unless_refused(partial(sync.today.pull_nightlies, context))
     save_headline(session)
 
 
@@ -50,18 +54,22 @@ class TodayKeeper:
         self._session, self._clock = session, clock
         self._all_at = self._busy_at = -math.inf
         self._is_all_wanted = True
-        self._had_calls: set[str] = set()
+        self._is_nightly_due = False
+        self._failures = 0
+        # Why the last read failed, until a whole one succeeds.
+        self.problem: str | None = None
+        self._had_calls: dict[str, float] = {}
         self._known: object = None
         self._stamps: object = None
 
     def note_call(self, env: str, agent: str) -> None:
         """From any thread."""
         if env == today_env(self._session.identity):
-            self._had_calls.add(agent)
+            self._had_calls[agent] = self._clock()
 
     def want_all(self) -> None:
         """From any thread."""
-        self._is_all_wanted = True
+        self._is_all_wanted, self._failures = True, 0
 
     def step(self) -> bool:
         """Whether the cache changed."""
@@ -79,26 +87,40 @@ class TodayKeeper:
         return has_changed
 
     def _pull_what_is_due(self) -> bool:
-        """The times are noted first, so that a read that fails is not tried again at once."""
-        now = self._clock()
-        if now - self._all_at >= (BUSY_S if self._is_all_wanted else IDLE_S):
+        now, context = self._clock(), self._session.sync_context
+        wait_s = min(BUSY_S * 2**self._failures, IDLE_S) if self._is_all_wanted else IDLE_S
+        if now - self._all_at >= wait_s:
             self._all_at = self._busy_at = now
             self._is_all_wanted = False
-            self._had_calls.clear()
-            return self._retried_on_failure(
-                partial(sync.today.pull_today, self._session.sync_context)
-            )
-        if self._had_calls and now - self._busy_at >= BUSY_S:
+            self._take_calls(now)
+            has_changed = self._pull(partial(sync.today.pull_metrics, context))
+            self._is_nightly_due = True
+            return has_changed
+        if self._is_nightly_due:
+            # A step of its own: runs are large, and the line above Cases should not wait for them.
+            self._is_nightly_due = False
+            has_changed = self._pull(partial(sync.today.pull_nightlies, context))
+            self._failures, self.problem = 0, None
+            return has_changed
+        if self._had_calls and now - self._busy_at >= BUSY_S and not self._failures:
             self._busy_at = now
-            agents = [self._had_calls.pop() for _ in range(len(self._had_calls))]
-            return self._retried_on_failure(
-                partial(sync.today.pull_agents, self._session.sync_context, agents)
-            )
+            agents = self._take_calls(now)
+            return self._pull(partial(sync.today.pull_agents, context, agents))
         return False
 
-    def _retried_on_failure(self, pull: Callable[[], bool]) -> bool:
+    def _take_calls(self, now: float) -> list[str]:
+        """The agents that had any. One whose call may not be counted yet is read again."""
+        noted = self._had_calls.copy()
+        for agent, at in noted.items():
+            if now - at >= COUNTED_WITHIN_S and self._had_calls[agent] == at:
+                del self._had_calls[agent]
+        return list(noted)
+
+    def _pull(self, step: Callable[[], bool]) -> bool:
+        """After a failure all is read again, each time after twice the wait."""
         try:
-            return pull()
-        except Problem:
-            self._is_all_wanted = True
+            return sync.pull.unless_refused(step)
+        except Problem as problem:
+            self._is_all_wanted, self.problem = True, str(problem)
+            self._failures = min(self._failures + 1, _MOST_DOUBLINGS)
             raise

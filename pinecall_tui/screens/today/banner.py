@@ -38,6 +38,10 @@ class TodaySync:
         if self._keeper and agent and heard.entry.get("type") in ("call.score", "call.summary"):
             self._keeper.note_call(heard.env, agent)
 
+    @property
+    def problem(self) -> str | None:
+        return self._keeper.problem if self._keeper else None
+
     def read_again(self) -> None:
         if self._keeper:
             self._keeper.want_all()

@@ -109,6 +109,8 @@ class TodayScreen(Frame):
 
     def default_message(self) -> Span | None:
         """Under the panes, so that no long list can push it out of sight."""
+        if problem := self.context.shared(TodaySync).problem:
+            return (f"Today may be out of date. {problem}", "bad")
         hidden = next((found for found in self.today.findings if isinstance(found, Hidden)), None)
         return (f"This key cannot see {hidden.what}.", "warn") if hidden else None
 

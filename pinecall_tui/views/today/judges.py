@@ -10,7 +10,7 @@ from pinecall_tui.views.today.bars import Bars
 from pinecall_tui.views.today.headline import whole_percent
 
 _WIDEST_NAME = 20
-_NUMBERS = "  THIS WEEK     BEFORE    "
+_NUMBERS = "  HELD, 7 DAYS  BEFORE    "
 
 
 def judge_rows(agent: AgentTrends, moves: Sequence[Move], width: int) -> list[Line]:

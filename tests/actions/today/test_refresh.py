@@ -35,7 +35,7 @@ def test_it_reads_for_a_call_and_otherwise_seldom_and_writes_only_news(org, prox
     written = store.cache.stamp()
     assert kept.requests_after(IDLE_S - 1) == []
     assert kept.requests_after(1) == ["/v1/insights", "/v1/monitors", *["/v1/insights/series"] * 2]
-    assert store.cache.stamp() == written
+    assert kept.requests_after(0) == [] and store.cache.stamp() == written
 
     org.chat(lines.TOOL_FAILS)
     wait_until_counted(org, 2)
@@ -46,6 +46,10 @@ def test_it_reads_for_a_call_and_otherwise_seldom_and_writes_only_news(org, prox
     kept.keeper.note_call("sandbox", "front-desk")
     assert kept.requests_after(BUSY_S) == []
 
+    # A read just after the call may have come before the gateway counted it.
+    kept.keeper.note_call("production", "front-desk")
+    assert [bool(kept.requests_after(wait)) for wait in (0, BUSY_S, BUSY_S)] == [True, True, False]
+
 
 def test_a_read_that_fails_is_tried_again_after_a_while(org, proxy):
     kept = Kept(org, proxy)
@@ -55,4 +59,7 @@ def test_a_read_that_fails_is_tried_again_after_a_while(org, proxy):
     proxy.restore()
     assert kept.requests_after(1) == []
     assert cached_headline(kept.session.store) is None
+    assert kept.requests_after(BUSY_S) == [] and kept.keeper.problem
     assert kept.requests_after(BUSY_S) and cached_headline(kept.session.store)
+    kept.requests_after(0)
+    assert kept.keeper.problem is None

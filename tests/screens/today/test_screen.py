@@ -57,7 +57,7 @@ async def test_a_canary_a_fault_that_came_back_a_monitor_and_the_nightly_each_op
     until(lambda: org.api()("GET", "/v1/evals/runs")["runs"][0]["status"] == "done")
 
     async with open_app(org, size=(160, 48)) as user:
-        await user.sees("grounded came back", "1 monitor fired", "canary v3 has 10% of calls")
+        await user.sees("grounded came back", "nightly 0/1 held", "canary v3 has 10% of calls")
         await user.press("0")
         for row, opened in {
             "✗ grounded came back: 1 case on the fix": "[2 Groups]",
@@ -86,6 +86,6 @@ async def test_a_key_without_production_is_told_what_it_cannot_see(shared_org):
     async with open_app(shared_org, key=shared_org.qa, size=(80, 24)) as user:
         await user.sees("no production access")
         await user.press("0")
-        await user.sees("Production left 6 cases", "cannot see production's calls")
+        await user.sees("Production left 6 cases", "· This key cannot see production's calls")
         await user.press("enter")
         await user.sees("[1 Cases]", "env:production")
