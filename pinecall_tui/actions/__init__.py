@@ -27,6 +27,7 @@ if TYPE_CHECKING:
         scope,
         session,
         settings,
+        share,
         ship,
         simulations,
         specs,

@@ -1,15 +1,17 @@
 """`calls`: list them, read or follow one, and judge one again."""
 
 import argparse
-from dataclasses import replace
+from dataclasses import asdict, replace
 
+from pinecall_tui import actions
 from pinecall_tui.actions.calls import find
 from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.actions.filter_names import misspelt_name
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output, streams
 from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
-from pinecall_tui.cli.parsing import SubVerbs
+from pinecall_tui.cli.markdown import answer_or_share
+from pinecall_tui.cli.parsing import SubVerbs, add_markdown_flag
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, age, ago, command, count
@@ -55,7 +57,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--live", action="store_true", help="only calls in progress")
     add("--broke", action="store_true", help="only calls that broke a judge")
     shown = verbs.add("show", "show a call's transcript and verdicts", show, works_offline=True)
-    shown.add_argument(
+    either = shown.add_mutually_exclusive_group()
+    add_markdown_flag(either.add_argument)
+    either.add_argument(
         "--follow", action="store_true", help="keep printing a live call until it ends"
     )
     judged = verbs.add("judge", "judge a call again (costs evals)", judge)
@@ -140,8 +144,12 @@ def show(args: argparse.Namespace, session: Session) -> int:
         return _follow(args, session, call)
     if not find.has_ended(call):
         output.note("The call had not ended when it was read. Add --follow to see the rest.")
-    return output.answer(
-        args, _document_of(call), lambda: paragraphs(heading_lines(call), detailed_lines(call))
+    return answer_or_share(
+        args,
+        session,
+        _document_of(call),
+        lambda: paragraphs(heading_lines(call), detailed_lines(call)),
+        lambda: actions.share.call_report(call),
     )
 
 
@@ -161,6 +169,7 @@ def _document_of(call: Call) -> Json:
         "env": call.env,
         "live": not find.has_ended(call),
         "score": call.last("call.score"),
+        "turn_times": [{"seq": seq, **asdict(time)} for seq, time in call.turn_times.items()],
         "entries": call.entries,
     }
 

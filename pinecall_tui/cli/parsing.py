@@ -64,6 +64,10 @@ def add_noise_flags(add: Callable[..., object]) -> None:
     )
 
 
+def add_markdown_flag(add: Callable[..., object]) -> None:
+    add("--markdown", metavar="FILE", help="save it as Markdown for a colleague; - prints that")
+
+
 def describe_shared_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("flags that go before or after the verb")
     unset = argparse.SUPPRESS

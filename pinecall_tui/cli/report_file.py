@@ -13,8 +13,8 @@ _TEST_SUFFIXES = (".json", ".yaml", ".yml")
 
 def write_report(
     path: Path, text: str, store: Store | None = None, quotes: Quotes | None = None
-) -> None:
-    """With the store, it is removed when what it quotes is erased."""
+) -> bool:
+    """With the store, it is removed when what it quotes is erased. False if that was just now."""
     # A report takes its file's place, which must never happen to a device or a pipe.
     if path.is_dir() or path.is_char_device() or path.is_block_device() or path.is_fifo():
         raise Problem(f"{path} is not a file, so no report can be written there. Name one.")
@@ -22,6 +22,6 @@ def write_report(
     if path.suffix.lower() in _TEST_SUFFIXES and path.exists():
         raise Problem(f"A report would replace {path}. Give the flag an .xml or .md file.")
     if store and quotes and (quotes.calls or quotes.cases):
-        written_files.write(store, path, text, quotes, mode=0o666)
-    else:
-        write_text(path, text)
+        return written_files.write(store, path, text, quotes, mode=0o666)
+    write_text(path, text)
+    return True

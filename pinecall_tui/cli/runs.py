@@ -4,13 +4,15 @@ import argparse
 import dataclasses
 from pathlib import Path
 
+from pinecall_tui import actions
 from pinecall_tui.actions.calls.find import find_call
 from pinecall_tui.actions.runs import compare, history
 from pinecall_tui.actions.runs import promote as promoting
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import drift, output
 from pinecall_tui.cli.connect import NOTHING_CACHED, run_sub_verb
-from pinecall_tui.cli.parsing import SubVerbs
+from pinecall_tui.cli.markdown import answer_or_share
+from pinecall_tui.cli.parsing import SubVerbs, add_markdown_flag
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, age, ago
@@ -53,6 +55,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     diffing.add_argument(
         "after", nargs="?", metavar="AFTER", help="the later run (default: the newest)"
     )
+    add_markdown_flag(diffing.add_argument)
     promotion = verbs.add("promote", "write a finished call as a candidate golden", promote)
     promotion.add_argument("call", metavar="CALL", help="a call's id, from either environment")
     promotion.add_argument("--name", help="the golden's name")
@@ -131,7 +134,13 @@ def diff(args: argparse.Namespace, session: Session) -> int:
         before, after = (compare.from_cache(session.store, side) for side in sides)
         return prompt_diff_lines(before, after, "It is not cached: drop --offline.")
 
-    output.answer(args, _diff_document(compared), lambda: diff_report(compared, why_flipped))
+    answer_or_share(
+        args,
+        session,
+        _diff_document(compared),
+        lambda: diff_report(compared, why_flipped),
+        lambda: actions.share.diff_report(session, compared, offline=args.offline),
+    )
     for run in (compared.before, compared.after):
         if run.error:
             output.warn(f"{run.id} did not finish, so what it never played is missing: {run.error}")

@@ -7,6 +7,7 @@ from functools import cached_property
 from pinecall_tui.core.text import as_words, compact, one_line
 from pinecall_tui.models.call_log import FAILURE_TYPES, CallLog, crash_in, read_log
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.turn_time import TurnTime, turn_times
 from pinecall_tui.models.verdict import Check, Verdict, check_of_judge, decide, doubt_in_ending
 from pinecall_tui.models.wire.calls import SessionRow
 from pinecall_tui.models.wire.log import DocumentSource, Entry, EntryData, JudgmentRow, LatencyName
@@ -41,6 +42,13 @@ class Moment:
     result: str | None = None
     has_failed: bool = False
     data: EntryData = field(default_factory=EntryData, repr=False)
+    # Of a spoken answer, when its log has measured some part of it.
+    time: TurnTime | None = None
+
+    @property
+    def words(self) -> tuple[str, str, str | None]:
+        """What must be equal for two calls to have the same line."""
+        return self.kind, self.text, self.result
 
 
 @dataclass(frozen=True)
@@ -88,7 +96,15 @@ class Call:
 
     @cached_property
     def moments(self) -> list[Moment]:
-        return moments_of(self.entries)
+        times = {seq: time for seq, time in self.turn_times.items() if time.has_measured_part}
+        return [
+            replace(moment, time=times[moment.seq]) if moment.seq in times else moment
+            for moment in moments_of(self.entries)
+        ]
+
+    @cached_property
+    def turn_times(self) -> dict[int, TurnTime]:
+        return turn_times(self.entries)
 
     @cached_property
     def judgments(self) -> list[Judgment]:

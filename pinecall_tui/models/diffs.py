@@ -75,6 +75,8 @@ class Side:
     call: Call | None = None
     prompt: list[PromptBlock] | None = None
     why_unread: str | None = None
+    # The case that it played or left, whose name has the caller's words.
+    case_id: str | None = None
 
     @property
     def needs_fetch(self) -> bool:

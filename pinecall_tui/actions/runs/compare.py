@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import TypeVar
 
 from pinecall_tui import sync
+from pinecall_tui.core.errors import Problem
 from pinecall_tui.models import diffs
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.differences import differences
@@ -23,6 +24,8 @@ from pinecall_tui.store.runs import PROMPT, list_summaries, run_by_id
 from pinecall_tui.sync.context import SyncContext
 
 AnyRun = TypeVar("AnyRun", Run, RunSummary)
+# A run's id, a golden and a model.
+CellPlace = tuple[str, str, str]
 
 _MEASURED = (Outcome.HELD, Outcome.BROKEN, Outcome.FLAKY)
 # Checks that passed with no log to back them are enough to show that something has broken since.
@@ -197,15 +200,34 @@ def sides_of(diff: RunDiff, change: Change) -> tuple[Side, Side]:
 
 def played_side(title: str, run: Run, cell: Cell | None) -> Side:
     play = cell.play_to_show if cell else None
+    case_id = run.setup.cases.get(cell.golden) if run.setup and cell else None
     if play and play.call:
-        return Side(title, play.call, run.env, cell)
+        return Side(title, play.call, run.env, cell, case_id=case_id)
     why = "It has no finished call in this run." if cell else "This run did not have it."
-    return Side(title, None, run.env, cell, why_unread=why)
+    return Side(title, None, run.env, cell, why_unread=why, case_id=case_id)
+
+
+def cell_sides(store: Store, places: Sequence[CellPlace]) -> list[Side]:
+    """Each is titled by what tells it from the other: its golden, its model or its run."""
+    run_ids, _, models = (set(column) for column in zip(*places, strict=True))
+    sides = []
+    for run_id, golden, model in places:
+        if (run := run_by_id(store, run_id)) is None:
+            raise Problem(f"The run {run_id} is no longer here. Mark another cell.")
+        # An erased case's cell has lost its name.
+        name = golden if (cell := run.cells.get((golden, model))) else "No such cell"
+        title = [name, *[model] * (len(models) > 1), *[run_id] * (len(run_ids) > 1)]
+        sides.append(played_side(" · ".join(title), run, cell))
+    return sides
+
+
+def simulation_side(call_id: str, env: str, persona: str) -> Side:
+    return Side(f"{persona} · {call_id[:13]}…", call_id, env)
 
 
 def original_side(case: Case) -> Side:
     why = None if case.source_call else "A person wrote this case, so it has no call."
-    return Side("Original call", case.source_call, case.source_env, why_unread=why)
+    return Side("Original call", case.source_call, case.source_env, why_unread=why, case_id=case.id)
 
 
 def from_cache(store: Store, side: Side) -> Side:

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from pinecall_tui.cli.connect import run_sub_verb
-from pinecall_tui.cli.parsing import SubVerbs, later, within
+from pinecall_tui.cli.parsing import SubVerbs, add_markdown_flag, later, within
 from pinecall_tui.models.cases import APPROVED, PENDING, STATUSES
 from pinecall_tui.models.shrink_rule import DEFAULT_MAX_PLAYS, MOST_PLAYS
 
@@ -28,6 +28,7 @@ def _add_reading(verbs: SubVerbs) -> None:
     )
     show = verbs.add("show", "show a case or a group", later("cases.show.show"), works_offline=True)
     show.add_argument("name", metavar="CASE|GROUP", help="a case's name, or a group's id")
+    add_markdown_flag(show.add_argument)
     search = verbs.add(
         "search", "find cases by their words", later("cases.listing.search"), works_offline=True
     )

@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from pinecall_tui import actions
 from pinecall_tui.actions.cases import find
 from pinecall_tui.actions.groups import fix
 from pinecall_tui.actions.groups.brief import cache_for_brief, write_brief
@@ -10,6 +11,7 @@ from pinecall_tui.actions.groups.stage_check import read_stages
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.cases.listing import case_table, note_if_offline
+from pinecall_tui.cli.markdown import answer_or_share
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases import PENDING, STATUS_NAMES, Group
@@ -56,12 +58,14 @@ def _row(group: Group, stage: Stage) -> list[Cell]:
 def show_group(args: argparse.Namespace, session: Session) -> int:
     group, members = find.find_group(session, args.name, offline=args.offline)
     stage = read_stages(session, [group], offline=args.offline)[group.id]
-    return output.answer(
+    return answer_or_share(
         args,
+        session,
         {"group": group.wire | stage.wire, "cases": [case.wire for case in members]},
         lambda: paragraphs(
             _group_lines(group, stage), case_table([case.headline for case in members])
         ),
+        lambda: actions.share.group_report(session, group, stage, members, offline=args.offline),
     )
 
 

@@ -15,6 +15,7 @@ from .api import Api
 CLIPS = Path(__file__).with_name("clips")
 AGENT = "front-desk"
 CALLER = "+15550123"
+SLOW_CLIP = "slow-answers"
 
 # The second of the call, the entry's type and its data.
 Entry = tuple[float, str, dict[str, Any]]
@@ -28,7 +29,11 @@ async def write_spoken_call(worker: Api, clip_name: str) -> str:
     await _open_call(worker, call)
     # The gateway moves a stamp in the future back to now, so the call is dated in the past.
     zero = time.time() - clip["duration_s"]
-    happened = [*_opening(call, zero, worker.env), *_turns(clip, zero), _ending(clip, zero)]
+    happened = [
+        *_opening(call, zero, worker.env),
+        *_turns(clip, clip_name, zero),
+        _ending(clip, zero),
+    ]
     entries = [{"ts": zero + at, "type": kind, "data": data} for at, kind, data in happened]
     await worker("POST", f"/calls/{call}/entries", {"after": 0, "entries": entries})
     await worker("POST", f"/calls/{call}/done")
@@ -64,7 +69,7 @@ def _opening(call: str, zero: float, env: str | None) -> Iterator[Entry]:
     yield 0, "room.opened", {"name": call, "sid": "RM_seeded", "channel": "web"}
 
 
-def _turns(clip: Any, zero: float) -> Iterator[Entry]:
+def _turns(clip: Any, clip_name: str, zero: float) -> Iterator[Entry]:
     asked_at = None
     for number, line in enumerate(clip["lines"]):
         start, stop, side = line["start"], line["stop"], "user"
@@ -74,10 +79,19 @@ def _turns(clip: Any, zero: float) -> Iterator[Entry]:
         if line["who"] == "agent":
             side, turn["interrupted"] = "agent", False
             metrics |= {"e2e_latency": round(start - asked_at, 3)} if asked_at else {}
+        if clip_name == SLOW_CLIP and (asked_at or side == "user"):
+            metrics |= _scripted_parts(metrics.get("e2e_latency"))
         asked_at = stop
         yield start, f"{side}.state", {"state": "speaking"}
         yield stop, f"turn.{side}", {**turn, "metrics": metrics}
         yield stop, f"{side}.state", {"state": "listening"}
+
+
+def _scripted_parts(waited: float | None) -> dict[str, float]:
+    """A caller's turn has no wait. In the agent's, the model is what is slow."""
+    if waited is None:
+        return {"transcription_delay": 0.3}
+    return {"llm_node_ttft": round(waited - 0.6, 3), "tts_node_ttfb": 0.2}
 
 
 def _ending(clip: Any, zero: float) -> Entry:

@@ -14,6 +14,8 @@ class TurnMetrics(TypedDict, total=False):
     e2e_latency: float | None
     llm_node_ttft: float | None
     tts_node_ttfb: float | None
+    transcription_delay: float | None
+    end_of_turn_delay: float | None
     started_speaking_at: float | None
     stopped_speaking_at: float | None
 
@@ -101,7 +103,7 @@ class EntryData(_From, total=False):
     persona: str | None
     expects: list[str] | None
     to: str | None
-    # call.ended, call.summary
+    # call.ended, call.summary; tool.result has a duration too
     reason: str | None
     ended_by: str
     duration_s: float | None

@@ -7,10 +7,11 @@ from pinecall_tui.models.calls import Call
 from pinecall_tui.models.links import Link, links_of_call
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.targets import CallTarget
-from pinecall_tui.screens import editor
+from pinecall_tui.screens import editor, share
 from pinecall_tui.screens.calls.transcript import TranscriptPane, why_call_missing
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.screens.share.key import MARKDOWN_KEY
 from pinecall_tui.store import inbox
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.sync.context import SyncContext
@@ -25,6 +26,7 @@ class CallScreen(Frame):
     BINDINGS = [
         bind("call.edit", "E,e", "Make a golden of it, in the editor", footer="golden"),
         bind("call.close", "escape", "Back", footer="back", action="back"),
+        MARKDOWN_KEY,
     ]
 
     def __init__(self, context: AppContext, call_id: str, env: str) -> None:
@@ -66,6 +68,9 @@ class CallScreen(Frame):
                 return False
             self._reads_for_score -= 1
         return sync.pull.pull_call(sync_context, self.call_id, self.env) != cached
+
+    def action_markdown(self) -> None:
+        share.dialog.offer_call(self.context, self.call_id, self.env)
 
     def reload(self) -> None:
         self.page.set_title(self.call_id)

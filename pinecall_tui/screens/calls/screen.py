@@ -15,12 +15,13 @@ from pinecall_tui.models.filters import BadFilter
 from pinecall_tui.models.links import Link, links_of_call
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.targets import CallsTarget, CallTarget, CaseTarget
-from pinecall_tui.screens import editor
+from pinecall_tui.screens import editor, share
 from pinecall_tui.screens.calls.listing import CallListing
 from pinecall_tui.screens.calls.preview import REST_S, CallPreview
 from pinecall_tui.screens.cases.keep_and_pull import ask_to_keep
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.screens.share.key import MARKDOWN_KEY
 from pinecall_tui.store import inbox
 from pinecall_tui.store.call_facts import facts_of
 from pinecall_tui.store.call_lists import nearest_list
@@ -49,6 +50,7 @@ class CallsScreen(Frame):
         bind("calls.listen", "l", "Listen to it", footer="listen"),
         bind("calls.older", "m", "Search older calls too", footer="search older"),
         bind("calls.step-in", "t", "Step in: chat on from the cited turn, or the last"),
+        MARKDOWN_KEY,
         bind("calls.copy", "y", "Copy the call's id", footer="copy"),
     ]
     WATCHES = True
@@ -327,6 +329,9 @@ class CallsScreen(Frame):
             self.preview.toggle_listening(self.row)
         else:
             self.preview.page.play_cited()
+
+    def action_markdown(self) -> None:
+        share.dialog.offer_call(self.context, self.row.id, self.row.env)
 
     def action_copy(self) -> None:
         self.context.copy(self.row.id, "the call's id")

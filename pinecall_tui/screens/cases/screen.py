@@ -17,7 +17,7 @@ from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.links import Link, links_of_case
 from pinecall_tui.models.query import NO_CASES, Query, parse_query
 from pinecall_tui.models.targets import CasesTarget, CaseTarget, GroupTarget
-from pinecall_tui.screens import editor, goldens
+from pinecall_tui.screens import editor, goldens, share
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.cases.case_table import CaseTable
@@ -28,6 +28,7 @@ from pinecall_tui.screens.cases.not_kept_tab import NotKeptTab
 from pinecall_tui.screens.cases.preview import fetch_call, show_case
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.screens.share.key import MARKDOWN_KEY
 from pinecall_tui.screens.today.banner import TodayBanner
 from pinecall_tui.store import documents
 from pinecall_tui.sync import events
@@ -67,6 +68,7 @@ class CasesScreen(Frame):
         bind("cases.edit", "e,E", "Edit its turns and checks", footer="edit"),
         bind("cases.shrink", "S", "Shrink it to the lines that matter", footer="shrink"),
         bind("cases.step-in", "t", "Step in: chat on from the cited turn", footer="step in"),
+        MARKDOWN_KEY,
         bind("cases.copy", "y", "Copy the case's name", footer="copy"),
         bind("cases.copy-command", "Y", "Copy the command that plays the case"),
     ]
@@ -317,6 +319,7 @@ class CasesScreen(Frame):
             "next_step",
             "copy",
             "copy_command",
+            "markdown",
         )
 
     def why_not(self, action: str) -> str | None:
@@ -438,6 +441,9 @@ class CasesScreen(Frame):
         goldens.diff_screen.show_replay(
             self.context, self.case, self.replays.by_case[self.case.id].run
         )
+
+    def action_markdown(self) -> None:
+        share.dialog.offer_case(self.context, self.case)
 
     def action_copy(self) -> None:
         self.context.copy(self.case.name, "the case's name")

@@ -26,6 +26,7 @@ from pinecall_tui.store import alerts
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Role, Span
+from pinecall_tui.widgets.keys import DECLARED
 
 if TYPE_CHECKING:
     from pinecall_tui.actions.agents.pool import AgentPool
@@ -237,6 +238,10 @@ class AppContext:
 
         self.app.set_timer(_MESSAGE_S, fade)
         self.paint_bars()
+
+    def key_of(self, name: str) -> str:
+        """The key to name in a message, as the user has bound it."""
+        return self.session.config.keys.get(name, DECLARED[name].key).partition(",")[0]
 
     def short(self, path: Path) -> str:
         """A path for one line: from the project's top, when it is inside."""

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from pinecall_tui.widgets.field import Field
 
 SIDE_BY_SIDE_FROM = 110
-_SHARED_KEYS = {"list": 1, "move": 2, "app": 3, "go": 4}
+_SHARED_KEYS = {"share": 1, "list": 1, "move": 2, "app": 3, "go": 4}
 
 
 def is_typing(screen: Screen[Any]) -> bool:

@@ -6,12 +6,16 @@ from dataclasses import dataclass
 
 from textual.app import ComposeResult
 
+from pinecall_tui.actions import share
 from pinecall_tui.actions.runs import compare
 from pinecall_tui.models.cases import Case
-from pinecall_tui.models.diffs import KINDS, Side
+from pinecall_tui.models.diffs import KINDS, RunDiff, Side
 from pinecall_tui.models.runs import Run
+from pinecall_tui.screens.compare.page import SidesPage
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
+from pinecall_tui.screens.share.dialog import offer_markdown
+from pinecall_tui.screens.share.key import MARKDOWN_KEY
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.runs import run_by_id
 from pinecall_tui.sync import events
@@ -24,9 +28,8 @@ from pinecall_tui.views.runs.diff import (
     total_lines,
 )
 from pinecall_tui.views.runs.marks import cell_span, played_on
-from pinecall_tui.views.runs.side_by_side import comparison
+from pinecall_tui.views.runs.side_by_side import LEGEND, comparison
 from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.paired_page import PairedPage
 from pinecall_tui.widgets.rows import RowList
 
 _MARK_WIDTH = 14
@@ -50,6 +53,8 @@ class Listing:
     # Whose process and settings were played.
     played: str
     entries: list[Entry]
+    # None for a replay.
+    diff: RunDiff | None = None
 
 
 def show_diff(context: AppContext, before: Run, after: Run, *older: Run) -> None:
@@ -81,7 +86,7 @@ def _diff_listing(store: Store, *runs: Run) -> Listing:
         for change in diff.of_kind(kind)
     ]
     title = f"{diff.before.id} → {diff.after.id}"
-    return Listing(title, tally_spans(diff), played_change(diff), entries)
+    return Listing(title, tally_spans(diff), played_change(diff), entries, diff)
 
 
 def _replay_listing(store: Store, case: Case, run: Run) -> Listing:
@@ -98,29 +103,31 @@ class DiffScreen(Frame):
     DEFAULT_CSS = """
     DiffScreen > #panes > RowList.list { height: 1fr; }
     DiffScreen > #panes > PairedPage.detail { height: 2fr; }
-    DiffScreen.-single > #panes > RowList.list { height: 3; }
-    DiffScreen.-single > #panes > PairedPage.detail { height: 1fr; }
-    DiffScreen.-wide.-single > #panes { layout: vertical; }
-    DiffScreen.-wide.-single > #panes > RowList.list { height: 3; }
+    DiffScreen.-single > #panes, DiffScreen.-single.-wide > #panes { layout: vertical; }
     DiffScreen.-wide > #panes > RowList.list { width: 1fr; height: 1fr; }
     DiffScreen.-wide > #panes > PairedPage.detail { width: 2fr; height: 1fr; }
+    DiffScreen.-single > #panes > RowList#entries { width: 1fr; height: 3; }
+    DiffScreen.-single > #panes > PairedPage#calls { width: 1fr; height: 1fr; }
     """
     BINDINGS = [
         bind("diff.read", "tab", "Scroll the calls", footer="scroll the calls", action="next_pane"),
         bind("diff.close", "escape", "Back", footer="back", action="back"),
+        MARKDOWN_KEY,
     ]
+    LEGEND = LEGEND
 
     def __init__(
         self, context: AppContext, read: Callable[[], Listing], envs: tuple[str, str]
     ) -> None:
         super().__init__(context)
         self._env, self.SHOWS_BOTH = envs[1], envs[0] != envs[1]
-        self.page = PairedPage(classes="detail")
-        self.rows = RowList(self._preview, lambda: self.set_focus(self.page), classes="list")
+        self.page = SidesPage(context, id="calls", classes="detail")
+        self.rows = RowList(
+            self._preview, lambda: self.set_focus(self.page), id="entries", classes="list"
+        )
         self._read = read
         self._listing = Listing("", (), "", [])
         self._has_models = False
-        self._wanted: list[Side] = []
 
     @property
     def env_in_view(self) -> str:
@@ -167,16 +174,19 @@ class DiffScreen(Frame):
             self.page.set_title("")
             self.page.show([])
             return
-        before, after = (compare.from_cache(self.context.store, side) for side in entry.sides)
-        wanted = [side for side in (before, after) if side.needs_fetch]
-        if wanted and wanted != self._wanted:
-            self.context.keep_fresh(
-                "the calls compared", lambda to: compare.fetch_sides(to, wanted)
-            )
-        self._wanted = wanted
+        before, after = self.page.read(entry.sides)
         self.page.set_title(f"{entry.golden} · {entry.model}" if self._has_models else entry.golden)
         lines = [*entry.lead, *comparison(before, after, self._why_not_yet)]
         self.page.show(lines, (entry.golden, entry.model))
+
+    def action_markdown(self) -> None:
+        offer_markdown(self.context, "the diff", self._report)
+
+    def _report(self, offline: bool) -> share.Report:
+        if diff := (listing := self._read()).diff:
+            return share.diff_report(self.session, diff, offline=offline)
+        pairs = [entry.sides for entry in listing.entries]
+        return share.pairs_report(self.session, pairs, offline=offline)
 
     @property
     def _why_not_yet(self) -> str:

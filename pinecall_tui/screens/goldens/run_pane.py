@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 
 from textual.containers import Vertical
 
+from pinecall_tui.actions.runs.compare import CellPlace
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import RUNNING, Cell, Run
+from pinecall_tui.screens.compare.marks import Marks
 from pinecall_tui.views.lines import Span
 from pinecall_tui.views.runs.marks import cell_span, column_figures, model_titles, played_on
 from pinecall_tui.views.runs.page import cell_lines, goldens_matching, run_lines
@@ -24,6 +26,8 @@ class RunPane(Vertical):
         self._run: Run | None = None
         self._changes: Sequence[Span] = ()
         self._goldens: list[str] = []
+        # They stay from run to run, so that cells of two runs can be compared.
+        self.marks = Marks[CellPlace]("cell")
         # The golden and model that the user went to, kept from run to run.
         self.place: tuple[str, str] | None = None
 
@@ -37,6 +41,11 @@ class RunPane(Vertical):
     def cell_in_use(self) -> Cell | None:
         return self.cell if self.screen.focused is self.matrix else None
 
+    @property
+    def place_in_use(self) -> CellPlace | None:
+        run, cell = self._run, self.cell_in_use
+        return (run.id, cell.golden, cell.model) if run and cell else None
+
     def show(self, run: Run | None, changes: Sequence[Span], search: str) -> None:
         self._run, self._changes = run, changes
         goldens = self._goldens = goldens_matching(run, search) if run else []
@@ -45,7 +54,7 @@ class RunPane(Vertical):
         if run is None:
             self.matrix.show(Grid(), (0, 0))
         else:
-            self.matrix.show(_grid_of(run, goldens), self._cursor_in(run))
+            self.matrix.show(_grid_of(run, goldens, self.marks.marked), self._cursor_in(run))
         self.show_notes()
 
     def _cursor_in(self, run: Run) -> tuple[int, int]:
@@ -80,11 +89,16 @@ def _cell_at(run: Run, golden: str, model: str) -> Cell:
     return run.cells.get((golden, model)) or Cell(golden, model, missing=missing)
 
 
-def _grid_of(run: Run, goldens: list[str]) -> Grid:
+def _grid_of(run: Run, goldens: list[str], marked: Sequence[CellPlace]) -> Grid:
+    def span_at(row: int, column: int) -> Span:
+        golden, model = goldens[row], run.models[column]
+        words, role = cell_span(_cell_at(run, golden, model))
+        return ("● " * ((run.id, golden, model) in marked) + words, role)
+
     totals = zip(*(column_figures(run, model) for model in run.models), strict=True)
     return Grid(
         goldens,
         model_titles(run.models),
-        lambda row, column: cell_span(_cell_at(run, goldens[row], run.models[column])),
+        span_at,
         list(zip(_TOTALS, totals, strict=False)),
     )

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 
 from pinecall_tui import sync
 from pinecall_tui.actions.agents.choose import known_agents
+from pinecall_tui.actions.runs.compare import cell_sides
 from pinecall_tui.actions.runs.request import RunRequest, broken_again
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.runs import AgentProcess, Run
 from pinecall_tui.screens.agents.start import with_process
+from pinecall_tui.screens.compare.screen import CompareScreen
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.goldens.cell_screen import CellScreen
+from pinecall_tui.screens.goldens.diff_screen import show_diff
 from pinecall_tui.screens.goldens.run_list import RunList
 from pinecall_tui.screens.goldens.run_pane import RunPane
 from pinecall_tui.screens.goldens.runner import RunStarter
@@ -53,6 +56,7 @@ class RunsTab:
 
     def scope_changed(self) -> None:
         self.list.forget_place()
+        self.pane.marks.marked = []
         self._context.with_sync(lambda live_sync: live_sync.nudge(_RUNS))
 
     @property
@@ -151,6 +155,21 @@ class RunsTab:
             self._ask(own, to_watch=True)
         else:
             raise Problem("There is no agent's code here to watch. Open the app in its project.")
+
+    def toggle_mark(self) -> None:
+        if place := self.pane.place_in_use:
+            self.pane.marks.toggle(place)
+        else:
+            self.list.toggle_mark(self.run)
+
+    def diff(self) -> None:
+        """Of cells, in a matrix while one is marked. Otherwise of runs."""
+        context, place = self._context, self.pane.place_in_use
+        if place and self.pane.marks.marked:
+            read = functools.partial(cell_sides, context.store, self.pane.marks.pair(place))
+            context.app.push_screen(CompareScreen(context, read))
+        else:
+            show_diff(context, *self.list.runs_to_diff(self.run))
 
     def copy(self) -> None:
         if cell := self.pane.cell_in_use:

@@ -9,7 +9,6 @@ from pinecall_tui.models.links import Link, links_of_run
 from pinecall_tui.models.targets import CallTarget, RunTarget
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
-from pinecall_tui.screens.goldens.diff_screen import show_diff
 from pinecall_tui.screens.goldens.runner import RunStarter
 from pinecall_tui.screens.goldens.runs_tab import RunsTab
 from pinecall_tui.screens.goldens.tests_tab import TestsTab
@@ -65,9 +64,14 @@ class GoldensScreen(Frame):
         bind("specs.older", "h,left", "The spec's result before this one", footer="older"),
         bind("specs.newer", "l,right", "The spec's result after this one"),
         bind("goldens.run-broken", "R", "Play the broken ones again", footer="broken again"),
-        bind("goldens.diff", "D", "Diff with the run before, or the marked runs", footer="diff"),
+        bind(
+            "goldens.diff",
+            "D",
+            "Diff with the run before, or the marked runs or cells",
+            footer="diff",
+        ),
         bind("goldens.watch", "W", "Watch: play again on every save", footer="watch"),
-        bind("goldens.mark", "space", "Mark the run, to diff any two", footer="mark"),
+        bind("goldens.mark", "space", "Mark the run or the cell, to diff any two", footer="mark"),
         bind("goldens.copy", "y", "Copy the run's id, golden's name or file's path", footer="copy"),
     ]
     SEARCH_HINT = "a test, a check, a model, an agent, an outcome or a run's id"
@@ -149,8 +153,11 @@ class GoldensScreen(Frame):
 
     def on_descendant_focus(self) -> None:
         self.runs.pane.show_notes()
+        self.paint_bars()
 
     def default_message(self) -> Span | None:
+        if self.runs.pane.cell_in_use and self.runs.pane.marks.marked:
+            return self.runs.pane.marks.hint(self.context.key_of("goldens.diff"))
         run = self.runs.list.run if self.tab == RUNS_TAB else None
         return (run.error, "warn") if run and run.error else None
 
@@ -212,8 +219,9 @@ class GoldensScreen(Frame):
         self.runs.toggle_watch()
 
     def action_mark(self) -> None:
-        self.runs.list.toggle_mark(self.runs.run)
+        self.runs.toggle_mark()
         self.reload()
+        self.paint_bars()
 
     def action_diff(self) -> None:
-        show_diff(self.context, *self.runs.list.runs_to_diff(self.runs.run))
+        self.runs.diff()

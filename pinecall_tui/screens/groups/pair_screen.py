@@ -4,23 +4,20 @@ from collections.abc import Callable
 
 from textual.app import ComposeResult
 
-from pinecall_tui.actions.runs import compare
-from pinecall_tui.models.diffs import Side
 from pinecall_tui.screens.calls.transcript import why_call_missing
+from pinecall_tui.screens.compare.page import SidesPage
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.views.groups.proof_board import LEGEND, BoardRow
 from pinecall_tui.views.groups.proof_pair import pair_lines, sides_at
 from pinecall_tui.views.lines import line
+from pinecall_tui.views.runs import side_by_side
 from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.paired_page import PairedPage
 
 
-class PairPane(PairedPage):
+class PairPane(SidesPage):
     def __init__(self, context: AppContext) -> None:
-        super().__init__(id="pair")
-        self._app_context = context
-        self._wanted: list[Side] = []
+        super().__init__(context, id="pair")
 
     def show_pair(self, row: BoardRow | None, index: int) -> None:
         self.set_title(row.name if row else "")
@@ -28,14 +25,9 @@ class PairPane(PairedPage):
             self.set_caption()
             self.show([line(("Its calls will show here, before beside after.", "muted"))])
             return
-        context = self._app_context
-        before, after = (compare.from_cache(context.store, side) for side in sides_at(row, index))
-        wanted = [side for side in (before, after) if side.needs_fetch]
-        if wanted and wanted != self._wanted:
-            context.keep_fresh("the pair in view", lambda to: compare.fetch_sides(to, wanted))
-        self._wanted = wanted
+        before, after = self.read(sides_at(row, index))
         self.set_caption((f"play {index + 1} of {row.pair_count}", "muted"))
-        lines = pair_lines(row, index, before, after, why_call_missing(context))
+        lines = pair_lines(row, index, before, after, why_call_missing(self.context))
         self.show(lines, (row.key, index))
 
 
@@ -45,7 +37,7 @@ class PairScreen(Frame):
         bind("pair.next", "l,right", "The play after this one", footer="next play"),
         bind("pair.close", "escape", "Back to the proof", footer="back", action="back"),
     ]
-    LEGEND = (*LEGEND[:3], line("Only this side has the line", gutter=[(f"{'≠':>9}  ", "warn")]))
+    LEGEND = (*LEGEND[:3], *side_by_side.LEGEND)
 
     def __init__(
         self, context: AppContext, row: BoardRow, read: Callable[[], BoardRow | None]

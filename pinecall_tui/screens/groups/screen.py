@@ -16,7 +16,7 @@ from pinecall_tui.models.links import Link, links_of_group
 from pinecall_tui.models.query import fold
 from pinecall_tui.models.stages import Stage, StageName, Step
 from pinecall_tui.models.targets import CasesTarget, GroupTarget, ShipTarget
-from pinecall_tui.screens import settings
+from pinecall_tui.screens import settings, share
 from pinecall_tui.screens.cases import decide
 from pinecall_tui.screens.cases.cursor import READING_TIME_S
 from pinecall_tui.screens.cases.judge_wrong import ask_about_group
@@ -27,6 +27,7 @@ from pinecall_tui.screens.groups import fix_actions
 from pinecall_tui.screens.groups.proof_screen import ProofScreen
 from pinecall_tui.screens.groups.proof_tracker import CHECK_EVERY_S, ProofTracker
 from pinecall_tui.screens.groups.stage_board import StageBoard
+from pinecall_tui.screens.share.key import MARKDOWN_KEY
 from pinecall_tui.store import inbox
 from pinecall_tui.views.groups.page import group_page
 from pinecall_tui.views.groups.rows import ListedGroup, group_columns
@@ -98,6 +99,7 @@ class GroupsScreen(Frame):
             footer="judge's mistake",
         ),
         bind("groups.persona", "m", "Make a persona, which costs one eval", footer="persona"),
+        MARKDOWN_KEY,
         bind("groups.copy", "y", "Copy the group's id"),
     ]
     SHOWS_BOTH = True
@@ -269,7 +271,7 @@ class GroupsScreen(Frame):
         group = self.group_or_none
         if action == "undo":
             return decide.why_not_undo(self.context)
-        if action not in (*_BUTTONS, "discard", "copy", "push"):
+        if action not in (*_BUTTONS, "discard", "copy", "push", "markdown"):
             return None
         if group is None:
             return "There is no group here."
@@ -366,6 +368,10 @@ class GroupsScreen(Frame):
 
     def action_persona(self) -> None:
         fix_actions.make_persona(self.context, self.group)
+
+    def action_markdown(self) -> None:
+        if row := self.rows.selected:
+            share.dialog.offer_group(self.context, row.group, row.stage)
 
     def action_copy(self) -> None:
         self.context.copy(self.group.id, "the group's id")

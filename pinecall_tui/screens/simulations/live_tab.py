@@ -39,9 +39,10 @@ class LiveTab:
         started: LiveSimulations,
         rows: RowList,
         key_of: Callable[[str], str],
+        mark_of: Callable[[str | None], Span],
     ) -> None:
         self._context, self._started, self._rows, self._key_of = context, started, rows, key_of
-        self._runner = started.runner
+        self._runner, self._mark_of = started.runner, mark_of
         self.panes: list[TranscriptPane] = [_CallPane(context) for _ in range(_MAX_PANES)]
         self.meters = Bar(id="meters")
         # The first simulation in view, and what each pane was last given.
@@ -97,7 +98,10 @@ class LiveTab:
         simulation = self._runner.simulations[index]
         words, role = state_span(simulation)
         where = "PRODUCTION " * (simulation.env == PRODUCTION)
+        mark = self._mark_of(simulation.call_id)
+        width -= len(mark[0])
         return [
+            mark,
             (fit(words, _STATE_CELLS), role),
             (fit(simulation.persona, _NAME_CELLS), "plain"),
             (" spoken   " if simulation.voice else " written  ", "muted"),

@@ -22,9 +22,15 @@ _UNLISTED = "The gateway leaves out of this list those that the team's process a
 
 class PastTab:
     def __init__(
-        self, context: AppContext, rows: RowList, page: TranscriptPane, key_of: Callable[[str], str]
+        self,
+        context: AppContext,
+        rows: RowList,
+        page: TranscriptPane,
+        key_of: Callable[[str], str],
+        mark_of: Callable[[str], Span],
     ) -> None:
         self._context, self._rows, self._page, self._key_of = context, rows, page, key_of
+        self._mark_of = mark_of
         self.simulations: list[PastSimulation] = []
         self.case: Case | None = None
 
@@ -53,7 +59,8 @@ class PastTab:
 
     def _row(self, index: int, width: int) -> list[Span]:
         past = self.simulations[index]
-        return past_row(past, self._outcome_of(past), width)
+        mark = self._mark_of(past.call)
+        return [mark, *past_row(past, self._outcome_of(past), width - len(mark[0]))]
 
     def _outcome_of(self, past: PastSimulation) -> Outcome:
         return by_log(self._context.store, past).outcome

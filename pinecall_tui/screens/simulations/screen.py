@@ -6,13 +6,17 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 
 from pinecall_tui import sync
+from pinecall_tui.actions.runs.compare import simulation_side
 from pinecall_tui.actions.simulations import preflight, simulate
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.cases import Case
+from pinecall_tui.models.diffs import Side
+from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import AgentProcess
 from pinecall_tui.models.targets import CallTarget, CaseTarget
+from pinecall_tui.screens import share
 from pinecall_tui.screens.agents.picker import (
     WHY_NO_AGENT,
     ask_for_agent,
@@ -21,9 +25,12 @@ from pinecall_tui.screens.agents.picker import (
 )
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane
+from pinecall_tui.screens.compare.marks import Marks
+from pinecall_tui.screens.compare.screen import CompareScreen
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.settings.refusals import PullRefusals
+from pinecall_tui.screens.share.key import MARKDOWN_KEY
 from pinecall_tui.screens.simulations.live_simulations import LiveSimulations, state_span
 from pinecall_tui.screens.simulations.live_tab import LiveTab
 from pinecall_tui.screens.simulations.past_tab import PastTab
@@ -33,11 +40,12 @@ from pinecall_tui.store.personas import SIMULATIONS, simulations_key
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Span
-from pinecall_tui.widgets.keys import DECLARED, bind
+from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.rows import RowList
 
 LIVE, PAST, PERSONAS = range(3)
 _PULL, _POLL_S = "personas and simulations", 30
+_OF_A_CALL = ("mark", "diff", "markdown")
 _SOUND_ACTIONS = ("mute", "louder", "quieter", "device")
 
 
@@ -61,6 +69,9 @@ class SimulationsScreen(Frame):
         bind("simulations.stop", "x", "Stop this simulation", footer="stop"),
         bind("simulations.stop-all", "X", "Stop every simulation", footer="stop all"),
         bind("simulations.case", "c", "Open the case that it left", footer="case"),
+        bind("simulations.mark", "space", "Mark it, to compare any two", footer="mark"),
+        bind("simulations.diff", "D", "Open the marked simulations side by side", footer="diff"),
+        MARKDOWN_KEY,
         bind("simulations.mute", "m", "Mute, or unmute", footer="mute"),
         bind("simulations.louder", "plus,equals_sign", "Louder", footer="louder"),
         bind("simulations.quieter", "minus", "Quieter", footer="quieter"),
@@ -80,8 +91,9 @@ class SimulationsScreen(Frame):
         self.page = TranscriptPane(context, classes="detail")
         self.started = LiveSimulations(context, self._paint_frame)
         self.runner = self.started.runner
-        self.live = LiveTab(context, self.started, self.rows, self._key_of)
-        self.past = PastTab(context, self.rows, self.page, self._key_of)
+        self.marks = Marks[Side]("simulation")
+        self.live = LiveTab(context, self.started, self.rows, context.key_of, self._mark_of)
+        self.past = PastTab(context, self.rows, self.page, context.key_of, self._mark_of)
         self.personas = PersonasTab(context, self.rows, self.page)
         self.agent = chosen_agent(context)
         self._last_options: dict[str, StartOptions] = {}
@@ -100,9 +112,6 @@ class SimulationsScreen(Frame):
     def tab_count(self) -> int:
         return 3
 
-    def _key_of(self, name: str) -> str:
-        return self.session.config.keys.get(name, DECLARED[name].key).partition(",")[0]
-
     def _pull(self, sync_context: SyncContext) -> bool:
         if (agent := self.agent) is None:
             return False
@@ -113,12 +122,18 @@ class SimulationsScreen(Frame):
 
     def default_message(self) -> Span | None:
         refusal = self._refusals.of(self.agent)
-        return (refusal, "warn") if refusal else None
+        hint = (
+            self.marks.hint(self.context.key_of("simulations.diff"))
+            if self.tab != PERSONAS
+            else None
+        )
+        return (refusal, "warn") if refusal else hint
 
     def _read_again(self) -> None:
         self.context.with_sync(lambda live: live.nudge(_PULL))
 
     def scope_changed(self) -> None:
+        self.marks.marked = []
         self._read_again()
 
     def show_tab(self, index: int) -> None:
@@ -226,7 +241,24 @@ class SimulationsScreen(Frame):
             return self.started.selected.case if self.started.selected else None
         return self.past.case if self.tab == PAST else None
 
+    @property
+    def _side(self) -> Side | None:
+        """The simulation under the cursor, once it has ended."""
+        live, past = self.started.selected, self.past.simulation
+        if self.tab == LIVE and live and live.is_finished and live.call_id:
+            return simulation_side(live.call_id, live.env, live.persona)
+        if self.tab == PAST and past and past.outcome != Outcome.PLAYING:
+            return simulation_side(past.call, self.session.env, past.persona)
+        return None
+
+    def _mark_of(self, call_id: str | None) -> Span:
+        """The column is there only while something is marked."""
+        calls = [side.call_id for side in self.marks.marked]
+        return ("● " if call_id in calls else "  " * bool(calls), "key")
+
     def applies(self, action: str) -> bool:
+        if action in _OF_A_CALL:
+            return self.tab == PAST or (self.tab == LIVE and self.started.selected is not None)
         if action in PERSONA_ACTIONS:
             return self.tab == PERSONAS
         if action in _SOUND_ACTIONS:
@@ -242,6 +274,8 @@ class SimulationsScreen(Frame):
         return action != "agent" or can_choose_agent(self.context)
 
     def why_not(self, action: str) -> str | None:
+        if action in ("mark", "markdown") and self._side is None:
+            return "There is no finished simulation here."
         if action == "start":
             if self.context.status.state == events.OFFLINE:
                 return "A simulation needs the gateway, and is never queued."
@@ -283,6 +317,20 @@ class SimulationsScreen(Frame):
     def action_case(self) -> None:
         if case := self._case:
             self.context.open(CaseTarget(case.id))
+
+    def action_mark(self) -> None:
+        if side := self._side:
+            self.marks.toggle(side)
+            self.reload()
+            self.paint_bars()
+
+    def action_diff(self) -> None:
+        pair = self.marks.pair(self._side)
+        self.app.push_screen(CompareScreen(self.context, lambda: pair))
+
+    def action_markdown(self) -> None:
+        if (side := self._side) and side.call_id:
+            share.dialog.offer_call(self.context, side.call_id, side.env)
 
     def action_copy(self) -> None:
         live, past = self.started.selected, self.past.simulation

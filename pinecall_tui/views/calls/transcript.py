@@ -10,6 +10,7 @@ from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.verdict import decide_checks
 from pinecall_tui.models.wire.log import EntryData
 from pinecall_tui.views.calls.result import result_line
+from pinecall_tui.views.calls.turn_time import seconds_words, time_spans
 from pinecall_tui.views.lines import Line, Role, Span, cut, line, paragraphs
 
 _MOST_RESULT = 600
@@ -24,7 +25,16 @@ _VERDICT_MARKS: dict[str, Span] = {Outcome.BROKEN: ("✗", "bad"), Outcome.HELD:
 
 
 def transcript_lines(moments: Iterable[Moment], cited: Container[int] = ()) -> list[Line]:
-    return [moment_line(moment, moment.seq in cited) for moment in moments]
+    return [
+        row
+        for moment in moments
+        for row in (moment_line(moment, moment.seq in cited), *_time_lines(moment))
+    ]
+
+
+def _time_lines(moment: Moment) -> list[Line]:
+    gutter: tuple[Span, ...] = ((f" {'time':>8}  ", "muted"),)
+    return [Line(time_spans(moment.time), gutter, seq=moment.seq)] if moment.time else []
 
 
 def moment_line(moment: Moment, is_cited: bool = False) -> Line:
@@ -49,7 +59,7 @@ def excerpt(call: Call, judges: Iterable[str] | None = None) -> list[Line]:
             asked = None
         elif moment.kind == calls.CALLER:
             asked = moment
-    return transcript_lines(shown, cited)
+    return [moment_line(moment, moment.seq in cited) for moment in shown]
 
 
 def verdict_line(judgment: Judgment) -> Line:
@@ -76,10 +86,12 @@ def detailed_lines(call: Call, in_flight: Iterable[Moment] = ()) -> list[Line]:
 
 def happening_lines(call: Call, cited: Container[int] = ()) -> list[Line]:
     """The transcript with each turn's latency, the changes of state and how the call ended."""
-    lines = [
-        replace(row, spans=row.spans + _latency_spans(moment))
-        for moment, row in zip(call.moments, transcript_lines(call.moments, cited), strict=True)
-    ]
+    lines = []
+    for moment in call.moments:
+        said, *time = transcript_lines([moment], cited)
+        lines += (
+            [said, *time] if time else [replace(said, spans=said.spans + _latency_spans(moment))]
+        )
     for entry in call.entries:
         label, words = _aside_of(entry.get("type"), entry.get("data") or {})
         if words:
@@ -114,9 +126,7 @@ def _latency_spans(moment: Moment) -> tuple[Span, ...]:
     metrics = (moment.data.get("metrics") or {}) if moment.kind == calls.AGENT else {}
     for name in calls.REPLY_LATENCIES:
         if isinstance(seconds := metrics.get(name), int | float):
-            # A no-break space keeps the unit with its number when the line wraps.
-            shown = f"{seconds * 1000:.0f}\xa0ms" if seconds < 1 else f"{seconds:.1f}\xa0s"
-            return ((f"  {shown}", "muted"),)
+            return ((f"  {seconds_words(seconds)}", "muted"),)
     return ()
 
 

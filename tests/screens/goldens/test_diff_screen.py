@@ -32,6 +32,9 @@ async def test_a_flipped_cell_shows_both_transcripts_and_the_line_that_changed(o
 
         show_replay(user.context, case, replay)
         await user.sees("Original call", "Replay ✓ held", cure, "agent A cleaning costs 45")
+        await user.pilot.resize_terminal(120, 36)
+        await user.until(lambda: user.app.screen.page.region.right == 120)
+        await user.sees("Original call", "Replay ✓ held")
         org.api()("DELETE", f"/v1/evals/cases/{case.id}")
         await user.sees("Nothing was played that could be compared")
 
