@@ -44,6 +44,7 @@ REPLY_ATTRIBUTES = {"wire", "entries", "parts", "last", "entry"}
 NOT_READERS = {"specs/parsing/fields", "specs/sdks/openai_dialogue", "views/runs/model_requests"}
 # Keys of dicts that are not replies.
 OTHERS = {
+    "cli/chat/printer": {"readline"},
     "actions/goldens/draft": {"begun_from"},
     "screens/editor/questions": {"place"},
     "actions/memory/evaluate": {"expect", "never_says"},
