@@ -59,6 +59,7 @@ def test_what_was_not_measured_is_exit_2(org, base, cli, proxy):
     absent = cli("docs", "eval", GOLDEN, "--base", "other")
     assert (absent.code, "no knowledge base other in sandbox" in absent.err) == (2, True)
     for questions, said in [
+        ([{"asks": "Where\0?", "expects": "a.md"}], "asks has the character \\u0000"),
         ([], "has no list of questions"),
         ([{"asks": "Where?", "expects": []}], "question #1: expects is empty"),
         ([{"asks": "Where?", "expect": "a.md"}], 'has "expect", but the fields'),

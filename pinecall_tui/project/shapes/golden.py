@@ -50,6 +50,8 @@ def _check_line(text: str) -> str:
 def _check_phrase(text: str) -> str:
     if not text.strip():
         raise ValueError("is blank, which checks nothing")
+    if "\0" in text:
+        raise ValueError("has the character \\u0000, which the gateway cannot take")
     return text
 
 
