@@ -39,10 +39,13 @@ def _subfolders(path: Path) -> list[Path]:
     ]
 
 
+def project_spec_folders(project_root: Path) -> list[Path]:
+    """Every place where a project usually keeps its specs."""
+    return [found for usual in _USUAL_FOLDERS for found in sorted(project_root.glob(usual))]
+
+
 def project_spec_files(project_root: Path) -> list[Path]:
-    """The specs in every place where a project usually keeps them."""
-    folders = (found for usual in _USUAL_FOLDERS for found in sorted(project_root.glob(usual)))
-    return [file for folder in folders for file in spec_files(folder)]
+    return [file for folder in project_spec_folders(project_root) for file in spec_files(folder)]
 
 
 def read_spec(path: Path, agent: str | None = None) -> Spec:

@@ -28,7 +28,7 @@ from pinecall_tui.project.goldens import FiledGolden, golden_files, read_golden_
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.named_tests import refuse_shared_names
 from pinecall_tui.project.strays import stray_goldens
-from pinecall_tui.specs.reading import project_spec_files
+from pinecall_tui.specs.reading import project_spec_folders
 from pinecall_tui.store import inbox
 from pinecall_tui.store.agent_parts import cached_parts
 from pinecall_tui.store.runs import list_summaries
@@ -52,7 +52,7 @@ def read_test_files(project: Project, agents: Sequence[str]) -> list[ListedTest]
         strays = stray_goldens(project, [agent]).items()
         found += (_unreadable(FILE, agent, file, why) for file, why in strays)
         tests |= {test.path if test.problem else test.key: test for test in found}
-    specs = of_specs(project, choose_specs(project_spec_files(project.root)))
+    specs = of_specs(project, choose_specs(project_spec_folders(project.root)))
     return [*tests.values(), *(test for test in specs if test.agent in (*agents, None))]
 
 

@@ -88,7 +88,8 @@ def list_suites(args: argparse.Namespace) -> int:
     if options.spec_paths:
         document["specs"] = [_spec_document(options, spec) for spec in specs.specs]
     blocks = (
-        _table(tests, options.project.root),
+        # A wrong spec that a path names was reported above.
+        _table([test for test in tests if test.path not in specs.unreadable], options.project.root),
         gap_lines(coverage),
         [] if refusals else _totals(args, options, tests, is_synced=is_synced),
         _spec_lines(args, options, specs.specs),

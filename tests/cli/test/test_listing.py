@@ -37,7 +37,7 @@ def test_results_the_nightly_and_coverage_are_listed_without_the_gateway(org, cl
 
 def test_a_file_that_cannot_be_played_is_listed_with_its_cause(cli):
     spec = "agent: front-desk\ntimeout: soon\nworkflow: Hello"
-    write({"goldens/hello.json": HELLO, "specs/slow.spec.yaml": spec})
+    write({"goldens/hello.json": HELLO, "specs/slow.spec.yaml": spec, "specs/odd.yaml": spec})
     assert cli("test", "--list").code == 0, "a bare `test` plays no spec"
     write(
         {
@@ -50,6 +50,7 @@ def test_a_file_that_cannot_be_played_is_listed_with_its_cause(cli):
     causes = {test["name"]: test["problem"] for test in listing.json["tests"]}
     assert (listing.code, causes.pop("hello")) == (2, None)
     wanted = {"cut": "not valid JSON", "twin": "is taken", "lost": "Move it", "slow": "line 2"}
+    wanted["odd"] = "looks like a spec"
     assert {name: wanted[name] in cause for name, cause in causes.items()} == dict.fromkeys(
         wanted, True
     )
