@@ -155,7 +155,7 @@ def table(number, _):
 ROWS = {
     "`calls show --follow`, turns": (200, follow),
     "One repaint of a live transcript, turns": (200, repaint),
-    "`agent diff`, every line different, kB": (100, diff_of(str)),
+    "`agent diff`, no line repeated, kB": (100, diff_of(str)),
     "`agent diff`, 300 lines repeated, kB": (100, diff_of(lambda at: at % 300)),
     "`test`, bare names": (50, bare_names),
     "`test`, letters in a golden's name": (20_000, long_name),

@@ -70,7 +70,7 @@ def measure_syncing(bench):
                 times["a"], n=10
             )[-1],
             Row("Memory of the app, after that sync", "memory", 3): app_mib,
-            Row("Peak memory of that sync's child", "memory"): child_mib,
+            Row("Peak memory of that sync's child", "memory", 3.5): child_mib,
         }
 
     bench.beside_floor(measure)

@@ -45,7 +45,9 @@ def test_a_summary_has_no_name_and_follows_an_erasure(store):
 
 def test_a_run_that_has_changed_is_not_listed_as_it_was():
     store = offline_session().store
-    save_run(store, made_run(1, {"a": "held"}))
+    run = made_run(1, {"a": "held"})
+    save_run(store, replace(run, evidence={}))
     save_summaries(store, "sandbox")
-    save_run(store, made_run(1, {"a": "held", "b": "broken"}))
-    assert listed_anew(store)[0].tally == {"held": 1, "broken": 1}
+    assert not listed_anew(store)[0].has_held
+    save_run(store, run)
+    assert listed_anew(store)[0].has_held
