@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from pinecall_tui.core.text import Json, compact
 from pinecall_tui.models.calls import Call
+from pinecall_tui.models.golden_checks import inputs_of, matching_turns
 from pinecall_tui.models.long_calls import turn_seqs
 from pinecall_tui.models.wire.log import Entry
 
@@ -42,6 +43,12 @@ def played_turns(call: Call) -> list[PlayedTurn]:
         elif turns and not is_steered:
             _add(turns[-1], entry)
     return turns
+
+
+def seq_of_turn(call: Call, golden: Json, index: int) -> int | None:
+    """Of the log's entry that a turn of the golden was, if the call had that turn."""
+    now_at = matching_turns([turn.input for turn in played_turns(call)], inputs_of(golden))
+    return next((turn_seqs(call)[old] for old, new in now_at.items() if new == index), None)
 
 
 def _add(turn: PlayedTurn, entry: Entry) -> None:

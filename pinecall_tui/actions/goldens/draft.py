@@ -38,6 +38,8 @@ class Draft:
     is_on_disk: bool = True
     # Its file or case has changed since the kept draft was begun.
     is_stale: bool = False
+    # `base` has the consent check that its case on the gateway lacks.
+    is_repaired: bool = False
 
     def __post_init__(self) -> None:
         self.golden = self.base
@@ -64,6 +66,10 @@ class Draft:
     @property
     def has_changes(self) -> bool:
         return self.golden != self.base
+
+    @property
+    def is_saved(self) -> bool:
+        return bool(self.home) and not (self.has_changes or self.is_repaired)
 
     @property
     def can_undo(self) -> bool:
@@ -107,7 +113,8 @@ class Draft:
         self.drop()
         self.golden = saved if self.golden == sent else self.golden | {"name": saved["name"]}
         self._earlier = [golden | {"name": saved["name"]} for golden in self._earlier]
-        self.home, self.base, self.is_stale = home, saved, False
+        self.home, self.base = home, saved
+        self.is_stale = self.is_repaired = False
         self._keep()
 
     def _keep(self) -> None:

@@ -77,6 +77,7 @@ def _of_case(session: Session, case: Case) -> Draft:
     else:
         playable = of_case(session, case)
         draft = Draft(session.store, case.agent, playable.golden, playable.case)
+        draft.is_repaired = playable.is_repaired
         _add_last_play(session, draft)
     if case.broke:
         draft.results.insert(0, Result.of_faults(draft.base, case.broke))

@@ -18,6 +18,7 @@ from pinecall_tui.models import golden_outline as outline
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.golden_checks import checks_of, without_check
 from pinecall_tui.models.golden_outline import CHECK, NAME, OFFER, TURN, WHOLE_CALL, Row
+from pinecall_tui.models.happened import seq_of_turn
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.preflight import AgentParts
 from pinecall_tui.models.runs import AgentProcess
@@ -71,7 +72,7 @@ class EditorScreen(Frame):
     ) -> None:
         super().__init__(context)
         self.draft, self._tell_saved = draft, on_saved
-        self.rows: Table[Row] = Table(self.paint_bars, self.action_edit, id="outline")
+        self.rows: Table[Row] = Table(self._moved, self.action_edit, id="outline")
         self.page = TranscriptPane(context, id="happened")
         self.page.can_keep = False
         # All that the panes show, since a reload comes with every change of the store.
@@ -110,8 +111,7 @@ class EditorScreen(Frame):
         self._shown = shown
         self.rows.set_title(self._title)
         checks = count(len(checks_of(draft.golden)), "check")
-        is_saved = draft.home and not draft.has_changes
-        state: Span = ("saved", "muted") if is_saved else ("not saved", "warn")
+        state: Span = ("saved", "muted") if draft.is_saved else ("not saved", "warn")
         facts = " · ".join(filter(None, [checks, opening_words(draft.golden)]))
         self.rows.set_caption(state, (f" · {facts}", "muted"))
         self.rows.show_rows(
@@ -140,6 +140,13 @@ class EditorScreen(Frame):
         else:
             hint = "r plays it, and suggests checks." if draft.golden.get("turns") else ""
             self.page.show(paragraphs(head, [line((hint or _NOTHING_PLAYED, "muted"))]))
+
+    def _moved(self) -> None:
+        """The transcript follows the cursor, since a small window shows only a turn of it."""
+        call, turn = self.page.call, self.row.turn
+        seq = seq_of_turn(call, self.draft.golden, turn) if call and turn is not None else None
+        self.page.scroll_to_row(self.page.turns[seq].start if seq in self.page.turns else 0)
+        self.paint_bars()
 
     @property
     def row(self) -> Row:
@@ -262,10 +269,7 @@ class EditorScreen(Frame):
 
     def action_save(self) -> None:
         draft = self.draft
-        is_repaired = isinstance(draft.home, Case) and checks_of(draft.golden) != checks_of(
-            draft.home.golden
-        )
-        if draft.home and not (draft.has_changes or is_repaired):
+        if draft.is_saved:
             self.context.say("There is no change to save.")
         else:
             Saving(self.context, draft, partial(self._report_saved, draft.golden)).begin()

@@ -45,8 +45,14 @@ async def test_a_new_golden_is_played_given_checks_saved_and_goes_red_with_the_a
         await go_to(user, "call free_slots")
         await user.press("x")
         await user.sees("Weaken a red check?")
-        await user.press("enter", "escape")
-        await user.sees("[x] call free_slots")
+        await user.press("enter", "escape", "e")
+        await user.sees("The arguments of free_slots")
+        await user.press("backspace", "enter")
+        await user.sees("Weaken a red check?")
+        await user.press("W")
+        await user.sees('[x] call free_slots(day="thursda")')
+        await user.press("u")
+        await user.sees('[x] call free_slots(day="thursday")')
     saved = json.loads((project / GOLDENS / "anything-on-thursday.json").read_text())
     assert saved["turns"][1] == {"say": "Yes, please.", "then": [{"tool": "book_visit"}]}
 
