@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from pinecall_tui.core.text import count
 from pinecall_tui.models.calls import CALLER, Call, Moment
 from pinecall_tui.models.chat import Opening, Restart
 from pinecall_tui.models.runs import AgentProcess
@@ -17,16 +16,15 @@ CALLER_GUTTER = moment_line(Moment(0, CALLER, "")).gutter
 def heading_lines(
     opening: Opening, process: AgentProcess | None, warning: str | None
 ) -> list[Line]:
-    where = f" in {process.words}" if process else ""
-    lines = [line((opening.agent, "strong"), (f"{where}, in the sandbox", "muted"))]
+    where = f" · {process.words}" if process else ""
+    lines = [line((opening.agent, "strong"), (f" · sandbox{where}", "muted"))]
     if warning:
         lines.append(warning_line(warning))
     if opening.source:
         lines.append(line(f"From {opening.source}, at turn {len(opening.lines) + 1}."))
     if opening.lines:
-        earlier = f"The caller's {count(len(opening.lines), 'earlier line')}"
-        again = "is said again" if len(opening.lines) == 1 else "are said again"
-        lines.append(line((f"{earlier} {again}: tools run, and answers may differ.", "muted")))
+        again = "The earlier lines are said again: tools run, and answers may differ."
+        lines.append(line((again, "muted")))
     return lines
 
 

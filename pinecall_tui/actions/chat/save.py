@@ -31,7 +31,6 @@ def save_chat(
     call, verdict, agent = conversation.call, conversation.verdict, conversation.opening.agent
     if not conversation.has_spoken:
         raise Problem("Nothing was said, so no golden was saved.")
-    promote = command("pinecall-tui", "runs", "promote", call.id)
     try:
         if verdict.outcome not in _SHOWS_THE_AGENT:
             raise Problem(f"The call did not go through: {verdict.cause.rstrip('.')}.")
@@ -39,4 +38,9 @@ def save_chat(
         parts = parts_if_running(session, agent)
         return golden, save_golden(session, agent, golden, overwrite=overwrite, parts=parts)
     except Problem as problem:
-        raise Problem(f"No golden was saved. {problem} `{promote}` keeps its lines.") from None
+        raise Problem(not_saved(conversation, str(problem))) from None
+
+
+def not_saved(conversation: Conversation, why: str) -> str:
+    promote = command("pinecall-tui", "runs", "promote", conversation.call.id)
+    return f"No golden was saved. {why} `{promote}` keeps its lines."

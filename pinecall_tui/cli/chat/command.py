@@ -69,6 +69,8 @@ def run(args: argparse.Namespace) -> int:
                 _type(chat, printer) if is_typed else _say_all(chat, printer, piped)
             except KeyboardInterrupt:
                 printer.clear_prompt()
+                if args.save is not None and chat.conversation.has_spoken:
+                    output.warn(save.not_saved(chat.conversation, "The chat was interrupted."))
                 raise
             finally:
                 _close(chat)
@@ -162,6 +164,8 @@ def _report(args: argparse.Namespace, session: Session, conversation: Conversati
         raise Problem(conversation.problem)
     if args.json and conversation.warning:
         output.warn(conversation.warning)
+    if not conversation.lines and args.save is None:
+        output.note("Nothing was said, so nothing was judged.")
     if conversation.unsaid:
         unsaid = count(len(conversation.unsaid), "line")
         output.warn(f"The call ended with {unsaid} still to say.")

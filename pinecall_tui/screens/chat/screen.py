@@ -10,7 +10,6 @@ from pinecall_tui.actions.agents.choose import known_agents
 from pinecall_tui.actions.chat.chat_session import ChatSession
 from pinecall_tui.actions.chat.conversation import Conversation, Phase
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import count
 from pinecall_tui.models.calls import CALLER, Call
 from pinecall_tui.models.chat import Opening
 from pinecall_tui.models.identity import SANDBOX
@@ -179,7 +178,7 @@ class ChatScreen(Frame):
         conversation = chat.conversation
         self.page.set_title(f"Chat with {chat.opening.agent}")
         self.page.set_caption(_caption_of(conversation))
-        self.page.show(paragraphs(*_blocks_of(conversation), self._next_lines(chat)), conversation)
+        self.page.show(paragraphs(*_blocks_of(chat), self._next_lines(chat)), conversation)
         self.field.placeholder = (
             "Type a line, then enter" if conversation.is_open else "Type to start a new call"
         )
@@ -193,8 +192,8 @@ class ChatScreen(Frame):
         lines = restart_lines(chat.opening.agent, restart) if restart else []
         is_ready = restart.is_ready if restart else conversation.is_over.is_set()
         if conversation.lines and is_ready:
-            said = count(len(conversation.lines), "line")
-            lines.append(line((self._key_of("chat.again"), "key"), f" says the {said} again."))
+            said = "line" if len(conversation.lines) == 1 else "lines"
+            lines.append(line((self._key_of("chat.again"), "key"), f" says the same {said} again."))
         return lines
 
     def _key_of(self, name: str) -> str:
@@ -258,7 +257,8 @@ def _caption_of(conversation: Conversation) -> Span:
     return (f"● {doing}", "good") if doing == Phase.LISTENING else (f"◌ {doing}…", "accent")
 
 
-def _blocks_of(conversation: Conversation) -> list[list[Line]]:
+def _blocks_of(chat: ChatSession) -> list[list[Line]]:
+    conversation = chat.conversation
     call, is_over = conversation.call, conversation.is_over.is_set()
     head = heading_lines(conversation.opening, conversation.process, conversation.warning)
     said = [
@@ -269,8 +269,12 @@ def _blocks_of(conversation: Conversation) -> list[list[Line]]:
     ending = []
     if is_over and conversation.has_spoken:
         ending = ending_lines(call, conversation.verdict)
-    elif conversation.problem:
+    elif conversation.problem and not chat.restart:
         ending = [warning_line(conversation.problem)]
     if conversation.leftover:
         ending.append(warning_line(conversation.leftover))
-    return [[*head, *not_carried_lines(conversation.not_carried)], said, ending]
+    lost = not_carried_lines(conversation.not_carried)
+    # Until the user takes over. At the top, the earlier lines would push it out of sight.
+    if conversation.is_open and conversation.lines == conversation.opening.lines:
+        return [head, said, lost]
+    return [[*head, *lost], said, ending]

@@ -23,7 +23,7 @@ async def test_stepping_into_a_consent_case_shows_the_fault_and_then_the_fixed_a
         assert user.app.screen.field.value == "Thanks, bye."
 
         add_to_prompt(project, lines.CURES["consent"])
-        await user.sees("✗ consent", "restarted on the code", "ctrl+r says the 2 lines again")
+        await user.sees("✗ consent", "restarted on the code", "ctrl+r says the same lines again")
         await user.press("ctrl+r")
         await user.sees("I have tuesday 10:30. Shall I book it?", "● your turn")
         assert "book_visit" not in user.words
