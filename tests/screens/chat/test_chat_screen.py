@@ -64,3 +64,33 @@ async def test_a_turn_of_a_transcript_is_stepped_into_and_quitting_leaves_no_cas
     [call] = org.api(org.sandbox_token)("GET", "/v1/sessions")["calls"]
     assert call["score"]["passed"] is False
     assert [waiting["id"] for waiting in org.cases()] == [case["id"]]
+
+
+async def test_by_keys_alone_a_chat_becomes_a_golden_that_is_green_and_then_red(org, project):
+    async with open_app(org, project=project, agent="front-desk") as user:
+        user.burst("T", *lines.HOLDS[0], "enter", *lines.HOLDS[1], "enter", "ctrl+s")
+        await user.sees('[x] call free_slots(day="thursday")', "[x] call book_visit", seconds=60)
+        await user.press("s", "enter")
+        await user.sees("Saved in agents/front-desk/test/goldens/anything-on-thursday")
+        await user.press("r")
+        await user.sees("The last play", "✓ held")
+
+        agent = project / AGENT
+        agent.write_text(agent.read_text().replace('"thursday": ["15:00"]', ""))
+        await user.press("r")
+        await user.sees("✗ broke", "expects book_visit", seconds=60)
+
+
+async def test_typing_while_the_judges_work_keeps_the_editor_from_taking_the_letters(org, model):
+    org.hold()
+    model.pause("judge")
+    async with open_app(org, agent="front-desk", size=(80, 16)) as user:
+        user.burst("T", *"Thanks, bye.", "enter", "ctrl+s")
+        await user.sees("caller hung up", "the judges are reading it")
+        await user.press("up")
+        model.restore()
+        await user.sees("You are typing", "says the same line again")
+        assert user.app.screen.field.value == "Thanks, bye." and not user.context.tasks
+        assert "Goodbye" not in user.words
+        await user.press("pageup", "pageup", "pageup")
+        await user.sees("the team's process")
