@@ -58,7 +58,9 @@ class ScreenFactory:
     def chat(self, context: AppContext) -> Screen[None]:
         return chat.screen.ChatScreen(context, None)
 
-    def step_in(self, context: AppContext, source: Call | Case, seq: int | None = None) -> None:
+    def step_in(
+        self, context: AppContext, source: Call | Case | CallTarget | None, seq: int | None = None
+    ) -> None:
         chat.step_in.step_in(context, source, seq)
 
     def editor(

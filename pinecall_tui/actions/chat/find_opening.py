@@ -3,13 +3,17 @@
 from pathlib import Path
 
 from pinecall_tui.actions.agents.choose import choose_agent
-from pinecall_tui.actions.calls.find import find_call, source_call
+from pinecall_tui.actions.calls.find import cached_or_pulled, find_call, source_call
 from pinecall_tui.actions.cases.find import find_case
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import files_at
+from pinecall_tui.models.calls import Call
+from pinecall_tui.models.cases import Case
 from pinecall_tui.models.chat import Opening, script_of_call, script_of_case
+from pinecall_tui.models.targets import CallTarget
 from pinecall_tui.project.layout import Project
+from pinecall_tui.store.inbox import case_of_call
 
 
 def opening_from(session: Session, name: str, turn: int | None) -> Opening:
@@ -22,6 +26,27 @@ def opening_from(session: Session, name: str, turn: int | None) -> Opening:
         return script_of_call(call, agent).opening(turn)
     case = find_case(session, name)
     return script_of_case(case, source_call(session, case, offline=False)).opening(turn)
+
+
+def opening_at(session: Session, call: Call, seq: int | None) -> Opening:
+    """At that entry of the call. With none, at the cited turn."""
+    if case := case_of_call(session.store, call.id):
+        script = script_of_case(case, call)
+    elif call.unreadable:
+        raise Problem(call.unreadable)
+    else:
+        script = script_of_call(call, call.agent or choose_agent(session))
+    return script.opening(None if seq is None else script.turn_at(seq))
+
+
+def read_opening(session: Session, source: Case | CallTarget) -> Opening:
+    """At the cited turn. The call comes from the cache if it is there."""
+    if isinstance(source, CallTarget):
+        return opening_at(session, cached_or_pulled(session, source.id, source.env), None)
+    call_id, env = source.source_call, source.source_env
+    is_readable = env in session.identity.environments
+    call = cached_or_pulled(session, call_id, env) if call_id and is_readable else None
+    return script_of_case(source, call).opening()
 
 
 def agent_to_chat_with(session: Session, folder: Path) -> str:

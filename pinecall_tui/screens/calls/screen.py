@@ -283,9 +283,11 @@ class CallsScreen(Frame):
         return page.why_silent() if page.call else "The call is not read yet. Enter reads it."
 
     def action_step_in(self) -> None:
-        if (call := self.preview.page.call) is None or call.id != self.row.id:
-            raise Problem("The call is not read yet. Enter reads it.")
-        self.context.factory.step_in(self.context, call)
+        row, call = self.row_or_none, self.preview.page.call
+        target = CallTarget(row.id, row.env) if row else None
+        # A live call is ahead of the cache.
+        is_shown = row and call and call.id == row.id
+        self.context.factory.step_in(self.context, call if is_shown else target)
 
     def action_keep(self) -> None:
         if case := inbox.case_of_call(self.context.store, self.row.id):

@@ -432,7 +432,7 @@ class CasesScreen(Frame):
         self.context.open(GroupTarget(self.case.group or "", takes_step=True))
 
     def action_step_in(self) -> None:
-        self.context.factory.step_in(self.context, self.case)
+        self.context.factory.step_in(self.context, self.cursor.seen)
 
     def action_shrink(self) -> None:
         self.context.factory.shrink_case(self.context, self.case)

@@ -17,7 +17,7 @@ from pinecall_tui.models.targets import CallTarget
 from pinecall_tui.screens import editor
 from pinecall_tui.screens.agents.picker import WHY_NO_AGENT, ask_for_agent, chosen_agent
 from pinecall_tui.screens.chat.line_field import LineField
-from pinecall_tui.screens.frame.context import AppContext, post
+from pinecall_tui.screens.frame.context import AppContext, catching, in_thread, post
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.views.calls.result import outcome_span
 from pinecall_tui.views.calls.transcript import happening_lines, in_flight_line
@@ -33,6 +33,7 @@ from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.turns import TurnPage
 
 _QUIT_WAIT_S = 5.0
+_READING = "The call is being read."
 _ON_THE_CALL = ("again", "save", "hang_up", "open_call")
 _OTHER_ACTIONS = ("new", "scroll", "back", "help", "agent_output")
 
@@ -67,15 +68,17 @@ class ChatScreen(Frame):
         bind("chat.next-page", "pagedown", "Scroll the transcript down", action="scroll(1)"),
     ]
 
-    def __init__(self, context: AppContext, opening: Opening | None) -> None:
-        """With no opening, it shows the chat that was left, if that is with the agent in view."""
+    def __init__(self, context: AppContext, find_opening: Callable[[], Opening] | None) -> None:
+        """`find_opening` may block. Without it, the chat that was left comes back."""
         super().__init__(context)
         self._chats = context.shared(Chats)
         self.page, self.field = _Transcript(), LineField(self._chats.history)
         self.page.follows_end, self.field.submitted = True, self._say
         self.chat: ChatSession | None = None
-        self._opening = opening
-        self._is_paint_posted = False
+        self._find_opening = find_opening
+        # While there is no chat.
+        self._why_none = _READING if find_opening else WHY_NO_AGENT
+        self._is_paint_posted = self._has_left = False
         # What waits for this call's verdicts.
         self._then: Callable[[], object] | None = None
 
@@ -91,10 +94,11 @@ class ChatScreen(Frame):
         yield Vertical(self.page, self.field)
 
     def on_mount(self) -> None:
-        left, self._chats.left = self._chats.left, None
-        if self._opening:
-            self._begin(self._opening)
+        left = self._chats.left
+        if self._find_opening:
+            in_thread(self.app, self._find_opening, self._step_in, catching(Problem, self._fail))
         elif left and self.session.agent in (None, left.opening.agent):
+            self._chats.left = None
             self._show_chat(left)
             self.field.put(self._chats.draft)
             if not left.conversation.lines:
@@ -103,7 +107,19 @@ class ChatScreen(Frame):
             self._begin_with_chosen_agent()
 
     def on_unmount(self) -> None:
+        self._has_left = True
         self._leave_chat()
+
+    def _step_in(self, opening: Opening) -> None:
+        if not self._has_left and self.chat is None:
+            self._begin(opening)
+            if not self.field.value:
+                self.field.put(opening.next_line)
+                self.field.select_all()
+
+    def _fail(self, problem: Problem) -> None:
+        self._why_none = str(problem)
+        self.reload()
 
     def _begin_with_chosen_agent(self) -> None:
         if agent := chosen_agent(self.context):
@@ -114,8 +130,6 @@ class ChatScreen(Frame):
         chat = ChatSession(self.context.pool, opening)
         self.context.at_stop(lambda: chat.close(_QUIT_WAIT_S))
         self._show_chat(chat)
-        self.field.put(opening.next_line)
-        self.field.select_all()
         chat.start()
         self.reload()
 
@@ -145,7 +159,7 @@ class ChatScreen(Frame):
         if action not in _ON_THE_CALL:
             return None
         if self.chat is None:
-            return WHY_NO_AGENT
+            return self._why_none
         conversation = self.chat.conversation
         if not conversation.lines:
             return "Nothing has been said yet. Type a line first."
@@ -154,7 +168,7 @@ class ChatScreen(Frame):
     @property
     def _chat(self) -> ChatSession:
         if self.chat is None:
-            raise Problem(WHY_NO_AGENT)
+            raise Problem(self._why_none)
         return self.chat
 
     def _say(self) -> None:
@@ -171,9 +185,12 @@ class ChatScreen(Frame):
 
     def reload(self) -> None:
         self._is_paint_posted = False
+        if self._has_left:
+            return
         if (chat := self.chat) is None:
             self.page.set_title("Chat")
-            self.page.show([warning_line(WHY_NO_AGENT)])
+            why = self._why_none
+            self.page.show([line((why, "muted")) if why == _READING else warning_line(why)])
             return
         conversation = chat.conversation
         self.page.set_title(f"Chat with {chat.opening.agent}")
@@ -231,6 +248,7 @@ class ChatScreen(Frame):
 
     def action_new(self) -> None:
         self._begin(Opening(self._chat.opening.agent))
+        self.field.put("")
 
     def action_agent(self) -> None:
         ask_for_agent(self.context, self._begin_with_chosen_agent)
@@ -239,6 +257,7 @@ class ChatScreen(Frame):
         self.page.move_by(pages * max(self.page.inner_height - 1, 1))
 
     def action_back(self) -> None:
+        self._has_left = True
         self._leave_chat()
         self.app.pop_screen()
 

@@ -1,25 +1,22 @@
-"""Opening the chat at a turn of a call or a case, from what the cache has of it."""
+"""Opening the chat at a turn of a call or a case. A call that is not cached is read in the chat."""
 
-from pinecall_tui.core.errors import Problem
+from functools import partial
+
+from pinecall_tui.actions.chat.find_opening import opening_at, read_opening
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case
-from pinecall_tui.models.chat import script_of_call, script_of_case
-from pinecall_tui.screens.agents.picker import WHY_NO_AGENT, chosen_agent
+from pinecall_tui.models.targets import CallTarget
 from pinecall_tui.screens.chat.screen import ChatScreen
 from pinecall_tui.screens.frame.context import AppContext
-from pinecall_tui.store.calls import cached_call
-from pinecall_tui.store.inbox import case_of_call
 
 
-def step_in(context: AppContext, source: Call | Case, seq: int | None) -> None:
-    """At the entry under the cursor. With none, at the cited turn."""
-    if isinstance(source, Case):
-        script = script_of_case(source, cached_call(context.store, source.source_call))
-    elif case := case_of_call(context.store, source.id):
-        script = script_of_case(case, source)
-    elif agent := source.agent or chosen_agent(context):
-        script = script_of_call(source, agent)
+def step_in(context: AppContext, source: Call | Case | CallTarget | None, seq: int | None) -> None:
+    """At the entry under the cursor, else at the cited turn. With no source, it is a plain chat."""
+    session = context.session
+    if source is None:
+        screen = ChatScreen(context, None)
+    elif isinstance(source, Call):
+        screen = ChatScreen(context, partial(opening_at, session, source, seq))
     else:
-        raise Problem(WHY_NO_AGENT)
-    opening = script.opening(None if seq is None else script.turn_at(seq))
-    context.app.push_screen(ChatScreen(context, opening))
+        screen = ChatScreen(context, partial(read_opening, session, source))
+    context.app.push_screen(screen)

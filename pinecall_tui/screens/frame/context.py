@@ -71,7 +71,7 @@ class Factory(Protocol):
     def chat(self, context: "AppContext") -> Screen[None]: ...
 
     def step_in(
-        self, context: "AppContext", source: Call | Case, seq: int | None = None
+        self, context: "AppContext", source: Call | Case | CallTarget | None, seq: int | None = None
     ) -> None: ...
 
     def editor(

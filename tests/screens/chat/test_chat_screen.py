@@ -94,3 +94,20 @@ async def test_typing_while_the_judges_work_keeps_the_editor_from_taking_the_let
         assert "Goodbye" not in user.words
         await user.press("pageup", "pageup", "pageup")
         await user.sees("the team's process")
+
+
+async def test_a_call_that_is_not_read_yet_is_stepped_into_and_its_chat_kept_as_a_case(org):
+    org.chat("Thanks, bye.")
+    org.hold()
+    async with open_app(org, config={"prefetch_calls": False}) as user:
+        await user.press("5")
+        await user.sees("Enter fetches the call")
+        user.burst("t", *"2 days")
+        await user.sees("From call_", "Goodbye", "● your turn")
+        assert user.app.screen.field.value == "2 days"
+        await user.press("enter", "ctrl+o")
+        await user.sees("K keep")
+        await user.press("K")
+        await user.sees("Kept in the nightly")
+    [kept] = org.cases("approved")
+    assert [turn["say"] for turn in kept["golden"]["turns"]] == ["Thanks, bye.", "2 days"]
