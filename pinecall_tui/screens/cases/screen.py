@@ -326,7 +326,8 @@ class CasesScreen(Frame):
         if action == "undo":
             return decide.why_not_undo(self.context)
         if (
-            action in (*_STATUS_OF_ACTION, "mark", "pull", "edit", "copy", "copy_command")
+            action
+            in (*_STATUS_OF_ACTION, "mark", "pull", "edit", "copy", "copy_command", "markdown")
             and not self.cursor.targets
         ):
             return "There is no case here."

@@ -159,6 +159,7 @@ class RunsTab:
     def toggle_mark(self) -> None:
         if place := self.pane.place_in_use:
             self.pane.marks.toggle(place)
+            self._context.message = None
         else:
             self.list.toggle_mark(self.run)
 

@@ -321,6 +321,7 @@ class SimulationsScreen(Frame):
     def action_mark(self) -> None:
         if side := self._side:
             self.marks.toggle(side)
+            self.context.message = None
             self.reload()
             self.paint_bars()
 

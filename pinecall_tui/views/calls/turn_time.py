@@ -28,5 +28,5 @@ def time_spans(time: TurnTime) -> tuple[Span, ...]:
         said.append((f"{listed(unmeasured)} not measured", "muted"))
     spans: list[Span] = []
     for span in said:
-        spans += [(" · ", "muted"), span]
+        spans += [("\xa0· ", "muted"), span]
     return tuple(spans[1:])
