@@ -11,6 +11,7 @@ from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import corner_meant
 from pinecall_tui.core.errors import Refused
+from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.calls import Call, CallRow, Judgment
 from pinecall_tui.models.drift import (
     DAY_S,
@@ -24,6 +25,7 @@ from pinecall_tui.models.drift import (
 )
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.settings import TEAM, YOURS, Version
+from pinecall_tui.models.silence import MOST_MISSING_ANSWERS, silent_days
 from pinecall_tui.models.wire.insights import Day
 
 _BROKEN_SHOWN = 3
@@ -73,7 +75,9 @@ def _sum_days(session: Session, agent: str, windows: Windows) -> Drift:
     rows = _calls_since(session, agent, now.since) if has_broken else iter(())
     broken = islice((row for row in rows if row.has_broken), _BROKEN_SHOWN)
     broke = _broken_in([_read(session, row) for row in broken])
-    return Drift(judges, side_of(days[:-window]), now, broke, is_in_days=True)
+    silent = [day.day for day in silent_days(days, window)]
+    outage = f"the agent's model seldom answered on {listed(silent)}" if silent else None
+    return Drift(judges, side_of(days[:-window]), now, broke, is_in_days=True, outage=outage)
 
 
 def _count_calls(
@@ -81,20 +85,27 @@ def _count_calls(
 ) -> Drift:
     at = time.time()
     start, split = at - windows.baseline_s, at - windows.window_s
-    listed = _calls_since(session, agent, start)
-    rows = list(islice(listed, windows.limit))
-    before, now = list[Call](), list[Call]()
+    remaining = _calls_since(session, agent, start)
+    rows = list(islice(remaining, windows.limit))
+    before, now, unanswered = list[Call](), list[Call](), 0
     for done, row in enumerate(rows):
         report(f"Reading call {done + 1:,} of {len(rows):,}")
         is_judged = (row.wire.get("score") or {}).get("passed") is not None
         call = _read(session, row) if is_judged else Call(row.id, row.env)
-        (now if (row.wire.get("ended_at") or 0) > split else before).append(call)
+        is_now = (row.wire.get("ended_at") or 0) > split
+        # An agent that says nothing breaks no judge, so such a call counts as not judged.
+        log = call.log
+        is_unanswered = bool(log and log.caller_turns and not (log.has_answered or call.broken))
+        unanswered += is_now and is_unanswered
+        (now if is_now else before).append(Call(row.id, row.env) if is_unanswered else _score(call))
+    outage = f"the agent never answered in {unanswered:,} of {count(len(now), 'call')}"
     return Drift(
         compare_tallies(_tally(before), _tally(now)),
         Side(start, len(before), sum(not call.judgments for call in before)),
         Side(split, len(now), sum(not call.judgments for call in now)),
         _broken_in(now),
-        is_cut_short=next(listed, None) is not None,
+        is_cut_short=next(remaining, None) is not None,
+        outage=outage if unanswered > MOST_MISSING_ANSWERS * len(now) else None,
     )
 
 
@@ -113,7 +124,7 @@ def _calls_since(session: Session, agent: str, since: float) -> Iterator[CallRow
 
 
 def _read(session: Session, row: CallRow) -> Call:
-    """Only its score is kept. A call that was erased meanwhile has none."""
+    """A call that was erased meanwhile has no entries."""
 
     try:
         entries = gateway.calls.read_call(session.gateway, row.id).entries
@@ -121,7 +132,12 @@ def _read(session: Session, row: CallRow) -> Call:
         if refusal.status != 404:
             raise
         entries = []
-    return Call(row.id, row.env, [entry for entry in entries if entry["type"] == "call.score"])
+    return Call(row.id, row.env, entries)
+
+
+def _score(call: Call) -> Call:
+    """Thousands of whole logs would fill the memory."""
+    return Call(call.id, call.env, [e for e in call.entries if e["type"] == "call.score"])
 
 
 def _tally(calls: list[Call]) -> Tallies:

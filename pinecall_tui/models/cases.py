@@ -30,7 +30,7 @@ class Headline(NamedTuple):
     status: str
     created_at: float
     judge: str | None
-    said: str | None
+    what_broke: str
     judges: int
 
 
@@ -101,9 +101,9 @@ class Case:
 
     @property
     def headline(self) -> Headline:
-        judge, said = next(iter(self.judges), None), next(iter(self.lines), None)
+        judge = next(iter(self.judges), None)
         whose = (self.name, self.agent, self.status, self.created_at)
-        return Headline(*whose, judge, said, len(self.broke))
+        return Headline(*whose, judge, self.what_broke, len(self.broke))
 
     @property
     def checks_nothing(self) -> bool:

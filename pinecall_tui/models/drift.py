@@ -116,6 +116,8 @@ class Drift:
     broke: list[tuple[str, Judgment]]
     is_in_days: bool = False
     is_cut_short: bool = False
+    # Why the window's held verdicts cannot be trusted, as a clause.
+    outage: str | None = None
     corner: str = ""
     # Each with its corner, newest first. None when this key may not read them.
     versions: list[tuple[str, Version]] | None = field(default=None, repr=False)
@@ -127,4 +129,5 @@ class Drift:
     def verdict(self, threshold: float) -> Verdict:
         """A new judge has nothing to fall from. One that is on but quiet may hide any fall."""
         compared = (judge for judge in self.judges if judge.before and not judge.is_off)
-        return decide_checks(judge.check(threshold) for judge in compared)
+        outages = [Check("answers", None, self.outage)] if self.outage else []
+        return decide_checks([*outages, *(judge.check(threshold) for judge in compared)])

@@ -17,6 +17,7 @@ from pinecall_tui.models.runs import RUNNING
 from pinecall_tui.models.settings import Canary
 from pinecall_tui.models.ship import WORSE
 from pinecall_tui.models.ship_status import ShipStatus
+from pinecall_tui.models.silence import SilentDay, answers_on
 from pinecall_tui.models.stages import Stage, Step
 from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.models.wire.today import SlowTurnRow, ToolRow
@@ -61,6 +62,27 @@ class Finding:
     def target(self, env: str) -> targets.Target | None:
         """What `enter` opens."""
         return None
+
+
+@dataclass(frozen=True)
+class AgentSilent(Finding):
+    """Its model seldom answered, and the judges hold such calls."""
+
+    KIND = "silent"
+    # The week's latest such day.
+    silent: SilentDay
+    days: Sequence[Day]
+
+    @property
+    def is_over(self) -> bool:
+        return any(day["day"] > self.silent.day and answers_on(day) for day in self.days)
+
+    @property
+    def level(self) -> Level:
+        return Level.WARNING if self.is_over else Level.URGENT
+
+    def target(self, env: str) -> targets.Target | None:
+        return targets.CallsTarget(f"since:{self.silent.day}T00+00", env, self.agent)
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,8 @@ class Identity:
         """Why this key may not do what any one of these scopes allows; None when it may."""
         if any(scope in self.scopes for scope in any_of):
             return None
-        return f"This key lacks the {listed(any_of, 'or')} permission. An admin can grant it."
+        remedy = "Use the key of a person." if self.is_token else "An admin can grant it."
+        return f"This key lacks the {listed(any_of, 'or')} permission. {remedy}"
 
     def barred_from(self, env: str) -> str | None:
         """Why this key may not act in an environment; None when it may."""

@@ -1,6 +1,7 @@
 """Whether a candidate is better or worse than its control, however often one looks."""
 
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -9,15 +10,20 @@ from typing import NamedTuple
 from pinecall_tui.core.text import Json, count, listed
 from pinecall_tui.models.ship import BETTER, NOT_KNOWN, WORSE
 from pinecall_tui.models.ship_counts import Period, tallies_in, weighted
-from pinecall_tui.models.stats import wilson_interval
-from pinecall_tui.models.two_rates import Count, growth_needed, has_evidence, is_above
+from pinecall_tui.models.silence import ANSWERS, MOST_MISSING_ANSWERS
+from pinecall_tui.models.two_rates import (
+    Count,
+    growth_needed,
+    growth_to_rule_out,
+    has_evidence,
+    interval_of,
+    is_above,
+    possible_loss,
+)
 from pinecall_tui.models.wire.drift import DriftReply, StageTally
 
-# The stage that has a turn for each answer of the agent's model.
-ANSWERS = "llm"
 # A judge that should have had this many verdicts on the candidate, and has none, has gone quiet.
 _MISSED_VERDICTS = 3
-_MOST_MISSING_ANSWERS = 0.5
 # Two calls can show a cure beyond chance, but say next to nothing of the other judges.
 FEWEST_CALLS = 20
 # "Worse" takes more evidence than the group's "better". Without this, a change that cures one
@@ -25,6 +31,9 @@ FEWEST_CALLS = 20
 LEANS_WORSE, _LEANING = "may be worse", 2.0
 # A judge that stands this far below its control may be worse, even while chance could explain it.
 _WIDEST_DROP = 0.1
+# A gain shows sooner than a smaller loss does. So "better" waits until a judge that is below its
+# control at all cannot be this far below.
+_LOSS_TO_RULE_OUT = 0.15
 
 
 class JudgeCounts(NamedTuple):
@@ -32,6 +41,20 @@ class JudgeCounts(NamedTuple):
     control: Count
     candidate: Count
     has_changed_criteria: bool = False
+
+    @property
+    def possible_loss(self) -> float | None:
+        return possible_loss(self.control, self.candidate)
+
+    @property
+    def loss_words(self) -> str:
+        points = count(math.ceil(100 * (self.possible_loss or 0)), "point")
+        return f"loss of up to {points} on {self.judge} is not ruled out"
+
+    @property
+    def is_uncleared(self) -> bool:
+        is_below = (self.candidate.rate or 0) < (self.control.rate or 0)
+        return is_below and (self.possible_loss or 0) > _LOSS_TO_RULE_OUT
 
 
 class Timing(NamedTuple):
@@ -166,7 +189,7 @@ class Comparison:
 
     @property
     def is_silent(self) -> bool:
-        return self.missing_answers > _MOST_MISSING_ANSWERS
+        return self.missing_answers > MOST_MISSING_ANSWERS
 
     @property
     def quiet_judges(self) -> list[str]:
@@ -187,6 +210,8 @@ class Comparison:
         if self.candidate_calls < FEWEST_CALLS:
             calls = count(self.candidate_calls, "call")
             return f"{calls} cannot clear the other judges. It takes {FEWEST_CALLS}."
+        if uncleared := [counts for counts in self.judges if counts.is_uncleared]:
+            return f"a {_riskiest(uncleared).loss_words} yet."
         return None
 
     @property
@@ -211,7 +236,9 @@ class Comparison:
             return f"{gain}, but {self.doubt}"
         unheard = [counts.judge for counts in self.judges if not counts.candidate.judged]
         rare = f" {listed(unheard)} gave no verdict on the change." if unheard else ""
-        return f"{gain}, and no judge is shown to be worse.{rare}"
+        riskiest = _riskiest(self.judges)
+        risk = f" A {riskiest.loss_words}." if riskiest.possible_loss else ""
+        return f"{gain}, and no judge is shown to be worse.{risk}{rare}"
 
     def _why_no_gain(self) -> str:
         if not (self.candidate_calls and self.control_calls):
@@ -241,6 +268,12 @@ class Comparison:
     def _growth(self, is_control_closed: bool, *, is_cured: bool) -> float | None:
         """By what factor the calls must grow for the nearest verdict."""
         growths = []
+        clearing = (
+            growth_to_rule_out(c.control, c.candidate, _LOSS_TO_RULE_OUT, is_control_closed)
+            for c in self.judges
+            if c.is_uncleared
+        )
+        least = max([FEWEST_CALLS / self.candidate_calls, *clearing])
         for counts in self.judges:
             grows = (True, not is_control_closed)
             if self.target in (None, counts.judge) and not self.found(LEANS_WORSE):
@@ -249,11 +282,11 @@ class Comparison:
                 if growth := growth_needed(
                     self._earned(counts), counts.control, tests, grows, rate
                 ):
-                    growths.append(max(growth, FEWEST_CALLS / self.candidate_calls))
+                    growths.append(max(growth, least))
             tests = len(self.judges)
             if growth := growth_needed(counts.control, counts.candidate, tests, grows[::-1]):
                 growths.append(growth)
-        return min(growths, default=None)
+        return min(filter(math.isfinite, growths), default=None)
 
     def to_json(self) -> Json:
         """With lists for tuples, so that it equals what the cache gives back."""
@@ -266,6 +299,7 @@ class Comparison:
             {
                 "judge": counts.judge,
                 "finding": self.findings[counts.judge],
+                "possible_loss": counts.possible_loss,
                 "criteria_changed": counts.has_changed_criteria,
                 "control": _count_wire(counts.control),
                 "candidate": _count_wire(counts.candidate),
@@ -283,12 +317,12 @@ class Comparison:
         ]
 
 
+def _riskiest(judges: Sequence[JudgeCounts]) -> JudgeCounts:
+    return max(judges, key=lambda counts: counts.possible_loss or 0)
+
+
 def _hold(judges: list[str]) -> str:
     return f"{listed(judges)} {'holds' if len(judges) == 1 else 'hold'}"
-
-
-def interval_of(counted: Count) -> tuple[float, float]:
-    return wilson_interval(int(counted.held), int(counted.judged))
 
 
 def _count_wire(counted: Count) -> Json:

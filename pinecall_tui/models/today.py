@@ -8,6 +8,7 @@ from datetime import date
 from pinecall_tui.models.cases import DISMISSED, Case, Group
 from pinecall_tui.models.drift import DAY_S, WINDOW_DAYS
 from pinecall_tui.models.findings import (
+    AgentSilent,
     CameBack,
     CanaryOut,
     Finding,
@@ -29,6 +30,7 @@ from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.monitors import Monitor
 from pinecall_tui.models.moves import Move, day_of
 from pinecall_tui.models.run_summary import RunSummary
+from pinecall_tui.models.silence import silent_days
 from pinecall_tui.models.stages import Stage, StageName, Step
 from pinecall_tui.models.trends import AgentTrends
 from pinecall_tui.models.wire.insights import Day
@@ -38,7 +40,7 @@ SLOW_TURNS_SHOWN = 3
 _NEAR_CAP = 0.8
 # Within a level.
 _ORDER = (
-    *(CanaryOut, CameBack, JudgeMoved, InboxFilling, MonitorFired, ToolFails),
+    *(AgentSilent, CanaryOut, CameBack, JudgeMoved, InboxFilling, MonitorFired, ToolFails),
     *(ProductionCases, NewCases, GroupsAtStep, Nightly, SlowTurn, Hidden),
 )
 
@@ -59,7 +61,10 @@ class Today:
         agents: Sequence[AgentTrends],
         findings: Iterable[Finding],
     ) -> "Today":
-        ordered = sorted(findings, key=lambda found: (found.level, _ORDER.index(type(found))))
+        ordered = sorted(
+            _with_outages(findings, agents),
+            key=lambda found: (found.level, _ORDER.index(type(found))),
+        )
         if read_at is not None and not any(finding.is_trouble for finding in ordered):
             calls = sum(agent.calls for agent in agents)
             has_work = any(finding.level == Level.TODO for finding in ordered)
@@ -83,6 +88,21 @@ class Today:
     def is_quiet(self) -> bool:
         """Only verdicts can show that it is."""
         return any(isinstance(found, Quiet) and found.is_judged for found in self.findings)
+
+
+def _with_outages(findings: Iterable[Finding], agents: Sequence[AgentTrends]) -> list[Finding]:
+    """An outage lifts every held rate, so that agent's rises are no news."""
+    outages = {
+        trends.agent: AgentSilent(trends.agent, silent[-1], trends.days)
+        for trends in agents
+        if (silent := silent_days(trends.days, WINDOW_DAYS))
+    }
+
+    def is_unearned(found: Finding) -> bool:
+        is_rise = isinstance(found, JudgeMoved) and not found.move.has_fallen
+        return is_rise and found.agent in outages
+
+    return [*outages.values(), *(found for found in findings if not is_unearned(found))]
 
 
 def days_since_firing(monitor: Monitor, today: str) -> int | None:

@@ -9,6 +9,7 @@ import math
 from typing import NamedTuple
 
 from pinecall_tui.models.chance import BEYOND_CHANCE
+from pinecall_tui.models.stats import wilson_interval
 
 # How far each bet moves the two sides apart, in log odds, and how much of that the first takes.
 # The side with fewer calls should take most, or all when the other has many times as many.
@@ -73,6 +74,29 @@ def growth_needed(
             return factor
         factor *= 1.1
     return None
+
+
+def interval_of(counted: Count) -> tuple[float, float]:
+    return wilson_interval(int(counted.held), int(counted.judged))
+
+
+def possible_loss(old: Count, new: Count) -> float | None:
+    """How far the new rate may be below the old: the end of Newcombe's 95% interval."""
+    if old.rate is None or new.rate is None:
+        return None
+    reach = math.hypot(interval_of(old)[1] - old.rate, new.rate - interval_of(new)[0])
+    return max(old.rate - new.rate + reach, 0)
+
+
+def growth_to_rule_out(old: Count, new: Count, loss: float, is_old_closed: bool) -> float:
+    """By what factor the counts must grow at today's rates. Infinite when none would do."""
+    factor = 1.0
+    while factor * (old.judged + new.judged) < _LONGEST_ESTIMATE:
+        more_old = _grown(old, 1 if is_old_closed else factor, old.rate or 0)
+        if (possible_loss(more_old, _grown(new, factor, new.rate or 0)) or 0) <= loss:
+            return factor
+        factor *= 1.1
+    return math.inf
 
 
 def _grown(count: Count, factor: float, rate: float) -> Count:

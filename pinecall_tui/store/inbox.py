@@ -13,7 +13,7 @@ from pinecall_tui.store.files import Store
 
 _IN = "in (select value from json_each(?))"
 _ROWS_A_READ = 500
-_HEADLINE = ("name", "agent", "status", "created_at", "broke[0].judge", "golden.turns[0].say")
+_HEADLINE = ("name", "agent", "status", "created_at", "broke[0].judge", "broke[0].reason")
 
 
 def _wires(store: Store, sql: str, parameters: Sequence[object]) -> list[Any]:
@@ -160,15 +160,16 @@ def headlines(store: Store, *, status: str | None, agent: str | None) -> list[He
     scope, values = _and_scope(status, agent)
     # As JSON, in which half a surrogate pair survives. Damage is left for `parsed` to find.
     fields = ", ".join(f"'$.{path}'" for path in _HEADLINE)
-    sql = f"""select case when not json_valid(body) then '?' else printf('[%s,%d,%d]',
-        json_extract(body, {fields}), json_array_length(body, '$.broke'), seq) end
+    sql = f"""select case when not json_valid(body) then '?' else printf('[%s,%d,%d,%s]',
+        json_extract(body, {fields}), json_array_length(body, '$.broke'), seq,
+        json_quote(cited)) end
         from cases where true{scope}"""
     rows = _wires(store, sql, values)
-    # The few whose first turn is not a line are read whole.
-    silent = cases_at(store, (seq for picked, _, seq in rows if not picked[-1]))
+    # The few that no judge gave a reason for are read whole.
+    whole = cases_at(store, (seq for picked, _, seq, _ in rows if not picked[-1]))
     return [
-        silent[seq].headline if seq in silent else Headline._make([*picked, judges])
-        for picked, judges, seq in rows
+        whole[seq].headline if seq in whole else Headline._make([*picked, cited or reason, judges])
+        for (*picked, reason), judges, seq, cited in rows
     ]
 
 

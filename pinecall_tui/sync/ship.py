@@ -21,7 +21,8 @@ from pinecall_tui.models.ship_status import (
     Deploy,
     subject_of,
 )
-from pinecall_tui.models.ship_verdict import ANSWERS, Comparison, JudgeCounts, a_call
+from pinecall_tui.models.ship_verdict import Comparison, JudgeCounts, a_call
+from pinecall_tui.models.silence import answers_on
 from pinecall_tui.models.two_rates import Count
 from pinecall_tui.models.wire.drift import DriftReply
 from pinecall_tui.models.wire.insights import Day
@@ -122,8 +123,7 @@ def counts_of(days: Sequence[Day]) -> dict[str, Count]:
 
 
 def answers_in(days: Sequence[Day]) -> int:
-    stages = (stage for day in days for stage in day.get("stages") or ())
-    return sum(stage["turns"] for stage in stages if stage["stage"] == ANSWERS)
+    return sum(map(answers_on, days))
 
 
 def _compare_days(gateway: Gateway, deploy: Deploy) -> Comparison:

@@ -88,6 +88,10 @@ def _versions(drift: Drift) -> list[Line]:
 
 
 def verdict_line(drift: Drift, threshold: float) -> Line:
+    outcome = drift.verdict(threshold).outcome
+    if drift.outage and outcome != Outcome.BROKEN:
+        words = f"Not measured: {drift.outage}, and silence breaks no judge. Check its model."
+        return line((words, "warn"))
     if drift.worst is None:
         advice = (
             "Widen --baseline" if any(judge.now for judge in drift.judges) else "Widen --window"
@@ -95,7 +99,6 @@ def verdict_line(drift: Drift, threshold: float) -> Line:
         where = "." if drift.corner == "production" else ", or add --prod."
         words = f"Not measured: no judge has verdicts on both sides. {advice}{where}"
         return line((words, "warn"))
-    outcome = drift.verdict(threshold).outcome
     if outcome == Outcome.BROKEN:
         fallen = sum(judge.is_past(threshold) for judge in drift.judges)
         return line((f"{count(fallen, 'judge')} fell by more than {threshold:g} points.", "bad"))

@@ -11,8 +11,8 @@ from pinecall_tui.models.settings import ALL_CALLS, CORNER_NAMES, YOURS
 from pinecall_tui.models.ship import BETTER, NOT_KNOWN, WORSE
 from pinecall_tui.models.ship_plan import StartPlan
 from pinecall_tui.models.ship_status import DEPLOYED, NOTHING, ROLLED_BACK, STOPPED, ShipStatus
-from pinecall_tui.models.ship_verdict import LEANS_WORSE, Comparison, Timing, interval_of
-from pinecall_tui.models.two_rates import Count
+from pinecall_tui.models.ship_verdict import LEANS_WORSE, Comparison, Timing
+from pinecall_tui.models.two_rates import Count, interval_of
 from pinecall_tui.views.canaries import ship_command, split_words
 from pinecall_tui.views.groups.proof import answer_lines, verdict_span
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs, warning_line, width_of
@@ -53,7 +53,9 @@ def plan_lines(
     if plan.rollout.phase.is_half_done:
         first = "undone" if plan.rollout.phase == Phase.STARTING else "finished"
         facts.append(
-            warning_line(f"An earlier canary is still {plan.rollout.phase}: it is {first}.")
+            warning_line(
+                f"An earlier canary is still {plan.rollout.phase}, and will be {first} first."
+            )
         )
     heading = change_heading(plan.change, name_of_member)
     if is_proof_first:
@@ -143,7 +145,10 @@ def progress_words(status: ShipStatus) -> str:
         return state_words(status)
     control, candidate = side_names(status)
     calls = f"{comparison.candidate_calls:,} {candidate}, {comparison.control_calls:,} {control}"
-    return f"{status.verdict.capitalize()}. Calls: {calls}. {status.reason}".rstrip(". ")
+    # One line is cut at the window's edge, so a gain's "but" must not come last.
+    doubt = status.is_gathering and comparison.improved and comparison.doubt
+    why = f"A gain, but {doubt}" if doubt else status.reason
+    return f"{status.verdict.capitalize()}. Calls: {calls}. {why}".rstrip(". ")
 
 
 def side_names(status: ShipStatus) -> tuple[str, str]:

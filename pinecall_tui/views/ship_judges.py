@@ -10,8 +10,8 @@ from typing import NamedTuple
 from pinecall_tui.models.ship import BETTER, NOT_KNOWN, WORSE
 from pinecall_tui.models.ship_counts import NO_CALLS
 from pinecall_tui.models.ship_status import ShipStatus
-from pinecall_tui.models.ship_verdict import LEANS_WORSE, JudgeCounts, interval_of
-from pinecall_tui.models.two_rates import Count
+from pinecall_tui.models.ship_verdict import LEANS_WORSE, JudgeCounts
+from pinecall_tui.models.two_rates import Count, interval_of
 from pinecall_tui.views.columns import Column, Layout
 from pinecall_tui.views.lines import Role, Span
 from pinecall_tui.views.ship import finding_span, side_names

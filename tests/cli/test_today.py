@@ -3,7 +3,7 @@
 from pinecall_tui.store.documents import documents
 from pinecall_tui.store.today import AGENT_WEEK
 from tests.support import lines
-from tests.support.made_days import make_grounded_fall, wait_until_counted
+from tests.support.made_days import DAY, make_grounded_fall, wait_until_counted
 from tests.support.sessions import session_at
 
 
@@ -52,3 +52,19 @@ def test_a_key_without_production_gets_its_cases_and_is_told_the_rest(shared_org
     assert found["groups"]["step"] == "diagnose" and found["nightly"]["cases"] == 1
     assert "You have no production access" in found["hidden"]["why"]
     assert cli("today", "--prod", key=shared_org.developer).code == 2
+
+
+def test_a_model_that_is_down_is_no_good_day_here_or_in_drift(org, cli, model):
+    answered = org.chat(*lines.HOLDS)
+    wait_until_counted(org, 1)
+    org.gateway.control("copy_call", call=answered, ages_s=[10 * DAY])
+    model.fail("agent")
+    down = org.chat(lines.GROUNDED)
+    wait_until_counted(org, 2)
+    org.gateway.control("copy_call", call=down, ages_s=[2 * DAY] * 5)
+
+    told = cli("today", "--json").json
+    assert (told["quiet"], told["findings"][0]["kind"]) == (False, "silent")
+    for window, words in (("7d", "seldom answered on"), ("168h", "never answered in 6 of 7")):
+        drift = cli("drift", "--prod", "--agent", "front-desk", "--window", window)
+        assert (drift.code, words in drift.out) == (2, True), drift.out

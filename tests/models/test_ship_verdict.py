@@ -25,6 +25,9 @@ def compared(other=STEADY, target="grounded", grounded=CURED, answers=None):
         (compared(target="off"), "not known", "off has no verdict"),
         (compared(((190, 200), (10, 30))), "worse", "other holds less often"),
         (compared(((190, 200), (24, 30))), "not known", "other may be worse"),
+        (compared(), "better", "A loss of up to 12 points on other is not ruled out."),
+        (compared(((190, 200), (27, 30))), "not known", "21 points on other is not ruled out yet"),
+        (compared(((1900, 2000), (282, 300))), "better", "up to 5 points on other"),
         (compared(((190, 200), (0, 0))), "not known", "cannot be cleared"),
         (compared(((2, 2), (0, 0))), "better", "other gave no verdict"),
         (compared(((9, 9), (5, 5)), grounded=((0, 90), (5, 5))), "not known", "It takes 20"),
@@ -35,6 +38,10 @@ def compared(other=STEADY, target="grounded", grounded=CURED, answers=None):
 def test_the_verdict_and_its_reason(comparison, verdict, words):
     assert (comparison.verdict, words in comparison.reason) == (verdict, True), comparison.reason
     assert Comparison.from_json(comparison.to_json()) == comparison
+
+
+def test_the_estimate_includes_the_wait_to_rule_out_a_loss():
+    assert 200 < compared(((190, 200), (27, 30))).estimate(1).calls < 400
 
 
 def test_calls_with_no_answer_do_not_count_as_held():

@@ -12,9 +12,10 @@ def test_a_headline_picked_out_by_sqlite_is_the_whole_cases():
     store = offline_session(*cases).store
     found = sorted(inbox.headlines(store, status=None, agent=None))
     assert found == [case.headline for case in cases]
-    assert [(headline.judge, headline.judges, headline.said) for headline in found[1:]] == [
-        ("grounded", 1, "Hello?"),
-        (None, 0, None),
+    assert [(headline.judge, headline.judges, headline.what_broke) for headline in found] == [
+        ("consent", 2, cases[0].opening_line),
+        ("grounded", 1, cases[1].broke[0].reason),
+        (None, 0, cases[2].name),
     ]
     assert inbox.headlines(store, status="approved", agent="front-desk") == found[2:]
 

@@ -9,6 +9,7 @@ from pinecall_tui.actions.settings.edit import read_corner, why_not_read
 from pinecall_tui.actions.settings.write import why_not_change, write
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.text import command
 from pinecall_tui.models.cases import SETTING, Group, Proposal
 from pinecall_tui.models.fix_notes import note_naming
 from pinecall_tui.models.groups import with_diagnosis
@@ -96,7 +97,10 @@ def plan_apply(session: Session, group: Group) -> ApplyPlan:
 def _proposed_setting(group: Group) -> Proposal:
     if group.proposal is None or group.proposal.kind != SETTING:
         found = f"a diagnosis of kind {group.proposal.kind}" if group.proposal else "no diagnosis"
-        raise Problem(f"There is no setting to apply: the group has {found}. {next_step_of(group)}")
+        step = next_step_of(group)
+        if group.proposal is None:
+            step += f" Run `{command('pinecall-tui', 'cases', 'propose', names=[group.id])}`."
+        raise Problem(f"There is no setting to apply: the group has {found}. {step}")
     return group.proposal
 
 

@@ -71,7 +71,7 @@ def _add_groups(verbs: SubVerbs) -> None:
     verbs.add("groups", "list the groups", later("cases.groups.list_groups"), works_offline=True)
     propose = verbs.add(
         "propose",
-        "have a model find a group's cause and propose a fix (costs one eval)",
+        "diagnose a group: a model finds its cause and proposes a fix (costs one eval)",
         later("cases.groups.propose"),
     )
     apply = verbs.add(

@@ -89,7 +89,7 @@ def case_table(found: list[Headline]) -> list[Line]:
                 title,
                 *(_row(case, with_agent, now) for case in members),
             ]
-    headings = ["name", "judge", *["agent"] * with_agent, "age", "the caller said"]
+    headings = ["name", "judge", *["agent"] * with_agent, "age", "what broke"]
     return output.table(headings, rows) if rows else []
 
 
@@ -99,7 +99,7 @@ def _row(case: Headline, with_agent: bool, now: float) -> list[Cell]:
         (case.name, "accent"),
         (case.judge + more, "tool") if case.judge else ("kept", "muted"),
         (age(case.created_at, now), "muted"),
-        case.said or "",
+        case.what_broke,
     ]
     if with_agent:
         row.insert(2, case.agent)

@@ -12,7 +12,7 @@ from .stage import Stage
 LOOK_EVERY_S = 3
 CALLS_AT_ONCE = 2
 ROUND_S = 1.4  # at least this long for those calls, which leaves the machine time for the app
-CALLS_A_CANARY = 600  # so that one that was left running does not keep a core busy
+CALLS_A_CANARY = 1200  # so that one that was left running does not keep a core busy
 ASKS_A_PRICE = 0.6
 PRICE_LINES = {
     "front-desk": ("How much is a cleaning?", "What does a check-up cost?"),

@@ -222,6 +222,8 @@ class CallsScreen(Frame):
             lead, more = "Nothing matches so far.", "Older calls are being searched."
             if self._has_paused or self.context.status.problem:
                 more = f"Calls were searched only {searched_back_to(scan)}."
+        elif not is_cached and self.search_text.strip():
+            lead, more = "Searching the calls.", "Matches appear as soon as the gateway answers."
         elif not is_cached:
             lead, more = "No calls are cached yet.", "They appear as soon as the gateway answers."
         elif scan and self.wanted and not self.wanted.words:

@@ -4,14 +4,16 @@ from typing import Any
 
 from pinecall_tui.core.text import age
 from pinecall_tui.models.calls import Call, CallRow
+from pinecall_tui.models.filters import values_of
 from pinecall_tui.models.long_calls import MAX_TURNS, cut_of
+from pinecall_tui.models.query import Query, starts_a_word
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.preview import readable_call, why_not_fetched
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.calls.transcript import excerpt, transcript_lines, verdict_line
 from pinecall_tui.views.cases.rows import NEWEST_FIRST
 from pinecall_tui.views.columns import Column
-from pinecall_tui.views.lines import line, paragraphs
+from pinecall_tui.views.lines import line, paragraphs, warning_line
 from pinecall_tui.widgets.table import Table
 
 _NO_CASE = "This call has no case, as when the inbox was full. K keeps it, into the nightly."
@@ -27,6 +29,24 @@ _COLUMNS: list[Column[CallRow]] = [
 ]
 
 
+_SEARCHES = "Only words, agent:, env: and since: search these calls. Calls has the other filters."
+
+
+def is_found(call: CallRow, query: Query) -> bool:
+    """A list's row has no judge's name and no version, so those filters find nothing."""
+    known = {"agent": call.agent, "env": call.env}
+    text = f"{call.id} {call.agent} {call.reason} {call.wire.get('outcome') or ''}"
+    return (
+        query.statuses is None
+        and call.started_at >= (query.since or 0)
+        and all(starts_a_word(word, text) for word in query.words)
+        and all(
+            name in known and any(starts_a_word(value, known[name]) for value in values_of(values))
+            for name, values in query.filters
+        )
+    )
+
+
 class NotKeptTab:
     def __init__(self, context: AppContext, rows: Table[Any], page: TranscriptPane) -> None:
         self._context, self._rows, self._page = context, rows, page
@@ -36,8 +56,12 @@ class NotKeptTab:
         row = self._rows.selected
         return row if isinstance(row, CallRow) else None
 
-    def show(self, calls: list[CallRow]) -> None:
+    def show(self, calls: list[CallRow], *, is_searched: bool, bad_filter: str | None) -> None:
         empty = [line(("No broken call that you can read is without a case.", "muted"))]
+        if bad_filter:
+            empty = [warning_line(bad_filter)]
+        elif is_searched:
+            empty = [line(("Nothing matches.", "strong")), line((_SEARCHES, "muted"))]
         self._rows.show_rows(
             calls, _COLUMNS, lambda call: call.id, sort=NEWEST_FIRST, empty=empty, view="not kept"
         )

@@ -24,7 +24,7 @@ from pinecall_tui.screens.cases.case_table import CaseTable
 from pinecall_tui.screens.cases.cursor import CaseCursor, Place
 from pinecall_tui.screens.cases.judge_wrong import ask_about_cases
 from pinecall_tui.screens.cases.keep_and_pull import keep_as_case, pull
-from pinecall_tui.screens.cases.not_kept_tab import NotKeptTab
+from pinecall_tui.screens.cases.not_kept_tab import NotKeptTab, is_found
 from pinecall_tui.screens.cases.preview import fetch_call, show_case
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
@@ -221,13 +221,14 @@ class CasesScreen(Frame):
     def _paint(self) -> None:
         waiting, not_kept = self.inbox.waiting_by_agent(), self.inbox.not_kept()
         self._has_not_kept_tab = bool(not_kept or self._agent_at_cap() or self.status is None)
+        not_kept = [call for call in not_kept if is_found(call, self.filter)]
         tabs = [
             f"{STATUS_NAMES[status]} {self._count_label(status, waiting)}" for status in STATUSES
         ]
         self.rows.set_tabs(tabs + [f"Not kept {len(not_kept)}"] * self._has_not_kept_tab, self.tab)
         self.rows.set_caption(*self._caption(waiting))
         if self.status is None:
-            self.not_kept.show(not_kept)
+            self.not_kept.show(not_kept, is_searched=bool(self.filter), bad_filter=self._bad_filter)
             return
         self.table.show(self.status, [] if self.cursor.seqs else self._empty_lines(self.status))
         self._preview()

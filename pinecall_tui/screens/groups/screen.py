@@ -1,6 +1,5 @@
 """Cases by the judge that broke them: diagnose, fix and decide many at once."""
 
-import time
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,24 +12,24 @@ from pinecall_tui.core.text import count
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, Case, Group
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.models.links import Link, links_of_group
-from pinecall_tui.models.query import fold
-from pinecall_tui.models.stages import Stage, StageName, Step
+from pinecall_tui.models.stages import Stage, Step
 from pinecall_tui.models.targets import CasesTarget, GroupTarget, ShipTarget
 from pinecall_tui.screens import settings, share
 from pinecall_tui.screens.cases import decide
-from pinecall_tui.screens.cases.cursor import READING_TIME_S
 from pinecall_tui.screens.cases.judge_wrong import ask_about_group
 from pinecall_tui.screens.frame.action_buttons import ActionButtons
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.groups import fix_actions
+from pinecall_tui.screens.groups.group_list import list_groups
 from pinecall_tui.screens.groups.proof_screen import ProofScreen
 from pinecall_tui.screens.groups.proof_tracker import CHECK_EVERY_S, ProofTracker
+from pinecall_tui.screens.groups.seen_cases import SeenCases
 from pinecall_tui.screens.groups.stage_board import StageBoard
 from pinecall_tui.screens.share.key import MARKDOWN_KEY
 from pinecall_tui.store import inbox
 from pinecall_tui.views.groups.page import group_page
-from pinecall_tui.views.groups.rows import ListedGroup, group_columns
+from pinecall_tui.views.groups.rows import ListedGroup
 from pinecall_tui.views.groups.stage import LEGEND
 from pinecall_tui.views.lines import line
 from pinecall_tui.widgets.dialogs import Answer, Dialog
@@ -39,9 +38,6 @@ from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.table import Table
 
 _MOST_LISTED = 100
-_FRAME_AND_HEADER = 3
-# For `Table` to leave the cursor where it is, and not follow a row.
-_NO_ROW = ""
 _BUTTONS = {
     "next_step": "Next step",
     "diagnose": "Diagnose (1 eval)",
@@ -62,11 +58,6 @@ _ACTIONS = {
     Step.HAND_OVER: "push",
 }
 _DECISIONS = ("approve", "discard", "judge_was_wrong")
-
-
-def _words_of(row: ListedGroup) -> str:
-    group = row.group
-    return fold(f"{group.judge} {group.agent} {group.cause} {row.stage.name} {row.stage.step}")
 
 
 class GroupsScreen(Frame):
@@ -113,9 +104,7 @@ class GroupsScreen(Frame):
         self._labels = dict(_BUTTONS)
         self.buttons = ActionButtons(self._labels, width=25)
         self.board = StageBoard(context)
-        # The waiting cases of the group in view, each as first seen and with the moment it came.
-        self._seen: dict[str, tuple[Case, float]] = {}
-        self._seen_in: str | None = None
+        self._seen = SeenCases()
         self._trackers: dict[str, ProofTracker] = {}
 
     def compose_panes(self) -> ComposeResult:
@@ -159,7 +148,7 @@ class GroupsScreen(Frame):
 
     def reload(self) -> None:
         self.board.read()
-        self._list(stay_on=self._seen_in)
+        self._list(stay_on=self._seen.group_id)
 
     def show_tab(self, index: int) -> None:
         self.tab, self.rows.cursor = index, 0
@@ -199,37 +188,8 @@ class GroupsScreen(Frame):
         self._list(stay_on=self.group.id)
 
     def _list(self, stay_on: str | None) -> None:
-        """The group under the cursor stays listed until the cursor leaves it."""
-        words = fold(self.search_text).split()
-        found = [row for row in self.board.rows if all(word in _words_of(row) for word in words)]
-        found.sort(key=self._urgency)
-        rows = [
-            row for row in found if row.stage.is_open != bool(self.tab) or stay_on in row.group.ids
-        ]
-        opened = sum(row.stage.is_open for row in found)
-        self.rows.set_tabs([f"Open {opened}", f"Closed {len(found) - opened}"], self.tab)
-        lead = (
-            "No group is closed yet." if self.tab else "No case is waiting, and no fix has begun."
-        )
-        empty = [
-            line(("Nothing matches." if words else lead, "strong")),
-            line(("Cases gather here by the judge that broke them.", "muted")),
-        ]
-        has_many_agents = len({row.group.agent for row in found}) > 1
-        self.rows.show_rows(
-            rows,
-            group_columns(is_open=not self.tab, with_agent=has_many_agents),
-            lambda row: row.group.id,
-            select=next((row.group.id for row in rows if stay_on in row.group.ids), _NO_ROW),
-            empty=empty,
-            view=str(self.tab),
-        )
-        self.rows.styles.height = len(rows) + _FRAME_AND_HEADER
+        list_groups(self.rows, self.board.rows, self.tab, self.search_text, stay_on)
         self._preview()
-
-    def _urgency(self, row: ListedGroup) -> tuple[bool, int, float]:
-        is_back = not self.tab and row.stage.name == StageName.CAME_BACK
-        return not is_back, -row.group.size * (not self.tab), -row.group.since
 
     def _preview(self) -> None:
         group = self.group_or_none
@@ -239,22 +199,14 @@ class GroupsScreen(Frame):
             else []
         )
         cases = [self.context.inbox.laid_over(case) for case in stored]
-        is_same = group is not None and self._seen_in in group.ids
-        came_at = time.monotonic() if is_same else -READING_TIME_S
-        before = self._seen if is_same else {}
-        self._seen = {
-            case.id: before.get(case.id, (case, came_at))
-            for case in cases
-            if case.status == PENDING
-        }
-        self._seen_in = group.id if group else None
-        if group and not is_same:
+        if group and not self._seen.is_of(group):
             self._tracker_of(group).check()
+        self._seen.show(group, cases)
         self.page.set_title(f"{group.judge} · {group.agent}" if group else "")
         width = max(self.page.inner_width - 2, 50)
         row, proof = self.rows.selected, self._tracker_of(group).state if group else None
         lines = group_page(row.group, row.stage, cases, width, proof) if row else []
-        self.page.show(lines, self._seen_in)
+        self.page.show(lines, self._seen.group_id)
         self.paint_bars()
 
     def on_resize(self) -> None:
@@ -277,42 +229,31 @@ class GroupsScreen(Frame):
             return "There is no group here."
         if action == "next_step" and (row := self.rows.selected) and row.stage.step == Step.NONE:
             return row.stage.next_step
-        if action in _DECISIONS and not self._seen:
+        if action in _DECISIONS and not self._seen.waiting:
             return "No case of this group is waiting."
         if action == "apply":
             return fix_actions.why_not_apply(self.context, group)
         return why_not_prove(self.session) if action == "prove" else None
 
-    def _read_cases(self) -> list[Case]:
-        """A case that joined a moment ago has not been seen, and keeps waiting."""
-        read = [
-            case
-            for case, came_at in self._seen.values()
-            if time.monotonic() - came_at >= READING_TIME_S
-        ]
-        if not read:
-            raise Problem("These cases have only just arrived. Look, then press again.")
-        return read
-
     def _decide(self, seen: Sequence[Case], verdict: Verdict, also: str = "") -> None:
-        unseen = len(self._seen) - len(seen)
+        unseen = len(self._seen.waiting) - len(seen)
         also = also or (f"{count(unseen, 'new case')} still waiting." if unseen > 0 else "")
         decide.decide(self.context, seen, verdict, also=also)
-        self._seen_in = None
+        self._seen.group_id = None
         self.context.decided()
 
     def action_approve(self) -> None:
-        self._decide(self._read_cases(), Verdict(APPROVED))
+        self._decide(self._seen.read(), Verdict(APPROVED))
 
     def action_discard(self) -> None:
-        self._decide(self._read_cases(), Verdict(DISMISSED))
+        self._decide(self._seen.read(), Verdict(DISMISSED))
 
     def action_judge_was_wrong(self) -> None:
-        ask_about_group(self.context, self.group, self._read_cases(), self._decide)
+        ask_about_group(self.context, self.group, self._seen.read(), self._decide)
 
     def action_undo(self) -> None:
         undone = decide.undo(self.context)
-        self._seen_in = None
+        self._seen.group_id = None
         self._reveal(undone.group)
         self.context.decided()
 
@@ -342,7 +283,7 @@ class GroupsScreen(Frame):
             self.context.open(ShipTarget(group.agent, group.id, takes_step=True))
 
     def _ask_to_approve(self, stage: Stage) -> None:
-        cases = self._read_cases()
+        cases = self._seen.read()
         approve = Answer("enter", "Approve", lambda: self._decide(cases, Verdict(APPROVED)))
         title = f"Approve {count(len(cases), 'case')}?"
         self.app.push_screen(Dialog(title, [line(stage.detail), line(stage.next_step)], [approve]))
@@ -378,5 +319,5 @@ class GroupsScreen(Frame):
 
     def _opened(self) -> None:
         group = self.group
-        status = PENDING if self._seen else group.status
+        status = PENDING if self._seen.waiting else group.status
         self.context.open(CasesTarget(f"group:{','.join(group.ids)}", status))

@@ -14,6 +14,7 @@ from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.monitors import METRICS
 from pinecall_tui.models.moves import daily_counts, day_of
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.silence import answers_on
 from pinecall_tui.models.trends import AgentTrends
 from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.views import monitors
@@ -38,6 +39,8 @@ class Detail(NamedTuple):
 
 def detail_of(finding: Finding, env: str, width: int) -> Detail:
     match finding:
+        case kinds.AgentSilent():
+            return _silence(finding)
         case kinds.JudgeMoved():
             return _move(finding, width)
         case kinds.MonitorFired(monitor=monitor, days=days):
@@ -126,6 +129,19 @@ def _move(finding: kinds.JudgeMoved, width: int) -> Detail:
     examples = _case_lines(finding.cases[:_EXAMPLES], width, move.judge)
     title = f"{move.judge} {'fell' if move.has_fallen else 'rose'} beyond chance · {move.agent}"
     return Detail(title, head, partial(day_chart_lines, chart), examples)
+
+
+def _silence(finding: kinds.AgentSilent) -> Detail:
+    days = finding.days[-BASELINE_DAYS:]
+    words = (
+        "Check that the agent's model works. An agent that says nothing breaks no judge, so this "
+        "week's held rates are too high."
+    )
+    answers = [answers_on(day) / day["finished"] if day["finished"] else None for day in days]
+    bars = Bars(answers, _dates(days).index(finding.silent.day), "bad")
+    chart = DayChart("Answers in a call, day by day", bars, _dates(days), "{:.1f}".format)
+    title = f"Calls with no answer · {finding.agent}"
+    return Detail(title, [line(words)], partial(day_chart_lines, chart))
 
 
 def _production_cases(finding: kinds.ProductionCases, width: int) -> Detail:

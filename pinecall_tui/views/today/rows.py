@@ -41,7 +41,7 @@ _MEANINGS: dict[Span, str] = {
 LEGEND = tuple(
     line(words, gutter=[(f"{mark:>9}  ", role)]) for (mark, role), words in _MEANINGS.items()
 )
-_FROM_CALLS = (kinds.JudgeMoved, kinds.ToolFails)
+_FROM_CALLS = (kinds.AgentSilent, kinds.JudgeMoved, kinds.ToolFails)
 # To follow "3 groups".
 _STEPS = {
     Step.APPLY: "with a fix to apply",
@@ -73,6 +73,12 @@ def summary_of(finding: Finding, today: Today) -> list[Span]:
 
 def words_of(finding: Finding, env: str) -> tuple[str, str]:
     match finding:
+        case kinds.AgentSilent(silent=silent):
+            answers = f"{count(silent.answers, 'answer')} in {count(silent.calls, 'call')}"
+            lead = (
+                "The agent was not answering" if finding.is_over else "The agent is not answering"
+            )
+            return lead, f": {answers} on {short_day(silent.day)}"
         case kinds.JudgeMoved(move=move):
             rates = f"{whole_percent(move.before.share):>3}% → {whole_percent(move.now.share)}%"
             went_live = f", with {version_names(move)}" if move.versions else ""
@@ -177,7 +183,7 @@ def headline_of(today: Today) -> Headline:
             words += " this week" if is_this_week else f" {since_words(move)}"
         elif isinstance(finding, kinds.InboxFilling):
             words = f"inbox {finding.waiting}/{finding.cap}"
-        elif isinstance(finding, kinds.CanaryOut | kinds.Nightly):
+        elif isinstance(finding, kinds.AgentSilent | kinds.CanaryOut | kinds.Nightly):
             words = words[0].lower() + words[1:].replace(":", "")
         if today.env != PRODUCTION and isinstance(finding, _FROM_CALLS):
             words += " in the sandbox"
@@ -210,6 +216,8 @@ def _finding_json(finding: Finding, env: str) -> Json:
 
 def _facts(finding: Finding) -> Json:
     match finding:
+        case kinds.AgentSilent(silent=silent):
+            return silent._asdict() | {"over": finding.is_over}
         case kinds.JudgeMoved(move=move):
             versions = [
                 {"version": v.number, "author": v.author, "note": v.note, "set_at": v.set_at}

@@ -220,6 +220,11 @@ async def test_at_the_cap_dropped_calls_are_listed_and_kept(org):
         await user.sees("Waiting 50/50", "at the cap of 50", "Not kept 1")
         await user.click("Not kept")
         await user.sees("I am a real person", "K keeps it")
+        for typed, found in (("zebra", "Not kept 0"), ("since:1h agent:front", "Not kept 1")):
+            await user.press("slash")
+            await user.type(typed)
+            await user.sees(found)
+            await user.press("escape")
         await user.press("K")
         await user.sees("Nightly 1", "Not kept 0")
     [kept] = org.cases("approved")
