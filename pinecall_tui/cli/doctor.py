@@ -19,6 +19,7 @@ _EXIT_CODES = {doctor.BROKEN: 1, doctor.BLOCKED: 2}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(works_offline=True)
     parser.epilog = "Exit 1: a check found a problem. Exit 2: no key, no network, or a bad file."
 
 

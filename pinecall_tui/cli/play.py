@@ -28,6 +28,7 @@ _TICK_S = 0.05
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(works_offline=True)
     parser.add_argument("call", metavar="CALL", help="a call's id, from either environment")
     parser.add_argument(
         "--from",
@@ -56,7 +57,7 @@ def _seconds(typed: str) -> float:
 
 def run(args: argparse.Namespace) -> int:
 
-    with open_session(args, works_offline=True) as session:
+    with open_session(args, works_offline=args.works_offline) as session:
         output.progress("Fetching the recording")
         call = find_log(session, args.call, offline=args.offline)
         recording = open_recording(session, call, offline=args.offline)

@@ -23,11 +23,11 @@ _GRID_WIDTH = 80
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    """It has only the shared flags."""
+    parser.set_defaults(works_offline=True)
 
 
 def run(args: argparse.Namespace) -> int:
-    with open_session(args, works_offline=True) as session:
+    with open_session(args, works_offline=args.works_offline) as session:
         if not args.offline:
             session.identify()
         if args.prod and (barred := session.identity.barred_from(PRODUCTION)):

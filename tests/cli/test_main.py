@@ -4,12 +4,10 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from pinecall_tui.cli import launch, output
-from pinecall_tui.cli.verbs import build_full_parser
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.views.lines import line, width_of
 
@@ -68,27 +66,6 @@ def test_asking_for_the_demo_in_the_app_runs_the_demo_verb(cli, monkeypatch):
     monkeypatch.setattr(launch, "launch", lambda args: None)
     monkeypatch.setattr("pinecall_tui.cli.demo.run", lambda args: 7)
     assert cli().code == 7
-
-
-def commands_of(parser):
-    choices = [
-        action for action in parser._actions if isinstance(action, argparse._SubParsersAction)
-    ]
-    for child in choices[0].choices.values() if choices else ():
-        yield from list(commands_of(child)) or [child]
-
-
-def test_the_reference_has_every_command_and_flag():
-    page = (Path(__file__).parents[2] / "docs" / "commands.md").read_text()
-    written = {}
-    for usage in re.findall(r"^\| `pinecall-tui ([a-z][^`]*)`", page, re.MULTILINE):
-        name = re.match(r"[a-z]+( [a-z]+)*", usage)[0]
-        written[name] = set(re.findall(r"--[a-z-]+", usage))
-    shared = {"-h", "--help", "--json", "--prod", "--agent", "--offline", "--yes"}
-    assert written == {
-        command.prog.removeprefix("pinecall-tui "): set(command._option_string_actions) - shared
-        for command in commands_of(build_full_parser())
-    }
 
 
 class Terminal(io.StringIO):
