@@ -52,9 +52,9 @@ def measure_round(inbox):
         # A move repaints the list only in part, so another tab and back shows its title.
         see(app, "]", "[Past]")
         see(app, "[", "[Live ")
-        if "[Live 3/3]" not in app.text():
+        if "[Live: 3 running]" not in app.text():
             raise RuntimeError("A simulation ended before the presses did. Raise CALLER_S.")
-        app.wait_for("Live 0/3", 120)
+        app.wait_for("Live: 3 ended", 120)
         app.drain(1.5, 10)
         return playing, time_moves(app)
 

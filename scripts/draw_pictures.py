@@ -61,8 +61,8 @@ async def draw_simulations(user):
     await user.press("4", "r")
     await user.sees("price-checker")
     user.burst(*" j ", "enter")
-    await user.sees("Live 2/2")
-    await user.sees("Live 0/2", "✗", seconds=PLAYS_S)
+    await user.sees("Live: 2 running")
+    await user.sees("Live: 2 ended", "✗", seconds=PLAYS_S)
     save(user, "simulations")
 
 

@@ -10,8 +10,8 @@ from pinecall_tui.store.scope import save_scope, saved_scope
 class Scope:
     """The app has two environments, so that looking at production never moves work there.
 
-    Goldens, simulations, proofs, memory and settings act in `session.env`, which only `--prod` or
-    the user changes. Calls, Judges and Monitors show `watched_env`.
+    Goldens, simulations, proofs and settings act in `session.env`, which only `--prod` or the
+    user changes. Calls, Judges, Monitors and Memory show `watched_env`.
     """
 
     def __init__(self, session: Session) -> None:

@@ -1,12 +1,14 @@
 """Reading an agent's cached settings. `store.fetched_at(SETTINGS, agent)` is their age."""
 
 from pinecall_tui.core.text import Json
+from pinecall_tui.models.pipeline import Models
 from pinecall_tui.models.settings import Canary, Settings, Version
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 
 SETTINGS = "settings"
 HISTORY = "settings history"
+MODELS = "models"
 _CANARIES = "canaries"
 
 
@@ -27,6 +29,11 @@ def cached_settings(store: Store, agent: str) -> Settings | None:
     wire = cached.copy()
     canaries = wire.pop(_CANARIES, {}).items()
     return Settings.from_wire(wire, {name: row and Canary.from_json(row) for name, row in canaries})
+
+
+def cached_models(store: Store, agent: str, env: str) -> Models:
+    """Empty when they were never read."""
+    return Models(**(document(store, MODELS, agent) or {}).get(env, {}))
 
 
 def cached_history(store: Store, agent: str, corner: str) -> list[Version]:

@@ -2,6 +2,7 @@
 
 import threading
 
+from pinecall_tui.gateway.pipeline import read_models
 from pinecall_tui.gateway.settings import read_corners, read_history
 from pinecall_tui.models.settings import CORNERS, Settings, environment_of
 from pinecall_tui.store import settings as stored
@@ -19,6 +20,17 @@ def pull_settings(context: SyncContext, agent: str) -> bool:
         changes = [_pull_history(context, agent, corner, settings) for corner in CORNERS]
         document = stored.settings_document(settings)
         return save_document(context.store, stored.SETTINGS, agent, document) or any(changes)
+
+
+def pull_models(context: SyncContext, agent: str) -> bool:
+    """In each environment, since production may run other code than the sandbox."""
+    if context.identity.lacks("pipeline"):
+        return False
+    models = {
+        env: vars(read_models(context.gateway.in_env(env), agent))
+        for env in context.identity.environments
+    }
+    return save_document(context.store, stored.MODELS, agent, models)
 
 
 def _pull_history(context: SyncContext, agent: str, corner: str, settings: Settings) -> bool:

@@ -39,7 +39,8 @@ def knob_text(knob: str, config: Json) -> str:
 def _summary(knob: str, config: Json) -> str:
     value = config[knob]
     if knob == "memory":
-        return " · ".join(f"{name} {len(value.get(name, ()))}" for name in ("remember", "forget"))
+        kept, never = (", ".join(value.get(name) or ()) for name in ("remember", "forget"))
+        return (kept or "nothing") + f" · never {never}" * bool(never)
     if knob == "bases":
         return ", ".join(str(base.get("base")) for base in value) or "none"
     return " · ".join(filter(str.strip, knob_text(knob, config).splitlines()))
@@ -202,9 +203,6 @@ def knob_page(settings: Settings, corner: str, knob: str) -> list[Line]:
         changed = text_diff_lines(knob_text(knob, config), knob_text(knob, trial))
         blocks.insert(0, [line((heading, "warn")), *changed])
     if knob not in config:
-        return paragraphs([line(("Not set: the default applies.", "muted"))], *blocks)
-    is_inherited = corner == YOURS and knob not in settings.current(YOURS).config
+        return paragraphs(*blocks)
     rows = knob_text(knob, config).splitlines()
-    lead = "Follows the team's" if is_inherited else "In effect"
-    whole = [line((lead, "accent"))] if is_inherited or blocks else []
-    return paragraphs(*blocks, [*whole, *map(line, rows)])
+    return paragraphs(*blocks, [line(("In effect", "accent")), *map(line, rows)])

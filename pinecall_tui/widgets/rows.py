@@ -59,10 +59,6 @@ class RowList(Pane):
         """For a row that has changed as the cursor came to it, and so is about to be painted."""
         self._drawn.pop(index, None)
 
-    def is_painted_by(self, painter: RowPainter) -> bool:
-        """For a list that several tabs take turns in."""
-        return self._painter == painter
-
     @property
     def cursor(self) -> int:
         return self._cursor

@@ -121,7 +121,7 @@ def test_a_write_is_refused_when_the_project_has_two_agents(cli, proxy):
 
 async def test_the_screens_open_on_the_new_agent_and_a_simulation_starts_it(org):
     async with open_app(org, project=Path.cwd()) as user:
-        titles = {"6": "Judges of sofia", "8": "Contacts", "9": "settings cannot", "4": "[Live]"}
+        titles = {"6": "Judges of sofia", "8": "Contacts", "9": "settings cannot", "4": "Personas"}
         for key, title in titles.items():
             user.burst(key)
             await user.sees(title, NEVER_CONNECTED)

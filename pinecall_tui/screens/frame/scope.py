@@ -7,7 +7,7 @@ from pinecall_tui.views.lines import Span, fit, line
 from pinecall_tui.widgets.dialogs import Picker
 
 Scope = tuple[str | None, str]
-_WATCHING = "Sets the environment that Calls, Judges and Monitors show."
+_WATCHING = "Sets the environment that Calls, Judges, Monitors and Memory show."
 _WORKING = "Sets the environment of Goldens, Simulations, Memory and Settings."
 
 

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from pinecall_tui.actions.agents.first_run import explain_refusal
 from pinecall_tui.actions.memory import facts as memory
+from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.memory import ContactPage, Fact
 from pinecall_tui.screens.frame.context import AppContext, catching, in_thread
@@ -15,7 +16,10 @@ T = TypeVar("T")
 class MemoryReader:
     """One search in one scope. Another gets a new reader, so a late reply lands out of sight."""
 
-    def __init__(self, context: AppContext, words: str, changed: Callable[[], object]) -> None:
+    def __init__(
+        self, context: AppContext, session: Session, words: str, changed: Callable[[], object]
+    ) -> None:
+        self.session = session
         self._context, self.words, self._changed = context, words, changed
         self.texts: dict[str, list[str]] = {}
         self.histories: dict[str, list[Fact]] = {}
@@ -32,9 +36,8 @@ class MemoryReader:
             self.is_listed, self.next = True, page.next
 
         if self.next or not self.is_listed:
-            session = self._context.session
             self._request(
-                None, lambda: memory.browse_contacts(session, self.words, self.next), keep
+                None, lambda: memory.browse_contacts(self.session, self.words, self.next), keep
             )
 
     def read_contact(self, contact: str) -> None:
@@ -42,7 +45,7 @@ class MemoryReader:
             self.histories[contact] = facts
 
         def read() -> list[Fact]:
-            return list(map(Fact.from_wire, memory.read_history(self._context.session, contact)))
+            return list(map(Fact.from_wire, memory.read_history(self.session, contact)))
 
         if contact not in self.histories:
             self._request(contact, read, keep)
@@ -68,7 +71,7 @@ class MemoryReader:
 
         def failed(problem: Problem) -> None:
             self._pending.discard(subject)
-            self.problems[subject] = explain_refusal(self._context.session, problem)
+            self.problems[subject] = explain_refusal(self.session, problem)
             self._changed()
 
         self._pending.add(subject)

@@ -4,31 +4,39 @@ from pinecall_tui.actions.settings import edit
 from pinecall_tui.actions.settings.write import Moved, check
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.knobs import FIELDS, Field, knobs_of, name_of, texts_of
-from pinecall_tui.models.settings import PRODUCTION, Change, Corner
+from pinecall_tui.models.settings import PRODUCTION, Change, Corner, environment_of
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.settings import confirm_write
+from pinecall_tui.store.settings import cached_models
 from pinecall_tui.views.lines import Line, line, paragraphs
 from pinecall_tui.views.settings import config_diff_lines
 from pinecall_tui.widgets.form import Blank, Form, list_items, list_text
 
-_NOTE = "note"
+_NOTE, _OTHER = "note", "other"
 
 
 def fields_of(knob: str) -> list[Field]:
     return [field for field in FIELDS if field.knob == knob]
 
 
-def _blank_of(field: Field, corner: Corner) -> Blank:
+def _blank_of(field: Field, corner: Corner, offered: list[str]) -> Blank:
     texts = texts_of(field, corner.in_effect)
     purpose = f"{field.purpose[0].upper()}{field.purpose[1:]}."
     if field.repeats:
         words = f"{purpose} One on each line."
         return Blank(field.flag, field.flag, list_text(texts), field.takes, words, is_long=True)
-    options = {"": "not set"} | {choice: choice for choice in field.choices}
+    choices = field.choices or offered
+    options = {"": "not set"} | {choice: choice for choice in choices}
     return Blank(
-        *(field.flag, field.flag, "".join(texts), field.takes, purpose),
+        *(
+            field.flag,
+            field.flag,
+            "".join(texts),
+            field.takes,
+            "Those that the gateway offers." if offered else purpose,
+        ),
         is_long=field.takes == "TEXT",
-        options=options if field.choices else None,
+        options=options if choices else None,
     )
 
 
@@ -52,7 +60,14 @@ class KnobEdit:
         self.context, self.corner, self.knob = context, corner, knob
 
     def ask(self, lead: list[Line]) -> None:
-        blanks = [_blank_of(field, self.corner) for field in fields_of(self.knob)]
+        models = cached_models(
+            self.context.store, self.corner.agent, environment_of(self.corner.name)
+        )
+        offered = models.offered.get("llm" if self.knob == "judge" else self.knob, [])
+        blanks = [_blank_of(field, self.corner, offered) for field in fields_of(self.knob)]
+        if offered:
+            words = "For one that is not offered above. It takes the place of that choice."
+            blanks.append(Blank(_OTHER, "or another", hint="vendor, or vendor/model", help=words))
         blanks.append(Blank(_NOTE, "note", hint="why, for the history"))
         title = f"{name_of(self.knob)} of {self.corner.agent}, in {self.corner.title}"
         self._form = Form(
@@ -70,6 +85,8 @@ class KnobEdit:
         # The field contains every option, so one that was deleted from it must go.
         kept = {} if self.knob.endswith("_options") else self.corner.in_effect
         typed = {field.flag: _texts(field, values[field.flag], self.corner) for field in fields}
+        if other := values.get(_OTHER):
+            typed = {name_of(self.knob): [other]}
         change = self.corner.changed(knobs_of(typed, kept), values[_NOTE])
         check(self.context.session, change)
         return change

@@ -1,14 +1,16 @@
 """An agent's three corners side by side, with the versions of the one in view."""
 
+from functools import partial
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 
 from pinecall_tui import sync
 from pinecall_tui.actions.settings import edit, write
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.text import age, ago
+from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.knobs import KNOBS, KNOWLEDGE, name_of
+from pinecall_tui.models.knobs import KNOWLEDGE, name_of
 from pinecall_tui.models.links import Link, links_of_production_version
 from pinecall_tui.models.settings import (
     CORNERS,
@@ -18,7 +20,6 @@ from pinecall_tui.models.settings import (
     Corner,
     Settings,
     Version,
-    differing_knobs,
 )
 from pinecall_tui.models.targets import ShipTarget, VersionTarget
 from pinecall_tui.screens.agents import picker
@@ -28,31 +29,37 @@ from pinecall_tui.screens.settings import confirm_write
 from pinecall_tui.screens.settings.knob_form import KnobEdit, fields_of
 from pinecall_tui.screens.settings.knowledge import KnowledgeEdit
 from pinecall_tui.screens.settings.refusals import PullRefusals
-from pinecall_tui.store.settings import SETTINGS, cached_history, cached_settings
+from pinecall_tui.screens.settings.versions import VersionList
+from pinecall_tui.store.settings import MODELS, SETTINGS, cached_models, cached_settings
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views import canaries
 from pinecall_tui.views import settings as views
-from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs
+from pinecall_tui.views.knobs import LEGEND, Knobs, purpose_of
+from pinecall_tui.views.lines import Line, Span, line, paragraphs
+from pinecall_tui.widgets.dialogs import Picker
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.pane import Pane
-from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.widgets.table import Table
 
 _EVERY_S = 4
-_LABEL_CELLS = 19
-_OF_KNOBS = ("edit", "clear")
+_MODELS_EVERY_S = 60
+# The frame and the header.
+_TRIM_ROWS = 3
+_OF_KNOBS = ("edit", "add", "clear")
 _OF_VERSIONS = ("mark", "go_back")
 
 
 class SettingsScreen(Frame):
     DEFAULT_CSS = """
-    SettingsScreen #knobs { max-height: 28; }
+    SettingsScreen #knobs { max-height: 55%; }
     SettingsScreen #versions { width: 2fr; min-width: 34; }
     SettingsScreen #setting { width: 3fr; }
     """
     BINDINGS = [
         bind("settings.edit", "e", "Edit the knob in this corner", footer="edit"),
+        bind("settings.add", "n", "Set a knob that is not listed", footer="new"),
         bind("settings.clear", "x", "Take the knob out of this corner", footer="clear"),
         bind("settings.mark", "space", "Mark a version, to compare others with", footer="compare"),
         bind("settings.go-back", "b", "Go back to this version", footer="go back"),
@@ -68,21 +75,18 @@ class SettingsScreen(Frame):
         bind("settings.copy", "y", "Copy the knob's value"),
     ]
     SEARCH_HINT = "a knob's name"
+    LEGEND = LEGEND
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self.table = RowList(self._preview, self._open_knob, id="knobs")
-        self.history = RowList(self._preview, lambda: self.set_focus(self.page), id="versions")
+        self.table: Table[str] = Table(self._preview, self._open_knob, id="knobs")
+        self.versions = VersionList(context, self._preview, lambda: self.set_focus(self.page))
+        self.history = self.versions.rows
         self.page = Page(id="setting")
         self.agent: str | None = None
         self.settings: Settings | None = None
-        self.knobs: list[str] = []
-        self.versions: list[Version] = []
-        self._marked: tuple[str, Version] | None = None
-        # The list that the page describes, which stays the same while the page has the focus.
-        self._subject = self.table
-        # A version's number to put the cursor on, as soon as the cache has it.
-        self._awaited: int | None = None
+        self._knobs: Knobs | None = None
+        self._is_page_on_versions = False
         self._refusals = PullRefusals(self.session)
         self.tab = CORNERS.index(edit.corner_meant(self.session))
 
@@ -105,21 +109,23 @@ class SettingsScreen(Frame):
 
     @property
     def knob(self) -> str | None:
-        return self.table.at_cursor(self.knobs)
+        return self.table.selected
 
     @property
     def version(self) -> Version | None:
-        return self.history.at_cursor(self.versions)
+        return self.history.selected
 
     def on_screen_resume(self) -> None:
         self._follow()
 
     def on_screen_suspend(self) -> None:
         self.context.with_sync(lambda live: live.drop(SETTINGS))
+        self.context.with_sync(lambda live: live.drop(MODELS))
 
     def _follow(self) -> None:
         if self.agent and not edit.why_not_read(self.session):
             self.context.keep_fresh(SETTINGS, self._pull, _EVERY_S)
+            self.context.keep_fresh(MODELS, self._pull_models, _MODELS_EVERY_S)
 
     def _pull(self, sync_context: SyncContext) -> bool:
         """Called on sync's thread."""
@@ -127,11 +133,18 @@ class SettingsScreen(Frame):
             return False
         return self._refusals.pull(agent, lambda: sync.settings.pull_settings(sync_context, agent))
 
+    def _pull_models(self, sync_context: SyncContext) -> bool:
+        """A refusal leaves the models unnamed. The settings' own refusal says why."""
+        if (agent := self.agent) is None:
+            return False
+        step = partial(sync.settings.pull_models, sync_context, agent)
+        return PullRefusals(self.session).pull(agent, step)
+
     def scope_changed(self) -> None:
         self.tab = CORNERS.index(edit.corner_meant(self.session))
 
     def show_tab(self, index: int) -> None:
-        self.versions, self.history.cursor, self._awaited = [], 0, None
+        self.versions.awaited = None
         super().show_tab(index)
 
     def links(self) -> list[Link]:
@@ -141,7 +154,7 @@ class SettingsScreen(Frame):
 
     def show_target(self, target: VersionTarget) -> None:
         self.show_tab(CORNERS.index(target.corner))
-        self._awaited = target.number
+        self.versions.awaited = target.number
         self.set_focus(self.history)
 
     def on_pane_tab_chosen(self, chosen: Pane.TabChosen) -> None:
@@ -152,14 +165,17 @@ class SettingsScreen(Frame):
 
     def reload(self) -> None:
         if (agent := picker.chosen_agent(self.context)) != self.agent:
-            self.agent, self._marked, self.versions, self.history.cursor = agent, None, [], 0
+            self.agent, self.versions.marked = agent, None
             self._follow()
+        before = self.settings
         is_readable = not edit.why_not_read(self.session)
         self.settings = (
             cached_settings(self.context.store, agent) if agent and is_readable else None
         )
+        if before and self.settings and before.fixed != self.settings.fixed:
+            self.context.with_sync(lambda live: live.nudge(MODELS))
         self._list_knobs()
-        self._list_versions()
+        self.versions.show(CORNERS[self.tab], self.corner if self.settings else None)
         self._preview()
 
     def _why_empty(self) -> list[Line]:
@@ -178,102 +194,47 @@ class SettingsScreen(Frame):
         ]
 
     def _list_knobs(self) -> None:
-        selected, read = self.knob, self.settings
-        every = dict.fromkeys([*views.knobs_in_use(read), *KNOBS] if read else ())
-        self.knobs = [knob for knob in every if self.search_text.strip().lower() in name_of(knob)]
-        cursor = self.knobs.index(selected) if selected and selected in self.knobs else 0
-        self.table.show(len(self.knobs), self._knob_row, cursor=cursor, empty=self._why_empty())
-        width = self._column_cells(self.table.inner_width - 2)
-        labels = [views.corner_heading(read, name) for name in CORNERS] if read else []
-        heads = [f"[{label}]" if at == self.tab else label for at, label in enumerate(labels)]
-        title = fit(self.agent or "", _LABEL_CELLS) + "".join(f" {fit(h, width)}" for h in heads)
-        self.table.set_title(title.rstrip())
-        caption: list[Span] = (
-            [(self._age_note(), "warn"), (views.legend(read), "muted")] if read else []
-        )
-        self.table.set_caption(*caption)
-
-    @staticmethod
-    def _column_cells(width: int) -> int:
-        return max((width - _LABEL_CELLS) // len(CORNERS) - 1, 4)
-
-    def _knob_row(self, index: int, width: int) -> list[Span]:
-        knob, read = self.knobs[index], self.corner.settings
-        label, role = views.knob_label(read, knob)
-        spans: list[Span] = [(fit(label, _LABEL_CELLS), role)]
-        for at, name in enumerate(CORNERS):
-            text, role = views.knob_cell(read, name, knob)
-            is_chosen = at == self.tab and role == "plain"
-            spans.append((f" {fit(text, self._column_cells(width))}", "key" if is_chosen else role))
-        return spans
-
-    def _list_versions(self) -> None:
-        selected, name = self.version, CORNERS[self.tab]
-        self.versions = (
-            cached_history(self.context.store, self.corner.agent, name) if self.settings else []
-        )
-        for version in self.versions:
-            if version.number == self._awaited:
-                selected, self._awaited = version, None
-        cursor = self.versions.index(selected) if selected and selected in self.versions else 0
-        empty = [line(("No version yet. Editing a knob makes the first.", "muted"))]
-        self.history.set_tabs(CORNERS, self.tab)
-        self.history.show(
-            len(self.versions), self._version_row, cursor=cursor, empty=empty * bool(self.settings)
-        )
-        is_barred = name == PRODUCTION and self.session.identity.barred_from(PRODUCTION)
-        caption = "no access to older versions" if is_barred else "versions"
-        self.history.set_caption((caption, "muted"))
-
-    def _older(self, index: int) -> Version:
-        return self.versions[index + 1] if index + 1 < len(self.versions) else Version()
-
-    def _version_row(self, index: int, _width: int) -> list[Span]:
-        version = self.versions[index]
-        changed = ", ".join(
-            map(name_of, differing_knobs(self._older(index).config, version.config))
-        )
-        share = canaries.share_label(self.corner.canary, version)
-        mark = "● " if self._marked == (CORNERS[self.tab], version) else ""
-        return [
-            (f"{mark}v{version.number:<2} ", "accent"),
-            (f"{age(version.set_at):>3} ", "muted"),
-            (share and f"{share} ", "warn"),
-            (version.note, "plain") if version.note else (changed, "muted"),
+        table, typed = self.table, self.search_text.strip().lower()
+        table.set_title(self.agent or "")
+        if self.settings is None:
+            self._knobs, table.styles.height = None, None
+            table.show_rows([], [], str, empty=self._why_empty())
+            table.set_caption()
+            return
+        store, agent = self.context.store, self.corner.agent
+        models = {env: cached_models(store, agent, env) for env in (SANDBOX, PRODUCTION)}
+        self._knobs = knobs = Knobs(self.settings, models)
+        found = [
+            knob for knob in knobs.listed + knobs.unset * bool(typed) if typed in name_of(knob)
         ]
+        table.styles.height = len(knobs.listed) + _TRIM_ROWS
+        columns = knobs.columns(CORNERS[self.tab], self.app.size.width - 4)
+        table.show_rows(found, columns, str, empty=self._why_empty())
+        table.set_caption((self._age_note(), "warn"), (views.legend(self.settings), "muted"))
 
     def on_descendant_focus(self) -> None:
         self._preview()
 
     @property
     def _is_on_versions(self) -> bool:
+        """The page keeps its subject while it has the focus."""
         if self.focused is not self.page:
-            self._subject = self.history if self.focused is self.history else self.table
-        return self._subject is self.history
+            self._is_page_on_versions = self.focused is self.history
+        return self._is_page_on_versions
 
     def _preview(self) -> None:
         title, lines, name = "", list[Line](), CORNERS[self.tab]
         if self._is_on_versions and self.version:
-            title, lines = self._comparison(self.version)
-        elif self.settings and self.knob:
+            title, lines = self.versions.comparison(self.corner, self.version)
+        elif self._knobs and self.knob:
             title = f"{name_of(self.knob)} · {name}"
-            lines = views.knob_page(self.settings, name, self.knob)
+            lines = paragraphs(
+                views.knob_page(self._knobs.settings, name, self.knob),
+                self._knobs.about_lines(name, self.knob),
+            )
         self.page.set_title(title)
         self.page.show(lines, title)
         self.paint_bars()
-
-    def _comparison(self, version: Version) -> tuple[str, list[Line]]:
-        new = (CORNERS[self.tab], version)
-        older = (CORNERS[self.tab], self._older(self.history.cursor))
-        old = self._marked if self._marked and self._marked != new else older
-        before, after = (
-            self.corner.settings.effect_of(at, shown.config) for at, shown in (old, new)
-        )
-        title = views.corner_label(*new)
-        return f"{views.corner_label(*old)} → {title}" if old[1].number else title, paragraphs(
-            [line((views.version_words(version, self.session.name_of), "muted"))],
-            views.config_diff_lines(before, after) or [line("The same is in effect in both.")],
-        )
 
     def _age_note(self) -> str:
         """Empty while the settings are being kept fresh."""
@@ -307,11 +268,11 @@ class SettingsScreen(Frame):
             return None
         target = {"push": TEAM, "release": PRODUCTION}.get(action, CORNERS[self.tab])
         return edit.why_not_write(self.session, target) or (
-            self._why_not_knob(action) if action in _OF_KNOBS else None
+            self._why_not_knob(action, self.knob) if action in ("edit", "clear") else None
         )
 
-    def _why_not_knob(self, action: str) -> str | None:
-        if (knob := self.knob) is None:
+    def _why_not_knob(self, action: str, knob: str | None) -> str | None:
+        if knob is None:
             return "There is no knob here."
         if self.corner.settings.fixes(knob):
             return f"The agent's code sets {name_of(knob)}. Change it there."
@@ -328,12 +289,28 @@ class SettingsScreen(Frame):
         self.action_edit()
 
     def action_edit(self) -> None:
+        if self.knob:
+            self._edit(self.knob)
+
+    def action_add(self) -> None:
+        unset = self._knobs.unset if self._knobs else []
+        options: list[tuple[str, list[Span]]] = [
+            (knob, [(f"{name_of(knob):<18}", "plain"), (purpose_of(knob), "muted")])
+            for knob in unset
+            if not self._why_not_knob("edit", knob)
+        ]
+        if not options:
+            raise Problem("Every knob is listed already.")
+        title = f"Set which knob, in {self.corner.title}?"
+        self.app.push_screen(Picker(title, options, self._edit))
+
+    def _edit(self, knob: str) -> None:
         if reason := write.why_not_change(self.session, self.corner):
             raise Problem(reason)
-        if self.knob == KNOWLEDGE:
+        if knob == KNOWLEDGE:
             KnowledgeEdit(self.context, self.corner).begin()
-        elif self.knob:
-            KnobEdit(self.context, self.corner, self.knob).ask([])
+        else:
+            KnobEdit(self.context, self.corner, knob).ask([])
 
     def action_clear(self) -> None:
         if self.knob:
@@ -348,8 +325,8 @@ class SettingsScreen(Frame):
     def action_mark(self) -> None:
         if self.version:
             here = (CORNERS[self.tab], self.version)
-            self._marked = None if self._marked == here else here
-            if self._marked:
+            self.versions.marked = None if self.versions.marked == here else here
+            if self.versions.marked:
                 self.context.say("Marked. Move to a version of any corner to compare it with this.")
             self.reload()
 

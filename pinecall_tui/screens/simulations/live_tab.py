@@ -1,6 +1,7 @@
 """The Live tab: the simulations started since launch, and as many transcripts as fit."""
 
 from collections.abc import Callable
+from typing import Any
 
 from textual.geometry import Region
 
@@ -15,13 +16,14 @@ from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.simulations.live_simulations import LiveSimulations, state_span
 from pinecall_tui.views.calls.result import result_line
 from pinecall_tui.views.calls.transcript import detailed_lines, overruling_lines
-from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, warning_line
+from pinecall_tui.views.columns import Column
+from pinecall_tui.views.lines import Line, Span, line, paragraphs, warning_line
 from pinecall_tui.views.simulations.rows import case_link, expectation_lines
 from pinecall_tui.widgets.bar import Bar, Item
-from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.widgets.table import Table
 
 _MAX_PANES, _PANE_CELLS = 4, 48
-_STATE_CELLS, _NAME_CELLS, _METER_CELLS = 20, 22, 78
+_STATE_CELLS, _METER_CELLS = 18, 78
 
 
 class _CallPane(TranscriptPane):
@@ -37,12 +39,12 @@ class LiveTab:
         self,
         context: AppContext,
         started: LiveSimulations,
-        rows: RowList,
+        rows: Table[Any],
         key_of: Callable[[str], str],
         mark_of: Callable[[str | None], Span],
     ) -> None:
         self._context, self._started, self._rows, self._key_of = context, started, rows, key_of
-        self._runner, self._mark_of = started.runner, mark_of
+        self._runner, self._columns = started.runner, _live_columns(mark_of)
         self.panes: list[TranscriptPane] = [_CallPane(context) for _ in range(_MAX_PANES)]
         self.meters = Bar(id="meters")
         # The first simulation in view, and what each pane was last given.
@@ -69,9 +71,16 @@ class LiveTab:
 
     def show(self) -> None:
         """Cheap enough for every frame: only what changed is painted."""
-        simulations, selected = self._runner.simulations, self._started.selected
-        at = simulations.index(selected) if selected else 0
-        self._rows.show(len(simulations), self._row, cursor=at, empty=self._how_to_start())
+        selected = self._started.selected
+        self._rows.show_rows(
+            self._runner.simulations,
+            self._columns,
+            lambda simulation: simulation,
+            select=selected,
+            empty=self._how_to_start(),
+            view="live",
+        )
+        simulations, at = self._rows.rows, self._rows.cursor
         room = min(max(self._context.app.size.width // _PANE_CELLS, 1), _MAX_PANES)
         self._first = max(min(self._first, at, len(simulations) - room), at - room + 1, 0)
         in_view = simulations[self._first : self._first + room]
@@ -91,27 +100,6 @@ class LiveTab:
             line(
                 (self._key_of("simulations.start"), "key"),
                 (" starts a written or spoken call from a persona.", "muted"),
-            ),
-        ]
-
-    def _row(self, index: int, width: int) -> list[Span]:
-        simulation = self._runner.simulations[index]
-        words, role = state_span(simulation)
-        where = "PRODUCTION " * (simulation.env == PRODUCTION)
-        mark = self._mark_of(simulation.call_id)
-        width -= len(mark[0])
-        return [
-            mark,
-            (fit(words, _STATE_CELLS), role),
-            (fit(simulation.persona, _NAME_CELLS), "plain"),
-            (" spoken   " if simulation.voice else " written  ", "muted"),
-            (where, "bad"),
-            (
-                fit(
-                    _summary_of(simulation),
-                    max(width - _STATE_CELLS - _NAME_CELLS - 10 - len(where), 0),
-                ),
-                "muted",
             ),
         ]
 
@@ -163,6 +151,35 @@ class LiveTab:
             sound, width = sound_of(self._context), self._context.app.size.width - 2
             spans = sound.problem_spans() or sound.meter_spans(min(width, _METER_CELLS))
         self.meters.show([Item(((" ", "plain"), *spans))])
+
+
+def _live_columns(mark_of: Callable[[str | None], Span]) -> list[Column[Simulation]]:
+    def kind(simulation: Simulation) -> Span:
+        words = "spoken" if simulation.voice else "written"
+        is_real = simulation.env == PRODUCTION
+        return (f"{words}, PRODUCTION", "bad") if is_real else (words, "muted")
+
+    return [
+        Column(
+            "State",
+            lambda simulation: [mark_of(simulation.call_id), state_span(simulation)],
+            lambda simulation: state_span(simulation)[0],
+            min_width=_STATE_CELLS,
+        ),
+        Column(
+            "Persona",
+            lambda simulation: simulation.persona,
+            lambda simulation: simulation.persona,
+            22,
+        ),
+        Column("Call", kind, kind),
+        Column(
+            "Last line, or what broke",
+            lambda simulation: (_summary_of(simulation), "muted"),
+            grows_from=10,
+            is_measured=False,
+        ),
+    ]
 
 
 def _summary_of(simulation: Simulation) -> str:

@@ -1,6 +1,7 @@
 """The Past tab: an agent's simulations as the gateway lists them, from the cache."""
 
 from collections.abc import Callable
+from typing import Any
 
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
@@ -13,9 +14,10 @@ from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store.inbox import case_of_call
 from pinecall_tui.store.personas import by_log, cached_simulations
 from pinecall_tui.views.calls.transcript import happening_lines, verdict_lines
+from pinecall_tui.views.columns import Sort
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
-from pinecall_tui.views.simulations.rows import case_link, past_caption, past_row
-from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.views.simulations.rows import case_link, past_caption, past_columns
+from pinecall_tui.widgets.table import Table
 
 _UNLISTED = "The gateway leaves out of this list those that the team's process answered."
 
@@ -24,27 +26,29 @@ class PastTab:
     def __init__(
         self,
         context: AppContext,
-        rows: RowList,
+        rows: Table[Any],
         page: TranscriptPane,
         key_of: Callable[[str], str],
         mark_of: Callable[[str], Span],
     ) -> None:
         self._context, self._rows, self._page, self._key_of = context, rows, page, key_of
-        self._mark_of = mark_of
-        self.simulations: list[PastSimulation] = []
+        self._columns = past_columns(mark_of)
         self.case: Case | None = None
 
     @property
     def simulation(self) -> PastSimulation | None:
-        return self._rows.at_cursor(self.simulations)
+        return row if isinstance(row := self._rows.selected, PastSimulation) else None
 
     def show(self, agent: str | None) -> None:
-        context, selected = self._context, self.simulation
-        self.simulations = cached_simulations(context.store, agent or "", context.session.env)
-        calls = [simulation.call for simulation in self.simulations]
-        cursor = calls.index(selected.call) if selected and selected.call in calls else None
-        empty = self._how_to_fill(agent) if agent else NO_AGENT
-        self._rows.show(len(calls), self._row, cursor=cursor, empty=empty)
+        store, env = self._context.store, self._context.session.env
+        self._rows.show_rows(
+            [by_log(store, past) for past in cached_simulations(store, agent or "", env)],
+            self._columns,
+            lambda past: past.call,
+            sort=Sort("Age"),
+            empty=self._how_to_fill(agent) if agent else NO_AGENT,
+            view="past",
+        )
         self.preview()
 
     def _how_to_fill(self, agent: str) -> list[Line]:
@@ -57,19 +61,11 @@ class PastTab:
             line((_UNLISTED * (env == SANDBOX), "muted")),
         ]
 
-    def _row(self, index: int, width: int) -> list[Span]:
-        past = self.simulations[index]
-        mark = self._mark_of(past.call)
-        return [mark, *past_row(past, self._outcome_of(past), width - len(mark[0]))]
-
-    def _outcome_of(self, past: PastSimulation) -> Outcome:
-        return by_log(self._context.store, past).outcome
-
     def preview(self) -> None:
         context, page, past = self._context, self._page, self.simulation
         self.case = case_of_call(context.store, past.call) if past else None
         page.set_title(f"{past.persona} · {past.call}" if past else "")
-        page.set_caption(*(past_caption(past, self._outcome_of(past)) if past else ()))
+        page.set_caption(*(past_caption(past, past.outcome) if past else ()))
         if past is None:
             page.show([])
             return

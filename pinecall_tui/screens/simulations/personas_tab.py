@@ -1,6 +1,7 @@
 """The Simulations screen's Personas tab: the agent's own callers, then the library's."""
 
 from collections import defaultdict
+from typing import Any
 
 from pinecall_tui.actions.simulations import personas
 from pinecall_tui.core.text import ago
@@ -10,11 +11,11 @@ from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.simulations.generate_dialog import ask_to_generate
 from pinecall_tui.screens.simulations.persona_form import PersonaDraft
 from pinecall_tui.store.personas import PERSONAS, by_log, cached_personas, cached_simulations
-from pinecall_tui.views.lines import Span, fit, line, paragraphs
+from pinecall_tui.views.lines import line, paragraphs
 from pinecall_tui.views.simulations import personas as views
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.page import Page
-from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.widgets.table import Table
 
 _UNREAD = [
     line(("The personas are not read yet. They appear once the gateway sends them.", "muted"))
@@ -25,7 +26,7 @@ PERSONA_ACTIONS = ("add", "edit", "remove", "switch", "generate")
 class PersonasTab:
     """Its host calls `show` on every reload and move, and keeps `pull_personas` fresh."""
 
-    def __init__(self, context: AppContext, rows: RowList, page: Page) -> None:
+    def __init__(self, context: AppContext, rows: Table[Any], page: Page) -> None:
         self._context, self._rows, self._page = context, rows, page
         self._agent = ""
         self._runs: dict[str, list[PastSimulation]] = defaultdict(list)
@@ -33,41 +34,34 @@ class PersonasTab:
 
     @property
     def persona(self) -> Persona | None:
-        return self._rows.at_cursor(self.personas)
+        return row if isinstance(row := self._rows.selected, Persona) else None
 
     def show(self, agent: str | None) -> None:
-        context, selected = self._context, self.persona
+        context = self._context
         self._agent = agent or ""
         self.personas = cached_personas(context.store, self._agent)
         self._runs = defaultdict(list)
         for run in cached_simulations(context.store, self._agent, context.session.env):
             self._runs[run.persona].append(by_log(context.store, run))
-        self._show_at(selected.name if selected else None)
+        self._show_at(None)
 
     def _show_at(self, name: str | None) -> None:
-        names = [persona.name for persona in self.personas]
-        cursor = names.index(name) if name in names else None
         lack = self._context.session.identity.lacks("evals")
         empty = [line((lack, "muted"))] if lack else _UNREAD if self._agent else NO_AGENT
-        self._rows.show(len(names), self._row, cursor=cursor, empty=empty)
+        self._rows.show_rows(
+            self.personas,
+            views.persona_columns(lambda persona: self._runs[persona.name]),
+            lambda persona: persona.name,
+            select=name,
+            empty=empty,
+            view="personas",
+        )
         self.preview()
 
     def _saved(self, name: str) -> None:
         # Another tab may have the list by now.
-        if self._rows.is_painted_by(self._row):
+        if self.persona:
             self._show_at(name)
-
-    def _row(self, index: int, width: int) -> list[Span]:
-        persona = self.personas[index]
-        runs = self._runs[persona.name]
-        mark: Span = ("◆ ", "accent")
-        if persona.is_library:
-            mark = ("● ", "muted") if persona.is_on else ("○ ", "muted")
-        note, role = views.pass_rate(runs)
-        if persona.is_library and not runs:
-            note = "library" if persona.is_on else "off"
-        name = fit(persona.name, width - 3 - len(note))
-        return [mark, (name, "plain" if persona.is_on else "muted"), (f" {note}", role)]
 
     def preview(self) -> None:
         persona, context = self.persona, self._context
@@ -100,7 +94,8 @@ class PersonasTab:
 
     @property
     def _chosen(self) -> Persona:
-        return self.personas[self._rows.cursor]
+        persona: Persona = self._rows.rows[self._rows.cursor]
+        return persona
 
     def add(self) -> None:
         blank = Persona.from_wire({"name": "", "goal": "", "style": ""})

@@ -1,6 +1,7 @@
 """Simulated callers: live ones, past ones, and the personas that they play."""
 
 from dataclasses import replace
+from typing import Any
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -30,18 +31,22 @@ from pinecall_tui.screens.compare.screen import CompareScreen
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.settings.refusals import PullRefusals
-from pinecall_tui.screens.share.key import MARKDOWN_KEY
+from pinecall_tui.screens.simulations import keys
 from pinecall_tui.screens.simulations.live_simulations import LiveSimulations, state_span
 from pinecall_tui.screens.simulations.live_tab import LiveTab
 from pinecall_tui.screens.simulations.past_tab import PastTab
 from pinecall_tui.screens.simulations.personas_tab import PERSONA_ACTIONS, PersonasTab
 from pinecall_tui.screens.simulations.start_dialog import StartDialog, StartOptions
-from pinecall_tui.store.personas import SIMULATIONS, simulations_key
+from pinecall_tui.store.personas import (
+    SIMULATIONS,
+    cached_personas,
+    cached_simulations,
+    simulations_key,
+)
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Span
-from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.widgets.table import Table
 
 LIVE, PAST, PERSONAS = range(3)
 _PULL, _POLL_S = "personas and simulations", 30
@@ -64,30 +69,19 @@ class SimulationsScreen(Frame):
     SimulationsScreen.-live > #panes > #simulations { width: 1fr; }
     SimulationsScreen.-live > #panes > .detail { display: none; }
     """
-    BINDINGS = [
-        bind("simulations.start", "r", "Start simulations: pick the personas", footer="start"),
-        bind("simulations.stop", "x", "Stop this simulation", footer="stop"),
-        bind("simulations.stop-all", "X", "Stop every simulation", footer="stop all"),
-        bind("simulations.case", "c", "Open the case that it left", footer="case"),
-        bind("simulations.mark", "space", "Mark it, to compare any two", footer="mark"),
-        bind("simulations.diff", "D", "Open the marked simulations side by side", footer="diff"),
-        MARKDOWN_KEY,
-        bind("simulations.mute", "m", "Mute, or unmute", footer="mute"),
-        bind("simulations.louder", "plus,equals_sign", "Louder", footer="louder"),
-        bind("simulations.quieter", "minus", "Quieter", footer="quieter"),
-        bind("simulations.device", "O", "Choose the output device", footer="device"),
-        bind("personas.add", "a", "Write a persona", footer="add"),
-        bind("personas.edit", "e", "Edit the persona, or a copy of the library's", footer="edit"),
-        bind("personas.remove", "d", "Delete the persona", footer="delete"),
-        bind("personas.switch", "space", "Switch a library persona on or off", footer="on/off"),
-        bind("personas.generate", "n", "Have a model write new personas", footer="generate"),
-        bind("simulations.agent", "A", "Another agent", footer="agent"),
-        bind("simulations.copy", "y", "Copy the call's id, or the persona's name"),
-    ]
+    BINDINGS = keys.BINDINGS
+    LEGEND = keys.LEGEND
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self.rows = RowList(self._moved, self._open, id="simulations", classes="list")
+        self.rows: Table[Any] = Table(
+            self._moved,
+            self._open,
+            on_sort=self.reload,
+            most_share=0.55,
+            id="simulations",
+            classes="list",
+        )
         self.page = TranscriptPane(context, classes="detail")
         self.started = LiveSimulations(context, self._paint_frame)
         self.runner = self.started.runner
@@ -99,6 +93,8 @@ class SimulationsScreen(Frame):
         self._last_options: dict[str, StartOptions] = {}
         self._states: list[Span] = []
         self._finished = 0
+        # Until there is something to show, or the user picks a tab.
+        self.tab, self._is_choosing_tab = PAST, True
         self._refusals = PullRefusals(self.session)
         context.keep_fresh(_PULL, self._pull, _POLL_S)
 
@@ -137,8 +133,7 @@ class SimulationsScreen(Frame):
         self._read_again()
 
     def show_tab(self, index: int) -> None:
-        self.tab, self.rows.cursor = index, 0
-        self.past.simulations, self.personas.personas = [], []
+        self.tab, self._is_choosing_tab = index, False
         self.page.set_caption()
         if index != LIVE and self.runner.unfinished:
             self._read_again()
@@ -154,6 +149,8 @@ class SimulationsScreen(Frame):
         if (agent, finished) != (self.agent, self._finished):
             self.agent, self._finished = agent, finished
             self._read_again()
+        if self._is_choosing_tab:
+            self._open_on_data(agent or "")
         self._arrange()
         if self.tab == LIVE:
             self.live.show()
@@ -161,11 +158,23 @@ class SimulationsScreen(Frame):
             (self.past if self.tab == PAST else self.personas).show(agent)
         self._paint_edges()
 
+    def _open_on_data(self, agent: str) -> None:
+        store = self.context.store
+        if self.runner.simulations:
+            self.tab = LIVE
+        elif cached_simulations(store, agent, self.session.env):
+            self.tab = PAST
+        elif cached_personas(store, agent):
+            self.tab = PERSONAS
+        else:
+            return
+        self._is_choosing_tab = False
+
     def _arrange(self) -> None:
         is_live, started = self.tab == LIVE, len(self.runner.simulations)
         self.set_class(is_live, "-live")
         max_rows = max(self.app.size.height // 6, 2)
-        height = min(started, max_rows) + 2 if started else "100%"
+        height = min(started, max_rows) + 3 if started else "100%"
         self.rows.styles.height = height if is_live else None
         self.live.meters.display &= is_live
 
@@ -183,8 +192,9 @@ class SimulationsScreen(Frame):
 
     def _paint_edges(self) -> None:
         unfinished, started = len(self.runner.unfinished), len(self.runner.simulations)
-        live = f"Live {unfinished}/{started}" if started else "Live"
-        self.rows.set_tabs([live, "Past", "Personas"], self.tab)
+        counts = {"running": unfinished, "ended": started - unfinished}
+        tally = ", ".join(f"{number} {state}" for state, number in counts.items() if number)
+        self.rows.set_tabs([f"Live: {tally}" if tally else "Live", "Past", "Personas"], self.tab)
         caption: list[Span] = [(self.agent or "", "muted")]
         if self.tab != LIVE and self.agent and self.context.status.state != events.LIVE:
             key = simulations_key(self.agent, self.session.env)
@@ -206,7 +216,7 @@ class SimulationsScreen(Frame):
 
     def _moved(self) -> None:
         if self.tab == LIVE:
-            self.started.select(self.runner.simulations[self.rows.cursor])
+            self.started.select(self.rows.rows[self.rows.cursor])
             self.live.show()
         else:
             (self.past if self.tab == PAST else self.personas).preview()

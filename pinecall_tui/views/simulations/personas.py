@@ -1,11 +1,12 @@
 """A persona and its past simulations, as lines."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pinecall_tui.core.text import age, as_words, compact, count
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.personas import PastSimulation, Persona, passed_of_judged
 from pinecall_tui.models.wire.personas import GeneratedReply
+from pinecall_tui.views.columns import Column
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 
 SHARED = "Personas are shared by the sandbox and production."
@@ -28,6 +29,29 @@ def pass_rate(runs: Sequence[PastSimulation]) -> Span:
     if passed < judged:
         return (words, "warn" if passed else "bad")
     return (words, "plain" if any(run.outcome == Outcome.UNREAD for run in runs) else "good")
+
+
+def persona_columns(
+    runs_of: Callable[[Persona], Sequence[PastSimulation]],
+) -> list[Column[Persona]]:
+    def share_passed(persona: Persona) -> float | None:
+        passed, judged = passed_of_judged(runs_of(persona))
+        return passed / judged if judged else None
+
+    return [
+        Column(
+            "Persona",
+            lambda persona: (persona.name, "plain" if persona.is_on else "muted"),
+            lambda persona: persona.name,
+        ),
+        Column(
+            "From",
+            lambda persona: (whose(persona), "muted" if persona.is_library else "accent"),
+            lambda persona: (persona.is_library, not persona.is_on),
+        ),
+        Column("About", lambda persona: (persona.summary, "muted"), grows_from=16, drop_order=1),
+        Column("Runs", lambda persona: pass_rate(runs_of(persona)), share_passed),
+    ]
 
 
 def cost_words(made: GeneratedReply) -> str:

@@ -1,4 +1,6 @@
-"""A past simulation as a row, and the line that leads from a simulation to its case."""
+"""The columns of past simulations, and the line that leads from a simulation to its case."""
+
+from collections.abc import Callable
 
 from pinecall_tui.core.text import age, ago, count
 from pinecall_tui.models.calls import Judgment
@@ -9,18 +11,44 @@ from pinecall_tui.models.verdict import Check
 from pinecall_tui.views.calls.result import outcome_span
 from pinecall_tui.views.calls.rows import row_span
 from pinecall_tui.views.calls.transcript import verdict_line
-from pinecall_tui.views.lines import Line, Span, fit, line
+from pinecall_tui.views.columns import Column
+from pinecall_tui.views.lines import Line, Span, line
 
 
-def past_row(past: PastSimulation, outcome: Outcome, width: int) -> list[Span]:
-    words, role = row_span(outcome)
-    name = fit(past.persona, min(width - 18, 22))
+def past_columns(mark_of: Callable[[str], Span]) -> list[Column[PastSimulation]]:
     return [
-        (fit(words, 13), role),
-        (name, "plain"),
-        (fit(past.reason, max(width - 40, 0)), "muted"),
-        (f"{age(past.when):>5}", "muted"),
+        Column(
+            "Result",
+            lambda past: [mark_of(past.call), row_span(past.outcome)],
+            lambda past: (past.outcome != Outcome.BROKEN, past.outcome),
+        ),
+        Column("Persona", lambda past: past.persona, lambda past: past.persona, 22),
+        Column("What happened", _gist_cell, grows_from=24),
+        Column(
+            "Turns",
+            lambda past: (str(past.turns), "muted"),
+            lambda past: past.turns,
+            is_number=True,
+            drop_order=1,
+        ),
+        Column(
+            "Cost",
+            lambda past: ("" if past.cost is None else f"${past.cost:.4f}", "muted"),
+            lambda past: past.cost,
+            is_number=True,
+            drop_order=2,
+        ),
+        Column(
+            "Age", lambda past: (age(past.when), "muted"), lambda past: -past.when, is_number=True
+        ),
     ]
+
+
+def _gist_cell(past: PastSimulation) -> Span:
+    """Why it broke; else how it ended, since its last line is seldom more than a goodbye."""
+    if past.reason:
+        return (past.reason, "plain")
+    return ((past.wire.get("end_reason") or "").replace("_", " "), "muted")
 
 
 def past_caption(past: PastSimulation, outcome: Outcome) -> list[Span]:

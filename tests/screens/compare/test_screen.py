@@ -34,7 +34,7 @@ async def test_two_simulations_open_side_by_side(org):
     org.simulated_case()
     org.simulated_case(lines.CONSENT, "hasty")
     async with open_app(org, size=(80, 24), agent="front-desk") as user:
-        await user.press("4", "]")
+        await user.press("4")
         await user.sees("hasty", "price-checker")
         await user.press("space", "j", "space")
         await user.sees("2 simulations are marked")

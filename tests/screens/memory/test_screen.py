@@ -18,7 +18,7 @@ async def test_browse_search_end_and_forget(org, proxy, monkeypatch):
         until(lambda contact=contact: history(org, contact))
     monkeypatch.setattr("pinecall_tui.gateway.memory.PAGE_SIZE", 3)
     monkeypatch.setattr("pinecall_tui.screens.memory.screen.REST_S", 0.1)
-    opening = {"env": "production", "agent": "front-desk"}
+    opening = {"agent": "front-desk"}
     async with open_app(org, url=proxy.url, size=(80, 24), **opening) as user:
         user.burst("8")
         await user.sees("Contacts 3 ", "● Allergic to pollen.", "allergies, preferences · never")
@@ -32,11 +32,11 @@ async def test_browse_search_end_and_forget(org, proxy, monkeypatch):
         screen.set_search("penicillin")
         await user.sees("Contacts 1 ", "look up as a contact", "2 current facts")
         assert "penicillin" not in looked_up(proxy)
-        user.burst("d")
+        user.burst("x")
         await user.sees(f"End a fact about {MARTA}", "in production")
         user.burst("enter")
         await user.sees("1 current fact, 2 superseded")
-        user.burst("D")
+        user.burst("X")
         await user.sees(f"Forget {MARTA}", "3 facts will be erased")
         assert sum(fact["invalidated_at"] is None for fact in history(org)) == 1
         user.burst("y")
@@ -57,6 +57,19 @@ async def test_browse_search_end_and_forget(org, proxy, monkeypatch):
     assert files_containing(user.context.store, "front-desk")
     for remembered in ("Allergic to", "Prefers "):
         assert files_containing(user.context.store, remembered) == []
+
+
+async def test_a_caller_without_facts_is_listed_and_read_only_when_asked(org, proxy):
+    org.hold(env="production")
+    org.chat("Good morning.", contact="quiet")
+    async with open_app(org, url=proxy.url, agent="front-desk") as user:
+        await user.press("5")
+        await user.sees("quiet")
+        await user.press("8")
+        await user.sees("quiet no current fact 1", "1 recent call")
+        assert looked_up(proxy) == []
+        await user.press("enter")
+        await user.sees("Nothing is remembered about quiet")
 
 
 async def test_a_role_without_memory_is_told_why(org, proxy):

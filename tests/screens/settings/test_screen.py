@@ -11,8 +11,8 @@ from tests.support.pilot import open_app
 
 
 async def go_to_knob(user, name):
-    await user.until(lambda: user.app.screen.knobs)
-    await user.press("g", *"j" * user.app.screen.knobs.index(name))
+    await user.until(lambda: user.app.screen.table.rows)
+    await user.press("g", *"j" * user.app.screen.table.rows.index(name))
 
 
 async def test_edit_compare_go_back_and_push(org, ageless, snapshot):
@@ -21,7 +21,7 @@ async def test_edit_compare_go_back_and_push(org, ageless, snapshot):
         assert "differ from yours in greeting" in team_differs(user.context.session, "front-desk")
         await user.press("9")
         await go_to_knob(user, "greeting")
-        await user.sees("warmer", "From team and production to yours")
+        await user.sees("warmer", "tts default", "From team and production to yours")
         assert "\n".join(user.still().splitlines()[2:]) == snapshot
 
         await user.press("e", "!")
@@ -95,9 +95,9 @@ async def test_a_missing_fact_is_added_from_its_group(org):
         await user.sees("Saved as v1 of your corner")
         assert config_of(org, "yours") == {"knowledge": "Old.\nYou are automated; say so.!"}
         await user.press("9")
-        await user.sees("front-desk [yours v1]", "A agent")
+        await user.sees("front-desk KNOB SET BY [YOURS V1]", "A agent")
         await user.press("A", "g", "enter")
-        await user.sees("billing [yours]")
+        await user.sees("billing KNOB SET BY [YOURS]")
 
 
 async def test_a_list_is_edited_by_line_and_an_untouched_item_stays_exact(org):
@@ -114,6 +114,22 @@ async def test_a_list_is_edited_by_line_and_an_untouched_item_stays_exact(org):
     assert saved == [*remember, "allergies", "the usual day"]
 
 
+async def test_the_model_in_use_is_named_and_another_is_picked_or_typed(org):
+    async with open_app(org, agent="front-desk") as user:
+        await user.press("9")
+        await user.sees("llm default openai/gpt-4.1 openai/gpt-4.1", "language team ↳ en")
+        assert "temperature" not in user.words
+        await user.press("e", "left", "enter")
+        await user.sees("Saved as v1", "llm yours openai/desk-careful openai/gpt-4.1")
+        await user.press("e", "down")
+        user.paste("openai")
+        await user.press("enter")
+        await user.sees("Saved as v2", "llm yours openai/gpt-4.1")
+        await user.press("n", "j", "enter", "1", "enter")
+        await user.sees("Saved as v3", "temperature yours 1")
+    assert config_of(org, "yours") == {"llm": "openai", "temperature": 1}
+
+
 async def test_a_role_without_settings_is_told_why(org):
     async with open_app(org, key=org.qa) as user:
         await user.press("9")
@@ -127,11 +143,11 @@ async def test_a_canary_is_shown_and_stops_an_edit(org):
     async with open_app(org, size=(80, 24), agent="front-desk") as user:
         await user.press("9", "l", "l")
         await go_to_knob(user, "knowledge")
-        await user.sees("production v2 ◐]", "◐ Old.", "5% canary", "+ New.", "95% get v2")
+        await user.sees("PRODUCTION V2 ◐]", "◐ Old.", "5% canary", "+ New.", "95% get v2")
         await user.press("e")
         await user.sees("nothing can be written", "ship stop")
         corners.end_canary("production")
-        await user.sees("[production v3]")
+        await user.sees("[PRODUCTION V3]")
 
 
 async def test_an_editor_that_returns_at_once_is_waited_for(org, monkeypatch):

@@ -7,17 +7,17 @@ from pinecall_tui.screens.simulations.persona_form import blanks_of, changes_of
 from pinecall_tui.screens.simulations.personas_tab import PersonasTab
 from pinecall_tui.sync.personas import pull_personas
 from pinecall_tui.widgets.page import Page
-from pinecall_tui.widgets.rows import RowList
+from pinecall_tui.widgets.table import Table
 from tests.cli.personas.test_personas import PERSONAS, stored
 from tests.support.pilot import open_app
 
 
 class Host(Screen):
-    CSS = "RowList { height: 8; }"
+    CSS = "Table { height: 8; }"
 
     def __init__(self, context):
         super().__init__()
-        self.panes = (RowList(self.reload), Page())
+        self.panes = (Table(self.reload), Page())
         self.tab = PersonasTab(context, *self.panes)
         context.keep_fresh(
             "personas", lambda sync_context: pull_personas(sync_context, "front-desk", "sandbox")

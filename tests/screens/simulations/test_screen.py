@@ -7,6 +7,7 @@ from pinecall_tui.actions.calls.speaker import Speaker
 from pinecall_tui.actions.simulations import preflight, simulate
 from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.screens.simulations.screen import LIVE, PERSONAS
 from tests.support import lines
 from tests.support.pilot import open_app
 
@@ -28,8 +29,10 @@ def states_of(user):
     return [simulation.state for simulation in runner_of(user).simulations]
 
 
-async def ask_to_start(user):
-    await user.press("4", "r")
+async def ask_to_start(user, tab=LIVE):
+    await user.press("4")
+    user.app.screen.show_tab(tab)
+    await user.press("r")
     await user.sees("Simulate calls to front-desk")
 
 
@@ -46,7 +49,7 @@ async def test_four_at_once_one_waits_one_is_stopped_and_quitting_lists_the_rest
         await user.sees("Tick at least one persona")
         user.burst(*" j j j ", "enter")
         await user.until(lambda: sorted(states_of(user)) == ["live"] * 3 + ["waiting its turn"])
-        await user.sees("Live 4/4", "○ waiting its turn", "▸ ada →", "bea →", "cy →")
+        await user.sees("Live: 4 running", "○ waiting its turn", "▸ ada →", "bea →", "cy →")
         assert "dee →" not in user.words
         await user.press("G")
         await user.sees("bea →", "cy →", "▸ dee →")
@@ -61,7 +64,7 @@ async def test_four_at_once_one_waits_one_is_stopped_and_quitting_lists_the_rest
         await user.sees(f"The simulation of {stopped.persona}: ■ stopped")
         await user.until(lambda: sorted(states_of(user)) == ["live"] * 3 + ["stopped"])
         await user.press("4")
-        await user.sees("Live 3/4", "You stopped it.")
+        await user.sees("Live: 3 running, 1 ended", "You stopped it.")
         await user.press("x")
         await user.sees("This call is over.")
         unfinished = runner_of(user).unfinished
@@ -93,12 +96,12 @@ async def test_the_projects_code_answers_and_what_broke_leads_to_its_case(
     async with open_app(org, **options) as user:
         # As after a run of goldens, whose process takes no calls.
         await asyncio.to_thread(user.context.pool.process_for, AGENT)
-        await user.press("4", "left_square_bracket")
-        await user.sees("pricey · own")
-        await ask_to_start(user)
+        await user.press("4")
+        await user.sees("[Personas]", "pricey · own")
+        await ask_to_start(user, PERSONAS)
         await user.sees("[x] pricey", "(•) this project's code", "( ) the team's process")
         await user.press("enter")
-        await user.sees("Live 0/1", "✗ broke", "c opens its case")
+        await user.sees("Live: 1 ended", "✗ broke", "c opens its case")
         timeless = TIMINGS.sub(lambda found: " " * len(found[0]), user.still())
         assert "\n".join(timeless.splitlines()[2:]) == snapshot
         [played] = runner_of(user).simulations
@@ -117,7 +120,7 @@ async def test_the_projects_code_answers_and_what_broke_leads_to_its_case(
         await user.sees("[Past]", "✗ broke pricey")
     proxy.go_offline()
     async with open_app(org, **options, ready="offline") as user:
-        await user.press("4", "right_square_bracket", "r")
+        await user.press("4", "r")
         await user.sees("✗ broke pricey", "as read", "c opens its case", "is never queued")
 
 
@@ -135,7 +138,7 @@ async def test_production_asks_and_one_that_never_starts_says_so(org, proxy, tmp
             await user.press("space", "enter")
             await user.sees("1 simulated call in PRODUCTION?", "production's process", "for real")
             await user.press(answer)
-        await user.sees("? did not finish", "Live 0/1", "never started")
+        await user.sees("? did not finish", "Live: 1 ended", "never started")
 
 
 async def test_a_nearly_full_inbox_is_asked_about_first(org, tmp_path):
@@ -174,7 +177,7 @@ async def test_the_sound_goes_with_the_selection_once_a_room_is_open(org, monkey
             calls.append(simulate.Simulation(user.context.session, AGENT, name, voice=is_spoken))
             calls[-1].live = LiveCall(name, "sandbox")
         user.app.screen.started.start(calls, AgentProcess("app", "team", "the team's process"))
-        user.context.reload()
+        user.app.screen.show_tab(LIVE)
         await user.sees("▸ ada", "m mute", "caller", "100%")
         assert sound.call_id is None
         for simulation in calls[:2]:
