@@ -38,7 +38,8 @@ def open_simulations(inbox):
     app = Child([COMMAND, "--agent", AGENT], SIZE, inbox.environment)
     try:
         connect(app)
-        see(app, "4", "No simulation")
+        see(app, "4", PERSONAS[0])
+        see(app, "[" if "[Past]" in app.text() else "]", "No simulation")
         yield app
     finally:
         app.stop()

@@ -58,7 +58,9 @@ async def draw_monitors(user):
 
 
 async def draw_simulations(user):
-    await user.press("4", "r")
+    await user.press("4")
+    await user.sees("[Past]", "price-checker")
+    await user.press("[", "r")
     await user.sees("price-checker")
     user.burst(*" j ", "enter")
     await user.sees("Live: 2 running")

@@ -129,7 +129,7 @@ FIELDS = (
     ),
     _plain("hangup", "TEXT", "when the model may end the call, or any"),
     _plain("language", "TAG", "such as en, es or pt-BR"),
-    _plain("llm", "MODEL", "haiku, sonnet, opus, a vendor, or vendor/model", _model),
+    _plain("llm", "MODEL", "haiku, sonnet, opus, or vendor/model", _model),
     _plain("temperature", "N", "the model's temperature", _number),
     _plain("llm_timeout_s", "SECONDS", "how long to wait for the model", _number),
     Field("remember", "memory", "TEXT", "what to keep about a caller", _words, "remember", True),

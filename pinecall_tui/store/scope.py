@@ -15,7 +15,7 @@ class SavedScope(NamedTuple):
     """Where goldens and simulations play is left out, so no launch plays in production unasked."""
 
     agent: str | None = None
-    # Of Calls, Judges and Monitors. None until the user picks one.
+    # Of Calls, Judges, Monitors and Memory. None until the user picks one.
     watched_env: str | None = None
 
 

@@ -1,17 +1,33 @@
 """The Settings screen's knobs: what is in effect in each corner, and where it comes from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
+from pinecall_tui.core.text import age
 from pinecall_tui.models.knobs import FIELDS, KNOBS, KNOWLEDGE, name_of
 from pinecall_tui.models.pipeline import STAGES, Models
-from pinecall_tui.models.settings import CORNER_NAMES, CORNERS, TEAM, Settings, environment_of
+from pinecall_tui.models.settings import (
+    CORNER_NAMES,
+    CORNERS,
+    TEAM,
+    Settings,
+    Version,
+    environment_of,
+)
 from pinecall_tui.views.columns import GAP, Column
-from pinecall_tui.views.lines import Line, Span, labelled, line
-from pinecall_tui.views.settings import corner_heading, knob_cell, knob_label, knobs_in_use
+from pinecall_tui.views.lines import Line, Span, cut, labelled, line
+from pinecall_tui.views.settings import (
+    corner_heading,
+    corner_label,
+    knob_cell,
+    knob_label,
+    knob_summary,
+    knobs_in_use,
+)
 
 CODE, DEFAULT = "code", "default"
-_KNOB_CELLS, _SOURCE_CELLS = 14, 10
+_MOST_CHANGES = 8
 _ALWAYS_LISTED = ("llm", KNOWLEDGE, "greeting")
 # For the knobs that are not one field.
 _PURPOSES = {
@@ -19,6 +35,12 @@ _PURPOSES = {
     "llm": "the language model that answers",
     "memory": "what is kept about a caller, and what never is",
     "turn": "when a caller's turn ends, and what interrupts the agent",
+    "tts_model": "the model of the vendor that speaks",
+    **{
+        knob: f"arguments of the {knob.partition('_')[0]} plugin"
+        for knob in KNOBS
+        if "_options" in knob
+    },
     "bases": "the knowledge bases that the agent searches",
     "language": "the language of its calls, such as en, es or pt-BR",
 }
@@ -39,6 +61,27 @@ LEGEND = tuple(
 def purpose_of(knob: str) -> str:
     own = (field.purpose for field in FIELDS if field.knob == knob)
     return _PURPOSES.get(knob) or next(own, "")
+
+
+def history_lines(knob: str, histories: Mapping[str, Sequence[Version]]) -> list[Line]:
+    """The versions that changed it, in any corner. Each history is newest first."""
+    changes = [
+        (corner, new)
+        for corner, versions in histories.items()
+        for new, old in pairwise([*versions, Version()])
+        if new.config.get(knob) != old.config.get(knob)
+    ]
+    changes.sort(key=lambda change: -change[1].set_at)
+    rows = [
+        line(
+            cut(knob_summary(knob, version.config), 80)
+            if knob in version.config
+            else ("cleared", "muted"),
+            gutter=[(f"{age(version.set_at):>3}  {corner_label(corner, version):<15} ", "muted")],
+        )
+        for corner, version in changes[:_MOST_CHANGES]
+    ]
+    return [line(("Latest changes", "accent")), *rows] if rows else []
 
 
 @dataclass(frozen=True)
@@ -91,8 +134,9 @@ class Knobs:
 
     def columns(self, in_view: str, width: int) -> list[Column[str]]:
         """The three corners share the width evenly, so that their values line up."""
-        label_cells = max(_KNOB_CELLS, *(len(name_of(knob)) + 2 for knob in self.listed))
-        cells = max((width - 1 - label_cells - _SOURCE_CELLS - 4 * GAP) // len(CORNERS), 4)
+        label_cells = max(len(name_of(knob)) for knob in self.listed) + 2
+        source_cells = max(len(in_view), len(DEFAULT))
+        cells = max((width - 1 - label_cells - source_cells - 4 * GAP) // len(CORNERS), 4)
 
         def source(knob: str) -> Span:
             name = self.source(in_view, knob)
@@ -113,7 +157,7 @@ class Knobs:
 
         return [
             Column("Knob", label, name_of, min_width=label_cells),
-            Column("Set by", source, source, min_width=_SOURCE_CELLS),
+            Column("Set by", source, source, min_width=source_cells),
             *map(of_corner, CORNERS),
         ]
 

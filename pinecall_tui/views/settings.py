@@ -36,7 +36,7 @@ def knob_text(knob: str, config: Json) -> str:
     return "\n".join(rows) + " min" * (knob == "max_duration_s" and value > 0) or as_words(value)
 
 
-def _summary(knob: str, config: Json) -> str:
+def knob_summary(knob: str, config: Json) -> str:
     value = config[knob]
     if knob == "memory":
         kept, never = (", ".join(value.get(name) or ()) for name in ("remember", "forget"))
@@ -78,12 +78,12 @@ def knob_cell(settings: Settings, corner: str, knob: str) -> Span:
         return ("in the code", "muted")
     config, trial = settings.in_effect(corner), _canary_config(settings, corner)
     if trial is not None and trial.get(knob) != config.get(knob):
-        return (f"◐ {_summary(knob, config) if knob in config else '-'}", "warn")
+        return (f"◐ {knob_summary(knob, config) if knob in config else '-'}", "warn")
     if knob not in config:
         return ("-", "muted")
     if knob not in settings.current(corner).config:
-        return (f"↳ {_summary(knob, config)}", "muted")
-    return (_summary(knob, config), "plain")
+        return (f"↳ {knob_summary(knob, config)}", "muted")
+    return (knob_summary(knob, config), "plain")
 
 
 def legend(settings: Settings) -> str:

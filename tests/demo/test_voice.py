@@ -51,7 +51,9 @@ def voice_gateway(voice_home):
 
 async def simulate_by_keys(org):
     async with open_app(org, agent="front-desk", size=(160, 48)) as user:
-        await user.press("4", "r")
+        await user.press("4")
+        await user.sees("[Personas]")
+        await user.press("]", "r")
         await user.sees("Simulate calls to front-desk", "a-price-checker")
         await user.press("space", "tab", "down", "space")
         await user.sees("[x] a-price-checker", "(•) spoken")

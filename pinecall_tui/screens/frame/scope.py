@@ -8,7 +8,7 @@ from pinecall_tui.widgets.dialogs import Picker
 
 Scope = tuple[str | None, str]
 _WATCHING = "Sets the environment that Calls, Judges, Monitors and Memory show."
-_WORKING = "Sets the environment of Goldens, Simulations, Memory and Settings."
+_WORKING = "Sets the environment of Goldens, Simulations and Settings."
 
 
 def scope_picker(below: Frame) -> Picker[Scope]:

@@ -92,6 +92,7 @@ class MemoryScreen(Frame):
         if self.search_text.strip() != self.reader.words:
             self._start_over()
             self._moved()
+            self.reload()
 
     def on_screen_suspend(self) -> None:
         if self.app.current_mode != "memory":

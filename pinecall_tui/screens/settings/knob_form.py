@@ -67,7 +67,7 @@ class KnobEdit:
         blanks = [_blank_of(field, self.corner, offered) for field in fields_of(self.knob)]
         if offered:
             words = "For one that is not offered above. It takes the place of that choice."
-            blanks.append(Blank(_OTHER, "or another", hint="vendor, or vendor/model", help=words))
+            blanks.append(Blank(_OTHER, "or another", hint="vendor/model", help=words))
         blanks.append(Blank(_NOTE, "note", hint="why, for the history"))
         title = f"{name_of(self.knob)} of {self.corner.agent}, in {self.corner.title}"
         self._form = Form(

@@ -35,7 +35,7 @@ from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views import canaries
 from pinecall_tui.views import settings as views
-from pinecall_tui.views.knobs import LEGEND, Knobs, purpose_of
+from pinecall_tui.views.knobs import LEGEND, Knobs, history_lines, purpose_of
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 from pinecall_tui.widgets.dialogs import Picker
 from pinecall_tui.widgets.keys import bind
@@ -231,6 +231,7 @@ class SettingsScreen(Frame):
             lines = paragraphs(
                 views.knob_page(self._knobs.settings, name, self.knob),
                 self._knobs.about_lines(name, self.knob),
+                history_lines(self.knob, self.versions.by_corner),
             )
         self.page.set_title(title)
         self.page.show(lines, title)

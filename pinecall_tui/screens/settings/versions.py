@@ -1,10 +1,19 @@
 """One corner's versions, and how the one under the cursor differs from another."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from pinecall_tui.core.text import age, one_line
 from pinecall_tui.models.knobs import name_of
-from pinecall_tui.models.settings import CORNERS, PRODUCTION, Corner, Version, differing_knobs
+from pinecall_tui.models.settings import (
+    CORNERS,
+    PRODUCTION,
+    TEAM,
+    YOURS,
+    Corner,
+    Version,
+    differing_knobs,
+)
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store.settings import cached_history
 from pinecall_tui.views import canaries
@@ -12,8 +21,6 @@ from pinecall_tui.views import settings as views
 from pinecall_tui.views.columns import Column, Sort
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 from pinecall_tui.widgets.table import Table
-
-_NONE_YET = [line(("No version yet. Editing a knob makes the first.", "muted"))]
 
 
 class VersionList:
@@ -26,13 +33,18 @@ class VersionList:
         self.marked: tuple[str, Version] | None = None
         # A version's number to put the cursor on, as soon as the cache has it.
         self.awaited: int | None = None
+        # Each newest first.
+        self.by_corner: dict[str, list[Version]] = {}
         self._older: dict[int, Version] = {}
 
     def show(self, name: str, corner: Corner | None) -> None:
         """`corner` is None until the settings have been read."""
-        versions = cached_history(self._context.store, corner.agent, name) if corner else []
-        olders = [*versions[1:], Version()]
-        self._older = {new.number: old for new, old in zip(versions, olders, strict=False)}
+        store = self._context.store
+        self.by_corner = {
+            at: cached_history(store, corner.agent, at) if corner else [] for at in CORNERS
+        }
+        versions = self.by_corner[name]
+        self._older = {new.number: old for new, old in pairwise([*versions, Version()])}
         select = None
         if self.awaited in self._older:
             select, self.awaited = self.awaited, None
@@ -43,11 +55,21 @@ class VersionList:
             lambda version: version.number,
             sort=Sort("Ver", is_descending=True),
             select=select,
-            empty=_NONE_YET if corner else [],
+            empty=self._empty_lines(corner) if corner else [],
             view=f"{corner.agent}/{name}" if corner else "",
         )
         is_barred = name == PRODUCTION and self._context.session.identity.barred_from(PRODUCTION)
         self.rows.set_caption(("no access to older versions" if is_barred else "versions", "muted"))
+
+    def _empty_lines(self, corner: Corner) -> list[Line]:
+        lines = [line(("No version yet. Editing a knob makes the first.", "muted"))]
+        if corner.name != YOURS or not (number := corner.settings.current(TEAM).number):
+            return lines
+        key = self._context.key_of("settings.next-corner")
+        return paragraphs(
+            [line(f"Your calls run on the team's v{number}.")],
+            [line((key, "key"), (" shows the team's versions.", "muted")), *lines],
+        )
 
     def _columns(self, corner: Corner) -> list[Column[Version]]:
         def number(version: Version) -> list[Span]:

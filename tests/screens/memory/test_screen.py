@@ -64,7 +64,7 @@ async def test_a_caller_without_facts_is_listed_and_read_only_when_asked(org, pr
     org.chat("Good morning.", contact="quiet")
     async with open_app(org, url=proxy.url, agent="front-desk") as user:
         await user.press("5")
-        await user.sees("quiet")
+        await user.sees("All 1")
         await user.press("8")
         await user.sees("quiet no current fact 1", "1 recent call")
         assert looked_up(proxy) == []

@@ -122,12 +122,12 @@ async def test_the_model_in_use_is_named_and_another_is_picked_or_typed(org):
         await user.press("e", "left", "enter")
         await user.sees("Saved as v1", "llm yours openai/desk-careful openai/gpt-4.1")
         await user.press("e", "down")
-        user.paste("openai")
+        user.paste("openai/gpt-4.1")
         await user.press("enter")
-        await user.sees("Saved as v2", "llm yours openai/gpt-4.1")
+        await user.sees("Saved as v2", "llm yours openai/gpt-4.1", "yours v1 openai/desk-careful")
         await user.press("n", "j", "enter", "1", "enter")
         await user.sees("Saved as v3", "temperature yours 1")
-    assert config_of(org, "yours") == {"llm": "openai", "temperature": 1}
+    assert config_of(org, "yours") == {"llm": "openai/gpt-4.1", "temperature": 1}
 
 
 async def test_a_role_without_settings_is_told_why(org):
