@@ -51,12 +51,12 @@ class MemoryReader:
             self._request(contact, read, keep)
 
     def current_texts(self, contact: str) -> list[str]:
-        """Those that the search found, less any that have ended since."""
+        """Those that the search found, less any that have ended since; else all that were read."""
         listed = self.texts.get(contact, [])
         if (facts := self.histories.get(contact)) is None:
             return listed
-        current = {fact.text for fact in facts if fact.is_current}
-        return [text for text in listed if text in current]
+        current = [fact.text for fact in facts if fact.is_current]
+        return [text for text in listed if text in current] if listed else current
 
     def _request(
         self, subject: str | None, read: Callable[[], T], keep: Callable[[T], None]

@@ -153,6 +153,11 @@ class MemoryScreen(Frame):
         # A contact with no current fact is in no list, and can only be asked for by name.
         if reader.is_listed and not (is_offline or memory.why_not_sent(typed)):
             notes.setdefault(typed, "⏎ look up as a contact")
+        notes |= {
+            contact: "no current fact"
+            for contact in reader.histories
+            if contact in notes and not is_offline
+        }
         return [
             ContactRow(
                 contact,

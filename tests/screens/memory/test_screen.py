@@ -48,7 +48,7 @@ async def test_browse_search_end_and_forget(org, proxy, monkeypatch):
         screen.set_search("nobody")
         await user.sees("Enter looks this up")
         user.burst("enter")
-        await user.sees("Nothing is remembered about nobody")
+        await user.sees("Nothing is remembered about nobody", "nobody no current fact")
         proxy.go_offline()
         await user.sees("Memory needs the gateway")
         user.burst("s")
