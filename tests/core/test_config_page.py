@@ -6,7 +6,7 @@ from pathlib import Path
 from pinecall_tui.core.config import Config, load_config
 from pinecall_tui.core.paths import config_file
 
-PAGE = Path(__file__).parents[2] / "docs" / "configuration.md"
+PAGE = Path(__file__).parents[2] / "docs" / "setup.md"
 
 
 def test_the_page_has_every_setting_with_its_default_and_its_example_loads():

@@ -20,7 +20,7 @@ def test_versions_compare_as_numbers():
 def test_the_lowest_version_is_the_one_that_we_test_and_state(shared_org):
     with closing(Gateway(shared_org.url)) as client:
         assert read_version(client) == LOWEST
-    assert f"Pinecall {LOWEST} or" in (Path(__file__).parents[2] / "docs/install.md").read_text()
+    assert f"Pinecall {LOWEST} or" in (Path(__file__).parents[2] / "docs/setup.md").read_text()
 
 
 @pytest.mark.parametrize("method", ["GET", "POST"])

@@ -289,7 +289,7 @@ def test_no_mistake_in_the_flags_leaves_an_earlier_report(cli, words):
 
 
 def test_the_documented_gate_runs_with_a_servers_token(cli, org, project):
-    page = (Path(__file__).parents[3] / "docs" / "ci.md").read_text()
+    page = (Path(__file__).parents[3] / "docs" / "testing.md").read_text()
     gate, nightly = re.findall(r"run: \.venv/bin/pinecall-tui (.*)", page)
     for kept in ("billing/test/goldens", "front-desk/test/goldens"):
         for path in (project / "agents" / kept).iterdir():
