@@ -3,6 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from pinecall_tui.project.goldens import read_golden_file
+from pinecall_tui.specs.reading import read_spec
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -27,3 +30,16 @@ def resolves(page, link):
 def test_every_relative_link_and_anchor_resolves(page):
     links = re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose(page))
     assert [link for link in links if not resolves(page, link)] == []
+
+
+def example(name, language):
+    page = (ROOT / "docs" / name).read_text("utf-8")
+    return re.search(rf"```{language}\n(.*?)```", page, re.DOTALL)[1]
+
+
+def test_the_example_golden_and_spec_can_be_read(tmp_path):
+    golden, spec = tmp_path / "a.json", tmp_path / "a.spec.yaml"
+    golden.write_text(example("testing.md", "json"))
+    spec.write_text(example("simulations.md", "yaml"))
+    assert [found.name for found in read_golden_file(golden)] == ["books-after-a-yes"]
+    assert read_spec(spec).agent == "front-desk"
