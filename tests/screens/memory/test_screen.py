@@ -61,8 +61,10 @@ async def test_browse_search_end_and_forget(org, proxy, monkeypatch):
 
 async def test_a_caller_without_facts_is_listed_and_read_only_when_asked(org, proxy):
     org.hold(env="production")
-    org.chat("Good morning.", contact="quiet")
     async with open_app(org, url=proxy.url, agent="front-desk") as user:
+        await user.press("8")
+        await user.sees("Nothing is remembered in production", "switches the agent")
+        org.chat("Good morning.", contact="quiet")
         await user.press("5")
         await user.sees("All 1")
         await user.press("8")
