@@ -9,6 +9,10 @@ from pinecall_tui.core.text import listed, suggestion
 from pinecall_tui.models.monitors import Monitor, Rule
 
 
+class BothKept(Problem):
+    """Saving again would make a third."""
+
+
 def refresh_monitors(session: Session) -> None:
 
     session.store.prepare()
@@ -26,6 +30,21 @@ def add_monitor(session: Session, rule: Rule) -> Monitor:
         raise Problem(f"{problem} It may have been added: look at the list first.") from None
     _refresh_after_write(session)
     return Monitor.from_wire(made)
+
+
+def replace_monitor(session: Session, monitor: Monitor, rule: Rule) -> Monitor:
+    """The gateway cannot edit one. The new one comes first, so that one is always there."""
+    if rule == monitor.rule:
+        return monitor
+    made = add_monitor(session, rule)
+    try:
+        remove_monitor(session, monitor)
+    except Problem as problem:
+        raise BothKept(
+            f"The changed monitor was added, but the old {monitor.rule.name} may still be there: "
+            f"delete it. {problem}"
+        ) from None
+    return made
 
 
 def find_monitor(session: Session, wanted: str) -> Monitor:

@@ -2,8 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from pinecall_tui.models.wire.insights import Day
+
+
+class WentLive(NamedTuple):
+    """A version of the settings, and its UTC day."""
+
+    day: str
+    number: int
+    # Only where several agents are in view.
+    agent: str = ""
 
 
 def judge_tallies(days: Iterable[Day]) -> dict[str, tuple[int, int]]:

@@ -50,6 +50,7 @@ if TYPE_CHECKING:
         today,
         tombstones,
         untracked_files,
+        versions,
         word_index,
         working_tree,
         writes,

@@ -5,9 +5,10 @@ from functools import partial
 
 from pinecall_tui.core.text import count, one_line
 from pinecall_tui.models.monitors import METRICS, Monitor, Rule
+from pinecall_tui.models.series import WentLive
 from pinecall_tui.models.wire.insights import Day
-from pinecall_tui.views.chart import Chart, chart_lines
-from pinecall_tui.views.lines import Line, Span, labelled, line
+from pinecall_tui.views.chart import Chart, Threshold
+from pinecall_tui.views.lines import Line, Span, labelled
 
 CORNER = "In the sandbox a monitor counts the team's calls; these numbers are from your own corner."
 _CHART_DAYS = 30
@@ -24,9 +25,12 @@ def value_words(metric: str, value: float) -> str:
     return f"{round(value, 2):,.10g}"
 
 
+def limit_words(rule: Rule) -> str:
+    return f"{'above' if rule.above else 'below'} {value_words(rule.metric, rule.threshold)}"
+
+
 def rule_words(rule: Rule) -> str:
-    side, limit = "above" if rule.above else "below", value_words(rule.metric, rule.threshold)
-    return f"{rule.metric} {side} {limit} over {count(rule.window_days, 'day')}"
+    return f"{rule.metric} {limit_words(rule)} over {count(rule.window_days, 'day')}"
 
 
 def whose(rule: Rule) -> str:
@@ -67,16 +71,16 @@ def summary_lines(monitor: Monitor, days: Sequence[Day]) -> list[Line]:
     ]
 
 
-def history_lines(rule: Rule, days: Sequence[Day], width: int, height: int) -> list[Line]:
-    """Each column is the value over the window that ended on that day."""
-    values = rule.history_of(days, _CHART_DAYS)
-    if all(value is None for value in values):
-        return [line((f"There is nothing to draw for the last {_CHART_DAYS} days.", "muted"))]
-    chart = Chart(
-        values,
-        (days[-len(values)]["day"], days[-1]["day"]),
+def monitor_chart(rule: Rule, days: Sequence[Day], versions: Sequence[WentLive] = ()) -> Chart:
+    """Each day has the value over the window that ended on it."""
+    span = "day by day" if rule.window_days == 1 else f"a rolling {rule.window_days} days"
+    unit = METRICS[rule.metric].unit if rule.metric in METRICS else None
+    return Chart(
+        f"{rule.metric}, {span}",
+        [day["day"] for day in days[-_CHART_DAYS:]],
+        rule.history_of(days, _CHART_DAYS),
         partial(value_words, rule.metric),
-        limit=rule.threshold,
-        is_bad_above=rule.above,
+        finest=1 if unit == "count" else 0.01,
+        threshold=Threshold(rule.threshold, rule.above, f"fires {limit_words(rule)}"),
+        versions=versions,
     )
-    return chart_lines(chart, width, height)

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from pinecall_tui.widgets import (
         bar,
         buttons,
+        chart_page,
         checklist,
         choice_field,
         dialogs,

@@ -13,6 +13,7 @@ from pinecall_tui.models.judge_rates import JudgeRate, judge_rates
 from pinecall_tui.models.judges import ORG, Judge
 from pinecall_tui.models.links import Link, links_of_judge
 from pinecall_tui.models.query import fold, parse_query
+from pinecall_tui.models.series import WentLive
 from pinecall_tui.models.settings import CORNER_PLACES
 from pinecall_tui.models.targets import CasesTarget, JudgeTarget
 from pinecall_tui.screens.agents.picker import (
@@ -32,9 +33,19 @@ from pinecall_tui.store.calibration import cached_agreements
 from pinecall_tui.store.judges import JUDGES, cached_judges
 from pinecall_tui.store.labels import read_labelled
 from pinecall_tui.store.series import cached_days
+from pinecall_tui.store.versions import versions_gone_live
 from pinecall_tui.sync.context import SyncContext
-from pinecall_tui.views.judges.page import COLUMNS, LEGEND, OWNERS, Record, judge_page
+from pinecall_tui.views.chart import chart_lines
+from pinecall_tui.views.judges.page import (
+    COLUMNS,
+    LEGEND,
+    OWNERS,
+    Record,
+    judge_blocks,
+    judge_chart,
+)
 from pinecall_tui.views.lines import Line, line, paragraphs
+from pinecall_tui.widgets.chart_page import show_with_chart
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
@@ -43,10 +54,19 @@ from pinecall_tui.widgets.table import Table
 _PULL = "judges in view"
 _EVERY_S = 30
 _CHARTED_DAYS = 30
+# In a wide window with this many rows, the chart has a pane of its own.
+_ROOMY_FROM = 32
 _ACTIONS = ("switch", "add", "edit", "remove", "try", "label", "disagreements")
 
 
 class JudgesScreen(Frame):
+    DEFAULT_CSS = """
+    JudgesScreen #chart { display: none; }
+    JudgesScreen.-wide.-roomy > #panes {
+        layout: grid; grid-size: 2 2; grid-columns: auto 1fr; grid-rows: 18 1fr;
+    }
+    JudgesScreen.-wide.-roomy #chart { display: block; column-span: 2; height: 1fr; }
+    """
     BINDINGS = [
         bind("judges.label", "l", "Label its calls, with its verdicts hidden", footer="label"),
         bind(
@@ -73,7 +93,10 @@ class JudgesScreen(Frame):
             self._preview, self._open_cases, most_share=0.5, id="judges", classes="list"
         )
         self.page = Page(id="judge", classes="detail")
+        self.chart = Page(id="chart")
+        self.chart.can_focus = False
         self.agent = ""
+        self._versions: list[WentLive] = []
         self._followed: tuple[str, str] | None = None
         # A judge to put the cursor on, as soon as the cache has it.
         self._awaited: str | None = None
@@ -84,6 +107,7 @@ class JudgesScreen(Frame):
     def compose_panes(self) -> ComposeResult:
         yield self.rows
         yield self.page
+        yield self.chart
 
     @property
     def record(self) -> Record | None:
@@ -138,6 +162,7 @@ class JudgesScreen(Frame):
         agreements, words = cached_agreements(store, agent, env), fold(self.search_text).split()
         known = cached_judges(store, agent) if agent else []
         rates = judge_rates(days)
+        self._versions = versions_gone_live(store, env, agent) if agent else []
         records = [
             Record(
                 judge,
@@ -161,6 +186,7 @@ class JudgesScreen(Frame):
         read_at = store.fetched_at(JUDGES, agent)
         caption = f"now: a week, or since it moved · read {ago(read_at)}" if read_at else ""
         self.rows.set_caption((caption, "muted"))
+        self._arrange()
         self._preview()
 
     def _waiting_for(self, judge: Judge) -> int:
@@ -177,17 +203,33 @@ class JudgesScreen(Frame):
 
     def _preview(self) -> None:
         record = self.record
-        title, lines = "", []
-        if record:
-            title = f"{record.judge.name} · {OWNERS[record.judge.owner]}"
-            where = CORNER_PLACES[corner_meant(self.session_in_view)]
-            size = (max(self.page.inner_width - 2, 40), min(max(self.page.inner_height - 7, 3), 10))
-            lines = judge_page(record, where, size)
+        title = f"{record.judge.name} · {OWNERS[record.judge.owner]}" if record else ""
         self.page.set_title(title)
-        self.page.show(lines, title)
+        if record:
+            self._show(record, title)
+        else:
+            self.page.show([])
         self.paint_bars()
 
+    def _show(self, record: Record, title: str) -> None:
+        above, people, whole = judge_blocks(
+            record, CORNER_PLACES[corner_meant(self.session_in_view)]
+        )
+        chart = judge_chart(record, self._versions)
+        if self.has_class("-wide", "-roomy"):
+            self.page.show(paragraphs([*above, *people], whole), title)
+            self.chart.set_title(record.judge.name)
+            size = (self.chart.inner_width - 2, self.chart.inner_height)
+            self.chart.show(chart_lines(chart, *size))
+        else:
+            has_rates = record.rate.now or record.rate.before
+            show_with_chart(self.page, title, above, chart if has_rates else None, people, whole)
+
     def on_resize(self) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        self.set_class(self.app.size.height >= _ROOMY_FROM and bool(self.rows.rows), "-roomy")
         self.call_after_refresh(self._preview)
 
     def applies(self, action: str) -> bool:

@@ -1,5 +1,7 @@
 """What happened, and what needs the user: the worst first, over each agent's week."""
 
+from dataclasses import replace
+
 from textual.app import ComposeResult
 from textual.containers import Container
 
@@ -16,19 +18,22 @@ from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.today.agent_list import LEAST_ROWS, OPEN, AgentList
 from pinecall_tui.screens.today.banner import TodaySync
+from pinecall_tui.store.versions import versions_gone_live
 from pinecall_tui.sync import events
+from pinecall_tui.views.chart import LEGEND as CHART_LEGEND
 from pinecall_tui.views.columns import Column
-from pinecall_tui.views.lines import Line, Span, line, paragraphs
+from pinecall_tui.views.lines import Span, line
 from pinecall_tui.views.today.details import Detail, agent_detail, detail_of
 from pinecall_tui.views.today.judges import judge_rows
 from pinecall_tui.views.today.rows import LEGEND, mark_of, summary_of
-from pinecall_tui.widgets.page import Page, rows_of
+from pinecall_tui.widgets.chart_page import show_with_chart
+from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.table import Table
 
 _SIDE_BY_SIDE_FROM = 130
 # In rows. A frame and a header take three, and the screen's bars four.
 _FRAME, _BARS = 3, 4
-_LEAST_DETAIL, _LEAST_CHART, _MOST_AGENT_ROWS = 10, 5, 9
+_LEAST_DETAIL, _MOST_AGENT_ROWS = 10, 9
 _LEAST_JUDGES = 3
 _NOT_READ = "Not read yet. It comes once the gateway answers."
 
@@ -42,7 +47,7 @@ class TodayScreen(Frame):
     TodayScreen > #panes, TodayScreen.-wide > #panes { layout: vertical; }
     TodayScreen #top, TodayScreen #left { height: 1fr; }
     """
-    LEGEND = LEGEND
+    LEGEND = (*LEGEND, *CHART_LEGEND)
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
@@ -151,25 +156,18 @@ class TodayScreen(Frame):
             self.judges.set_title(f"Every judge of {agent.agent}")
             self.judges.show(judges, agent.agent)
         if self.agents.has_focus and agent:
-            self._show(agent_detail(agent), agent.agent)
+            self._show(agent_detail(agent), agent.agent, agent.agent)
         elif finding and width > 0:
-            self._show(detail_of(finding, self.today.env, width), finding.id)
+            self._show(detail_of(finding, self.today.env, width), finding.id, finding.agent)
         else:
             self._show(Detail("", []), None)
 
-    def _show(self, detail: Detail, subject: object) -> None:
-        width = max(self.page.inner_width - 2, 20)
-
-        def room_beside(*blocks: list[Line]) -> int:
-            return self.page.inner_height - len(rows_of(paragraphs(*blocks), width)) - 1
-
-        head, tail = list(detail.head), list(detail.tail)
-        room = room_beside(head, tail)
-        # With little room the chart comes before the examples, which scroll.
-        room = room if room >= _LEAST_CHART + 2 else room_beside(head)
-        chart = detail.chart(width, room) if room >= _LEAST_CHART else []
+    def _show(self, detail: Detail, subject: object, agent: str | None = None) -> None:
+        chart = detail.chart and replace(
+            detail.chart, versions=versions_gone_live(self.context.store, self.today.env, agent)
+        )
         self.page.set_title(detail.title)
-        self.page.show(paragraphs(head, chart, tail), subject)
+        show_with_chart(self.page, subject, detail.head, chart, detail.tail)
 
     def _open(self) -> None:
         env, agent, finding = self.today.env, self.agents.selected, self.table.selected

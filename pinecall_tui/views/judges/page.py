@@ -10,20 +10,26 @@ from pinecall_tui.models.drift import Rate
 from pinecall_tui.models.judge_rates import JudgeRate
 from pinecall_tui.models.judges import Judge
 from pinecall_tui.models.labels import Labelled
-from pinecall_tui.models.series import judge_tallies
+from pinecall_tui.models.series import WentLive
 from pinecall_tui.models.wire.insights import Day
-from pinecall_tui.views.chart import Chart, chart_lines
+from pinecall_tui.views.chart import LEGEND as CHART_LEGEND
+from pinecall_tui.views.chart import Chart
 from pinecall_tui.views.columns import Column
+from pinecall_tui.views.judges.chart import held_chart
 from pinecall_tui.views.judges.labels import FEWEST_LABELS, kappa_text, labelled_lines
 from pinecall_tui.views.judges.rates import moved_span, rate_lines, rate_span
 from pinecall_tui.views.judges.report import agreement_span, judge_lines, unwrapped
-from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
+from pinecall_tui.views.lines import Line, Span, labelled, line
 
 OWNERS = {"agent": "the agent's", "org": "the org's", "library": "the library's"}
+_MEANINGS: dict[Span, str] = {
+    ("● ○", "accent"): "On, and off",
+    ("⚠", "warn"): "By the gateway's count, people often disagree with it",
+    ("▼9 ▲9", "plain"): "Points that its held rate moved, beyond chance, and in how many days",
+}
 LEGEND = (
-    line("On, and off", gutter=[("● ○ ", "accent")]),
-    line("By the gateway's count, people often disagree with it", gutter=[("  ⚠ ", "warn")]),
-    line("Points that its held rate moved, beyond chance, and in how many days", gutter=["▼ ▲ "]),
+    *(line(words, gutter=[(f"{mark:>9}  ", role)]) for (mark, role), words in _MEANINGS.items()),
+    *CHART_LEGEND,
 )
 
 
@@ -96,17 +102,14 @@ COLUMNS: list[Column[Record]] = [
 ]
 
 
-def judge_page(record: Record, where: str, size: tuple[int, int]) -> list[Line]:
-    """`where` names the corner and the environment; `size` is the chart's width and height."""
+def judge_blocks(record: Record, where: str) -> tuple[list[Line], list[Line], list[Line]]:
+    """What goes above its chart, and two blocks for below. `where` names the corner."""
     judge = record.judge
-    waiting = f"{count(record.waiting, 'case')}: enter opens Cases"
-    about = [
-        line((judge.summary, "strong"), ("" if judge.is_on else " (switched off)", "warn")),
-        labelled("waiting", (waiting, "warn") if record.waiting else ("no case", "muted")),
-    ]
+    summary = line((judge.summary, "strong"), ("" if judge.is_on else " (switched off)", "warn"))
+    cases = f"{count(record.waiting, 'case')}: enter opens Cases"
+    waiting = labelled("waiting", (cases, "warn") if record.waiting else ("no case", "muted"))
     whole = judge_lines(replace(judge, question=unwrapped(judge.question)))
-    held, chart = _held_lines(record, where), _chart_lines(record, size)
-    return paragraphs([*about, *held], _people_lines(record), chart, whole)
+    return [summary, *_held_lines(record, where)], [waiting, *_people_lines(record)], whole
 
 
 def _people_lines(record: Record) -> list[Line]:
@@ -133,11 +136,5 @@ def _held_lines(record: Record, where: str) -> list[Line]:
     return [labelled("held", (f"{lack}, in {where}. @ switches environment.", "muted"))]
 
 
-def _chart_lines(record: Record, size: tuple[int, int]) -> list[Line]:
-    if not (record.rate.now or record.rate.before):
-        return []
-    days = record.days
-    daily = (judge_tallies([day]).get(record.judge.name) for day in days)
-    rates = [tally[0] / tally[1] if tally else None for tally in daily]
-    chart = Chart(rates, (days[0]["day"], days[-1]["day"]), "{:.0%}".format, most=1)
-    return chart_lines(chart, *size)
+def judge_chart(record: Record, versions: Sequence[WentLive]) -> Chart:
+    return held_chart(record.judge.name, record.days, record.rate.before, versions)

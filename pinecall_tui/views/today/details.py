@@ -12,7 +12,7 @@ from pinecall_tui.models.drift import BASELINE_DAYS, WINDOW_DAYS, Rate
 from pinecall_tui.models.findings import Finding
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.monitors import METRICS
-from pinecall_tui.models.moves import daily_counts, day_of
+from pinecall_tui.models.moves import day_of
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.silence import answers_on
 from pinecall_tui.models.trends import AgentTrends
@@ -20,9 +20,10 @@ from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.views import monitors
 from pinecall_tui.views.calls.transcript import moment_line
 from pinecall_tui.views.canaries import split_words
+from pinecall_tui.views.chart import Chart, short_day
+from pinecall_tui.views.judges.chart import held_chart
 from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
 from pinecall_tui.views.runs.marks import outcome_mark
-from pinecall_tui.views.today.bars import Bars, DayChart, day_chart_lines, short_day
 
 _EXAMPLES = 3
 _PARTS = {"hears_s": "hears", "thinks_s": "thinks", "tools_s": "tools", "speaks_s": "speaks"}
@@ -32,8 +33,7 @@ _label = partial(labelled, width=8)
 class Detail(NamedTuple):
     title: str
     head: Sequence[Line]
-    # Given a width and a height.
-    chart: Callable[[int, int], list[Line]] = lambda width, height: []
+    chart: Chart | None = None
     tail: Sequence[Line] = ()
 
 
@@ -47,7 +47,7 @@ def detail_of(finding: Finding, env: str, width: int) -> Detail:
             return Detail(
                 monitor.rule.name,
                 monitors.summary_lines(monitor, days),
-                lambda width, height: monitors.history_lines(monitor.rule, days, width, height - 1),
+                monitors.monitor_chart(monitor.rule, days),
             )
         case kinds.ToolFails():
             return _tool(finding)
@@ -80,11 +80,11 @@ def detail_of(finding: Finding, env: str, width: int) -> Detail:
 
 def agent_detail(agent: AgentTrends) -> Detail:
     days = agent.days[-BASELINE_DAYS:]
-    bars = Bars([day["calls"] for day in days], len(days) - WINDOW_DAYS)
-    chart = DayChart("Calls, day by day", bars, _dates(days), "{:,.0f}".format)
+    calls = [day["calls"] for day in days]
+    chart = Chart("Calls, day by day", _dates(days), calls, "{:,.0f}".format, finest=1)
     escalated = sum(day.get("escalated") or 0 for day in agent.week)
     head = line(f"{count(agent.calls, 'call')} in 7 days, of which {escalated:,} were escalated.")
-    return Detail(agent.agent, [head], partial(day_chart_lines, chart))
+    return Detail(agent.agent, [head], chart)
 
 
 def _percent(share: float) -> str:
@@ -119,16 +119,10 @@ def _move(finding: kinds.JudgeMoved, width: int) -> Detail:
         _label("Since", *_rate(move.now)),
         *(versions or [_label("Version", (none, "muted"))]),
     ]
-    counts = daily_counts(days, move.judge)
-    shares = [1 - held / judged if judged else None for held, judged in counts]
-    bars = Bars(shares, len(days) - move.days, "bad" if move.has_fallen else "good")
-    marks = {move.since: short_day(move.since)}
-    if move.versions:
-        marks = {day_of(version.set_at): f"v{version.number}" for version in move.versions}
-    chart = DayChart("Calls that broke it, day by day", bars, _dates(days), _percent, marks)
+    chart = held_chart(move.judge, days, move.before)
     examples = _case_lines(finding.cases[:_EXAMPLES], width, move.judge)
     title = f"{move.judge} {'fell' if move.has_fallen else 'rose'} beyond chance · {move.agent}"
-    return Detail(title, head, partial(day_chart_lines, chart), examples)
+    return Detail(title, head, chart, examples)
 
 
 def _silence(finding: kinds.AgentSilent) -> Detail:
@@ -138,10 +132,11 @@ def _silence(finding: kinds.AgentSilent) -> Detail:
         "week's held rates are too high."
     )
     answers = [answers_on(day) / day["finished"] if day["finished"] else None for day in days]
-    bars = Bars(answers, _dates(days).index(finding.silent.day), "bad")
-    chart = DayChart("Answers in a call, day by day", bars, _dates(days), "{:.1f}".format)
+    chart = Chart(
+        "Answers in a call, day by day", _dates(days), answers, "{:.1f}".format, finest=0.1
+    )
     title = f"Calls with no answer · {finding.agent}"
-    return Detail(title, [line(words)], partial(day_chart_lines, chart))
+    return Detail(title, [line(words)], chart)
 
 
 def _production_cases(finding: kinds.ProductionCases, width: int) -> Detail:
@@ -151,11 +146,10 @@ def _production_cases(finding: kinds.ProductionCases, width: int) -> Detail:
         line(f"{count(len(finding.this_week), 'case')} this week, and {before:,} the week before."),
         line(("Without the number of calls, this cannot tell a fall from a busy week.", "muted")),
     ]
-    bars = Bars(daily, len(daily) - WINDOW_DAYS, "warn")
-    chart = DayChart("Cases, day by day", bars, list(finding.daily), "{:.0f}".format)
+    chart = Chart("Cases, day by day", list(finding.daily), daily, "{:,.0f}".format, finest=1)
     newest = _case_lines(finding.this_week[:_EXAMPLES], width)
     title = f"Production's cases · {finding.agent}"
-    return Detail(title, head, partial(day_chart_lines, chart), newest)
+    return Detail(title, head, chart, newest)
 
 
 def _case_lines(cases: Sequence[Case], width: int, judge: str | None = None) -> list[Line]:
@@ -197,13 +191,12 @@ def _tool(finding: kinds.ToolFails) -> Detail:
     ]
     head += [_label("Last", ago(error["at"]))] if error else []
     shares = [METRICS["tool_failure_rate"].measure([day]) for day in days]
-    bars = Bars(shares, len(days) - WINDOW_DAYS, "warn")
-    chart = DayChart("Runs that failed, of all this agent's tools", bars, _dates(days), _percent)
+    chart = Chart("Runs that failed, of all this agent's tools", _dates(days), shares, _percent)
     failure = _with_question(
         finding.call, lambda moment: moment.has_failed and moment.data.get("name") == finding.name
     )
     title = f"{finding.name} · {finding.agent}"
-    return Detail(title, head, partial(day_chart_lines, chart), failure)
+    return Detail(title, head, chart, failure)
 
 
 def _slow_turn(finding: kinds.SlowTurn) -> Detail:

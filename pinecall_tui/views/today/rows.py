@@ -16,10 +16,10 @@ from pinecall_tui.models.rollout import Phase
 from pinecall_tui.models.ship import BETTER, WORSE
 from pinecall_tui.models.stages import Step
 from pinecall_tui.models.today import Today
+from pinecall_tui.views.chart import short_day
 from pinecall_tui.views.lines import Role, Span, fit, line, width_of
 from pinecall_tui.views.monitors import value_words
 from pinecall_tui.views.runs.marks import run_span
-from pinecall_tui.views.today.bars import short_day
 from pinecall_tui.views.today.headline import new_cases_words, whole_percent
 from pinecall_tui.views.today.trends import trends_json
 

@@ -27,7 +27,9 @@ async def test_a_judge_is_read_switched_and_shown_offline(org, proxy):
         await user.sees(case["name"][:8])
         user.burst("6")
         await go_to(user, "grounded")
-        await user.sees("held 0% of 1 in the last 7 days, in production", "1 case: enter")
+        await user.sees(
+            "held 0% of 1 in the last 7 days, in production", "100% ┤", "·▲", "30 Dec v1"
+        )
         user.burst("enter")
         await user.sees("judge:grounded agent:front-desk", case["name"][:8])
         user.burst("escape", "x")
@@ -44,7 +46,7 @@ async def test_a_judge_is_read_switched_and_shown_offline(org, proxy):
     async with open_app(org, **offline) as user:
         user.burst("6")
         await go_to(user, "grounded")
-        await user.sees("held 0% of 1 in", "100% ┤", "no labels")
+        await user.sees("held 0% of 1 in", "100% ┤", "no labels", "1 case: enter")
 
 
 async def test_a_judge_is_written_tried_edited_and_deleted(org, proxy):

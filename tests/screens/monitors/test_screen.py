@@ -33,7 +33,7 @@ async def test_a_firing_notifies_once(org, proxy):
         await user.press("y")
         await user.sees("Not added", "the list is locked", "0.99")
         await user.press("enter", "y")
-        await user.sees("Added held_rate", "never fired")
+        await user.sees("Added held_rate", "below 99%", "never")
         await user.press("1")
         await asyncio.to_thread(org.chat, lines.GROUNDED)
         await user.sees("🔔 1", "held_rate fired in production", "below 99% over 7 days")
@@ -54,12 +54,40 @@ async def test_a_firing_notifies_once(org, proxy):
         assert not user.app._notifications and not alerts.unseen_alerts(store)
         proxy.go_online()
         user.context.with_sync(lambda sync: sync.nudge("waiting"))
-        await user.sees("● live", "✗ 2")
+        await user.sees("● live", "✗ earlier 2 above 0", "v1 front-desk")
         fired = cached_monitors(store, "production")[1]
         assert fired.rule.value_of(cached_days(store, "production", None)) == fired.fired_value
         await user.press("j")
         await user.press("x")
-        await user.sees("Remove held_rate from production?")
+        await user.sees("Delete held_rate from production?")
         await user.press("y")
-        await user.sees("Removed held_rate")
+        await user.sees("Deleted held_rate")
         assert [monitor["name"] for monitor in stored(org, "production")] == ["earlier"]
+
+
+async def test_an_edit_replaces_the_monitor_and_a_refused_one_loses_nothing(org, proxy):
+    def thresholds():
+        return [monitor["threshold"] for monitor in stored(org, "sandbox")]
+
+    async with open_app(org, url=proxy.url, key=org.developer, size=(80, 24)) as user:
+        await user.press("7")
+        await user.sees("No monitors in sandbox yet", "n adds one", "spend_usd what the calls cost")
+        await user.press("n", "enter")
+        await user.sees("Threshold")
+        user.burst(*"0.9", "enter")
+        await user.sees("? held_rate", "below 90%", "no data to draw")
+        await user.press("e")
+        await user.sees("Edit held_rate in sandbox")
+        proxy.answer(409, {"detail": "the list is locked"}, method="POST", times=1)
+        user.burst("5", "enter")
+        await user.sees("Not saved", "0.95")
+        assert thresholds() == [0.9]
+        await user.press("enter")
+        await user.sees("Saved held_rate", "below 95%")
+        assert thresholds() == [0.95]
+        await user.press("e")
+        await user.sees("Edit held_rate in sandbox")
+        proxy.answer(409, {"detail": "the list is locked"}, method="DELETE", times=1)
+        user.burst("5", "enter")
+        await user.sees("the old held_rate may still be there")
+        assert sorted(thresholds()) == [0.95, 0.955]

@@ -27,7 +27,7 @@ async def test_a_fall_shows_with_no_key_and_a_broken_call_is_three_keys_away(org
     async with open_app(org, url=proxy.url, size=(160, 48), ready="○ offline") as user:
         await user.sees("Production: grounded ▼86")
         await user.press("0")
-        await user.sees("offline: as read just now", "v1 went live", "▲ v1", "Every judge of")
+        await user.sees("offline: as read just now", "v1 went live", "·▲", "Every judge of")
         await user.press("j")
         await user.sees("free_slots failed 1 of 1 run", "the agenda has no Sunday")
         await user.press("enter")
