@@ -15,6 +15,7 @@ from textual.theme import BUILTIN_THEMES
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import use_keys
 from pinecall_tui.core.text import suggestion
 from pinecall_tui.screens import frame
 from pinecall_tui.screens.factory import ScreenFactory
@@ -23,7 +24,7 @@ from pinecall_tui.screens.frame.launch_options import LaunchOptions
 from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
 from pinecall_tui.screens.frame.screen import Frame, is_typing
 from pinecall_tui.screens.frame.too_small import cover_if_too_small
-from pinecall_tui.widgets.keys import bind
+from pinecall_tui.widgets.keys import bind, spelled
 from pinecall_tui.widgets.paint import THEMES
 from pinecall_tui.widgets.textual_patches import PatchedApp
 
@@ -62,6 +63,7 @@ class HarnessApp(PatchedApp, inherit_bindings=False):
             self.register_theme(theme)
         self.set_first_theme(config.theme)
         self.set_keymap(config.keys)
+        use_keys({name: spelled(keys) for name, keys in config.keys.items()})
         if session:
             self._prepare(session)
 

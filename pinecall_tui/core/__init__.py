@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         files,
         formats,
         json_items,
+        keys,
         lazy,
         matching,
         network,

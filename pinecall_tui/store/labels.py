@@ -30,6 +30,20 @@ def unsent(store: Store) -> list[Label]:
     return _labels(store, "state in (?, ?)", WAITING, SENDING)
 
 
+def pending(store: Store) -> list[Label]:
+    """The unsent and the refused."""
+    return _labels(store, "state != ?", SENT)
+
+
+def make_due(store: Store, label: Label) -> None:
+    """One that is being sent keeps that state, since it may have arrived."""
+    with store.state.transaction() as connection:
+        connection.execute(
+            "update labels set not_before = 0, state = replace(state, ?, ?) where id = ?",
+            (REFUSED, WAITING, label.id),
+        )
+
+
 def read_labelled(store: Store, judge: Judge, agent: str | None, env: str) -> Labelled:
     """Against the judge as it is worded now. An agent of None is all of them."""
     where = "judge = ? and env = ? and agent = coalesce(?, agent)"

@@ -86,6 +86,15 @@ class Layout(Generic[T]):
         """With the cell after the last column, where its sort mark goes."""
         return sum(self._needs) + GAP * (len(self._needs) - 1) + 1
 
+    @property
+    def least_width(self) -> int:
+        """The narrowest that drops no column."""
+        pairs = zip(self.columns, self._needs, strict=True)
+        spare = (
+            need - column.grows_from for column, need in pairs if column.grows_from is not None
+        )
+        return self.needed_width - sum(max(cells, 0) for cells in spare)
+
     def placed(self, width: int) -> list[tuple[Column[T], int]]:
         """The columns that this width shows, each with its own."""
         if width not in self._placed:

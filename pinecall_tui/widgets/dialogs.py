@@ -12,6 +12,7 @@ from textual.containers import Vertical
 from textual.content import Content
 from textual.screen import ModalScreen
 
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import one_line
 from pinecall_tui.views.lines import Line, Span
 from pinecall_tui.widgets.buttons import Buttons, Choice
@@ -81,7 +82,9 @@ class Dialog(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
             )
             for answer in self.answers
         ]
-        choices.append(Choice("escape", "esc", self.CLOSE_LABEL if choices else "Close"))
+        cancel = key_name("dialog.cancel", "esc")
+        label = self.CLOSE_LABEL if choices else "Close"
+        choices.append(Choice(self._cancel_key, cancel, label))
         self._choice_width = max(
             len(choice.key_display) + len(choice.label) + 3 for choice in choices
         )
@@ -93,6 +96,13 @@ class Dialog(ModalScreen[None], ResizeSafeScreen, inherit_bindings=False):
                 yield self.page
             yield from fields
             yield Buttons(choices, width=self._choice_width)
+
+    @property
+    def _cancel_key(self) -> str:
+        bound = self.active_bindings.items()
+        return next(
+            (key for key, active in bound if active.binding.id == "dialog.cancel"), "escape"
+        )
 
     def on_mount(self) -> None:
         self.fit()

@@ -12,6 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import one_line
 from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.lines import Line, line
@@ -190,8 +191,7 @@ class Form(Dialog):
         focused = [blank for blank in self._blanks if self._fields[blank.name] is self.focused]
         lines = [line((self._help_of(blank), "muted")) for blank in focused]
         if self._has_draft:
-            keys = {active.binding.id: key for key, active in self.active_bindings.items()}
-            reset = keys.get("form.reset", "ctrl+r")
+            reset = key_name("form.reset", "ctrl+r")
             lines.append(line((f"This has what you typed before. {reset} drops that.", "warn")))
         self._help.show([line((str(problem), "bad"))] if problem else lines)
         self.fit()

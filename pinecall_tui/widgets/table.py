@@ -14,16 +14,24 @@ from pinecall_tui.widgets.rows import RowList
 T = TypeVar("T")
 # The frame's two sides, the cursor's mark, and a space at the end.
 _FRAME_CELLS = 4
+# Its two edges, and the header.
+_FRAME_ROWS = 3
+# More rows than this fill the list's share of any window, so they cause no new layout.
+_MOST_COUNTED_ROWS = 40
 # Beside a detail pane: room for the tabs in the title, and for a transcript.
 _NARROWEST, _NARROWEST_DETAIL = 56, 60
+# Of the window's width: for long cells, and to keep every column.
+_USUAL_SHARE, _MOST_SHARE = 0.47, 0.62
+# Above a detail pane. The lowest has room for a few lines about an empty list.
+_LOWEST, _MOST_HEIGHT_SHARE = 6, 0.4
 
 
 class Table(RowList, Generic[T]):
     """Give it rows with `show_rows`, and read `selected`. Each tab's columns keep their own sort.
 
     A list too long to hold sorts in the store: it gives `on_sort`, reads `sort`, and calls
-    `show_sorted`. With `most_share`, a list beside a detail pane takes the width that it needs, up
-    to that share of the window.
+    `show_sorted`. With the class `list`, in a frame, it takes the width or the height that it
+    needs, and leaves the rest to the detail pane.
     """
 
     BINDINGS = [
@@ -50,12 +58,18 @@ class Table(RowList, Generic[T]):
         self._sorts: dict[str, Sort] = {}
         self._first_sort: Sort | None = None
         self._view = ""
-        self._most_share, self._widest = most_share, _NARROWEST
-        self.set_class(most_share is not None, "-fitted", update=False)
+        # With its cells whole, with every column, and with every row.
+        self._needs = (_NARROWEST, _NARROWEST, _LOWEST)
 
     def get_content_width(self, container: Size, viewport: Size) -> int:
-        share = int(viewport.width * (self._most_share or 1))
-        return min(self._widest, max(share, _NARROWEST), viewport.width - _NARROWEST_DETAIL)
+        (whole, every_column, _), window = self._needs, viewport.width
+        most = max(int(window * _USUAL_SHARE), min(every_column, int(window * _MOST_SHARE)))
+        return min(whole, most, window - _NARROWEST_DETAIL)
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        if not self.has_class("list"):
+            return super().get_content_height(container, viewport, width)
+        return min(self._needs[2], max(int(container.height * _MOST_HEIGHT_SHARE), 4))
 
     @property
     def selected(self) -> T | None:
@@ -111,9 +125,19 @@ class Table(RowList, Generic[T]):
         self.show(len(rows), self._paint, cursor=cursor, empty=empty)
         if self.header(self.inner_width) != before:
             self.refresh()
-        # It never shrinks, or the panes would jump at each key of a search.
-        if self._most_share and self.needed_width > self._widest:
-            self._widest = self.needed_width
+        if self.has_class("list"):
+            self._grow()
+
+    def _grow(self) -> None:
+        """It never shrinks, or the panes would jump at each key of a search."""
+        whole, every_column, height = self._needs
+        needs = (
+            max(whole, self.needed_width),
+            max(every_column, self.column_layout.least_width + _FRAME_CELLS),
+            max(height, min(len(self.rows), _MOST_COUNTED_ROWS) + _FRAME_ROWS),
+        )
+        if needs != self._needs:
+            self._needs = needs
             self.refresh(layout=True)
 
     def _paint(self, index: int, width: int) -> list[Span]:

@@ -13,6 +13,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.app import HarnessApp
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
+from pinecall_tui.core.keys import use_keys
 from pinecall_tui.screens.frame.launch_options import LaunchOptions
 
 # What differs from run to run, in ids, names and the org's slug.
@@ -134,6 +135,7 @@ async def run_app(options, config=None, size=(130, 36)):
         async with app.run_test(size=size, notifications=True) as pilot:
             yield User(app, pilot)
     finally:
+        use_keys({})
         if app.context:
             app.context.stop()
 

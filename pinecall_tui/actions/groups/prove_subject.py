@@ -12,6 +12,7 @@ from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem, Problems
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.asked import Asked
 from pinecall_tui.models.cases import DISMISSED, Case
@@ -55,7 +56,10 @@ class Lineup:
 
 def why_not_prove(session: Session) -> str | None:
     if session.env == PRODUCTION:
-        return "A fix is proven in the sandbox. Leave production: drop --prod, or press @."
+        return (
+            "A fix is proven in the sandbox. Leave production: drop --prod, or press "
+            f"{key_name('app.scope', '@')}."
+        )
     if session.identity.is_token:
         return "A server's token has no corner of its own. Prove the fix with a person's key."
     return why_not_read(session)

@@ -35,6 +35,15 @@ def record_label(store: Store, call: Call, label: Label) -> Label:
     return labels.add(store, label)
 
 
+def retry_label(store: Store, label: Label) -> None:
+    labels.make_due(store, label)
+
+
+def discard_label(store: Store, label: Label) -> None:
+    if not labels.withdraw(store, label):
+        raise Problem("This label may have arrived already. To change it, label the call again.")
+
+
 class LabelQueue:
     """One judge's calls, in the session's environment. Only `fill` asks the gateway."""
 

@@ -24,7 +24,7 @@ _UNFINISHED_S = 2.0
 
 class CallScreen(Frame):
     BINDINGS = [
-        bind("call.edit", "E,e", "Make a golden of it, in the editor", footer="golden"),
+        bind("call.edit", "e,E", "Make a golden of it, in the editor", footer="golden"),
         bind("call.close", "escape", "Back", footer="back", action="back"),
         MARKDOWN_KEY,
     ]

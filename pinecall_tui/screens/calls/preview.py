@@ -6,6 +6,7 @@ from textual.timer import Timer
 
 from pinecall_tui import sync
 from pinecall_tui.actions.calls.watch import CallWatcher
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.models.calls import Call, CallRow
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane
@@ -70,7 +71,7 @@ class CallPreview:
     def why_not_listen(self) -> str | None:
         call = self.page.call
         if call is None:
-            return "The call is not read yet. Enter reads it."
+            return f"The call is not read yet. Press {key_name('list.open', 'enter')} to read it."
         if not call.is_spoken:
             return "This call is written, so there is nothing to hear."
         return self.context.session.identity.lacks("supervise")

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from pinecall_tui.actions.calls import find
 from pinecall_tui.actions.filter_names import misspelt_name
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.call_lists import CallFacts, CallFilter, CallList, parse_filter
 from pinecall_tui.models.calls import Call, CallRow
@@ -44,9 +45,9 @@ _NEEDS_ENDED = ("keep", "edit", "judge", "check", "listen")
 class CallsScreen(Frame):
     BINDINGS = [
         bind("calls.keep", "K", "Keep it as a case, or go to its case", footer="case"),
-        bind("calls.edit", "E", "Make a golden of it, in the editor", footer="golden"),
+        bind("calls.edit", "e,E", "Make a golden of it, in the editor", footer="golden"),
         bind("calls.judge", "J", "Judge it again, which is paid for", footer="judge again"),
-        bind("calls.check", "e", "Run the code checks on it", footer="code checks"),
+        bind("calls.check", "c", "Run the code checks on it", footer="code checks"),
         bind("calls.listen", "l", "Listen to it", footer="listen"),
         bind("calls.older", "m", "Search older calls too", footer="search older"),
         bind("calls.step-in", "t", "Step in: chat on from the cited turn, or the last"),
@@ -63,7 +64,6 @@ class CallsScreen(Frame):
             self._moved,
             self._opened,
             on_sort=self._sorted,
-            most_share=0.62,
             id="calls",
             classes="list",
         )
@@ -199,7 +199,13 @@ class CallsScreen(Frame):
         if refusal and refusal[0] == self.wanted:
             return (refusal[1], "warn")
         if scan and self._has_paused:
-            return (f"Calls were searched {searched_back_to(scan)}. m searches older ones.", "warn")
+            return (
+                (
+                    f"Calls were searched {searched_back_to(scan)}. "
+                    f"{key_name('calls.older', 'm')} searches older ones."
+                ),
+                "warn",
+            )
         # A scan that is yet to ask the gateway has not settled on any moment.
         if scan and scan.unchecked and (scan.settled_at or self.context.status.problem):
             is_unread = (
@@ -227,12 +233,18 @@ class CallsScreen(Frame):
         elif not is_cached:
             lead, more = "No calls are cached yet.", "They appear as soon as the gateway answers."
         elif scan and self.wanted and not self.wanted.words:
-            lead, more = "Nothing here matches.", "esc clears the search."
+            lead, more = (
+                "Nothing here matches.",
+                (f"{key_name('app.back', 'esc')} clears the search."),
+            )
         elif self.search_text.strip():
             lead, more = "Nothing here matches.", "The search does not read what the caller said."
         else:
             lead = ("No calls yet.", "No call is going on.", "No recent call broke.")[self.tab]
-            more = "A simulation makes one, and @ switches the environment."
+            more = (
+                f"A simulation makes one, and {key_name('app.scope', '@')} switches the "
+                "environment."
+            )
         return [line((lead, "strong")), line((more, "muted"))]
 
     def _verdict_of(self, row: CallRow) -> Span:
@@ -282,7 +294,11 @@ class CallsScreen(Frame):
         if action != "listen":
             return self.session.identity.lacks("evals")
         page = self.preview.page
-        return page.why_silent() if page.call else "The call is not read yet. Enter reads it."
+        return (
+            page.why_silent()
+            if page.call
+            else (f"The call is not read yet. Press {key_name('list.open', 'enter')} to read it.")
+        )
 
     def action_step_in(self) -> None:
         row, call = self.row_or_none, self.preview.page.call

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.cases import APPROVED, DISMISSED, STATUS_NAMES, Case
 from pinecall_tui.models.decisions import CONFLICT, PAST_TENSE, Decision, Verdict
@@ -15,7 +16,8 @@ def decide(context: AppContext, seen: Sequence[Case], verdict: Verdict, *, also:
         who = context.session.name_of(conflicts[0].found_by)
         cases = count(len(conflicts), "case")
         context.say(
-            f"{cases} decided first by {who}, so yours was not sent. U to overrule.",
+            f"{cases} decided first by {who}, so yours was not sent. "
+            f"{key_name('app.outbox', 'U')} to overrule.",
             "warn",
         )
     elif not made:

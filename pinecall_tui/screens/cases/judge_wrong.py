@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pinecall_tui import widgets
 from pinecall_tui.actions.cases import decide_now
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.cases import DISMISSED, Case, Group
 from pinecall_tui.models.decisions import Verdict
@@ -26,7 +27,10 @@ def ask_about_cases(context: AppContext, seen: Sequence[Case], decide: Decide) -
         judge for judge, _ in Counter(judge for case in seen for judge in case.judges).most_common()
     ]
     if not judges:
-        raise Problem("No judge broke this case: a person kept it. Press d to dismiss it.")
+        raise Problem(
+            "No judge broke this case: a person kept it. Press "
+            f"{key_name('cases.dismiss', 'd')} to dismiss it."
+        )
     if why := _why_unreadable(context, [case for case in seen if case.judges]):
         plainly = widgets.dialogs.Answer(
             "d", "Dismiss without a label", lambda: decide(seen, Verdict(DISMISSED), "")

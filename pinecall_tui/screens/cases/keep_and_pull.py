@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from pinecall_tui import widgets
 from pinecall_tui.actions import cases
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import clean
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import PRODUCTION
@@ -53,7 +54,9 @@ def pull(context: AppContext, case: Case, *, overwrite: bool = False) -> None:
         verb = "Repaired with a consent check, and pulled" if pulled.is_repaired else "Pulled"
         context.say(f"{verb} into {context.short(pulled.path)}", "good")
         if pulled.note:
-            context.app.notify(clean(f"{pulled.note} e edits it."), markup=False)
+            context.app.notify(
+                clean(f"{pulled.note} {key_name('cases.edit', 'e')} edits it."), markup=False
+            )
 
     def offer_to_overwrite(_: Problem) -> None:
         words = f"The file of {case.name} is there already, and differs from the case."

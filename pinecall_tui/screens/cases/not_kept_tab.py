@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import age
 from pinecall_tui.models.calls import Call, CallRow
 from pinecall_tui.models.filters import values_of
@@ -16,7 +17,6 @@ from pinecall_tui.views.columns import Column
 from pinecall_tui.views.lines import line, paragraphs, warning_line
 from pinecall_tui.widgets.table import Table
 
-_NO_CASE = "This call has no case, as when the inbox was full. K keeps it, into the nightly."
 _COLUMNS: list[Column[CallRow]] = [
     Column("", lambda call: ("✗", "bad")),
     Column("What broke", lambda call: call.reason, grows_from=28),
@@ -93,6 +93,9 @@ def _why_not_kept(call: Call | None) -> str:
     if call and (cut := cut_of(call)):
         return (
             f"This call has {cut.turns} turns, and a case can have {MAX_TURNS}. "
-            f"K keeps its last {MAX_TURNS}, straight into the nightly."
+            f"{key_name('cases.keep', 'K')} keeps its last {MAX_TURNS}, straight into the nightly."
         )
-    return _NO_CASE
+    return (
+        f"This call has no case, as when the inbox was full. {key_name('cases.keep', 'K')} "
+        "keeps it, into the nightly."
+    )

@@ -1,119 +1,116 @@
-"""`U`: the decisions that the gateway does not have, each with retry and discard."""
+"""`U`: the decisions and labels that the gateway does not have, each with retry and discard."""
 
 from textual.app import ComposeResult
 
-from pinecall_tui.models.decisions import CONFLICT, REFUSED, Decision
+from pinecall_tui.actions.judges.label_queue import discard_label, retry_label
+from pinecall_tui.models.decisions import CONFLICT, Decision
+from pinecall_tui.models.labels import Label
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.decide import decision_notice
 from pinecall_tui.screens.cases.preview import show_case
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.store import inbox
-from pinecall_tui.views.lines import Span, fit, line
+from pinecall_tui.views.cases.outbox import (
+    COLUMNS,
+    LEGEND,
+    SETTLED,
+    OutboxRow,
+    decision_row,
+    label_notice,
+    label_row,
+)
+from pinecall_tui.views.lines import line
 from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.rows import RowList
-
-_MARKS: dict[str, Span] = {CONFLICT: ("! conflict ", "bad"), REFUSED: ("! refused  ", "bad")}
+from pinecall_tui.widgets.table import Table
 
 
 class OutboxScreen(Frame):
     BINDINGS = [
         bind("outbox.overrule", "O", "Overrule the colleague who decided first", footer="overrule"),
         bind("outbox.retry", "r", "Send it again", footer="retry"),
-        bind("outbox.discard", "x", "Discard the decision", footer="discard"),
+        bind("outbox.discard", "x", "Discard the decision or the label", footer="discard"),
         bind("outbox.close", "escape", "Back", footer="back", action="back"),
     ]
     SHOWS_BOTH = True
+    LEGEND = LEGEND
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self.rows = RowList(self.reload, classes="list")
+        self.rows = Table[OutboxRow](self.reload, classes="list")
         self.page = TranscriptPane(context, classes="detail")
         self.page.can_keep = False
-        self._shown: list[Decision] = []
-        # The row that was under the cursor has gone, so the next key must not hit another.
-        self._is_gone = False
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
         yield self.page
 
     @property
-    def decision(self) -> Decision | None:
-        return self.rows.at_cursor(self._shown)
+    def item(self) -> Decision | Label | None:
+        row = self.rows.selected
+        return row.item if row and row.state != SETTLED else None
 
     def reload(self) -> None:
-        selected, by_id = (
-            self.decision,
-            {decision.id: decision for decision in self.context.inbox.decisions},
-        )
-        self._is_gone = selected is not None and selected.id not in by_id
-        if selected and self._is_gone:
-            by_id[selected.id] = selected
-        self._shown = sorted(by_id.values(), key=lambda decision: (decision.is_unsent, decision.id))
-        cursor = next(
-            (
-                index
-                for index, decision in enumerate(self._shown)
-                if selected and decision.id == selected.id
-            ),
-            None,
-        )
-        self.rows.set_title(f"Not on the gateway: {len(self.context.inbox.decisions)}")
-        self.rows.show(
-            len(self._shown),
-            self._row,
-            cursor=cursor,
-            empty=[line(("Every decision has arrived.", "good"))],
-        )
+        rows = [*map(self._row_of, self.context.inbox.decisions)]
+        rows += map(label_row, self.context.pending_labels)
+        self.rows.set_title(f"Not on the gateway: {len(rows)}")
+        if (selected := self.rows.selected) and selected.key not in {row.key for row in rows}:
+            # It stays under the cursor, so that the next key cannot hit another.
+            rows.append(selected._replace(state=SETTLED))
+        rows.sort(key=lambda row: (row.item.is_unsent, row.key))
+        empty = [line(("Every decision and label has arrived.", "good"))]
+        self.rows.show_rows(rows, COLUMNS, lambda row: row.key, empty=empty)
         self._preview()
         self.paint_bars()
 
-    def _row(self, index: int, width: int) -> list[Span]:
-        decision = self._shown[index]
+    def _row_of(self, decision: Decision) -> OutboxRow:
         case = inbox.case_by_id(self.context.store, decision.case_id)
-        mark = _MARKS.get(decision.state, ("↑ unsent   ", "warn"))
-        if decision.has_failed:
-            mark = ("↑ failing  ", "bad")
-        if decision.is_in_doubt:
-            mark = ("! in doubt ", "bad")
-        if self._is_gone and decision is self.decision:
-            mark = ("✓ settled  ", "good")
-        return [
-            mark,
-            (fit(decision.verdict.words, 10), "plain"),
-            (f" {case.opening_line if case else decision.case_id}", "muted"),
-        ]
+        return decision_row(decision, case.opening_line if case else decision.case_id)
 
     def _preview(self) -> None:
-        decision = self.decision
-        if decision and (case := inbox.case_by_id(self.context.store, decision.case_id)):
+        row = self.rows.selected
+        if row is None or isinstance(row.item, Label):
+            self.page.set_title("")
+            self.page.show([label_notice(self.item)] if isinstance(self.item, Label) else [])
+        elif case := inbox.case_by_id(self.context.store, row.item.case_id):
             show_case(self.context, self.page, case)
         else:
             self.page.set_title("")
-            self.page.show([decision_notice(self.context, decision)] if decision else [])
+            self.page.show([decision_notice(self.context, row.item)])
 
     def applies(self, action: str) -> bool:
-        decision = None if self._is_gone else self.decision
+        item = self.item
         if action in ("overrule", "retry"):
-            return decision is not None and (decision.state == CONFLICT) == (action == "overrule")
-        return action != "outbox" and (action != "discard" or decision is not None)
+            return item is not None and (item.state == CONFLICT) == (action == "overrule")
+        return action != "outbox" and (action != "discard" or item is not None)
 
     def action_overrule(self) -> None:
         self.action_retry()
 
     def action_retry(self) -> None:
-        if decision := self.decision:
-            self.context.decision_queue.retry(decision)
-            if not decision.is_unsent:
-                self._shown = []
+        if (item := self.item) is None:
+            return
+        if isinstance(item, Label):
+            retry_label(self.context.store, item)
+            self.context.with_sync(lambda sync: sync.note_label(item.id))
+        else:
+            self.context.decision_queue.retry(item)
             self.context.with_sync(lambda sync: sync.nudge("waiting"))
-            self.context.say("It will be sent as soon as it can be.", "good")
-            self.context.decided()
+        if not item.is_unsent:
+            self.rows.rows = ()
+        self.context.say("It will be sent as soon as it can be.", "good")
+        self._changed()
 
     def action_discard(self) -> None:
-        if decision := self.decision:
-            self.context.decision_queue.discard(decision)
-            self._shown = []
+        if isinstance(item := self.item, Label):
+            discard_label(self.context.store, item)
+            self.context.say("Discarded. The label was never sent.")
+        elif item:
+            self.context.decision_queue.discard(item)
             self.context.say("Discarded. The case stays as the gateway has it.")
-            self.context.decided()
+        self.rows.rows = ()
+        self._changed()
+
+    def _changed(self) -> None:
+        self.context.read_labels()
+        self.context.decided()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pinecall_tui import store, sync
 from pinecall_tui.actions.cases.decide_now import why_unreadable
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case
 from pinecall_tui.screens.calls.transcript import TranscriptPane
@@ -40,7 +41,10 @@ def why_not_fetched(context: AppContext) -> str:
     if context.status.problem and context.status.state != events.SYNCING:
         return "The call is not in the cache, and will be fetched when the gateway is back."
     if not context.session.config.prefetch_calls:
-        return "Enter fetches the call, which the gateway records as read by you."
+        return (
+            f"Press {key_name('list.open', 'enter')} to fetch the call, which the gateway "
+            "records as read by you."
+        )
     return "The call is on its way."
 
 

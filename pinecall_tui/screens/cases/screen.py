@@ -9,6 +9,7 @@ from pinecall_tui import actions
 from pinecall_tui.actions.cases.inbox import MOST_HITS
 from pinecall_tui.actions.filter_names import misspelt_name
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import command, count
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, STATUS_NAMES, STATUSES, Case
 from pinecall_tui.models.decisions import PAST_TENSE, Verdict
@@ -84,12 +85,14 @@ class CasesScreen(Frame):
             self._moved,
             self._opened,
             on_sort=self._sorted,
-            most_share=0.47,
             id="cases",
             classes="list",
         )
         self.page = TranscriptPane(context, id="preview", classes="detail")
-        self.page.can_keep, self.page.hint = False, "l plays the cited turn"
+        self.page.can_keep, self.page.hint = (
+            False,
+            (f"{key_name('cases.listen', 'l')} plays the cited turn"),
+        )
         self.not_kept = NotKeptTab(context, self.rows, self.page)
         self.table = CaseTable(context, self.rows, self.cursor, self._replays_changed)
         self.replays = self.table.replays
@@ -216,7 +219,9 @@ class CasesScreen(Frame):
             self.case_to_open = None
             self.reveal(found[0].id)
         elif self.context.status.state != events.SYNCING:
-            self.context.say(f"No case is named {name}. / searches for it.", "warn")
+            self.context.say(
+                (f"No case is named {name}. {key_name('app.search', '/')} searches for it."), "warn"
+            )
 
     def _paint(self) -> None:
         waiting, not_kept = self.inbox.waiting_by_agent(), self.inbox.not_kept()
@@ -239,7 +244,10 @@ class CasesScreen(Frame):
         is_synced = self.context.store.fetched_at(documents.WHOLE_LIST) is not None
         lines = empty_list_lines(status, is_filtered=bool(self.filter), is_synced=is_synced)
         if agent := self.session.agent:
-            hint = f"This list has only {agent}'s cases. @ shows the other agents' cases."
+            hint = (
+                f"This list has only {agent}'s cases. {key_name('app.scope', '@')} shows the "
+                "other agents' cases."
+            )
             lines.append(line((hint, "muted")))
         return lines
 
@@ -255,7 +263,12 @@ class CasesScreen(Frame):
 
     def _caption(self, waiting: dict[str, int]) -> list[Span]:
         if self.cursor.marked:
-            return [(f"{len(self.cursor.marked)} marked · esc clears", "warn")]
+            return [
+                (
+                    (f"{len(self.cursor.marked)} marked · {key_name('app.back', 'esc')} clears"),
+                    "warn",
+                )
+            ]
         if self.status != PENDING or len(waiting) < 2:
             return []
         return [

@@ -3,6 +3,7 @@
 import threading
 
 from pinecall_tui.actions.cases.shrink import shrink_case
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.shrink_rule import DEFAULT_MAX_PLAYS
@@ -108,7 +109,10 @@ class _Job:
         if self._dialog and self._dialog.is_active:
             self._dialog.finish(self.show)
         else:
-            words = f"{shrinking.headline(result)} S on the case shows more."
+            words = (
+                f"{shrinking.headline(result)} {key_name('cases.shrink', 'S')} on the case "
+                "shows more."
+            )
             self._context.say(words, "warn" if result.exit_code else "good")
 
     def _fail(self, error: Exception) -> None:

@@ -62,7 +62,11 @@ class ChatScreen(Frame):
         bind("chat.close", "escape", "Hang up, and go back", footer="back", action="back"),
         bind("chat.help", "f1", "Help", footer="help"),
         bind("chat.agent", "f2", "Talk to another agent", footer="agent"),
-        bind("chat.open-call", "ctrl+o", "Hang up, and open the call: K there keeps it as a case"),
+        bind(
+            "chat.open-call",
+            "ctrl+o",
+            "Hang up, and open the call, where you can keep it as a case",
+        ),
         bind("chat.output", "ctrl+l", "The agent's output", action="agent_output"),
         bind("chat.previous-page", "pageup", "Scroll the transcript up", action="scroll(-1)"),
         bind("chat.next-page", "pagedown", "Scroll the transcript down", action="scroll(1)"),

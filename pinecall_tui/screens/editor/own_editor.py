@@ -7,6 +7,7 @@ from functools import partial
 from pinecall_tui.actions.goldens.draft_file import DraftFile
 from pinecall_tui.actions.text_editor import edit_file
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import Json
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.suspend import lend_terminal
@@ -33,7 +34,10 @@ class OwnEditor:
         )
 
     def _ask(self, title: str, words: str, *answers: Answer) -> None:
-        where = f"The file is {self.context.short(self.file.path)}, and E offers it again."
+        where = (
+            f"The file is {self.context.short(self.file.path)}, and "
+            f"{key_name('editor.own-editor', 'E')} offers it again."
+        )
         lines = paragraphs([line(words)], [line((where, "muted"))])
         self.context.app.push_screen(Dialog(title, lines, answers))
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from pinecall_tui.actions.goldens.draft import Draft
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import Json, compact, one_line, slug_of
 from pinecall_tui.models.golden_checks import (
     STEP,
@@ -85,7 +86,10 @@ class Questions:
     def change_line(self, turn: int) -> None:
         golden = self.draft.golden
         if (said := golden["turns"][turn].get("say")) is None:
-            raise Problem("An event is changed as JSON: E opens the draft in your own editor.")
+            raise Problem(
+                f"An event is changed as JSON: {key_name('editor.own-editor', 'E')} opens the "
+                "draft in your own editor."
+            )
         self._form(
             f"Change line {turn + 1}",
             [Blank("line", "The caller says", said)],
@@ -121,7 +125,7 @@ class Questions:
         if self.draft.parts is None:
             raise Problem(
                 f"The tools and judges of {self.draft.agent} are known only once it runs. "
-                "r starts it and plays the draft."
+                f"{key_name('editor.play', 'r')} starts it and plays the draft."
             )
         return self.draft.parts
 
@@ -218,7 +222,11 @@ class Questions:
         elif check.tool:
             self._ask_arguments(check, replaced)
         else:
-            raise Problem("x removes this check, and a adds another. E opens the draft as JSON.")
+            raise Problem(
+                f"{key_name('editor.remove', 'x')} removes this check, and "
+                f"{key_name('editor.add-check', 'a')} adds another. "
+                f"{key_name('editor.own-editor', 'E')} opens the draft as JSON."
+            )
 
     def _ask_arguments(self, check: GoldenCheck, replaced: Callable[[Json], Json]) -> None:
         before = check.value.get("args") or {}
@@ -254,7 +262,7 @@ def _option(then: Callable[[], object], words: str, place: str = "", *, note: st
 
 def _filled(typed: Values, name: str) -> str:
     if not typed[name].strip():
-        raise Problem(f"Type the {name}, or press esc.")
+        raise Problem(f"Type the {name}, or press {key_name('dialog.cancel', 'esc')}.")
     return typed[name]
 
 

@@ -9,6 +9,7 @@ from pinecall_tui.actions.goldens.draft import Draft
 from pinecall_tui.actions.goldens.save import CHECKS_NOTHING
 from pinecall_tui.actions.goldens.save_draft import SavedDraft
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import DISMISSED, Case
 from pinecall_tui.models.golden_checks import GoldenCheck, has_check_that_can_fail
@@ -50,7 +51,13 @@ class Saving:
         if has_check_that_can_fail(self.draft.golden, self.draft.parts):
             self._ask_where()
             return
-        lines = [line(CHECKS_NOTHING), line("space takes a suggested check, and a adds your own.")]
+        lines = [
+            line(CHECKS_NOTHING),
+            line(
+                f"{key_name('editor.toggle', 'space')} takes a suggested check, and "
+                f"{key_name('editor.add-check', 'a')} adds your own."
+            ),
+        ]
         self._ask("Save it with no check?", lines, Answer("S", "Save it anyway", self._ask_where))
 
     def _ask_where(self) -> None:
@@ -83,7 +90,7 @@ class Saving:
     def _ask_name(self, name: str, problem: Problem | None = None) -> None:
         def check(typed: Values) -> None:
             if not typed["name"]:
-                raise Problem("Type a name, or press esc.")
+                raise Problem(f"Type a name, or press {key_name('dialog.cancel', 'esc')}.")
 
         def save(typed: Values) -> None:
             form.drop_draft()
@@ -116,7 +123,18 @@ class Saving:
     def _report_conflict(self, problem: Problem) -> None:
         lines = paragraphs(
             [line(f"{problem} It was left as it is, and your draft is kept.")],
-            [line(("To start again from what is there now, press esc and then ctrl+r.", "muted"))],
+            [
+                line(
+                    (
+                        (
+                            "To start again from what is there now, press "
+                            f"{key_name('dialog.cancel', 'esc')} and then "
+                            f"{key_name('editor.start-again', 'ctrl+r')}."
+                        ),
+                        "muted",
+                    )
+                )
+            ],
         )
         name = f"{self.draft.golden['name']}-mine"
         beside = Answer("enter", "Save mine as a new file", partial(self._ask_name, name))

@@ -13,6 +13,7 @@ from pinecall_tui.actions.goldens.play_draft import Played, play_draft
 from pinecall_tui.actions.goldens.save_draft import SavedDraft
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import json_text
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import Json, count
 from pinecall_tui.models import golden_outline as outline
 from pinecall_tui.models.cases import Case
@@ -37,10 +38,13 @@ from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.table import Table
 
-_NOTHING_PLAYED = (
-    "Write what the caller says with n. Then r plays those lines, and the list suggests checks "
-    "from what the agent did."
-)
+
+def _how_to_begin() -> str:
+    add, play = key_name("editor.add-line", "n"), key_name("editor.play", "r")
+    return (
+        f"Write what the caller says with {add}. Then {play} plays those lines, and the list "
+        "suggests checks from what the agent did."
+    )
 
 
 class EditorScreen(Frame):
@@ -91,7 +95,13 @@ class EditorScreen(Frame):
         if self.draft.is_stale:
             self.context.say("This is your earlier draft, but the original has changed.", "warn")
         elif self.draft.has_changes:
-            self.context.say("This is the draft that you left. ctrl+r drops it.", "warn")
+            self.context.say(
+                (
+                    f"This is the draft that you left. {key_name('editor.start-again', 'ctrl+r')} "
+                    "drops it."
+                ),
+                "warn",
+            )
         read = partial(read_parts, self.context.pool, self.draft.agent)
         in_thread(self.app, read, self._take_parts, catching(Problem, self._lack_parts))
 
@@ -138,8 +148,12 @@ class EditorScreen(Frame):
         if call := draft.played_call if is_played else draft.call:
             self.page.show_call(call, head=head)
         else:
-            hint = "r plays it, and suggests checks." if draft.golden.get("turns") else ""
-            self.page.show(paragraphs(head, [line((hint or _NOTHING_PLAYED, "muted"))]))
+            hint = (
+                (f"{key_name('editor.play', 'r')} plays it, and suggests checks.")
+                if draft.golden.get("turns")
+                else ""
+            )
+            self.page.show(paragraphs(head, [line((hint or _how_to_begin(), "muted"))]))
 
     def _moved(self) -> None:
         """The transcript follows the cursor, since a small window shows only a turn of it."""
@@ -166,7 +180,9 @@ class EditorScreen(Frame):
         if action == "edit" and kind == WHOLE_CALL:
             return "Move to the name, a line or a check."
         if action in ("play", "save") and not self.draft.golden.get("turns"):
-            return "The caller says nothing yet. Add a line with n."
+            return (
+                f"The caller says nothing yet. Add a line with {key_name('editor.add-line', 'n')}."
+            )
         if action == "play":
             identity = self.session.identity
             return identity.barred_from(SANDBOX) or identity.lacks("evals")
@@ -197,7 +213,10 @@ class EditorScreen(Frame):
     def action_take_best(self) -> None:
         golden = with_picked(self.draft.golden, self.draft.suggestions)
         if golden == self.draft.golden:
-            raise Problem("No safe suggestion is left. r plays the draft, and a adds a check.")
+            raise Problem(
+                f"No safe suggestion is left. {key_name('editor.play', 'r')} plays the draft, "
+                f"and {key_name('editor.add-check', 'a')} adds a check."
+            )
         self._change(golden)
 
     def action_delete(self) -> None:
@@ -207,7 +226,10 @@ class EditorScreen(Frame):
         elif row.turn is not None:
             steps = outline.step_count(golden, row.turn)
             also = f" and its {count(steps, 'check')}" * bool(steps)
-            say = partial(self.context.say, f"Removed the line{also}. u undoes that.")
+            say = partial(
+                self.context.say,
+                (f"Removed the line{also}. {key_name('editor.undo', 'u')} undoes that."),
+            )
             self._change(outline.without_turn(golden, row.turn), then=say)
 
     def action_add_line(self) -> None:
@@ -265,7 +287,10 @@ class EditorScreen(Frame):
             words, role = outcome_span(verdict.outcome)
             self.context.say(f"{words}  {verdict.cause}".rstrip(), role)
         else:
-            self.context.say("Played. space takes a suggested check, and * the safest ones.")
+            self.context.say(
+                f"Played. {key_name('editor.toggle', 'space')} takes a suggested check, and "
+                f"{key_name('editor.take-best', '*')} the safest ones."
+            )
 
     def action_save(self) -> None:
         draft = self.draft

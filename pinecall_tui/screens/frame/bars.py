@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from textual.binding import Binding
 
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
 from pinecall_tui.models.decisions import PAST_TENSE
 from pinecall_tui.models.identity import PRODUCTION
@@ -39,8 +40,10 @@ def where_items(
 
 
 def health_items(context: AppContext, key_of: KeyOf) -> list[Item]:
-    unsent = sum(decision.is_unsent for decision in context.inbox.decisions)
-    stopped = len(context.inbox.decisions) - unsent
+    decisions, labels = context.inbox.decisions, context.pending_labels
+    unsent = sum(decision.is_unsent for decision in decisions)
+    unsent += sum(label.is_unsent for label in labels)
+    stopped = len(decisions) + len(labels) - unsent
     items = [Item((("scripted model  ", "warn"),))] if context.is_demo else []
     is_roomy = context.app.size.width >= _ROOMY
     pool = context.background.opened_pool
@@ -91,14 +94,15 @@ def screen_items(active: str, width: int, beside: list[Item], key_of: KeyOf) -> 
 
 
 def _screen_spans(main: MainScreen, title: str, active: str, gap: str) -> tuple[Span, ...]:
+    key = key_name(f"go.{main.name}", main.key)
     if main.name == active:
-        return ((" ", "plain"), (f"[{main.key} {main.title}]", "key"), (gap, "plain"))
-    return ((f" {main.key}", "accent"), (f" {title}".rstrip() + gap, "muted"))
+        return ((" ", "plain"), (f"[{key} {main.title}]", "key"), (gap, "plain"))
+    return ((f" {key}", "accent"), (f" {title}".rstrip() + gap, "muted"))
 
 
-def way_back_item(came_from: str, key_of: KeyOf) -> Item:
-    spans: tuple[Span, ...] = ((" esc ", "key"), (f"back to {came_from.capitalize()}", "muted"))
-    return Item(spans, key_of("app.back"))
+def way_back_item(place: str, key_of: KeyOf) -> Item:
+    key = key_name("app.back", "esc")
+    return Item(((f" {key} ", "key"), (f"back to {place}", "muted")), key_of("app.back"))
 
 
 def message_items(context: AppContext, default: Span | None) -> list[Item]:

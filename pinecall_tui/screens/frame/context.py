@@ -10,6 +10,7 @@ from textual.app import App
 from textual.screen import Screen
 
 from pinecall_tui import actions
+from pinecall_tui import store as stores
 from pinecall_tui.actions.background import Background, run_in_thread
 from pinecall_tui.actions.background import throw as throw
 from pinecall_tui.actions.cases.decision_queue import DecisionQueue
@@ -17,6 +18,7 @@ from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.actions.scope import Scope
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import clean, count
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case
@@ -26,11 +28,12 @@ from pinecall_tui.store import alerts
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.lines import Role, Span
-from pinecall_tui.widgets.keys import DECLARED
+from pinecall_tui.widgets.keys import DECLARED, spelled
 
 if TYPE_CHECKING:
     from pinecall_tui.actions.agents.pool import AgentPool
     from pinecall_tui.actions.goldens.draft import Draft
+    from pinecall_tui.models.labels import Label
     from pinecall_tui.sync.live import LiveSync
 
 T = TypeVar("T")
@@ -129,6 +132,8 @@ class AppContext:
         self.message: Span | None = None
         # How many monitor alerts the user has not seen.
         self.unseen_alerts = len(alerts.unseen_alerts(self.store))
+        # Those that the gateway lacks. The first frame does without them.
+        self.pending_labels: list[Label] = []
         # For screens that show one agent, while all are in view.
         self.chosen_agent: str | None = None
         # The background work in progress, as the message bar names it.
@@ -202,7 +207,12 @@ class AppContext:
         self._is_reload_posted = False
         self.inbox.refresh()
         self.unseen_alerts = len(alerts.unseen_alerts(self.store))
+        self.read_labels()
         self._reload_screens()
+
+    def read_labels(self) -> None:
+        self.pending_labels = stores.labels.pending(self.store)
+        self.paint_bars()
 
     def _reload_screens(self) -> None:
         for screen in self.app.screen_stack:
@@ -240,8 +250,8 @@ class AppContext:
         self.paint_bars()
 
     def key_of(self, name: str) -> str:
-        """The key to name in a message, as the user has bound it."""
-        return self.session.config.keys.get(name, DECLARED[name].key).partition(",")[0]
+        """`key_name`, for a key that an imported screen declares."""
+        return key_name(name, spelled(DECLARED[name].key))
 
     def short(self, path: Path) -> str:
         """A path for one line: from the project's top, when it is inside."""
@@ -310,27 +320,44 @@ class AppContext:
             case events.Fired(sentences) | events.FoundStranded(sentences):
                 self.reload()
                 words = clean("\n".join(sentences))
-                words += " Press ! to open it." * isinstance(event, events.Fired)
+                words += (f" Press {key_name('app.alert', '!')} to open it.") * isinstance(
+                    event, events.Fired
+                )
                 self.app.notify(words, severity="warning", timeout=_MESSAGE_S, markup=False)
             case events.Crashed(error):
                 raise error
 
     def _report_flush(self, flushed: events.Flushed) -> None:
         if any(decision.is_in_doubt for decision in flushed.conflicts):
-            self.say("A reply was lost, so your label may not have arrived. U settles it.", "warn")
+            self.say(
+                (
+                    "A reply was lost, so your label may not have arrived. "
+                    f"{key_name('app.outbox', 'U')} settles it."
+                ),
+                "warn",
+            )
         elif flushed.conflicts:
             who = self.session.name_of(flushed.conflicts[0].found_by)
             cases = count(len(flushed.conflicts), "case")
             self.say(
-                f"{cases} decided first by {who}, so yours was not sent. U to overrule.", "warn"
+                (
+                    f"{cases} decided first by {who}, so yours was not sent. "
+                    f"{key_name('app.outbox', 'U')} to overrule."
+                ),
+                "warn",
             )
         elif flushed.refused:
             self.say(
-                f"{count(len(flushed.refused), 'decision')} refused. Press U to see why.", "bad"
+                (
+                    f"{count(len(flushed.refused), 'decision')} refused. Press "
+                    f"{key_name('app.outbox', 'U')} to see why."
+                ),
+                "bad",
             )
         elif flushed.failed:
             self.say(
-                f"{count(len(flushed.failed), 'decision')} will be tried again. Press U to see why."
+                f"{count(len(flushed.failed), 'decision')} will be tried again. Press "
+                f"{key_name('app.outbox', 'U')} to see why."
             )
         elif flushed.agreed:
             agreed = flushed.agreed[0]

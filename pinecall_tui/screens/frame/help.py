@@ -9,6 +9,7 @@ from textual.fuzzy import Matcher
 from textual.screen import Screen
 
 from pinecall_tui.screens.frame.screen import Frame, declared_bindings
+from pinecall_tui.views.legend import SHARED_LEGEND
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.field import Field
@@ -51,7 +52,7 @@ def help_dialog(screen: Frame) -> Dialog:
         if words
     ]
     own = sections.pop("Here", [])
-    marks = [line(("Marks", "strong")), *screen.LEGEND] if screen.LEGEND else []
+    marks = [line(("Marks", "strong")), *screen.LEGEND, *SHARED_LEGEND]
     return Dialog("Keys", paragraphs(own, marks, *sections.values(), *([note] for note in notes)))
 
 

@@ -1,5 +1,6 @@
 """Moving between the main screens: by a digit, or to a target, from which `esc` comes back."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -29,6 +30,8 @@ class Visit:
 
     screen: Any
     came_from: str
+    # The screen that `esc` returns to, which may be one that was pushed over `came_from`.
+    back_to: str
     agent_before: str | None
     # The target's environment, where it has one. It never becomes the session's.
     env: str | None
@@ -37,6 +40,11 @@ class Visit:
     # How the target was shown: `esc` first undoes what the user has changed since.
     search: str = ""
     pane: Any = None
+
+
+def _title_of(screen: object) -> str:
+    words = re.findall("[A-Z][a-z]*", type(screen).__name__.removesuffix("Screen"))
+    return " ".join(words).capitalize()
 
 
 class Navigator:
@@ -63,7 +71,9 @@ class Navigator:
         screen.check_target(target)
         while app.screen.is_modal:
             app.pop_screen()
-        visit = Visit(screen, app.current_mode, self._session.agent, env, screen.bookmark())
+        mode = app.current_mode
+        back_to = _title_of(screen if name == mode else app.screen)
+        visit = Visit(screen, mode, back_to, self._session.agent, env, screen.bookmark())
         self._visits.append(visit)
         self._session.agent = agent or self._session.agent
         self._switch_to(name, keeps_pushed=False)

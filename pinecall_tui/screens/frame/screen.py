@@ -12,6 +12,7 @@ from textual.widget import Widget
 
 from pinecall_tui import widgets
 from pinecall_tui.actions.session import Session
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.links import Link
 from pinecall_tui.screens.frame import bars, bell
@@ -60,10 +61,11 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
     DEFAULT_CSS = """
     Frame > #panes { height: 1fr; layout: vertical; }
     Frame > #panes > .list { height: 2fr; }
+    Frame > #panes > Table.list { height: auto; }
     Frame > #panes > .detail { height: 3fr; }
     Frame.-wide > #panes { layout: horizontal; }
     Frame.-wide > #panes > .list { width: 4fr; height: 1fr; }
-    Frame.-wide > #panes > .list.-fitted { width: auto; }
+    Frame.-wide > #panes > Table.list { width: auto; height: 1fr; }
     Frame.-wide > #panes > .detail { width: 5fr; height: 1fr; }
     """
     BINDINGS = [
@@ -77,7 +79,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         bind("app.scope", "at", "Switch agent and environment"),
         bind("app.links", "ctrl+o", "Go to a group, judge, call or version that this names"),
         bind("app.alert", "exclamation_mark", "Open the monitor that rang the bell"),
-        bind("app.outbox", "U", "Unsent, conflicting and refused decisions"),
+        bind("app.outbox", "U", "Unsent, conflicting and refused decisions and labels"),
         bind("app.agent-output", "L", "Output of the agents that the app started"),
         bind("app.help", "question_mark", "Help", footer="help"),
         *(
@@ -259,7 +261,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         )
         message, visit = bars.message_items(context, self.default_message()), self._visit
         if visit and not message:
-            message = [bars.way_back_item(visit.came_from, key_of)]
+            message = [bars.way_back_item(visit.back_to, key_of)]
         self._bars["message"].show(message)
         shown = [active.binding for active in bindings if active.binding.show]
         items = bars.footer_items(
@@ -267,9 +269,10 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
             for binding in shown
         )
         if self._field and self._field.has_focus:
+            back = key_name("app.back", "esc")
             items = [
                 Item(((" ⏎ ", "key"), ("keep the filter ", "plain"))),
-                Item(((" esc ", "key"), ("clear ", "plain")), "escape"),
+                Item(((f" {back} ", "key"), ("clear ", "plain")), key_of("app.back")),
             ]
         pinned = [
             item

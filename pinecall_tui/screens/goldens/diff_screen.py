@@ -19,7 +19,8 @@ from pinecall_tui.screens.share.key import MARKDOWN_KEY
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.runs import run_by_id
 from pinecall_tui.sync import events
-from pinecall_tui.views.lines import Line, Span, fit, line
+from pinecall_tui.views.columns import Column
+from pinecall_tui.views.lines import Line, Span, line
 from pinecall_tui.views.runs.diff import (
     chance_lines,
     kind_span,
@@ -30,9 +31,7 @@ from pinecall_tui.views.runs.diff import (
 from pinecall_tui.views.runs.marks import cell_span, played_on
 from pinecall_tui.views.runs.side_by_side import LEGEND, comparison
 from pinecall_tui.widgets.keys import bind
-from pinecall_tui.widgets.rows import RowList
-
-_MARK_WIDTH = 14
+from pinecall_tui.widgets.table import Table
 
 
 @dataclass(frozen=True)
@@ -99,14 +98,26 @@ def _replay_listing(store: Store, case: Case, run: Run) -> Listing:
     return Listing(f"Replayed in {run.id}", (), f"Replay: {played_on(run)}", entries)
 
 
+def _columns(*, with_model: bool) -> list[Column[Entry]]:
+    def result(entry: Entry) -> list[Span]:
+        return [entry.mark, (" beyond chance" * entry.is_beyond_chance, "strong")]
+
+    def model(entry: Entry) -> Span:
+        return (entry.model.partition("/")[2] or entry.model, "muted")
+
+    columns: list[Column[Entry]] = [
+        Column("result", result, lambda entry: entry.mark[0]),
+        Column("golden", lambda entry: entry.golden, lambda entry: entry.golden, grows_from=12),
+        Column("model", model, lambda entry: entry.model, 14),
+    ]
+    return columns if with_model else columns[:-1]
+
+
 class DiffScreen(Frame):
     DEFAULT_CSS = """
-    DiffScreen > #panes > RowList.list { height: 1fr; }
-    DiffScreen > #panes > PairedPage.detail { height: 2fr; }
     DiffScreen.-single > #panes, DiffScreen.-single.-wide > #panes { layout: vertical; }
-    DiffScreen.-wide > #panes > RowList.list { width: 1fr; height: 1fr; }
-    DiffScreen.-wide > #panes > PairedPage.detail { width: 2fr; height: 1fr; }
-    DiffScreen.-single > #panes > RowList#entries { width: 1fr; height: 3; }
+    DiffScreen.-wide > #panes > #entries { max-width: 33%; }
+    DiffScreen.-single > #panes > Table#entries { width: 1fr; max-width: 100%; height: 4; }
     DiffScreen.-single > #panes > PairedPage#calls { width: 1fr; height: 1fr; }
     """
     BINDINGS = [
@@ -122,7 +133,7 @@ class DiffScreen(Frame):
         super().__init__(context)
         self._env, self.SHOWS_BOTH = envs[1], envs[0] != envs[1]
         self.page = SidesPage(context, id="calls", classes="detail")
-        self.rows = RowList(
+        self.rows = Table[Entry](
             self._preview, lambda: self.set_focus(self.page), id="entries", classes="list"
         )
         self._read = read
@@ -139,35 +150,25 @@ class DiffScreen(Frame):
 
     @property
     def entry(self) -> Entry | None:
-        return self.rows.at_cursor(self._listing.entries)
+        return self.rows.selected
 
     def reload(self) -> None:
-        selected, self._listing = self.entry, self._read()
+        self._listing = self._read()
         keys = [(entry.golden, entry.model) for entry in self._listing.entries]
         self._has_models = len({model for _, model in keys}) > 1
         self.set_class(len(keys) == 1, "-single")
         self.rows.set_title(self._listing.title)
         self.rows.set_caption(*self._listing.caption)
-        key = selected and (selected.golden, selected.model)
-        self.rows.show(
-            len(keys),
-            self._row,
-            cursor=keys.index(key) if key and key in keys else None,
+        self.rows.show_rows(
+            self._listing.entries,
+            _columns(with_model=self._has_models),
+            lambda entry: (entry.golden, entry.model),
             empty=[line(("Nothing was played that could be compared.", "muted"))],
         )
         self._preview()
 
     def default_message(self) -> Span:
         return (self._listing.played, "muted")
-
-    def _row(self, index: int, width: int) -> list[Span]:
-        entry = self._listing.entries[index]
-        words, role = entry.mark
-        mark = f"{words:<{_MARK_WIDTH}} "
-        model = f" {entry.model.partition('/')[2] or entry.model}" if self._has_models else ""
-        chance = " beyond chance" * entry.is_beyond_chance
-        golden = fit(entry.golden, max(width - len(mark) - len(model) - len(chance), 8))
-        return [(mark, role), (golden, "plain"), (model, "muted"), (chance, "strong")]
 
     def _preview(self) -> None:
         if (entry := self.entry) is None:

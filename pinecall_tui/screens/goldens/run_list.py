@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from pinecall_tui.actions.runs.compare import count_changes, stored_runs_before
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.models.run_summary import RunSummary
 from pinecall_tui.models.runs import Run
 from pinecall_tui.screens.frame.context import AppContext
@@ -128,5 +129,8 @@ def _empty_lines(search: str, *, is_read: bool) -> list[Line]:
         return [line(("The runs have yet to be read from the gateway.", "muted"))]
     if search:
         return [line(("Nothing matches.", "strong"))]
-    how = "r plays the project's goldens and the approved cases, on the models that you pick."
+    how = (
+        f"{key_name('goldens.run', 'r')} plays the project's goldens and the approved cases, "
+        "on the models that you pick."
+    )
     return [line(("No run yet.", "strong")), line((how, "muted"))]

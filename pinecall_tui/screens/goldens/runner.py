@@ -11,6 +11,7 @@ from pinecall_tui.actions.runs.request import RunRequest
 from pinecall_tui.actions.runs.run_suite import SuiteResult, run_suite
 from pinecall_tui.actions.runs.watch import Watched, watch
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.runs import AgentProcess, Run
@@ -95,7 +96,10 @@ class RunStarter:
 
         def read() -> None:
             if not cache_part(session, session.env, run_id):
-                raise Problem(f"{run_id} is in the other environment. @ goes there.")
+                raise Problem(
+                    f"{run_id} is in the other environment. {key_name('app.scope', '@')} goes "
+                    "there."
+                )
 
         self._context.work(f"Reading {run_id}", read, lambda _: self._point_at(run_id))
 

@@ -8,6 +8,7 @@ from pinecall_tui.actions.agents.choose import known_agents
 from pinecall_tui.actions.runs.compare import cell_sides
 from pinecall_tui.actions.runs.request import RunRequest, broken_again
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.runs import AgentProcess, Run
@@ -114,7 +115,10 @@ class RunsTab:
         if action == "watch" and self._starter.is_watching:
             return None
         if env != self._session.env:
-            return f"This run is in {env}. To play there, choose it with @ first."
+            return (
+                f"This run is in {env}. To play there, choose it with "
+                f"{key_name('app.scope', '@')} first."
+            )
         return self._starter.why_not_started()
 
     def _ask(self, agents: Sequence[str], *, to_watch: bool) -> None:

@@ -35,7 +35,6 @@ class GoldensScreen(Frame):
     GoldensScreen #notes { height: 6; display: none; }
     GoldensScreen.-in-run > #panes > .list { height: 4; }
     GoldensScreen.-in-run #notes { display: block; }
-    GoldensScreen.-wide > #panes > #runs { width: 3fr; max-width: 64; height: 1fr; }
     GoldensScreen.-wide #notes { height: 1fr; display: block; }
     GoldensScreen.-wide Matrix { height: auto; min-height: 8; max-height: 70%; }
     GoldensScreen #specs, GoldensScreen #conversation { display: none; }
@@ -44,12 +43,9 @@ class GoldensScreen(Frame):
     GoldensScreen #tests, GoldensScreen #about-test { display: none; }
     GoldensScreen.-tests #tests, GoldensScreen.-tests #about-test { display: block; }
     GoldensScreen.-tests #runs, GoldensScreen.-tests #run { display: none; }
-    GoldensScreen > #panes > #tests, GoldensScreen > #panes > #about-test { height: 1fr; }
-    GoldensScreen.-wide > #panes > #tests { width: 8fr; }
     GoldensScreen #test { height: 2fr; }
     GoldensScreen #coverage { height: 4; }
     GoldensScreen.-wide #coverage { height: 1fr; }
-    GoldensScreen.-wide > #panes > #specs { max-width: 76; }
     """
     BINDINGS = [
         bind(

@@ -12,6 +12,7 @@ from pinecall_tui.actions.runs.request import RunRequest
 from pinecall_tui.actions.runs.select import Selection
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import real_path
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.models.golden_sources import GoldenFile, NewGolden, Source
 from pinecall_tui.models.inventory import SPEC, ListedTest
 from pinecall_tui.models.links import Link
@@ -121,7 +122,10 @@ class TestsTab:
             return [line(("Reading the tests…", "muted"))]
         if self._search:
             return [line(("Nothing matches.", "strong"))]
-        how = "n writes a golden, and a case that you approve joins the nightly."
+        how = (
+            f"{key_name('tests.add', 'n')} writes a golden, and a case that you approve joins "
+            "the nightly."
+        )
         return [line(("No test yet.", "strong")), line((how, "muted"))]
 
     def _preview(self) -> None:
@@ -156,7 +160,10 @@ class TestsTab:
         if action == "open_last" and not test.last:
             return f"{test.name} has no result yet."
         if action == "edit" and (test.problem or test.kind == SPEC):
-            return "Change this file in your own editor. y copies its path."
+            return (
+                f"Change this file in your own editor. {key_name('goldens.copy', 'y')} copies "
+                "its path."
+            )
         return self._starter.why_not_started() if action == "run" else None
 
     def links(self) -> list[Link]:

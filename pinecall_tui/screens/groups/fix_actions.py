@@ -5,6 +5,7 @@ from pinecall_tui.actions.groups.brief import save_brief, write_brief
 from pinecall_tui.actions.groups.stage import stage_of
 from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import listed
 from pinecall_tui.models.cases import KNOWLEDGE, SETTING, Group
 from pinecall_tui.models.settings import CORNER_PLACES, Corner
@@ -66,7 +67,13 @@ def _apply_dialog(context: AppContext, plan: fix.ApplyPlan) -> Dialog:
     def done(saved: Corner) -> None:
         number = saved.version.number
         words = "was already there, in" if number == plan.corner.version.number else "is saved as"
-        context.say(f"The new {plan.where} {words} v{number} of {corner}. v proves it.", "good")
+        context.say(
+            (
+                f"The new {plan.where} {words} v{number} of {corner}. "
+                f"{key_name('groups.prove', 'v')} proves it."
+            ),
+            "good",
+        )
 
     agent, corner = plan.corner.agent, CORNER_PLACES[plan.corner.name]
     lead = [line((plan.where, "strong"), f" of {agent}, in {corner}. Production is not touched.")]

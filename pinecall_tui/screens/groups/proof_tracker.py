@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from pinecall_tui.actions.groups.prove import ProofRequest, kept_proof, prove
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.models.cases import Group
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.proof import IN_NEITHER, Proof
@@ -111,7 +112,13 @@ class ProofTracker:
         self._changed_at = time.monotonic()
         self._context.reload()
         if not self.is_shown and (state := self.state):
-            self._context.say(f"{state[0]}: {self._label}. v on its group shows it.", state[1])
+            self._context.say(
+                (
+                    f"{state[0]}: {self._label}. {key_name('groups.prove', 'v')} on its group "
+                    "shows it."
+                ),
+                state[1],
+            )
 
     def check(self) -> None:
         """Read the kept proof again, and whether either side has changed since."""

@@ -136,6 +136,7 @@ class LabelScreen(Frame):
         if call := self.call:
             label = self.queue.label(call, held=held)
             self.context.with_sync(lambda live: live.note_label(label.id))
+            self.context.read_labels()
             reveal = reveal_line(label, current_judgment(call, self.queue.judge))
             self._last = [Line((("Previous call. ", "muted"), *reveal.spans), reveal.gutter)]
             self.context.message = None
@@ -155,6 +156,7 @@ class LabelScreen(Frame):
 
     def action_undo(self) -> None:
         label, was_sent = self.queue.undo()
+        self.context.read_labels()
         self._last = []
         if was_sent:
             word = verdict_word(label.held)

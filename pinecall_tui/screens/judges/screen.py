@@ -7,6 +7,7 @@ from pinecall_tui.actions.judges import edit
 from pinecall_tui.actions.judges.label_queue import why_not_label
 from pinecall_tui.actions.settings.edit import corner_meant
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.cases import PENDING
 from pinecall_tui.models.judge_rates import JudgeRate, judge_rates
@@ -89,9 +90,7 @@ class JudgesScreen(Frame):
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self.rows = Table[Record](
-            self._preview, self._open_cases, most_share=0.5, id="judges", classes="list"
-        )
+        self.rows = Table[Record](self._preview, self._open_cases, id="judges", classes="list")
         self.page = Page(id="judge", classes="detail")
         self.chart = Page(id="chart")
         self.chart.can_focus = False
@@ -196,7 +195,14 @@ class JudgesScreen(Frame):
 
     def _empty_lines(self, has_judges: bool) -> list[Line]:
         if has_judges:
-            return [line(("No judge matches. esc clears the search.", "muted"))]
+            return [
+                line(
+                    (
+                        (f"No judge matches. {key_name('app.back', 'esc')} clears the search."),
+                        "muted",
+                    )
+                )
+            ]
         unread = "The judges are not read yet. They come once the gateway answers."
         words = self.session.identity.lacks("evals") or self._refusals.of(self.agent) or unread
         return [line((words, "muted"))] if self.agent else NO_AGENT
@@ -249,14 +255,20 @@ class JudgesScreen(Frame):
         if action == "label":
             return self._why_not_label(self.record)
         if action == "disagreements":
-            agrees = "It disagrees with none of your labels. Press l to label its calls."
+            agrees = (
+                "It disagrees with none of your labels. Press "
+                f"{key_name('judges.label', 'l')} to label its calls."
+            )
             return None if self.record.labelled.disagreements else agrees
         return None if action == "try" else edit.why_not_change(self.judge, None)
 
     def _why_not_label(self, record: Record) -> str | None:
         judge = record.judge
         if not (judge.is_on or record.rate.now or record.rate.before):
-            return f"{judge.name} is off, and has judged no recent call. Press t to try it on some."
+            return (
+                f"{judge.name} is off, and has judged no recent call. Press "
+                f"{key_name('judges.try', 't')} to try it on some."
+            )
         return why_not_label(judge) or self.session.identity.lacks("calls")
 
     def _open_cases(self) -> None:

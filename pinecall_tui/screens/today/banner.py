@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pinecall_tui import actions
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store import seen
 from pinecall_tui.store.today import TODAY, cached_headline, count_waiting_since
@@ -64,7 +65,7 @@ class TodayBanner(Bar):
             headline and store.fetched_at(TODAY, headline.env),
             new_cases_words(number, since) if number else "",
         )
-        key = self.context.session.config.keys.get("go.today", "0").partition(",")[0]
+        key = key_name("go.today", "0")
         # Those that do not fit go whole, from the right.
         items = [Item((*_lead(label, is_first=not at), part), key) for at, part in enumerate(parts)]
         self.show(items, [Item(((f"  {key} ", "key"), ("opens ", "muted")), key)])

@@ -9,7 +9,8 @@ from pinecall_tui.models.calls import CallRow
 from pinecall_tui.views.calls.rows import cost_of, gist_of
 from pinecall_tui.views.cases.rows import judges_cell
 from pinecall_tui.views.columns import Column
-from pinecall_tui.views.lines import Span, line
+from pinecall_tui.views.legend import legend
+from pinecall_tui.views.lines import Span
 
 _MEANINGS: dict[Span, str] = {
     ("✗ broke", "bad"): "A judge broke it",
@@ -18,9 +19,7 @@ _MEANINGS: dict[Span, str] = {
     ("?", "warn"): "Not measured, as after an outage or an error",
     ("+1", "tool"): "One more judge broke it",
 }
-LEGEND = tuple(
-    line(words, gutter=[(f"{mark:>9}  ", role)]) for (mark, role), words in _MEANINGS.items()
-)
+LEGEND = legend(_MEANINGS)
 
 
 def call_columns(

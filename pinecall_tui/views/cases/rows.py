@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import age
 from pinecall_tui.models.case_list import Order, SortField
 from pinecall_tui.models.cases import APPROVED, PENDING, Case
 from pinecall_tui.models.decisions import PAST_TENSE
 from pinecall_tui.views.columns import Column, Sort
+from pinecall_tui.views.legend import legend
 from pinecall_tui.views.lines import Line, Span, fit, line
 
 NO_MARK: Span = (" ", "plain")
@@ -16,17 +18,15 @@ UNSENT: Span = ("↑", "warn")
 NOT_APPLIED: Span = ("!", "bad")
 _MEANINGS: dict[Span, str] = {
     UNSEEN: "You have not looked at it yet",
-    MARKED: "Marked with space, for the next decision",
+    MARKED: "Marked, for the next decision",
     UNSENT: "Your decision has not been sent yet",
-    NOT_APPLIED: "Your decision was not applied. U says why",
+    NOT_APPLIED: "Your decision was not applied. The list of unsent decisions says why",
     ("✓", "good"): "It held when it was last played",
     ("✗", "bad"): "It broke when it was last played",
     ("?", "warn"): "Its last play could not be measured",
-    ("~", "muted"): "The code or the settings have changed since that play",
+    ("✓~ ✗~", "muted"): "The code or the settings have changed since that play",
 }
-LEGEND = tuple(
-    line(words, gutter=[(f"{mark:>9}  ", role)]) for (mark, role), words in _MEANINGS.items()
-)
+LEGEND = legend(_MEANINGS)
 
 _AGENT_FROM = 48
 _AGENT_WIDTH = 11
@@ -84,13 +84,28 @@ def order_of(sort: Sort) -> Order:
 
 def empty_list_lines(status: str, *, is_filtered: bool, is_synced: bool) -> list[Line]:
     if is_filtered:
-        lead, more = "Nothing here matches.", "] tries the next tab, and esc clears the search."
+        lead, more = (
+            "Nothing here matches.",
+            (
+                f"{key_name('app.next-tab', ']')} tries the next tab, and "
+                f"{key_name('app.back', 'esc')} clears the search."
+            ),
+        )
     elif not is_synced:
         lead, more = "Nothing is cached yet.", "Cases appear as soon as the gateway answers."
     elif status == PENDING:
         lead, more = "Nothing is waiting.", "A call that breaks a judge appears here."
     elif status == APPROVED:
-        lead, more = "The nightly is empty.", "Press a on a waiting case to add it."
+        lead, more = (
+            "The nightly is empty.",
+            (f"Press {key_name('cases.approve', 'a')} on a waiting case to add it."),
+        )
     else:
-        lead, more = "Nothing was dismissed.", "Press d or w on a waiting case to dismiss it."
+        lead, more = (
+            "Nothing was dismissed.",
+            (
+                f"Press {key_name('cases.dismiss', 'd')} or "
+                f"{key_name('cases.judge-was-wrong', 'w')} on a waiting case to dismiss it."
+            ),
+        )
     return [line((lead, "strong")), line((more, "muted"))]

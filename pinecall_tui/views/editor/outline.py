@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import Json, count, listed, one_line
 from pinecall_tui.models.calls import signature
 from pinecall_tui.models.golden_checks import GoldenCheck, can_fail
@@ -22,7 +23,7 @@ LEGEND = tuple(
     line(words, gutter=[(f"{mark:>10}  ", role)])
     for (mark, role), words in {
         _TAKEN: "A check of the golden",
-        _OFFERED: "A check that you could add. space adds it",
+        _OFFERED: "A check that you could add",
         _PASSED: "It held when the golden was last played with these lines",
         _FAILED: "It broke then, or in the call that the golden comes from",
         _CANNOT: "The agent lacks what it names, or it can never fail",
@@ -98,7 +99,10 @@ def result_lines(result: Result | None, golden: Json) -> list[Line]:
     if result.verdict is None:
         return lines
     is_old = result.golden | {"name": ""} != golden | {"name": ""}
-    since: Span = ("  You have changed it since. r plays it again." * is_old, "warn")
+    since: Span = (
+        (f"  You have changed it since. {key_name('editor.play', 'r')} plays it again.") * is_old,
+        "warn",
+    )
     return [line(outcome_span(result.verdict.outcome), since), *lines]
 
 

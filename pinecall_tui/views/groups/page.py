@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.cases import PENDING, Case, Group
 from pinecall_tui.models.decisions import PAST_TENSE
@@ -24,7 +25,9 @@ def group_page(
         StageName.PROVEN,
         StageName.FOUND,
     ):
-        where.append(labelled("proof", proof, ". v shows the proof."))
+        where.append(
+            labelled("proof", proof, (f". {key_name('groups.prove', 'v')} shows the proof."))
+        )
     where.append(labelled("next", (stage.next_step, "accent")))
     about = line((f"{size_words(group)} · first seen {ago(group.since)} · {group.id}", "muted"))
     returned = {case.id for case in stage.came_back}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count
 from pinecall_tui.models.calibration import Agreement
 from pinecall_tui.models.drift import Rate
@@ -106,7 +107,7 @@ def judge_blocks(record: Record, where: str) -> tuple[list[Line], list[Line], li
     """What goes above its chart, and two blocks for below. `where` names the corner."""
     judge = record.judge
     summary = line((judge.summary, "strong"), ("" if judge.is_on else " (switched off)", "warn"))
-    cases = f"{count(record.waiting, 'case')}: enter opens Cases"
+    cases = f"{count(record.waiting, 'case')}: {key_name('list.open', 'enter')} opens Cases"
     waiting = labelled("waiting", (cases, "warn") if record.waiting else ("no case", "muted"))
     whole = judge_lines(replace(judge, question=unwrapped(judge.question)))
     return [summary, *_held_lines(record, where)], [waiting, *_people_lines(record)], whole
@@ -117,10 +118,10 @@ def _people_lines(record: Record) -> list[Line]:
         return []
     lines = labelled_lines(record.labelled)
     if not record.labelled.labels:
-        lines.append(labelled("you", ("no labels: l shows you its calls to label", "muted")))
+        lines.append(labelled("you", ((f"no labels: {key_name('judges.label', 'l')} shows you its calls to label"), "muted")))
     if differing := len(record.labelled.disagreements):
         lines.append(
-            line(f"{count(differing, 'disagreement')}: D opens them", gutter=[("≠ ", "warn")])
+            line((f"{count(differing, 'disagreement')}: {key_name('judges.disagreements', 'D')} " "opens them"), gutter=[("≠ ", "warn")])
         )
     if record.agreement:
         counted: Span = (" (all labels, with dismissals)", "muted")
@@ -133,7 +134,8 @@ def _held_lines(record: Record, where: str) -> list[Line]:
         return rate_lines(record.rate, where)
     days = record.days
     lack = f"No verdict in {count(len(days), 'day')}" if days else "No metrics are synced yet"
-    return [labelled("held", (f"{lack}, in {where}. @ switches environment.", "muted"))]
+    key = key_name("app.scope", "@")
+    return [labelled("held", (f"{lack}, in {where}. {key} switches environment.", "muted"))]
 
 
 def judge_chart(record: Record, versions: Sequence[WentLive]) -> Chart:

@@ -54,7 +54,7 @@ def run_columns(
             "result", result_spans, lambda row: (not row.head.has_broken, row.head.has_held), 18
         ),
         Column("agent", lambda row: row.run.agent, lambda row: row.head.agent, 16),
-        Column("changed", changed, grows_from=8, is_measured=False),
+        Column("changed", changed, grows_from=8, min_width=24, is_measured=False),
         Column(
             "age",
             lambda row: (age(row.run.started_at), "muted"),

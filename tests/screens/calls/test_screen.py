@@ -29,7 +29,7 @@ async def test_a_call_is_read_on_enter_then_checked_judged_and_kept(org, ageless
         assert not has_call(user.context.store, held_call)
         await user.press("enter")
         await user.sees(lines.HOLDS[0], "median first token")
-        await user.press("escape", "e")
+        await user.press("escape", "c")
         await user.sees("Code checks", "not checked")
         await user.press("escape", "J")
         await user.sees("paid for again", "Last time: ")

@@ -100,7 +100,9 @@ async def test_a_label_waits_for_undo_and_outlives_an_outage_and_a_restart(org, 
         screen = await start_labelling(user, "grounded")
         await user.sees("1 label not sent yet", "1 call left")
         user.burst("h")
-        await user.sees("2 labels not sent yet")
+        await user.sees("2 labels not sent yet", "2 unsent")
+        user.burst("U")
+        await user.sees("Not on the gateway: 2", "↑ unsent labelled broken grounded on call_")
         proxy.go_online()
         await user.sees("● live")
         assert counted(org) == []

@@ -61,6 +61,8 @@ class Driver:
     def __init__(self, app, seed):
         self.app, self.random = app, random.Random(seed)
         self.steps, self.seen, self.pressed = [], Counter(), Counter()
+        # With None, going home leaves the window as it is.
+        self.home_size = ROOMY
 
     @property
     def where(self):
@@ -135,8 +137,8 @@ class Driver:
             await self.paint()
 
     async def go_home(self):
-        if self.app.size != ROOMY:
-            self.resize(ROOMY)
+        if self.home_size not in (None, self.app.size):
+            self.resize(self.home_size)
             await self.paint()
         for _ in range(_DEEPEST):
             # Out of a field or a pane, then out of a search.

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
@@ -9,6 +10,7 @@ from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.demo.project import TEMPLATE
 from pinecall_tui.models.ship import candidate_note
 from pinecall_tui.screens.frame.launch_options import LaunchOptions
+from pinecall_tui.screens.goldens.diff_screen import show_replay
 from tests.support import lines
 from tests.support.callers import SETTINGS
 from tests.support.pilot import run_app
@@ -92,6 +94,17 @@ def _play_goldens(org):
     for _ in range(2):
         run = api("POST", "/v1/evals/run", {"agent": "front-desk", "goldens": [golden]})
         until(lambda run=run: api("GET", f"/v1/evals/runs/{run['id']}")["status"] != "running")
+
+
+async def show_a_replay(driver):
+    """As `r` and then `D` on a case would, but with a run that `furnish` has played already."""
+    await driver.go_home()
+    await driver.follow("3")
+    context = driver.app.context
+    run, case = context.screen("goldens").runs.run, context.screen("cases").cursor.seen
+    golden = next(iter(run.cells.values())).golden
+    driver.app.call_later(show_replay, context, replace(case, name=golden), run)
+    await driver.until(lambda: driver.where == "DiffScreen" and driver.app.screen.entry)
 
 
 def key_of(org, person):
