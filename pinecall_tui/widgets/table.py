@@ -45,7 +45,6 @@ class Table(RowList, Generic[T]):
         on_open: Callable[[], object] | None = None,
         *,
         on_sort: Callable[[], object] | None = None,
-        most_share: float | None = None,
         id: str | None = None,
         classes: str | None = None,
     ) -> None:

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from textual.screen import Screen
+from textual._compositor import Compositor
 
 from pinecall_tui.screens.frame.help import help_dialog
 from pinecall_tui.screens.frame.screen import Frame
@@ -59,11 +59,7 @@ async def test_no_pane_reaches_past_the_window_and_every_mark_has_a_legend(
     org, project, monkeypatch
 ):
     # The layout is what counts, and painting would take most of the time.
-    monkeypatch.setattr(
-        Screen,
-        "_compositor_refresh",
-        lambda screen: screen._dirty_widgets.clear() or setattr(screen, "_repaint_required", False),
-    )
+    monkeypatch.setattr(Compositor, "render_update", lambda *args, **options: None)
     furnish(org)
     faults = []
     async with drive(org.url, org.admin, "sizes", agent="front-desk") as driver:

@@ -3,18 +3,21 @@
 from textual.app import ComposeResult
 
 from pinecall_tui.actions.agents.local_agent import LocalAgent
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.screens.agents.status import agent_label, most_urgent, state_span
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
-from pinecall_tui.views.lines import line
+from pinecall_tui.views.lines import Line, line
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 
 _FOLLOW_S = 0.25
-_EMPTY = (
-    line(("The app has started no agent yet.", "strong")),
-    line(("In an agent's project, r on a case starts it, and its output is here.", "muted")),
-)
+
+
+def _no_agent_lines() -> list[Line]:
+    run = key_name("cases.run", "r")
+    how = f"In an agent's project, {run} on a case starts it, and its output is here."
+    return [line(("The app has started no agent yet.", "strong")), line((how, "muted"))]
 
 
 class AgentOutputScreen(Frame):
@@ -52,7 +55,7 @@ class AgentOutputScreen(Frame):
         page = self.page
         if not self._all:
             page.set_title("Agent output")
-            page.show(_EMPTY)
+            page.show(_no_agent_lines())
             return
         local = self._all[self.tab]
         page.set_tabs([agent_label(agent) for agent in self._all], self.tab)

@@ -28,7 +28,9 @@ def decide(context: AppContext, seen: Sequence[Case], verdict: Verdict, *, also:
             if len(seen) == 1
             else count(len(made), "case")
         )
-        context.say(f"{what} {verdict.words}. {also + ' ' if also else ''}u undoes it.", "good")
+        undo = context.key_for_action("undo")
+        sentences = (f"{what} {verdict.words}.", also, undo and f"{undo} undoes it.")
+        context.say(" ".join(filter(None, sentences)), "good")
 
 
 def why_not_undo(context: AppContext) -> str | None:

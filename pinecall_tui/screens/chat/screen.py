@@ -214,12 +214,10 @@ class ChatScreen(Frame):
         is_ready = restart.is_ready if restart else conversation.is_over.is_set()
         if conversation.lines and is_ready:
             said = "line" if len(conversation.lines) == 1 else "lines"
-            lines.append(line((self._key_of("chat.again"), "key"), f" says the same {said} again."))
+            lines.append(
+                line((self.context.key_of("chat.again"), "key"), f" says the same {said} again.")
+            )
         return lines
-
-    def _key_of(self, name: str) -> str:
-        keys = (key for key, active in self.active_bindings.items() if active.binding.id == name)
-        return next(keys, "")
 
     def _when_judged(self, then: Callable[[Call], object]) -> None:
         conversation, typed = self._chat.conversation, self.field.value

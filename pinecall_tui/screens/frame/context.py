@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast, runtime_checkable
 
 from textual.app import App
+from textual.binding import Binding
 from textual.screen import Screen
 
 from pinecall_tui import actions
@@ -252,6 +253,11 @@ class AppContext:
     def key_of(self, name: str) -> str:
         """`key_name`, for a key that an imported screen declares."""
         return key_name(name, spelled(DECLARED[name].key))
+
+    def key_for_action(self, action: str) -> str | None:
+        """For an action that several screens have, each under an id of its own."""
+        own = (bound for bound in self.app.screen.BINDINGS if isinstance(bound, Binding))
+        return next((self.key_of(str(bound.id)) for bound in own if bound.action == action), None)
 
     def short(self, path: Path) -> str:
         """A path for one line: from the project's top, when it is inside."""

@@ -7,6 +7,7 @@ from pinecall_tui import sync
 from pinecall_tui.actions.memory import facts as memory
 from pinecall_tui.actions.memory.forget import forget_contact
 from pinecall_tui.actions.settings import edit
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count, one_line
 from pinecall_tui.models.call_lists import CallFilter
 from pinecall_tui.models.contacts import calls_by_contact
@@ -53,7 +54,7 @@ class MemoryScreen(Frame):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self.rows: Table[ContactRow] = Table(
-            self._moved, self._opened, most_share=0.55, id="contacts", classes="list"
+            self._moved, self._opened, id="contacts", classes="list"
         )
         self.page = Page(id="facts", classes="detail")
         self.reader = MemoryReader(context, self.session_in_view, "", self.reload)
@@ -209,7 +210,14 @@ class MemoryScreen(Frame):
         elif contact in self.reader.texts:
             lines = [line(("Asking the gateway…", "muted"))]
         else:
-            lines = [line(("Enter looks this up as a contact.", "muted"))]
+            lines = [
+                line(
+                    (
+                        (f"Press {key_name('list.open', 'enter')} to look this up as a contact."),
+                        "muted",
+                    )
+                )
+            ]
         calls = row.calls if (row := self.rows.selected) else ()
         self.page.show(paragraphs(lines, call_lines(calls)), contact)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.outcome import Outcome
@@ -72,7 +73,18 @@ class PastTab:
         link = case_link(self.case, self._key_of("simulations.case"))
         page.can_keep = self.case is None
         if past.outcome == Outcome.PLAYING:
-            page.show([line(("It is still going. Enter follows it.", "muted"))])
+            page.show(
+                [
+                    line(
+                        (
+                            (
+                                f"It is still going. Press {key_name('list.open', 'enter')} to follow it."
+                            ),
+                            "muted",
+                        )
+                    )
+                ]
+            )
         elif call := readable_call(context, past.call, context.session.env):
             page.set_caption(*past_caption(past, call.verdict.outcome))
             verdicts, said = verdict_lines(call), happening_lines(call, call.cited())

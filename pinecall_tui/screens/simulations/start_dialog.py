@@ -13,6 +13,7 @@ from pinecall_tui.actions.simulations.personas import read_personas
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.errors import Problem, Refused
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
 from pinecall_tui.models.personas import Persona
@@ -214,4 +215,4 @@ def _why_no_sound(config: Config) -> str | None:
 
 def _check(ticks: Ticks) -> None:
     if not ticks[_PERSONAS]:
-        raise Problem("Tick at least one persona, with space.")
+        raise Problem(f"Tick at least one persona, with {key_name('checklist.tick', 'space')}.")

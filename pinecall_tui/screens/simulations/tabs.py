@@ -52,7 +52,6 @@ class SimulationTabs(Frame):
             self._moved,
             self._open,
             on_sort=self.reload,
-            most_share=0.55,
             id="simulations",
             classes="list",
         )

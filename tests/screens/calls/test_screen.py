@@ -19,7 +19,7 @@ async def test_a_call_is_read_on_enter_then_checked_judged_and_kept(org, ageless
     config = {"prefetch_calls": False}
     async with open_app(org, env="production", size=(80, 24), config=config) as user:
         await user.press("5")
-        await user.sees("All 2", "Broke 1", "Enter fetches the call", "grounded")
+        await user.sees("All 2", "Broke 1", "Press enter to fetch the call", "grounded")
         await user.until(lambda: "v1" in user.cursor_row)
         still = "\n".join(user.still().splitlines()[2:])
         assert (

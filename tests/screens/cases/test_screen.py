@@ -154,7 +154,7 @@ async def test_offline_decisions_meet_a_colleagues_earlier_one(org, proxy):
         await user.sees("decided first by Ben", "● live")
         await user.has_sent_everything()
         await user.press("U", "x")
-        await user.sees("Every decision has arrived")
+        await user.sees("Every decision and label has arrived")
     assert statuses(org) == {lines.GROUNDED: "dismissed", lines.PROMISES: "approved"}
 
 
@@ -277,7 +277,7 @@ async def test_a_turn_cited_far_down_is_still_in_view(org):
 async def test_with_prefetch_off_only_enter_reads_a_call(shared_org, proxy):
     async with open_app(shared_org, url=proxy.url, config={"prefetch_calls": False}) as user:
         await user.press("j", "k")
-        await user.sees("Enter fetches the call")
+        await user.sees("Press enter to fetch the call")
         assert not [path for _, path in proxy.requests if path.startswith("/v1/calls/")]
         await user.press("enter")
         await user.sees("▶ agent A cleaning costs 45 euros.")

@@ -101,7 +101,7 @@ async def test_a_call_that_is_not_read_yet_is_stepped_into_and_its_chat_kept_as_
     org.hold()
     async with open_app(org, config={"prefetch_calls": False}) as user:
         await user.press("5")
-        await user.sees("Enter fetches the call")
+        await user.sees("Press enter to fetch the call")
         user.burst("t", *"2 days")
         await user.sees("From call_", "Goodbye", "● your turn")
         assert user.app.screen.field.value == "2 days"
