@@ -20,6 +20,7 @@ from pinecall_tui.store.files import Store
 from pinecall_tui.store.runs import run_by_id
 from pinecall_tui.sync import events
 from pinecall_tui.views.columns import Column
+from pinecall_tui.views.legend import legend
 from pinecall_tui.views.lines import Line, Span, line
 from pinecall_tui.views.runs.diff import (
     chance_lines,
@@ -125,7 +126,7 @@ class DiffScreen(Frame):
         bind("diff.close", "escape", "Back", footer="back", action="back"),
         MARKDOWN_KEY,
     ]
-    LEGEND = LEGEND
+    LEGEND = (*legend({("▲ ▼", "plain"): "The golden got better, or worse"}), *LEGEND)
 
     def __init__(
         self, context: AppContext, read: Callable[[], Listing], envs: tuple[str, str]

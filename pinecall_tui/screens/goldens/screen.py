@@ -16,6 +16,7 @@ from pinecall_tui.screens.specs.save_dialog import save_as_golden
 from pinecall_tui.screens.specs.tab import SpecsTab
 from pinecall_tui.views.lines import Span
 from pinecall_tui.views.runs.inventory import LEGEND
+from pinecall_tui.views.runs.rows import RUNS_LEGEND
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.rows import RowList
 
@@ -71,7 +72,7 @@ class GoldensScreen(Frame):
         bind("goldens.copy", "y", "Copy the run's id, golden's name or file's path", footer="copy"),
     ]
     SEARCH_HINT = "a test, a check, a model, an agent, an outcome or a run's id"
-    LEGEND = LEGEND
+    LEGEND = (*LEGEND, *RUNS_LEGEND)
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)

@@ -73,18 +73,8 @@ class PastTab:
         link = case_link(self.case, self._key_of("simulations.case"))
         page.can_keep = self.case is None
         if past.outcome == Outcome.PLAYING:
-            page.show(
-                [
-                    line(
-                        (
-                            (
-                                f"It is still going. Press {key_name('list.open', 'enter')} to follow it."
-                            ),
-                            "muted",
-                        )
-                    )
-                ]
-            )
+            key = key_name("list.open", "enter")
+            page.show([line((f"It is still going. Press {key} to follow it.", "muted"))])
         elif call := readable_call(context, past.call, context.session.env):
             page.set_caption(*past_caption(past, call.verdict.outcome))
             verdicts, said = verdict_lines(call), happening_lines(call, call.cited())

@@ -7,8 +7,19 @@ from pinecall_tui.core.text import age, count
 from pinecall_tui.models.run_summary import RunSummary
 from pinecall_tui.models.runs import RUNNING, SHRINK
 from pinecall_tui.views.columns import Column
+from pinecall_tui.views.legend import legend
 from pinecall_tui.views.lines import Span
 from pinecall_tui.views.runs.marks import run_span
+
+RUNS_LEGEND = legend(
+    {
+        ("▲2 ▼1", "plain"): "Goldens that got better, and worse, since the run before",
+        ("▸ ▾", "accent"): "The runs of a proof or a shrink, folded into one row or unfolded",
+        ("●", "key"): "Marked, to diff with another",
+        ("· ○", "muted"): "Waiting for its turn to play",
+        ("‹ ›", "key"): "More models lie to that side",
+    }
+)
 
 
 @dataclass(frozen=True)

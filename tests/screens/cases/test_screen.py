@@ -277,7 +277,7 @@ async def test_a_turn_cited_far_down_is_still_in_view(org):
 async def test_with_prefetch_off_only_enter_reads_a_call(shared_org, proxy):
     async with open_app(shared_org, url=proxy.url, config={"prefetch_calls": False}) as user:
         await user.press("j", "k")
-        await user.sees("Press enter to fetch the call")
+        await user.sees("Press enter to fetch")
         assert not [path for _, path in proxy.requests if path.startswith("/v1/calls/")]
         await user.press("enter")
         await user.sees("▶ agent A cleaning costs 45 euros.")

@@ -30,7 +30,7 @@ async def test_each_target_opens_and_escape_walks_back_to_where_the_user_was(org
         context.open(targets.CallTarget(newer["source_call"], "production"))
         await user.sees(lines.GROUNDED, "PRODUCTION")
         context.open(targets.GroupTarget(org.groups()[0]["id"]))
-        await user.sees("[2 Groups]", "grounded · front-desk")
+        await user.sees("[2 Groups]", "grounded · front-desk", "esc back to Call ")
         context.open(targets.CaseTarget(newer["id"]))
         await user.sees("[1 Cases]", "both environments")
         assert cases.case.id == newer["id"]

@@ -46,7 +46,7 @@ async def test_browse_search_end_and_forget(org, proxy, monkeypatch):
         assert history(org) == []
 
         screen.set_search("nobody")
-        await user.sees("Enter looks this up")
+        await user.sees("Press enter to look this up")
         user.burst("enter")
         await user.sees("Nothing is remembered about nobody", "nobody no current fact")
         proxy.go_offline()
