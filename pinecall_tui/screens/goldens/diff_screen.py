@@ -126,7 +126,7 @@ class DiffScreen(Frame):
         bind("diff.close", "escape", "Back", footer="back", action="back"),
         MARKDOWN_KEY,
     ]
-    LEGEND = (*legend({("▲ ▼", "plain"): "The golden got better, or worse"}), *LEGEND)
+    LEGEND = (*legend({("▲ ▼", "plain"): "The golden was fixed, or is newly broken"}), *LEGEND)
 
     def __init__(
         self, context: AppContext, read: Callable[[], Listing], envs: tuple[str, str]

@@ -118,10 +118,24 @@ def _people_lines(record: Record) -> list[Line]:
         return []
     lines = labelled_lines(record.labelled)
     if not record.labelled.labels:
-        lines.append(labelled("you", ((f"no labels: {key_name('judges.label', 'l')} shows you its calls to label"), "muted")))
+        lines.append(
+            labelled(
+                "you",
+                (
+                    (f"no labels: {key_name('judges.label', 'l')} shows you its calls to label"),
+                    "muted",
+                ),
+            )
+        )
     if differing := len(record.labelled.disagreements):
         lines.append(
-            line((f"{count(differing, 'disagreement')}: {key_name('judges.disagreements', 'D')} " "opens them"), gutter=[("≠ ", "warn")])
+            line(
+                (
+                    f"{count(differing, 'disagreement')}: {key_name('judges.disagreements', 'D')} "
+                    "opens them"
+                ),
+                gutter=[("≠ ", "warn")],
+            )
         )
     if record.agreement:
         counted: Span = (" (all labels, with dismissals)", "muted")

@@ -13,7 +13,9 @@ from pinecall_tui.views.runs.marks import run_span
 
 RUNS_LEGEND = legend(
     {
-        ("▲2 ▼1", "plain"): "Goldens that got better, and worse, since the run before",
+        ("▲2 ▼1", "plain"): "Goldens that were fixed, and that broke, since the run before",
+        ("+7 -2", "plain"): "Goldens that were added, and left out, since the run before",
+        ("?3", "warn"): "Goldens that could not be compared with the run before",
         ("▸ ▾", "accent"): "The runs of a proof or a shrink, folded into one row or unfolded",
         ("●", "key"): "Marked, to diff with another",
         ("· ○", "muted"): "Waiting for its turn to play",
