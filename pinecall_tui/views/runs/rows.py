@@ -19,6 +19,7 @@ RUNS_LEGEND = legend(
         ("▸ ▾", "accent"): "The runs of a proof or a shrink, folded into one row or unfolded",
         ("●", "key"): "Marked, to diff with another",
         ("· ○", "muted"): "Waiting for its turn to play",
+        ("declared", "muted"): "The agent's own model, when the run named no other",
         ("‹ ›", "key"): "More models lie to that side",
     }
 )
