@@ -81,6 +81,11 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def whole_percent(rate: float) -> int:
+    """One broken verdict in many must not be rounded away."""
+    return min(round(100 * rate), 100 - (rate < 1))
+
+
 def listed(words: list[str] | tuple[str, ...], joiner: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`."""
     *first, last = words or [""]

@@ -171,11 +171,11 @@ class JudgesScreen(Frame):
                 read_labelled(store, judge, agent, env),
                 self._waiting_for(judge),
             )
-            for judge in sorted(known, key=lambda judge: list(OWNERS).index(judge.owner))
+            for judge in known
             if all(word in fold(f"{judge.name} {judge.owner} {judge.question}") for word in words)
         ]
         self.rows.show_rows(
-            records,
+            sorted(records, key=lambda record: record.place),
             COLUMNS,
             lambda record: record.judge.name,
             select=stay_on,

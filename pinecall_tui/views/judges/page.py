@@ -46,6 +46,12 @@ class Record:
     waiting: int
 
     @property
+    def place(self) -> tuple[float, bool, int]:
+        """Until the user sorts: the judges that fell come first, and those that are off last."""
+        fall = min(self.rate.moved or 0, 0)
+        return fall, not self.judge.is_on, list(OWNERS).index(self.judge.owner)
+
+    @property
     def kappa(self) -> float | None:
         """For the list, which has no room to say that the labels are too few."""
         matrix = self.labelled.matrix

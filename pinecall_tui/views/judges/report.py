@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from pinecall_tui.core.text import count, listed
+from pinecall_tui.core.text import count, listed, whole_percent
 from pinecall_tui.models.calibration import Agreement
 from pinecall_tui.models.calls import Judgment
 from pinecall_tui.models.judges import Draft, Judge, Trial
@@ -41,8 +41,7 @@ def held_span(tally: tuple[int, int] | None) -> Span:
     if not tally:
         return "no verdicts", "muted"
     held, judged = tally
-    # Rounded down, so that only a judge that never broke reads 100%.
-    return f"{100 * held // judged}% of {judged:,}", "plain"
+    return f"{whole_percent(held / judged)}% of {judged:,}", "plain"
 
 
 def agreement_span(agreement: Agreement | None) -> Span:

@@ -2,7 +2,7 @@
 
 import time
 
-from pinecall_tui.core.text import age, count
+from pinecall_tui.core.text import age, count, whole_percent
 from pinecall_tui.models.headline import Headline, Phrase, share_held
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.views.lines import Span
@@ -11,11 +11,6 @@ _DAY_S = 86_400
 # Live sync reads it again well within this.
 STALE_AFTER_S = 1800
 _COUNTED = {"monitor": "fired", "tool": "failed"}
-
-
-def whole_percent(rate: float) -> int:
-    """One broken verdict in many must not be rounded away."""
-    return min(round(100 * rate), 100 - (rate < 1))
 
 
 def moment_words(moment: float) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from pinecall_tui.core.text import Json, ago, count, one_line
+from pinecall_tui.core.text import Json, ago, count, one_line, whole_percent
 from pinecall_tui.models import findings as kinds
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.drift import WINDOW_DAYS
@@ -20,7 +20,7 @@ from pinecall_tui.views.chart import short_day
 from pinecall_tui.views.lines import Role, Span, fit, line, width_of
 from pinecall_tui.views.monitors import value_words
 from pinecall_tui.views.runs.marks import run_span
-from pinecall_tui.views.today.headline import new_cases_words, whole_percent
+from pinecall_tui.views.today.headline import new_cases_words
 from pinecall_tui.views.today.trends import trends_json
 
 _MARKS: dict[Level, Span] = {

@@ -4,14 +4,13 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pinecall_tui.core.text import Json
+from pinecall_tui.core.text import Json, whole_percent
 from pinecall_tui.models.drift import WINDOW_DAYS
 from pinecall_tui.models.moves import Move
 from pinecall_tui.models.trends import MODEL_WAIT, AgentTrends, Trend
 from pinecall_tui.views.lines import Span, fit, width_of
 from pinecall_tui.views.monitors import value_words
 from pinecall_tui.views.today.bars import Bars
-from pinecall_tui.views.today.headline import whole_percent
 
 TRENDS_TITLE = "The last 7 days, against the 7 before"
 _TITLES = ("CALLS", "HELD", "LATENCY", "SPEND")
