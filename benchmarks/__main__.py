@@ -8,6 +8,7 @@ import pinecall_tui
 from benchmarks.bench import open_bench
 from benchmarks.idle import measure_idle
 from benchmarks.inbox import measure_inbox
+from benchmarks.openings import measure_openings
 from benchmarks.peers import measure_peers
 from benchmarks.simulations import measure_simulations
 from benchmarks.strain import measure_far, measure_syncing
@@ -17,6 +18,7 @@ from benchmarks.verbs import measure_verbs
 
 PARTS = {
     "inbox": measure_inbox,
+    "openings": measure_openings,
     "far": measure_far,
     "syncing": measure_syncing,
     "idle": measure_idle,

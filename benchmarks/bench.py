@@ -24,6 +24,8 @@ SIZE = (120, 40)
 PRESSES = 20
 SMALL, LARGE = 5_000, 50_000
 WAITING = 40
+# The line above Cases has this only once Today is cached.
+TODAYS_LINE = "Production"
 
 
 class Row(NamedTuple):
@@ -62,16 +64,20 @@ class CaseListing:
         """The app reads the whole list again once it is ten minutes old."""
         os.utime(self.store.mark_of(documents.WHOLE_LIST), (read_at, read_at))
 
-    def app(self):
-        return launch([COMMAND], lines.GROUNDED, self.environment)
+    def read_today(self):
+        command = [COMMAND, "today"]
+        subprocess.run(command, env=self.environment, capture_output=True, check=True)
+
+    def app(self, *first_words):
+        return launch([COMMAND], [lines.GROUNDED, *first_words], self.environment)
 
 
 @contextmanager
 def launch(command, first_words, env):
-    """The program at its first frame, and the milliseconds that it took."""
+    """The program, and the milliseconds that it took to paint all of these words."""
     child = Child(command, SIZE, env)
     try:
-        yield child, child.wait_for(first_words)
+        yield child, max(map(child.wait_for, first_words))
     finally:
         child.stop()
 
@@ -87,7 +93,7 @@ def time_keys(child, keys):
 
 
 def measure_floor():
-    with launch(FLOOR, "case-020", os.environ) as (child, frame_ms):
+    with launch(FLOOR, ["case-020"], os.environ) as (child, frame_ms):
         child.drain(0.3, 2)
         key_ms = time_keys(child, [DOWN] * PRESSES)
         return {"launch": frame_ms, "key": key_ms, "memory": child.peak_mib()}
@@ -128,6 +134,7 @@ class Bench:
             made = self._inboxes[cases] = CaseListing(org, org.url, self.folder / str(cases))
             made.configure(undo_seconds=600)
             made.sync()
+            made.read_today()
         inbox = self._inboxes[cases]
         self.gateway.control("give_agents", org=inbox.org.id)
         return inbox

@@ -2,10 +2,20 @@
 
 import time
 
-from benchmarks.bench import LARGE, PRESSES, SMALL, Row, connect, report_pairs, time_keys
+from benchmarks.bench import (
+    LARGE,
+    PRESSES,
+    SMALL,
+    TODAYS_LINE,
+    Row,
+    connect,
+    report_pairs,
+    time_keys,
+)
 from tests.support.pty_child import DOWN
 
 DECISIONS = 10
+LAUNCH, MOVING, DECIDING, MEMORY = 1.15, 0.75, 1.2, 2.4
 
 
 def decide_and_undo(app, key="a"):
@@ -23,28 +33,29 @@ def search(app):
 
 
 def memory_row(cases):
-    return Row(f"Memory, connected, {cases:,} cases", "memory", 3)
+    return Row(f"Memory, connected, {cases:,} cases", "memory", MEMORY)
 
 
 def measure_round(bench, cases):
     inbox = bench.inbox(cases)
-    launch_target = 1.3 if cases == SMALL else None
     inbox.date_whole_list(time.time())
-    with inbox.app() as (app, frame_ms):
+    with inbox.app(TODAYS_LINE) as (app, frame_ms):
         connect(app)
         metrics = {
-            Row(f"Launch to the first frame, {cases:,} cases", "launch", launch_target): frame_ms,
-            Row(f"Moving, {cases:,} cases", "key", 2): time_keys(app, [DOWN] * PRESSES),
-            Row(f"Deciding, {cases:,} cases", "key", 2): decide_and_undo(app),
+            Row(f"Launch, with Today's line, {cases:,} cases", "launch", LAUNCH): frame_ms,
+            Row(f"Moving, {cases:,} cases", "key", MOVING): time_keys(app, [DOWN] * PRESSES),
+            Row(f"Deciding, {cases:,} cases", "key", DECIDING): decide_and_undo(app),
         }
         # Nightly has all but the few that wait.
         app.time_key("]")
         if cases == LARGE:
             metrics |= {
-                Row("Moving in the tab that holds them", "key", 2): time_keys(
+                Row("Moving in the tab that holds them", "key", MOVING): time_keys(
                     app, [DOWN] * PRESSES
                 ),
-                Row("Deciding in the tab that holds them", "key", 2): decide_and_undo(app, "d"),
+                Row("Deciding in the tab that holds them", "key", DECIDING): decide_and_undo(
+                    app, "d"
+                ),
             }
         metrics[Row(f"Search, key to results, {cases:,} cases", "key", 3)] = search(app)
         return metrics | {memory_row(cases): app.peak_mib()}

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import closing
 
-from benchmarks.bench import SMALL, Row, launch
+from benchmarks.bench import SMALL, TODAYS_LINE, Row, launch
 
 ITEMS = 50
 
@@ -46,10 +46,10 @@ def measure_peers(bench):
     inbox = bench.inbox(SMALL)
 
     def measure():
-        with inbox.app() as (_, frame_ms):
-            metrics = {Row("Launch, ours, in the peers' rounds", "launch", 1.3): frame_ms}
+        with inbox.app(TODAYS_LINE) as (_, frame_ms):
+            metrics = {Row("Launch, ours, in the peers' rounds", "launch", 1.15): frame_ms}
         for name, command, first_words in peers:
-            with launch(command, first_words, env) as (peer, frame_ms):
+            with launch(command, [first_words], env) as (peer, frame_ms):
                 peer.drain(1, 10)
                 metrics[Row(f"Launch, {name}", "launch")] = frame_ms
                 metrics[Row(f"Memory, {name}", "memory")] = peer.peak_mib()

@@ -6,7 +6,7 @@ import time
 from benchmarks.bench import COMMAND, SIZE, SMALL, Row
 from tests.support.pty_child import Child
 
-TARGETS = {"--help": 0.5, "cases --offline": 0.5, "cases --offline --status waiting": None}
+TARGETS = {"--help": 0.5, "cases --offline --status waiting": None}
 REPEATS = 3
 
 

@@ -26,7 +26,7 @@ from pinecall_tui.screens.frame.screen import Frame, is_typing
 from pinecall_tui.screens.frame.too_small import cover_if_too_small
 from pinecall_tui.widgets.keys import bind, spelled
 from pinecall_tui.widgets.paint import THEMES
-from pinecall_tui.widgets.textual_patches import PatchedApp
+from pinecall_tui.widgets.textual_patches import PatchedApp, binding_of
 
 HOME = "cases"
 INTERRUPTED = 130
@@ -128,7 +128,7 @@ class HarnessApp(PatchedApp, inherit_bindings=False):
             except Problem as problem:
                 warn(self, str(problem))
                 return True
-        if (active := screen.active_bindings.get(key.key)) and active.binding.id:
+        if (active := binding_of(screen, key.key)) and active.binding.id:
             await self.run_action(active.binding.action, active.node)
             return True
         if key.key == "ctrl+c":
@@ -148,7 +148,7 @@ class HarnessApp(PatchedApp, inherit_bindings=False):
         # Not `is_printable`, which leaves out joiners and every space but the ASCII one.
         if key.character and unicodedata.category(key.character[0]) != "Cc":
             type_text(key.character)
-        elif active := self.screen.active_bindings.get(key.key):
+        elif active := binding_of(self.screen, key.key):
             await self.run_action(active.binding.action, active.node)
         return True
 

@@ -105,6 +105,8 @@ def run() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
         signal.signal(signal.SIGHUP, signal.default_int_handler)
+    # httpx would load its own command line, with click and pygments: megabytes that we never use.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
     streams.guard_streams()
     code = main(sys.argv[1:])
     gc.freeze()  # or Python looks through every object once more as it leaves

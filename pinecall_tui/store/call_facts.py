@@ -24,7 +24,7 @@ def facts_of(store: Store, rows: Iterable[CallRow]) -> defaultdict[str, dict[str
     """From a call's case where it has one, and from what was asked of the gateway."""
     by_id, facts = {row.id: row for row in rows}, defaultdict[str, dict[str, Any]](dict)
     ids = [json.dumps(list(by_id))]
-    of_cases = f"""select source_call, json_extract(body, '$.broke', '$.source_version')
+    of_cases = f"""select distinct source_call, json_extract(body, '$.broke', '$.source_version')
         from cases where source_call {_IN} and json_valid(body)"""
     for call, picked in store.cache.rows(of_cases, ids):
         broke, version = json.loads(picked)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from textual import events
 from textual.strip import Strip
-from textual.widget import Widget
 
 from pinecall_tui.views.lines import Span
 from pinecall_tui.widgets.paint import Ground, cells_of, palette_of
+from pinecall_tui.widgets.textual_patches import PaintsItself
 
 
 class Item(NamedTuple):
@@ -17,7 +17,7 @@ class Item(NamedTuple):
     key: str | None = None
 
 
-class Bar(Widget):
+class Bar(PaintsItself):
     ALLOW_SELECT = False
     DEFAULT_CSS = "Bar { height: 1; }"
 

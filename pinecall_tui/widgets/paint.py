@@ -15,6 +15,7 @@ from pinecall_tui.core.text import clean
 from pinecall_tui.views.lines import Line, Role, Span, wrap_words
 
 Ground = Literal["base", "cursor", "resting", "cited", "bar", "danger"]
+_REMEMBERED_ROWS = 256
 
 THEMES = (
     Theme(
@@ -65,6 +66,8 @@ class Colours:
             for name in ("foreground", "background", "panel", *_THEME_COLOURS.values())
         }
         self.style = functools.cache(self._style)
+        # Most rows of a repaint were painted before, a line higher or lower.
+        self._segments = functools.lru_cache(_REMEMBERED_ROWS)(self._paint)
 
     def _style(self, role: Role, ground: Ground = "base") -> Style:
         colours = self._colours
@@ -96,6 +99,9 @@ class Colours:
 
     def row(self, spans: Iterable[Span], width: int, ground: Ground = "base") -> list[Segment]:
         """Exactly `width` cells: padded, or cut with an ellipsis."""
+        return list(self._segments(tuple(spans), width, ground))
+
+    def _paint(self, spans: tuple[Span, ...], width: int, ground: Ground) -> list[Segment]:
         segments, left = [], width
         for raw, role in spans:
             text = clean(raw).replace("\n", " ")

@@ -5,11 +5,14 @@ would have the whole screen laid out again. With no padding or border its `outer
 size, and that is a stored value where `size` is looked up for every row.
 """
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rich.segment import Segment
 from textual import events
+from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 
@@ -19,6 +22,20 @@ from pinecall_tui.widgets.paint import Colours, cells_of, palette_of
 from pinecall_tui.widgets.textual_patches import RepaintsOnFocus
 
 _WHEEL_ROWS = 3
+
+
+class _Look(NamedTuple):
+    """What all the rows of one repaint share."""
+
+    palette: Colours
+    edge: Role
+    thumb: range
+
+
+@functools.lru_cache(128)
+def _strip_of(segments: tuple[Segment, ...], width: int) -> Strip:
+    """A strip remembers its escape codes, so a row that has only moved is not encoded again."""
+    return Strip(segments, width)
 
 
 class Pane(RepaintsOnFocus, can_focus=True):
@@ -41,6 +58,7 @@ class Pane(RepaintsOnFocus, can_focus=True):
     def __init__(self, *, id: str | None = None, classes: str | None = None) -> None:
         super().__init__(id=id, classes=classes)
         self.top = 0
+        self._look: _Look | None = None
         # 0 inside a dialog, which has a frame of its own.
         self.edge = 1
         # 1 when `header` gives a row that stays in place above the others.
@@ -133,9 +151,16 @@ class Pane(RepaintsOnFocus, can_focus=True):
     def click_row(self, index: int, event: events.Click) -> None:
         pass
 
+    def _look_now(self) -> _Look:
+        return _Look(palette_of(self.app), "accent" if self.has_focus else "muted", self._thumb())
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._look = self._look_now()
+        strips, self._look = super().render_lines(crop), None
+        return strips
+
     def render_line(self, y: int) -> Strip:
-        width, palette = self.outer_size.width, palette_of(self.app)
-        edge: Role = "accent" if self.has_focus else "muted"
+        width, (palette, edge, thumb) = self.outer_size.width, self._look or self._look_now()
         if width < 6:
             return Strip(palette.row((), width), width)
         if y < self.edge:
@@ -147,8 +172,8 @@ class Pane(RepaintsOnFocus, can_focus=True):
             body = palette.row(self.header(width - 2), width - 2)
         else:
             body = self.paint_row(self.top + row, width - 2, palette)
-        mark = "┃" if row in self._thumb() else side
-        return Strip([Segment(side, style), *body, Segment(mark, style)], width)
+        mark = "┃" if row in thumb else side
+        return _strip_of((Segment(side, style), *body, Segment(mark, style)), width)
 
     def _edge(
         self, corners: str, spans: Sequence[Span], edge: Role, palette: Colours

@@ -11,8 +11,13 @@ from typing import TYPE_CHECKING
 from textual import events
 from textual._xterm_parser import BRACKETED_PASTE_END, BRACKETED_PASTE_START, XTermParser
 from textual.app import App
+from textual.binding import ActiveBinding, BindingsMap
+from textual.dom import DOMNode
+from textual.filter import ANSIToTruecolor
+from textual.geometry import Region
 from textual.message import Message
 from textual.screen import Screen
+from textual.strip import Strip
 from textual.widget import AwaitMount, Widget
 
 if sys.platform != "win32":
@@ -28,13 +33,76 @@ _UNFINISHED = re.compile(r"\x1b(\[[\d:;]*)?\Z")
 class ResizeSafeScreen(Screen[None], inherit_bindings=False):
     """The base of all our screens."""
 
+    _has_first_resume = False
+    _pane_chain: tuple[list[DOMNode], list[tuple[DOMNode, BindingsMap]]] = ([], [])
+
+    def post_message(self, message: Message) -> bool:
+        """Textual resumes a new mode's screen twice, and styles it again each time."""
+        if isinstance(message, events.ScreenSuspend):
+            self._has_first_resume = False
+        elif isinstance(message, events.ScreenResume) and not self.is_mounted:
+            if self._has_first_resume:
+                return False
+            self._has_first_resume, message.refresh_styles = True, False
+        return super().post_message(message)
+
+    def _compositor_refresh(self) -> None:
+        """In a batch Textual would draw a frame, drop it, and next show only what has changed."""
+        if not (self.app._batch_count and self is self.app.screen):
+            super()._compositor_refresh()
+
+    @property
+    def _binding_chain(self) -> list[tuple[DOMNode, BindingsMap]]:
+        """Textual builds it at each use. While a pane has the focus, it cannot change."""
+        if not isinstance(self.focused, RepaintsOnFocus):
+            return super()._binding_chain
+        if (nodes := self.focused.ancestors_with_self) != self._pane_chain[0]:
+            self._pane_chain = (nodes, super()._binding_chain)
+        return self._pane_chain[1]
+
     def check_message_enabled(self, message: Message) -> bool:
         """A screen sends itself each size that it takes, so two sizes would alternate for ever."""
         is_stale = isinstance(message, events.Resize) and message.size != self.app.size
         return not is_stale and super().check_message_enabled(message)
 
 
-class RepaintsOnFocus(Widget):
+def binding_of(screen: Screen[object], key: str) -> ActiveBinding | None:
+    """As `active_bindings[key]`, which would first ask of every other action whether it applies."""
+    found = [
+        ActiveBinding(node, binding, bool(state), binding.tooltip)
+        for node, bindings in screen._modal_binding_chain
+        for binding in bindings.key_to_bindings.get(key, ())
+        if (state := screen.app._check_action_state(binding.action, node)) is not False
+    ]
+    return max(found, key=lambda active: active.binding.priority, default=None)
+
+
+class PaintsItself(Widget):
+    """Its `render_line` gives whole rows in their final colours."""
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual would look up borders, tint and filters for each row: half of a repaint."""
+        cache, width = self._styles_cache, self.outer_size.width
+        is_plain = (
+            crop.column_span == (0, width)
+            and self.opacity == 1
+            and not any(self.styles.gutter)
+            and not self.app.current_theme.ansi
+            and all(isinstance(each, ANSIToTruecolor) for each in self.get_line_filters())
+        )
+        if not is_plain:
+            return super().render_lines(crop)
+        if cache._width != width:
+            cache.clear()
+            cache._width = width
+        for y in crop.line_range:
+            if cache.is_dirty(y) or y not in cache._cache:
+                cache._cache[y] = self.render_line(y)
+        cache._dirty_lines.difference_update(crop.line_range)
+        return [cache._cache[y] for y in crop.line_range]
+
+
+class RepaintsOnFocus(PaintsItself):
     def watch_has_focus(self, _has_focus: bool) -> None:
         """Textual would apply the stylesheet again, which a widget that paints itself can skip."""
         self.refresh()

@@ -1,12 +1,11 @@
 """The app's controls for the speaker: volume, mute, the device picker and the level meters."""
 
-from pinecall_tui import audio
+from pinecall_tui import audio, widgets
 from pinecall_tui.actions import calls
 from pinecall_tui.core.text import one_line
 from pinecall_tui.screens.frame.context import AppContext, post
 from pinecall_tui.views.calls.meters import meter_spans
 from pinecall_tui.views.lines import Span, line
-from pinecall_tui.widgets.dialogs import Picker
 
 
 def sound_of(context: AppContext) -> "SoundControls":
@@ -53,7 +52,9 @@ class SoundControls:
         ]
         note = line(("Until you quit. Set audio_device in the config file to keep it.", "muted"))
         cursor = choices.index(device) if device in choices else 0
-        picker = Picker("Output device", options, self._use_device, lines=[note], cursor=cursor)
+        picker = widgets.dialogs.Picker(
+            "Output device", options, self._use_device, lines=[note], cursor=cursor
+        )
         self._context.app.push_screen(picker)
 
     def _use_device(self, name: str | None) -> None:

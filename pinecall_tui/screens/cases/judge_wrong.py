@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from pinecall_tui import widgets
+from pinecall_tui import store, widgets
 from pinecall_tui.actions.cases import decide_now
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
@@ -11,8 +11,6 @@ from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.cases import DISMISSED, Case, Group
 from pinecall_tui.models.decisions import Verdict
 from pinecall_tui.screens.frame.context import AppContext
-from pinecall_tui.store import inbox
-from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.groups.labels import whole_group_words
 from pinecall_tui.views.lines import BLANK, Span, line
 
@@ -50,7 +48,7 @@ def ask_about_group(
         _pick_judge(context, seen, [group.judge], decide, is_bulk=True)
         return
 
-    plan = decide_now.plan_whole_group(group, inbox.cases_of_group(context.store, *group.ids))
+    plan = decide_now.plan_whole_group(group, store.inbox.cases_of_group(context.store, *group.ids))
     unsent = {decision.group for decision in context.inbox.decisions if decision.is_unsent}
     if unsent.intersection(group.ids):
         raise Problem("A decision on this group is still on its way. Wait for it, then try again.")
@@ -84,7 +82,7 @@ def ask_about_group(
         lines=lines,
         verb="Dismiss the group now",
         note_hint=_NOTE_HINT,
-        quotes=Quotes(groups=[group.id]),
+        quotes=store.written_files.Quotes(groups=[group.id]),
     )
     context.app.push_screen(picker)
 
@@ -133,6 +131,6 @@ def _pick_judge(
         lines=lines,
         verb="Dismiss",
         note_hint=_NOTE_HINT,
-        quotes=Quotes(cases=sorted(case.id for case in seen)),
+        quotes=store.written_files.Quotes(cases=sorted(case.id for case in seen)),
     )
     context.app.push_screen(picker)

@@ -7,7 +7,6 @@ from textual.app import ComposeResult
 
 from pinecall_tui import actions
 from pinecall_tui.actions.cases.inbox import MOST_HITS
-from pinecall_tui.actions.filter_names import misspelt_name
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import command, count
@@ -239,9 +238,10 @@ class CasesScreen(Frame):
         self._preview()
 
     def _empty_lines(self, status: str) -> list[Line]:
-        if why := self._bad_filter or misspelt_name(self.context.store, self.search_text):
+        store, typed = self.context.store, self.search_text
+        if why := self._bad_filter or (typed and actions.filter_names.misspelt_name(store, typed)):
             return [warning_line(why)]
-        is_synced = self.context.store.fetched_at(documents.WHOLE_LIST) is not None
+        is_synced = store.fetched_at(documents.WHOLE_LIST) is not None
         lines = empty_list_lines(status, is_filtered=bool(self.filter), is_synced=is_synced)
         if agent := self.session.agent:
             hint = (
