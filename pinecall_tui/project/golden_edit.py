@@ -1,6 +1,5 @@
 """Changing one golden of a file, and nothing else in it."""
 
-import codecs
 import json
 import os
 from copy import deepcopy
@@ -8,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.core.files import read_bytes, read_json, read_text, write_text
+from pinecall_tui.core.files import read_bytes, read_json, read_text
 from pinecall_tui.core.text import Json, composed
 from pinecall_tui.project.goldens import GOLDEN, in_todays_form
-from pinecall_tui.project.json_edit import edited
+from pinecall_tui.project.json_edit import rewrite_file
 from pinecall_tui.project.named_tests import read_named
 
 _OLDER = ("input", "events")
@@ -64,12 +63,9 @@ def rewrite_entry(entry: FileEntry, golden: Json) -> FileEntry:
     if composed(golden["name"]) in names[:at] + names[at + 1 :]:
         raise Problem(f"The name {golden['name']} is taken in {path}. Choose another name.")
     items[at] = _as_written(entry, golden)
-    text = edited(text, items if isinstance(document, list) else items[at])
-    text = text.replace("\n", "\r\n") if b"\r\n" in raw else text
-    mode = path.stat().st_mode & 0o777
     if read_bytes(path) != raw:
         raise ChangedMeanwhile(f"{path} was changed just now.")
-    write_text(path, "\ufeff" * raw.startswith(codecs.BOM_UTF8) + text, mode=mode)
+    rewrite_file(path, raw, items if isinstance(document, list) else items[at])
     return FileEntry(path, composed(golden["name"]), items[at])
 
 

@@ -13,13 +13,15 @@ from pinecall_tui.core.files import (
     as_on_disk,
     each_once,
     json_text,
+    read_bytes,
     read_json,
     read_text,
     write_text,
 )
-from pinecall_tui.core.text import Json, count
+from pinecall_tui.core.text import Json, composed, count
 from pinecall_tui.models.preflight import faults_in_itself
 from pinecall_tui.project import shapes
+from pinecall_tui.project.json_edit import rewrite_file
 from pinecall_tui.project.layout import NOT_GOLDENS
 from pinecall_tui.project.named_tests import Kind, read_named, refuse_shared_names
 from pinecall_tui.project.spelling import normalize_phrases, with_accents_joined
@@ -146,16 +148,34 @@ def _from_older_form(golden: Json, where: str) -> Json:
 
 
 def write_golden(path: Path, golden: Json, *, overwrite: bool) -> bool:
-    """False when the file already has this golden. A different file needs `overwrite`."""
+    """False when the file already has this golden. A different file needs `overwrite`.
+
+    In a file of several goldens, the others stay.
+    """
     path = as_on_disk(path)
+    merged = _among_others(path, golden)
     if os.path.lexists(path):
         with suppress(Problem):
-            if read_json(path) == golden or read_text(path) == json_text(golden):
+            if read_json(path) == (merged or golden) or read_text(path) == json_text(golden):
                 return False
         if not overwrite:
             raise WouldOverwrite(
                 f"{path} exists and differs from the case, so it was left as it is. "
                 "Add --force to replace it, or --out to write elsewhere."
             )
-    write_text(path, json_text(golden))
+    if merged:
+        rewrite_file(path, read_bytes(path), merged)
+    else:
+        write_text(path, json_text(golden))
     return True
+
+
+def _among_others(path: Path, golden: Json) -> list[object] | None:
+    """The file's list with this golden in its namesake's place, else last. None for no list."""
+    with suppress(Problem):
+        if isinstance(items := read_json(path), list) and len(items) > 1:
+            names = [named["name"] for named, _ in read_named(path, GOLDEN)]
+            name = composed(golden["name"])
+            at = names.index(name) if name in names else len(names)
+            return [*items[:at], golden, *items[at + 1 :]]
+    return None

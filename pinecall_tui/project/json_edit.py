@@ -1,12 +1,15 @@
 """Changing a JSON text to say something else, so that a diff shows only what changed."""
 
+import codecs
 import difflib
 import itertools
 import json
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from pinecall_tui.core.files import decoded, write_text
 from pinecall_tui.core.text import compact
 
 _DECODER = json.JSONDecoder()
@@ -21,6 +24,14 @@ class _Member(NamedTuple):
     start: int
     value_start: int
     end: int
+
+
+def rewrite_file(path: Path, raw: bytes, value: Any) -> None:
+    """`raw` is what the file has. Its line ends, byte order mark and permissions stay too."""
+    text = edited(decoded(raw, path), value)
+    text = text.replace("\n", "\r\n") if b"\r\n" in raw else text
+    mark = "\ufeff" * raw.startswith(codecs.BOM_UTF8)
+    write_text(path, mark + text, mode=path.stat().st_mode & 0o777)
 
 
 def edited(text: str, value: Any) -> str:

@@ -9,6 +9,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.golden_checks import GoldenCheck, with_check
 from pinecall_tui.models.golden_outline import with_line_added
 from pinecall_tui.project.golden_edit import ChangedMeanwhile, read_entry, rewrite_entry
+from pinecall_tui.project.goldens import write_golden
 from pinecall_tui.project.json_edit import edited
 
 TWO = """[
@@ -82,3 +83,12 @@ def test_any_json_can_be_edited_into_any_other():
         assert edited(text, old) == text
         got = json.loads(edited(text, new))
         assert json.dumps(got, sort_keys=True) == json.dumps(new, sort_keys=True)
+
+
+def test_overwriting_one_golden_of_a_file_keeps_the_others(path):
+    first, new = json.loads(TWO)[0], {"name": "second", "turns": [{"say": "Hello"}]}
+    assert write_golden(path, new, overwrite=True)
+    assert not write_golden(path, new, overwrite=False)
+    assert write_golden(path, third := new | {"name": "two"}, overwrite=True)
+    assert json.loads(path.read_text()) == [first, new, third]
+    assert TWO.splitlines()[1] in path.read_text()
