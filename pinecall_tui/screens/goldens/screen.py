@@ -53,7 +53,7 @@ class GoldensScreen(Frame):
             "goldens.run", "r", "Run the goldens that you pick, or this spec or test", footer="run"
         ),
         bind("tests.add", "n", "Write a new golden", footer="new"),
-        bind("tests.edit", "e", "Edit the golden", footer="edit"),
+        bind("tests.edit", "e", "Edit it; a spec or a bad file opens in $EDITOR", footer="edit"),
         bind("specs.run-all", "a", "Run every spec in the list", footer="all"),
         bind("specs.stop", "x", "Stop the specs, and hang up", footer="stop", action="stop_specs"),
         bind("specs.save-golden", "s", "Save the conversation as a golden", footer="save golden"),

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from textual.containers import Vertical
 
@@ -10,6 +11,7 @@ from pinecall_tui.actions.agents.choose import known_agents, local_choices
 from pinecall_tui.actions.runs.inventory import Inventory, read_test_files, take_inventory
 from pinecall_tui.actions.runs.request import RunRequest
 from pinecall_tui.actions.runs.select import Selection
+from pinecall_tui.actions.text_editor import edit_file
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import real_path
 from pinecall_tui.core.keys import key_name
@@ -21,6 +23,7 @@ from pinecall_tui.models.targets import CaseTarget, RunTarget
 from pinecall_tui.screens import editor
 from pinecall_tui.screens.agents.start import with_process
 from pinecall_tui.screens.frame.context import AppContext, in_thread
+from pinecall_tui.screens.frame.suspend import lend_terminal
 from pinecall_tui.screens.goldens.cell_screen import CellScreen
 from pinecall_tui.screens.goldens.runner import RunStarter
 from pinecall_tui.screens.goldens.start_dialog import ask_agents
@@ -159,11 +162,6 @@ class TestsTab:
             return "There is no test here."
         if action == "open_last" and not test.last:
             return f"{test.name} has no result yet."
-        if action == "edit" and (test.problem or test.kind == SPEC):
-            return (
-                f"Change this file in your own editor. {key_name('goldens.copy', 'y')} copies "
-                "its path."
-            )
         return self._starter.why_not_started() if action == "run" else None
 
     def links(self) -> list[Link]:
@@ -206,11 +204,20 @@ class TestsTab:
         test = self.test
         if test.case:
             self._open_editor(test.case)
+        elif test.path and (test.problem or test.kind == SPEC):
+            self._open_own_editor(test.path)
         elif test.agent and test.path:
             self._open_editor(GoldenFile(test.agent, test.path, test.name))
 
     def _open_editor(self, source: Source) -> None:
         editor.start.open_editor(self._context, source, lambda _: self.read_files())
+
+    def _open_own_editor(self, path: Path) -> None:
+        edit = functools.partial(edit_file, path)
+        failure = lend_terminal(self._context.app, edit, f"Open {self._context.short(path)}.")
+        self.read_files()
+        if failure:
+            raise failure
 
     def copy(self) -> None:
         if (test := self.test).path:

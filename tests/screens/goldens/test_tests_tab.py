@@ -1,7 +1,9 @@
 """The Tests tab, with the real gateway."""
 
+import contextlib
 import json
 
+from pinecall_tui.screens.goldens import tests_tab
 from tests.support import lines
 from tests.support.pilot import open_app
 
@@ -9,7 +11,9 @@ TO_TESTS = ("3", "left_square_bracket")
 PRICE = {"turns": [{"say": lines.GROUNDED}], "expect": {"grounded": True}}
 
 
-async def test_a_test_is_listed_played_and_opened_beside_a_file_that_is_wrong(org, tmp_path):
+async def test_a_test_is_listed_played_and_opened_beside_a_file_that_is_wrong(
+    org, tmp_path, monkeypatch
+):
     folder = tmp_path / "agents/front-desk/test/goldens"
     folder.mkdir(parents=True)
     (folder / "a-price.json").write_text(json.dumps(PRICE))
@@ -28,6 +32,10 @@ async def test_a_test_is_listed_played_and_opened_beside_a_file_that_is_wrong(or
         await user.sees("[Scores]", "✗ broken")
         await user.press("escape", "G")
         await user.sees("goldens/wrong.json: expects is not a field")
+        monkeypatch.setattr(user.app, "suspend", contextlib.nullcontext)
+        monkeypatch.setattr(tests_tab, "edit_file", lambda file: file.write_text(json.dumps(PRICE)))
+        await user.press("e")
+        await user.sees_no("cannot be read")
         user.burst("/", *"nothing", "enter")
         await user.sees_no("a-price")
 
