@@ -14,6 +14,9 @@ from pinecall_tui.store.files import Store
 
 BATCH = "calls to label"
 _COLUMNS = "call, judge, agent, env, held, not_before, state, problem"
+_INSERT = f"insert into labels ({_COLUMNS}) values (?, ?, ?, ?, ?, ?, ?, ?)"
+_VERDICT_COLUMNS = "call, judge, wording, held"
+_INTO_VERDICTS = f"into label_verdicts ({_VERDICT_COLUMNS}) values (?, ?, ?, ?)"
 
 
 def _labels(store: Store, where: str, *values: object) -> list[Label]:
@@ -74,7 +77,7 @@ def save_verdicts(
     store.prepare_state()
     with store.state.transaction() as connection:
         connection.executemany(
-            "insert or replace into label_verdicts (call, judge, wording, held) values (?,?,?,?)",
+            f"insert or replace {_INTO_VERDICTS}",
             [(call, judge, wording, held) for call, held in verdicts.items()],
         )
 
@@ -83,8 +86,7 @@ def add(store: Store, label: Label) -> Label:
     """On disk when this returns. An earlier one of its call stays until it is sent, for undo."""
     store.prepare_state()
     with store.state.transaction() as connection:
-        sql = f"insert into labels ({_COLUMNS}) values (?, ?, ?, ?, ?, ?, ?, ?)"
-        return replace(label, id=connection.execute(sql, astuple(label)[:-1]).lastrowid or 0)
+        return replace(label, id=connection.execute(_INSERT, astuple(label)[:-1]).lastrowid or 0)
 
 
 def withdraw(store: Store, label: Label) -> bool:
@@ -103,6 +105,26 @@ def update(store: Store, label: Label) -> bool:
         sql = "update labels set state = ?, not_before = ?, problem = ? where id = ?"
         values = (label.state, label.not_before, label.problem, label.id)
         return bool(connection.execute(sql, values).rowcount)
+
+
+def has_any(store: Store) -> bool:
+    return bool(store.state.rows("select 1 from labels limit 1"))
+
+
+def move_all(source: Store, target: Store) -> int:
+    """With the judges' verdicts; how many labels. A call that `target` has labelled stays so."""
+    target.prepare_state()
+    with source.state.transaction() as taking:
+        rows = taking.execute(f"select {_COLUMNS} from labels order by id").fetchall()
+        verdicts = taking.execute(f"select {_VERDICT_COLUMNS} from label_verdicts").fetchall()
+        with target.state.transaction() as adding:
+            known = set(adding.execute("select call, judge from labels"))
+            rows = [row for row in rows if row[:2] not in known]
+            adding.executemany(_INSERT, rows)
+            adding.executemany(f"insert or ignore {_INTO_VERDICTS}", verdicts)
+        taking.execute("delete from labels")
+        taking.execute("delete from label_verdicts")
+    return len(rows)
 
 
 def correct(store: Store, call: str | None, judge: str, *, held: bool) -> None:

@@ -28,7 +28,7 @@ from pinecall_tui.sync.run_details import pull_newest_logs
 from pinecall_tui.sync.runs import pull_runs
 from pinecall_tui.sync.series import pull_series
 from pinecall_tui.sync.ship import pull_ship
-from pinecall_tui.sync.stranded import Agrees, take_stranded
+from pinecall_tui.sync.stranded import Agrees, take_stranded, take_stranded_labels
 from pinecall_tui.sync.today import pull_metrics, pull_nightlies
 
 _LOCK_WAIT_S = 20
@@ -62,6 +62,7 @@ def run_full_pass(context: SyncContext, agrees: Agrees = lambda stranded: False)
     # First, since a cache that cannot be built is no reason to keep a decision back.
     stranded = take_stranded(context).left
     flusher.flush(_is_due, wait_s=_LOCK_WAIT_S)
+    take_stranded_labels(context)
     labels = send_labels(context, _is_label_due, wait_s=_LOCK_WAIT_S)
     report = replace(_pass_on_sound_cache(context, flusher.result), labels=labels)
     if stranded:

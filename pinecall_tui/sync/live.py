@@ -23,7 +23,7 @@ from pinecall_tui.sync.labels import send_labels
 from pinecall_tui.sync.monitors import alert_new_firings, pull_monitors
 from pinecall_tui.sync.not_kept import pull_not_kept
 from pinecall_tui.sync.scheduler import Scheduler
-from pinecall_tui.sync.stranded import take_stranded
+from pinecall_tui.sync.stranded import take_stranded, take_stranded_labels
 
 POLL_S = 1.0
 UNUSED_AFTER_S = 15 * 60
@@ -265,6 +265,9 @@ class LiveSync:
         return False
 
     def _take_stranded(self) -> float | None:
+        if take_stranded_labels(self.context):
+            self.nudge("labels")
+            self._report(True)
         number, left = take_stranded(self.context)
         untold = {f"{found.words}. {found.next_step}" for found in left} - self._told_stranded
         self._told_stranded |= untold

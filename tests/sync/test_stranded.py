@@ -4,16 +4,19 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from pinecall_tui.actions.cases.decision_queue import decision_for
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
-from pinecall_tui.models.decisions import Verdict
-from pinecall_tui.store import outbox, writes
+from pinecall_tui.models.decisions import WAITING, Verdict
+from pinecall_tui.models.judges import Judge
+from pinecall_tui.models.labels import SENT, Label, question_key
+from pinecall_tui.store import labels, outbox, writes
 from pinecall_tui.store.files import Store, identity_file, remember_identity
-from pinecall_tui.sync.stranded import take_stranded
+from pinecall_tui.sync.stranded import take_stranded, take_stranded_labels
 from tests.store.test_released_format import RELEASED
 from tests.support.pilot import open_app
 from tests.support.sessions import decide, made_case, offline_session, session_at, synced_queue
@@ -127,3 +130,24 @@ async def test_the_app_sends_what_was_decided_under_the_old_address(org, proxy):
         await user.sees("Sending 1 decision that you made under an earlier address", "Nightly 1")
         await user.has_sent_everything()
     assert len(org.cases(APPROVED)) == 1
+
+
+def test_labels_follow_their_person_once_no_app_can_undo_them(monkeypatch):
+    ours, theirs, session = old_store(ANA), old_store(BEN), offline_session()
+    judge = Judge("grounded", "library", True, "?", "verdict", {})
+    sent = Label("call_1", "grounded", "desk", "sandbox", True, 0, SENT)
+    labels.save_verdicts(ours, "grounded", question_key("?"), {"call_1": False})
+    for store, label in [
+        (ours, sent),
+        (ours, replace(sent, call="call_2", not_before=1005, state=WAITING)),
+        (ours, replace(sent, call="call_3")),
+        (session.store, replace(sent, call="call_3", held=False)),
+        (theirs, replace(sent, call="call_4")),
+    ]:
+        labels.add(store, label)
+    for now, moved in [(1000, 0), (1005, 2), (1006, 0)]:
+        monkeypatch.setattr("time.time", lambda now=now: now)
+        assert take_stranded_labels(session.sync_context) == moved
+    pairs = labels.read_labelled(session.store, judge, "desk", "sandbox").pairs
+    assert set(pairs) == {("call_1", True, False), ("call_2", True, None), ("call_3", False, None)}
+    assert [label.call for label in labels.unsent(session.store)] == ["call_2"]
