@@ -9,6 +9,7 @@ from tests.support.pilot import open_app
 
 NO_PRICE = 'The agent never says "euros".'
 REASONS = ('The agent said "euros"', "Nothing in the call goes against", "Nothing the agent read")
+OTHER_JUDGES = ("consent", "disclosed", "grounded", "promises", "sentiment")
 OPTIONS = {"env": "production", "agent": "front-desk"}
 
 
@@ -27,6 +28,8 @@ async def start_labelling(user, judge):
 
 async def test_twenty_labels_give_the_matrix_and_kappa(org, cli):
     org.api()("PUT", "/v1/agents/front-desk/judges/no-price", {"question": NO_PRICE})
+    for name in OTHER_JUDGES:  # each would read all twenty calls
+        org.api()("PUT", f"/v1/agents/front-desk/judges/{name}", {"on": False})
     broke, held = org.chats(7), org.chats(13, "Hello.")
     # The person overrules 2 of the 7 calls that it broke, and 3 of the 13 that it held.
     overruled = {*broke[:2], *held[:3]}
@@ -61,18 +64,23 @@ async def test_twenty_labels_give_the_matrix_and_kappa(org, cli):
     assert found["matrix"] == cells and abs(found["kappa"] - kappa) < 1e-9
     assert {row["call"] for row in found["disagreements"]} == overruled
 
+
+async def test_a_rewritten_question_is_tried_on_the_labels_before_it_is_saved(org, cli):
+    org.api()("PUT", "/v1/agents/front-desk/judges/no-price", {"question": NO_PRICE})
+    for call, label in zip(org.chats(3), ("held", "broken", "broken"), strict=True):
+        assert cli("judges", "label", "no-price", call, label, "--prod").code == 0
     async with open_app(org, **OPTIONS) as user:
         user.burst("6")
         await go_to(user, "no-price")
         # A rewrite that never breaks a call cures the false alarms, and loses the true ones.
         user.burst("e", *["backspace"] * len('euros".'), *'zebra".', "ctrl+s")
-        await user.sees("20 labelled calls costs up to 20 evals")
+        await user.sees("3 labelled calls costs up to 3 evals")
         user.burst("T")
-        await user.sees("12 of 20, kappa 0.00", "2 more right, 5 no longer right")
+        await user.sees("1 of 3, kappa 0.00", "1 more right, 2 no longer right")
         assert stored(org)["no-price"]["question"] == NO_PRICE
 
         user.burst("S")
-        await user.sees("Saved no-price", "YOU: HELD 12 agreed 0 false alarms", "8 missed")
+        await user.sees("Saved no-price", "YOU: HELD 1 agreed 0 false alarms", "2 missed")
 
 
 async def test_a_label_waits_for_undo_and_outlives_an_outage_and_a_restart(org, proxy):
