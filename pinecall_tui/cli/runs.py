@@ -185,5 +185,5 @@ def promote(args: argparse.Namespace, session: Session) -> int:
         "notes": candidate.notes,
     }
     notes = [line((note, "muted")) for note in candidate.notes]
-    said = [output.done((str(path), "accent"), " is written"), *notes]
+    said = [output.done((output.shown_path(path), "accent"), " is written"), *notes]
     return output.answer(args, document, lambda: said)

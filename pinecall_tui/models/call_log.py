@@ -1,5 +1,6 @@
 """What a call's log shows about whether the call can be believed. It keeps nobody's turns."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -55,6 +56,10 @@ KNOWN_TYPES = frozenset(
 # The `custom` entries that the SDK writes. Any other is a note of the agent's own.
 _HOOK_FAILED, _RENDER_FAILED = "hook.failed", "render.failed"
 _ENDED_BY_AGENT = ("agent_hung_up", "transferred")
+_VENDOR_ERROR = re.compile(
+    r"type='\w+' timestamp=\S+ label='(?:livekit\.plugins\.)?(?P<label>\w+)[^']*' "
+    r"""error=\w+\((?P<quote>['"])(?P<cause>(?:\\.|[^\\])*?)(?P=quote)"""
+)
 
 
 @dataclass(frozen=True)
@@ -122,8 +127,8 @@ def read_log(entries: Iterable[Entry]) -> CallLog:
         elif kind == "custom" and (crash := crash_in(data)):
             crashes.append(crash)
         elif kind == "error":
-            error = LogError(str(data.get("code")), as_words(data.get("message") or ""))
-            (retried if data.get("recoverable") and _is_retried(error) else errors).append(error)
+            error = LogError(str(data.get("code")), error_words(data))
+            (retried if data.get("recoverable") and _is_retried(data) else errors).append(error)
         elif kind in FAILURE_TYPES:
             errors.append(LogError(kind))
         elif kind not in KNOWN_TYPES:
@@ -147,14 +152,22 @@ def _is_answer(kind: str, data: EntryData) -> bool:
     return kind == "call.ended" and data.get("reason") in _ENDED_BY_AGENT
 
 
-def _is_retried(error: LogError) -> bool:
+def error_words(error: EntryData) -> str:
+    """The gateway reports a vendor's failure as a Python object, of which one part is the cause."""
+    message = as_words(error.get("message") or "")
+    found = _VENDOR_ERROR.match(message)
+    return f"{found['label']}: {found['cause']}" if found else message
+
+
+def _is_retried(error: EntryData) -> bool:
     """The model is asked again after its vendor fails, or after it calls a tool that is closed.
 
     The gateway calls nearly every error recoverable, even a timeout that a stock line answers.
     """
-    if error.code == "component_failed":
-        return error.message.startswith("type='llm_error'")
-    return error.code == "refused" and error.message.endswith(" is not available now")
+    code, message = error.get("code"), as_words(error.get("message") or "")
+    if code == "component_failed":
+        return message.startswith("type='llm_error'")
+    return code == "refused" and message.endswith(" is not available now")
 
 
 def crash_in(custom: EntryData) -> LogError | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from pinecall_tui.core.text import as_words, compact, one_line
-from pinecall_tui.models.call_log import FAILURE_TYPES, CallLog, crash_in, read_log
+from pinecall_tui.models.call_log import FAILURE_TYPES, CallLog, crash_in, error_words, read_log
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.turn_time import TurnTime, turn_times
 from pinecall_tui.models.verdict import Check, Verdict, check_of_judge, decide, doubt_in_ending
@@ -231,7 +231,7 @@ def _said_in(entry_type: str, data: EntryData) -> Iterator[tuple[str, str]]:
             recalls = (op for op in data.get("ops") or () if op.get("op") == "recall")
             yield from ((RECALLED, f["text"]) for op in recalls for f in op.get("facts") or ())
         case "error":
-            yield ERROR, as_words(data.get("message") or data.get("code"))
+            yield ERROR, error_words(data) or as_words(data.get("code"))
         case "custom" if crash := crash_in(data):
             yield ERROR, f"the agent's {crash}"
         case "docs.sources":

@@ -31,6 +31,8 @@ class Opening:
     next_line: str = ""
     # A sentence for each thing that a chat cannot be given.
     not_carried: tuple[str, ...] = ()
+    # The ids of the call and the case whose caller it quotes.
+    quotes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,7 @@ class Script:
     facts: int = 0
     today: str | None = None
     is_spoken: bool = False
+    quotes: tuple[str, ...] = ()
 
     @property
     def said(self) -> list[Moment]:
@@ -91,6 +94,7 @@ class Script:
             tuple(moment.text for moment in said[: turn - 1]),
             following.text if following else "",
             (*lost_state, *self._lost(earlier)),
+            self.quotes,
         )
 
     def _lost(self, earlier: list[Moment]) -> list[str]:
@@ -120,14 +124,16 @@ def script_of_call(call: Call, agent: str) -> Script:
         len(recalled_facts(call)),
         _unless_today(_date_of(began_at)) if began_at else None,
         call.is_spoken,
+        (call.id,),
     )
 
 
 def script_of_case(case: Case, call: Call | None) -> Script:
     """From its call where that was read, since only the call has the cited turn."""
+    quotes = (case.id, case.source_call) if case.source_call else ()
     if call and call.entries:
         script = script_of_call(call, case.agent)
-        return replace(script, source=case.name, cited=call.cited(case.judges))
+        return replace(script, source=case.name, cited=call.cited(case.judges), quotes=quotes)
     golden = case.golden
     moments = [
         Moment(seq, EVENT, str(turn["event"].get("name")))
@@ -143,6 +149,7 @@ def script_of_case(case: Case, call: Call | None) -> Script:
         moments,
         facts=len(golden.get("memory") or ()),
         today=_unless_today(golden.get("today")),
+        quotes=quotes,
     )
 
 

@@ -27,6 +27,7 @@ class PlayedTurn:
     results: list[str] = field(default_factory=list)
     # False when tools ran side by side, or the model made a lookup: a step takes that for a tool.
     has_fixed_order: bool = True
+    has_failed_tool: bool = False
 
 
 def played_turns(call: Call) -> list[PlayedTurn]:
@@ -60,6 +61,7 @@ def _add(turn: PlayedTurn, entry: Entry) -> None:
             turn.tools.append(ToolRun(entry["seq"], name, arguments))
         case "tool.result":
             turn.results.append(compact(data.get("output")))
+            turn.has_failed_tool |= data.get("error") is not None
         case "turn.agent" if text := (data.get("text") or "").strip():
             turn.replies.append(text)
         # A lookup that the gateway makes by itself, before each turn, has no speech's id.

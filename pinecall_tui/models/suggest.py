@@ -21,6 +21,7 @@ from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.preflight import AgentParts
 
 CONSENT, GROUNDED = "consent", "grounded"
+_CUT_SHORT = (Outcome.OUTAGE, Outcome.ERROR, Outcome.NO_ANSWER, Outcome.STOPPED)
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ def suggest_checks(call: Call, parts: AgentParts | None) -> list[Suggestion]:
     """Each can fail. Without `parts`, the tools that did not run are unknown.
 
     Of a call that broke, only what forbids the fault is picked: the rest may be part of it.
+    Of one that was cut short, only what did happen: the rest may have been still to come.
     """
     turns = played_turns(call)
     seen = [
@@ -48,12 +50,18 @@ def suggest_checks(call: Call, parts: AgentParts | None) -> list[Suggestion]:
         *_judges_that_held(call, has_run_any=any(turn.tools for turn in turns)),
     ]
     seen = [found for found in seen if can_fail(found.check, parts)]
+    if call.log.crashes or call.verdict.outcome in _CUT_SHORT:
+        seen = [found if found.turn is not None else _doubted(found) for found in seen]
     seen += _phrases(call, turns, is_last_resort=not any(found.is_picked for found in seen))
     if call.broken:
         faults = [found for found in _faults(call, turns) if can_fail(found.check, parts)]
         seen = faults + [replace(found, is_picked=False) for found in seen]
     checks = [(found.check, found.position) for found in seen]
     return [found for at, found in enumerate(seen) if checks[at] not in checks[:at]]
+
+
+def _doubted(found: Suggestion) -> Suggestion:
+    return replace(found, why="call cut short", is_picked=False)
 
 
 def suggestions_for(golden: Json, call: Call, parts: AgentParts | None) -> list[Suggestion]:
@@ -180,13 +188,17 @@ def judge_check(name: str) -> GoldenCheck:
 
 
 def _phrases(call: Call, turns: Sequence[PlayedTurn], *, is_last_resort: bool) -> list[Suggestion]:
-    """A model words its replies anew each time, so one is picked only for want of anything else."""
+    """A model words its replies anew each time, so one is picked only for want of anything else.
+
+    Or after a tool has failed: a play in which one fails holds only if it requires an answer.
+    """
     faulty = {moment.text.strip() for moment in call.moments if moment.seq in call.cited()}
     found = []
     for index, turn in enumerate(turns):
         replies = [reply for reply in turn.replies if reply not in faulty]
         if phrase := lasting_phrase(replies, turn.results, _heard_by(turns, index)):
-            found.append(Suggestion(GoldenCheck("says", phrase), "it said so", False, index))
+            why = "a tool failed" if turn.has_failed_tool else "it said so"
+            found.append(Suggestion(GoldenCheck("says", phrase), why, turn.has_failed_tool, index))
     if found and is_last_resort:
         found[-1] = replace(found[-1], is_picked=True)
     return found

@@ -54,6 +54,7 @@ def erase_cases(store: Store, ids: Iterable[str], asked_at: float) -> None:
             orphans = sorted(sources.difference(session.exec(still_used)))
             _note_erased(session, [record.id for record in gone])
             _delete_calls(store, session, orphans)
+        _erase_chats(store, [*uncached, *(record.id for record in gone)])
     written_files.remove_erased(store)
 
 
@@ -88,6 +89,18 @@ def _redact_groups(store: Store, session: Session, gone: list[CaseRecord]) -> No
 def erase_calls(store: Store, ids: Iterable[str]) -> bool:
     """For calls that the gateway has erased: the runs that quote them lose their words too."""
     erased = list(ids)
+    _erase_chats(store, erased)
+    return _erase_calls(store, erased)
+
+
+def _erase_chats(store: Store, sources: list[str]) -> None:
+    """The gateway does not know that a chat said a caller's lines again, so it keeps that call."""
+    if chats := tombstones.copies_of(store, sources):
+        _erase_calls(store, sorted(chats))
+        unlist_calls(store, chats)
+
+
+def _erase_calls(store: Store, erased: list[str]) -> bool:
     run_erasure.erase_calls(store, erased)
     written_files.remove_erased(store)
     forgetting.forget_facts_of_erased_calls(store)

@@ -19,6 +19,8 @@ FACT = "fact "
 FINGERPRINT = "fingerprint "
 # A call that recalled or taught a forgotten fact.
 RECALLER = "recaller "
+# `<a call or a case> <a chat that said its lines again>`. Noted early: the chat goes when it does.
+COPY = "copy "
 
 
 def add(store: Store, kind: str, keys: Iterable[str], at: float = 0) -> None:
@@ -41,6 +43,19 @@ def among(store: Store, kind: str, keys: Iterable[str | None], since: float = 0)
 def all_of(store: Store, kind: str) -> dict[str, float]:
     sql = "select key, erased_at from erasures where key >= ?1 and key < ?1 || char(127)"
     return {key.removeprefix(kind): at for key, at in store.state.rows(sql, [kind])}
+
+
+def add_copy(store: Store, sources: Iterable[str], chat_call: str) -> None:
+    add(store, COPY, (f"{source} {chat_call}" for source in sources))
+
+
+def copies_of(store: Store, sources: Iterable[str]) -> set[str]:
+    """The chats that stepped into these calls or cases, and those that stepped into them."""
+    links, gone = [key.split() for key in all_of(store, COPY)], set(sources)
+    copies = set[str]()
+    while more := {chat for source, chat in links if source in gone or source in copies} - copies:
+        copies |= more
+    return copies
 
 
 def forgotten_facts(store: Store) -> FactFilter:

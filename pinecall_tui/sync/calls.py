@@ -7,7 +7,7 @@ from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway import calls
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.models.call_lists import CallFilter, CallList, Scan, is_before
-from pinecall_tui.store import call_lists, documents, erasure, quoted_calls, writes
+from pinecall_tui.store import call_lists, documents, erasure, quoted_calls, tombstones, writes
 from pinecall_tui.sync.call_scans import scan_newer, scan_older
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.pull import is_lasting
@@ -152,6 +152,9 @@ def _is_erased(gateway: Gateway, call: str) -> bool:
 
 
 def _save(context: SyncContext, wanted: CallFilter, listed: CallList) -> bool:
+    # The gateway goes on listing a chat that said an erased call's lines again.
+    gone = tombstones.among(context.store, tombstones.CALL, (row.id for row in listed.rows))
+    listed = replace(listed, rows=[row for row in listed.rows if row.id not in gone])
     document = {
         "filter": asdict(wanted),
         **listed.wire,

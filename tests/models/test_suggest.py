@@ -205,3 +205,11 @@ def test_a_case_is_red_by_its_judges_and_a_remembered_fact_could_soften_it():
     result = Result.of_faults(golden, [Broke("grounded", "45 euros is made up")])
     assert not result.weakened_by(golden_with(judges=["grounded"]))
     assert result.weakened_by(golden | {"memory": ["A cleaning is 45 euros."]})
+
+
+def test_what_a_call_never_got_to_is_not_forbidden():
+    outage = ("error", {"code": "llm_timeout"})
+    found = call_of(caller("Hi"), tool("find"), agent("Shall I?"), caller("Yes"), outage)
+    assert picked(found, "Hi", "Yes") == {
+        "turns": [{"say": "Hi", "then": [{"tool": "find"}]}, {"say": "Yes"}]
+    }

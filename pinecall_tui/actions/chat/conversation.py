@@ -6,7 +6,7 @@ It is always in the sandbox, and names no contact, so the gateway recalls and re
 import threading
 import time
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from enum import StrEnum
 from functools import partial
 
@@ -14,7 +14,7 @@ from pinecall_tui import gateway
 from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.actions.cases import throwaway
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.errors import Problem, StoreProblem
 from pinecall_tui.gateway.chat import Chat
 from pinecall_tui.models import specs
 from pinecall_tui.models.calls import CALLER, Call
@@ -27,6 +27,8 @@ from pinecall_tui.models.verdict import Verdict
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.specs.free_line import open_chat_in_turn
 from pinecall_tui.specs.hearing import Ended, Heard, Listener
+from pinecall_tui.store import tombstones
+from pinecall_tui.store.files import Store
 
 TURN_S = 120.0
 LEFT_FOR_LATER = "The chat may have left a case in the inbox. The next chat or `sync` removes it."
@@ -46,6 +48,11 @@ class Phase(StrEnum):
 def why_not_chat(identity: Identity) -> str | None:
     """Without `evals`, we could not remove the case that a chat may leave."""
     return identity.barred_from(SANDBOX) or identity.lacks("talk") or identity.lacks("evals")
+
+
+def is_erased(store: Store, opening: Opening) -> bool:
+    kinds = (tombstones.CALL, tombstones.CASE)
+    return any(tombstones.among(store, kind, opening.quotes) for kind in kinds if opening.quotes)
 
 
 class Conversation:
@@ -155,6 +162,8 @@ class Conversation:
         try:
             if why := why_not_chat(session.identity):
                 raise Problem(why)
+            if is_erased(session.store, opening):
+                raise Problem("The call that this chat came from was erased. Start a new chat.")
             self.process = self._pool.process_for(opening.agent, SANDBOX)
             in_use.enter_context(self._pool.using(self.process))
             self._become(Phase.CALLING)
@@ -222,6 +231,9 @@ class Conversation:
     def _add(self, entry: Entry) -> None:
         if not self.call.id:
             self.live = LiveCall(entry.get("call") or "", SANDBOX)
+            with suppress(StoreProblem):  # then nothing of it is cached either
+                if self.call.id:
+                    tombstones.add_copy(self._session.store, self.opening.quotes, self.call.id)
         if self.live.add(entry):
             self.last_heard_at = time.time()
             self._on_change()

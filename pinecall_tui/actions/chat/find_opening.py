@@ -1,12 +1,15 @@
 """Whom `chat` talks to, and from where."""
 
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from pinecall_tui.actions.agents.choose import choose_agent
 from pinecall_tui.actions.calls.find import cached_or_pulled, find_call, source_call
 from pinecall_tui.actions.cases.find import find_case
 from pinecall_tui.actions.session import Session
-from pinecall_tui.core.errors import Problem
+from pinecall_tui.actions.write_through import cache_call
+from pinecall_tui.core.errors import Problem, StoreProblem
 from pinecall_tui.core.files import files_at
 from pinecall_tui.models.calls import Call
 from pinecall_tui.models.cases import Case
@@ -20,12 +23,20 @@ def opening_from(session: Session, name: str, turn: int | None) -> Opening:
     """`name` is a case's name, or the id of a call of either environment."""
     if name.startswith("call_"):
         call = find_call(session, name)
+        _cache(session, call)
         agent = call.agent or choose_agent(session)
         if session.agent not in (None, agent):
             raise Problem(f"{name} is a call of {agent}, not of {session.agent}. Drop --agent.")
         return script_of_call(call, agent).opening(turn)
     case = find_case(session, name)
     return script_of_case(case, source_call(session, case, offline=False)).opening(turn)
+
+
+def _cache(session: Session, call: Call) -> None:
+    """The chat will be cached, and sync notices the erasure only of a call that we have."""
+    with suppress(StoreProblem):
+        session.store.prepare()
+    cache_call(session, call, time.time())
 
 
 def opening_at(session: Session, call: Call, seq: int | None) -> Opening:

@@ -44,7 +44,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=int,
         help="with --from: take over at the caller's line N, after the lines before it",
     )
-    add("--save", metavar="NAME", help="keep the conversation as a golden in the project")
+    add(
+        "--save",
+        metavar="NAME",
+        type=save.golden_name,
+        help="keep the conversation as a golden in the project",
+    )
     add("--force", action="store_true", help="with --save: replace a golden of that name")
     add("--attach", action="store_true", help="start nothing: talk to a running process")
     add("--team", action="store_true", help="talk to the team's process")

@@ -8,7 +8,7 @@ from textual.containers import Vertical
 
 from pinecall_tui.actions.agents.choose import known_agents
 from pinecall_tui.actions.chat.chat_session import ChatSession
-from pinecall_tui.actions.chat.conversation import Conversation, Phase
+from pinecall_tui.actions.chat.conversation import Conversation, Phase, is_erased
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.calls import CALLER, Call
 from pinecall_tui.models.chat import Opening
@@ -98,7 +98,9 @@ class ChatScreen(Frame):
         yield Vertical(self.page, self.field)
 
     def on_mount(self) -> None:
-        left = self._chats.left
+        if (left := self._chats.left) and is_erased(self.context.store, left.opening):
+            left = self._chats.left = None
+            self._chats.history.clear()
         if self._find_opening:
             in_thread(self.app, self._find_opening, self._step_in, catching(Problem, self._fail))
         elif left and self.session.agent in (None, left.opening.agent):

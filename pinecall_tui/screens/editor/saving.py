@@ -1,5 +1,6 @@
 """Saving the draft, with each question that must come first."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -97,7 +98,9 @@ class Saving:
             self._save(self.draft.golden | {"name": typed["name"]}, is_new_file=True)
 
         folder = self.context.session.project.goldens_folder(self.draft.agent)
-        lead = warning_line(str(problem)) if problem else line(f"In {self.context.short(folder)}")
+        lead = line(f"In {self.context.short(folder)}")
+        if problem:
+            lead = warning_line(str(problem).replace(f"{folder}{os.sep}", ""))
         form = Form(
             "Save it as a golden",
             [Blank("name", "Name", name)],

@@ -1,5 +1,7 @@
 import io
+import os
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -120,3 +122,41 @@ def test_a_chat_that_is_interrupted_leaves_no_case(org, cli, number):
         assert code == 130
     [call] = org.api(org.sandbox_token)("GET", "/v1/sessions")["calls"]
     assert call["score"]["passed"] is False and org.cases() == []
+
+
+def test_a_chat_with_a_failed_tool_is_saved_so_that_it_can_hold(
+    org, cli, chat, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / GOLDEN).parent.mkdir(parents=True)
+    org.hold(org.admin)
+    saved = chat(lines.TOOL_FAILS, "--agent", "front-desk", "--save", "a/b.json", "--json")
+    path = saved.json["saved"]["path"]
+    assert path.endswith("goldens/a-b.json")
+    assert (played := cli("test", path, "--agent", "front-desk")).code == 0, played
+    twin = chat(BOOKS, "--agent", "front-desk", "--save", "a-b", "--force")
+    assert twin.code == 2 and "has the golden a/b, which would be lost" in twin.err
+
+
+def test_an_erased_callers_lines_leave_our_copy_of_the_chat_that_said_them(org, cli, chat):
+    def files_that_quote():
+        files = Path(os.environ["PINECALL_TUI_HOME"]).rglob("*")
+        return [file for file in files if file.is_file() and b"Zorzal" in file.read_bytes()]
+
+    call = org.chat("I am Zorzal.")
+    org.hold(org.admin)
+    copy = chat("", "--from", call, "--json").json["call"]
+    assert copy in cli("calls", "--json").out and files_that_quote()
+    org.api(env="production")("DELETE", f"/v1/calls/{call}")
+    assert cli("sync").code == 0
+    assert cli("calls", "--json").code == 0
+    assert files_that_quote() == []
+
+
+def test_a_chat_whose_model_fails_says_why_and_is_not_saved(org, chat, model):
+    org.hold()
+    model.fail("agent")
+    failed = chat(BOOKS, "--agent", "front-desk", "--save", "books")
+    assert failed.code == 2 and "No golden was saved" in failed.err
+    assert "error  openai: Error code: 400 - the scripted model was told to fail\n" in failed.out
+    assert "timestamp=" not in failed.out + failed.err
