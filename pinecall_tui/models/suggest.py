@@ -50,7 +50,7 @@ def suggest_checks(call: Call, parts: AgentParts | None) -> list[Suggestion]:
         *_judges_that_held(call, has_run_any=any(turn.tools for turn in turns)),
     ]
     seen = [found for found in seen if can_fail(found.check, parts)]
-    if call.log.crashes or call.verdict.outcome in _CUT_SHORT:
+    if (call.log and call.log.crashes) or call.verdict.outcome in _CUT_SHORT:
         seen = [found if found.turn is not None else _doubted(found) for found in seen]
     seen += _phrases(call, turns, is_last_resort=not any(found.is_picked for found in seen))
     if call.broken:
