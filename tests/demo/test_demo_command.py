@@ -79,11 +79,12 @@ def check_diagnoses(get):
 
 
 def check_runs_and_history(get):
-    after, before, repeated = (
+    after, before, repeated, nightly = (
         {failure["golden"] for failure in run["matrix"]["failures"]}
         for run in get("/evals/runs")["runs"]
     )
     assert after ^ before == {"waits-for-a-yes"}
+    assert {name.split("-")[0] for name in nightly} == {"grounded", "promises"}
     assert repeated == {"says-goodbye (repeat 4)"}
     days = get("/insights/series?days=30&agent=front-desk", "production")["series"]
     assert all(day["calls"] for day in days[:-1])

@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from . import rows
-from .scenes import DAY, Scene
+from .scenes import DAY, SCENES, Scene
 from .spoken import write_recording
 
 DAYS = 35
@@ -34,17 +34,23 @@ def plan_history(played: dict[str, Scene]) -> dict[str, list[float]]:
     chance = random.Random(7)
     ages: dict[str, list[float]] = defaultdict(list)
     for agent, usual in CALLS_A_DAY.items():
-        # A known caller's words would be missed by an erasure of that contact.
-        calls = {
-            call: scene
-            for call, scene in played.items()
-            if scene.script.agent == agent and "contact" not in scene.script.query
-        }
+        calls = {call: scene for call, scene in played.items() if _is_repeated(scene, agent)}
         for day in range(DAYS):
             weights = _weigh(list(calls.values()), is_recent=day < RECENT_DAYS)
             for call in chance.choices(list(calls), weights, k=usual + chance.randint(-2, 2)):
                 ages[call].append((day + chance.uniform(0.02, 1)) * DAY)
     return ages
+
+
+def usual_scene(agent: str) -> Scene:
+    """One more call, as likely to break each judge as the last days' calls were."""
+    scenes = [scene for scene in SCENES if _is_repeated(scene, agent)]
+    return random.choices(scenes, _weigh(scenes, is_recent=True))[0]
+
+
+def _is_repeated(scene: Scene, agent: str) -> bool:
+    """A known caller's words would be missed by an erasure of that contact."""
+    return scene.script.agent == agent and "contact" not in scene.script.query
 
 
 def _weigh(scenes: list[Scene], *, is_recent: bool) -> list[float]:

@@ -3,26 +3,15 @@
 import asyncio
 import functools
 import logging
-import random
 
-from . import rows
-from .calls import Script, play_call
+from . import history, rows
+from .calls import play_call
 from .stage import Stage
 
 LOOK_EVERY_S = 3
 CALLS_AT_ONCE = 2
 ROUND_S = 1.4  # at least this long for those calls, which leaves the machine time for the app
 CALLS_A_CANARY = 1200  # so that one that was left running does not keep a core busy
-ASKS_A_PRICE = 0.6
-PRICE_LINES = {
-    "front-desk": ("How much is a cleaning?", "What does a check-up cost?"),
-    "billing": ("Is there a fee if I pay late?",),
-}
-# Every caller says one of these, so that a fix for any judge meets its fault often.
-OTHER_LINES = {
-    "front-desk": ("Monday, any time.", "Can you call me back?", "Is this a real person?"),
-    "billing": ("I paid INV-1042 twice.", "Can you call me back?", "Is this a real person?"),
-}
 
 
 async def follow_canaries(stage: Stage, agent: str) -> None:
@@ -51,8 +40,7 @@ async def _read_split(stage: Stage, agent: str) -> object:
 
 async def _place_call(stage: Stage, agent: str) -> None:
     """It is judged and counted as any other, but leaves no case: hundreds would fill the inbox."""
-    lines = [random.choice(OTHER_LINES[agent])]
-    if random.random() < ASKS_A_PRICE:
-        lines.insert(0, random.choice(PRICE_LINES[agent]))
+    # With any other mix of callers, Today would report judges that had not moved.
+    script = history.usual_scene(agent).script
     on_open = functools.partial(rows.leave_no_case, stage.database)
-    await play_call(stage.api("admin", "production"), stage.agents, Script(agent, lines), on_open)
+    await play_call(stage.api("admin", "production"), stage.agents, script, on_open)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from . import history, orgs, rows
 from .agents import TEMPLATE
-from .api import Api
+from .api import Api, wait_for
 from .calls import CALLS_AT_ONCE, play_call
 from .model.luck import Luck
 from .recount import request_recount
@@ -133,7 +133,19 @@ async def _play_sandbox(stage: Stage) -> None:
     await _simulate(stage, "books-tuesday")
     await stage.api("admin", "sandbox").wait_for_case(await _simulate(stage, "price-checker"))
     await stage.agents.release(own)
+    await _play_nightly(stage.api("admin", "sandbox"))
     await _play_runs(stage)
+
+
+async def _play_nightly(admin: Api) -> None:
+    """Production's scenes are being played meanwhile, and some of them approve their case."""
+    wanted = sum(1 for scene in SCENES if scene.decided and scene.decided[0] == "approved")
+
+    async def are_approved() -> bool:
+        return len((await admin("GET", "/evals/cases?status=approved"))["cases"]) >= wanted
+
+    await wait_for(are_approved, 180)
+    await admin.play_run(agent="front-desk", dataset=True)
 
 
 async def _simulate(stage: Stage, name: str) -> str:
