@@ -61,10 +61,7 @@ class Today:
         agents: Sequence[AgentTrends],
         findings: Iterable[Finding],
     ) -> "Today":
-        ordered = sorted(
-            _with_outages(findings, agents),
-            key=lambda found: (found.level, _ORDER.index(type(found))),
-        )
+        ordered = sorted(_with_outages(findings, agents), key=_rank)
         if read_at is not None and not any(finding.is_trouble for finding in ordered):
             calls = sum(agent.calls for agent in agents)
             has_work = any(finding.level == Level.TODO for finding in ordered)
@@ -88,6 +85,12 @@ class Today:
     def is_quiet(self) -> bool:
         """Only verdicts can show that it is."""
         return any(isinstance(found, Quiet) and found.is_judged for found in self.findings)
+
+
+def _rank(finding: Finding) -> tuple[Level, int]:
+    """Callers are on a canary now, so a long list of warnings must not push it out of sight."""
+    level = min(finding.level, Level.WARNING) if isinstance(finding, CanaryOut) else finding.level
+    return level, _ORDER.index(type(finding))
 
 
 def _with_outages(findings: Iterable[Finding], agents: Sequence[AgentTrends]) -> list[Finding]:

@@ -21,6 +21,8 @@ class Page(Pane):
     ) -> None:
         super().__init__(id=id, classes=classes)
         self.lines = lines
+        # Shown while there are no lines.
+        self.placeholder: Sequence[Line] = ()
         self._fallback: Sequence[Line] = ()
         self._subject: object = None
         self._wrapped: tuple[tuple[int, int], list[Row]] | None = None
@@ -44,7 +46,7 @@ class Page(Pane):
         size = (self.inner_width, self.inner_height)
         if self._wrapped is None or self._wrapped[0] != size:
             width = self.inner_width - 2 if self.inner_width else 78
-            rows = self.wrap_lines(self.lines, width)
+            rows = self.wrap_lines(self.lines or self.placeholder, width)
             if self._fallback and any(line.is_cited for _, line in rows[self.inner_height :]):
                 rows = self.wrap_lines(self._fallback, width)
             self._wrapped = (size, rows)

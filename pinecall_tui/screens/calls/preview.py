@@ -15,6 +15,7 @@ from pinecall_tui.screens.frame.context import AppContext, post
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
+from pinecall_tui.views import about
 from pinecall_tui.views.calls.rows import heading_lines
 from pinecall_tui.views.calls.transcript import detailed_lines, verdict_line
 from pinecall_tui.views.lines import line, paragraphs
@@ -26,6 +27,7 @@ class CallPreview:
     def __init__(self, context: AppContext) -> None:
         self.context = context
         self.page = TranscriptPane(context, id="call", classes="detail")
+        self.page.placeholder = about.CALLS
         # The screen's own key also knows a call that has a case.
         self.page.can_keep = False
         self.row: CallRow | None = None

@@ -32,6 +32,7 @@ from pinecall_tui.screens.share.key import MARKDOWN_KEY
 from pinecall_tui.screens.today.banner import TodayBanner
 from pinecall_tui.store import documents
 from pinecall_tui.sync import events
+from pinecall_tui.views import about
 from pinecall_tui.views.cases.rows import LEGEND, empty_list_lines
 from pinecall_tui.views.lines import Line, Span, line, warning_line
 from pinecall_tui.widgets.keys import bind
@@ -88,6 +89,7 @@ class CasesScreen(Frame):
             classes="list",
         )
         self.page = TranscriptPane(context, id="preview", classes="detail")
+        self.page.placeholder = about.CASES
         self.page.can_keep, self.page.hint = (
             False,
             (f"{key_name('cases.listen', 'l')} plays the cited turn"),

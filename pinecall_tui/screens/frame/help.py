@@ -1,6 +1,7 @@
 """Help and the palette. Both are made from the keys that apply where the user is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from textual.app import ComposeResult
@@ -10,12 +11,14 @@ from textual.screen import Screen
 
 from pinecall_tui.screens.frame.screen import Frame, declared_bindings
 from pinecall_tui.views.legend import SHARED_LEGEND
-from pinecall_tui.views.lines import Line, Span, line, paragraphs
+from pinecall_tui.views.lines import Line, Span, line, paragraphs, width_of
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.field import Field
+from pinecall_tui.widgets.page import rows_of
 from pinecall_tui.widgets.rows import RowList
 
 _SECTIONS = {"list": "Moving", "move": "Moving", "app": "Everywhere", "go": "Everywhere"}
+_TWO_COLUMNS_WIDTH, _COLUMN_GAP = 150, 4
 _PRIVACY = (
     "To let you decide offline, the call of each waiting case is fetched, and the gateway records "
     "each as read by you. prefetch_calls = false in the config file turns that off."
@@ -29,6 +32,47 @@ def _keys_of(screen: Screen[Any], active: ActiveBinding) -> str:
         if candidate.binding.id == active.binding.id
     )
     return " ".join(map(screen.app.get_key_display, same))
+
+
+class HelpDialog(Dialog):
+    """In two columns where the window is wide enough, so that it seldom has to scroll."""
+
+    DEFAULT_CSS = f"HelpDialog.-two > Vertical {{ width: {_TWO_COLUMNS_WIDTH}; }}"
+
+    def __init__(self, sections: Sequence[Sequence[Line]]) -> None:
+        super().__init__("Keys", paragraphs(*sections))
+        self._sections = sections
+
+    @property
+    def _has_two_columns(self) -> bool:
+        return self.app.size.width * 96 // 100 >= _TWO_COLUMNS_WIDTH
+
+    @property
+    def inner_width(self) -> int:
+        return _TWO_COLUMNS_WIDTH - 2 if self._has_two_columns else super().inner_width
+
+    def fit(self) -> None:
+        self.set_class(has_two := self._has_two_columns, "-two")
+        sections, width = self._sections, self.inner_width - 4
+        self.page.show(_in_two_columns(sections, width) if has_two else paragraphs(*sections))
+        super().fit()
+
+
+def _in_two_columns(sections: Sequence[Sequence[Line]], width: int) -> list[Line]:
+    """Split between two sections, where the columns come out most even."""
+    each = (width - _COLUMN_GAP) // 2
+
+    def column(part: Sequence[Sequence[Line]]) -> list[list[Span]]:
+        return [row for row, _ in rows_of(paragraphs(*part), each)]
+
+    splits = ((column(sections[:at]), column(sections[at:])) for at in range(len(sections)))
+    lines = []
+    for left, right in zip_longest(
+        *min(splits, key=lambda split: max(map(len, split))), fillvalue=list[Span]()
+    ):
+        gap = each + _COLUMN_GAP - sum(width_of(text) for text, _ in left)
+        lines.append(line(gutter=[*left, " " * gap, *right]))
+    return lines
 
 
 def help_dialog(screen: Frame) -> Dialog:
@@ -53,7 +97,7 @@ def help_dialog(screen: Frame) -> Dialog:
     ]
     own = sections.pop("Here", [])
     marks = [line(("Marks", "strong")), *screen.LEGEND, *SHARED_LEGEND]
-    return Dialog("Keys", paragraphs(own, marks, *sections.values(), *([note] for note in notes)))
+    return HelpDialog([own, marks, *sections.values(), *([note] for note in notes)])
 
 
 class CommandPalette(Dialog):

@@ -8,7 +8,11 @@ from pinecall_tui.actions.runs.compare import CellPlace
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs import RUNNING, Cell, Run
 from pinecall_tui.screens.compare.marks import Marks
-from pinecall_tui.views.lines import Span
+from pinecall_tui.store.calls import cached_call
+from pinecall_tui.store.files import Store
+from pinecall_tui.views import about
+from pinecall_tui.views.calls.transcript import transcript_lines
+from pinecall_tui.views.lines import Line, Span, paragraphs
 from pinecall_tui.views.runs.marks import cell_span, column_figures, model_titles, played_on
 from pinecall_tui.views.runs.page import cell_lines, goldens_matching, run_lines
 from pinecall_tui.widgets.matrix import Grid, Matrix
@@ -18,10 +22,11 @@ _TOTALS = ("held", "latency", "cost")
 
 
 class RunPane(Vertical):
-    def __init__(self, on_open: Callable[[], object]) -> None:
+    def __init__(self, store: Store, on_open: Callable[[], object]) -> None:
+        self._store = store
         self.matrix = Matrix(self._moved, on_open)
         self.notes = Page(id="notes")
-        self.notes.can_focus = False
+        self.notes.can_focus, self.notes.placeholder = False, about.RUNS
         super().__init__(self.matrix, self.notes, id="run", classes="detail")
         self._run: Run | None = None
         self._changes: Sequence[Span] = ()
@@ -74,13 +79,20 @@ class RunPane(Vertical):
         run, cell = self._run, self.cell_in_use
         self.screen.set_class(cell is not None, "-in-run")
         # With no matrix to show, the notes are all that there is to read.
-        self.notes.styles.display = "block" if run and not run.cells else None
+        self.notes.styles.display = None if run and run.cells else "block"
+        self.matrix.display = run is not None
         if run and cell:
             self.notes.set_title(f"{cell.golden} · {cell.model}")
-            self.notes.show(cell_lines(run, cell, cell.play_to_show), (cell.golden, cell.model))
+            lines = paragraphs(cell_lines(run, cell, cell.play_to_show), self._transcript(cell))
+            self.notes.show(lines, (cell.golden, cell.model))
         else:
-            self.notes.set_title("")
+            self.notes.set_title("This run" if run else "")
             self.notes.show(run_lines(run, self._changes) if run else [], run and run.id)
+
+    def _transcript(self, cell: Cell) -> list[Line]:
+        play = cell.play_to_show
+        call = cached_call(self._store, play.call) if play else None
+        return transcript_lines(call.moments, call.cited()) if call else []
 
 
 def _cell_at(run: Run, golden: str, model: str) -> Cell:

@@ -38,7 +38,7 @@ class RunsTab:
         self._context, self._session = screen.context, screen.session
         self.list = RunList(self._context, self._show_run, self._open_run)
         self.rows = self.list.rows
-        self.pane = RunPane(self._open_cell)
+        self.pane = RunPane(self._context.store, self._open_cell)
         self._last_requests: dict[tuple[str, str], RunRequest] = {}
         self._context.feed_listeners.append(self._hear)
 

@@ -33,9 +33,9 @@ _ONLY_IN_TAB = {
 class GoldensScreen(Frame):
     # Stacked, there is room for two panes: the list folds to its one run while the matrix is used.
     DEFAULT_CSS = """
-    GoldensScreen #notes { height: 6; display: none; }
+    GoldensScreen #notes { height: 1fr; display: none; }
     GoldensScreen.-in-run > #panes > .list { height: 4; }
-    GoldensScreen.-in-run #notes { display: block; }
+    GoldensScreen.-in-run #notes { height: 6; display: block; }
     GoldensScreen.-wide #notes { height: 1fr; display: block; }
     GoldensScreen.-wide Matrix { height: auto; min-height: 8; max-height: 70%; }
     GoldensScreen #specs, GoldensScreen #conversation { display: none; }

@@ -28,6 +28,7 @@ from pinecall_tui.screens.groups.seen_cases import SeenCases
 from pinecall_tui.screens.groups.stage_board import StageBoard
 from pinecall_tui.screens.share.key import MARKDOWN_KEY
 from pinecall_tui.store import inbox
+from pinecall_tui.views import about
 from pinecall_tui.views.groups.page import group_page
 from pinecall_tui.views.groups.rows import ListedGroup
 from pinecall_tui.views.groups.stage import LEGEND
@@ -43,7 +44,7 @@ _BUTTONS = {
     "diagnose": "Diagnose (1 eval)",
     "apply": "Apply the setting",
     "prove": "Prove the fix",
-    "brief": "Open in your assistant",
+    "brief": "Ask your assistant",
     "persona": "Make a persona",
     "approve": "Approve all",
     "judge_was_wrong": "The judge's mistake",
@@ -101,8 +102,9 @@ class GroupsScreen(Frame):
         super().__init__(context)
         self.rows = Table[ListedGroup](self._moved, self._opened, id="groups")
         self.page = Page(id="group")
+        self.page.placeholder = about.GROUPS
         self._labels = dict(_BUTTONS)
-        self.buttons = ActionButtons(self._labels, width=25)
+        self.buttons = ActionButtons(self._labels, width=21)
         self.board = StageBoard(context)
         self._seen = SeenCases()
         self._trackers: dict[str, ProofTracker] = {}
@@ -217,6 +219,7 @@ class GroupsScreen(Frame):
         row = self.rows.selected
         has_step = row and row.stage.step != Step.NONE
         self._labels["next_step"] = f"Next: {row.stage.step}" if row and has_step else "Next step"
+        self.buttons.display = row is not None
         self.buttons.follow(self, "next_step")
 
     def why_not(self, action: str) -> str | None:

@@ -18,6 +18,7 @@ from pinecall_tui.screens.specs.page import ALSO_JUDGED, spec_columns, spec_page
 from pinecall_tui.screens.specs.spec_list import Listed, read_project_specs, with_results
 from pinecall_tui.store.specs import spec_results
 from pinecall_tui.sync import events
+from pinecall_tui.views import about
 from pinecall_tui.views.lines import Line, Span, line
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.table import Table
@@ -33,6 +34,7 @@ class SpecsTab:
         self._root = context.session.project.root.resolve()
         self.rows: Table[Listed] = Table(self._moved, self._open, id="specs", classes="list")
         self.page = TurnPage(id="conversation", classes="detail")
+        self.page.placeholder = about.SPECS
         self.runner = SpecRunner(context.pool, on_change=context.reload_soon)
         context.at_stop(lambda: self.runner.close(_HANG_UP_S))
         # Those started since the runner was last idle.

@@ -46,7 +46,11 @@ def call_columns(
             max_width=14,
             min_width=9,
         ),
-        Column("What happened", gist_of, grows_from=20),
+        Column(
+            "What happened",
+            lambda row: (gist_of(row), "plain" if row.has_broken or row.is_live else "muted"),
+            grows_from=26,
+        ),
         _detail("Caller", _caller_of, 3),
         *[_detail("Agent", lambda row: row.agent, 4)] * with_agent,
         Column("Length", _length_cell, _seconds_of, is_number=True, drop_order=2),

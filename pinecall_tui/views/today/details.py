@@ -255,7 +255,11 @@ def _nightly(finding: kinds.Nightly) -> Detail:
 
 def _quiet(finding: Finding, env: str) -> Detail:
     if not (isinstance(finding, kinds.Quiet) and finding.is_judged):
-        return Detail("Nothing to go by", [line("Without verdicts, a fall could not show.")])
+        words = (
+            "Today compares this week's verdicts with earlier ones, and no call was judged this "
+            "week. Judges that fall, monitors that fire and tools that fail will be listed here."
+        )
+        return Detail("Nothing to compare yet", [line(words)])
     checks = (
         "No judge has fallen beyond chance",
         "No monitor is firing",
