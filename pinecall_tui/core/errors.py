@@ -1,8 +1,17 @@
 """Errors that a person reads. Each carries one sentence: the cause, then the next step."""
 
+from typing import Self
+
 
 class Problem(Exception):
     """Something could not be done. The app shows the sentence; a verb prints it and exits 2."""
+
+    # What the app says instead, where the sentence names a command or a flag.
+    in_app: str | None = None
+
+    def worded_for_app(self, sentence: str | None) -> Self:
+        self.in_app = sentence
+        return self
 
 
 class Problems(Problem):

@@ -105,7 +105,7 @@ class ShipStatus:
         """Why no number of calls can give a verdict, as a sentence."""
         canary, shipment = self.rollout.canary, self.shipment
         if self.state == Phase.FOREIGN:
-            return "`ship` did not start this canary, so its two sides were not counted afresh."
+            return "Another client started this canary, so its two sides were not counted afresh."
         if self.state == Phase.RUNNING and canary and shipment:
             if self.saves:
                 save = self.saves[-1]

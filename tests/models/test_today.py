@@ -1,13 +1,22 @@
 """How bad each finding is, their order, and when a day is quiet."""
 
 import time
+from types import SimpleNamespace
 
 import pytest
 
 from pinecall_tui.models.call_lists import parse_filter
-from pinecall_tui.models.findings import JudgeMoved, Level, MonitorFired, Quiet, ToolFails
+from pinecall_tui.models.findings import (
+    CanaryOut,
+    JudgeMoved,
+    Level,
+    MonitorFired,
+    Quiet,
+    ToolFails,
+)
 from pinecall_tui.models.monitors import Monitor
 from pinecall_tui.models.moves import day_of, find_moves
+from pinecall_tui.models.rollout import Phase
 from pinecall_tui.models.run_summary import RunSummary
 from pinecall_tui.models.today import Today, days_since_firing, filling_inboxes, last_nightly
 from pinecall_tui.models.trends import AgentTrends
@@ -71,6 +80,14 @@ def test_the_worst_comes_first():
     today = Today.of("production", 1, [DESK], [tool((2, 1000)), *inboxes])
     assert [found.agent for found in today.findings] == ["full", "near", "desk"]
     assert not today.is_quiet
+
+
+def test_a_running_canary_is_listed_before_the_warnings():
+    rollout = SimpleNamespace(phase=Phase.RUNNING)
+    status = SimpleNamespace(verdict="not known", rollout=rollout, obstacle=None)
+    canary = CanaryOut("desk", SimpleNamespace(share=10), status)
+    full, near = filling_inboxes({"full": 50, "near": 40}, 50)
+    assert Today.of("production", 1, [], [near, canary, full]).findings == [full, canary, near]
 
 
 def test_only_verdicts_that_were_read_make_a_day_quiet():

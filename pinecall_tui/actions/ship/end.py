@@ -4,13 +4,16 @@
 """
 
 import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from pinecall_tui import sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.ship import steps
 from pinecall_tui.actions.ship.status import keep_cached, read_rollout, require, status
 from pinecall_tui.core.errors import Problem
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.models.rollout import Phase, Rollout
 from pinecall_tui.models.settings import Version
 from pinecall_tui.models.ship import WIDEST_SHARE, WORSE, promoted_note, stopped_note
@@ -27,41 +30,45 @@ def why_not_stop(seen: ShipStatus) -> str | None:
     )
 
 
-def why_not_promote(seen: ShipStatus, *, force: bool = False) -> str | None:
+def why_not_promote(seen: ShipStatus, *, force: bool = False, in_app: bool = False) -> str | None:
     if seen.state in (Phase.STARTING, Phase.STOPPING):
-        return _half_done(seen)
+        return _half_done(seen, in_app)
     if seen.state == Phase.RUNNING and seen.verdict == WORSE and not force:
-        return f"{_is_worse(seen)} To give it to every caller all the same, add --force."
+        force_it = f"press {key_name('ship.promote', 'P')} again" if in_app else "add --force"
+        return f"{_is_worse(seen, in_app)} To give it to every caller all the same, {force_it}."
     return why_not_stop(seen)
 
 
-def why_not_share(seen: ShipStatus, percent: int) -> str | None:
+def why_not_share(seen: ShipStatus, percent: int, *, in_app: bool = False) -> str | None:
     if not 0 <= percent <= WIDEST_SHARE:
         return f"A share is 0 to {WIDEST_SHARE}%. To give it to every caller, promote it."
     if not (seen.has_canary and seen.rollout.canary):
         return why_not_stop(seen)
     if seen.rollout.phase.is_half_done:
-        return _half_done(seen)
+        return _half_done(seen, in_app)
     if seen.verdict == WORSE and percent > seen.rollout.canary.share:
-        return _is_worse(seen)
+        return _is_worse(seen, in_app)
     return None
 
 
-def _half_done(seen: ShipStatus) -> str:
-    verb = "promote" if seen.state == Phase.PROMOTING else "stop"
-    return (
-        f"The canary is still {seen.state}. If that lasts, run `{ship_command(verb, seen.agent)}`."
-    )
+def _how_to(verb: str, agent: str, in_app: bool) -> str:
+    key = key_name("ship.promote", "P") if verb == "promote" else key_name("ship.stop", "x")
+    return key if in_app else f"`{ship_command(verb, agent)}`"
 
 
-def _is_worse(seen: ShipStatus) -> str:
-    stop = ship_command("stop", seen.agent)
-    return f"The candidate is worse. {seen.reason} Take it away with `{stop}`."
+def _half_done(seen: ShipStatus, in_app: bool) -> str:
+    how = _how_to("promote" if seen.state == Phase.PROMOTING else "stop", seen.agent, in_app)
+    return f"The canary is still {seen.state}. If that lasts, {'press' if in_app else 'run'} {how}."
 
 
-def _refuse(reason: str | None) -> None:
-    if reason:
-        raise Problem(reason)
+def _is_worse(seen: ShipStatus, in_app: bool) -> str:
+    stop = _how_to("stop", seen.agent, in_app)
+    return f"The candidate is worse. {seen.reason} Take it away with {stop}."
+
+
+def _refuse(why_not: Callable[..., str | None]) -> None:
+    if reason := why_not():
+        raise Problem(reason).worded_for_app(why_not(in_app=True))
 
 
 def refuse_unseen_saves(seen: ShipStatus, keeps_saves: bool | None) -> None:
@@ -82,9 +89,9 @@ def _read_again(session: Session, seen: ShipStatus) -> ShipStatus:
 
 
 def share(session: Session, seen: ShipStatus, percent: int) -> ShipStatus:
-    _refuse(why_not_share(seen, percent))
+    _refuse(partial(why_not_share, seen, percent))
     now = _read_again(session, seen)
-    _refuse(why_not_share(now, percent))
+    _refuse(partial(why_not_share, now, percent))
     with steps.writing(session, seen.agent):
         reply = now.shipment and sync.ship.read_tallies(
             session.home_gateway, now.agent, now.shipment
@@ -103,10 +110,10 @@ def promote(
     session: Session, seen: ShipStatus, *, keeps_saves: bool | None = None, force: bool = False
 ) -> ShipStatus:
     """Save the candidate's settings as the newest version, and then end the canary."""
-    _refuse(why_not_promote(seen, force=force))
+    _refuse(partial(why_not_promote, seen, force=force))
     refuse_unseen_saves(seen, keeps_saves)
     now = _read_again(session, seen)
-    _refuse(why_not_promote(now, force=force))
+    _refuse(partial(why_not_promote, now, force=force))
     rollout, shipment = now.rollout, now.shipment
     config, newest = rollout.promoted_config(bool(keeps_saves)), rollout.newest
     with steps.writing(session, seen.agent):
@@ -122,7 +129,8 @@ def promote(
 
 def stop(session: Session, seen: ShipStatus, *, keeps_saves: bool | None = None) -> ShipStatus:
     """Make sure that the newest version lacks the candidate's change, and then end the canary."""
-    _refuse(why_not_stop(seen))
+    if reason := why_not_stop(seen):
+        raise Problem(reason)
     refuse_unseen_saves(seen, keeps_saves)
     require(session, writes=True)
     with steps.writing(session, seen.agent):

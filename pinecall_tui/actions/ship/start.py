@@ -10,6 +10,7 @@ from pinecall_tui.actions.ship import steps
 from pinecall_tui.actions.ship.end import finish
 from pinecall_tui.actions.ship.status import read_rollout, require, status
 from pinecall_tui.core.errors import Problem, Refused
+from pinecall_tui.core.keys import key_name
 from pinecall_tui.models.cases import Group
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.proof import Proof
@@ -44,15 +45,17 @@ def plan_start(
     require(session, writes=True)
     settings, rollout = edit.read_settings(session, agent), read_rollout(session, agent)
     if rollout.canary and (rollout.saves or not rollout.phase.is_half_done):
+        cause = f"{agent} has a canary already: {split_words(rollout.canary)}."
         raise Problem(
-            f"{agent} has a canary already: {split_words(rollout.canary)}. "
-            f"`{ship_command('status', agent)}` says how to end it."
-        )
+            f"{cause} `{ship_command('status', agent)}` says how to end it."
+        ).worded_for_app(f"{cause} Promote or stop it first.")
     if source == YOURS and not settings.current(YOURS).config:
+        cause = f"Your corner sets nothing for {agent}, so there is nothing to ship."
+        deployed = key_name("ship.deployed", "D")
         raise Problem(
-            f"Your corner sets nothing for {agent}, so there is nothing to ship. Add --team to "
-            "ship the team's settings. For a fix in the code, use `pinecall-tui ship deployed`."
-        )
+            f"{cause} Add --team to ship the team's settings. For a fix in the code, use "
+            "`pinecall-tui ship deployed`."
+        ).worded_for_app(f"{cause} For a fix in the code, press {deployed} once it is deployed.")
     # Production as it will be once a step that was cut short is finished.
     base = rollout.settled.to_wire() if rollout.history else None
     production = Corner(agent, PRODUCTION, settings.after_save(PRODUCTION, base))

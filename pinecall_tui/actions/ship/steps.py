@@ -20,21 +20,21 @@ def writing(session: Session, agent: str) -> Iterator[None]:
     try:
         yield
     except Unreachable as problem:
+        cause = f"{problem} The step may be half done."
+        says = "says what callers get, and how to finish it."
         raise Unreachable(
-            f"{problem} The step may be half done. `{ship_command('status', agent)}` says what "
-            "callers get, and how to finish it.",
-            retry_after=problem.retry_after,
-        ) from None
+            f"{cause} `{ship_command('status', agent)}` {says}", retry_after=problem.retry_after
+        ).worded_for_app(f"{cause} Once the gateway answers, the Ship screen {says}") from None
     except Problem:
         refresh_cache(session, agent)
         raise
 
 
 def moved(agent: str) -> Moved:
+    cause = f"Somebody changed {agent} in production meanwhile, so this went no further."
     return Moved(
-        f"Somebody changed {agent} in production meanwhile, so this went no further. "
-        f"`{ship_command('status', agent)}` shows what is there now."
-    )
+        f"{cause} `{ship_command('status', agent)}` shows what is there now."
+    ).worded_for_app(f"{cause} Look at what is there now, then try again.")
 
 
 def read_unchanged(session: Session, seen: Rollout) -> Rollout:

@@ -97,7 +97,7 @@ def attempt(app: App[Any], action: Callable[[], object]) -> None:
     try:
         action()
     except Problem as problem:
-        warn(app, str(problem))
+        warn(app, problem.in_app or str(problem))
 
 
 def warn(app: App[Any], sentence: str) -> None:

@@ -50,7 +50,7 @@ class AutoShip:
             context.app,
             lambda: watch(context.session, seen, self._report, auto=True, stopped=stopped),
             end,
-            catching(Problem, give_up),
+            catching(Problem, lambda problem: give_up(problem.in_app or str(problem))),
         )
 
     def switch_off(self, agent: str) -> None:

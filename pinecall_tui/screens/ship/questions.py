@@ -99,7 +99,7 @@ def ask_to_start(context: AppContext, last: ShipStatus, group: Group | None, sou
 
 def ask_for_share(context: AppContext, seen: ShipStatus) -> None:
     def check(values: Values) -> None:
-        if reason := end.why_not_share(seen, _share_in(values, 0)):
+        if reason := end.why_not_share(seen, _share_in(values, 0), in_app=True):
             raise Problem(reason)
 
     def confirm(values: Values) -> None:

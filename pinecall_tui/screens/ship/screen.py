@@ -270,9 +270,9 @@ def _why_not_write(status: ShipStatus, action: str) -> str | None:
             "This agent has a canary already. Promote or stop it first." if is_in_the_way else None
         )
     if action == "promote":
-        return end.why_not_promote(status, force=True)
+        return end.why_not_promote(status, force=True, in_app=True)
     if action == "share":
-        return end.why_not_share(status, 0)
+        return end.why_not_share(status, 0, in_app=True)
     if action == "watch" and status.has_canary and status.state != Phase.STARTING:
         return status.obstacle
     return end.why_not_stop(status)

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from pinecall_tui.screens.frame.launch_options import LaunchOptions
-from pinecall_tui.store.calls import unread_waiting_calls
 from tests.support import lines
 from tests.support.pilot import open_app, run_app
 from tests.support.sessions import made_case, offline_session
@@ -27,8 +26,10 @@ async def test_the_main_screens_look_as_they_did(shared_org, ageless, snapshot, 
         await user.press("j")
         await user.sees("▶ tool book_visit", "Nightly 1", "Production:")
         # A row has the judge's reason until its call is cached.
-        await user.until(lambda: not unread_waiting_calls(user.context.store))
-        user.context.reload()
+        uncited = "select 1 from cases where status = 'pending' and cited is null"
+        await user.until(lambda: not user.context.store.cache.rows(uncited))
+        await user.until(lambda: user.context.reload() or "▶" in user.screen)
+        await user.pilot.pause()
         assert user.still() == snapshot(name="cases")
         await user.press("2")
         await user.sees("Approve all", "not diagnosed")
@@ -95,3 +96,22 @@ async def test_inside_a_project_the_app_still_opens_on_another_agents_case(sofia
     with closing(offline_session(made_case(1))) as session:
         async with run_app(LaunchOptions(session, case="name-1")) as user:
             await user.sees("How much is it?", "all agents")
+
+
+async def test_a_wide_window_has_the_help_in_two_columns():
+    async with open_offline() as user:
+        await user.press("question_mark")
+        await user.pilot.resize_terminal(200, 55)
+        await user.sees("Approve: play it every night", "Go to Settings", "prefetch_calls")
+        await user.pilot.resize_terminal(80, 24)
+        await user.sees_no("Go to Settings")
+        await user.sees("Approve: play it every night")
+
+
+async def test_an_empty_list_says_what_would_be_beside_it():
+    with closing(offline_session()) as session:
+        async with run_app(LaunchOptions(session)) as user:
+            await user.sees("What a case is")
+            for key, title in ("2", "What a group is"), ("3", "What a run is"):
+                await user.press(key)
+                await user.sees(title)
