@@ -202,7 +202,9 @@ def case_names(store: Store, limit: int = 1000) -> list[str]:
 def cases_of_group(store: Store, group_id: str, *other_ids: str, limit: int = -1) -> list[Case]:
     """The waiting first, newest first."""
     clause = f"group_id {_IN} order by status != ?, seq desc limit ?"
-    return _cases(store, clause, json.dumps([group_id, *other_ids]), PENDING, limit)
+    sql = f"select '[' || body || ',' || json_quote(cited) || ']' from cases where {clause}"
+    rows = _wires(store, sql, [json.dumps([group_id, *other_ids]), PENDING, limit])
+    return [Case.from_wire(wire, cited) for wire, cited in rows]
 
 
 def cases_since(store: Store, agent: str, moment: float, *, mentioning: str) -> list[Case]:

@@ -27,7 +27,15 @@ _WHAT_IT_DOES = (
     "A canary gives new settings to a share of production's calls. The other calls are the "
     "control, and every judge is compared between the two until the candidate is better or worse."
 )
-_FOR_CODE = "A fix in the code has no canary: mark it as deployed to compare before and since."
+_BUTTONS = {
+    "Start": "Give your settings to a share of the calls",
+    "Share": "Widen, narrow or pause it",
+    "Auto": "Promote it if it proves better, and stop it if worse",
+    "Promote": "Give it to every call",
+    "Stop": "Take it away",
+    "Deployed": "A fix in the code has no canary: compare before and since",
+}
+_VERSIONS_SHOWN = 8
 
 
 def summary(status: ShipStatus, step: NextMove, *, is_auto: bool) -> list[Line]:
@@ -69,7 +77,20 @@ def detail(status: ShipStatus | None, width: int) -> tuple[str, list[Line]]:
         title = " · ".join(name for name, lines in named.items() if lines) or "what this can show"
         if lines := paragraphs(saves, latency, ship.limit_lines(status), change):
             return title.capitalize(), lines
-    return "How it works", paragraphs([line(_WHAT_IT_DOES)], [line(_FOR_CODE)])
+    steps = [line(words, gutter=[(f"{name:<10}", "strong")]) for name, words in _BUTTONS.items()]
+    return "How it works", paragraphs([line(_WHAT_IT_DOES)], steps, _version_lines(status, width))
+
+
+def _version_lines(status: ShipStatus | None, width: int) -> list[Line]:
+    versions = sorted(status.rollout.history if status else (), key=lambda v: -v.number)
+    rows = [
+        line(
+            fit(f"{version.author}{f': {version.note}' * bool(version.note)}", width - 22).rstrip(),
+            gutter=[(f"v{version.number:<9}", "strong"), (f"{ago(version.set_at):<10}", "muted")],
+        )
+        for version in versions[:_VERSIONS_SHOWN]
+    ]
+    return [line(("Production's latest settings", "muted")), *rows] if rows else []
 
 
 def _change_lines(status: ShipStatus) -> list[Line]:

@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from contextlib import asynccontextmanager, closing
+from itertools import zip_longest
 
 from textual import events
 from textual._wait import wait_for_idle
@@ -66,6 +67,12 @@ class User:
         return " ".join([*re.sub("[│┃─╭╮╰╯]", " ", self.screen).split(), *notices])
 
     @property
+    def words_by_pane(self):
+        """Panes side by side are read one after the other, so a phrase may wrap in its own."""
+        panes = zip_longest(*(re.split("[│┃╮╯][│╭╰]", row) for row in self.rows), fillvalue="")
+        return " ".join(re.sub("[│┃─╭╮╰╯]", " ", " ".join(map(" ".join, panes))).split())
+
+    @property
     def cursor_row(self):
         return next((row for row in self.rows if "▌" in row[:3]), "").split("│")[1:2][0]
 
@@ -117,7 +124,11 @@ class User:
             self._is_looking = False
 
     async def sees(self, *phrases, seconds=20):
-        await self.until(lambda: all(phrase in self.words for phrase in phrases), seconds)
+        def has_all():
+            words = self.words
+            return all(phrase in words or phrase in self.words_by_pane for phrase in phrases)
+
+        await self.until(has_all, seconds)
 
     async def sees_no(self, phrase):
         await self.until(lambda: phrase not in self.words)

@@ -46,7 +46,7 @@ class GoldensScreen(Frame):
     GoldensScreen.-tests #runs, GoldensScreen.-tests #run { display: none; }
     GoldensScreen #test { height: 2fr; }
     GoldensScreen #coverage { height: 4; }
-    GoldensScreen.-wide #coverage { height: 1fr; }
+    GoldensScreen.-wide #coverage { height: 2fr; }
     """
     BINDINGS = [
         bind(

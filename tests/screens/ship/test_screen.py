@@ -1,5 +1,9 @@
 """The Ship screen on the real gateway. The verdicts themselves are tested with the verb."""
 
+from types import SimpleNamespace
+
+from pinecall_tui.actions.ship.end import why_not_promote
+from pinecall_tui.models.rollout import Phase
 from tests.support import lines
 from tests.support.callers import AGENT, Corners
 from tests.support.pilot import open_app
@@ -43,3 +47,9 @@ async def test_a_key_with_no_production_access_is_told_so(shared_org):
         await user.sees("You have no production access")
         await user.press("s")
         assert "Start a canary" not in user.words and "PRODUCTION" not in user.words
+
+
+def test_a_refusal_names_a_key_in_the_app_and_a_command_elsewhere():
+    stopping = SimpleNamespace(state=Phase.STOPPING, agent=AGENT)
+    assert why_not_promote(stopping, in_app=True).endswith("If that lasts, press x.")
+    assert "run `pinecall-tui ship stop" in why_not_promote(stopping)
