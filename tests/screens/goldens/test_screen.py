@@ -52,7 +52,9 @@ async def test_a_run_by_keys_shows_its_cells_and_plays_the_broken_again(org, pro
             ]
         assert (project / ".pinecall/evals" / run["id"]).is_dir()
 
-        await user.press("enter", "enter")
+        await user.press("enter")
+        await user.sees("caller")
+        await user.press("enter")
         [broke] = run["matrix"]["runs"][0]["scores"]
         await user.sees("[Scores]", broke["reason"], broke["criteria"][:40])
         await user.press("right_square_bracket")

@@ -70,7 +70,7 @@ async def test_a_case_that_joins_after_approve_all_still_waits(org):
     org.case(lines.SPANISH)
     async with open_app(org, config={"undo_seconds": 300}) as user:
         await user.press("2")
-        await user.sees("Open 2", lines.SPANISH)
+        await user.sees("Open 2", "“Una limpieza cuesta 45 euros.”")
         await user.press("a")
         await user.sees("2 cases approved")
         assert "promises" in user.cursor_row

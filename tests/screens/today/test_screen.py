@@ -61,9 +61,9 @@ async def test_a_canary_a_fault_that_came_back_a_monitor_and_the_nightly_each_op
         await user.press("0")
         for row, opened in {
             "✗ grounded came back: 1 case on the fix": "[2 Groups]",
+            "→ Canary v3 has 10% of calls": "10% of calls get v3",
             '! Monitor "busy" fired today': "[7 Monitors]",
             "! Nightly: 0/1 held": "[3 Goldens]",
-            "→ Canary v3 has 10% of calls": "10% of calls get v3",
         }.items():
             await user.until(lambda row=row: row in user.cursor_row)
             await user.press("enter")
