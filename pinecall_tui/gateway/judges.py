@@ -23,7 +23,7 @@ TRY = Route(
     "POST", _AGENTS + "/try", TriedReply, body=("name", *_DRAFT, "last", "calls"), timeout_s=900
 )
 CALIBRATION = Route("GET", "/v1/evals/calibration", CalibrationReply, query=("agent",))
-LABEL = Route("POST", "/v1/evals/calibration", body=("call", "judge", "held", "note"))
+LABEL = Route("POST", "/v1/evals/calibration", body=("call", "judge", "held"))
 
 
 def list_judges(gateway: Gateway, agent: str | None) -> list[JudgeRow]:
@@ -56,8 +56,6 @@ def read_calibration(gateway: Gateway, agent: str | None) -> CalibrationReply:
     return gateway.ask(CALIBRATION, agent=agent)
 
 
-def label_call(
-    gateway: Gateway, call: str, judge: str, *, held: bool, note: str | None = None
-) -> None:
+def label_call(gateway: Gateway, call: str, judge: str, *, held: bool) -> None:
     """What the judge should have answered. It replaces an earlier label of that call."""
-    gateway.ask(LABEL, call=call, judge=judge, held=held, note=note)
+    gateway.ask(LABEL, call=call, judge=judge, held=held)

@@ -40,8 +40,7 @@ class Move:
     judge: str
     before: Rate
     now: Rate
-    # UTC days: where `before` starts, and where `now` does.
-    before_from: str
+    # The UTC day on which `now` starts.
     since: str
     days: int
     # Those that were saved on a day when it may have begun, oldest first.
@@ -92,7 +91,6 @@ def find_moves(
                     judge,
                     Rate(*_total(counts[split.start : split.at])),
                     Rate(*_total(counts[split.at :])),
-                    days[split.start]["day"],
                     days[split.at]["day"],
                     len(days) - split.at,
                     tuple(sorted(saved, key=lambda version: version.set_at)),

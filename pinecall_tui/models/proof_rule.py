@@ -43,10 +43,6 @@ class Pairs:
         return cls(sum(after is not None for _, after in pairs), *map(pairs.count, kinds))
 
     @property
-    def broke_before(self) -> int:
-        return self.wins + self.both_broke
-
-    @property
     def broke_after(self) -> int:
         return self.losses + self.both_broke
 

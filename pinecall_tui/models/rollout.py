@@ -6,7 +6,6 @@ from enum import StrEnum
 from functools import cached_property
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.cases import Group
 from pinecall_tui.models.settings import ALL_CALLS, Canary, Version
 from pinecall_tui.models.ship import Shipment, shipments_in
 
@@ -51,9 +50,6 @@ class Rollout:
     def shipments(self) -> list[Shipment]:
         """Newest first."""
         return shipments_in(self.history)
-
-    def shipment_for(self, group: Group) -> Shipment | None:
-        return next((s for s in self.shipments if s.fix and s.fix.is_for(group)), None)
 
     @cached_property
     def shipment(self) -> Shipment | None:

@@ -133,10 +133,6 @@ class Shipment:
         kept = next((v for v in reversed(self.later) if not _is_candidate(v)), self.candidate)
         return all(kept.config.get(knob) == self.base.config.get(knob) for knob in self.knobs)
 
-    @property
-    def is_confirmed(self) -> bool:
-        return self.promoted_on == BETTER and not self.is_rolled_back
-
     def laid_over(self, config: Json) -> Json:
         changed = config | {knob: self.candidate.config.get(knob) for knob in self.knobs}
         return {knob: value for knob, value in changed.items() if value is not None}

@@ -43,16 +43,14 @@ def files_below(
             pending += (child for child in reversed(children) if child.name not in skipped)
 
 
-def misnamed_files(
-    top: Path, endings: tuple[str, ...], *, skipped: Collection[str] = NOT_TESTS
-) -> Iterator[Path]:
+def misnamed_files(top: Path, endings: tuple[str, ...]) -> Iterator[Path]:
     """Those below a folder of tests that are not read: hidden, or with another ending.
 
     A hidden folder is a tool's, and `a.json.1` beside `a.json` is a copy.
     """
     for folder, subfolders, names in os.walk(top):
         subfolders[:] = sorted(
-            name for name in subfolders if name[0] != "." and name not in skipped
+            name for name in subfolders if name[0] != "." and name not in NOT_TESTS
         )
         read = [name for name in names if is_listed(Path(name), endings)]
         for name in sorted(names):

@@ -4,18 +4,11 @@ import contextlib
 import json
 from collections.abc import Collection
 
-from pinecall_tui.models.cases import PENDING, Case
+from pinecall_tui.models.cases import PENDING
 from pinecall_tui.store import inbox
 from pinecall_tui.store.files import Store
 
 _LOOKED = "last-looked"
-
-
-def unseen_cases(store: Store, agent: str | None = None) -> list[Case]:
-    """The waiting cases that the cursor has never been on, newest first."""
-    places = inbox.places_of(store, unseen_ids(store)).values()
-    found = inbox.cases_at(store, (seq for seq, _, owner in places if agent in (None, owner)))
-    return [found[seq] for seq in sorted(found, reverse=True)]
 
 
 def unseen_ids(store: Store) -> set[str]:

@@ -11,15 +11,11 @@ CASES = [
 ]
 
 
-def unseen(store, agent=None):
-    return [case.id for case in seen.unseen_cases(store, agent)]
-
-
 def test_only_a_waiting_case_is_unseen_and_only_until_it_is_marked():
     store = offline_session(*CASES).store
-    assert unseen(store) == ["case_3", "case_2", "case_1"]
+    assert seen.unseen_ids(store) == {"case_3", "case_2", "case_1"}
     seen.mark_seen(store, ["case_2"])
-    assert (unseen(store), unseen(store, "billing")) == (["case_3", "case_1"], ["case_3"])
+    assert seen.unseen_ids(store) == {"case_3", "case_1"}
 
 
 def test_what_was_seen_and_when_outlive_the_cache():
@@ -30,5 +26,5 @@ def test_what_was_seen_and_when_outlive_the_cache():
     store.cache.path.unlink()
     store.prepare()
     writes.save_cases(store, CASES, time.time())
-    assert unseen(store) == ["case_3", "case_1"]
+    assert seen.unseen_ids(store) == {"case_3", "case_1"}
     assert seen.last_looked(store) is not None

@@ -9,7 +9,7 @@ from pinecall_tui.models.cases import APPROVED, PENDING, Case
 from pinecall_tui.models.decisions import PAST_TENSE
 from pinecall_tui.views.columns import Column, Sort
 from pinecall_tui.views.legend import legend
-from pinecall_tui.views.lines import Line, Span, fit, line
+from pinecall_tui.views.lines import Line, Span, line
 
 NO_MARK: Span = (" ", "plain")
 UNSEEN: Span = ("•", "accent")
@@ -28,15 +28,8 @@ _MEANINGS: dict[Span, str] = {
 }
 LEGEND = legend(_MEANINGS)
 
-_AGENT_FROM = 48
-_AGENT_WIDTH = 11
 NEWEST_FIRST = Sort("Age")
 _SORT_FIELDS: dict[str, SortField] = {"Judge": "judge", "Agent": "agent"}
-
-
-def agent_column(agent: str, width: int) -> str:
-    """Empty in a list too narrow for it."""
-    return f" {fit(agent, _AGENT_WIDTH)}" if width >= _AGENT_FROM else ""
 
 
 class CaseRow(NamedTuple):

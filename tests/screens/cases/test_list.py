@@ -19,7 +19,7 @@ async def test_a_case_is_marked_until_the_cursor_has_been_on_it():
         await user.press("?")
         await user.sees("• You have not looked at it yet")
         assert seen.last_looked(session.store) is None
-    assert [case.id for case in seen.unseen_cases(session.store)] == ["case_1", "case_0"]
+    assert seen.unseen_ids(session.store) == {"case_1", "case_0"}
     assert seen.last_looked(session.store)
 
 
