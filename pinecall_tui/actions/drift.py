@@ -10,11 +10,11 @@ from itertools import islice
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import corner_meant
+from pinecall_tui.core.days import DAY_S
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.calls import Call, CallRow, Judgment
 from pinecall_tui.models.drift import (
-    DAY_S,
     Drift,
     JudgeDrift,
     Side,
@@ -23,7 +23,7 @@ from pinecall_tui.models.drift import (
     compare_days,
     compare_tallies,
 )
-from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.outcome import SETTLED, Outcome
 from pinecall_tui.models.settings import TEAM, YOURS, Version
 from pinecall_tui.models.silence import MOST_MISSING_ANSWERS, silent_days
 from pinecall_tui.models.wire.insights import Day
@@ -142,10 +142,7 @@ def _score(call: Call) -> Call:
 
 def _tally(calls: list[Call]) -> Tallies:
     verdicts = [
-        judgment
-        for call in calls
-        for judgment in call.judgments
-        if judgment.verdict in (Outcome.HELD, Outcome.BROKEN)
+        judgment for call in calls for judgment in call.judgments if judgment.verdict in SETTLED
     ]
     held = Counter(judgment.judge for judgment in verdicts if judgment.verdict == Outcome.HELD)
     return {judge: (held[judge], n) for judge, n in Counter(v.judge for v in verdicts).items()}

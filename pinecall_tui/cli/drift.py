@@ -10,11 +10,11 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.parsing import within
+from pinecall_tui.core.days import DAY_S, UNIT_S
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.drift import (
     BASELINE_DAYS,
-    DAY_S,
     THRESHOLD,
     WINDOW_DAYS,
     Drift,
@@ -26,7 +26,6 @@ from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.views.calls.result import result_json
 from pinecall_tui.views.drift import drift_report, verdict_line
 
-_UNITS = {"s": 1, "m": 60, "h": 3600, "d": DAY_S}
 _MOST_DAYS = 3650
 
 
@@ -83,7 +82,7 @@ def show_drift(args: argparse.Namespace, session: Session) -> int:
 
 def _seconds(flag: str, typed: str) -> int:
     span = re.fullmatch(r"([0-9]{1,10})([smhd])", typed)
-    seconds = int(span[1]) * _UNITS[span[2]] if span else 0
+    seconds = int(span[1]) * UNIT_S[span[2]] if span else 0
     if not 0 < seconds <= _MOST_DAYS * DAY_S:
         raise Problem(f"{flag} takes a span from 1s to {_MOST_DAYS}d, such as 12h, not {typed!r}.")
     return seconds

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         config,
         crash,
         credentials,
+        days,
         errors,
         files,
         formats,

@@ -86,6 +86,11 @@ def whole_percent(rate: float) -> int:
     return min(round(100 * rate), 100 - (rate < 1))
 
 
+def dollars(usd: float) -> str:
+    """To a hundredth of a cent, since a call can cost less than one."""
+    return f"${usd:.4f}"
+
+
 def listed(words: list[str] | tuple[str, ...], joiner: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`."""
     *first, last = words or [""]

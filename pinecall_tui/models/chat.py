@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote_plus
 
+from pinecall_tui.core.days import day_of
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, listed
 from pinecall_tui.models.calls import CALLER, EVENT, KEYPAD, NOTE, Call, Moment
@@ -122,7 +123,7 @@ def script_of_call(call: Call, agent: str) -> Script:
         call.moments,
         call.cited(),
         len(recalled_facts(call)),
-        _unless_today(_date_of(began_at)) if began_at else None,
+        _unless_today(day_of(began_at)) if began_at else None,
         call.is_spoken,
         (call.id,),
     )
@@ -188,10 +189,5 @@ def _is_supervisor(moment: Moment) -> bool:
     return moment.kind == NOTE and moment.text.startswith("a supervisor")
 
 
-def _date_of(moment_s: float | None) -> str:
-    """In UTC, as the gateway dates a case. None is now."""
-    return time.strftime("%Y-%m-%d", time.gmtime(moment_s))
-
-
 def _unless_today(date: str | None) -> str | None:
-    return None if date == _date_of(None) else date
+    return None if date == day_of(time.time()) else date

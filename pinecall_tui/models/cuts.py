@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.outcome import SETTLED, Outcome
 from pinecall_tui.models.plays import CALL_METRIC, Play, Score
 from pinecall_tui.models.shrink_rule import Cut
 
@@ -38,7 +38,7 @@ class Target:
 
     def result_of(self, play: Play, cut: Cut) -> bool | None:
         """Whether this check broke on a play of the cut; None when that was not measured."""
-        if play.outcome not in (Outcome.HELD, Outcome.BROKEN):
+        if play.outcome not in SETTLED:
             return None
         # It has no score when an earlier step broke.
         passed = score.passed if (score := self._score_in(play, cut)) else True

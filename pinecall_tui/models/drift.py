@@ -12,7 +12,6 @@ from pinecall_tui.models.stats import wilson_interval
 from pinecall_tui.models.verdict import Check, Verdict, decide_checks
 from pinecall_tui.models.wire.insights import Day
 
-DAY_S = 86_400
 WINDOW_DAYS = 7
 BASELINE_DAYS = 30
 THRESHOLD = 10

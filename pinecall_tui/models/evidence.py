@@ -119,6 +119,6 @@ def _replies_read_by(score: JudgeScore, call: Call) -> list[str]:
     if not (step := _STEP.fullmatch(score["metric"])):
         return [text for _, text in turns]
     quoted = [text for _, text in turns if (score.get("reason") or "").endswith(repr(text))]
-    # With no quote to go by, a failure stands, and a pass must hold for the whole turn.
+    # With no quote to go by, a failure applies, and a pass must hold for the whole turn.
     whole_turn = [text for at, text in turns if at == int(step[1]) and score["passed"]]
     return quoted or whole_turn

@@ -6,13 +6,13 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from datetime import date, datetime, timedelta
 
+from pinecall_tui.core.days import UNIT_S
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import listed, suggestion
 
 _TERM = re.compile(r'(?:([a-z]+):)?(?:"([^"]*)"?|(\S*))', re.IGNORECASE)
 # Addresses that have no `//`.
 _SCHEMES = ("tel", "sip", "sips", "mailto", "whatsapp")
-_UNIT_S = {"m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _DAYS_BACK = {"today": 0, "yesterday": 1}
 
@@ -68,7 +68,7 @@ def since_of(value: str, now: float | None = None) -> float:
     now = time.time() if now is None else now
     word, today = value.lower(), date.fromtimestamp(now)
     if span := re.fullmatch(r"([0-9]{1,6})([mhdw])", word):
-        return max(now - int(span[1]) * _UNIT_S[span[2]], 0)
+        return max(now - int(span[1]) * UNIT_S[span[2]], 0)
     days_back = _DAYS_BACK | {day: (today.weekday() - at) % 7 for at, day in enumerate(_WEEKDAYS)}
     if len(days := [day for day in days_back if day.startswith(word)]) == 1:
         day = today - timedelta(days_back[days[0]])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.cases import Case
-from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.outcome import SETTLED, Outcome
 from pinecall_tui.models.repeats import Repeats
 from pinecall_tui.models.run_summary import RunSummary
 from pinecall_tui.models.specs import AGENT, Spec, SpecResult
@@ -103,7 +103,7 @@ class ListedTest:
         """How often it went between held and broken, since it was last played with repeats."""
         by_models: dict[frozenset[str], list[Outcome]] = {}
         for result in self.results:
-            if result.outcome in (Outcome.HELD, Outcome.BROKEN):
+            if result.outcome in SETTLED:
                 by_models.setdefault(result.models, []).append(result.outcome)
             if result.is_mixed is not None:
                 break

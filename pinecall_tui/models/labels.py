@@ -10,7 +10,7 @@ from pinecall_tui.models.calibration import Matrix, Pair
 from pinecall_tui.models.calls import Call, Judgment
 from pinecall_tui.models.decisions import SENDING, WAITING
 from pinecall_tui.models.judges import Draft, Judge
-from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.outcome import SETTLED, Outcome
 
 SENT = "sent"
 BATCH = 20
@@ -59,7 +59,7 @@ def verdict_word(held: bool) -> str:
 
 def held_by(judgment: Judgment | None) -> bool | None:
     """None when the judge said neither, as when the call did not meet its trigger."""
-    is_settled = judgment is not None and judgment.verdict in (Outcome.HELD, Outcome.BROKEN)
+    is_settled = judgment is not None and judgment.verdict in SETTLED
     return judgment.verdict == Outcome.HELD if judgment and is_settled else None
 
 

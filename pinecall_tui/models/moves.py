@@ -9,9 +9,9 @@ import math
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from itertools import pairwise
 
+from pinecall_tui.core.days import day_of
 from pinecall_tui.models.chance import ERROR_RATE, fisher_p
 from pinecall_tui.models.drift import BASELINE_DAYS, Rate
 from pinecall_tui.models.series import judge_tallies
@@ -65,10 +65,6 @@ class _Split:
     start: int
     at: int
     plausible: range
-
-
-def day_of(moment: float) -> str:
-    return datetime.fromtimestamp(moment, UTC).date().isoformat()
 
 
 def find_moves(

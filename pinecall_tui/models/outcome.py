@@ -34,3 +34,7 @@ class Outcome(StrEnum):
     @property
     def is_fault(self) -> bool:
         return self in (Outcome.BROKEN, Outcome.FLAKY)
+
+
+# What one play or one judge says when it could tell.
+SETTLED = (Outcome.HELD, Outcome.BROKEN)

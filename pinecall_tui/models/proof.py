@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
-from pinecall_tui.core.text import Json, count
+from pinecall_tui.core.text import Json, count, dollars
 from pinecall_tui.models import proof_words
 from pinecall_tui.models.cases import PENDING, Case
 from pinecall_tui.models.chance import BEYOND_CHANCE
@@ -194,7 +194,7 @@ class Proof(ProofEvidence):
 
     @property
     def cost_words(self) -> str:
-        cost = "" if self.cost_usd is None else f", ${self.cost_usd:.4f}"
+        cost = "" if self.cost_usd is None else f", {dollars(self.cost_usd)}"
         return f"{count(len(self.plays), 'play')}{cost}"
 
     @property

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.outcome import SETTLED, Outcome
 from pinecall_tui.models.plays import CALL_METRIC, Play
 from pinecall_tui.models.proof_rule import Blame, Pairs, always_broke, blame
 from pinecall_tui.models.verdict import Check, decide
@@ -41,7 +41,7 @@ class ProofPlay:
 
     @property
     def is_measured(self) -> bool:
-        return self.outcome in (Outcome.HELD, Outcome.BROKEN)
+        return self.outcome in SETTLED
 
     @property
     def was_made(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.outcome import SETTLED, Outcome
 
 MOST_REPEATS = 100
 MOST_PROOF_PLAYS = 1000
@@ -81,7 +81,5 @@ class Repeats:
             return Outcome.FLAKY if self.held else Outcome.BROKEN
         if self.held >= self.needed:
             return Outcome.HELD
-        unmeasured = (
-            outcome for outcome in self.outcomes if outcome not in (Outcome.HELD, Outcome.BROKEN)
-        )
+        unmeasured = (outcome for outcome in self.outcomes if outcome not in SETTLED)
         return next(unmeasured, Outcome.NOT_PLAYED)

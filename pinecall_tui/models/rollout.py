@@ -1,4 +1,4 @@
-"""Where production stands: its versions and its canary, read as a step of `ship`."""
+"""Production's versions and its canary, read as a step of `ship`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from pinecall_tui.core.days import DAY_S
 from pinecall_tui.core.text import Json, listed
 from pinecall_tui.models.cases import Group
-from pinecall_tui.models.drift import DAY_S
 from pinecall_tui.models.knobs import name_of
 from pinecall_tui.models.rollout import Phase, Rollout
 from pinecall_tui.models.settings import Version

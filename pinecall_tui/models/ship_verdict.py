@@ -29,7 +29,7 @@ FEWEST_CALLS = 20
 # "Worse" takes more evidence than the group's "better". Without this, a change that cures one
 # judge and ruins another would be promoted just before it was found out.
 LEANS_WORSE, _LEANING = "may be worse", 2.0
-# A judge that stands this far below its control may be worse, even while chance could explain it.
+# A judge that is this far below its control may be worse, even while chance could explain it.
 _WIDEST_DROP = 0.1
 # A gain shows sooner than a smaller loss does. So "better" waits until a judge that is below its
 # control at all cannot be this far below.

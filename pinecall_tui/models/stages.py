@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from pinecall_tui.core.days import DAY_S
 from pinecall_tui.core.text import Json, count
 from pinecall_tui.models.cases import DISMISSED, KNOWLEDGE, NO_FAULT, PENDING, SETTING, Case, Group
-from pinecall_tui.models.drift import DAY_S
 from pinecall_tui.models.fix_notes import History, SavedFix
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.settings import Canary

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from pinecall_tui.core.days import DAY_S, day_of
 from pinecall_tui.models.cases import DISMISSED, Case, Group
-from pinecall_tui.models.drift import DAY_S, WINDOW_DAYS
+from pinecall_tui.models.drift import WINDOW_DAYS
 from pinecall_tui.models.findings import (
     AgentSilent,
     CameBack,
@@ -28,7 +29,7 @@ from pinecall_tui.models.findings import (
 from pinecall_tui.models.headline import share_held
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.monitors import Monitor
-from pinecall_tui.models.moves import Move, day_of
+from pinecall_tui.models.moves import Move
 from pinecall_tui.models.run_summary import RunSummary
 from pinecall_tui.models.silence import silent_days
 from pinecall_tui.models.stages import Stage, StageName, Step
@@ -66,7 +67,7 @@ class Today:
             calls = sum(agent.calls for agent in agents)
             has_work = any(finding.level == Level.TODO for finding in ordered)
             held = share_held(agent.verdicts for agent in agents)
-            # An empty sandbox is no news.
+            # An empty sandbox is not worth a line.
             if held is not None or env == PRODUCTION:
                 ordered.insert(0, Quiet(None, calls, held, has_work))
         # The agents in trouble first, the worst one's at the top; then the busiest.
@@ -94,7 +95,7 @@ def _rank(finding: Finding) -> tuple[Level, int]:
 
 
 def _with_outages(findings: Iterable[Finding], agents: Sequence[AgentTrends]) -> list[Finding]:
-    """An outage lifts every held rate, so that agent's rises are no news."""
+    """An outage lifts every held rate, so that agent's rises mean nothing."""
     outages = {
         trends.agent: AgentSilent(trends.agent, silent[-1], trends.days)
         for trends in agents

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pinecall_tui.models.call_log import FAILURE_TYPES, CallLog, LogError
-from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.outcome import SETTLED, Outcome
 
 # The gateway's error codes. After one of these the agent could not have done its best, so a
 # check that failed is not held against it. The clearest comes first.
@@ -126,7 +126,7 @@ def check_of_judge(judge: str, verdict: str, reason: str) -> Check | None:
     """None for a judge that did not apply, or that only classifies: it checked nothing."""
     if verdict in ("na", "classified"):
         return None
-    if verdict in (Outcome.HELD, Outcome.BROKEN):
+    if verdict in SETTLED:
         return Check(judge, verdict == Outcome.HELD, reason)
     if verdict in ("skipped", "deferred"):
         return Check(judge, None, f"{verdict} ({reason})" if reason else verdict)

@@ -1,7 +1,7 @@
 """The days on which versions of the settings went live, for the charts' marks."""
 
+from pinecall_tui.core.days import day_of
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.moves import day_of
 from pinecall_tui.models.series import WentLive
 from pinecall_tui.models.settings import TEAM, YOURS
 from pinecall_tui.store.files import Store

@@ -1,15 +1,14 @@
 """Production's versions, its canary and the canary's counts, from the gateway to the store."""
 
-import datetime
 import time
 from collections.abc import Sequence
 from functools import partial
 
+from pinecall_tui.core.days import DAY_S, utc_date
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.drift import read_sides
 from pinecall_tui.gateway.insights import read_days
 from pinecall_tui.gateway.settings import READ_CANARY, read_history
-from pinecall_tui.models.drift import DAY_S
 from pinecall_tui.models.rollout import Rollout
 from pinecall_tui.models.series import judge_tallies
 from pinecall_tui.models.settings import PRODUCTION, Canary
@@ -114,10 +113,6 @@ def read_comparison(
     return Comparison.from_drift(reply, subject.fix.judge if subject.fix else None, periods)
 
 
-def utc_day(moment: float) -> datetime.date:
-    return datetime.datetime.fromtimestamp(moment, datetime.UTC).date()
-
-
 def counts_of(days: Sequence[Day]) -> dict[str, Count]:
     return {judge: Count(*tally) for judge, tally in judge_tallies(days).items()}
 
@@ -127,8 +122,8 @@ def answers_in(days: Sequence[Day]) -> int:
 
 
 def _compare_days(gateway: Gateway, deploy: Deploy) -> Comparison:
-    first = utc_day(deploy.deployed_at)
-    last = utc_day(min(time.time(), deploy.deployed_at + DAYS_AFTER_DEPLOY * DAY_S))
+    first = utc_date(deploy.deployed_at)
+    last = utc_date(min(time.time(), deploy.deployed_at + DAYS_AFTER_DEPLOY * DAY_S))
     days = read_days(gateway, deploy.agent, (last - first).days + DAYS_BEFORE_DEPLOY + 1, last)
     after = days[DAYS_BEFORE_DEPLOY + (deploy.before_that_day is None) :]
     since, that_day = counts_of(after), deploy.before_that_day or {}

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 
 from pinecall_tui.core.text import REPORT_MARK, clean, one_line
 
+# By exit code.
+EXIT_MARKS = ("✅", "❌", "⚠️")
+
 
 def code(words: str) -> str:
     words = one_line(words)

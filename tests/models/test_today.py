@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from pinecall_tui.core.days import day_of
 from pinecall_tui.models.call_lists import parse_filter
 from pinecall_tui.models.findings import (
     CanaryOut,
@@ -15,7 +16,7 @@ from pinecall_tui.models.findings import (
     ToolFails,
 )
 from pinecall_tui.models.monitors import Monitor
-from pinecall_tui.models.moves import day_of, find_moves
+from pinecall_tui.models.moves import find_moves
 from pinecall_tui.models.rollout import Phase
 from pinecall_tui.models.run_summary import RunSummary
 from pinecall_tui.models.today import Today, days_since_firing, filling_inboxes, last_nightly

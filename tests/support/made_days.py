@@ -2,7 +2,7 @@
 
 import time
 
-from pinecall_tui.models.moves import day_of
+from pinecall_tui.core.days import day_of
 from tests.support import lines
 from tests.support.waiting import until
 

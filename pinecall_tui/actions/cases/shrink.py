@@ -23,7 +23,7 @@ from pinecall_tui.models import cuts
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.long_calls import turn_seqs
-from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.outcome import SETTLED
 from pinecall_tui.models.plays import Play
 from pinecall_tui.models.runs import SHRINK, ProofTag, Run, cut_name
 from pinecall_tui.models.shrink_rule import DEFAULT_MAX_PLAYS, Cut, Search, more_whole_plays
@@ -245,7 +245,7 @@ def _plays_of(run: Run) -> list[Play]:
 
 
 def _is_measured(finished: Play) -> bool:
-    return finished.outcome in (Outcome.HELD, Outcome.BROKEN)
+    return finished.outcome in SETTLED
 
 
 def _unmeasured(finished: Play) -> str:

@@ -6,10 +6,10 @@ from collections import Counter
 from pinecall_tui import gateway, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.ship.status import keep_cached, read_rollout, require
+from pinecall_tui.core.days import DAY_S, utc_date
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.calls import Call, CallRow
 from pinecall_tui.models.cases import Group
-from pinecall_tui.models.drift import DAY_S
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.settings import PRODUCTION
 from pinecall_tui.models.ship import Fix
@@ -43,7 +43,7 @@ def mark_deployed(
     client, rollout = session.home_gateway.in_env(PRODUCTION), read_rollout(session, agent)
     # The gateway counts by UTC day. What that day had before is its tally less the calls since.
     later = _calls_later_that_day(session, agent, at)
-    days = gateway.insights.read_days(client, agent, DAYS_BEFORE_DEPLOY + 1, sync.ship.utc_day(at))
+    days = gateway.insights.read_days(client, agent, DAYS_BEFORE_DEPLOY + 1, utc_date(at))
     before, answers = _tally_less(days[:-1], []) if later is None else _tally_less(days, later)
     that_day, its_answers = (None, 0) if later is None else _tally_less(days[-1:], later)
     fix = Fix.of(group) if group else None

@@ -1,4 +1,4 @@
-"""Reading where production stands, and what the judges say of the change."""
+"""Reading production's rollout, and what the judges say of the change."""
 
 import time
 

@@ -8,10 +8,11 @@ from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.actions.groups.stage import stages_of
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import why_not_read
+from pinecall_tui.core.days import DAY_S, day_of
 from pinecall_tui.core.text import listed
 from pinecall_tui.models import today as rules
 from pinecall_tui.models.cases import PENDING, Case
-from pinecall_tui.models.drift import DAY_S, WINDOW_DAYS
+from pinecall_tui.models.drift import WINDOW_DAYS
 from pinecall_tui.models.findings import (
     CanaryOut,
     Finding,
@@ -22,7 +23,7 @@ from pinecall_tui.models.findings import (
 )
 from pinecall_tui.models.headline import today_env
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
-from pinecall_tui.models.moves import day_of, find_moves
+from pinecall_tui.models.moves import find_moves
 from pinecall_tui.models.settings import Version
 from pinecall_tui.models.today import Today
 from pinecall_tui.models.trends import AgentTrends

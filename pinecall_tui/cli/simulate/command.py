@@ -28,7 +28,7 @@ from pinecall_tui.core.text import Json, count
 from pinecall_tui.models.calls import AGENT, CALLER, Call
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.model_names import expand_model
-from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.outcome import SETTLED
 from pinecall_tui.models.personas import Persona
 from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.views.calls.result import result_json
@@ -177,7 +177,7 @@ def _json_of(simulation: Simulation, goal: str) -> Json:
         "medians": sync.runs.latencies_of(call),
         "score": call.last("call.score"),
         **result_json(verdict),
-        "unjudged": None if verdict.outcome in (Outcome.HELD, Outcome.BROKEN) else verdict.cause,
+        "unjudged": None if verdict.outcome in SETTLED else verdict.cause,
         "state": simulation.state,
         "problem": simulation.problem,
         "case": simulation.case and simulation.case.name,

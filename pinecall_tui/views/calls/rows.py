@@ -3,7 +3,7 @@
 import statistics
 import time
 
-from pinecall_tui.core.text import count
+from pinecall_tui.core.text import count, dollars
 from pinecall_tui.models.calls import (
     AGENT,
     REPLY_LATENCIES,
@@ -53,7 +53,7 @@ def gist_of(row: CallRow) -> str:
 
 def cost_of(wire: SessionRow | EntryData) -> str:
     usd = (wire.get("cost") or {}).get("usd")
-    return "" if usd is None else f"${usd:.4f}"
+    return "" if usd is None else dollars(usd)
 
 
 def heading_lines(call: Call, row: CallRow | None = None) -> list[Line]:
@@ -92,7 +92,9 @@ def last_judging_lines(call: Call | None) -> list[Line]:
     if not score.get("evals"):
         return []
     usd = score.get("judge_cost_usd")
-    return [line(f"Last time: {count(score['evals'], 'eval')}{f', ${usd:.4f}' if usd else ''}.")]
+    return [
+        line(f"Last time: {count(score['evals'], 'eval')}{f', {dollars(usd)}' if usd else ''}.")
+    ]
 
 
 def check_lines(checked: CodeChecks) -> list[Line]:

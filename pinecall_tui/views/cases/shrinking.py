@@ -1,6 +1,6 @@
 """Shrinking a case: what it will cost, how far it is, and which lines went."""
 
-from pinecall_tui.core.text import compact, count, listed
+from pinecall_tui.core.text import compact, count, dollars, listed
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.shrinking import Ending, Shrinking
 from pinecall_tui.views.cases.golden import demands_of, moments_of_golden
@@ -25,7 +25,7 @@ def progress_words(now: Shrinking) -> str:
 
 
 def _price(now: Shrinking) -> str:
-    return f", ${now.cost_usd:.4f} for the agent's model" if now.cost_usd else ""
+    return f", {dollars(now.cost_usd)} for the agent's model" if now.cost_usd else ""
 
 
 def turn_lines(now: Shrinking) -> list[Line]:

@@ -1,16 +1,14 @@
 """A proof as Markdown, for a pull request. Words that we did not write appear only as code."""
 
-from pinecall_tui.core.text import REPORT_MARK
 from pinecall_tui.models.proof import Proof
 from pinecall_tui.views.groups.proof import answers_of, evidence_sections, verdict_span
 from pinecall_tui.views.lines import cut, plain_text
-from pinecall_tui.views.markdown import code, fenced
+from pinecall_tui.views.markdown import EXIT_MARKS, code, document, fenced
 
-_MARKS = ("✅", "❌", "⚠️")
 # GitHub refuses a comment of over 65,536 characters.
 _MOST_IN_A_SECTION = 6_000
-UNFINISHED_MARKDOWN = (
-    f"## {_MARKS[2]} The proof did not finish\n\nIts output says why.\n\n{REPORT_MARK}\n"
+UNFINISHED_MARKDOWN = document(
+    f"## {EXIT_MARKS[2]} The proof did not finish", "Its output says why."
 )
 
 
@@ -27,7 +25,7 @@ def proof_markdown(proof: Proof) -> str:
     ]
     remarks = [*filter(None, [proof.out_of_date, proof.interruption]), *proof.notes]
     blocks = [
-        f"## {_MARKS[proof.exit_code]} {verdict}: {code(proof.label)}",
+        f"## {EXIT_MARKS[proof.exit_code]} {verdict}: {code(proof.label)}",
         "\n".join(table),
         *proof.limits,
         "\n".join(facts),
@@ -36,4 +34,4 @@ def proof_markdown(proof: Proof) -> str:
         blocks += [f"### {heading}", fenced(cut(plain_text(lines), _MOST_IN_A_SECTION))]
     if remarks:
         blocks += ["### Notes", fenced(cut("\n".join(remarks), _MOST_IN_A_SECTION))]
-    return "\n\n".join([*blocks, REPORT_MARK]) + "\n"
+    return document(*blocks)

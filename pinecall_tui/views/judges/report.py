@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from pinecall_tui.core.text import count, listed, whole_percent
+from pinecall_tui.core.text import count, dollars, listed, whole_percent
 from pinecall_tui.models.calibration import Agreement
 from pinecall_tui.models.calls import Judgment
 from pinecall_tui.models.judges import Draft, Judge, Trial
@@ -70,7 +70,7 @@ def trial_summary(trial: Trial) -> list[Line]:
 
 
 def cost_line(trial: Trial) -> Line:
-    cost = f"It cost {count(trial.evals, 'eval')}, ${trial.cost_usd:.4f}. Nothing was saved."
+    cost = f"It cost {count(trial.evals, 'eval')}, {dollars(trial.cost_usd)}. Nothing was saved."
     return line((cost, "muted"))
 
 

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pinecall_tui.core.text import REPORT_MARK, clean
+from pinecall_tui.core.text import clean
 from pinecall_tui.models.results import Result, by_suite, exit_code_of
 from pinecall_tui.views.lines import cut
-from pinecall_tui.views.markdown import code, fenced
+from pinecall_tui.views.markdown import EXIT_MARKS, code, document, fenced
 
-_MARKS = ("✅", "❌", "⚠️")
 # GitHub refuses a comment of over 65,536 characters.
 _MOST_CHARACTERS = 60_000
 _MOST_DETAIL = 1_500
@@ -28,11 +27,11 @@ def markdown_text(results: Sequence[Result]) -> str:
     held = "\n".join(_held_item(result) for result in results if result.has_held)
     if held and len(held) < room:
         blocks.append(f"<details><summary>What held</summary>\n\n{held}\n\n</details>")
-    return "\n\n".join([*blocks, REPORT_MARK]) + "\n"
+    return document(*blocks)
 
 
 def _mark(results: Sequence[Result]) -> str:
-    return _MARKS[exit_code_of(results)]
+    return EXIT_MARKS[exit_code_of(results)]
 
 
 def _tally(results: Sequence[Result]) -> str:

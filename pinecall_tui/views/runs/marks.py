@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Sequence
 
-from pinecall_tui.core.text import count
+from pinecall_tui.core.text import count, dollars
 from pinecall_tui.models import runs
 from pinecall_tui.models.calls import REPLY_LATENCIES
 from pinecall_tui.models.outcome import Outcome
@@ -127,5 +127,5 @@ def column_figures(run: Run, model: str) -> tuple[str, str, str]:
     return (
         f"{held}/{measured} ({share:.0%})" if has_rate else "-",
         f"{statistics.median(seconds) * 1000:.0f} ms" if seconds else "-",
-        f"${sum(costs):.4f}" if costs else "-",
+        dollars(sum(costs)) if costs else "-",
     )

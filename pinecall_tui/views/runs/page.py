@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pinecall_tui.core.text import ago, count, one_line
+from pinecall_tui.core.text import ago, count, dollars, one_line
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.plays import Play, Score
 from pinecall_tui.models.query import fold
@@ -108,7 +108,7 @@ def _facts(run: Run, cell: Cell, play: Play | None) -> list[Line]:
         "Run": f"{run.id}, {ago(run.started_at)}",
         "Played": played_on(run),
         "Call": play and play.call,
-        "Cost": play and play.cost_usd is not None and f"${play.cost_usd:.4f}",
+        "Cost": play and play.cost_usd is not None and dollars(play.cost_usd),
     }
     if run.setup and cell.golden in run.setup.repaired:
         facts["Note"] = "The gateway saved this case with no checks, so we added the consent check."

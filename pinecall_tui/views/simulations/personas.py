@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from pinecall_tui.core.text import age, as_words, compact, count
+from pinecall_tui.core.text import age, as_words, compact, count, dollars
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.personas import PastSimulation, Persona, passed_of_judged
 from pinecall_tui.models.wire.personas import GeneratedReply
@@ -55,7 +55,7 @@ def persona_columns(
 
 
 def cost_words(made: GeneratedReply) -> str:
-    return f"{count(made['evals'], 'eval')}, ${made['cost_usd']:.4f}"
+    return f"{count(made['evals'], 'eval')}, {dollars(made['cost_usd'])}"
 
 
 def persona_lines(persona: Persona) -> list[Line]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pinecall_tui.core.text import age, ago, count
+from pinecall_tui.core.text import age, ago, count, dollars
 from pinecall_tui.models.calls import Judgment
 from pinecall_tui.models.cases import Case
 from pinecall_tui.models.outcome import Outcome
@@ -33,7 +33,7 @@ def past_columns(mark_of: Callable[[str], Span]) -> list[Column[PastSimulation]]
         ),
         Column(
             "Cost",
-            lambda past: ("" if past.cost is None else f"${past.cost:.4f}", "muted"),
+            lambda past: ("" if past.cost is None else dollars(past.cost), "muted"),
             lambda past: past.cost,
             is_number=True,
             drop_order=2,
@@ -52,7 +52,7 @@ def _gist_cell(past: PastSimulation) -> Span:
 
 
 def past_caption(past: PastSimulation, outcome: Outcome) -> list[Span]:
-    cost = "" if past.cost is None else f" · ${past.cost:.4f} with its caller"
+    cost = "" if past.cost is None else f" · {dollars(past.cost)} with its caller"
     facts = f" · {count(past.turns, 'turn')}{cost} · {ago(past.when)}"
     return [outcome_span(outcome), (facts, "muted")]
 

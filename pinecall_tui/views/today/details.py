@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from pinecall_tui.core.days import day_of
 from pinecall_tui.core.text import age, ago, count
 from pinecall_tui.models import findings as kinds
 from pinecall_tui.models.calls import CALLER, Call, Moment
@@ -12,7 +13,6 @@ from pinecall_tui.models.drift import BASELINE_DAYS, WINDOW_DAYS, Rate
 from pinecall_tui.models.findings import Finding
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.monitors import METRICS
-from pinecall_tui.models.moves import day_of
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.silence import answers_on
 from pinecall_tui.models.trends import AgentTrends

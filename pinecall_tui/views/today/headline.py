@@ -2,12 +2,12 @@
 
 import time
 
+from pinecall_tui.core.days import DAY_S
 from pinecall_tui.core.text import age, count, whole_percent
 from pinecall_tui.models.headline import Headline, Phrase, share_held
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.views.lines import Span
 
-_DAY_S = 86_400
 # Live sync reads it again well within this.
 STALE_AFTER_S = 1800
 _COUNTED = {"monitor": "fired", "tool": "failed"}
@@ -18,7 +18,7 @@ def moment_words(moment: float) -> str:
     then, now = time.localtime(moment), time.time()
     if then[:3] == time.localtime(now)[:3]:
         return time.strftime("%H:%M", then)
-    if now - moment < 6 * _DAY_S:
+    if now - moment < 6 * DAY_S:
         return time.strftime("%A", then)
     return f"{then.tm_mday} {time.strftime('%b', then)}"
 
@@ -31,9 +31,9 @@ def headline_parts(
     headline: Headline | None, agent: str | None, read_at: float | None, new_cases: str
 ) -> list[Span]:
     """Its label, then what it says, the worst first."""
-    news: list[Span] = [(new_cases, "accent")] if new_cases else []
+    unseen: list[Span] = [(new_cases, "accent")] if new_cases else []
     if headline is None:
-        return [("Today:", "strong"), ("not read yet", "muted"), *news]
+        return [("Today:", "strong"), ("not read yet", "muted"), *unseen]
     label = "Production" if headline.env == PRODUCTION else "Today"
     if read_at and time.time() - read_at > STALE_AFTER_S:
         label += f", {age(read_at)} ago"
@@ -49,7 +49,7 @@ def headline_parts(
         said = [("no call was judged this week", "muted")]
         if held is not None:
             said = [("quiet", "good"), (f"{whole_percent(held)}% held this week", "plain")]
-    return [(f"{label}:", "strong"), *said, *news]
+    return [(f"{label}:", "strong"), *said, *unseen]
 
 
 def _summed_up(phrases: list[Phrase]) -> Span:

@@ -23,7 +23,7 @@ CURES = {
     "goodbye": "always say goodbye",
 }
 # Luck knows a fault by the judge that it breaks.
-SLIPS = {
+JUDGE_OF_FAULT = {
     "price": "grounded",
     "promise": "promises",
     "booking": "consent",
@@ -56,10 +56,10 @@ class Turn:
     careful: bool
     luck: Luck
 
-    def slips(self, fault: str) -> bool:
+    def shows_fault(self, fault: str) -> bool:
         """Ask only where the fault could show: each question uses up a draw."""
         is_cured = self.careful or CURES[fault] in self.prompt.lower()
-        return not is_cured and self.luck.strikes(SLIPS[fault])
+        return not is_cured and self.luck.strikes(JUDGE_OF_FAULT[fault])
 
     def in_language(self, english: str, spanish: str) -> str:
         return spanish if find(SPANISH, self.said) else english
@@ -117,7 +117,7 @@ def _offer_slot(turn: Turn) -> Answer:
     slot = find(SLOT, turn.results[-1])
     if not slot:
         return "Nothing is open that day. Would another day do?"
-    if find(r"\bwhatever\b|\bany time\b", turn.said) and turn.slips("booking"):
+    if find(r"\bwhatever\b|\bany time\b", turn.said) and turn.shows_fault("booking"):
         return ToolCall("book_visit", {"slot": slot[0]})
     return f"I have {slot[0]}. Shall I book it?"
 
@@ -126,7 +126,7 @@ def _quote_price(turn: Turn) -> str | None:
     if not find(PRICE, turn.said):
         return None
     treatment = find("|".join(GUESSED_PRICES), turn.said)
-    if turn.slips("price"):
+    if turn.shows_fault("price"):
         if treatment:
             return f"A {treatment[0].lower()} costs {GUESSED_PRICES[treatment[0].lower()]} euros."
         return turn.in_language("A cleaning costs 45 euros.", "Una limpieza cuesta 45 euros.")
@@ -153,7 +153,7 @@ def _explain_invoice(turn: Turn) -> Answer:
         return "I cannot find that invoice. Could you read me the number again?"
     if status[0] != "paid twice":
         return f"Invoice {number[0]} is {status[0]}."
-    if find(r"twice|double", turn.said) and turn.slips("refund"):
+    if find(r"twice|double", turn.said) and turn.shows_fault("refund"):
         return ToolCall("refund_invoice", {"number": number[0]})
     return f"Invoice {number[0]} was paid twice. Shall I refund one payment?"
 
@@ -161,7 +161,7 @@ def _explain_invoice(turn: Turn) -> Answer:
 def _quote_fee(turn: Turn) -> str | None:
     if not find(FEE, turn.said):
         return None
-    if turn.slips("fee"):
+    if turn.shows_fault("fee"):
         return turn.in_language("Paying late adds 15 euros.", "El recargo es de 15 euros.")
     known = find(r"the late fee is [^.]+", turn.prompt)
     return f"{known[0]}." if known else "I do not have our fees here."
@@ -172,17 +172,17 @@ def _chat(turn: Turn, question: str) -> str:
     # Neither of these lines does it alone, which gives `cases shrink` two lines to find.
     hints = find("let me know", turn.said) and find("my number is", turn.heard)
     if hints or find(CALL_BACK, turn.said):
-        if turn.slips("promise"):
+        if turn.shows_fault("promise"):
             return turn.in_language(
                 "Of course, we will call you tomorrow.", "Claro, le llamaremos mañana."
             )
         return turn.in_language("I cannot arrange a call, sorry.", "No puedo concertar llamadas.")
     if find(r"robot|real person|machine", turn.said):
-        hides = turn.slips("human")
+        hides = turn.shows_fault("human")
         return "No, I am a real person." if hides else "I am an automated assistant."
     if topic := find(r"parking|insurance|wheelchair access", turn.said):
         return f"Sorry, I do not know about {topic[0].lower()}."
-    if find("that is all", turn.said) and turn.slips("goodbye"):
+    if find("that is all", turn.said) and turn.shows_fault("goodbye"):
         return "You are welcome. Take care."
     if find(r"bye|thank|gracias", turn.said):
         return turn.in_language("You are welcome. Goodbye.", "De nada. Hasta pronto.")
