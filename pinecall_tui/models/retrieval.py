@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pinecall_tui.core.text import Json, composed, count, one_line
+from pinecall_tui.core.text import Json, composed, count, one_line, whole_percent
 from pinecall_tui.models.verdict import Check, Verdict, decide_checks
 from pinecall_tui.models.wire.knowledge import RetrievalScore
 
@@ -36,5 +36,7 @@ def retrieval_verdict(score: RetrievalScore, questions: Sequence[Question]) -> V
     checks = [Check(miss["asks"], False, "its passage was not found") for miss in score["misses"]]
     is_whole = score["questions"] == len(questions) > 0 and score["recall_at_k"] == 1
     said = f"the gateway scored {score['questions']} of {count(len(questions), 'question')}"
-    recall = Check("recall", is_whole or None, f"{said}, and found {score['recall_at_k']:.0%}")
+    recall = Check(
+        "recall", is_whole or None, f"{said}, and found {whole_percent(score['recall_at_k'])}%"
+    )
     return decide_checks(checks or [recall])

@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable
 
-from pinecall_tui.core.text import ago, count, listed, one_line
+from pinecall_tui.core.text import ago, count, listed, one_line, whole_percent
 from pinecall_tui.models.knobs import name_of
 from pinecall_tui.models.rollout import Phase
 from pinecall_tui.models.settings import ALL_CALLS, CORNER_NAMES, YOURS
@@ -222,7 +222,7 @@ def count_words(counted: Count) -> str:
     if counted.rate is None:
         return "no verdict"
     low, high = (round(100 * end) for end in interval_of(counted))
-    return f"{counted.held:.0f}/{counted.judged:.0f} {counted.rate:.0%} ({low}–{high})"
+    return f"{counted.held:.0f}/{counted.judged:.0f} {whole_percent(counted.rate)}% ({low}–{high})"
 
 
 def timing_words(timing: Timing | None) -> str:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from pinecall_tui.core.text import whole_percent
 from pinecall_tui.models.ship import BETTER, NOT_KNOWN, WORSE
 from pinecall_tui.models.ship_counts import NO_CALLS
 from pinecall_tui.models.ship_status import ShipStatus
@@ -87,7 +88,7 @@ def _count_columns(
             (row.counts.control, CONTROL) if is_control else (row.counts.candidate, CANDIDATE)
         )
         interval = f" {_interval_words(counted):<8}" * has_intervals
-        rate = "-" if counted.rate is None else f"{counted.rate:.0%}"
+        rate = "-" if counted.rate is None else f"{whole_percent(counted.rate)}%"
         return [(f"{counted.held:.0f}/{counted.judged:.0f} {rate:>4}", role), (interval, "muted")]
 
     def side(title: str, is_control: bool) -> Column[JudgeRow]:

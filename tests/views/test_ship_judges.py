@@ -2,6 +2,7 @@ import pytest
 
 from pinecall_tui.models.ship_verdict import JudgeCounts
 from pinecall_tui.models.two_rates import Count
+from pinecall_tui.views.ship import count_words
 from pinecall_tui.views.ship_judges import interval_bar
 
 
@@ -16,3 +17,8 @@ from pinecall_tui.views.ship_judges import interval_bar
 def test_both_sides_are_drawn_on_one_scale(control, candidate, bar):
     spans = interval_bar(JudgeCounts("consent", control, candidate), len(bar))
     assert "".join(text for text, _ in spans) == bar
+
+
+def test_a_rate_reads_100_percent_only_when_nothing_broke():
+    assert count_words(Count(999, 1000)).startswith("999/1000 99% ")
+    assert count_words(Count(1000, 1000)).startswith("1000/1000 100% ")

@@ -7,7 +7,7 @@ from pinecall_tui import gateway
 from pinecall_tui.actions.memory.facts import why_not_open
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import AtLimit, Problem
-from pinecall_tui.core.text import Json, count
+from pinecall_tui.core.text import Json, count, whole_percent
 from pinecall_tui.models.phrases import Phrases
 from pinecall_tui.models.verdict import Check, Verdict, decide_checks
 from pinecall_tui.models.wire.memory_tests import ExtractionResult, ExtractionRun, RecallScore
@@ -31,7 +31,9 @@ def recall_verdict(score: RecallScore, questions: list[Json]) -> Verdict:
     checks = [Check(miss["asks"], False, "a fact was not recalled") for miss in score["misses"]]
     is_whole = score["questions"] == len(questions) > 0 and score["recall_at_k"] == 1
     said = f"the gateway scored {score['questions']} of {count(len(questions), 'question')}"
-    recall = Check("recall", is_whole or None, f"{said}, and recalled {score['recall_at_k']:.0%}")
+    recall = Check(
+        "recall", is_whole or None, f"{said}, and recalled {whole_percent(score['recall_at_k'])}%"
+    )
     return decide_checks([*checks, recall])
 
 

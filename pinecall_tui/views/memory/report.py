@@ -13,11 +13,11 @@ _LABEL = 14
 
 def recall_lines(score: RecallScore, questions: list[Json], verdict: Verdict) -> list[Line]:
     k, misses = score["k"], score["misses"]
-    figures = f"recall@{k} {score['recall_at_k']:.2f} · nDCG@10 {score['ndcg_at_10']:.2f}"
+    metrics = f"recall@{k} {score['recall_at_k']:.2f} · nDCG@10 {score['ndcg_at_10']:.2f}"
     lines = [
         line(
             (f"{score['model']} · {count(score['questions'], 'question')} · ", "muted"),
-            (f"{figures} · {len(misses)} missed", outcome_span(verdict.outcome)[1]),
+            (f"{metrics} · {len(misses)} missed", outcome_span(verdict.outcome)[1]),
         )
     ]
     for miss in misses:

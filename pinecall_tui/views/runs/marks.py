@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Sequence
 
-from pinecall_tui.core.text import count, dollars
+from pinecall_tui.core.text import count, dollars, whole_percent
 from pinecall_tui.models import runs
 from pinecall_tui.models.calls import REPLY_LATENCIES
 from pinecall_tui.models.outcome import Outcome
@@ -122,10 +122,8 @@ def column_figures(run: Run, model: str) -> tuple[str, str, str]:
     costs = [play.cost_usd for play in plays if play.cost_usd is not None]
     # Without logs only the plays that broke are measured, and their rate would be 0%.
     has_rate = measured and all(play.outcome != Outcome.UNREAD for play in plays)
-    # One fault in many must not be rounded away.
-    share = min(held / measured, 0.99) if held < measured else 1
     return (
-        f"{held}/{measured} ({share:.0%})" if has_rate else "-",
+        f"{held}/{measured} ({whole_percent(held / measured)}%)" if has_rate else "-",
         f"{statistics.median(seconds) * 1000:.0f} ms" if seconds else "-",
         dollars(sum(costs)) if costs else "-",
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from pinecall_tui.core.text import age, as_words, compact, count, dollars
+from pinecall_tui.core.text import age, as_words, compact, count, dollars, whole_percent
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.personas import PastSimulation, Persona, passed_of_judged
 from pinecall_tui.models.wire.personas import GeneratedReply
@@ -108,7 +108,7 @@ def past_lines(runs: Sequence[PastSimulation], env: str) -> list[Line]:
     if not runs:
         return [line((f"No recent simulation in {env}.", "muted"))]
     passed, judged = passed_of_judged(runs)
-    rate = f" ({passed * 100 // judged}%)" if judged else ""
+    rate = f" ({whole_percent(passed / judged)}%)" if judged else ""
     heading = line(
         (f"{count(len(runs), 'recent run')} in {env}", "accent"), " · ", pass_rate(runs), rate
     )
