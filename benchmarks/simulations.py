@@ -52,7 +52,7 @@ def measure_round(inbox):
         playing = time_moves(app)
         # A move repaints the list only in part, so another tab and back shows its title.
         see(app, "]", "[Past]")
-        see(app, "[", "[Live ")
+        see(app, "[", "[Live: ")
         if "[Live: 3 running]" not in app.text():
             raise RuntimeError("A simulation ended before the presses did. Raise CALLER_S.")
         app.wait_for("Live: 3 ended", 120)
