@@ -53,8 +53,8 @@ def _asked_for(policy: Json, call: Call) -> set[str]:
 def _budgeted(policy: Json, call: Call) -> list[str]:
     """A spoken call in which nobody cut in was not slow to give way."""
     is_uninterrupted = call.is_spoken and not any(m.data.get("interrupted") for m in call.moments)
-    apart = (_TALK_SHARE, _INTERRUPTION_DELAY) if is_uninterrupted else (_TALK_SHARE,)
-    return [name for name in policy.get("budget", {}) if name not in apart]
+    left_out = (_TALK_SHARE, _INTERRUPTION_DELAY) if is_uninterrupted else (_TALK_SHARE,)
+    return [name for name in policy.get("budget", {}) if name not in left_out]
 
 
 def _corrected(row: CheckVerdict, policy: Json, call: Call) -> CheckVerdict:

@@ -28,8 +28,8 @@ class Question:
     def wire(self) -> Json:
         """The gateway matches a place letter for letter, so each goes in its usual spellings."""
         plain = [*map(plain_place, self.expects)]
-        apart = (unicodedata.normalize("NFD", place) for place in plain)
-        return {"asks": self.asks, "expects": [*dict.fromkeys([*self.expects, *plain, *apart])]}
+        split = (unicodedata.normalize("NFD", place) for place in plain)
+        return {"asks": self.asks, "expects": [*dict.fromkeys([*self.expects, *plain, *split])]}
 
 
 def retrieval_verdict(score: RetrievalScore, questions: Sequence[Question]) -> Verdict:

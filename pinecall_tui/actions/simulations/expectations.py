@@ -17,8 +17,8 @@ def cost_of_expectations(session: Session, agent: str, personas: Iterable[Person
     judges = gateway.judges.list_judges(session.gateway, agent)
     if any(judge["name"] == EXPECTATIONS_JUDGE and judge["on"] for judge in judges):
         return None
-    apart = "so what a persona expects is judged apart, for one eval a call"
-    return f"{EXPECTATIONS_JUDGE} is off, {apart}."
+    result = "so what a persona expects is judged apart, for one eval a call"
+    return f"{EXPECTATIONS_JUDGE} is off, {result}."
 
 
 def check_expectations(session: Session, agent: str, call: Call) -> Check | None:

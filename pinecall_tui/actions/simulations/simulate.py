@@ -112,8 +112,8 @@ class Simulation:
         if not self.is_finished:
             return Verdict(Outcome.PLAYING)
         checks = self.live.call.panel_checks if self.live else []
-        if apart := self.expectations:
-            checks = [*(check for check in checks if check.name != apart.name), apart]
+        if expected := self.expectations:
+            checks = [*(check for check in checks if check.name != expected.name), expected]
         return self._decide(checks)
 
     @property

@@ -1,4 +1,4 @@
-"""Take a run that held and spoil it in any one way: nothing says that it held any more."""
+"""Take a run that held and degrade it in any one way: nothing says that it held any more."""
 
 import random
 from dataclasses import replace
@@ -52,7 +52,7 @@ def made_golden(rng):
 
 
 class Played:
-    """What the gateway sent for a run that held, and one of its plays to spoil."""
+    """What the gateway sent for a run that held, and one of its plays to degrade."""
 
     def __init__(self, seed):
         rng = self.rng = random.Random(seed)
@@ -92,7 +92,7 @@ class Played:
 
 
 SKIPPED = {"passed": False, "reason": "tone needs the judge model, and none was given"}
-SPOILS = {
+DEGRADATIONS = {
     "drop a score": lambda p: p.row["scores"].remove(p.score()),
     "fail a score": lambda p: p.score().update(passed=False),
     "skip a judge": lambda p: p.score().update(SKIPPED),
@@ -134,7 +134,7 @@ def stored(run, store):
     return run_by_id(store, run.id)
 
 
-def test_the_runs_hold_until_they_are_spoiled():
+def test_the_runs_hold_until_they_are_degraded():
     store = offline_session().store
     for seed in range(SEEDS):
         run = Played(seed).run()
@@ -142,11 +142,11 @@ def test_the_runs_hold_until_they_are_spoiled():
         assert replace(stored(run, store), latencies=run.latencies) == run
 
 
-@pytest.mark.parametrize("spoil", SPOILS)
-def test_a_spoiled_run_holds_nowhere(spoil):
+@pytest.mark.parametrize("degrade", DEGRADATIONS)
+def test_a_degraded_run_holds_nowhere(degrade):
     store = offline_session().store
     for seed in range(SEEDS):
-        SPOILS[spoil](played := Played(seed))
+        DEGRADATIONS[degrade](played := Played(seed))
         run = played.run()
         assert not any(where_it_held(run).values()), (seed, where_it_held(run))
     assert not any(where_it_held(stored(run, store)).values())
