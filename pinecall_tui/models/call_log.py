@@ -156,7 +156,7 @@ def error_words(error: EntryData) -> str:
     """The gateway reports a vendor's failure as a Python object, of which one part is the cause."""
     message = as_words(error.get("message") or "")
     found = _VENDOR_ERROR.match(message)
-    return f"{found['label']}: {found['cause']}" if found else message
+    return ": ".join(found.group("label", "cause")) if found else message
 
 
 def _is_retried(error: EntryData) -> bool:
