@@ -56,7 +56,7 @@ async def draw_cases(user):
 async def draw_chat(user):
     await user.press("t")
     await user.sees("book_visit", "● your turn", seconds=PLAYS_S)
-    user.burst("ctrl+u", *"Wait, I never said yes. How much is a cleaning?", "enter")
+    user.burst("ctrl+u", *"And how much is a cleaning?", "enter")
     await user.sees("euros", "● your turn")
     await user.press("ctrl+g")
     await user.sees("✗ consent", seconds=PLAYS_S)
