@@ -84,8 +84,7 @@ async def draw_monitors(user):
 async def draw_simulations(user):
     await user.press("4", "r")
     await user.sees("price-checker")
-    user.burst(*" j ", "enter")
-    await user.sees("2 running")
+    user.burst(" ", "enter")  # price-checker is ticked already, from the last simulation
     await user.sees("2 ended", "✗", seconds=PLAYS_S)
     save(user, "simulations")
 
@@ -113,7 +112,7 @@ async def draw_proof(user):
 async def draw_ship(user):
     await user.press("S")
     await user.sees("Start a canary of front-desk")
-    await user.press(*"50", "enter")
+    await user.press("ctrl+u", *"50", "enter")
     await user.sees("Give this to 50% of the real callers")
     await user.press("y")
     await user.sees("50% of calls get")
