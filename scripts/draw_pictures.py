@@ -84,7 +84,8 @@ async def draw_monitors(user):
 async def draw_simulations(user):
     await user.press("4", "r")
     await user.sees("price-checker")
-    user.burst(" ", "enter")  # price-checker is ticked already, from the last simulation
+    user.burst(*"j ", "enter")  # price-checker is ticked already, from the last simulation
+    await user.sees("Live: 2")
     await user.sees("2 ended", "✗", seconds=PLAYS_S)
     save(user, "simulations")
 
@@ -116,7 +117,7 @@ async def draw_ship(user):
     await user.sees("Give this to 50% of the real callers")
     await user.press("y")
     await user.sees("50% of calls get")
-    await user.sees("✓ better", seconds=VERDICT_S)
+    await user.sees("result ✓ better", seconds=VERDICT_S)
     save(user, "ship")
 
 
