@@ -68,6 +68,7 @@ async def draw_runs(user):
     await user.press("3")
     await user.sees("▼1 broke", "Changed")
     await user.sees_no("◌")
+    await user.sees_no("log not read")
     save(user, "goldens")
     await user.press("D")
     await user.sees("caller", "+ ")
