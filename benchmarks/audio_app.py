@@ -12,7 +12,7 @@ from textual.containers import Horizontal
 
 from pinecall_tui.audio.child_process import SoundProcess, report_on
 from pinecall_tui.audio.live import LiveSound
-from pinecall_tui.models.seat import Seat
+from pinecall_tui.models.calls.seat import Seat
 from pinecall_tui.views.calls.meters import meter_spans
 from pinecall_tui.views.lines import line
 from pinecall_tui.widgets.bar import Bar, Item

@@ -21,12 +21,12 @@ from pinecall_tui.actions.runs.select import Selection, choose_files
 from pinecall_tui.cli import calls, output
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.json_items import items_of
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.live_call import LiveCall
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.calls.live_call import LiveCall
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.proof import Proof
-from pinecall_tui.models.proof_plays import AFTER, ProofPlay
-from pinecall_tui.models.proof_trial import Trial
+from pinecall_tui.models.proofs.plays import AFTER, ProofPlay
+from pinecall_tui.models.proofs.proof import Proof
+from pinecall_tui.models.proofs.trial import Trial
 from pinecall_tui.project.layout import Project
 from pinecall_tui.store import proofs, run_writes, runs
 from pinecall_tui.store.files import Store

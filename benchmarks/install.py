@@ -21,7 +21,7 @@ from uv import find_uv_bin
 
 from pinecall_tui import __version__
 from pinecall_tui.demo import folders
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
 from tests.support.pty_child import Child
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -13,8 +13,8 @@ from pinecall_tui.actions.settings.edit import corner_meant
 from pinecall_tui.core.days import DAY_S
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.text import count, listed
-from pinecall_tui.models.calls import Call, CallRow, Judgment
-from pinecall_tui.models.drift import (
+from pinecall_tui.models.calls.call import Call, CallRow, Judgment
+from pinecall_tui.models.judges.drift import (
     Drift,
     JudgeDrift,
     Side,
@@ -24,8 +24,8 @@ from pinecall_tui.models.drift import (
     compare_tallies,
 )
 from pinecall_tui.models.outcome import SETTLED, Outcome
-from pinecall_tui.models.settings import TEAM, YOURS, Version
-from pinecall_tui.models.silence import MOST_MISSING_ANSWERS, silent_days
+from pinecall_tui.models.settings.versions import TEAM, YOURS, Version
+from pinecall_tui.models.today.silence import MOST_MISSING_ANSWERS, silent_days
 from pinecall_tui.models.wire.insights import Day
 
 _BROKEN_SHOWN = 3

@@ -1,6 +1,6 @@
 """Why a search found nothing, when it names a judge or an agent that nobody has."""
 
-from pinecall_tui.models import call_lists
+from pinecall_tui.models.calls import call_lists
 from pinecall_tui.models.filters import terms_of, unknown_name, values_of
 from pinecall_tui.models.query import FILTERS, starts_a_word
 from pinecall_tui.store import documents, inbox

@@ -10,11 +10,11 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import OWN_FOLDER
 from pinecall_tui.core.text import slug_of
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case, Group
-from pinecall_tui.models.diffs import FLIPS, RunDiff, Side
-from pinecall_tui.models.groups import with_diagnosis
-from pinecall_tui.models.stages import Stage
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case, Group
+from pinecall_tui.models.groups.group import with_diagnosis
+from pinecall_tui.models.groups.stages import Stage
+from pinecall_tui.models.runs.diffs import FLIPS, RunDiff, Side
 from pinecall_tui.store import inbox, tombstones, written_files
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.written_files import Quotes

@@ -7,8 +7,8 @@ from typing import Concatenate, ParamSpec
 from pinecall_tui import store, sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case
 
 P = ParamSpec("P")
 

@@ -16,7 +16,7 @@ from pinecall_tui.audio.live import LiveSound, preload
 from pinecall_tui.audio.output import NoSound, load_portaudio
 from pinecall_tui.core.child_process import start_module
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.seat import Seat
+from pinecall_tui.models.calls.seat import Seat
 
 _REPORT_S = 0.05
 _CLOSE_S = 2.5

@@ -5,7 +5,7 @@ import threading
 
 from pinecall_tui.audio import webrtc
 from pinecall_tui.audio.output import NoSound, Output, Samples, open_output
-from pinecall_tui.models.seat import Seat
+from pinecall_tui.models.calls.seat import Seat
 
 _CLOSE_S = 1.0
 

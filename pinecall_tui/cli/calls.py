@@ -15,10 +15,10 @@ from pinecall_tui.cli.parsing import SubVerbs, add_markdown_flag
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, age, ago, command, count
-from pinecall_tui.models.call_lists import CallFilter, CallList, Scan, parse_filter
-from pinecall_tui.models.calls import Call, CallRow
+from pinecall_tui.models.calls.call import Call, CallRow
+from pinecall_tui.models.calls.call_lists import CallFilter, CallList, Scan, parse_filter
+from pinecall_tui.models.calls.live_call import is_stored
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.live_call import is_stored
 from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store.call_lists import nearest_list

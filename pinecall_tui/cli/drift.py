@@ -13,7 +13,7 @@ from pinecall_tui.cli.parsing import within
 from pinecall_tui.core.days import DAY_S, UNIT_S
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.drift import (
+from pinecall_tui.models.judges.drift import (
     BASELINE_DAYS,
     THRESHOLD,
     WINDOW_DAYS,

@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.repeats import parse_min_held
+from pinecall_tui.models.runs.repeats import parse_min_held
 
 
 def add_min_held_flag(add: Callable[..., object], meaning: str) -> None:

@@ -15,8 +15,8 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.timeline import spans_of
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.calls.timeline import spans_of
 from pinecall_tui.views.calls.transcript import moment_line
 from pinecall_tui.views.calls.waveform import clock
 from pinecall_tui.views.lines import Line

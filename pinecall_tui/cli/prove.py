@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pinecall_tui.cli.min_held import add_min_held_flag
 from pinecall_tui.cli.parsing import load, within
-from pinecall_tui.models.repeats import MOST_PROOF_PLAYS, MOST_REPEATS
+from pinecall_tui.models.runs.repeats import MOST_PROOF_PLAYS, MOST_REPEATS
 
 _HIGHEST_VERSION = 1_000_000
 

@@ -11,9 +11,9 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.cli.report_file import write_report
 from pinecall_tui.core.text import count
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.proof import Proof
-from pinecall_tui.models.proof_evidence import Stage
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.proofs.evidence import Stage
+from pinecall_tui.models.proofs.proof import Proof
 from pinecall_tui.views.groups.proof import command_lines, proof_lines
 from pinecall_tui.views.groups.proof_markdown import UNFINISHED_MARKDOWN, proof_markdown
 from pinecall_tui.views.lines import Line, paragraphs

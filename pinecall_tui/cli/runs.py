@@ -16,8 +16,8 @@ from pinecall_tui.cli.parsing import SubVerbs, add_markdown_flag
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, age, ago
-from pinecall_tui.models.diffs import Change, RunDiff
-from pinecall_tui.models.run_summary import RunSummary
+from pinecall_tui.models.runs.diffs import Change, RunDiff
+from pinecall_tui.models.runs.summary import RunSummary
 from pinecall_tui.store.runs import RUN_LIST, run_by_id
 from pinecall_tui.views.lines import Line, line
 from pinecall_tui.views.runs.diff import change_spans, diff_report

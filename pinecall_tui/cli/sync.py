@@ -11,8 +11,8 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.core import paths
 from pinecall_tui.core.text import Json, count
-from pinecall_tui.models.decisions import CONFLICT, PAST_TENSE, REFUSED, Decision
-from pinecall_tui.models.labels import SENT
+from pinecall_tui.models.cases.decisions import CONFLICT, PAST_TENSE, REFUSED, Decision
+from pinecall_tui.models.judges.labels import SENT
 from pinecall_tui.store import inbox, outbox
 from pinecall_tui.store.stranded import Stranded
 from pinecall_tui.views.lines import Line, line

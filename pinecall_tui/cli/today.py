@@ -9,10 +9,10 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age, open_session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import suggestion
-from pinecall_tui.models.findings import Finding, Hidden
-from pinecall_tui.models.headline import today_env
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.today import Today
+from pinecall_tui.models.today.findings import Finding, Hidden
+from pinecall_tui.models.today.headline import today_env
+from pinecall_tui.models.today.report import Today
 from pinecall_tui.store.today import TODAY, cached_agents
 from pinecall_tui.views.lines import Line, Span, fit, line, paragraphs, width_of
 from pinecall_tui.views.today.rows import mark_of, summary_of, today_json

@@ -6,7 +6,7 @@ from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route
-from pinecall_tui.models.calls import Call, CallRow
+from pinecall_tui.models.calls.call import Call, CallRow
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.wire.calls import CallSettings, SessionPage
 from pinecall_tui.models.wire.log import Entry, LogPage

@@ -7,7 +7,7 @@ from contextlib import closing
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway, checked
 from pinecall_tui.gateway.route import Route
-from pinecall_tui.models.cases import DEFAULT_CAP, DISMISSED, PENDING, Case, CaseListing, Group
+from pinecall_tui.models.cases.case import DEFAULT_CAP, DISMISSED, PENDING, Case, CaseListing, Group
 from pinecall_tui.models.wire.cases import CaseList, CaseRow, GroupList, GroupRow, GroupWhole
 from pinecall_tui.models.wire.personas import GroupPersonas
 

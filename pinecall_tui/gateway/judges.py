@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route
-from pinecall_tui.models.judges import Draft, Trial
+from pinecall_tui.models.judges.judge import Draft, Trial
 from pinecall_tui.models.wire.judges import CalibrationReply, JudgeRow, JudgesReply, TriedReply
 
 _DRAFT = ("question", "answer", "choices", "when", "trigger", "reads")

@@ -2,7 +2,7 @@
 
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route
-from pinecall_tui.models.seat import Seat
+from pinecall_tui.models.calls.seat import Seat
 from pinecall_tui.models.wire.listening import Granted
 
 LISTEN = Route("POST", "/v1/calls/{call}/listen", Granted)

@@ -2,7 +2,7 @@
 
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route
-from pinecall_tui.models.pipeline import Models, language_models
+from pinecall_tui.models.settings.pipeline import Models, language_models
 from pinecall_tui.models.wire.pipeline import Pipeline
 
 READ = Route("GET", "/v1/agents/{slug}/pipeline", Pipeline)

@@ -12,7 +12,7 @@ from pinecall_tui.core.errors import AtLimit, GatewayProblem, KeyRefused, Refuse
 from pinecall_tui.core.network import address_of
 from pinecall_tui.core.text import one_line
 from pinecall_tui.models.gateway_version import UPGRADE
-from pinecall_tui.models.run_parts import is_no_free_line
+from pinecall_tui.models.runs.run_parts import is_no_free_line
 
 _MAX_DETAIL_CHARS = 400
 # The gateway's own refusals name what is missing. These are its web framework's.

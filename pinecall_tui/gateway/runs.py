@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route
-from pinecall_tui.models.runs import DECLARED
+from pinecall_tui.models.runs.run import DECLARED
 from pinecall_tui.models.wire.runs import Prompt, PromptBlock, RunList, RunRow
 
 MOST_LISTED = 200

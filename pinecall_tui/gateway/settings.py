@@ -4,7 +4,7 @@ from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.route import Route
 from pinecall_tui.models.identity import SANDBOX, Identity
-from pinecall_tui.models.settings import (
+from pinecall_tui.models.settings.versions import (
     CORNERS,
     PRODUCTION,
     YOURS,

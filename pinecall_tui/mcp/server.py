@@ -17,9 +17,9 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import clean, listed
 from pinecall_tui.mcp.tools import ACTIONS, Request, Result
+from pinecall_tui.models.cases.shrink_rule import MOST_PLAYS
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.repeats import MOST_REPEATS
-from pinecall_tui.models.shrink_rule import MOST_PLAYS
+from pinecall_tui.models.runs.repeats import MOST_REPEATS
 
 DESCRIPTION = """Work on the calls that this project's Pinecall agents got wrong. In this order:
 

@@ -17,11 +17,11 @@ from pinecall_tui.actions.runs.suite import project_goldens
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import NoSuchCase, Problem
 from pinecall_tui.core.text import Json, count, listed
-from pinecall_tui.models.cases import PENDING
-from pinecall_tui.models.proof import IN_NEITHER
-from pinecall_tui.models.runs import Run
-from pinecall_tui.models.shrink_rule import DEFAULT_MAX_PLAYS
-from pinecall_tui.models.shrinking import Ending
+from pinecall_tui.models.cases.case import PENDING
+from pinecall_tui.models.cases.shrink_rule import DEFAULT_MAX_PLAYS
+from pinecall_tui.models.cases.shrinking import Ending
+from pinecall_tui.models.proofs.proof import IN_NEITHER
+from pinecall_tui.models.runs.run import Run
 from pinecall_tui.views.cases import shrinking
 from pinecall_tui.views.groups.brief import MOST_NAMED
 from pinecall_tui.views.groups.diagnosis import diagnosis_lines, group_heading

@@ -8,10 +8,10 @@ from urllib.parse import quote_plus
 from pinecall_tui.core.days import day_of
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, listed
-from pinecall_tui.models.calls import CALLER, EVENT, KEYPAD, NOTE, Call, Moment
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.calls.call import CALLER, EVENT, KEYPAD, NOTE, Call, Moment
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.cases.long_calls import recalled_facts
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
-from pinecall_tui.models.long_calls import recalled_facts
 
 # What a log has in place of a field that the agent declares personal.
 _MASKED = "***"

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from pinecall_tui.models import targets
-from pinecall_tui.models.cases import Case, Group
+from pinecall_tui.models.cases.case import Case, Group
 from pinecall_tui.models.identity import PRODUCTION
 
 if TYPE_CHECKING:
-    from pinecall_tui.models.runs import Run
+    from pinecall_tui.models.runs.run import Run
 
 Link = tuple[str, targets.Target]
 

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from pinecall_tui.models.cases import APPROVED, PENDING, STATUSES
+from pinecall_tui.models.cases.case import APPROVED, PENDING, STATUSES
 from pinecall_tui.models.filters import chosen, since_of, terms_of, values_of, versions_of
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pinecall_tui.models.cases import PENDING
+from pinecall_tui.models.cases.case import PENDING
 
 
 class CallTarget(NamedTuple):
@@ -56,7 +56,7 @@ class MonitorTarget(NamedTuple):
 
 
 class VersionTarget(NamedTuple):
-    """A version of an agent's settings, in one of `models.settings.CORNERS`."""
+    """A version of an agent's settings, in one of `models.settings.versions.CORNERS`."""
 
     agent: str
     corner: str

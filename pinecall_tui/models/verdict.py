@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pinecall_tui.models.call_log import FAILURE_TYPES, CallLog, LogError
+from pinecall_tui.models.calls.call_log import FAILURE_TYPES, CallLog, LogError
 from pinecall_tui.models.outcome import SETTLED, Outcome
 
 # The gateway's error codes. After one of these the agent could not have done its best, so a

@@ -19,7 +19,7 @@ from pinecall_tui.core.files import (
     write_text,
 )
 from pinecall_tui.core.text import Json, composed, count
-from pinecall_tui.models.preflight import faults_in_itself
+from pinecall_tui.models.goldens.preflight import faults_in_itself
 from pinecall_tui.project import shapes
 from pinecall_tui.project.json_edit import rewrite_file
 from pinecall_tui.project.layout import NOT_GOLDENS

@@ -6,8 +6,8 @@ from pathlib import Path
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import read_json
 from pinecall_tui.core.text import Json, suggestion
-from pinecall_tui.models.knobs import KNOBS
-from pinecall_tui.models.settings import PRODUCTION, TEAM, YOURS
+from pinecall_tui.models.settings.knobs import KNOBS
+from pinecall_tui.models.settings.versions import PRODUCTION, TEAM, YOURS
 
 MOST_KNOBS = 200
 _OBJECTS = ("greeting", "hangup", "turn", "memory", *(k for k in KNOBS if k.endswith("_options")))

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from textual.screen import Screen
 
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.targets import CallTarget, ShipTarget
 from pinecall_tui.screens import agents, calls, cases, chat, editor, frame, ship
 from pinecall_tui.screens.frame.context import AppContext

@@ -4,7 +4,7 @@ import datetime
 import re
 
 from pinecall_tui.core.text import compact
-from pinecall_tui.models.specs import Spec
+from pinecall_tui.models.specs.spec import Spec
 from pinecall_tui.specs.hearing import Heard
 
 _INSTRUCTIONS = """\

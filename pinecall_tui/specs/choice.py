@@ -3,7 +3,7 @@
 import re
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.specs import JudgeChoice
+from pinecall_tui.models.specs.spec import JudgeChoice
 
 
 def parse_judge(text: str) -> JudgeChoice:

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from pinecall_tui import core
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.specs import Tokens
+from pinecall_tui.models.specs.spec import Tokens
 from pinecall_tui.specs.providers import Endpoint
 
 SAY_TOOL, PASS_TOOL, FAIL_TOOL = "say", "test_passed", "test_failed"

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from pinecall_tui.core.text import one_line
 from pinecall_tui.gateway.chat import Chat
-from pinecall_tui.models import calls, specs
-from pinecall_tui.models.specs import ToolUse
+from pinecall_tui.models.calls import call as calls
+from pinecall_tui.models.specs import spec as specs
+from pinecall_tui.models.specs.spec import ToolUse
 from pinecall_tui.models.wire.log import Entry, EntryData
 
 POLL_S = 0.05

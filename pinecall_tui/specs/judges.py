@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass, field
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.specs import DEFAULT_JUDGE_TIMEOUT_S, Tokens
+from pinecall_tui.models.specs.spec import DEFAULT_JUDGE_TIMEOUT_S, Tokens
 from pinecall_tui.specs import sdks
 from pinecall_tui.specs.dialogue import PASS_TOOL, SAY_TOOL, TOOLS, Dialogue, ToolCall
 from pinecall_tui.specs.provider_errors import explain_failure

@@ -13,8 +13,8 @@ from pinecall_tui.core.errors import Problem, Unreachable
 from pinecall_tui.core.text import count, one_line
 from pinecall_tui.gateway.chat import Chat
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.models import specs
-from pinecall_tui.models.specs import Spec, SpecResult, Turn
+from pinecall_tui.models.specs import spec as specs
+from pinecall_tui.models.specs.spec import Spec, SpecResult, Turn
 from pinecall_tui.specs import briefing
 from pinecall_tui.specs.free_line import open_chat_in_turn
 from pinecall_tui.specs.hearing import POLL_S, Ended, Heard, Listener, check_stop

@@ -5,7 +5,7 @@ from typing import Any
 
 from pinecall_tui import core
 from pinecall_tui.core.text import as_words, command, one_line
-from pinecall_tui.models.specs import MISSING_KEY, NO_TOOLS
+from pinecall_tui.models.specs.spec import MISSING_KEY, NO_TOOLS
 from pinecall_tui.specs.providers import OLLAMA, PROVIDERS, Endpoint, JudgeProblem
 
 LONGEST_DETAIL = 300

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from pinecall_tui import core
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import listed, suggestion
-from pinecall_tui.models.specs import (
+from pinecall_tui.models.specs.spec import (
     DEFAULT_JUDGE_TIMEOUT_S,
     MISSING_KEY,
     PROVIDER_ERROR,

@@ -5,7 +5,7 @@ from itertools import filterfalse
 from pathlib import Path
 
 from pinecall_tui.core.files import files_at
-from pinecall_tui.models.specs import Spec
+from pinecall_tui.models.specs.spec import Spec
 from pinecall_tui.specs import parsing
 
 ENDINGS = (".spec.yaml", ".spec.yml")

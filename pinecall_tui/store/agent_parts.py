@@ -1,6 +1,6 @@
 """Reading an agent's tools and judges, as they were when it last ran."""
 
-from pinecall_tui.models.preflight import AgentParts
+from pinecall_tui.models.goldens.preflight import AgentParts
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.judges import cached_judges

@@ -1,6 +1,6 @@
 """Reading the judges' cached calibration. An agent of None is the org."""
 
-from pinecall_tui.models.calibration import Agreement, agreements_of
+from pinecall_tui.models.judges.calibration import Agreement, agreements_of
 from pinecall_tui.models.wire.judges import CalibrationReply
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store

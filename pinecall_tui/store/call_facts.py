@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from pinecall_tui.models.call_lists import JUDGES, VERSION
-from pinecall_tui.models.calls import CallRow
+from pinecall_tui.models.calls.call import CallRow
+from pinecall_tui.models.calls.call_lists import JUDGES, VERSION
 from pinecall_tui.store.files import Store
 
 _IN = "in (select value from json_each(?))"

@@ -2,8 +2,8 @@
 
 import itertools
 
-from pinecall_tui.models.call_lists import CallFilter, CallList, Scan, is_before
-from pinecall_tui.models.calls import CallRow
+from pinecall_tui.models.calls.call import CallRow
+from pinecall_tui.models.calls.call_lists import CallFilter, CallList, Scan, is_before
 from pinecall_tui.store import call_facts, documents
 from pinecall_tui.store.files import Store
 

@@ -2,8 +2,8 @@
 
 import json
 
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import PENDING
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import PENDING
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.store.files import Store
 

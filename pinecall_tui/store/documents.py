@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pinecall_tui.models.cases import DEFAULT_CAP
+from pinecall_tui.models.cases.case import DEFAULT_CAP
 from pinecall_tui.store.files import Store
 
 # Kinds that sync keeps by itself.

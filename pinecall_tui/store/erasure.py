@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import delete, insert
 from sqlmodel import Session, col, select
 
-from pinecall_tui.models.cases import Case, Group
+from pinecall_tui.models.cases.case import Case, Group
 from pinecall_tui.store import (
     calls,
     documents,

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 
 from sqlmodel import Session, col, or_, select
 
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.forgotten import FORGOTTEN, LoggedFact, fingerprints_of
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.memory.forgotten import FORGOTTEN, LoggedFact, fingerprints_of
 from pinecall_tui.store import (
     call_lists,
     calls,

@@ -5,8 +5,8 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pinecall_tui.models.case_list import Seqs, SortField
-from pinecall_tui.models.cases import PENDING, Case, Group, Headline
+from pinecall_tui.models.cases.case import PENDING, Case, Group, Headline
+from pinecall_tui.models.cases.listing import Seqs, SortField
 from pinecall_tui.models.query import Query
 from pinecall_tui.store import documents
 from pinecall_tui.store.files import Store

@@ -1,6 +1,6 @@
 """Reading cached judges. An agent of None is the org."""
 
-from pinecall_tui.models.judges import Judge
+from pinecall_tui.models.judges.judge import Judge
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 

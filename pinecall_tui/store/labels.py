@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import astuple, replace
 
 from pinecall_tui.core.errors import StoreProblem
-from pinecall_tui.models.calibration import Pair
-from pinecall_tui.models.decisions import REFUSED, SENDING, WAITING
-from pinecall_tui.models.judges import Draft, Judge
-from pinecall_tui.models.labels import SENT, Label, Labelled, draft_key, question_key
+from pinecall_tui.models.cases.decisions import REFUSED, SENDING, WAITING
+from pinecall_tui.models.judges.calibration import Pair
+from pinecall_tui.models.judges.judge import Draft, Judge
+from pinecall_tui.models.judges.labels import SENT, Label, Labelled, draft_key, question_key
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 

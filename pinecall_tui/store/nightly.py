@@ -1,9 +1,9 @@
 """An agent's nightly, and the last stored run that played it."""
 
-from pinecall_tui.models.cases import APPROVED
-from pinecall_tui.models.findings import Nightly
+from pinecall_tui.models.cases.case import APPROVED
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.today import last_nightly
+from pinecall_tui.models.today.findings import Nightly
+from pinecall_tui.models.today.report import last_nightly
 from pinecall_tui.store import runs
 from pinecall_tui.store.files import Store
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from pinecall_tui.models.decisions import SENDING, WAITING, Decision, Verdict
+from pinecall_tui.models.cases.decisions import SENDING, WAITING, Decision, Verdict
 from pinecall_tui.store.files import Store
 
 _COLUMNS = (

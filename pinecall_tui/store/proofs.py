@@ -10,11 +10,11 @@ from dataclasses import asdict, replace
 
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.plays import Play
-from pinecall_tui.models.proof import Proof, ProofSide
-from pinecall_tui.models.proof_evidence import Stage
-from pinecall_tui.models.proof_plays import AFTER, ProofPlay
-from pinecall_tui.models.proof_trial import Trial
+from pinecall_tui.models.proofs.evidence import Stage
+from pinecall_tui.models.proofs.plays import AFTER, ProofPlay
+from pinecall_tui.models.proofs.proof import Proof, ProofSide
+from pinecall_tui.models.proofs.trial import Trial
+from pinecall_tui.models.runs.plays import Play
 from pinecall_tui.store import inbox, runs
 from pinecall_tui.store.files import Store
 

@@ -1,6 +1,6 @@
 """Which calls have words on this machine. Nothing announces an erasure, so sync asks after them."""
 
-from pinecall_tui.models.forgotten import facts_in
+from pinecall_tui.models.memory.forgotten import facts_in
 from pinecall_tui.store import call_lists, calls, tombstones, written_files
 from pinecall_tui.store.files import Store
 

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from pinecall_tui.models.cases import Group
+from pinecall_tui.models.cases.case import Group
 from pinecall_tui.store.schema.tables import GroupRecord
 
 T = TypeVar("T")

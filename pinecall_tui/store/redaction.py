@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case, Group
-from pinecall_tui.models.forgotten import LoggedFact, facts_in
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case, Group
+from pinecall_tui.models.memory.forgotten import LoggedFact, facts_in
 from pinecall_tui.store import inbox, tombstones
 from pinecall_tui.store.files import Store
 

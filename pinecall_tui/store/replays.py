@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from pinecall_tui.models.replays import Replay
-from pinecall_tui.models.runs import RUNNING
+from pinecall_tui.models.cases.replays import Replay
+from pinecall_tui.models.runs.run import RUNNING
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.runs import run_by_id
 

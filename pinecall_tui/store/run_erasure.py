@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable
 from sqlmodel import Session, col, func, select
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.run_redaction import Redaction, alias_of, evidence_without
-from pinecall_tui.models.runs import RUNNING
+from pinecall_tui.models.runs.redaction import Redaction, alias_of, evidence_without
+from pinecall_tui.models.runs.run import RUNNING
 from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store import tombstones
 from pinecall_tui.store.engine import writing

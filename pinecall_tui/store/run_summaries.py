@@ -12,9 +12,9 @@ from typing import TypeVar
 from pinecall_tui import __version__
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.repeats import Repeats
-from pinecall_tui.models.run_summary import RunSummary
-from pinecall_tui.models.runs import RunSetup
+from pinecall_tui.models.runs.repeats import Repeats
+from pinecall_tui.models.runs.run import RunSetup
+from pinecall_tui.models.runs.summary import RunSummary
 from pinecall_tui.store.files import Store
 
 T = TypeVar("T")

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from sqlmodel import Session
 
-from pinecall_tui.models.evidence import Evidence
-from pinecall_tui.models.runs import RUNNING, Run, score_rows
+from pinecall_tui.models.runs.evidence import Evidence
+from pinecall_tui.models.runs.run import RUNNING, Run, score_rows
 from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store import documents, erasure, runs, tombstones
 from pinecall_tui.store.calls import cached_call

@@ -8,9 +8,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.evidence import Evidence
-from pinecall_tui.models.run_summary import RunSummary
-from pinecall_tui.models.runs import LOST_AFTER_S, RUNNING, Run, RunSetup
+from pinecall_tui.models.runs.evidence import Evidence
+from pinecall_tui.models.runs.run import LOST_AFTER_S, RUNNING, Run, RunSetup
+from pinecall_tui.models.runs.summary import RunSummary
 from pinecall_tui.store import run_summaries
 from pinecall_tui.store.database import Database
 from pinecall_tui.store.files import Store

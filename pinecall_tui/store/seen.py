@@ -4,7 +4,7 @@ import contextlib
 import json
 from collections.abc import Collection
 
-from pinecall_tui.models.cases import PENDING
+from pinecall_tui.models.cases.case import PENDING
 from pinecall_tui.store import inbox
 from pinecall_tui.store.files import Store
 

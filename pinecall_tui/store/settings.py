@@ -1,8 +1,8 @@
 """Reading an agent's cached settings. `store.fetched_at(SETTINGS, agent)` is their age."""
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.pipeline import Models
-from pinecall_tui.models.settings import Canary, Settings, Version
+from pinecall_tui.models.settings.pipeline import Models
+from pinecall_tui.models.settings.versions import Canary, Settings, Version
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 

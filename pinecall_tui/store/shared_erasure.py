@@ -1,6 +1,6 @@
 """What one store of an org knows to have gone leaves its other stores too."""
 
-from pinecall_tui.models.run_redaction import is_alias
+from pinecall_tui.models.runs.redaction import is_alias
 from pinecall_tui.store import erasure, forgetting, run_erasure, tombstones
 from pinecall_tui.store.files import Store
 

@@ -4,12 +4,12 @@ import json
 from dataclasses import asdict
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.cases import Group
-from pinecall_tui.models.rollout import Rollout
-from pinecall_tui.models.settings import PRODUCTION
-from pinecall_tui.models.ship import Fix, Shipment
-from pinecall_tui.models.ship_status import Deploy, ShipStatus, subject_of
-from pinecall_tui.models.ship_verdict import Comparison
+from pinecall_tui.models.cases.case import Group
+from pinecall_tui.models.settings.versions import PRODUCTION
+from pinecall_tui.models.ship.notes import Fix, Shipment
+from pinecall_tui.models.ship.rollout import Rollout
+from pinecall_tui.models.ship.status import Deploy, ShipStatus, subject_of
+from pinecall_tui.models.ship.verdict import Comparison
 from pinecall_tui.models.two_rates import Count
 from pinecall_tui.store.documents import document, documents
 from pinecall_tui.store.files import Store

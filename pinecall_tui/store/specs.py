@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import asdict, replace
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.specs import SpecResult, Tokens, ToolUse, Turn
+from pinecall_tui.models.specs.spec import SpecResult, Tokens, ToolUse, Turn
 from pinecall_tui.store import tombstones
 from pinecall_tui.store.files import Store
 

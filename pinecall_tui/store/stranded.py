@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pinecall_tui.core.errors import StoreProblem
 from pinecall_tui.core.text import count, listed
-from pinecall_tui.models.decisions import Decision
+from pinecall_tui.models.cases.decisions import Decision
 from pinecall_tui.models.identity import Identity
 from pinecall_tui.store import inbox, outbox
 from pinecall_tui.store.files import Store

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from pinecall_tui.models.cases import PENDING
-from pinecall_tui.models.headline import Headline
+from pinecall_tui.models.cases.case import PENDING
+from pinecall_tui.models.today.headline import Headline
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.series import series_key

@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Iterable
 
-from pinecall_tui.models.forgotten import FactFilter
+from pinecall_tui.models.memory.forgotten import FactFilter
 from pinecall_tui.store.files import Store
 
 # Each kind is a prefix of its keys.

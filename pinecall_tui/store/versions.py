@@ -3,7 +3,7 @@
 from pinecall_tui.core.days import day_of
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.series import WentLive
-from pinecall_tui.models.settings import TEAM, YOURS
+from pinecall_tui.models.settings.versions import TEAM, YOURS
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.inbox import known_agents
 from pinecall_tui.store.settings import cached_history

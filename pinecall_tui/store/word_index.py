@@ -4,10 +4,10 @@ from sqlalchemy import text
 from sqlmodel import Session, col, select
 
 from pinecall_tui.core.text import as_words
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.cases.what_broke import cited_words
 from pinecall_tui.models.query import fold
-from pinecall_tui.models.what_broke import cited_words
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.schema.tables import CallRecord, CaseRecord
 

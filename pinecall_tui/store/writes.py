@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from sqlalchemy import delete, insert
 from sqlmodel import Session, col, select
 
-from pinecall_tui.models.call_lists import JUDGES
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case, Group
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.calls.call_lists import JUDGES
+from pinecall_tui.models.cases.case import Case, Group
 from pinecall_tui.store import calls, documents, forgetting, inbox, redaction
 from pinecall_tui.store.engine import writing
 from pinecall_tui.store.erasure import erased_since

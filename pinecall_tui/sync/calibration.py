@@ -5,7 +5,7 @@ from functools import partial
 
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway.judges import label_call
-from pinecall_tui.models.cases import APPROVED, PENDING, Case
+from pinecall_tui.models.cases.case import APPROVED, PENDING, Case
 from pinecall_tui.store import inbox, labels
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.sync.judges import pull_calibration

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from pinecall_tui.core.errors import Refused, StoreProblem
 from pinecall_tui.gateway import calls
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.models.call_lists import VERSION, CallFilter, CallList, Scan, is_before
-from pinecall_tui.models.calls import CallRow
+from pinecall_tui.models.calls.call import CallRow
+from pinecall_tui.models.calls.call_lists import VERSION, CallFilter, CallList, Scan, is_before
 from pinecall_tui.store import call_facts
 from pinecall_tui.store.call_facts import Fact
 from pinecall_tui.sync.context import SyncContext

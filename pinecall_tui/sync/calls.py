@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway import calls
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.models.call_lists import CallFilter, CallList, Scan, is_before
+from pinecall_tui.models.calls.call_lists import CallFilter, CallList, Scan, is_before
 from pinecall_tui.store import call_lists, documents, erasure, quoted_calls, tombstones, writes
 from pinecall_tui.sync.call_scans import scan_newer, scan_older
 from pinecall_tui.sync.context import SyncContext

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pinecall_tui.models.decisions import Decision
+from pinecall_tui.models.cases.decisions import Decision
 from pinecall_tui.models.wire.log import Entry
 
 SYNCING = "syncing"

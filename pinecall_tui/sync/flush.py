@@ -8,9 +8,9 @@ from functools import partial
 
 from pinecall_tui.core.config import MOST_UNDO_SECONDS
 from pinecall_tui.core.errors import GatewayProblem, StoreProblem
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.decisions import CONFLICT, REFUSED, Decision
-from pinecall_tui.models.labels import Label
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.cases.decisions import CONFLICT, REFUSED, Decision
+from pinecall_tui.models.judges.labels import Label
 from pinecall_tui.store import outbox
 from pinecall_tui.store.engine import locked
 from pinecall_tui.store.files import Store

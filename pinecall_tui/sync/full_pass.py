@@ -7,10 +7,10 @@ from itertools import product
 
 from pinecall_tui.core.errors import AtLimit, GatewayProblem, StoreProblem, retry_after_of
 from pinecall_tui.gateway.accounts import whoami
-from pinecall_tui.models.call_lists import CallFilter
-from pinecall_tui.models.cases import PENDING
-from pinecall_tui.models.decisions import Decision
-from pinecall_tui.models.labels import Label
+from pinecall_tui.models.calls.call_lists import CallFilter
+from pinecall_tui.models.cases.case import PENDING
+from pinecall_tui.models.cases.decisions import Decision
+from pinecall_tui.models.judges.labels import Label
 from pinecall_tui.store import inbox, outbox
 from pinecall_tui.store.stranded import Stranded
 from pinecall_tui.sync import pull, whole_list

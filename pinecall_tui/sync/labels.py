@@ -10,11 +10,11 @@ from pinecall_tui.core.errors import AtLimit, GatewayProblem, KeyRefused, Refuse
 from pinecall_tui.gateway.accounts import whoami
 from pinecall_tui.gateway.calls import MOST_A_PAGE
 from pinecall_tui.gateway.judges import label_call
-from pinecall_tui.models.call_lists import JUDGES, CallFilter
-from pinecall_tui.models.calls import CallRow
-from pinecall_tui.models.decisions import REFUSED, SENDING
-from pinecall_tui.models.judges import Judge
-from pinecall_tui.models.labels import (
+from pinecall_tui.models.calls.call import CallRow
+from pinecall_tui.models.calls.call_lists import JUDGES, CallFilter
+from pinecall_tui.models.cases.decisions import REFUSED, SENDING
+from pinecall_tui.models.judges.judge import Judge
+from pinecall_tui.models.judges.labels import (
     BATCH,
     SENT,
     Label,

@@ -6,10 +6,10 @@ from pinecall_tui.core.errors import GatewayProblem, Refused
 from pinecall_tui.core.text import Json
 from pinecall_tui.gateway import calls
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.models.call_lists import CallFilter
-from pinecall_tui.models.calls import CallRow
-from pinecall_tui.models.cases import PENDING
-from pinecall_tui.models.long_calls import MAX_TURNS, cut_of
+from pinecall_tui.models.calls.call import CallRow
+from pinecall_tui.models.calls.call_lists import CallFilter
+from pinecall_tui.models.cases.case import PENDING
+from pinecall_tui.models.cases.long_calls import MAX_TURNS, cut_of
 from pinecall_tui.store import documents, erasure, inbox, writes
 from pinecall_tui.sync.calls import MOST_CACHED, read_pages
 from pinecall_tui.sync.context import SyncContext

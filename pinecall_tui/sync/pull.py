@@ -7,8 +7,8 @@ from functools import partial
 
 from pinecall_tui.core.errors import AtLimit, GatewayProblem, KeyRefused, Refused, retry_after_of
 from pinecall_tui.gateway import accounts, calls, cases
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import PENDING, Case, Group
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import PENDING, Case, Group
 from pinecall_tui.store import calls as stored_calls
 from pinecall_tui.store import documents, erasure, inbox, redaction, runs, writes
 from pinecall_tui.sync.context import SyncContext

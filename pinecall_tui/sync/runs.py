@@ -7,10 +7,10 @@ from functools import partial
 
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway import runs
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.evidence import Evidence
-from pinecall_tui.models.run_summary import RunSummary
-from pinecall_tui.models.runs import LOST_AFTER_S, Run
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.runs.evidence import Evidence
+from pinecall_tui.models.runs.run import LOST_AFTER_S, Run
+from pinecall_tui.models.runs.summary import RunSummary
 from pinecall_tui.models.wire.log import LatencyName
 from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store import documents, run_writes, writes

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from pinecall_tui.core.errors import KeyRefused, Refused
 from pinecall_tui.gateway import cases
-from pinecall_tui.models.cases import APPROVED, PENDING, Case
-from pinecall_tui.models.decisions import SENDING, Decision
+from pinecall_tui.models.cases.case import APPROVED, PENDING, Case
+from pinecall_tui.models.cases.decisions import SENDING, Decision
 from pinecall_tui.store import labels
 from pinecall_tui.sync.calibration import label_approval, labels_approval
 from pinecall_tui.sync.context import SyncContext

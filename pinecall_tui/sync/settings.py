@@ -4,7 +4,7 @@ import threading
 
 from pinecall_tui.gateway.pipeline import read_models
 from pinecall_tui.gateway.settings import read_corners, read_history
-from pinecall_tui.models.settings import CORNERS, Settings, environment_of
+from pinecall_tui.models.settings.versions import CORNERS, Settings, environment_of
 from pinecall_tui.store import settings as stored
 from pinecall_tui.store.writes import save_document
 from pinecall_tui.sync.context import SyncContext

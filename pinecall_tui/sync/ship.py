@@ -9,19 +9,19 @@ from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.drift import read_sides
 from pinecall_tui.gateway.insights import read_days
 from pinecall_tui.gateway.settings import READ_CANARY, read_history
-from pinecall_tui.models.rollout import Rollout
 from pinecall_tui.models.series import judge_tallies
-from pinecall_tui.models.settings import PRODUCTION, Canary
-from pinecall_tui.models.ship import Shipment
-from pinecall_tui.models.ship_counts import NO_CALLS, Period, less, periods_in, tallies_in
-from pinecall_tui.models.ship_status import (
+from pinecall_tui.models.settings.versions import PRODUCTION, Canary
+from pinecall_tui.models.ship.counts import NO_CALLS, Period, less, periods_in, tallies_in
+from pinecall_tui.models.ship.notes import Shipment
+from pinecall_tui.models.ship.rollout import Rollout
+from pinecall_tui.models.ship.status import (
     DAYS_AFTER_DEPLOY,
     DAYS_BEFORE_DEPLOY,
     Deploy,
     subject_of,
 )
-from pinecall_tui.models.ship_verdict import Comparison, JudgeCounts, a_call
-from pinecall_tui.models.silence import answers_on
+from pinecall_tui.models.ship.verdict import Comparison, JudgeCounts, a_call
+from pinecall_tui.models.today.silence import answers_on
 from pinecall_tui.models.two_rates import Count
 from pinecall_tui.models.wire.drift import DriftReply
 from pinecall_tui.models.wire.insights import Day

@@ -7,10 +7,10 @@ from functools import partial
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.text import compact
 from pinecall_tui.gateway import today as routes
-from pinecall_tui.models.drift import BASELINE_DAYS, WINDOW_DAYS
-from pinecall_tui.models.headline import today_env
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.today import SLOW_TURNS_SHOWN, slowest_turns
+from pinecall_tui.models.judges.drift import BASELINE_DAYS, WINDOW_DAYS
+from pinecall_tui.models.today.headline import today_env
+from pinecall_tui.models.today.report import SLOW_TURNS_SHOWN, slowest_turns
 from pinecall_tui.models.wire.today import AgentWeek
 from pinecall_tui.store import inbox
 from pinecall_tui.store.calls import has_call

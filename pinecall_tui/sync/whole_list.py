@@ -16,7 +16,7 @@ from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import Problem, Unreachable, retry_after_of
 from pinecall_tui.gateway import cases
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.identity import Identity
 from pinecall_tui.store import documents, inbox, runs, written_files
 from pinecall_tui.store.files import Store

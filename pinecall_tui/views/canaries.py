@@ -3,7 +3,14 @@
 from collections.abc import Callable
 
 from pinecall_tui.core.text import ago, command
-from pinecall_tui.models.settings import ALL_CALLS, NOTE_DATA, Canary, Corner, Settings, Version
+from pinecall_tui.models.settings.versions import (
+    ALL_CALLS,
+    NOTE_DATA,
+    Canary,
+    Corner,
+    Settings,
+    Version,
+)
 
 
 def ship_command(verb: str, agent: str, *words: object) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from pinecall_tui.models.calls import CALLER, Call, Moment
+from pinecall_tui.models.calls.call import CALLER, Call, Moment
 from pinecall_tui.models.chat import Opening, Restart
-from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.runs.run import AgentProcess
 from pinecall_tui.models.verdict import Verdict, decide_checks
 from pinecall_tui.views.calls.result import result_line
 from pinecall_tui.views.calls.transcript import moment_line, verdict_lines

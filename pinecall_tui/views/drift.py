@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from pinecall_tui.core.text import ago, count, listed
-from pinecall_tui.models.drift import THRESHOLD, Drift, JudgeDrift, Rate, Side
+from pinecall_tui.models.judges.drift import THRESHOLD, Drift, JudgeDrift, Rate, Side
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.settings import CORNER_NAMES
+from pinecall_tui.models.settings.versions import CORNER_NAMES
 from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs, width_of
 
 _RATE_WIDTH = 24

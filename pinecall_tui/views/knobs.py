@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pinecall_tui.core.text import age
-from pinecall_tui.models.knobs import FIELDS, KNOBS, KNOWLEDGE, name_of
-from pinecall_tui.models.pipeline import STAGES, Models
-from pinecall_tui.models.settings import (
+from pinecall_tui.models.settings.knobs import FIELDS, KNOBS, KNOWLEDGE, name_of
+from pinecall_tui.models.settings.pipeline import STAGES, Models
+from pinecall_tui.models.settings.versions import (
     CORNER_NAMES,
     CORNERS,
     TEAM,

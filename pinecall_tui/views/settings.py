@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from pinecall_tui.core.text import Json, ago, as_words, listed
-from pinecall_tui.models.knobs import FIELDS, KNOBS, name_of, texts_of
-from pinecall_tui.models.secrets import masked
-from pinecall_tui.models.settings import (
+from pinecall_tui.models.settings.knobs import FIELDS, KNOBS, name_of, texts_of
+from pinecall_tui.models.settings.secrets import masked
+from pinecall_tui.models.settings.versions import (
     CORNER_NAMES,
     CORNERS,
     TEAM,

@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from pinecall_tui.audio.live import LiveSound
-from pinecall_tui.models.seat import Seat
+from pinecall_tui.models.calls.seat import Seat
 from tests.support.namespace import in_namespace
 from tests.support.tones import AGENT_HZ, CALLER_HZ, tones_room
 from tests.support.waiting import until

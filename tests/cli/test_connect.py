@@ -8,8 +8,8 @@ from pinecall_tui.actions import login
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.credentials import Credentials, save_sign_in, session_file
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.cases import APPROVED, PENDING
-from pinecall_tui.models.decisions import Decision, Verdict
+from pinecall_tui.models.cases.case import APPROVED, PENDING
+from pinecall_tui.models.cases.decisions import Decision, Verdict
 from pinecall_tui.store import outbox
 
 

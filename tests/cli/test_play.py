@@ -8,8 +8,8 @@ import soundfile
 
 from pinecall_tui.audio.player import Player
 from pinecall_tui.audio.recording import Recording
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.timeline import LEAD_IN_S, start_of
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.calls.timeline import LEAD_IN_S, start_of
 from tests.support.clips import CLIP, LINES
 from tests.support.waiting import until
 

@@ -28,9 +28,9 @@ PLAIN_READERS = {
     "actions/goldens/play_draft": calls.GOLDEN,
     "screens/editor/questions": calls.GOLDEN,
     "actions/runs/suite": calls.GOLDEN,
-    "models/cases": calls.GOLDEN,
-    "models/preflight": calls.GOLDEN,
-    "models/run_parts": calls.GOLDEN,
+    "models/cases/case": calls.GOLDEN,
+    "models/goldens/preflight": calls.GOLDEN,
+    "models/runs/run_parts": calls.GOLDEN,
     "actions/runs/preflight": calls.GOLDEN,
     "store/word_index": calls.GOLDEN,
     "views/cases/golden": calls.GOLDEN,
@@ -49,11 +49,11 @@ OTHERS = {
     "screens/editor/questions": {"place"},
     "actions/memory/evaluate": {"expect", "never_says"},
     "cli/simulate/command": {"may_fill_inbox"},
-    "models/call_log": {"hook", "unknown_types"},
+    "models/calls/call_log": {"hook", "unknown_types"},
     "models/chat": {"event", "memory", "say", "today", "turns"},
-    "models/code_checks": {"banned", "budget"},
-    "models/evidence": {"corrections", "failed_tools", "ignored_state", "log", "why_unread"},
-    "models/today": {"slow_turns", "tools_today"},
+    "models/calls/code_checks": {"banned", "budget"},
+    "models/runs/evidence": {"corrections", "failed_tools", "ignored_state", "log", "why_unread"},
+    "models/today/report": {"slow_turns", "tools_today"},
     "sync/today": {"digest", "slow_turns", "tools_today"},
     "views/today/details": {"tool_failure_rate"},
     "sync/not_kept": {"short"},
@@ -63,10 +63,10 @@ OTHERS = {
     "store/forgetting": {"filter", "words"},
     "cli/test/specs_output": {"repeats"},
     "gateway/stream": {"network_stream"},
-    "models/preflight": {"properties"},
-    "models/run_redaction": {"cases", "label", "proof"},
-    "models/runs": {"proof"},
-    "models/ship_verdict": {"answers", "is_weighted", "latencies", "target"},
+    "models/goldens/preflight": {"properties"},
+    "models/runs/redaction": {"cases", "label", "proof"},
+    "models/runs/run": {"proof"},
+    "models/ship/verdict": {"answers", "is_weighted", "latencies", "target"},
     "store/run_erasure": {"others"},
     "screens/simulations/generate_dialog": {"n"},
 }
@@ -319,7 +319,10 @@ def test_every_key_read_from_a_reply_is_declared(schema):
     assert {name: keys for name, keys in unknown.items() if keys} == {}
     planted = ast.parse('case.wire["source_call"], case.wire.get("mood"), case.wire["threshold"]')
     assert reads_replies(planted)
-    assert set(keys_read(planted)) - fields_within_reach("models/cases") == {"mood", "threshold"}
+    assert set(keys_read(planted)) - fields_within_reach("models/cases/case") == {
+        "mood",
+        "threshold",
+    }
 
 
 def strings_in(tree):

@@ -12,7 +12,7 @@ from pinecall_tui.actions.calls.recordings import fetch_recording, find_log
 from pinecall_tui.actions.runs import play
 from pinecall_tui.core.errors import KeyRefused, Problem, Unreachable
 from pinecall_tui.gateway import chat, recordings
-from pinecall_tui.models.runs import Run
+from pinecall_tui.models.runs.run import Run
 from pinecall_tui.specs.hearing import Listener
 from tests.support.sessions import session_at
 

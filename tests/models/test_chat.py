@@ -3,7 +3,7 @@ import time
 import pytest
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.calls import Call
+from pinecall_tui.models.calls.call import Call
 from pinecall_tui.models.chat import Opening, dropped_fields, script_of_call, script_of_case
 from tests.support.sessions import made_case
 

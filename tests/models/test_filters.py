@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from pinecall_tui.models.call_lists import CallFilter, parse_filter
+from pinecall_tui.models.calls.call_lists import CallFilter, parse_filter
 from pinecall_tui.models.filters import BadFilter, since_of
 from pinecall_tui.models.query import Query, parse_query
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pinecall_tui.models.calls import CallRow
+from pinecall_tui.models.calls.call import CallRow
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.verdict import Check, decide, exit_code
 from pinecall_tui.views.calls.rows import verdict_of

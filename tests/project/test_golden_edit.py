@@ -6,8 +6,8 @@ import random
 import pytest
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.golden_checks import GoldenCheck, with_check
-from pinecall_tui.models.golden_outline import with_line_added
+from pinecall_tui.models.goldens.checks import GoldenCheck, with_check
+from pinecall_tui.models.goldens.outline import with_line_added
 from pinecall_tui.project.golden_edit import ChangedMeanwhile, read_entry, rewrite_entry
 from pinecall_tui.project.goldens import write_golden
 from pinecall_tui.project.json_edit import edited

@@ -4,7 +4,7 @@ import datetime
 import json
 from pathlib import Path
 
-from pinecall_tui.models.specs import Spec, ToolUse
+from pinecall_tui.models.specs.spec import Spec, ToolUse
 from pinecall_tui.specs.briefing import (
     has_lines_to_say,
     instructions_for,

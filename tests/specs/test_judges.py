@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from pinecall_tui.demo.judge_server import Refusal
-from pinecall_tui.models.specs import MISSING_KEY, NO_TOOLS, PROVIDER_ERROR
+from pinecall_tui.models.specs.spec import MISSING_KEY, NO_TOOLS, PROVIDER_ERROR
 from pinecall_tui.specs import dialogue
 from pinecall_tui.specs.judges import JudgeProblem, open_judge
 from pinecall_tui.specs.providers import Endpoint

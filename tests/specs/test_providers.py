@@ -6,7 +6,7 @@ from typing import get_args
 
 import pytest
 
-from pinecall_tui.models.specs import JudgeChoice
+from pinecall_tui.models.specs.spec import JudgeChoice
 from pinecall_tui.specs.providers import PROVIDERS, JudgeProblem, find_endpoint, judge_name
 
 OLLAMA_HOSTS = {

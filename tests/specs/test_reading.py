@@ -7,7 +7,7 @@ import pytest
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.demo.project import TEMPLATE
-from pinecall_tui.models.specs import JudgeChoice, Spec
+from pinecall_tui.models.specs.spec import JudgeChoice, Spec
 from pinecall_tui.specs.choice import parse_judge
 from pinecall_tui.specs.reading import project_spec_files, read_spec, spec_files
 

@@ -5,7 +5,7 @@ import pytest
 
 from pinecall_tui.app import HarnessApp
 from pinecall_tui.core.errors import StoreProblem
-from pinecall_tui.models.cases import APPROVED, PENDING
+from pinecall_tui.models.cases.case import APPROVED, PENDING
 from pinecall_tui.screens.frame.launch_options import LaunchOptions
 from tests.support import lines
 from tests.support.disks import FOLDERS, open_disks

@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Group
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Group
 from pinecall_tui.models.query import parse_query
 from pinecall_tui.store import calls, documents, erasure, inbox, writes
 from tests.support.sessions import files_containing, made_call, made_case, offline_session

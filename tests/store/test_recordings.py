@@ -3,7 +3,7 @@ import os
 import pytest
 
 from pinecall_tui.core.errors import Problem, Unreachable
-from pinecall_tui.models.calls import Call
+from pinecall_tui.models.calls.call import Call
 from pinecall_tui.store import erasure, recordings, writes
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.recordings import cached_recording, save_recording

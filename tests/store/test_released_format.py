@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.models.cases.decisions import Verdict
 from pinecall_tui.store import outbox, runs, specs
 from pinecall_tui.store.files import STATE_VERSION, Store
 from tests.support.made_runs import answered

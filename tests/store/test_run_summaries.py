@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from pinecall_tui.models.runs import DECLARED, AgentProcess, RunSetup
+from pinecall_tui.models.runs.run import DECLARED, AgentProcess, RunSetup
 from pinecall_tui.store import documents, erasure
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.run_summaries import SUMMARY

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pinecall_tui.models.specs import FAILED, SpecResult, Tokens, ToolUse, Turn
+from pinecall_tui.models.specs.spec import FAILED, SpecResult, Tokens, ToolUse, Turn
 from pinecall_tui.store import erasure, specs
 from tests.support.sessions import files_containing, offline_session
 

@@ -5,8 +5,8 @@ from contextlib import closing
 import pytest
 
 from pinecall_tui.core.errors import StoreProblem
-from pinecall_tui.models.cases import APPROVED
-from pinecall_tui.models.decisions import Decision, Verdict
+from pinecall_tui.models.cases.case import APPROVED
+from pinecall_tui.models.cases.decisions import Decision, Verdict
 from pinecall_tui.store import inbox, outbox, writes
 from pinecall_tui.store.schema import migrations
 from tests.support.sessions import files_of, made_case, offline_session

@@ -8,8 +8,8 @@ import pytest
 
 from pinecall_tui.actions.runs.compare import fetch_sides, original_side
 from pinecall_tui.actions.runs.suite import of_case
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.evidence import Evidence
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.runs.evidence import Evidence
 from pinecall_tui.store import documents, erasure
 from pinecall_tui.store.run_writes import save_run
 from pinecall_tui.store.runs import ASKED, PROMPT, list_runs, list_summaries, run_by_id

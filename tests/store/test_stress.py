@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING
 from pinecall_tui.store import inbox, writes
 from pinecall_tui.store.files import Store
 from pinecall_tui.sync import pull

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from pinecall_tui.models.calls import Call
+from pinecall_tui.models.calls.call import Call
 from pinecall_tui.store import erasure, inbox, writes
 from tests.support.sessions import files_containing, made_case, offline_session
 

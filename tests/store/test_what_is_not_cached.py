@@ -5,7 +5,7 @@ import pytest
 from pinecall_tui.actions.settings import edit
 from pinecall_tui.actions.settings.write import write
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.settings import TEAM
+from pinecall_tui.models.settings.versions import TEAM
 from pinecall_tui.store import erasure, inbox
 from pinecall_tui.store.settings import cached_history
 from pinecall_tui.sync import pull

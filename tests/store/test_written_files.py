@@ -1,7 +1,7 @@
 import time
 from pathlib import Path
 
-from pinecall_tui.models.cases import Group
+from pinecall_tui.models.cases.case import Group
 from pinecall_tui.store import erasure, inbox, untracked_files, writes, written_files
 from pinecall_tui.store.written_files import Quotes
 from tests.support.sessions import files_containing, made_case, offline_session

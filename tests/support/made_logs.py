@@ -1,6 +1,6 @@
 """Logs made up for the tests of a rule, in the gateway's shape."""
 
-from pinecall_tui.models.calls import Call
+from pinecall_tui.models.calls.call import Call
 
 
 def made_call(*entries, call_id="call_1"):

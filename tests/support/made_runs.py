@@ -5,9 +5,9 @@ from dataclasses import replace
 from pinecall_tui.actions.agents.find import find_process
 from pinecall_tui.actions.runs.play import Plan, play
 from pinecall_tui.actions.runs.suite import Playable
-from pinecall_tui.models.call_log import CallLog
-from pinecall_tui.models.evidence import Evidence
-from pinecall_tui.models.runs import AgentProcess, Run, RunSetup, repeat_name
+from pinecall_tui.models.calls.call_log import CallLog
+from pinecall_tui.models.runs.evidence import Evidence
+from pinecall_tui.models.runs.run import AgentProcess, Run, RunSetup, repeat_name
 from tests.support import lines
 
 SCORES = {

@@ -8,8 +8,8 @@ from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.store import writes
 from pinecall_tui.store.files import remember_identity

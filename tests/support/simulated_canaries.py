@@ -4,9 +4,9 @@ import random
 import statistics
 from dataclasses import dataclass
 
-from pinecall_tui.models.ship import BETTER, NOT_KNOWN, WORSE
-from pinecall_tui.models.ship_counts import Period, tallies_in
-from pinecall_tui.models.ship_verdict import Comparison
+from pinecall_tui.models.ship.counts import Period, tallies_in
+from pinecall_tui.models.ship.notes import BETTER, NOT_KNOWN, WORSE
+from pinecall_tui.models.ship.verdict import Comparison
 
 SIDES = ("before", "after")
 

@@ -5,11 +5,11 @@ import statistics
 from dataclasses import dataclass
 
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.proof_evidence import ProofEvidence
-from pinecall_tui.models.proof_loop import play_until_known
-from pinecall_tui.models.proof_plays import BEFORE, ProofPlay
-from pinecall_tui.models.proof_rule import YES, default_max_plays
-from pinecall_tui.models.proof_trial import Trial
+from pinecall_tui.models.proofs.evidence import ProofEvidence
+from pinecall_tui.models.proofs.loop import play_until_known
+from pinecall_tui.models.proofs.plays import BEFORE, ProofPlay
+from pinecall_tui.models.proofs.rule import YES, default_max_plays
+from pinecall_tui.models.proofs.trial import Trial
 
 JUDGE = "grounded"
 SURE_FIX = (1, 0)

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from pinecall_tui.models.call_lists import CallFilter
+from pinecall_tui.models.calls.call_lists import CallFilter
 from pinecall_tui.store.call_lists import cached_list
 from pinecall_tui.store.calls import has_call
 from pinecall_tui.sync import calls

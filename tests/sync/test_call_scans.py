@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from pinecall_tui import gateway
-from pinecall_tui.models.call_lists import CallFilter, parse_filter
+from pinecall_tui.models.calls.call_lists import CallFilter, parse_filter
 from pinecall_tui.store.call_lists import cached_list
 from pinecall_tui.sync import call_scans, calls
 from tests.support import lines

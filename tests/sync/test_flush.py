@@ -5,8 +5,8 @@ import pytest
 from pinecall_tui.actions.cases.decision_queue import DecisionQueue
 from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.core.errors import KeyRefused, Unreachable
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
-from pinecall_tui.models.decisions import CONFLICT, REFUSED, WAITING, Verdict
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING
+from pinecall_tui.models.cases.decisions import CONFLICT, REFUSED, WAITING, Verdict
 from pinecall_tui.store import outbox
 from pinecall_tui.sync.flush import GONE, Flusher
 from tests.support.decisions.ledger import counted_labels

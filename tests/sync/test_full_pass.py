@@ -5,7 +5,7 @@ import pytest
 from pinecall_tui.actions.cases.decide_now import why_unreadable
 from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.core.errors import Unreachable
-from pinecall_tui.models.cases import APPROVED, PENDING
+from pinecall_tui.models.cases.case import APPROVED, PENDING
 from pinecall_tui.models.query import parse_query
 from pinecall_tui.store import calls, erasure, inbox
 from pinecall_tui.sync import pull

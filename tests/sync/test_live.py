@@ -6,8 +6,8 @@ import pytest
 from pinecall_tui.actions.cases.decision_queue import DecisionQueue
 from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.gateway import client
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
-from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING
+from pinecall_tui.models.cases.decisions import Verdict
 from pinecall_tui.store import calls, inbox, outbox
 from pinecall_tui.sync import events, health, live, whole_list
 from tests.support import lines

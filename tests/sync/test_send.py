@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from pinecall_tui.actions.cases.decision_queue import decision_for
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
-from pinecall_tui.models.decisions import SENDING, Verdict
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING
+from pinecall_tui.models.cases.decisions import SENDING, Verdict
 from pinecall_tui.sync.send import Delivery, reason_not_to_send
 from tests.support.sessions import made_case
 

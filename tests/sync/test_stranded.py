@@ -10,10 +10,10 @@ import pytest
 
 from pinecall_tui.actions.cases.decision_queue import decision_for
 from pinecall_tui.core.credentials import Credentials
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
-from pinecall_tui.models.decisions import WAITING, Verdict
-from pinecall_tui.models.judges import Judge
-from pinecall_tui.models.labels import SENT, Label, question_key
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING
+from pinecall_tui.models.cases.decisions import WAITING, Verdict
+from pinecall_tui.models.judges.judge import Judge
+from pinecall_tui.models.judges.labels import SENT, Label, question_key
 from pinecall_tui.store import labels, outbox, writes
 from pinecall_tui.store.files import Store, identity_file, remember_identity
 from pinecall_tui.sync.stranded import take_stranded, take_stranded_labels

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pinecall_tui.models.pipeline import Models
-from pinecall_tui.models.settings import Settings
+from pinecall_tui.models.settings.pipeline import Models
+from pinecall_tui.models.settings.versions import Settings
 from pinecall_tui.views.knobs import Knobs
 
 

@@ -5,9 +5,9 @@ from markdown_it import MarkdownIt
 
 from pinecall_tui.actions.runs.compare import diff_runs
 from pinecall_tui.core.text import REPORT_MARK, one_line
-from pinecall_tui.models.cases import Case, Group
-from pinecall_tui.models.diffs import Side
-from pinecall_tui.models.stages import step_after_diagnosis
+from pinecall_tui.models.cases.case import Case, Group
+from pinecall_tui.models.groups.stages import step_after_diagnosis
+from pinecall_tui.models.runs.diffs import Side
 from pinecall_tui.views.calls.markdown import call_markdown
 from pinecall_tui.views.cases.markdown import case_markdown
 from pinecall_tui.views.groups.markdown import group_markdown

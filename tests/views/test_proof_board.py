@@ -1,9 +1,9 @@
 """A proof's rows of marks."""
 
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.proof import Proof
-from pinecall_tui.models.proof_plays import AFTER, BEFORE, ProofPlay
-from pinecall_tui.models.proof_trial import Trial
+from pinecall_tui.models.proofs.plays import AFTER, BEFORE, ProofPlay
+from pinecall_tui.models.proofs.proof import Proof
+from pinecall_tui.models.proofs.trial import Trial
 from pinecall_tui.views.groups.proof_board import board_rows, most_marks, row_spans
 
 

@@ -5,8 +5,8 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import one_line
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.settings import TEAM, YOURS
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.settings.versions import TEAM, YOURS
 from pinecall_tui.models.wire.apps import AppRow
 
 COLLEAGUE = "colleague"

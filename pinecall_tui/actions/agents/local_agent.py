@@ -10,8 +10,8 @@ from pinecall_tui.actions.settings.edit import corner_meant
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import listed
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.settings import YOURS
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.settings.versions import YOURS
 from pinecall_tui.project import sources
 from pinecall_tui.project.agent_command import serve_command
 from pinecall_tui.project.layout import Project

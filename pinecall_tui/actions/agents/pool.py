@@ -12,8 +12,8 @@ from pinecall_tui.actions.agents.find import find_process
 from pinecall_tui.actions.agents.local_agent import LocalAgent
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.runs import RUNNING, AgentProcess
-from pinecall_tui.models.settings import YOURS
+from pinecall_tui.models.runs.run import RUNNING, AgentProcess
+from pinecall_tui.models.settings.versions import YOURS
 from pinecall_tui.store.runs import list_runs
 
 _BUSY_POLL_S = 0.3

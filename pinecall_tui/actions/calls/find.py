@@ -15,10 +15,10 @@ from pinecall_tui.core.errors import (
     Unreachable,
 )
 from pinecall_tui.core.text import Json, listed
-from pinecall_tui.models.call_lists import CallFilter, CallList, Scan
-from pinecall_tui.models.calls import Call, CallRow
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.code_checks import CodeChecks, code_checks_of
+from pinecall_tui.models.calls.call import Call, CallRow
+from pinecall_tui.models.calls.call_lists import CallFilter, CallList, Scan
+from pinecall_tui.models.calls.code_checks import CodeChecks, code_checks_of
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.store.calls import cached_call
 

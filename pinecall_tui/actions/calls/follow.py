@@ -10,8 +10,8 @@ from pinecall_tui import gateway, store
 from pinecall_tui.actions.calls import judging_time
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, StoreProblem, Unreachable, retry_after_of
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.live_call import LiveCall
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.calls.live_call import LiveCall
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.store.calls import cached_call
 

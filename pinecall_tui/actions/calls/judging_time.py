@@ -3,7 +3,7 @@
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.calls import Call
+from pinecall_tui.models.calls.call import Call
 from pinecall_tui.models.wire.judges import JudgeRow
 
 # Writing the call into memory, pricing it, and the agent's last hook.

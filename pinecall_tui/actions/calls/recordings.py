@@ -11,7 +11,7 @@ from pinecall_tui.actions.calls.find import find_call
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, Unreachable
 from pinecall_tui.core.files import real_path
-from pinecall_tui.models.calls import Call
+from pinecall_tui.models.calls.call import Call
 from pinecall_tui.store import written_files
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.recordings import cached_recording, save_recording

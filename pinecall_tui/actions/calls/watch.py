@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pinecall_tui.actions.calls.background import run_in_background
 from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.actions.session import Session
-from pinecall_tui.models.live_call import LiveCall
+from pinecall_tui.models.calls.live_call import LiveCall
 from pinecall_tui.models.wire.log import Entry
 
 

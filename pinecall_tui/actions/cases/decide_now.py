@@ -10,8 +10,8 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import cache_cases
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count, listed
-from pinecall_tui.models.cases import DISMISSED, PENDING, Case, Group
-from pinecall_tui.models.decisions import PAST_TENSE, Verdict
+from pinecall_tui.models.cases.case import DISMISSED, PENDING, Case, Group
+from pinecall_tui.models.cases.decisions import PAST_TENSE, Verdict
 from pinecall_tui.store.calls import cached_call
 
 

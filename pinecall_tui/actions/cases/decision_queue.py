@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.core.errors import Problem, StoreProblem
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.decisions import CONFLICT, WAITING, Decision, Verdict
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.cases.decisions import CONFLICT, WAITING, Decision, Verdict
 from pinecall_tui.store import outbox
 
 

@@ -7,8 +7,8 @@ from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import NoSuchCase, Problem
 from pinecall_tui.core.text import command, listed, suggestion
-from pinecall_tui.models.cases import GROUP_PREFIX, PENDING, Case, CaseListing, Group, Headline
-from pinecall_tui.models.groups import merged_groups
+from pinecall_tui.models.cases.case import GROUP_PREFIX, PENDING, Case, CaseListing, Group, Headline
+from pinecall_tui.models.groups.group import merged_groups
 from pinecall_tui.models.query import parse_query
 from pinecall_tui.store import documents, inbox
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from pinecall_tui.actions.session import Session
-from pinecall_tui.models.calls import CallRow
-from pinecall_tui.models.case_list import CaseList, Order, Seqs, SortField
-from pinecall_tui.models.cases import PENDING, STATUSES, Case, Group
-from pinecall_tui.models.decisions import Decision
-from pinecall_tui.models.groups import merged_groups
+from pinecall_tui.models.calls.call import CallRow
+from pinecall_tui.models.cases.case import PENDING, STATUSES, Case, Group
+from pinecall_tui.models.cases.decisions import Decision
+from pinecall_tui.models.cases.listing import CaseList, Order, Seqs, SortField
+from pinecall_tui.models.groups.group import merged_groups
 from pinecall_tui.models.query import Query
 from pinecall_tui.store import documents, inbox, outbox
 

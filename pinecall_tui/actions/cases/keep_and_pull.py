@@ -19,10 +19,10 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import cache_cases
 from pinecall_tui.core.errors import GatewayProblem, Problem, StoreProblem
 from pinecall_tui.core.text import Json, listed
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.golden_checks import has_check_that_can_fail
-from pinecall_tui.models.long_calls import MAX_TURNS, Cut, cut_of
-from pinecall_tui.models.suggest import as_expect
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.cases.long_calls import MAX_TURNS, Cut, cut_of
+from pinecall_tui.models.goldens.checks import has_check_that_can_fail
+from pinecall_tui.models.goldens.suggest import as_expect
 from pinecall_tui.project.goldens import WouldOverwrite as WouldOverwrite
 from pinecall_tui.project.goldens import write_golden
 from pinecall_tui.project.layout import safe_file_name

@@ -5,11 +5,11 @@ from functools import partial
 
 from pinecall_tui import store, sync
 from pinecall_tui.actions.background import Background, run_in_thread
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.cases.replays import Replay
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.replays import Replay
-from pinecall_tui.models.runs import RUNNING
-from pinecall_tui.models.settings import Settings
+from pinecall_tui.models.runs.run import RUNNING
+from pinecall_tui.models.settings.versions import Settings
 from pinecall_tui.project.sources import code_saved_at
 from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.cases.replay import Since, replay_lines, replay_mark

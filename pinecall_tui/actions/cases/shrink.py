@@ -19,15 +19,15 @@ from pinecall_tui.actions.runs.suite import Playable, of_case, project_goldens
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, listed
-from pinecall_tui.models import cuts
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases import cuts
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.cases.long_calls import turn_seqs
+from pinecall_tui.models.cases.shrink_rule import DEFAULT_MAX_PLAYS, Cut, Search, more_whole_plays
+from pinecall_tui.models.cases.shrinking import Ending, Shrinking
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.long_calls import turn_seqs
 from pinecall_tui.models.outcome import SETTLED
-from pinecall_tui.models.plays import Play
-from pinecall_tui.models.runs import SHRINK, ProofTag, Run, cut_name
-from pinecall_tui.models.shrink_rule import DEFAULT_MAX_PLAYS, Cut, Search, more_whole_plays
-from pinecall_tui.models.shrinking import Ending, Shrinking
+from pinecall_tui.models.runs.plays import Play
+from pinecall_tui.models.runs.run import SHRINK, ProofTag, Run, cut_name
 from pinecall_tui.project.goldens import WouldOverwrite, write_golden
 from pinecall_tui.project.layout import safe_file_name
 

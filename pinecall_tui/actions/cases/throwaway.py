@@ -19,7 +19,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.files import make_private_folder
-from pinecall_tui.models.cases import DISMISSED, PENDING, Case
+from pinecall_tui.models.cases.case import DISMISSED, PENDING, Case
 
 # The gateway writes a case a moment after the score, and never when the inbox is full.
 _PAUSES_S = (0.0, 0.1, 0.2, 0.4, 0.8, 1.5)

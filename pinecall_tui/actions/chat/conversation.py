@@ -16,13 +16,13 @@ from pinecall_tui.actions.calls.follow import follow_call
 from pinecall_tui.actions.cases import throwaway
 from pinecall_tui.core.errors import Problem, StoreProblem
 from pinecall_tui.gateway.chat import Chat
-from pinecall_tui.models import specs
-from pinecall_tui.models.calls import CALLER, Call
+from pinecall_tui.models.calls.call import CALLER, Call
+from pinecall_tui.models.calls.live_call import LiveCall
 from pinecall_tui.models.chat import Opening, dropped_fields
 from pinecall_tui.models.identity import SANDBOX, Identity
-from pinecall_tui.models.live_call import LiveCall
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.specs import spec as specs
 from pinecall_tui.models.verdict import Verdict
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.specs.free_line import open_chat_in_turn

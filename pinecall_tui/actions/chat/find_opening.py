@@ -11,8 +11,8 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import cache_call
 from pinecall_tui.core.errors import Problem, StoreProblem
 from pinecall_tui.core.files import files_at
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.chat import Opening, script_of_call, script_of_case
 from pinecall_tui.models.targets import CallTarget
 from pinecall_tui.project.layout import Project

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import real_path
 from pinecall_tui.core.text import Json, compact
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.golden_checks import GoldenCheck, checks_of
-from pinecall_tui.models.golden_result import Result, moved_to
-from pinecall_tui.models.preflight import AgentParts
-from pinecall_tui.models.suggest import Suggestion, suggestions_for
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.goldens.checks import GoldenCheck, checks_of
+from pinecall_tui.models.goldens.preflight import AgentParts
+from pinecall_tui.models.goldens.result import Result, moved_to
+from pinecall_tui.models.goldens.suggest import Suggestion, suggestions_for
 from pinecall_tui.project.golden_edit import FileEntry
 from pinecall_tui.store import drafts
 from pinecall_tui.store.files import Store

@@ -6,11 +6,11 @@ from pinecall_tui.actions.runs.preflight import read_agent_parts
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import KeyRefused, Refused
 from pinecall_tui.core.text import Json, slug_of
-from pinecall_tui.models.calls import CALLER, Call
+from pinecall_tui.models.calls.call import CALLER, Call
+from pinecall_tui.models.cases.long_calls import cut_of, recalled_facts
+from pinecall_tui.models.goldens.preflight import AgentParts
+from pinecall_tui.models.goldens.suggest import suggestions_for, with_picked
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.long_calls import cut_of, recalled_facts
-from pinecall_tui.models.preflight import AgentParts
-from pinecall_tui.models.suggest import suggestions_for, with_picked
 
 
 def golden_from_call(

@@ -12,15 +12,15 @@ from pinecall_tui.actions.runs.preflight import read_agent_parts
 from pinecall_tui.actions.runs.suite import of_case
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Broke, Case
-from pinecall_tui.models.golden_result import Result
-from pinecall_tui.models.golden_sources import GoldenFile, NewGolden, Source
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Broke, Case
+from pinecall_tui.models.cases.replays import Replay
+from pinecall_tui.models.goldens.preflight import AgentParts
+from pinecall_tui.models.goldens.result import Result
+from pinecall_tui.models.goldens.sources import GoldenFile, NewGolden, Source
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.plays import Play
-from pinecall_tui.models.preflight import AgentParts
-from pinecall_tui.models.replays import Replay
+from pinecall_tui.models.runs.plays import Play
 from pinecall_tui.models.targets import CallTarget
 from pinecall_tui.project.golden_edit import FileEntry, read_entry
 from pinecall_tui.store import inbox

@@ -10,12 +10,12 @@ from pinecall_tui.actions.runs.preflight import read_agent_parts
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.core.errors import Problem, Problems
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.golden_result import Result
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.goldens.preflight import AgentParts, faults_against
+from pinecall_tui.models.goldens.result import Result
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.preflight import AgentParts, faults_against
-from pinecall_tui.models.runs import DRAFT, AgentProcess, draft_name
+from pinecall_tui.models.runs.run import DRAFT, AgentProcess, draft_name
 from pinecall_tui.project.goldens import checked_golden
 
 

@@ -8,8 +8,8 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import as_on_disk, real_path
 from pinecall_tui.core.text import Json, composed
-from pinecall_tui.models.golden_checks import has_check_that_can_fail
-from pinecall_tui.models.preflight import AgentParts, faults_against
+from pinecall_tui.models.goldens.checks import has_check_that_can_fail
+from pinecall_tui.models.goldens.preflight import AgentParts, faults_against
 from pinecall_tui.project.goldens import WouldOverwrite as WouldOverwrite
 from pinecall_tui.project.goldens import (
     checked_golden,

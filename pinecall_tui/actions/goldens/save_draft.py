@@ -10,8 +10,8 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import cache_cases
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.cases import DISMISSED, Case
-from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.models.cases.case import DISMISSED, Case
+from pinecall_tui.models.cases.decisions import Verdict
 from pinecall_tui.project.golden_edit import ChangedMeanwhile as ChangedMeanwhile
 from pinecall_tui.project.golden_edit import FileEntry, read_entry, rewrite_entry
 from pinecall_tui.project.goldens import checked_golden

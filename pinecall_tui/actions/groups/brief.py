@@ -7,7 +7,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import OWN_FOLDER
 from pinecall_tui.core.text import slug_of
-from pinecall_tui.models.cases import Group
+from pinecall_tui.models.cases.case import Group
 from pinecall_tui.store import inbox, written_files
 from pinecall_tui.store.calls import cached_call, has_call
 from pinecall_tui.store.written_files import Quotes

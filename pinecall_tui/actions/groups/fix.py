@@ -10,12 +10,12 @@ from pinecall_tui.actions.settings.write import why_not_change, write
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import command
-from pinecall_tui.models.cases import SETTING, Group, Proposal
-from pinecall_tui.models.fix_notes import note_naming
-from pinecall_tui.models.groups import with_diagnosis
+from pinecall_tui.models.cases.case import SETTING, Group, Proposal
+from pinecall_tui.models.groups.fix_notes import note_naming
+from pinecall_tui.models.groups.group import with_diagnosis
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.knobs import KNOWLEDGE
-from pinecall_tui.models.settings import BASELINE_NOTE, TEAM, YOURS, Corner
+from pinecall_tui.models.settings.knobs import KNOWLEDGE
+from pinecall_tui.models.settings.versions import BASELINE_NOTE, TEAM, YOURS, Corner
 from pinecall_tui.models.wire.personas import GroupPersonas
 from pinecall_tui.views.groups.diagnosis import next_step_of
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from pinecall_tui.actions.groups.stage import history_of
 from pinecall_tui.actions.session import Session
-from pinecall_tui.models.fix_notes import History, note_naming, without_naming
-from pinecall_tui.models.settings import YOURS, Change
+from pinecall_tui.models.groups.fix_notes import History, note_naming, without_naming
+from pinecall_tui.models.settings.versions import YOURS, Change
 from pinecall_tui.store import proofs
 
 

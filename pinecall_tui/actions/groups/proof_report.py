@@ -5,7 +5,7 @@ from pathlib import Path
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import OWN_FOLDER
-from pinecall_tui.models.proof import Proof
+from pinecall_tui.models.proofs.proof import Proof
 from pinecall_tui.store import written_files
 from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.groups.proof_markdown import proof_markdown

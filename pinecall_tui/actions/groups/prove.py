@@ -15,13 +15,13 @@ from pinecall_tui.actions.runs.preflight import check_goldens
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
-from pinecall_tui.models.cases import APPROVED, Case
-from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.models.cases.case import APPROVED, Case
+from pinecall_tui.models.cases.decisions import Verdict
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.proof import Proof, ProofSide
-from pinecall_tui.models.proof_evidence import Stage
-from pinecall_tui.models.proof_loop import play_until_known
-from pinecall_tui.models.proof_rule import default_max_plays
+from pinecall_tui.models.proofs.evidence import Stage
+from pinecall_tui.models.proofs.loop import play_until_known
+from pinecall_tui.models.proofs.proof import Proof, ProofSide
+from pinecall_tui.models.proofs.rule import default_max_plays
 from pinecall_tui.store import proofs
 
 STOPPED = "It was stopped."

@@ -12,9 +12,9 @@ from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.proof import Proof
-from pinecall_tui.models.proof_plays import AFTER, BEFORE, ProofPlay
-from pinecall_tui.models.runs import DECLARED, PROOF_AFTER, PROOF_BEFORE, Run
+from pinecall_tui.models.proofs.plays import AFTER, BEFORE, ProofPlay
+from pinecall_tui.models.proofs.proof import Proof
+from pinecall_tui.models.runs.run import DECLARED, PROOF_AFTER, PROOF_BEFORE, Run
 from pinecall_tui.store import proofs, runs
 
 # By the golden's digest, and which of its plays in the run it is.

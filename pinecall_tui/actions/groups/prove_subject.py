@@ -14,12 +14,12 @@ from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem, Problems
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count, listed
-from pinecall_tui.models.asked import Asked
-from pinecall_tui.models.cases import DISMISSED, Case
+from pinecall_tui.models.cases.case import DISMISSED, Case
+from pinecall_tui.models.goldens.asked import Asked
+from pinecall_tui.models.goldens.preflight import faults_against
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.preflight import faults_against
-from pinecall_tui.models.proof_plays import golden_digest
-from pinecall_tui.models.proof_trial import Trial, checks_of_judge, unread_by_diagnosis
+from pinecall_tui.models.proofs.plays import golden_digest
+from pinecall_tui.models.proofs.trial import Trial, checks_of_judge, unread_by_diagnosis
 from pinecall_tui.project.base_goldens import read_base_goldens
 from pinecall_tui.project.git_change import BaseCode
 

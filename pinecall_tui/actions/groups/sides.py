@@ -13,9 +13,9 @@ from pinecall_tui.actions.settings.edit import corner_meant, read_settings, read
 from pinecall_tui.actions.settings.for_runs import baseline_version
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, command, listed
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.secrets import masked
-from pinecall_tui.models.settings import CORNER_NAMES, TEAM, YOURS, Version
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.settings.secrets import masked
+from pinecall_tui.models.settings.versions import CORNER_NAMES, TEAM, YOURS, Version
 from pinecall_tui.project import git_copy, installed
 from pinecall_tui.project.agent_code import Code, is_within
 from pinecall_tui.project.git_change import (

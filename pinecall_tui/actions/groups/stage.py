@@ -1,4 +1,4 @@
-"""Gathering what a group's stage follows from. `models/stages.py` has the rule."""
+"""Gathering what a group's stage follows from. `models/groups/stages.py` has the rule."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -9,11 +9,11 @@ from pinecall_tui.actions.cases.throwaway import marked_calls
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import read_settings, read_versions, why_not_read
 from pinecall_tui.core.errors import Refused
-from pinecall_tui.models.cases import Case, Group
-from pinecall_tui.models.fix_notes import History
-from pinecall_tui.models.proof import Proof
-from pinecall_tui.models.settings import PRODUCTION, TEAM, YOURS, Settings, environment_of
-from pinecall_tui.models.stages import Facts, ProofFacts, Stage, stage_from
+from pinecall_tui.models.cases.case import Case, Group
+from pinecall_tui.models.groups.fix_notes import History
+from pinecall_tui.models.groups.stages import Facts, ProofFacts, Stage, stage_from
+from pinecall_tui.models.proofs.proof import Proof
+from pinecall_tui.models.settings.versions import PRODUCTION, TEAM, YOURS, Settings, environment_of
 from pinecall_tui.store import inbox, proofs, ship
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.settings import cached_settings

@@ -11,10 +11,10 @@ from pinecall_tui.actions.groups.stage import AgentFacts, by_agent
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.cases import Group
-from pinecall_tui.models.groups import merged_groups
+from pinecall_tui.models.cases.case import Group
+from pinecall_tui.models.groups.group import merged_groups
+from pinecall_tui.models.groups.stages import Stage, may_be_fixed_in_code
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.stages import Stage, may_be_fixed_in_code
 from pinecall_tui.store import inbox, proofs
 from pinecall_tui.store.working_tree import WORKING_TREE, WorkingTree, last_seen, tree_key
 from pinecall_tui.sync.context import SyncContext

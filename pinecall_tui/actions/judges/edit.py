@@ -7,7 +7,15 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count, suggestion
-from pinecall_tui.models.judges import LIBRARY, MOST_TRIED, ORG, Draft, Judge, Trial, check_draft
+from pinecall_tui.models.judges.judge import (
+    LIBRARY,
+    MOST_TRIED,
+    ORG,
+    Draft,
+    Judge,
+    Trial,
+    check_draft,
+)
 from pinecall_tui.models.wire.judges import JudgeRow
 
 SHARED = "Judges are shared with production: a change applies to real calls at once."

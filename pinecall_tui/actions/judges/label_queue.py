@@ -7,9 +7,9 @@ from typing import NamedTuple
 from pinecall_tui import sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, StoreProblem
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.judges import Judge
-from pinecall_tui.models.labels import Label, Labelled, held_by, judgment_of, question_key
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.judges.judge import Judge
+from pinecall_tui.models.judges.labels import Label, Labelled, held_by, judgment_of, question_key
 from pinecall_tui.store import labels
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.files import Store

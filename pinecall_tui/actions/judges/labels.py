@@ -12,10 +12,10 @@ from pinecall_tui.actions.judges.label_queue import record_label, why_not_label
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import cache_call
 from pinecall_tui.core.errors import Problem, StoreProblem
-from pinecall_tui.models.calibration import Comparison
-from pinecall_tui.models.calls import Judgment
-from pinecall_tui.models.judges import MOST_TRIED, Draft, Judge, Trial
-from pinecall_tui.models.labels import SENT, Label, current_judgment, draft_key, held_by
+from pinecall_tui.models.calls.call import Judgment
+from pinecall_tui.models.judges.calibration import Comparison
+from pinecall_tui.models.judges.judge import MOST_TRIED, Draft, Judge, Trial
+from pinecall_tui.models.judges.labels import SENT, Label, current_judgment, draft_key, held_by
 
 
 class LabelledTrial(NamedTuple):

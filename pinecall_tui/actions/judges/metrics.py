@@ -5,9 +5,9 @@ from collections import Counter
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Refused
-from pinecall_tui.models.cases import PENDING
-from pinecall_tui.models.drift import BASELINE_DAYS
-from pinecall_tui.models.judge_rates import JudgeRate, judge_rates
+from pinecall_tui.models.cases.case import PENDING
+from pinecall_tui.models.judges.drift import BASELINE_DAYS
+from pinecall_tui.models.judges.rates import JudgeRate, judge_rates
 from pinecall_tui.models.wire.judges import CalibrationReply
 from pinecall_tui.store import inbox
 from pinecall_tui.store.calibration import cached_calibration

@@ -8,7 +8,7 @@ from pinecall_tui.actions.memory.facts import why_not_open
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import AtLimit, Problem
 from pinecall_tui.core.text import Json, count, whole_percent
-from pinecall_tui.models.phrases import Phrases
+from pinecall_tui.models.goldens.phrases import Phrases
 from pinecall_tui.models.verdict import Check, Verdict, decide_checks
 from pinecall_tui.models.wire.memory_tests import ExtractionResult, ExtractionRun, RecallScore
 

@@ -3,7 +3,7 @@
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.memory import ContactPage, Fact
+from pinecall_tui.models.memory.facts import ContactPage, Fact
 from pinecall_tui.models.wire.memory import FactRow
 
 

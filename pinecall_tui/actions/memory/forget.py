@@ -4,12 +4,12 @@ from pinecall_tui import gateway, store, sync
 from pinecall_tui.actions.memory.facts import check_contact, read_history
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import GatewayProblem, Refused, StoreProblem
-from pinecall_tui.models.call_lists import CallFilter
-from pinecall_tui.models.calls import Call, CallRow
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.forgotten import FactFilter, LoggedFact, facts_in, fingerprints_of
+from pinecall_tui.models.calls.call import Call, CallRow
+from pinecall_tui.models.calls.call_lists import CallFilter
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.memory import Forgetting
+from pinecall_tui.models.memory.facts import Forgetting
+from pinecall_tui.models.memory.forgotten import FactFilter, LoggedFact, facts_in, fingerprints_of
 
 _TEAMS = (
     "Whatever the team's process learned remains in the team's corner, whose memory a person's key "

@@ -8,15 +8,15 @@ from typing import TypeVar
 
 from pinecall_tui import sync
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models import diffs
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.differences import differences
-from pinecall_tui.models.diffs import Change, Moved, RunDiff, Side
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.plays import CALL_METRIC, Score
-from pinecall_tui.models.repeats import Repeats
-from pinecall_tui.models.run_summary import CellKey, RunSummary
-from pinecall_tui.models.runs import DONE, RUNNING, Cell, Run
+from pinecall_tui.models.runs import diffs
+from pinecall_tui.models.runs.differences import differences
+from pinecall_tui.models.runs.diffs import Change, Moved, RunDiff, Side
+from pinecall_tui.models.runs.plays import CALL_METRIC, Score
+from pinecall_tui.models.runs.repeats import Repeats
+from pinecall_tui.models.runs.run import DONE, RUNNING, Cell, Run
+from pinecall_tui.models.runs.summary import CellKey, RunSummary
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.documents import document
 from pinecall_tui.store.files import Store

@@ -4,9 +4,9 @@ from pinecall_tui import gateway, store, sync
 from pinecall_tui.actions.runs.compare import diff_runs, stored_runs_before
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, Refused
-from pinecall_tui.models.diffs import RunDiff
-from pinecall_tui.models.run_summary import RunSummary
-from pinecall_tui.models.runs import RUNNING, Run
+from pinecall_tui.models.runs.diffs import RunDiff
+from pinecall_tui.models.runs.run import RUNNING, Run
+from pinecall_tui.models.runs.summary import RunSummary
 from pinecall_tui.models.wire.runs import RunRow
 from pinecall_tui.store import runs as stored
 from pinecall_tui.store.documents import document

@@ -10,11 +10,10 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.specs.select import ChosenSpecs, choose_specs
 from pinecall_tui.core.errors import Problem, sentences_of
 from pinecall_tui.core.files import each_once, real_path
-from pinecall_tui.models.cases import APPROVED
-from pinecall_tui.models.coverage import Coverage, coverage_of
-from pinecall_tui.models.golden_checks import has_check_that_can_fail
-from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.inventory import (
+from pinecall_tui.models.cases.case import APPROVED
+from pinecall_tui.models.goldens.checks import has_check_that_can_fail
+from pinecall_tui.models.goldens.coverage import Coverage, coverage_of
+from pinecall_tui.models.goldens.inventory import (
     FILE,
     MOST_RESULTS,
     NIGHTLY,
@@ -23,7 +22,8 @@ from pinecall_tui.models.inventory import (
     PastResult,
     results_by_golden,
 )
-from pinecall_tui.models.specs import spec_name
+from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.specs.spec import spec_name
 from pinecall_tui.project.goldens import FiledGolden, golden_files, read_golden_file
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.named_tests import refuse_shared_names

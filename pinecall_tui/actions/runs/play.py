@@ -12,11 +12,10 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.for_runs import versions_to_play
 from pinecall_tui.core.errors import Problem, Refused, Unreachable, retry_after_of
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.asked import Asked
+from pinecall_tui.models.goldens.asked import Asked
+from pinecall_tui.models.goldens.phrases import with_usual_spellings
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.phrases import with_usual_spellings
-from pinecall_tui.models.run_parts import Backlog, Part, is_no_free_line
-from pinecall_tui.models.runs import (
+from pinecall_tui.models.runs.run import (
     DECLARED,
     RUNNING,
     AgentProcess,
@@ -24,6 +23,7 @@ from pinecall_tui.models.runs import (
     Run,
     RunSetup,
 )
+from pinecall_tui.models.runs.run_parts import Backlog, Part, is_no_free_line
 from pinecall_tui.models.wire.runs import RunRow
 
 _POLL_S = 2.0

@@ -7,13 +7,13 @@ from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problems
 from pinecall_tui.core.text import command
-from pinecall_tui.models.judges import Judge
-from pinecall_tui.models.preflight import (
+from pinecall_tui.models.goldens.preflight import (
     AgentParts,
     faults_against,
     faults_in_itself,
 )
-from pinecall_tui.models.runs import Run
+from pinecall_tui.models.judges.judge import Judge
+from pinecall_tui.models.runs.run import Run
 
 
 def read_agent_parts(session: Session, agent: str) -> AgentParts:

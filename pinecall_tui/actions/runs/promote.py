@@ -7,9 +7,9 @@ from pinecall_tui.actions.goldens.from_call import agent_of, golden_from_call
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import checks_nothing
-from pinecall_tui.models.long_calls import MAX_TURNS, cut_of
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import checks_nothing
+from pinecall_tui.models.cases.long_calls import MAX_TURNS, cut_of
 from pinecall_tui.project.goldens import write_golden
 from pinecall_tui.project.layout import safe_file_name
 from pinecall_tui.views.cases.golden import demands

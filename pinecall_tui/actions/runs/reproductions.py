@@ -9,8 +9,8 @@ from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.files import OWN_FOLDER, hide_from_git, json_text
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.plays import Play
-from pinecall_tui.models.runs import Cell, Run
+from pinecall_tui.models.runs.plays import Play
+from pinecall_tui.models.runs.run import Cell, Run
 from pinecall_tui.project.layout import safe_file_name
 from pinecall_tui.store import documents, inbox, written_files
 from pinecall_tui.store.runs import ASKED

@@ -10,9 +10,9 @@ from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import KeyRefused, Problem, Refused
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.run_summary import CellKey, RunSummary
-from pinecall_tui.models.runs import DECLARED, AgentProcess, Run
-from pinecall_tui.models.settings import CORNERS, Version
+from pinecall_tui.models.runs.run import DECLARED, AgentProcess, Run
+from pinecall_tui.models.runs.summary import CellKey, RunSummary
+from pinecall_tui.models.settings.versions import CORNERS, Version
 from pinecall_tui.store.runs import list_summaries
 
 T = TypeVar("T")

@@ -15,8 +15,8 @@ from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import team_differs
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.runs import Run
-from pinecall_tui.models.settings import YOURS
+from pinecall_tui.models.runs.run import Run
+from pinecall_tui.models.settings.versions import YOURS
 
 
 @dataclass

@@ -13,7 +13,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, Problems, sentences_of
 from pinecall_tui.core.files import as_on_disk, real_path
 from pinecall_tui.core.text import composed, has_words, listed, suggestion
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.project.goldens import FiledGolden, golden_files, read_golden_file, read_goldens
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.strays import stray_goldens

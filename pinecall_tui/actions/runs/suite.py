@@ -10,11 +10,11 @@ from pinecall_tui.actions.calls.find import cached_or_pulled
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.core.text import Json, compact
-from pinecall_tui.models.cases import APPROVED, Case, checks_nothing
-from pinecall_tui.models.forgotten import FORGOTTEN
+from pinecall_tui.models.cases.case import APPROVED, Case, checks_nothing
+from pinecall_tui.models.goldens.suggest import CONSENT as CONSENT
+from pinecall_tui.models.goldens.suggest import unconsented_tools
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.suggest import CONSENT as CONSENT
-from pinecall_tui.models.suggest import unconsented_tools
+from pinecall_tui.models.memory.forgotten import FORGOTTEN
 from pinecall_tui.project.goldens import FiledGolden, read_goldens
 from pinecall_tui.project.layout import Project
 

@@ -13,7 +13,7 @@ from pinecall_tui.actions.runs.play import StoppedFollowing
 from pinecall_tui.actions.specs.select import spec_files_at
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import real_path
-from pinecall_tui.models.specs import Spec
+from pinecall_tui.models.specs.spec import Spec
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.sources import is_program
 from pinecall_tui.project.watch import Change, watch_files, watch_project

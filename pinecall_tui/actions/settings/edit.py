@@ -7,7 +7,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import GatewayProblem, Problem
 from pinecall_tui.core.text import command, listed
-from pinecall_tui.models.settings import (
+from pinecall_tui.models.settings.versions import (
     CORNER_NAMES,
     PRODUCTION,
     TEAM,

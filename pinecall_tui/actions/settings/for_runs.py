@@ -6,7 +6,7 @@ from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings import edit, write
 from pinecall_tui.core.errors import Problem, Refused
-from pinecall_tui.models.settings import (
+from pinecall_tui.models.settings.versions import (
     ALL_CALLS,
     BASELINE_NOTE,
     CORNER_NAMES,

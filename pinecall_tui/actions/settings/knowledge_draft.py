@@ -8,8 +8,8 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.text_editor import edit_file
 from pinecall_tui.core.files import read_text, write_text
 from pinecall_tui.core.text import composed
-from pinecall_tui.models.knobs import KNOWLEDGE
-from pinecall_tui.models.settings import Change, Corner
+from pinecall_tui.models.settings.knobs import KNOWLEDGE
+from pinecall_tui.models.settings.versions import Change, Corner
 
 # An editor that opens a window may return at once, and its user is then still typing.
 UNCHANGED = (

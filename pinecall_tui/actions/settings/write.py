@@ -11,9 +11,9 @@ from pinecall_tui.actions.settings.edit import (
 )
 from pinecall_tui.core.errors import GatewayProblem, Problem, Refused, Unreachable
 from pinecall_tui.core.text import Json, listed
-from pinecall_tui.models.knobs import name_of
-from pinecall_tui.models.secrets import masked_options, secrets_in, unmasked
-from pinecall_tui.models.settings import (
+from pinecall_tui.models.settings.knobs import name_of
+from pinecall_tui.models.settings.secrets import masked_options, secrets_in, unmasked
+from pinecall_tui.models.settings.versions import (
     CORNERS,
     PRODUCTION,
     TEAM,

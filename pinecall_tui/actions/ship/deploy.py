@@ -8,13 +8,13 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.ship.status import keep_cached, read_rollout, require
 from pinecall_tui.core.days import DAY_S, utc_date
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.calls import Call, CallRow
-from pinecall_tui.models.cases import Group
+from pinecall_tui.models.calls.call import Call, CallRow
+from pinecall_tui.models.cases.case import Group
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.settings import PRODUCTION
-from pinecall_tui.models.ship import Fix
-from pinecall_tui.models.ship_counts import less
-from pinecall_tui.models.ship_status import (
+from pinecall_tui.models.settings.versions import PRODUCTION
+from pinecall_tui.models.ship.counts import less
+from pinecall_tui.models.ship.notes import Fix
+from pinecall_tui.models.ship.status import (
     DAYS_AFTER_DEPLOY,
     DAYS_BEFORE_DEPLOY,
     Deploy,

@@ -14,11 +14,11 @@ from pinecall_tui.actions.ship import steps
 from pinecall_tui.actions.ship.status import keep_cached, read_rollout, require, status
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
-from pinecall_tui.models.rollout import Phase, Rollout
-from pinecall_tui.models.settings import Version
-from pinecall_tui.models.ship import WIDEST_SHARE, WORSE, promoted_note, stopped_note
-from pinecall_tui.models.ship_counts import Period, periods_in, running_note, tallies_in
-from pinecall_tui.models.ship_status import ShipStatus
+from pinecall_tui.models.settings.versions import Version
+from pinecall_tui.models.ship.counts import Period, periods_in, running_note, tallies_in
+from pinecall_tui.models.ship.notes import WIDEST_SHARE, WORSE, promoted_note, stopped_note
+from pinecall_tui.models.ship.rollout import Phase, Rollout
+from pinecall_tui.models.ship.status import ShipStatus
 from pinecall_tui.views.canaries import ship_command
 
 

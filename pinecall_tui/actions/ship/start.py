@@ -11,21 +11,21 @@ from pinecall_tui.actions.ship.end import finish
 from pinecall_tui.actions.ship.status import read_rollout, require, status
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.core.keys import key_name
-from pinecall_tui.models.cases import Group
+from pinecall_tui.models.cases.case import Group
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.proof import Proof
-from pinecall_tui.models.rollout import STARTING_NOTE, Phase, Rollout
-from pinecall_tui.models.settings import ALL_CALLS, PRODUCTION, YOURS, Corner, Version
-from pinecall_tui.models.ship import (
+from pinecall_tui.models.proofs.proof import Proof
+from pinecall_tui.models.settings.versions import ALL_CALLS, PRODUCTION, YOURS, Corner, Version
+from pinecall_tui.models.ship.counts import Period, running_note, tallies_in
+from pinecall_tui.models.ship.notes import (
     DEFAULT_SHARE,
     FIRST_VERSION_NOTE,
     WIDEST_SHARE,
     Fix,
     candidate_note,
 )
-from pinecall_tui.models.ship_counts import Period, running_note, tallies_in
-from pinecall_tui.models.ship_plan import StartPlan
-from pinecall_tui.models.ship_status import ShipStatus
+from pinecall_tui.models.ship.plan import StartPlan
+from pinecall_tui.models.ship.rollout import STARTING_NOTE, Phase, Rollout
+from pinecall_tui.models.ship.status import ShipStatus
 from pinecall_tui.store.proofs import latest_proof
 from pinecall_tui.views.canaries import ship_command, split_words
 

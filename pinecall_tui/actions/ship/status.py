@@ -6,10 +6,10 @@ from pinecall_tui import sync
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.write_through import best_effort
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.cases import Group
-from pinecall_tui.models.rollout import Rollout
-from pinecall_tui.models.settings import PRODUCTION
-from pinecall_tui.models.ship_status import ShipStatus, subject_of
+from pinecall_tui.models.cases.case import Group
+from pinecall_tui.models.settings.versions import PRODUCTION
+from pinecall_tui.models.ship.rollout import Rollout
+from pinecall_tui.models.ship.status import ShipStatus, subject_of
 from pinecall_tui.store.ship import cached_status, deploys_of
 
 

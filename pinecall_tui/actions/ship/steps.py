@@ -10,8 +10,8 @@ from pinecall_tui.actions.settings.write import Moved, put_version
 from pinecall_tui.actions.ship.status import read_rollout
 from pinecall_tui.core.errors import Problem, Refused, Unreachable
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.rollout import Rollout
-from pinecall_tui.models.settings import PRODUCTION, Version
+from pinecall_tui.models.settings.versions import PRODUCTION, Version
+from pinecall_tui.models.ship.rollout import Rollout
 from pinecall_tui.views.canaries import ship_command
 
 

@@ -9,10 +9,10 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.ship.end import promote, stop
 from pinecall_tui.actions.ship.status import status
 from pinecall_tui.core.errors import Unreachable
-from pinecall_tui.models.cases import Group
-from pinecall_tui.models.rollout import Phase
-from pinecall_tui.models.ship import BETTER, WORSE
-from pinecall_tui.models.ship_status import ShipStatus
+from pinecall_tui.models.cases.case import Group
+from pinecall_tui.models.ship.notes import BETTER, WORSE
+from pinecall_tui.models.ship.rollout import Phase
+from pinecall_tui.models.ship.status import ShipStatus
 
 LOOK_EVERY_S = 5.0
 # Longer than all of a start's requests may take, so that a colleague's is never undone under them.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.calls import EXPECTATIONS_JUDGE, Call
+from pinecall_tui.models.calls.call import EXPECTATIONS_JUDGE, Call
 from pinecall_tui.models.personas import Persona
 from pinecall_tui.models.verdict import Check, check_of_judge
 

@@ -3,7 +3,7 @@
 from pinecall_tui import gateway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.text import count
-from pinecall_tui.models.cases import PENDING
+from pinecall_tui.models.cases.case import PENDING
 
 KEPT_FOR_REAL_CALLS = 10
 REMOVED = f"Its case was removed: the inbox's last {KEPT_FOR_REAL_CALLS} places are for real calls"

@@ -5,7 +5,7 @@ from pinecall_tui.actions.agents.find import find_process
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.runs.run import AgentProcess
 
 TOOLS_RUN_FOR_REAL = (
     "Only the caller is simulated: the agent's tools run for real, "

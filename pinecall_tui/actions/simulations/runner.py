@@ -9,7 +9,7 @@ from pinecall_tui.actions.calls.background import run_in_background
 from pinecall_tui.actions.calls.speaker import Speaker
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.runs.run import AgentProcess
 
 
 class SimulationRunner:

@@ -17,8 +17,8 @@ from pinecall_tui.actions.simulations.inbox_room import why_crowded
 from pinecall_tui.actions.simulations.preflight import why_not_stop
 from pinecall_tui.core.errors import AtLimit, Problem, Refused, Unreachable
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.live_call import LiveCall
+from pinecall_tui.models.calls.live_call import LiveCall
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.verdict import Check, Verdict, decide
 from pinecall_tui.models.wire.log import Entry

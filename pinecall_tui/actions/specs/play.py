@@ -10,9 +10,9 @@ from pinecall_tui import gateway, specs
 from pinecall_tui.actions.cases import throwaway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.spec_verdict import checked_against
-from pinecall_tui.models.specs import NEEDS_VOICE, STOPPED, JudgeChoice, Spec, SpecResult
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.specs.spec import NEEDS_VOICE, STOPPED, JudgeChoice, Spec, SpecResult
+from pinecall_tui.models.specs.verdict import checked_against
 from pinecall_tui.specs.providers import judge_name, judge_timeout_s
 from pinecall_tui.store.specs import save_result
 

@@ -10,8 +10,14 @@ from pathlib import Path
 from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.specs.play import opening_of, play_spec
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.specs import NOT_CONNECTED, WAITING_FOR_LINE, JudgeChoice, Spec, SpecResult
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.specs.spec import (
+    NOT_CONNECTED,
+    WAITING_FOR_LINE,
+    JudgeChoice,
+    Spec,
+    SpecResult,
+)
 
 JOBS = 4
 _NO_CHOICE = JudgeChoice()

@@ -9,7 +9,7 @@ from pathlib import Path
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import as_on_disk, each_once, read_text, real_path
 from pinecall_tui.core.text import has_words
-from pinecall_tui.models.specs import Spec
+from pinecall_tui.models.specs.spec import Spec
 from pinecall_tui.project.goldens import golden_files, looks_like_golden
 from pinecall_tui.project.layout import Project
 from pinecall_tui.project.walk import misnamed_files

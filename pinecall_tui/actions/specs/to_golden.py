@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.cases import checks_nothing
-from pinecall_tui.models.specs import SpecResult, Turn, spec_name
+from pinecall_tui.models.cases.case import checks_nothing
+from pinecall_tui.models.specs.spec import SpecResult, Turn, spec_name
 from pinecall_tui.project import shapes
 from pinecall_tui.project.goldens import golden_files, read_golden_file, write_golden
 from pinecall_tui.project.layout import Project, safe_file_name

@@ -10,10 +10,12 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.days import DAY_S, day_of
 from pinecall_tui.core.text import listed
-from pinecall_tui.models import today as rules
-from pinecall_tui.models.cases import PENDING, Case
-from pinecall_tui.models.drift import WINDOW_DAYS
-from pinecall_tui.models.findings import (
+from pinecall_tui.models.cases.case import PENDING, Case
+from pinecall_tui.models.identity import PRODUCTION, SANDBOX
+from pinecall_tui.models.judges.drift import WINDOW_DAYS
+from pinecall_tui.models.settings.versions import Version
+from pinecall_tui.models.today import report as rules
+from pinecall_tui.models.today.findings import (
     CanaryOut,
     Finding,
     Hidden,
@@ -21,12 +23,10 @@ from pinecall_tui.models.findings import (
     MonitorFired,
     NewCases,
 )
-from pinecall_tui.models.headline import today_env
-from pinecall_tui.models.identity import PRODUCTION, SANDBOX
-from pinecall_tui.models.moves import find_moves
-from pinecall_tui.models.settings import Version
-from pinecall_tui.models.today import Today
-from pinecall_tui.models.trends import AgentTrends
+from pinecall_tui.models.today.headline import today_env
+from pinecall_tui.models.today.moves import find_moves
+from pinecall_tui.models.today.report import Today
+from pinecall_tui.models.today.trends import AgentTrends
 from pinecall_tui.models.wire.today import AgentWeek
 from pinecall_tui.store import inbox as stored_cases
 from pinecall_tui.store import seen, ship

@@ -10,7 +10,7 @@ from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.today.read import read_today
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.headline import today_env
+from pinecall_tui.models.today.headline import today_env
 from pinecall_tui.store import inbox
 from pinecall_tui.store.today import HEADLINE
 from pinecall_tui.views.today.rows import headline_of

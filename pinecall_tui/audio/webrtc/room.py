@@ -8,7 +8,7 @@ from livekit import rtc
 
 from pinecall_tui.audio.output import NoSound
 from pinecall_tui.audio.webrtc.mixer import AGENT, CALLER, RATE, Mixer
-from pinecall_tui.models.seat import Seat
+from pinecall_tui.models.calls.seat import Seat
 
 CONNECT_S = 10.0
 _LEAVE_S = 1.0

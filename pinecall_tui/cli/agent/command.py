@@ -6,8 +6,8 @@ from pathlib import Path
 from pinecall_tui.cli.agent import processes, read, write
 from pinecall_tui.cli.connect import run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs
-from pinecall_tui.models.knobs import FIELDS, KNOBS, name_of
-from pinecall_tui.models.settings import PRODUCTION, TEAM
+from pinecall_tui.models.settings.knobs import FIELDS, KNOBS, name_of
+from pinecall_tui.models.settings.versions import PRODUCTION, TEAM
 
 run = run_sub_verb
 

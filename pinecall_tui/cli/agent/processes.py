@@ -8,7 +8,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.text import ago, listed
-from pinecall_tui.models.settings import YOURS
+from pinecall_tui.models.settings.versions import YOURS
 from pinecall_tui.models.wire.apps import AppRow
 from pinecall_tui.views.lines import line
 

@@ -13,9 +13,9 @@ from pinecall_tui.cli.connect import note_cache_age
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, ago, listed
-from pinecall_tui.models.knobs import name_of
-from pinecall_tui.models.secrets import masked_options
-from pinecall_tui.models.settings import (
+from pinecall_tui.models.settings.knobs import name_of
+from pinecall_tui.models.settings.secrets import masked_options
+from pinecall_tui.models.settings.versions import (
     CORNER_NAMES,
     CORNERS,
     PRODUCTION,

@@ -11,8 +11,8 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.agent.read import document_of, find_version, open_corner, warn_of_canary
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, listed
-from pinecall_tui.models.knobs import FIELDS, KNOWLEDGE, knob_named, knobs_of, name_of
-from pinecall_tui.models.settings import PRODUCTION, YOURS, Change, Corner
+from pinecall_tui.models.settings.knobs import FIELDS, KNOWLEDGE, knob_named, knobs_of, name_of
+from pinecall_tui.models.settings.versions import PRODUCTION, YOURS, Change, Corner
 from pinecall_tui.project.settings_file import read_settings_file
 from pinecall_tui.views.lines import BLANK, line, paragraphs
 from pinecall_tui.views.settings import change_heading, change_lines, text_diff_lines

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pinecall_tui.cli.connect import run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs, add_markdown_flag, later, within
-from pinecall_tui.models.cases import APPROVED, PENDING, STATUSES
-from pinecall_tui.models.shrink_rule import DEFAULT_MAX_PLAYS, MOST_PLAYS
+from pinecall_tui.models.cases.case import APPROVED, PENDING, STATUSES
+from pinecall_tui.models.cases.shrink_rule import DEFAULT_MAX_PLAYS, MOST_PLAYS
 
 _SCREEN_NAMES = {"waiting": PENDING, "nightly": APPROVED}
 

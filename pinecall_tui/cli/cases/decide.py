@@ -8,8 +8,8 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import listed
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, Case
-from pinecall_tui.models.decisions import PAST_TENSE, Verdict
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING, Case
+from pinecall_tui.models.cases.decisions import PAST_TENSE, Verdict
 from pinecall_tui.views.groups.labels import whole_group_words
 from pinecall_tui.views.lines import Line
 

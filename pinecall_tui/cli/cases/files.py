@@ -10,7 +10,7 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.cases.decide import warn_if_empty
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.project.goldens import read_goldens
 from pinecall_tui.views.lines import Line, line
 

@@ -14,10 +14,10 @@ from pinecall_tui.cli.cases.listing import case_table, note_if_offline
 from pinecall_tui.cli.markdown import answer_or_share
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.cases import PENDING, STATUS_NAMES, Group
-from pinecall_tui.models.knobs import KNOWLEDGE
-from pinecall_tui.models.settings import CORNER_PLACES
-from pinecall_tui.models.stages import Stage, step_after_diagnosis
+from pinecall_tui.models.cases.case import PENDING, STATUS_NAMES, Group
+from pinecall_tui.models.groups.stages import Stage, step_after_diagnosis
+from pinecall_tui.models.settings.knobs import KNOWLEDGE
+from pinecall_tui.models.settings.versions import CORNER_PLACES
 from pinecall_tui.models.wire.personas import ProposedPersona
 from pinecall_tui.views.diff import value_diff_lines
 from pinecall_tui.views.groups import diagnosis

@@ -12,7 +12,7 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.connect import note_cache_age
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.text import Json, age, count
-from pinecall_tui.models.cases import PENDING, STATUS_NAMES, CaseListing, Headline
+from pinecall_tui.models.cases.case import PENDING, STATUS_NAMES, CaseListing, Headline
 from pinecall_tui.models.query import parse_query
 from pinecall_tui.store import documents, outbox
 from pinecall_tui.views.lines import BLANK, Line, line, paragraphs

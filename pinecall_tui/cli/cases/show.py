@@ -9,7 +9,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.cli.cases.listing import note_if_offline
 from pinecall_tui.cli.markdown import answer_or_share
 from pinecall_tui.cli.parsing import later
-from pinecall_tui.models.cases import STATUS_NAMES, Case
+from pinecall_tui.models.cases.case import STATUS_NAMES, Case
 from pinecall_tui.views.cases.page import CaseView, case_lines
 from pinecall_tui.views.lines import Line, line, paragraphs
 

@@ -8,7 +8,7 @@ from pinecall_tui.actions.cases.shrink import shrink_case
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.shrinking import Ending
+from pinecall_tui.models.cases.shrinking import Ending
 from pinecall_tui.views.cases.shrinking import cost_words, headline, progress_words, result_lines
 
 _INTERRUPTED = 130

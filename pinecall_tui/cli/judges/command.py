@@ -5,7 +5,7 @@ import argparse
 from pinecall_tui.cli.connect import run_sub_verb
 from pinecall_tui.cli.judges import labels, read, write
 from pinecall_tui.cli.parsing import SubVerbs, within
-from pinecall_tui.models.judges import MOST_TRIED
+from pinecall_tui.models.judges.judge import MOST_TRIED
 
 run = run_sub_verb
 

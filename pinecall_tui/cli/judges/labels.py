@@ -6,7 +6,7 @@ from pinecall_tui.actions.judges import edit, labels
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.judges import Draft, Trial
+from pinecall_tui.models.judges.judge import Draft, Trial
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.views.judges import labels as views
 from pinecall_tui.views.judges.report import cost_line

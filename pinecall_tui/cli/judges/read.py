@@ -12,11 +12,11 @@ from pinecall_tui.cli.connect import note_cache_age
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import command
-from pinecall_tui.models.calibration import agreements_of
-from pinecall_tui.models.judge_rates import JudgeRate
-from pinecall_tui.models.judges import Judge
-from pinecall_tui.models.labels import Labelled
-from pinecall_tui.models.settings import CORNER_PLACES
+from pinecall_tui.models.judges.calibration import agreements_of
+from pinecall_tui.models.judges.judge import Judge
+from pinecall_tui.models.judges.labels import Labelled
+from pinecall_tui.models.judges.rates import JudgeRate
+from pinecall_tui.models.settings.versions import CORNER_PLACES
 from pinecall_tui.models.wire.judges import CalibrationReply
 from pinecall_tui.store import judges as stored
 from pinecall_tui.store.calibration import CALIBRATION, calibration_key

@@ -9,7 +9,7 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.judges import labels
 from pinecall_tui.cli.judges.read import agent_of
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.judges import Draft, Judge, check_draft
+from pinecall_tui.models.judges.judge import Draft, Judge, check_draft
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.views.judges.report import trial_lines
 

@@ -10,7 +10,7 @@ from pinecall_tui.cli.connect import run_sub_verb
 from pinecall_tui.cli.memory import evaluate, policy
 from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.core.text import one_line, suggestion
-from pinecall_tui.models.memory import Fact
+from pinecall_tui.models.memory.facts import Fact
 from pinecall_tui.views.lines import line
 from pinecall_tui.views.memory.facts import (
     contact_lines,

@@ -8,8 +8,8 @@ from pinecall_tui.cli.agent.read import document_of, open_corner, warn_of_masks
 from pinecall_tui.cli.agent.write import save
 from pinecall_tui.cli.parsing import SubVerbs
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.knobs import knobs_of
-from pinecall_tui.models.settings import CORNERS, YOURS, Corner, Settings
+from pinecall_tui.models.settings.knobs import knobs_of
+from pinecall_tui.models.settings.versions import CORNERS, YOURS, Corner, Settings
 from pinecall_tui.views.canaries import state_words
 from pinecall_tui.views.lines import Line, labelled, line
 

@@ -8,8 +8,8 @@ from pinecall_tui.actions.simulations import personas
 from pinecall_tui.cli import output
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count, listed
-from pinecall_tui.models.model_names import expand_model
 from pinecall_tui.models.personas import Persona, parse_fact
+from pinecall_tui.models.settings.model_names import expand_model
 from pinecall_tui.models.wire.personas import GeneratedReply
 from pinecall_tui.views.lines import Line, line, paragraphs
 from pinecall_tui.views.simulations.personas import SHARED, cost_words, persona_lines

@@ -7,7 +7,7 @@ from pinecall_tui.cli.connect import run_sub_verb
 from pinecall_tui.cli.parsing import SubVerbs, later, within
 from pinecall_tui.core.days import DAY_S
 from pinecall_tui.core.typed import moment_in, percent_in
-from pinecall_tui.models.ship import DEFAULT_SHARE, WIDEST_SHARE
+from pinecall_tui.models.ship.notes import DEFAULT_SHARE, WIDEST_SHARE
 
 run = run_sub_verb
 

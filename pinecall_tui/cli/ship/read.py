@@ -11,9 +11,9 @@ from pinecall_tui.actions.ship.deploy import mark_deployed
 from pinecall_tui.cli import output
 from pinecall_tui.core.errors import Problem, Unreachable
 from pinecall_tui.core.text import ago
-from pinecall_tui.models.cases import Group
-from pinecall_tui.models.ship_status import ShipStatus
-from pinecall_tui.views.ship import progress_words, state_words, status_lines
+from pinecall_tui.models.cases.case import Group
+from pinecall_tui.models.ship.status import ShipStatus
+from pinecall_tui.views.ship.report import progress_words, state_words, status_lines
 
 
 def find_subject(args: argparse.Namespace, session: Session) -> tuple[str, Group | None]:

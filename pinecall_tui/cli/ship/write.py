@@ -10,10 +10,10 @@ from pinecall_tui.actions.ship.status import require, status
 from pinecall_tui.cli import output
 from pinecall_tui.cli.ship.read import find_subject, report
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.settings import TEAM, YOURS
-from pinecall_tui.models.ship_status import ShipStatus
-from pinecall_tui.views import ship as views
+from pinecall_tui.models.settings.versions import TEAM, YOURS
+from pinecall_tui.models.ship.status import ShipStatus
 from pinecall_tui.views.lines import BLANK, Line, paragraphs
+from pinecall_tui.views.ship import report as views
 
 
 def _show(args: argparse.Namespace, *blocks: list[Line]) -> None:

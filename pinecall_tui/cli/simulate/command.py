@@ -25,11 +25,11 @@ from pinecall_tui.cli.parsing import add_noise_flags, within
 from pinecall_tui.cli.simulate.watch import Watcher
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, count
-from pinecall_tui.models.calls import AGENT, CALLER, Call
+from pinecall_tui.models.calls.call import AGENT, CALLER, Call
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.model_names import expand_model
 from pinecall_tui.models.outcome import SETTLED
 from pinecall_tui.models.personas import Persona
+from pinecall_tui.models.settings.model_names import expand_model
 from pinecall_tui.models.verdict import exit_code
 from pinecall_tui.views.calls.result import result_json
 

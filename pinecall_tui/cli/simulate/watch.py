@@ -13,7 +13,7 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.table import Cell
 from pinecall_tui.core.text import command
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.runs.run import AgentProcess
 from pinecall_tui.views.calls.growing import GrowingTranscript
 from pinecall_tui.views.calls.result import outcome_span, result_line
 from pinecall_tui.views.calls.transcript import excerpt, verdict_lines

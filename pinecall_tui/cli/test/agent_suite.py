@@ -14,7 +14,7 @@ from pinecall_tui.actions.runs.request import RunRequest
 from pinecall_tui.actions.runs.run_suite import SuiteResult, run_suite
 from pinecall_tui.cli import output
 from pinecall_tui.core.errors import Problem, Refused
-from pinecall_tui.models.runs import Run
+from pinecall_tui.models.runs.run import Run
 from pinecall_tui.views.runs.marks import run_span
 
 

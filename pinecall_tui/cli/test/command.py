@@ -7,7 +7,7 @@ from pinecall_tui.cli import output
 from pinecall_tui.cli.min_held import add_min_held_flag
 from pinecall_tui.cli.parsing import add_noise_flags, load, within
 from pinecall_tui.core.errors import Problem, Problems
-from pinecall_tui.models.repeats import MOST_REPEATS
+from pinecall_tui.models.runs.repeats import MOST_REPEATS
 
 _JOBS, _MOST_JOBS = 4, 32
 

@@ -18,7 +18,7 @@ from pinecall_tui.cli.test.options import TestOptions
 from pinecall_tui.core.errors import Problem, sentences_of
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result
-from pinecall_tui.models.runs import RUNNING
+from pinecall_tui.models.runs.run import RUNNING
 from pinecall_tui.views.runs.results import WHOLE_SUITE, run_results
 
 _POLL_S = 0.1

@@ -8,7 +8,7 @@ from pinecall_tui.actions.runs.run_suite import SuiteResult
 from pinecall_tui.cli import output
 from pinecall_tui.core.text import Json, count
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.runs import Run
+from pinecall_tui.models.runs.run import Run
 from pinecall_tui.views.lines import BLANK
 from pinecall_tui.views.runs.differences import models_document
 from pinecall_tui.views.runs.marks import played_on

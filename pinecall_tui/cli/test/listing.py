@@ -25,9 +25,9 @@ from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import find_credentials
 from pinecall_tui.core.errors import Problem, sentences_of
 from pinecall_tui.core.text import Json, count, listed
-from pinecall_tui.models.cases import checks_nothing
-from pinecall_tui.models.inventory import FILE, NIGHTLY, SPEC, ListedTest
-from pinecall_tui.models.specs import Spec
+from pinecall_tui.models.cases.case import checks_nothing
+from pinecall_tui.models.goldens.inventory import FILE, NIGHTLY, SPEC, ListedTest
+from pinecall_tui.models.specs.spec import Spec
 from pinecall_tui.project.goldens import FiledGolden
 from pinecall_tui.specs.judges import judge_name
 from pinecall_tui.store.documents import WHOLE_LIST

@@ -10,9 +10,9 @@ from pinecall_tui.actions.specs.select import ChosenSpecs, choose_specs, split_p
 from pinecall_tui.cli import output
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, listed
-from pinecall_tui.models.model_names import expand_model
-from pinecall_tui.models.repeats import plays_needed
-from pinecall_tui.models.specs import JudgeChoice
+from pinecall_tui.models.runs.repeats import plays_needed
+from pinecall_tui.models.settings.model_names import expand_model
+from pinecall_tui.models.specs.spec import JudgeChoice
 from pinecall_tui.project.layout import Project
 from pinecall_tui.specs.choice import parse_judge
 from pinecall_tui.specs.providers import check_provider

@@ -16,8 +16,8 @@ from pinecall_tui.cli.test.specs_output import print_spec, print_totals
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.specs import WAITING_FOR_LINE, Spec, SpecResult
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.specs.spec import WAITING_FOR_LINE, Spec, SpecResult
 from pinecall_tui.views.specs.results import PlayedSpec, spec_result
 
 _POLL_S = 0.1

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pinecall_tui.actions.specs.select import ChosenSpecs
 from pinecall_tui.cli import output
 from pinecall_tui.core.text import Json, command, count
-from pinecall_tui.models.specs import SpecResult, Tokens
+from pinecall_tui.models.specs.spec import SpecResult, Tokens
 from pinecall_tui.views.lines import BLANK, Line, Span, line
 from pinecall_tui.views.specs.report import conversation_lines, spec_span
 from pinecall_tui.views.specs.results import PlayedSpec, fault_words, tokens_words

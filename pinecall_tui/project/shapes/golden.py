@@ -16,7 +16,7 @@ from pydantic_core import ErrorDetails
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import Json, listed, suggestion
-from pinecall_tui.models.long_calls import MAX_TURNS
+from pinecall_tui.models.cases.long_calls import MAX_TURNS
 
 STEP_KINDS = ("tool", "no_tool", "reply", "end", "nothing_else")
 _MESSAGES = {

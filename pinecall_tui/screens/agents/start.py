@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.settings import YOURS
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.settings.versions import YOURS
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.lines import Line, line, warning_line
 from pinecall_tui.widgets.dialogs import Answer, Dialog

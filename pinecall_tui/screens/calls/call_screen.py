@@ -3,7 +3,7 @@
 from textual.app import ComposeResult
 
 from pinecall_tui import sync
-from pinecall_tui.models.calls import Call
+from pinecall_tui.models.calls.call import Call
 from pinecall_tui.models.links import Link, links_of_call
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.targets import CallTarget

@@ -4,8 +4,8 @@ from functools import partial
 
 from pinecall_tui import sync
 from pinecall_tui.core.errors import KeyRefused, Refused
-from pinecall_tui.models.call_lists import JUDGES, VERSION, CallFacts, CallFilter, CallList
-from pinecall_tui.models.calls import CallRow
+from pinecall_tui.models.calls.call import CallRow
+from pinecall_tui.models.calls.call_lists import JUDGES, VERSION, CallFacts, CallFilter, CallList
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.sync.context import SyncContext
 

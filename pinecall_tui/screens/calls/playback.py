@@ -7,8 +7,8 @@ from textual.timer import Timer
 
 from pinecall_tui.actions import calls
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.timeline import LEAD_IN_S, spans_of, start_of
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.calls.timeline import LEAD_IN_S, spans_of, start_of
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.frame.context import AppContext, catching, in_thread
 from pinecall_tui.views.calls.waveform import Waveform

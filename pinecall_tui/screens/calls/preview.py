@@ -7,7 +7,7 @@ from textual.timer import Timer
 from pinecall_tui import sync
 from pinecall_tui.actions.calls.watch import CallWatcher
 from pinecall_tui.core.keys import key_name
-from pinecall_tui.models.calls import Call, CallRow
+from pinecall_tui.models.calls.call import Call, CallRow
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.preview import why_not_fetched

@@ -10,8 +10,8 @@ from pinecall_tui.actions.filter_names import misspelt_name
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import ago
-from pinecall_tui.models.call_lists import CallFacts, CallFilter, CallList, parse_filter
-from pinecall_tui.models.calls import Call, CallRow
+from pinecall_tui.models.calls.call import Call, CallRow
+from pinecall_tui.models.calls.call_lists import CallFacts, CallFilter, CallList, parse_filter
 from pinecall_tui.models.filters import BadFilter
 from pinecall_tui.models.links import Link, links_of_call
 from pinecall_tui.models.outcome import Outcome

@@ -6,7 +6,7 @@ from rich.segment import Segment
 from textual import events
 from textual.strip import Strip
 
-from pinecall_tui.models.calls import Call
+from pinecall_tui.models.calls.call import Call
 from pinecall_tui.screens.calls.playback import Playback
 from pinecall_tui.screens.cases.keep_and_pull import ask_to_keep
 from pinecall_tui.screens.frame.context import AppContext

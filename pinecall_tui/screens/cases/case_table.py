@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, overload
 
-from pinecall_tui.models.case_list import Order
+from pinecall_tui.models.cases.listing import Order
 from pinecall_tui.screens.cases.cursor import CaseCursor
 from pinecall_tui.screens.cases.replay_column import ReplayColumn
 from pinecall_tui.screens.cases.unseen import UnseenCases

@@ -4,8 +4,8 @@ import time
 from array import array
 
 from pinecall_tui.actions.cases.inbox import InboxView
-from pinecall_tui.models.case_list import Order, Seqs
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.cases.listing import Order, Seqs
 from pinecall_tui.models.query import Query
 
 # A row that has been in view for less than this has not been read yet.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count, listed
-from pinecall_tui.models.cases import APPROVED, DISMISSED, STATUS_NAMES, Case
-from pinecall_tui.models.decisions import CONFLICT, PAST_TENSE, Decision, Verdict
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, STATUS_NAMES, Case
+from pinecall_tui.models.cases.decisions import CONFLICT, PAST_TENSE, Decision, Verdict
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.lines import Line, fit, line
 

@@ -8,8 +8,8 @@ from pinecall_tui.actions.cases import decide_now
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count, listed
-from pinecall_tui.models.cases import DISMISSED, Case, Group
-from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.models.cases.case import DISMISSED, Case, Group
+from pinecall_tui.models.cases.decisions import Verdict
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.groups.labels import whole_group_words
 from pinecall_tui.views.lines import BLANK, Span, line

@@ -7,7 +7,7 @@ from pinecall_tui.actions import cases
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import clean
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.views.lines import line

@@ -4,9 +4,9 @@ from typing import Any
 
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import age
-from pinecall_tui.models.calls import Call, CallRow
+from pinecall_tui.models.calls.call import Call, CallRow
+from pinecall_tui.models.cases.long_calls import MAX_TURNS, cut_of
 from pinecall_tui.models.filters import values_of
-from pinecall_tui.models.long_calls import MAX_TURNS, cut_of
 from pinecall_tui.models.query import Query, starts_a_word
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.preview import readable_call, why_not_fetched

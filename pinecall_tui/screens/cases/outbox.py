@@ -3,8 +3,8 @@
 from textual.app import ComposeResult
 
 from pinecall_tui.actions.judges.label_queue import discard_label, retry_label
-from pinecall_tui.models.decisions import CONFLICT, Decision
-from pinecall_tui.models.labels import Label
+from pinecall_tui.models.cases.decisions import CONFLICT, Decision
+from pinecall_tui.models.judges.labels import Label
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.decide import decision_notice
 from pinecall_tui.screens.cases.preview import show_case

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pinecall_tui import store, sync
 from pinecall_tui.actions.cases.decide_now import why_unreadable
 from pinecall_tui.core.keys import key_name
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.cases.decide import decision_notice
 from pinecall_tui.screens.frame.context import AppContext

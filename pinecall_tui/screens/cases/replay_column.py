@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pinecall_tui import actions
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.screens.frame.context import AppContext, in_thread
 from pinecall_tui.views.lines import Line, Span
 
 if TYPE_CHECKING:
     from pinecall_tui.actions.cases.replays import ReplayTracker
-    from pinecall_tui.models.replays import Replay
+    from pinecall_tui.models.cases.replays import Replay
 
 
 class ReplayColumn:

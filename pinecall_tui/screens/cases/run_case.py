@@ -8,11 +8,11 @@ from pinecall_tui.actions.runs.run_suite import SuiteResult, run_suite
 from pinecall_tui.actions.runs.select import Selection
 from pinecall_tui.actions.settings.edit import read_corner, read_versions, why_not_read
 from pinecall_tui.core.text import age, one_line
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.cases.replays import Replay
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.replays import Replay
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.settings import YOURS, Version
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.settings.versions import YOURS, Version
 from pinecall_tui.screens.agents.start import with_process
 from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.screens.goldens.runner import report_result

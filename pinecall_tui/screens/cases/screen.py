@@ -10,8 +10,15 @@ from pinecall_tui.actions.cases.inbox import MOST_HITS
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import command, count
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, STATUS_NAMES, STATUSES, Case
-from pinecall_tui.models.decisions import PAST_TENSE, Verdict
+from pinecall_tui.models.cases.case import (
+    APPROVED,
+    DISMISSED,
+    PENDING,
+    STATUS_NAMES,
+    STATUSES,
+    Case,
+)
+from pinecall_tui.models.cases.decisions import PAST_TENSE, Verdict
 from pinecall_tui.models.filters import BadFilter
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.links import Link, links_of_case

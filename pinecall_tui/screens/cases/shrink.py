@@ -4,10 +4,10 @@ import threading
 
 from pinecall_tui.actions.cases.shrink import shrink_case
 from pinecall_tui.core.keys import key_name
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.cases.shrink_rule import DEFAULT_MAX_PLAYS
+from pinecall_tui.models.cases.shrinking import Shrinking
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.shrink_rule import DEFAULT_MAX_PLAYS
-from pinecall_tui.models.shrinking import Shrinking
 from pinecall_tui.screens.agents.start import with_process
 from pinecall_tui.screens.frame.context import AppContext, post
 from pinecall_tui.views.cases import shrinking

@@ -3,7 +3,7 @@
 import contextlib
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.cases import PENDING, Case
+from pinecall_tui.models.cases.case import PENDING, Case
 from pinecall_tui.screens.frame.context import AppContext, in_thread
 from pinecall_tui.store import seen
 

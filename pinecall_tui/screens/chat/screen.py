@@ -10,7 +10,7 @@ from pinecall_tui.actions.agents.choose import known_agents
 from pinecall_tui.actions.chat.chat_session import ChatSession
 from pinecall_tui.actions.chat.conversation import Conversation, Phase, is_erased
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.calls import CALLER, Call
+from pinecall_tui.models.calls.call import CALLER, Call
 from pinecall_tui.models.chat import Opening
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.targets import CallTarget

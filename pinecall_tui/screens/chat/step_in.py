@@ -3,8 +3,8 @@
 from functools import partial
 
 from pinecall_tui.actions.chat.find_opening import opening_at, read_opening
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.targets import CallTarget
 from pinecall_tui.screens.chat.screen import ChatScreen
 from pinecall_tui.screens.frame.context import AppContext

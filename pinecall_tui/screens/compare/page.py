@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from pinecall_tui.actions.runs import compare
-from pinecall_tui.models.diffs import Side
+from pinecall_tui.models.runs.diffs import Side
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.widgets.paired_page import PairedPage
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 
 from pinecall_tui.actions import share
-from pinecall_tui.models.diffs import Side
+from pinecall_tui.models.runs.diffs import Side
 from pinecall_tui.screens.calls.transcript import why_call_missing
 from pinecall_tui.screens.compare.page import SidesPage
 from pinecall_tui.screens.frame.context import AppContext

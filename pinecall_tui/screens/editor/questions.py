@@ -11,7 +11,7 @@ from pinecall_tui.actions.goldens.draft import Draft
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import Json, compact, one_line, slug_of
-from pinecall_tui.models.golden_checks import (
+from pinecall_tui.models.goldens.checks import (
     STEP,
     GoldenCheck,
     can_fail,
@@ -19,10 +19,10 @@ from pinecall_tui.models.golden_checks import (
     with_check,
     with_check_replaced,
 )
-from pinecall_tui.models.golden_outline import CHECK, TURN, Row, with_line_added, with_line_changed
-from pinecall_tui.models.happened import played_turns
-from pinecall_tui.models.preflight import AgentParts
-from pinecall_tui.models.suggest import judge_check
+from pinecall_tui.models.goldens.happened import played_turns
+from pinecall_tui.models.goldens.outline import CHECK, TURN, Row, with_line_added, with_line_changed
+from pinecall_tui.models.goldens.preflight import AgentParts
+from pinecall_tui.models.goldens.suggest import judge_check
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.lines import Span
 from pinecall_tui.widgets.dialogs import Picker

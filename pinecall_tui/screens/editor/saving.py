@@ -12,8 +12,8 @@ from pinecall_tui.actions.goldens.save_draft import SavedDraft
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.cases import DISMISSED, Case
-from pinecall_tui.models.golden_checks import GoldenCheck, has_check_that_can_fail
+from pinecall_tui.models.cases.case import DISMISSED, Case
+from pinecall_tui.models.goldens.checks import GoldenCheck, has_check_that_can_fail
 from pinecall_tui.screens.editor.questions import name_from_lines
 from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.views.editor.outline import weakening_lines

@@ -15,15 +15,15 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import json_text
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import Json, count
-from pinecall_tui.models import golden_outline as outline
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.golden_checks import checks_of, without_check
-from pinecall_tui.models.golden_outline import CHECK, NAME, OFFER, TURN, WHOLE_CALL, Row
-from pinecall_tui.models.happened import seq_of_turn
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.goldens import outline
+from pinecall_tui.models.goldens.checks import checks_of, without_check
+from pinecall_tui.models.goldens.happened import seq_of_turn
+from pinecall_tui.models.goldens.outline import CHECK, NAME, OFFER, TURN, WHOLE_CALL, Row
+from pinecall_tui.models.goldens.preflight import AgentParts
+from pinecall_tui.models.goldens.suggest import with_picked, with_suggestion
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.preflight import AgentParts
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.suggest import with_picked, with_suggestion
+from pinecall_tui.models.runs.run import AgentProcess
 from pinecall_tui.screens.agents.start import with_process
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.editor.own_editor import OwnEditor

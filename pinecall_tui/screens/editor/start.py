@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pinecall_tui.actions import goldens
-from pinecall_tui.models.golden_sources import Source
+from pinecall_tui.models.goldens.sources import Source
 from pinecall_tui.screens.frame.context import AppContext
 
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from textual.binding import Binding
 
 from pinecall_tui.core.keys import key_name
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
-from pinecall_tui.models.decisions import PAST_TENSE
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING
+from pinecall_tui.models.cases.decisions import PAST_TENSE
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.navigation import MAIN_SCREENS, SHORT_TITLES, MainScreen

@@ -21,8 +21,8 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import clean, count
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.targets import CallTarget, ShipTarget, Target
 from pinecall_tui.screens.frame.navigator import Navigator
 from pinecall_tui.store import alerts
@@ -34,7 +34,7 @@ from pinecall_tui.widgets.keys import DECLARED, spelled
 if TYPE_CHECKING:
     from pinecall_tui.actions.agents.pool import AgentPool
     from pinecall_tui.actions.goldens.draft import Draft
-    from pinecall_tui.models.labels import Label
+    from pinecall_tui.models.judges.labels import Label
     from pinecall_tui.sync.live import LiveSync
 
 T = TypeVar("T")

@@ -5,9 +5,9 @@ import functools
 from textual.app import ComposeResult
 
 from pinecall_tui import sync
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.plays import Play
-from pinecall_tui.models.runs import Cell, Run
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.runs.plays import Play
+from pinecall_tui.models.runs.run import Cell, Run
 from pinecall_tui.screens.calls.transcript import TranscriptPane, why_call_missing
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame

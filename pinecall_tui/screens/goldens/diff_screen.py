@@ -8,9 +8,9 @@ from textual.app import ComposeResult
 
 from pinecall_tui.actions import share
 from pinecall_tui.actions.runs import compare
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.diffs import KINDS, RunDiff, Side
-from pinecall_tui.models.runs import Run
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.runs.diffs import KINDS, RunDiff, Side
+from pinecall_tui.models.runs.run import Run
 from pinecall_tui.screens.compare.page import SidesPage
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame

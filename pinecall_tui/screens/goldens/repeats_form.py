@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 
 from pinecall_tui.actions.runs.request import RunRequest
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.repeats import MOST_REPEATS, parse_min_held, parse_repeat
-from pinecall_tui.models.run_cost import Cost
+from pinecall_tui.models.runs.cost import Cost
+from pinecall_tui.models.runs.repeats import MOST_REPEATS, parse_min_held, parse_repeat
 from pinecall_tui.views.lines import Line, line
 from pinecall_tui.views.runs.cost import cost_words
 from pinecall_tui.views.runs.marks import needed_words

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from pinecall_tui.actions.runs.compare import count_changes, stored_runs_before
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
-from pinecall_tui.models.run_summary import RunSummary
-from pinecall_tui.models.runs import Run
+from pinecall_tui.models.runs.run import Run
+from pinecall_tui.models.runs.summary import RunSummary
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store.runs import RUN_LIST, list_summaries, run_by_id
 from pinecall_tui.views.columns import Sort

@@ -6,7 +6,7 @@ from textual.containers import Vertical
 
 from pinecall_tui.actions.runs.compare import CellPlace
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.runs import RUNNING, Cell, Run
+from pinecall_tui.models.runs.run import RUNNING, Cell, Run
 from pinecall_tui.screens.compare.marks import Marks
 from pinecall_tui.store.calls import cached_call
 from pinecall_tui.store.files import Store

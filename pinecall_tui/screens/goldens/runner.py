@@ -14,7 +14,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.runs import AgentProcess, Run
+from pinecall_tui.models.runs.run import AgentProcess, Run
 from pinecall_tui.screens.frame.context import AppContext, catching, post
 from pinecall_tui.sync import events
 from pinecall_tui.views.lines import Span, line

@@ -11,7 +11,7 @@ from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.runs import AgentProcess, Run
+from pinecall_tui.models.runs.run import AgentProcess, Run
 from pinecall_tui.screens.agents.start import with_process
 from pinecall_tui.screens.compare.screen import CompareScreen
 from pinecall_tui.screens.frame.screen import Frame

@@ -4,7 +4,7 @@ from textual.app import ComposeResult
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import real_path
-from pinecall_tui.models.inventory import SPEC
+from pinecall_tui.models.goldens.inventory import SPEC
 from pinecall_tui.models.links import Link, links_of_run
 from pinecall_tui.models.targets import CallTarget, RunTarget
 from pinecall_tui.screens.frame.context import AppContext

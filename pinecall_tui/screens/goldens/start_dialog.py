@@ -13,10 +13,10 @@ from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import age, count
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.model_names import expand_model
-from pinecall_tui.models.run_cost import Cost, estimate, total_cost
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.settings import YOURS
+from pinecall_tui.models.runs.cost import Cost, estimate, total_cost
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.settings.model_names import expand_model
+from pinecall_tui.models.settings.versions import YOURS
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.goldens.repeats_form import RepeatsForm, plan_lines
 from pinecall_tui.views.lines import Line, Span, line, warning_line

@@ -15,8 +15,8 @@ from pinecall_tui.actions.text_editor import edit_file
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import real_path
 from pinecall_tui.core.keys import key_name
-from pinecall_tui.models.golden_sources import GoldenFile, NewGolden, Source
-from pinecall_tui.models.inventory import SPEC, ListedTest
+from pinecall_tui.models.goldens.inventory import SPEC, ListedTest
+from pinecall_tui.models.goldens.sources import GoldenFile, NewGolden, Source
 from pinecall_tui.models.links import Link
 from pinecall_tui.models.query import fold
 from pinecall_tui.models.targets import CaseTarget, RunTarget

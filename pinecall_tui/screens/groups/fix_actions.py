@@ -7,8 +7,8 @@ from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import listed
-from pinecall_tui.models.cases import KNOWLEDGE, SETTING, Group
-from pinecall_tui.models.settings import CORNER_PLACES, Corner
+from pinecall_tui.models.cases.case import KNOWLEDGE, SETTING, Group
+from pinecall_tui.models.settings.versions import CORNER_PLACES, Corner
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.diff import value_diff_lines

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from pinecall_tui.models.groups.stages import StageName
 from pinecall_tui.models.query import fold
-from pinecall_tui.models.stages import StageName
 from pinecall_tui.views.groups.rows import ListedGroup, group_columns
 from pinecall_tui.views.lines import line
 from pinecall_tui.widgets.table import Table

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pinecall_tui.actions.groups.prove import ProofRequest
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.repeats import MOST_PROOF_PLAYS, parse_min_held, parse_repeat
+from pinecall_tui.models.runs.repeats import MOST_PROOF_PLAYS, parse_min_held, parse_repeat
 from pinecall_tui.views.lines import line
 from pinecall_tui.widgets.form import Blank, Form, Values
 

@@ -11,12 +11,12 @@ from pinecall_tui.actions.groups.prove import ProofRequest
 from pinecall_tui.actions.groups.prove_subject import why_not_prove
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
-from pinecall_tui.models.cases import APPROVED, DISMISSED, Case
-from pinecall_tui.models.decisions import Verdict
-from pinecall_tui.models.proof import Proof
-from pinecall_tui.models.proof_evidence import Stage
-from pinecall_tui.models.proof_trial import Trial
-from pinecall_tui.models.proof_words import Controls
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, Case
+from pinecall_tui.models.cases.decisions import Verdict
+from pinecall_tui.models.proofs.evidence import Stage
+from pinecall_tui.models.proofs.proof import Proof
+from pinecall_tui.models.proofs.trial import Trial
+from pinecall_tui.models.proofs.words import Controls
 from pinecall_tui.models.targets import ShipTarget
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.cases import decide

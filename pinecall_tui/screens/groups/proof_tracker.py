@@ -9,12 +9,12 @@ from dataclasses import replace
 from pinecall_tui.actions.groups.prove import ProofRequest, kept_proof, prove
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
-from pinecall_tui.models.cases import Group
+from pinecall_tui.models.cases.case import Group
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.proof import IN_NEITHER, Proof
-from pinecall_tui.models.proof_evidence import Stage
-from pinecall_tui.models.proof_rule import default_max_plays
-from pinecall_tui.models.proof_words import Controls
+from pinecall_tui.models.proofs.evidence import Stage
+from pinecall_tui.models.proofs.proof import IN_NEITHER, Proof
+from pinecall_tui.models.proofs.rule import default_max_plays
+from pinecall_tui.models.proofs.words import Controls
 from pinecall_tui.screens.frame.context import AppContext, catching, in_thread, post
 from pinecall_tui.store.runs import list_summaries
 from pinecall_tui.sync import events

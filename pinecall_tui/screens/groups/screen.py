@@ -9,10 +9,10 @@ from textual.containers import Vertical
 from pinecall_tui.actions.groups.prove_subject import why_not_prove
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, Case, Group
-from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING, Case, Group
+from pinecall_tui.models.cases.decisions import Verdict
+from pinecall_tui.models.groups.stages import Stage, Step
 from pinecall_tui.models.links import Link, links_of_group
-from pinecall_tui.models.stages import Stage, Step
 from pinecall_tui.models.targets import CasesTarget, GroupTarget, ShipTarget
 from pinecall_tui.screens import settings, share
 from pinecall_tui.screens.cases import decide

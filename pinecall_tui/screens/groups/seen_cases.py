@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.cases import PENDING, Case, Group
+from pinecall_tui.models.cases.case import PENDING, Case, Group
 from pinecall_tui.screens.cases.cursor import READING_TIME_S
 
 

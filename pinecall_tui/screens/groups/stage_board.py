@@ -9,7 +9,7 @@ from pinecall_tui.actions.groups.stage import stages_of
 from pinecall_tui.actions.groups.stage_check import check_stages, pull_stages
 from pinecall_tui.actions.settings.edit import refresh_cache, why_not_read
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.cases import APPROVED, PENDING, Group
+from pinecall_tui.models.cases.case import APPROVED, PENDING, Group
 from pinecall_tui.screens.frame.context import AppContext, in_thread
 from pinecall_tui.sync import events
 from pinecall_tui.views.groups.rows import ListedGroup

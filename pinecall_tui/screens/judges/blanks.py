@@ -4,7 +4,7 @@ from itertools import combinations
 
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import listed
-from pinecall_tui.models.judges import AGENT, ORG, READS, Draft, Judge, check_draft
+from pinecall_tui.models.judges.judge import AGENT, ORG, READS, Draft, Judge, check_draft
 from pinecall_tui.widgets.form import Blank, Values, list_items, list_text
 
 _ANSWERS = {"verdict": "held or broken", "score": "a score, 1 to 5", "choice": "a choice"}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from textual.app import ComposeResult
 
-from pinecall_tui.models.calls import Call, Judgment
+from pinecall_tui.models.calls.call import Call, Judgment
 from pinecall_tui.screens.calls.call_screen import CallScreen
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.calls.transcript import transcript_lines, verdict_line

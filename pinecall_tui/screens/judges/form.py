@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pinecall_tui.actions.judges import edit
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.judges import ORG, Draft, Judge
+from pinecall_tui.models.judges.judge import ORG, Draft, Judge
 from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.screens.judges.blanks import blanks_of, draft_of
 from pinecall_tui.screens.judges.calls_dialog import CallsDialog

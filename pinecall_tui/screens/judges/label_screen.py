@@ -7,8 +7,8 @@ from textual.app import ComposeResult
 from pinecall_tui.actions.judges.label_queue import LabelQueue
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.labels import current_judgment, verdict_word, without_verdicts
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.judges.labels import current_judgment, verdict_word, without_verdicts
 from pinecall_tui.screens.calls.transcript import TranscriptPane
 from pinecall_tui.screens.frame.context import AppContext, catching
 from pinecall_tui.screens.frame.screen import Frame

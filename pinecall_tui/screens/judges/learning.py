@@ -5,10 +5,10 @@ from functools import partial
 
 from pinecall_tui.actions.judges.label_queue import LabelQueue, why_not_label
 from pinecall_tui.actions.session import Session
-from pinecall_tui.models.calibration import Pair
-from pinecall_tui.models.calls import Judgment
-from pinecall_tui.models.judges import Judge
-from pinecall_tui.models.labels import Labelled, current_judgment, held_by, verdict_word
+from pinecall_tui.models.calls.call import Judgment
+from pinecall_tui.models.judges.calibration import Pair
+from pinecall_tui.models.judges.judge import Judge
+from pinecall_tui.models.judges.labels import Labelled, current_judgment, held_by, verdict_word
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.judges.calls_dialog import CallsDialog
 from pinecall_tui.screens.judges.label_screen import LabelScreen

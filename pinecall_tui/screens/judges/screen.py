@@ -9,13 +9,13 @@ from pinecall_tui.actions.settings.edit import corner_meant
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import ago
-from pinecall_tui.models.cases import PENDING
-from pinecall_tui.models.judge_rates import JudgeRate, judge_rates
-from pinecall_tui.models.judges import ORG, Judge
+from pinecall_tui.models.cases.case import PENDING
+from pinecall_tui.models.judges.judge import ORG, Judge
+from pinecall_tui.models.judges.rates import JudgeRate, judge_rates
 from pinecall_tui.models.links import Link, links_of_judge
 from pinecall_tui.models.query import fold, parse_query
 from pinecall_tui.models.series import WentLive
-from pinecall_tui.models.settings import CORNER_PLACES
+from pinecall_tui.models.settings.versions import CORNER_PLACES
 from pinecall_tui.models.targets import CasesTarget, JudgeTarget
 from pinecall_tui.screens.agents.picker import (
     NO_AGENT,

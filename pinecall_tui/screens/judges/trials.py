@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pinecall_tui.actions.judges import edit, labels
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.text import count
-from pinecall_tui.models.judges import Draft, Judge
+from pinecall_tui.models.judges.judge import Draft, Judge
 from pinecall_tui.views.judges.calls import JudgedCall, rows_of_trial
 from pinecall_tui.views.judges.labels import comparison_lines
 from pinecall_tui.views.judges.report import cost_line, trial_summary

@@ -7,7 +7,7 @@ from pinecall_tui.actions.agents.first_run import explain_refusal
 from pinecall_tui.actions.memory import facts as memory
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.memory import ContactPage, Fact
+from pinecall_tui.models.memory.facts import ContactPage, Fact
 from pinecall_tui.screens.frame.context import AppContext, catching, in_thread
 
 T = TypeVar("T")

@@ -9,10 +9,10 @@ from pinecall_tui.actions.memory.forget import forget_contact
 from pinecall_tui.actions.settings import edit
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count, one_line
-from pinecall_tui.models.call_lists import CallFilter
-from pinecall_tui.models.contacts import calls_by_contact
-from pinecall_tui.models.memory import Fact, Forgetting
-from pinecall_tui.models.settings import CORNERS
+from pinecall_tui.models.calls.call_lists import CallFilter
+from pinecall_tui.models.memory.contacts import calls_by_contact
+from pinecall_tui.models.memory.facts import Fact, Forgetting
+from pinecall_tui.models.settings.versions import CORNERS
 from pinecall_tui.screens.agents import picker
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame

@@ -6,7 +6,14 @@ from pinecall_tui.actions.groups.hand_over import naming_its_fixes
 from pinecall_tui.actions.settings import edit
 from pinecall_tui.actions.settings import write as writing
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.settings import CORNER_NAMES, PRODUCTION, TEAM, YOURS, Change, Corner
+from pinecall_tui.models.settings.versions import (
+    CORNER_NAMES,
+    PRODUCTION,
+    TEAM,
+    YOURS,
+    Change,
+    Corner,
+)
 from pinecall_tui.screens.frame.context import AppContext, catching, throw
 from pinecall_tui.views.lines import line, paragraphs
 from pinecall_tui.views.settings import change_heading, change_lines

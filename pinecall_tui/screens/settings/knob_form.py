@@ -3,8 +3,8 @@
 from pinecall_tui.actions.settings import edit
 from pinecall_tui.actions.settings.write import Moved, check
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.knobs import FIELDS, Field, knobs_of, name_of, texts_of
-from pinecall_tui.models.settings import PRODUCTION, Change, Corner, environment_of
+from pinecall_tui.models.settings.knobs import FIELDS, Field, knobs_of, name_of, texts_of
+from pinecall_tui.models.settings.versions import PRODUCTION, Change, Corner, environment_of
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.settings import confirm_write
 from pinecall_tui.store.settings import cached_models

@@ -6,10 +6,10 @@ from pinecall_tui.actions.settings.knowledge_draft import UNCHANGED, Draft, know
 from pinecall_tui.actions.settings.write import check
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago, as_words
-from pinecall_tui.models.cases import Group
-from pinecall_tui.models.fix_notes import note_naming
-from pinecall_tui.models.knobs import KNOWLEDGE
-from pinecall_tui.models.settings import TEAM, YOURS, Change, Corner
+from pinecall_tui.models.cases.case import Group
+from pinecall_tui.models.groups.fix_notes import note_naming
+from pinecall_tui.models.settings.knobs import KNOWLEDGE
+from pinecall_tui.models.settings.versions import TEAM, YOURS, Change, Corner
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.suspend import lend_terminal
 from pinecall_tui.screens.settings import confirm_write

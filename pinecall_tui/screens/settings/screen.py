@@ -10,9 +10,9 @@ from pinecall_tui.actions.settings import edit, write
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.knobs import KNOWLEDGE, name_of
 from pinecall_tui.models.links import Link, links_of_production_version
-from pinecall_tui.models.settings import (
+from pinecall_tui.models.settings.knobs import KNOWLEDGE, name_of
+from pinecall_tui.models.settings.versions import (
     CORNERS,
     PRODUCTION,
     TEAM,

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from pinecall_tui.core.text import age, one_line
-from pinecall_tui.models.knobs import name_of
-from pinecall_tui.models.settings import (
+from pinecall_tui.models.settings.knobs import name_of
+from pinecall_tui.models.settings.versions import (
     CORNERS,
     PRODUCTION,
     TEAM,

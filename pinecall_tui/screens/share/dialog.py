@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from pinecall_tui.actions import share
-from pinecall_tui.models.cases import Case, Group
-from pinecall_tui.models.stages import Stage
+from pinecall_tui.models.cases.case import Case, Group
+from pinecall_tui.models.groups.stages import Stage
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.sync import events
 from pinecall_tui.views.lines import line

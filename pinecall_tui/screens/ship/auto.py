@@ -5,9 +5,9 @@ import threading
 from pinecall_tui.actions.ship.watch import watch
 from pinecall_tui.core.errors import Problem, Unreachable
 from pinecall_tui.core.text import clean
-from pinecall_tui.models.ship_status import ShipStatus
+from pinecall_tui.models.ship.status import ShipStatus
 from pinecall_tui.screens.frame.context import AppContext, catching, in_thread
-from pinecall_tui.views.ship import finding_span, state_words
+from pinecall_tui.views.ship.report import finding_span, state_words
 
 _NOTICE_S = 30
 

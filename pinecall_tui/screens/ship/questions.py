@@ -11,15 +11,15 @@ from pinecall_tui.actions.ship import start as starting
 from pinecall_tui.actions.ship.deploy import mark_deployed
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.typed import moment_in, percent_in
-from pinecall_tui.models.cases import Group
-from pinecall_tui.models.settings import CORNER_NAMES, TEAM, YOURS
-from pinecall_tui.models.ship import DEFAULT_SHARE, WIDEST_SHARE, WORSE
-from pinecall_tui.models.ship_plan import StartPlan
-from pinecall_tui.models.ship_status import ShipStatus
+from pinecall_tui.models.cases.case import Group
+from pinecall_tui.models.settings.versions import CORNER_NAMES, TEAM, YOURS
+from pinecall_tui.models.ship.notes import DEFAULT_SHARE, WIDEST_SHARE, WORSE
+from pinecall_tui.models.ship.plan import StartPlan
+from pinecall_tui.models.ship.status import ShipStatus
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.ship.auto import AutoShip
-from pinecall_tui.views import ship as views
 from pinecall_tui.views.lines import Line, line, paragraphs, warning_line
+from pinecall_tui.views.ship import report as views
 from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.form import Blank, Form, Values
 

@@ -7,11 +7,11 @@ from pinecall_tui.actions.groups.stage import stage_of
 from pinecall_tui.actions.ship import end
 from pinecall_tui.actions.ship import status as statuses
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.cases import Group
-from pinecall_tui.models.rollout import Phase
-from pinecall_tui.models.settings import PRODUCTION
-from pinecall_tui.models.ship_next import Move, NextMove, next_move
-from pinecall_tui.models.ship_status import ShipStatus
+from pinecall_tui.models.cases.case import Group
+from pinecall_tui.models.settings.versions import PRODUCTION
+from pinecall_tui.models.ship.next_step import Move, NextMove, next_move
+from pinecall_tui.models.ship.rollout import Phase
+from pinecall_tui.models.ship.status import ShipStatus
 from pinecall_tui.models.targets import CallsTarget, GroupTarget, ShipTarget, VersionTarget
 from pinecall_tui.screens import settings
 from pinecall_tui.screens.frame.action_buttons import ActionButtons
@@ -24,9 +24,10 @@ from pinecall_tui.store.settings import cached_settings
 from pinecall_tui.store.ship import cached_status
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
-from pinecall_tui.views import ship_board, ship_judges
 from pinecall_tui.views.lines import Line, line
-from pinecall_tui.views.ship_judges import JudgeRow
+from pinecall_tui.views.ship import board as ship_board
+from pinecall_tui.views.ship import judges as ship_judges
+from pinecall_tui.views.ship.judges import JudgeRow
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page, rows_of
 from pinecall_tui.widgets.table import Table

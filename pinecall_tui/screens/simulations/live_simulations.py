@@ -7,7 +7,7 @@ from pinecall_tui.actions.simulations import simulate
 from pinecall_tui.actions.simulations.runner import SimulationRunner
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.text import clean, count
-from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.runs.run import AgentProcess
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.frame.context import AppContext, attempt, post
 from pinecall_tui.views.calls.result import outcome_span

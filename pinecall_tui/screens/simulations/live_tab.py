@@ -8,7 +8,7 @@ from textual.geometry import Region
 from pinecall_tui.actions.simulations import simulate
 from pinecall_tui.actions.simulations.inbox_room import REMOVED
 from pinecall_tui.actions.simulations.simulate import Simulation
-from pinecall_tui.models.calls import AGENT, CALLER
+from pinecall_tui.models.calls.call import AGENT, CALLER
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.calls.transcript import TranscriptPane

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pinecall_tui.core.keys import key_name
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.personas import PastSimulation

@@ -6,10 +6,10 @@ from pinecall_tui.actions.runs.compare import simulation_side
 from pinecall_tui.actions.simulations import preflight, simulate
 from pinecall_tui.actions.simulations.simulate import Simulation
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.diffs import Side
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.runs.diffs import Side
+from pinecall_tui.models.runs.run import AgentProcess
 from pinecall_tui.models.targets import CaseTarget
 from pinecall_tui.screens import share
 from pinecall_tui.screens.agents.picker import (

@@ -17,8 +17,8 @@ from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
 from pinecall_tui.models.personas import Persona
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.settings import YOURS
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.settings.versions import YOURS
 from pinecall_tui.screens.calls.speaker import sound_of
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store.personas import cached_personas

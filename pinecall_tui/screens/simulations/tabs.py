@@ -7,7 +7,7 @@ from textual.containers import Horizontal
 
 from pinecall_tui import sync
 from pinecall_tui.core.text import ago
-from pinecall_tui.models.diffs import Side
+from pinecall_tui.models.runs.diffs import Side
 from pinecall_tui.models.targets import CallTarget
 from pinecall_tui.screens.agents.picker import (
     chosen_agent,

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pinecall_tui.actions.specs.runner import SpecPlay
 from pinecall_tui.core.text import age, ago, count
-from pinecall_tui.models.specs import PLAYING, Spec, SpecResult
+from pinecall_tui.models.specs.spec import PLAYING, Spec, SpecResult
 from pinecall_tui.screens.specs.spec_list import Listed
 from pinecall_tui.views.columns import Column
 from pinecall_tui.views.lines import (

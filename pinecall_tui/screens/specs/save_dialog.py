@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pinecall_tui.actions.specs import to_golden
 from pinecall_tui.core.text import Json, listed
-from pinecall_tui.models.specs import SpecResult
+from pinecall_tui.models.specs.spec import SpecResult
 from pinecall_tui.project.goldens import WouldOverwrite
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.store.written_files import Quotes

@@ -7,7 +7,7 @@ from pathlib import Path
 from pinecall_tui import specs
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import real_path
-from pinecall_tui.models.specs import Spec, SpecResult, spec_name
+from pinecall_tui.models.specs.spec import Spec, SpecResult, spec_name
 
 
 @dataclass(frozen=True)

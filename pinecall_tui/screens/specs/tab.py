@@ -10,8 +10,8 @@ from pinecall_tui.actions.specs.runner import SpecPlay, SpecRunner
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.specs import STOPPED, Spec, SpecResult, Tokens
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.specs.spec import STOPPED, Spec, SpecResult, Tokens
 from pinecall_tui.screens.agents.start import with_process
 from pinecall_tui.screens.frame.context import AppContext, in_thread, post
 from pinecall_tui.screens.specs.page import ALSO_JUDGED, spec_columns, spec_page

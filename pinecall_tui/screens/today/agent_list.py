@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from rich.segment import Segment
 from textual import events
 
-from pinecall_tui.models.moves import Move
-from pinecall_tui.models.trends import AgentTrends
+from pinecall_tui.models.today.moves import Move
+from pinecall_tui.models.today.trends import AgentTrends
 from pinecall_tui.views.lines import Span
 from pinecall_tui.views.today.trends import TRENDS_TITLE, Grid, footnote
 from pinecall_tui.widgets.keys import bind

@@ -8,12 +8,12 @@ from textual.containers import Container
 from pinecall_tui.actions.today.read import read_today
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import ago
-from pinecall_tui.models.drift import compare_days
-from pinecall_tui.models.findings import Finding, Hidden
-from pinecall_tui.models.headline import today_env
 from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.judges.drift import compare_days
 from pinecall_tui.models.targets import CallsTarget
-from pinecall_tui.models.today import Today
+from pinecall_tui.models.today.findings import Finding, Hidden
+from pinecall_tui.models.today.headline import today_env
+from pinecall_tui.models.today.report import Today
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.today.agent_list import LEAST_ROWS, OPEN, AgentList

@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.specs import DEFAULT_MAX_TURNS, DEFAULT_TIMEOUT_S, JudgeChoice, Spec
+from pinecall_tui.models.specs.spec import DEFAULT_MAX_TURNS, DEFAULT_TIMEOUT_S, JudgeChoice, Spec
 from pinecall_tui.specs.choice import parse_judge
 from pinecall_tui.specs.parsing.document import Document
 from pinecall_tui.specs.parsing.keys import JUDGE_KEYS, KEYS, MODES

@@ -1,7 +1,11 @@
 """The keys of a spec. The reader knows these and no others, and the JSON Schema is made of them."""
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.specs import DEFAULT_JUDGE_TIMEOUT_S, DEFAULT_MAX_TURNS, DEFAULT_TIMEOUT_S
+from pinecall_tui.models.specs.spec import (
+    DEFAULT_JUDGE_TIMEOUT_S,
+    DEFAULT_MAX_TURNS,
+    DEFAULT_TIMEOUT_S,
+)
 
 MODES = ("text", "voice", "chat")
 # We read `007` and `no` as text, where an editor's YAML sees a number and a boolean.

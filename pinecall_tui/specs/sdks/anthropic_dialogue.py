@@ -6,7 +6,7 @@ from typing import Any
 import anthropic
 from pydantic import BaseModel, ConfigDict
 
-from pinecall_tui.models.specs import Tokens
+from pinecall_tui.models.specs.spec import Tokens
 from pinecall_tui.specs.dialogue import MAX_TOKENS, TOOLS, Answer, ToolCall, client_options
 from pinecall_tui.specs.providers import Endpoint
 

@@ -7,7 +7,7 @@ import openai
 from pydantic import BaseModel, ConfigDict, Field
 
 from pinecall_tui.core.text import Json, compact
-from pinecall_tui.models.specs import Tokens
+from pinecall_tui.models.specs.spec import Tokens
 from pinecall_tui.specs.dialogue import (
     MAX_TOKENS,
     TOOLS,

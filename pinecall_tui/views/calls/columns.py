@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable, Mapping
 
 from pinecall_tui.core.text import age, count
-from pinecall_tui.models.call_lists import JUDGES, VERSION, CallFacts, Scan
-from pinecall_tui.models.calls import CallRow
+from pinecall_tui.models.calls.call import CallRow
+from pinecall_tui.models.calls.call_lists import JUDGES, VERSION, CallFacts, Scan
 from pinecall_tui.views.calls.rows import cost_of, gist_of
 from pinecall_tui.views.cases.rows import judges_cell
 from pinecall_tui.views.columns import Column

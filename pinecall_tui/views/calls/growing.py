@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from pinecall_tui.models.calls import AGENT, CALLER, TOOL, Call
+from pinecall_tui.models.calls.call import AGENT, CALLER, TOOL, Call
 from pinecall_tui.models.wire.log import Entry
 from pinecall_tui.views.calls.transcript import happening_lines
 from pinecall_tui.views.lines import Line

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable
 
-from pinecall_tui.models.calls import Call, Judgment, Moment
+from pinecall_tui.models.calls.call import Call, Judgment, Moment
 from pinecall_tui.views.calls.result import outcome_span
 from pinecall_tui.views.calls.transcript import moment_line, verdict_line
 from pinecall_tui.views.calls.turn_time import time_spans

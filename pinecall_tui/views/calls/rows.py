@@ -4,14 +4,14 @@ import statistics
 import time
 
 from pinecall_tui.core.text import count, dollars
-from pinecall_tui.models.calls import (
+from pinecall_tui.models.calls.call import (
     AGENT,
     REPLY_LATENCIES,
     Call,
     CallRow,
     Judgment,
 )
-from pinecall_tui.models.code_checks import CodeChecks
+from pinecall_tui.models.calls.code_checks import CodeChecks
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.wire.calls import SessionRow
 from pinecall_tui.models.wire.log import EntryData

@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from pinecall_tui.core.text import compact
-from pinecall_tui.models import calls
-from pinecall_tui.models.calls import Call, Judgment, Moment
+from pinecall_tui.models.calls import call as calls
+from pinecall_tui.models.calls.call import Call, Judgment, Moment
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.verdict import decide_checks
 from pinecall_tui.models.wire.log import EntryData

@@ -1,7 +1,7 @@
 """The words for where a spoken turn's time went."""
 
 from pinecall_tui.core.text import listed
-from pinecall_tui.models.turn_time import HEARING, TurnTime
+from pinecall_tui.models.calls.turn_time import HEARING, TurnTime
 from pinecall_tui.views.lines import Span
 
 

@@ -1,6 +1,6 @@
 """Where a fix belongs, by the judge that broke: in the settings, or in the code."""
 
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.views.lines import Line, labelled
 
 _SETTINGS, _CODE = "settings", "code"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from pinecall_tui.core.text import Json, compact, listed
-from pinecall_tui.models.calls import CALLER, EVENT, Moment, signature
-from pinecall_tui.models.golden_checks import GoldenCheck
+from pinecall_tui.models.calls.call import CALLER, EVENT, Moment, signature
+from pinecall_tui.models.goldens.checks import GoldenCheck
 
 
 def demands_of(golden: Json) -> list[str]:

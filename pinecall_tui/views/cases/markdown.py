@@ -1,7 +1,7 @@
 """A case as Markdown. Words that we did not write appear only as code."""
 
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import STATUS_NAMES, Case
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import STATUS_NAMES, Case
 from pinecall_tui.views.calls.markdown import transcript_table
 from pinecall_tui.views.cases.golden import demands_of, moments_of_golden
 from pinecall_tui.views.markdown import code, document, facts, moment_in_utc

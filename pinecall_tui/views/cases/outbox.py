@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from pinecall_tui.models.decisions import CONFLICT, REFUSED, Decision
-from pinecall_tui.models.labels import Label, verdict_word
+from pinecall_tui.models.cases.decisions import CONFLICT, REFUSED, Decision
+from pinecall_tui.models.judges.labels import Label, verdict_word
 from pinecall_tui.views.columns import Column
 from pinecall_tui.views.legend import legend
 from pinecall_tui.views.lines import Line, Span, line

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pinecall_tui.core.text import ago, compact
-from pinecall_tui.models.calls import RECALLED, Call
-from pinecall_tui.models.cases import PENDING, Broke, Case
-from pinecall_tui.models.decisions import PAST_TENSE
+from pinecall_tui.models.calls.call import RECALLED, Call
+from pinecall_tui.models.cases.case import PENDING, Broke, Case
+from pinecall_tui.models.cases.decisions import PAST_TENSE
 from pinecall_tui.views.calls.transcript import excerpt, transcript_lines
 from pinecall_tui.views.cases.fix_places import fix_lines
 from pinecall_tui.views.cases.golden import demands_of, moments_of_golden

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from pinecall_tui.core.text import ago, listed
-from pinecall_tui.models import runs
+from pinecall_tui.models.cases.replays import Replay
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.replays import Replay
-from pinecall_tui.models.settings import TEAM, YOURS, Settings, Version
+from pinecall_tui.models.runs import run as runs
+from pinecall_tui.models.settings.versions import TEAM, YOURS, Settings, Version
 from pinecall_tui.views.lines import Line, Span, line
 from pinecall_tui.views.runs.marks import cell_span, outcome_mark, outcome_meaning, played_on
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import age
-from pinecall_tui.models.case_list import Order, SortField
-from pinecall_tui.models.cases import APPROVED, PENDING, Case
-from pinecall_tui.models.decisions import PAST_TENSE
+from pinecall_tui.models.cases.case import APPROVED, PENDING, Case
+from pinecall_tui.models.cases.decisions import PAST_TENSE
+from pinecall_tui.models.cases.listing import Order, SortField
 from pinecall_tui.views.columns import Column, Sort
 from pinecall_tui.views.legend import legend
 from pinecall_tui.views.lines import Line, Span, line

@@ -1,8 +1,8 @@
 """Shrinking a case: what it will cost, how far it is, and which lines went."""
 
 from pinecall_tui.core.text import compact, count, dollars, listed
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.shrinking import Ending, Shrinking
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.cases.shrinking import Ending, Shrinking
 from pinecall_tui.views.cases.golden import demands_of, moments_of_golden
 from pinecall_tui.views.lines import Line, line, paragraphs, warning_line
 

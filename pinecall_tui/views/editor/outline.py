@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import Json, count, listed, one_line
-from pinecall_tui.models.calls import signature
-from pinecall_tui.models.golden_checks import GoldenCheck, can_fail
-from pinecall_tui.models.golden_outline import CHECK, NAME, TURN, WHOLE_CALL, Row
-from pinecall_tui.models.golden_result import Result
-from pinecall_tui.models.preflight import AgentParts
+from pinecall_tui.models.calls.call import signature
+from pinecall_tui.models.goldens.checks import GoldenCheck, can_fail
+from pinecall_tui.models.goldens.outline import CHECK, NAME, TURN, WHOLE_CALL, Row
+from pinecall_tui.models.goldens.preflight import AgentParts
+from pinecall_tui.models.goldens.result import Result
 from pinecall_tui.views.calls.result import outcome_span
 from pinecall_tui.views.cases.golden import check_words
 from pinecall_tui.views.columns import Cell, Column

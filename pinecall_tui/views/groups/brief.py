@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from pinecall_tui.core.text import as_words, command, count, one_line
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import CODE, KNOWLEDGE, NO_FAULT, SETTING, Case, Group
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import CODE, KNOWLEDGE, NO_FAULT, SETTING, Case, Group
 from pinecall_tui.views.calls.transcript import excerpt, transcript_lines
 from pinecall_tui.views.cases.golden import demands_of, moments_of_golden
 from pinecall_tui.views.groups.diagnosis import size_words

@@ -1,8 +1,8 @@
 """A group's diagnosis, and the step that each kind of diagnosis leads to."""
 
 from pinecall_tui.core.text import as_words, count
-from pinecall_tui.models.cases import NO_FAULT, Group
-from pinecall_tui.models.stages import step_after_diagnosis
+from pinecall_tui.models.cases.case import NO_FAULT, Group
+from pinecall_tui.models.groups.stages import step_after_diagnosis
 from pinecall_tui.views.lines import Line, labelled, line
 
 

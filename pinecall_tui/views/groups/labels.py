@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pinecall_tui.core.text import count, listed
-from pinecall_tui.models.cases import PENDING, Case
-from pinecall_tui.models.decisions import PAST_TENSE
+from pinecall_tui.models.cases.case import PENDING, Case
+from pinecall_tui.models.cases.decisions import PAST_TENSE
 
 
 def whole_group_words(judge: str, meant: Sequence[Case], labelled: Sequence[Case]) -> str:

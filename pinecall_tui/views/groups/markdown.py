@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from pinecall_tui.core.text import as_words, count
-from pinecall_tui.models.calls import Call
-from pinecall_tui.models.cases import NO_FAULT, Case, Group
-from pinecall_tui.models.stages import Stage
+from pinecall_tui.models.calls.call import Call
+from pinecall_tui.models.cases.case import NO_FAULT, Case, Group
+from pinecall_tui.models.groups.stages import Stage
 from pinecall_tui.views.cases.markdown import conversation, reason_items
 from pinecall_tui.views.groups.diagnosis import size_words
 from pinecall_tui.views.markdown import code, document, facts, fenced, moment_in_utc

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import ago
-from pinecall_tui.models.cases import PENDING, Case, Group
-from pinecall_tui.models.decisions import PAST_TENSE
-from pinecall_tui.models.stages import Stage, StageName
+from pinecall_tui.models.cases.case import PENDING, Case, Group
+from pinecall_tui.models.cases.decisions import PAST_TENSE
+from pinecall_tui.models.groups.stages import Stage, StageName
 from pinecall_tui.views.groups.diagnosis import diagnosis_lines, size_words
 from pinecall_tui.views.groups.stage import stages_line
 from pinecall_tui.views.lines import Line, Span, fit, labelled, line, paragraphs

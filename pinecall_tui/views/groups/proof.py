@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from pinecall_tui.core.text import command, count
-from pinecall_tui.models.proof import Proof
-from pinecall_tui.models.proof_plays import AFTER, BEFORE, ProofPlay, Rate
-from pinecall_tui.models.proof_rule import NO, UNKNOWN, YES, Blame, default_max_plays
-from pinecall_tui.models.proof_trial import Suspect, Trial
-from pinecall_tui.models.proof_words import Answer
+from pinecall_tui.models.proofs.plays import AFTER, BEFORE, ProofPlay, Rate
+from pinecall_tui.models.proofs.proof import Proof
+from pinecall_tui.models.proofs.rule import NO, UNKNOWN, YES, Blame, default_max_plays
+from pinecall_tui.models.proofs.trial import Suspect, Trial
+from pinecall_tui.models.proofs.words import Answer
 from pinecall_tui.views.lines import Line, Role, Span, fit, labelled, line, paragraphs
 
 _VERDICTS: dict[int, Span] = {

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pinecall_tui.core.text import count, listed
-from pinecall_tui.models.cases import APPROVED
+from pinecall_tui.models.cases.case import APPROVED
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.proof import Proof
-from pinecall_tui.models.proof_plays import AFTER, BEFORE, ProofPlay
-from pinecall_tui.models.proof_rule import Blame
-from pinecall_tui.models.proof_trial import Suspect, Trial
+from pinecall_tui.models.proofs.plays import AFTER, BEFORE, ProofPlay
+from pinecall_tui.models.proofs.proof import Proof
+from pinecall_tui.models.proofs.rule import Blame
+from pinecall_tui.models.proofs.trial import Suspect, Trial
 from pinecall_tui.views.lines import Line, Span, cut, fit, line, width_of
 from pinecall_tui.views.runs.marks import outcome_mark
 

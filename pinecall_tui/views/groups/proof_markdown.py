@@ -1,6 +1,6 @@
 """A proof as Markdown, for a pull request. Words that we did not write appear only as code."""
 
-from pinecall_tui.models.proof import Proof
+from pinecall_tui.models.proofs.proof import Proof
 from pinecall_tui.views.groups.proof import answers_of, evidence_sections, verdict_span
 from pinecall_tui.views.lines import cut, plain_text
 from pinecall_tui.views.markdown import EXIT_MARKS, code, document, fenced

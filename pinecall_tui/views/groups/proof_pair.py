@@ -1,8 +1,8 @@
 """One pair of a proof's plays: the call before beside the call after."""
 
-from pinecall_tui.models.diffs import Side
 from pinecall_tui.models.identity import SANDBOX
-from pinecall_tui.models.proof_plays import AFTER, BEFORE, ProofPlay
+from pinecall_tui.models.proofs.plays import AFTER, BEFORE, ProofPlay
+from pinecall_tui.models.runs.diffs import Side
 from pinecall_tui.views.groups.proof_board import BoardRow
 from pinecall_tui.views.lines import Line, line, paragraphs
 from pinecall_tui.views.runs.marks import outcome_mark, outcome_meaning

@@ -4,9 +4,9 @@ import math
 
 from pinecall_tui.core.text import ago, count
 from pinecall_tui.models.chance import BEYOND_CHANCE
-from pinecall_tui.models.proof import Proof
-from pinecall_tui.models.proof_evidence import Stage
-from pinecall_tui.models.proof_rule import default_max_plays
+from pinecall_tui.models.proofs.evidence import Stage
+from pinecall_tui.models.proofs.proof import Proof
+from pinecall_tui.models.proofs.rule import default_max_plays
 from pinecall_tui.views.groups.proof import answer_lines, verdict_span
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs, warning_line
 

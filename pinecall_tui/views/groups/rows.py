@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from pinecall_tui.core.text import age
-from pinecall_tui.models.cases import Group
-from pinecall_tui.models.stages import Stage
+from pinecall_tui.models.cases.case import Group
+from pinecall_tui.models.groups.stages import Stage
 from pinecall_tui.views.columns import Column
 from pinecall_tui.views.groups.stage import stage_span, step_span
 

@@ -1,8 +1,8 @@
 """A group's stage: in a cell, on the line of all stages, and as the command that comes next."""
 
 from pinecall_tui.core.text import command
-from pinecall_tui.models.cases import SETTING, Group
-from pinecall_tui.models.stages import Stage, StageName, Step
+from pinecall_tui.models.cases.case import SETTING, Group
+from pinecall_tui.models.groups.stages import Stage, StageName, Step
 from pinecall_tui.views.lines import Line, Role, Span, labelled, line, width_of
 
 _ROLES: dict[StageName, Role] = {

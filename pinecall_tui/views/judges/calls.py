@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pinecall_tui.models.calls import Judgment
-from pinecall_tui.models.judges import Trial
-from pinecall_tui.models.labels import held_by, verdict_word
+from pinecall_tui.models.calls.call import Judgment
+from pinecall_tui.models.judges.judge import Trial
+from pinecall_tui.models.judges.labels import held_by, verdict_word
 from pinecall_tui.views.columns import Column
 from pinecall_tui.views.lines import Span
 

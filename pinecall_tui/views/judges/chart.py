@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from pinecall_tui.models.drift import THRESHOLD, Rate
-from pinecall_tui.models.moves import daily_counts
+from pinecall_tui.models.judges.drift import THRESHOLD, Rate
 from pinecall_tui.models.series import WentLive
+from pinecall_tui.models.today.moves import daily_counts
 from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.views.chart import Chart, Threshold
 

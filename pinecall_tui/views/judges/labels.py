@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from pinecall_tui.core.text import Json, count
-from pinecall_tui.models.calibration import Comparison, Matrix, Pair
-from pinecall_tui.models.calls import Judgment
-from pinecall_tui.models.decisions import REFUSED
-from pinecall_tui.models.labels import Label, Labelled, held_by, verdict_word
+from pinecall_tui.models.calls.call import Judgment
+from pinecall_tui.models.cases.decisions import REFUSED
+from pinecall_tui.models.judges.calibration import Comparison, Matrix, Pair
+from pinecall_tui.models.judges.labels import Label, Labelled, held_by, verdict_word
 from pinecall_tui.views.lines import Line, Span, labelled, line, warning_line
 
 # As many as the gateway asks for before it trusts a judge.

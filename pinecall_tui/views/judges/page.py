@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count
-from pinecall_tui.models.calibration import Agreement
-from pinecall_tui.models.drift import Rate
-from pinecall_tui.models.judge_rates import JudgeRate
-from pinecall_tui.models.judges import Judge
-from pinecall_tui.models.labels import Labelled
+from pinecall_tui.models.judges.calibration import Agreement
+from pinecall_tui.models.judges.drift import Rate
+from pinecall_tui.models.judges.judge import Judge
+from pinecall_tui.models.judges.labels import Labelled
+from pinecall_tui.models.judges.rates import JudgeRate
 from pinecall_tui.models.series import WentLive
 from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.views.chart import LEGEND as CHART_LEGEND

@@ -1,8 +1,8 @@
 """A judge's recent held rate, the one before it, and whether it moved."""
 
 from pinecall_tui.core.text import count
-from pinecall_tui.models.drift import Rate
-from pinecall_tui.models.judge_rates import JudgeRate
+from pinecall_tui.models.judges.drift import Rate
+from pinecall_tui.models.judges.rates import JudgeRate
 from pinecall_tui.views.judges.report import held_span
 from pinecall_tui.views.lines import Line, Span, labelled
 

@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import replace
 
 from pinecall_tui.core.text import count, dollars, listed, whole_percent
-from pinecall_tui.models.calibration import Agreement
-from pinecall_tui.models.calls import Judgment
-from pinecall_tui.models.judges import Draft, Judge, Trial
+from pinecall_tui.models.calls.call import Judgment
+from pinecall_tui.models.judges.calibration import Agreement
+from pinecall_tui.models.judges.judge import Draft, Judge, Trial
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.views.calls.transcript import verdict_line
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs

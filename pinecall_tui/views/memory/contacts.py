@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pinecall_tui.core.text import age, count
-from pinecall_tui.models.calls import CallRow
+from pinecall_tui.models.calls.call import CallRow
 from pinecall_tui.views.calls.rows import gist_of, verdict_of
 from pinecall_tui.views.columns import Column
 from pinecall_tui.views.lines import Line, Span, line

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from pinecall_tui.core.text import count, one_line
-from pinecall_tui.models.memory import Fact, Forgetting
+from pinecall_tui.models.memory.facts import Fact, Forgetting
 from pinecall_tui.views.lines import Line, Span, line, paragraphs
 
 

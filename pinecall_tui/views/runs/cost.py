@@ -1,7 +1,7 @@
 """The words for what a run is about to cost."""
 
 from pinecall_tui.core.text import count
-from pinecall_tui.models.run_cost import Cost
+from pinecall_tui.models.runs.cost import Cost
 
 
 def cost_words(cost: Cost) -> str:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable
 
 from pinecall_tui.core.text import ago
-from pinecall_tui.models import diffs
-from pinecall_tui.models.diffs import Change, RunDiff
-from pinecall_tui.models.runs import Cell, Run
+from pinecall_tui.models.runs import diffs
+from pinecall_tui.models.runs.diffs import Change, RunDiff
+from pinecall_tui.models.runs.run import Cell, Run
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 from pinecall_tui.views.runs.differences import ALL_GOLDENS, change_in_rate
 from pinecall_tui.views.runs.marks import cell_span, played_on, run_span

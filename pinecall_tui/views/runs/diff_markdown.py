@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Sequence
 
 from pinecall_tui.core.text import count
-from pinecall_tui.models import diffs
-from pinecall_tui.models.calls import Moment
-from pinecall_tui.models.diffs import Change, RunDiff, Side
-from pinecall_tui.models.runs import Cell, Run
+from pinecall_tui.models.calls.call import Moment
+from pinecall_tui.models.runs import diffs
+from pinecall_tui.models.runs.diffs import Change, RunDiff, Side
+from pinecall_tui.models.runs.run import Cell, Run
 from pinecall_tui.views.calls.markdown import moment_words, result_words
 from pinecall_tui.views.lines import line, plain_text
 from pinecall_tui.views.markdown import code, document, facts, fenced, moment_in_utc, table

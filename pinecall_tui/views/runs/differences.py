@@ -1,8 +1,8 @@
 """The words and the JSON for whether a difference is beyond chance."""
 
 from pinecall_tui.core.text import Json
-from pinecall_tui.models.differences import Difference, Rate, model_differences
-from pinecall_tui.models.runs import RUNNING, Run
+from pinecall_tui.models.runs.differences import Difference, Rate, model_differences
+from pinecall_tui.models.runs.run import RUNNING, Run
 from pinecall_tui.views.lines import Line, Span, line
 from pinecall_tui.views.runs.marks import model_titles
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pinecall_tui.core.text import Json, age, ago, count, listed, one_line
-from pinecall_tui.models.coverage import Coverage
-from pinecall_tui.models.inventory import MOST_RESULTS, ListedTest, PastResult
+from pinecall_tui.models.goldens.coverage import Coverage
+from pinecall_tui.models.goldens.inventory import MOST_RESULTS, ListedTest, PastResult
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.views.calls.transcript import moment_line
 from pinecall_tui.views.cases.golden import demands_of, moments_of_golden

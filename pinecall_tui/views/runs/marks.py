@@ -4,12 +4,12 @@ import statistics
 from collections.abc import Sequence
 
 from pinecall_tui.core.text import count, dollars, whole_percent
-from pinecall_tui.models import runs
-from pinecall_tui.models.calls import REPLY_LATENCIES
+from pinecall_tui.models.calls.call import REPLY_LATENCIES
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.repeats import plays_needed
-from pinecall_tui.models.run_summary import RunSummary
-from pinecall_tui.models.runs import Cell, Run
+from pinecall_tui.models.runs import run as runs
+from pinecall_tui.models.runs.repeats import plays_needed
+from pinecall_tui.models.runs.run import Cell, Run
+from pinecall_tui.models.runs.summary import RunSummary
 from pinecall_tui.models.stats import wilson_interval
 from pinecall_tui.views.lines import Span
 

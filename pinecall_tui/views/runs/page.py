@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from pinecall_tui.core.text import ago, count, dollars, one_line
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.plays import Play, Score
 from pinecall_tui.models.query import fold
-from pinecall_tui.models.run_summary import RunSummary
-from pinecall_tui.models.runs import Cell, Run
+from pinecall_tui.models.runs.plays import Play, Score
+from pinecall_tui.models.runs.run import Cell, Run
+from pinecall_tui.models.runs.summary import RunSummary
 from pinecall_tui.views.lines import Line, Span, labelled, line, paragraphs
 from pinecall_tui.views.runs.differences import model_lines
 from pinecall_tui.views.runs.marks import (

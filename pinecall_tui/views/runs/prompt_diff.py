@@ -3,7 +3,7 @@
 from collections import Counter
 
 from pinecall_tui.core.text import count, listed
-from pinecall_tui.models.diffs import Side
+from pinecall_tui.models.runs.diffs import Side
 from pinecall_tui.models.wire.runs import PromptBlock
 from pinecall_tui.views.diff import diff_lines, near_changes
 from pinecall_tui.views.lines import Line, line

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pinecall_tui.core.text import count, one_line
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.runs import Cell, Run
+from pinecall_tui.models.runs.run import Cell, Run
 from pinecall_tui.views.lines import Line, Span, cut, fit, line, paragraphs, width_of
 from pinecall_tui.views.runs.differences import model_lines
 from pinecall_tui.views.runs.marks import (

@@ -3,7 +3,7 @@
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result
-from pinecall_tui.models.runs import DECLARED, DONE, Cell, Run
+from pinecall_tui.models.runs.run import DECLARED, DONE, Cell, Run
 from pinecall_tui.views.runs.marks import outcome_meaning, played_on, repeats_words
 from pinecall_tui.views.runs.report import cell_reasons, typography_notes
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from pinecall_tui.core.text import age, count
-from pinecall_tui.models.run_summary import RunSummary
-from pinecall_tui.models.runs import RUNNING, SHRINK
+from pinecall_tui.models.runs.run import RUNNING, SHRINK
+from pinecall_tui.models.runs.summary import RunSummary
 from pinecall_tui.views.columns import Column
 from pinecall_tui.views.legend import legend
 from pinecall_tui.views.lines import Span

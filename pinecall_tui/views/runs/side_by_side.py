@@ -4,9 +4,9 @@ import difflib
 import itertools
 from dataclasses import dataclass, replace
 
-from pinecall_tui.models.calls import CALLER, Moment
-from pinecall_tui.models.diffs import Side
+from pinecall_tui.models.calls.call import CALLER, Moment
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.models.runs.diffs import Side
 from pinecall_tui.views.calls.result import outcome_span
 from pinecall_tui.views.calls.transcript import transcript_lines, verdict_line
 from pinecall_tui.views.lines import BLANK, Line, line, paragraphs

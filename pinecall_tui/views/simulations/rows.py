@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from pinecall_tui.core.text import age, ago, count, dollars
-from pinecall_tui.models.calls import Judgment
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.calls.call import Judgment
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.personas import PastSimulation
 from pinecall_tui.models.verdict import Check

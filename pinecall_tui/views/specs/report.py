@@ -1,9 +1,10 @@
 """A spec's result as text: the same words in a verb's output and on a screen."""
 
 from pinecall_tui.core.text import one_line
-from pinecall_tui.models import calls, specs
-from pinecall_tui.models.calls import Moment, signature
-from pinecall_tui.models.specs import SpecResult, ToolUse
+from pinecall_tui.models.calls import call as calls
+from pinecall_tui.models.calls.call import Moment, signature
+from pinecall_tui.models.specs import spec as specs
+from pinecall_tui.models.specs.spec import SpecResult, ToolUse
 from pinecall_tui.views.calls.transcript import moment_line
 from pinecall_tui.views.lines import Line, Span, cut, line
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.repeats import Repeats
 from pinecall_tui.models.results import Result
-from pinecall_tui.models.specs import AGENT, SpecResult, Tokens
+from pinecall_tui.models.runs.repeats import Repeats
+from pinecall_tui.models.specs.spec import AGENT, SpecResult, Tokens
 from pinecall_tui.models.stats import wilson_interval
 from pinecall_tui.views.lines import plain_text
 from pinecall_tui.views.runs.marks import needed_words, rate_words

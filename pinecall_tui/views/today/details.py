@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from pinecall_tui.core.days import day_of
 from pinecall_tui.core.text import age, ago, count
-from pinecall_tui.models import findings as kinds
-from pinecall_tui.models.calls import CALLER, Call, Moment
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.drift import BASELINE_DAYS, WINDOW_DAYS, Rate
-from pinecall_tui.models.findings import Finding
+from pinecall_tui.models.calls.call import CALLER, Call, Moment
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.judges.drift import BASELINE_DAYS, WINDOW_DAYS, Rate
 from pinecall_tui.models.monitors import METRICS
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.silence import answers_on
-from pinecall_tui.models.trends import AgentTrends
+from pinecall_tui.models.today import findings as kinds
+from pinecall_tui.models.today.findings import Finding
+from pinecall_tui.models.today.silence import answers_on
+from pinecall_tui.models.today.trends import AgentTrends
 from pinecall_tui.models.wire.insights import Day
 from pinecall_tui.views import monitors
 from pinecall_tui.views.calls.transcript import moment_line

@@ -4,8 +4,8 @@ import time
 
 from pinecall_tui.core.days import DAY_S
 from pinecall_tui.core.text import age, count, whole_percent
-from pinecall_tui.models.headline import Headline, Phrase, share_held
 from pinecall_tui.models.identity import PRODUCTION
+from pinecall_tui.models.today.headline import Headline, Phrase, share_held
 from pinecall_tui.views.lines import Span
 
 # Live sync reads it again well within this.

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from pinecall_tui.core.text import whole_percent
-from pinecall_tui.models.drift import BASELINE_DAYS, WINDOW_DAYS, compare_days
-from pinecall_tui.models.moves import Move, daily_counts
-from pinecall_tui.models.trends import AgentTrends
+from pinecall_tui.models.judges.drift import BASELINE_DAYS, WINDOW_DAYS, compare_days
+from pinecall_tui.models.today.moves import Move, daily_counts
+from pinecall_tui.models.today.trends import AgentTrends
 from pinecall_tui.views.lines import Line, Role, Span, fit, line, width_of
 from pinecall_tui.views.today.bars import Bars
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from pinecall_tui.core.text import Json, ago, count, one_line, whole_percent
-from pinecall_tui.models import findings as kinds
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.drift import WINDOW_DAYS
-from pinecall_tui.models.findings import Finding, Level
-from pinecall_tui.models.headline import Headline, Phrase
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.groups.stages import Step
 from pinecall_tui.models.identity import PRODUCTION
-from pinecall_tui.models.moves import Move
-from pinecall_tui.models.rollout import Phase
-from pinecall_tui.models.ship import BETTER, WORSE
-from pinecall_tui.models.stages import Step
-from pinecall_tui.models.today import Today
+from pinecall_tui.models.judges.drift import WINDOW_DAYS
+from pinecall_tui.models.ship.notes import BETTER, WORSE
+from pinecall_tui.models.ship.rollout import Phase
+from pinecall_tui.models.today import findings as kinds
+from pinecall_tui.models.today.findings import Finding, Level
+from pinecall_tui.models.today.headline import Headline, Phrase
+from pinecall_tui.models.today.moves import Move
+from pinecall_tui.models.today.report import Today
 from pinecall_tui.views.chart import short_day
 from pinecall_tui.views.lines import Role, Span, fit, line, width_of
 from pinecall_tui.views.monitors import value_words

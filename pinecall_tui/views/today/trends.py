@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pinecall_tui.core.text import Json, whole_percent
-from pinecall_tui.models.drift import WINDOW_DAYS
-from pinecall_tui.models.moves import Move
-from pinecall_tui.models.trends import MODEL_WAIT, AgentTrends, Trend
+from pinecall_tui.models.judges.drift import WINDOW_DAYS
+from pinecall_tui.models.today.moves import Move
+from pinecall_tui.models.today.trends import MODEL_WAIT, AgentTrends, Trend
 from pinecall_tui.views.lines import Span, fit, width_of
 from pinecall_tui.views.monitors import value_words
 from pinecall_tui.views.today.bars import Bars

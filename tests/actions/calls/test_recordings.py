@@ -6,7 +6,7 @@ import pytest
 from pinecall_tui.actions.calls.recordings import fetch_recording, find_log
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.store import erasure, writes
 from pinecall_tui.store.recordings import cached_recording
 from tests.support.clips import CLIP, LINES

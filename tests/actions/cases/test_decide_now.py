@@ -2,8 +2,8 @@ import pytest
 
 from pinecall_tui.actions.cases import decide_now
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, Case
-from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING, Case
+from pinecall_tui.models.cases.decisions import Verdict
 from pinecall_tui.store import inbox
 from pinecall_tui.sync.full_pass import run_full_pass
 from tests.support import lines

@@ -5,8 +5,8 @@ import pytest
 from pinecall_tui.actions.cases.decision_queue import DecisionQueue
 from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
-from pinecall_tui.models.decisions import CONFLICT, Verdict
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING
+from pinecall_tui.models.cases.decisions import CONFLICT, Verdict
 from pinecall_tui.store import outbox, writes
 from tests.support.sessions import made_case, offline_session
 

@@ -9,8 +9,8 @@ from pinecall_tui.actions.agents.pool import AgentPool
 from pinecall_tui.actions.cases.keep_and_pull import forget_case
 from pinecall_tui.actions.cases.shrink import shrink_case
 from pinecall_tui.actions.runs.select import Selection, choose_suite
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.shrinking import Ending
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.cases.shrinking import Ending
 from pinecall_tui.store.replays import newest_replays
 from tests.support import lines
 from tests.support.sessions import files_containing, session_at

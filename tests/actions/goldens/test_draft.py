@@ -9,8 +9,8 @@ from pinecall_tui.actions.goldens.draft_file import DraftFile
 from pinecall_tui.actions.goldens.open_draft import open_draft
 from pinecall_tui.actions.goldens.play_draft import play_draft
 from pinecall_tui.actions.goldens.save_draft import ChangedMeanwhile, save_draft
-from pinecall_tui.models.cases import Case
-from pinecall_tui.models.golden_outline import with_line_added
+from pinecall_tui.models.cases.case import Case
+from pinecall_tui.models.goldens.outline import with_line_added
 from pinecall_tui.store.replays import newest_replays
 from pinecall_tui.sync.full_pass import run_full_pass
 from tests.support.sessions import session_at

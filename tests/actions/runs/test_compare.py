@@ -12,9 +12,9 @@ from pinecall_tui.actions.runs.compare import (
     runs_before,
     stored_runs_before,
 )
-from pinecall_tui.models.diffs import Side
-from pinecall_tui.models.evidence import Evidence
-from pinecall_tui.models.run_summary import RunSummary
+from pinecall_tui.models.runs.diffs import Side
+from pinecall_tui.models.runs.evidence import Evidence
+from pinecall_tui.models.runs.summary import RunSummary
 from pinecall_tui.store.run_writes import save_run
 from pinecall_tui.views.lines import plain_text
 from pinecall_tui.views.runs.diff import change_spans, diff_report

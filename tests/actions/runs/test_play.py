@@ -6,7 +6,7 @@ from pinecall_tui.actions.runs import play, suite
 from pinecall_tui.core.errors import AtLimit
 from pinecall_tui.gateway.chat import open_chat
 from pinecall_tui.models.outcome import Outcome
-from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.runs.run import AgentProcess
 from pinecall_tui.store.runs import list_runs
 from tests.support import lines
 from tests.support.made_runs import BYE

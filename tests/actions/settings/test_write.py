@@ -10,7 +10,7 @@ from pinecall_tui.actions.settings import edit, write
 from pinecall_tui.actions.settings.for_runs import baseline_version
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.gateway.client import Gateway
-from pinecall_tui.models.settings import CORNERS, PRODUCTION, TEAM, YOURS
+from pinecall_tui.models.settings.versions import CORNERS, PRODUCTION, TEAM, YOURS
 from tests.support.callers import AGENT, KNOBS, SETTINGS, Corners
 from tests.support.sessions import session_at
 

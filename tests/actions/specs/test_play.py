@@ -15,9 +15,9 @@ from pinecall_tui.actions.specs.play import play_spec
 from pinecall_tui.demo.judge_script import next_move, saying
 from pinecall_tui.gateway import limits
 from pinecall_tui.gateway.chat import open_chat
-from pinecall_tui.models import specs
-from pinecall_tui.models.runs import AgentProcess
-from pinecall_tui.models.specs import JudgeChoice, Spec
+from pinecall_tui.models.runs.run import AgentProcess
+from pinecall_tui.models.specs import spec as specs
+from pinecall_tui.models.specs.spec import JudgeChoice, Spec
 from pinecall_tui.specs.reading import read_spec, spec_files
 from pinecall_tui.store.specs import spec_results
 from pinecall_tui.views.lines import plain_text

@@ -7,7 +7,7 @@ import pytest
 
 from pinecall_tui.actions.specs.to_golden import golden_of, golden_path, save_golden, suggest_phrase
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.models.specs import FAILED, PASSED, SpecResult, ToolUse, Turn
+from pinecall_tui.models.specs.spec import FAILED, PASSED, SpecResult, ToolUse, Turn
 from pinecall_tui.project.goldens import WouldOverwrite, read_goldens
 from pinecall_tui.project.layout import Project
 

@@ -8,8 +8,8 @@ import pytest
 from pinecall_tui.actions.judges.edit import SHARED
 from pinecall_tui.gateway.client import Gateway
 from pinecall_tui.gateway.judges import label_call
-from pinecall_tui.models.calibration import Agreement
-from pinecall_tui.models.judges import Trial
+from pinecall_tui.models.judges.calibration import Agreement
+from pinecall_tui.models.judges.judge import Trial
 from pinecall_tui.views.judges.report import agreement_span, held_span, trial_lines
 from pinecall_tui.views.lines import plain_text
 from tests.support import lines

@@ -7,7 +7,7 @@ import pytest
 
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.credentials import Credentials
-from pinecall_tui.models.labels import Label
+from pinecall_tui.models.judges.labels import Label
 from pinecall_tui.store import labels
 from tests.support import lines
 

@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from pinecall_tui.models.call_log import KNOWN_TYPES
+from pinecall_tui.models.calls.call_log import KNOWN_TYPES
 from tests.cli.test.test_goldens import ATTACHED, GOODBYE, junit, outcomes, write_goldens
 from tests.support import lines
 from tests.support.made_runs import BYE, play_suite

@@ -11,7 +11,7 @@ from pinecall_tui.actions.runs import play
 from pinecall_tui.cli import output
 from pinecall_tui.cli.verbs import build_parser
 from pinecall_tui.gateway import runs as gateway_runs
-from pinecall_tui.models import run_parts
+from pinecall_tui.models.runs import run_parts
 from tests.support import lines
 from tests.support.waiting import until
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from pinecall_tui.models import specs
-from pinecall_tui.models.specs import SpecResult
+from pinecall_tui.models.specs import spec as specs
+from pinecall_tui.models.specs.spec import SpecResult
 from pinecall_tui.project.serve_process import ServeProcess
 from pinecall_tui.views.specs.results import PlayedSpec, spec_result
 from tests.cli.test.test_goldens import junit

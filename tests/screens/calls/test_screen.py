@@ -6,7 +6,7 @@ import re
 from websockets.asyncio.client import connect
 
 from pinecall_tui.gateway import calls
-from pinecall_tui.models.call_lists import CallFilter
+from pinecall_tui.models.calls.call_lists import CallFilter
 from pinecall_tui.store.calls import has_call
 from pinecall_tui.sync import calls as call_lists
 from tests.support import lines

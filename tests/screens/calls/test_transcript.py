@@ -1,7 +1,7 @@
 """A transcript's keys, and a recording heard through real PortAudio."""
 
+from pinecall_tui.models.calls.timeline import spans_of
 from pinecall_tui.models.targets import CallTarget
-from pinecall_tui.models.timeline import spans_of
 from pinecall_tui.store.recordings import cached_recording
 from tests.support import lines
 from tests.support.pilot import open_app

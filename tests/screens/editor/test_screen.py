@@ -3,7 +3,7 @@
 import contextlib
 import json
 
-from pinecall_tui.models.golden_sources import GoldenFile, NewGolden
+from pinecall_tui.models.goldens.sources import GoldenFile, NewGolden
 from pinecall_tui.screens.editor import own_editor
 from pinecall_tui.screens.editor.start import open_editor
 from tests.support import lines

@@ -1,7 +1,7 @@
 """Two runs, and a case beside its replay, on screen."""
 
 from pinecall_tui.actions.runs.suite import of_case
-from pinecall_tui.models.cases import Case
+from pinecall_tui.models.cases.case import Case
 from pinecall_tui.screens.goldens.diff_screen import show_diff, show_replay
 from pinecall_tui.store.erasure import drop_calls
 from tests.support import lines

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from pinecall_tui.actions.ship.end import why_not_promote
-from pinecall_tui.models.rollout import Phase
+from pinecall_tui.models.ship.rollout import Phase
 from tests.support import lines
 from tests.support.callers import AGENT, Corners
 from tests.support.pilot import open_app

@@ -5,8 +5,8 @@ import re
 
 from pinecall_tui.actions.calls.speaker import Speaker
 from pinecall_tui.actions.simulations import preflight, simulate
-from pinecall_tui.models.live_call import LiveCall
-from pinecall_tui.models.runs import AgentProcess
+from pinecall_tui.models.calls.live_call import LiveCall
+from pinecall_tui.models.runs.run import AgentProcess
 from pinecall_tui.screens.simulations.tabs import LIVE, PERSONAS
 from tests.support import lines
 from tests.support.pilot import open_app

@@ -12,8 +12,8 @@ from unittest.mock import patch
 
 from pinecall_tui.actions.cases.decision_queue import DecisionQueue
 from pinecall_tui.actions.cases.inbox import InboxView
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING
-from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING
+from pinecall_tui.models.cases.decisions import Verdict
 from pinecall_tui.store import inbox, outbox
 from tests.support.decisions.ledger import counted_labels
 from tests.support.decisions.witness import Witness

@@ -15,8 +15,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from pinecall_tui.actions.cases.decision_queue import DecisionQueue
 from pinecall_tui.actions.cases.inbox import InboxView
 from pinecall_tui.core.errors import Problem, Unreachable
-from pinecall_tui.models.cases import APPROVED, DISMISSED, PENDING, STATUSES
-from pinecall_tui.models.decisions import Verdict
+from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING, STATUSES
+from pinecall_tui.models.cases.decisions import Verdict
 from pinecall_tui.store import inbox
 from pinecall_tui.sync import pull, whole_list
 from pinecall_tui.sync.flush import Flusher

@@ -8,7 +8,7 @@ from pinecall_tui.actions.session import Session
 from pinecall_tui.core.config import Config
 from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.demo.project import TEMPLATE
-from pinecall_tui.models.ship import candidate_note
+from pinecall_tui.models.ship.notes import candidate_note
 from pinecall_tui.screens.frame.launch_options import LaunchOptions
 from pinecall_tui.screens.goldens.diff_screen import show_replay
 from tests.support import lines

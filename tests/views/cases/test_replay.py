@@ -2,9 +2,9 @@
 
 import pytest
 
-from pinecall_tui.models.replays import Replay
-from pinecall_tui.models.runs import AgentProcess, Run, RunSetup
-from pinecall_tui.models.settings import Settings, Version
+from pinecall_tui.models.cases.replays import Replay
+from pinecall_tui.models.runs.run import AgentProcess, Run, RunSetup
+from pinecall_tui.models.settings.versions import Settings, Version
 from pinecall_tui.views.cases.fix_places import fix_lines
 from pinecall_tui.views.cases.replay import Since, replay_lines, replay_mark
 from pinecall_tui.views.lines import plain_text

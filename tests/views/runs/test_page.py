@@ -1,6 +1,6 @@
 """The words for a cell, and for what its model was asked."""
 
-from pinecall_tui.models.runs import Run
+from pinecall_tui.models.runs.run import Run
 from pinecall_tui.views.runs.model_requests import asked_lines
 from pinecall_tui.views.runs.page import cell_lines
 from tests.support.made_runs import answered

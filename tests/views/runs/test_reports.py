@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from pinecall_tui.actions.runs.reproductions import _stems
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.results import Result, exit_code_of
-from pinecall_tui.models.runs import AgentProcess, Run, RunSetup, repeat_name
+from pinecall_tui.models.runs.run import AgentProcess, Run, RunSetup, repeat_name
 from pinecall_tui.models.stats import wilson_interval
 from pinecall_tui.views.lines import width_of
 from pinecall_tui.views.runs.junit import junit_text

@@ -1,6 +1,6 @@
 """Which turns of two calls are level."""
 
-from pinecall_tui.models.diffs import Side
+from pinecall_tui.models.runs.diffs import Side
 from pinecall_tui.views.runs.side_by_side import aligned_turns
 from tests.support.made_logs import made_call
 

@@ -1,0 +1,1 @@
+"""Cases, and the decisions and cuts made of them."""

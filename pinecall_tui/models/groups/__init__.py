@@ -1,0 +1,1 @@
+"""Groups of cases, and how far each one's fix has got."""

@@ -1,0 +1,1 @@
+"""Judges, their rates and people's labels."""

@@ -1,0 +1,1 @@
+"""Proofs of a fix, and the rule that decides them."""

@@ -1,0 +1,1 @@
+"""Runs of goldens, their plays and their diffs."""

@@ -1,0 +1,1 @@
+"""Canaries: their state, counts and verdict."""

@@ -1,0 +1,1 @@
+"""Canaries as lines of text."""
