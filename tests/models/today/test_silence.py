@@ -43,4 +43,4 @@ def test_an_outage_is_neither_a_quiet_day_nor_a_rise(after, level):
     [rise] = find_moves({"desk": days}, {})
     today = Today.of("production", 1, [AgentTrends("desk", days)], [JudgeMoved("desk", rise, days)])
     assert [(found.KIND, found.level) for found in today.findings] == [("silent", level)]
-    assert detail_of(today.findings[0], "production", 80).chart(80, 10)
+    assert detail_of(today.findings[0], "production", 80).chart.values[-1 - len(after)] == 0
