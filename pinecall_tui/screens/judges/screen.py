@@ -77,10 +77,10 @@ class JudgesScreen(Frame):
             footer="disagreements",
         ),
         bind("judges.try", "t", "Try the judge on past calls, which costs evals", footer="try"),
-        bind("judges.add", "n", "Write a judge, and try it before saving", footer="add"),
+        bind("judges.add", "n,a", "Write a judge, and try it before saving", footer="add"),
         bind("judges.edit", "e", "Edit the judge", footer="edit"),
         bind("judges.switch", "space", "Switch a library judge on or off", footer="on/off"),
-        bind("judges.remove", "x", "Delete the judge", footer="delete"),
+        bind("judges.remove", "x,d", "Delete the judge", footer="delete"),
         bind("judges.agent", "A", "Another agent", footer="agent"),
         bind("judges.copy", "y", "Copy the judge's name"),
     ]
