@@ -33,6 +33,9 @@ WATCH_S = 1.0
 _IDENTITY_S = 60.0
 _RETRY_S = 5.0
 _STRANDED_S = 30.0
+# The gateway checks monitors some time after it announces a score: that long, they are read again.
+_FIRES_WITHIN_S = 10.0
+_FIRINGS_AGAIN_S = 3.0
 _CALLS_PER_TURN = 4
 _SMALL_LIST_S, _LARGE_LIST_S = 30.0, 600.0
 
@@ -53,6 +56,7 @@ class LiveSync:
         self._used_at = time.monotonic()
         self._failures = 0
         self._told_stranded: set[str] = set()
+        self._firings_due_until = 0.0
         self._own_labels: set[int] = set()
         self._tries: Counter[str] = Counter()
         self._stamps: tuple[object, ...] = ()
@@ -254,10 +258,13 @@ class LiveSync:
             self.nudge("directory", after_s=1)
         elif entry.get("type") == "call.score":
             # A firing is not on the feed, but the gateway checks monitors as it seals a call.
+            self._firings_due_until = time.monotonic() + _FIRES_WITHIN_S
             self.nudge("firings", after_s=1)
         self._emit(events.Heard(env, entry))
 
     def _read_monitors(self, context: SyncContext) -> bool:
+        if time.monotonic() < self._firings_due_until:
+            self.nudge("firings", after_s=_FIRINGS_AGAIN_S)
         for env in () if context.identity.lacks("evals") else context.identity.environments:
             self._report(pull.unless_refused(functools.partial(pull_monitors, context, env)))
             if not self._is_stopped and (sentences := alert_new_firings(context, env)):

@@ -212,3 +212,13 @@ def test_a_member_of_one_agent_stays_live_when_another_agents_case_is_decided(or
     assert [case["id"] for case in until(lambda: org.cases(APPROVED))] == [own["id"]]
     assert "works on front-desk" in outbox.decisions(session.store)[0].problem
     assert events.OFFLINE not in [getattr(event, "state", None) for event in emitted]
+
+
+def test_monitors_are_read_again_for_a_firing_that_lags_its_score(shared_org, start, monkeypatch):
+    reads = []
+    monkeypatch.setattr(live, "_FIRINGS_AGAIN_S", 0.05)
+    monkeypatch.setattr(live, "pull_monitors", lambda _, env: reads.append(env))
+    _, sync, _ = start(shared_org.url, shared_org.developer)
+    until(lambda: reads)
+    sync._on_feed_entry("sandbox", {"type": "call.score"})
+    until(lambda: reads.count("sandbox") > 3)
