@@ -4,6 +4,8 @@ import ast
 import graphlib
 import importlib.util
 import pkgutil
+import subprocess
+import sys
 from pathlib import Path
 
 import grimp
@@ -84,3 +86,29 @@ def test_every_lazy_package_lists_exactly_its_modules():
         listed = {alias.name for statement in block.body for alias in statement.names}
         modules = {module.name for module in pkgutil.iter_modules([str(init.parent)])}
         assert listed == {name for name in modules if not name.startswith("_")}, init
+
+
+FIRST_FRAME = ["cli.run_app", "screens.cases.screen"]
+CONNECTED = ["sync.live", "sync.today", "actions.leftovers", "actions.today.refresh"]
+OPENED = ["screens.groups.screen", "screens.today.screen"]
+
+
+def test_launch_sync_and_first_openings_import_only_what_they_need():
+    code = (
+        "import importlib, sys\n"
+        "sys.modules['httpx._main'] = None\n"
+        f"for stage in {[FIRST_FRAME, CONNECTED, OPENED]}:\n"
+        "    for name in stage: importlib.import_module('pinecall_tui.' + name)\n"
+        "    print(*sys.modules)"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    first_frame, _, opened = (
+        {name.removeprefix("pinecall_tui.") for name in stage.split()}
+        for stage in printed.splitlines()
+    )
+    assert not first_frame & {"httpx", "pydantic", "sqlalchemy", "models.runs.run", "sync.live"}
+    assert opened >= {*FIRST_FRAME, *CONNECTED, *OPENED}
+    assert not opened & {
+        *("yaml", "pygments", "markdown_it", "project.git", "widgets.dialogs", "widgets.form"),
+        *("actions.agents.pool", "actions.runs.suite", "actions.groups.sides"),
+    }

@@ -6,7 +6,7 @@ from pinecall_tui.actions.cases import throwaway
 from pinecall_tui.actions.session import Session
 from pinecall_tui.actions.settings.write import finish_saves
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.project.git_copy import remove_abandoned_copies
+from pinecall_tui.project.base_copies import remove_abandoned_copies
 
 
 def finish_leftovers(session: Session) -> list[str]:

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from pinecall_tui.project import (
         agent_code,
         agent_command,
+        base_copies,
         base_goldens,
         base_main,
         contents,

@@ -5,16 +5,16 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from filelock import FileLock
 
-from pinecall_tui.core import paths
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import make_private_folder, real_path
 from pinecall_tui.project.agent_code import NEVER_SHARED, link_target
 from pinecall_tui.project.agent_command import serve_command
+from pinecall_tui.project.base_copies import copies_folder
 from pinecall_tui.project.git_change import BaseCode
 from pinecall_tui.project.serve_process import Launch
 from pinecall_tui.project.sources import is_program
@@ -23,20 +23,6 @@ _PYTHON_MAIN = Path(__file__).with_name("base_main.py")
 _NODE_MODULES = "node_modules"
 # These may lie in the repository, and say nothing of where the agent's code is.
 _KEPT_VARIABLES = re.compile(r"HOME|PATH|TMPDIR|VIRTUAL_ENV|XDG_.*")
-
-
-def copies_folder() -> Path:
-    return paths.cache_folder() / "base-copies"
-
-
-def remove_abandoned_copies() -> None:
-    """A copy's owner has its lock, which the system frees when the owner is killed."""
-    with suppress(OSError):
-        if (folder := copies_folder()).exists():
-            with FileLock(folder / "lock"):
-                for copy in folder.glob("copy-*"):
-                    with suppress(OSError), FileLock(copy / "lock", timeout=0):
-                        shutil.rmtree(copy)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from textual.screen import Screen
 from pinecall_tui.models.calls.call import Call
 from pinecall_tui.models.cases.case import Case
 from pinecall_tui.models.targets import CallTarget, ShipTarget
-from pinecall_tui.screens import agents, calls, cases, chat, editor, frame, ship
+from pinecall_tui.screens import agents, calls, cases, chat, editor, frame, groups, ship
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.views.lines import Span
@@ -18,6 +18,7 @@ from pinecall_tui.views.lines import Span
 if TYPE_CHECKING:
     from pinecall_tui.actions.agents.pool import AgentPool
     from pinecall_tui.actions.goldens.draft import Draft
+    from pinecall_tui.screens.groups.proof_tracker import ProofTracker
 
 
 def main_screen_class(name: str) -> type[Frame]:
@@ -54,6 +55,9 @@ class ScreenFactory:
 
     def ship(self, context: AppContext, target: ShipTarget) -> Screen[None]:
         return ship.screen.ShipScreen(context, target)
+
+    def proof(self, context: AppContext, tracker: "ProofTracker") -> Screen[None]:
+        return groups.proof_screen.ProofScreen(context, tracker)
 
     def chat(self, context: AppContext) -> Screen[None]:
         return chat.screen.ChatScreen(context, None)

@@ -15,7 +15,7 @@ from pinecall_tui.models.wire.accounts import WhoAmI
 from pinecall_tui.store import schema
 from pinecall_tui.store.database import Database
 
-CACHE_VERSION = 3
+CACHE_VERSION = 4
 STATE_VERSION = 2
 
 

@@ -1,20 +1,18 @@
 """An agent's nightly, and the last stored run that played it."""
 
-from pinecall_tui.models.cases.case import APPROVED
 from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.today.findings import Nightly
 from pinecall_tui.models.today.report import last_nightly
 from pinecall_tui.store import runs
 from pinecall_tui.store.files import Store
+from pinecall_tui.store.schema.conditions import IN_NIGHTLY
 
 _RUNS_SEARCHED = 20
-# One that is kept in the repository is played under the same name.
-_NAMES = """select name from cases where agent = ? and status = ? and json_valid(body)
-    and not coalesce(json_extract(body, '$.held_out'), 0)"""
+_NAMES = f"select name from cases indexed by cases_in_nightly where agent = ? and {IN_NIGHTLY}"
 
 
 def nightly_names(store: Store, agent: str) -> set[str]:
-    return {name for (name,) in store.cache.rows(_NAMES, [agent, APPROVED])}
+    return {name for (name,) in store.cache.rows(_NAMES, [agent])}
 
 
 def cached_nightly(store: Store, agent: str) -> Nightly | None:

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from pinecall_tui.core.errors import Problem
-from pinecall_tui.project import git_copy, installed
+from pinecall_tui.project import base_copies, git_copy, installed
 from pinecall_tui.project.git_change import read_change
 from tests.support.needs import need
 from tests.support.repositories import (
@@ -62,7 +62,7 @@ def test_the_copy_is_private_and_whole_and_leaves_no_trace(tmp_path):
     write(root, {"fresh/local.csv": "1", "fresh/new.csv": "", ".pinecall/.gitignore": "*"})
     untouched = snapshot(root)
     with git_copy.copy_of(read_change(root, root / PYTHON, None).before) as copy:
-        git_copy.remove_abandoned_copies()
+        base_copies.remove_abandoned_copies()
         names = (PYTHON, "lib/prices.py", "inside.txt", "outside/prices.py")
         assert [(copy / name).read_text() for name in names] == ["old"] * 4
         assert [(copy / name).read_text() for name in (".env", "fresh/local.csv")] == ["A=1", "1"]
@@ -75,8 +75,8 @@ def test_the_copy_is_private_and_whole_and_leaves_no_trace(tmp_path):
 
 def test_a_copy_whose_owner_was_killed_is_removed_but_not_what_it_shared(tmp_path):
     write(tmp_path, {".venv/kept": ""})
-    write(copy := git_copy.copies_folder() / "copy-1", {"lock": "", ".venv": tmp_path / ".venv"})
-    git_copy.remove_abandoned_copies()
+    write(copy := base_copies.copies_folder() / "copy-1", {"lock": "", ".venv": tmp_path / ".venv"})
+    base_copies.remove_abandoned_copies()
     assert (copy.exists(), (tmp_path / ".venv/kept").exists()) == (False, True)
 
 

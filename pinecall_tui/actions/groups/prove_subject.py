@@ -5,19 +5,17 @@ from dataclasses import dataclass, field, replace
 
 from pinecall_tui import gateway
 from pinecall_tui.actions.cases.find import find_case, find_group, is_group_id, read_members
+from pinecall_tui.actions.groups.may_prove import why_not_prove
 from pinecall_tui.actions.runs import suite
 from pinecall_tui.actions.runs.preflight import located, read_agent_parts
 from pinecall_tui.actions.runs.select import Selection, choose_suite
 from pinecall_tui.actions.runs.suite import Playable
 from pinecall_tui.actions.session import Session
-from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem, Problems
-from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import count, listed
 from pinecall_tui.models.cases.case import DISMISSED, Case
 from pinecall_tui.models.goldens.asked import Asked
 from pinecall_tui.models.goldens.preflight import faults_against
-from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.proofs.plays import golden_digest
 from pinecall_tui.models.proofs.trial import Trial, checks_of_judge, unread_by_diagnosis
 from pinecall_tui.project.base_goldens import read_base_goldens
@@ -52,17 +50,6 @@ class Lineup:
     notes: list[str]
     # Each judge's question, by its name.
     questions: dict[str, str]
-
-
-def why_not_prove(session: Session) -> str | None:
-    if session.env == PRODUCTION:
-        return (
-            "A fix is proven in the sandbox. Leave production: drop --prod, or press "
-            f"{key_name('app.scope', '@')}."
-        )
-    if session.identity.is_token:
-        return "A server's token has no corner of its own. Prove the fix with a person's key."
-    return why_not_read(session)
 
 
 def find_subject(session: Session, name: str) -> Subject:

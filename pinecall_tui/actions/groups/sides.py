@@ -16,7 +16,7 @@ from pinecall_tui.core.text import Json, command, listed
 from pinecall_tui.models.runs.run import AgentProcess
 from pinecall_tui.models.settings.secrets import masked
 from pinecall_tui.models.settings.versions import CORNER_NAMES, TEAM, YOURS, Version
-from pinecall_tui.project import git_copy, installed
+from pinecall_tui.project import base_copies, git_copy, installed
 from pinecall_tui.project.agent_code import Code, is_within
 from pinecall_tui.project.git_change import (
     BaseCode,
@@ -101,7 +101,7 @@ def open_sides(
 ) -> Iterator[Sides]:
     """Blocks until both can play. Neither process is restarted until the block ends."""
     session = pool.session.pinned_to(pool.session.env)
-    git_copy.remove_abandoned_copies()
+    base_copies.remove_abandoned_copies()
     change = _read_change(pool, agent, base)
     before, after = _choose(session, agent, before_version, offline=False)
     changed = change.changed

@@ -72,6 +72,8 @@ class Factory(Protocol):
 
     def ship(self, context: "AppContext", target: ShipTarget) -> Screen[None]: ...
 
+    def proof(self, context: "AppContext", tracker: Any) -> Screen[None]: ...
+
     def chat(self, context: "AppContext") -> Screen[None]: ...
 
     def step_in(
@@ -149,6 +151,8 @@ class AppContext:
         self._shared: dict[Callable[..., Any], Any] = {}
         self._is_reload_posted = self._are_bars_due = False
         self._screens: dict[str, Any] = {}
+        # How many times the screens in view were reloaded.
+        self.reloads = 0
 
     @property
     def pool(self) -> "AgentPool":
@@ -216,6 +220,7 @@ class AppContext:
         self.paint_bars()
 
     def _reload_screens(self) -> None:
+        self.reloads += 1
         for screen in self.app.screen_stack:
             if isinstance(screen, Listener) and screen.is_mounted:
                 screen.reload()

@@ -95,6 +95,8 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
     WATCHES: ClassVar[bool] = False
     # It shows cases, which the gateway keeps in one list for both environments.
     SHOWS_BOTH = False
+    # Its `reload` is slow and reads only the store, so its first showing keeps what mounting read.
+    OPENS_WITH_ONE_RELOAD: ClassVar[bool] = False
 
     def __init__(self, context: AppContext) -> None:
         super().__init__()
@@ -104,6 +106,7 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
         self._scope = self._scope_now()
         # Set when a visit ends. It waits, since a hidden screen that reloads may start to poll.
         self.restore_when_shown: Callable[[], object] | None = None
+        self._reloads_at_mount: int | None = None
         self._field: Field | None = None
         self._bars = {name: Bar(id=name) for name in ("status", "screens", "message", "footer")}
         self.set_class(context.app.size.width >= SIDE_BY_SIDE_FROM, "-wide", update=False)
@@ -188,11 +191,16 @@ class Frame(ResizeSafeScreen, inherit_bindings=False):
     def on_mount(self) -> None:
         self.set_focus(self.first_pane)
         self.bindings_updated_signal.subscribe(self, lambda _: self.paint_bars())
+        self._reloads_at_mount = self.context.reloads
         attempt(self.app, self.reload)
 
     def on_screen_resume(self) -> None:
+        reloads, self._reloads_at_mount = self._reloads_at_mount, None
+        is_fresh = reloads == self.context.reloads and self._scope == self._scope_now()
+        if is_fresh and self.OPENS_WITH_ONE_RELOAD and not self.restore_when_shown:
+            self.paint_bars()
         # After quick keys this arrives late, when the user has left and the scope has moved on.
-        if self in self.app.screen_stack:
+        elif self in self.app.screen_stack:
             attempt(self.app, self.catch_up)
 
     def catch_up(self) -> None:

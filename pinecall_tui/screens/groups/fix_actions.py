@@ -1,7 +1,6 @@
 """A group's buttons that lead to a fix: diagnose, apply, the brief and a persona."""
 
-from pinecall_tui.actions.groups import fix
-from pinecall_tui.actions.groups.brief import save_brief, write_brief
+from pinecall_tui import actions, widgets
 from pinecall_tui.actions.groups.stage import stage_of
 from pinecall_tui.actions.settings.edit import why_not_read
 from pinecall_tui.core.errors import Problem
@@ -14,7 +13,6 @@ from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.views.diff import value_diff_lines
 from pinecall_tui.views.groups.diagnosis import next_step_of
 from pinecall_tui.views.lines import line, paragraphs
-from pinecall_tui.widgets.dialogs import Answer, Dialog
 
 
 def diagnose(context: AppContext, group: Group, *, asks: bool = False) -> None:
@@ -23,7 +21,7 @@ def diagnose(context: AppContext, group: Group, *, asks: bool = False) -> None:
     def run() -> None:
         context.work(
             f"Diagnosing {group.judge} on {group.agent}, for one eval",
-            lambda: fix.diagnose(context.session, group),
+            lambda: actions.groups.fix.diagnose(context.session, group),
             lambda found: context.say(
                 f"Diagnosed. {stage_of(context.session, found).next_step}", "good"
             ),
@@ -38,7 +36,11 @@ def diagnose(context: AppContext, group: Group, *, asks: bool = False) -> None:
     else:
         run()
         return
-    context.app.push_screen(Dialog(f"{title}?", [line(words)], [Answer("enter", title, run)]))
+    context.app.push_screen(
+        widgets.dialogs.Dialog(
+            f"{title}?", [line(words)], [widgets.dialogs.Answer("enter", title, run)]
+        )
+    )
 
 
 def why_not_apply(context: AppContext, group: Group) -> str | None:
@@ -53,15 +55,19 @@ def ask_to_apply(context: AppContext, group: Group) -> None:
         return
     context.work(
         f"Reading the settings of {group.agent}",
-        lambda: fix.plan_apply(context.session, group),
+        lambda: actions.groups.fix.plan_apply(context.session, group),
         lambda plan: context.app.push_screen(_apply_dialog(context, plan)),
     )
 
 
-def _apply_dialog(context: AppContext, plan: fix.ApplyPlan) -> Dialog:
+def _apply_dialog(
+    context: AppContext, plan: "actions.groups.fix.ApplyPlan"
+) -> "widgets.dialogs.Dialog":
     def write(*, append: bool) -> None:
         context.work(
-            f"Applying {plan.where}", lambda: fix.apply(context.session, plan, append=append), done
+            f"Applying {plan.where}",
+            lambda: actions.groups.fix.apply(context.session, plan, append=append),
+            done,
         )
 
     def done(saved: Corner) -> None:
@@ -80,8 +86,10 @@ def _apply_dialog(context: AppContext, plan: fix.ApplyPlan) -> Dialog:
     replaced = value_diff_lines(plan.before, plan.after)
     if plan.appended is None:
         unset = [] if plan.before else [line(("Not set now.", "muted"))]
-        answers = [Answer("enter", "Apply", lambda: write(append=False))]
-        return Dialog("Apply the setting", paragraphs(lead, unset + replaced), answers)
+        answers = [widgets.dialogs.Answer("enter", "Apply", lambda: write(append=False))]
+        return widgets.dialogs.Dialog(
+            "Apply the setting", paragraphs(lead, unset + replaced), answers
+        )
     lines = paragraphs(
         lead,
         [
@@ -91,28 +99,33 @@ def _apply_dialog(context: AppContext, plan: fix.ApplyPlan) -> Dialog:
         [line(("Replacing it, as proposed, would remove knowledge:", "warn")), *replaced],
     )
     answers = [
-        Answer("enter", "Add to the knowledge", lambda: write(append=True)),
-        Answer("R", "Replace it", lambda: write(append=False)),
+        widgets.dialogs.Answer("enter", "Add to the knowledge", lambda: write(append=True)),
+        widgets.dialogs.Answer("R", "Replace it", lambda: write(append=False)),
     ]
-    return Dialog("Apply the setting", lines, answers)
+    return widgets.dialogs.Dialog("Apply the setting", lines, answers)
 
 
 def show_brief(context: AppContext, group: Group) -> None:
     """Copied at once. Not every terminal takes a copy, so a file is offered too."""
-    brief = write_brief(context.session, group)
+    brief = actions.groups.brief.write_brief(context.session, group)
 
     def save() -> None:
-        context.say(f"Saved as {context.short(save_brief(context.session, group.id))}", "good")
+        context.say(
+            f"Saved as {context.short(actions.groups.brief.save_brief(context.session, group.id))}",
+            "good",
+        )
 
     context.copy(brief, "the brief")
     lines = [
         line((row, "strong" if row.startswith("#") else "plain")) for row in brief.splitlines()
     ]
     answers = [
-        Answer("s", "Save as a file", save),
-        Answer("y", "Copy again", lambda: context.copy(brief, "the brief")),
+        widgets.dialogs.Answer("s", "Save as a file", save),
+        widgets.dialogs.Answer("y", "Copy again", lambda: context.copy(brief, "the brief")),
     ]
-    context.app.push_screen(Dialog("Copied: paste it into your assistant", lines, answers))
+    context.app.push_screen(
+        widgets.dialogs.Dialog("Copied: paste it into your assistant", lines, answers)
+    )
 
 
 def make_persona(context: AppContext, group: Group) -> None:
@@ -120,7 +133,7 @@ def make_persona(context: AppContext, group: Group) -> None:
         raise Problem("This group has no call left to make a persona from.")
     context.work(
         f"Writing a persona like the {group.judge} callers, for one eval",
-        lambda: fix.make_persona(context.session, group),
+        lambda: actions.groups.fix.make_persona(context.session, group),
         lambda made: context.say(
             f"Saved the persona {listed([persona['name'] for persona in made['personas']])}.",
             "good",

@@ -6,9 +6,9 @@ from dataclasses import replace
 from textual.app import ComposeResult
 from textual.containers import Container, Vertical
 
+from pinecall_tui.actions.groups.may_prove import why_not_prove
 from pinecall_tui.actions.groups.proof_report import save_report
 from pinecall_tui.actions.groups.prove import ProofRequest
-from pinecall_tui.actions.groups.prove_subject import why_not_prove
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
 from pinecall_tui.models.cases.case import APPROVED, DISMISSED, Case

@@ -5,8 +5,9 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from pinecall_tui.actions.groups.prove import ProofRequest, kept_proof, prove
+from pinecall_tui import actions
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.models.cases.case import Group
@@ -16,10 +17,14 @@ from pinecall_tui.models.proofs.proof import IN_NEITHER, Proof
 from pinecall_tui.models.proofs.rule import default_max_plays
 from pinecall_tui.models.proofs.words import Controls
 from pinecall_tui.screens.frame.context import AppContext, catching, in_thread, post
+from pinecall_tui.store.proofs import latest_proof
 from pinecall_tui.store.runs import list_summaries
 from pinecall_tui.sync import events
 from pinecall_tui.views.groups.proof import verdict_span
 from pinecall_tui.views.lines import Span
+
+if TYPE_CHECKING:
+    from pinecall_tui.actions.groups.prove import ProofRequest
 
 # While a proof is in view. Each check reads the project's files and the settings.
 CHECK_EVERY_S = 4
@@ -61,17 +66,17 @@ class ProofTracker:
         return statistics.fmean(costs) if costs else None
 
     @property
-    def request(self) -> ProofRequest:
+    def request(self) -> "ProofRequest":
         """With the options that the kept proof had, which a shell may have chosen."""
         if (kept := self.proof) is None:
-            return ProofRequest(self.group.id)
+            return actions.groups.prove.ProofRequest(self.group.id)
         # The default follows the group as it grows.
         cap = None if kept.max_plays == default_max_plays(len(kept.cases)) else kept.max_plays
-        return ProofRequest(
+        return actions.groups.prove.ProofRequest(
             self.group.id, kept.base, kept.before_version, cap, kept.min_held, kept.repeat
         )
 
-    def start(self, request: ProofRequest) -> None:
+    def start(self, request: "ProofRequest") -> None:
         context, kept, stop = self._context, self.proof, threading.Event()
 
         def show(proof: Proof) -> None:
@@ -81,7 +86,7 @@ class ProofTracker:
                 context.reload_soon()
 
         def work() -> Proof:
-            return prove(
+            return actions.groups.prove.prove(
                 context.pool, request, lambda now: post(context.app, lambda: show(now)), stop
             )
 
@@ -143,8 +148,12 @@ class ProofTracker:
         self._context.work("Checking that the proof is up to date", self._read, done)
 
     def _read(self) -> Proof | None:
+        if latest_proof(self._context.store, *self.group.ids) is None:
+            return None  # without importing all that plays a proof
         is_offline = self._context.status.state == events.OFFLINE
-        return kept_proof(self._context.session, *self.group.ids, offline=is_offline)
+        return actions.groups.prove.kept_proof(
+            self._context.session, *self.group.ids, offline=is_offline
+        )
 
     def _take(self, kept: Proof | None, began_at: float) -> None:
         if self.is_running or began_at < self._changed_at:

@@ -6,7 +6,8 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
-from pinecall_tui.actions.groups.prove_subject import why_not_prove
+from pinecall_tui import widgets
+from pinecall_tui.actions.groups.may_prove import why_not_prove
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.text import count
 from pinecall_tui.models.cases.case import APPROVED, DISMISSED, PENDING, Case, Group
@@ -22,7 +23,6 @@ from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.groups import fix_actions
 from pinecall_tui.screens.groups.group_list import list_groups
-from pinecall_tui.screens.groups.proof_screen import ProofScreen
 from pinecall_tui.screens.groups.proof_tracker import CHECK_EVERY_S, ProofTracker
 from pinecall_tui.screens.groups.seen_cases import SeenCases
 from pinecall_tui.screens.groups.stage_board import StageBoard
@@ -33,7 +33,6 @@ from pinecall_tui.views.groups.page import group_page
 from pinecall_tui.views.groups.rows import ListedGroup
 from pinecall_tui.views.groups.stage import LEGEND
 from pinecall_tui.views.lines import line
-from pinecall_tui.widgets.dialogs import Answer, Dialog
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page
 from pinecall_tui.widgets.table import Table
@@ -95,6 +94,7 @@ class GroupsScreen(Frame):
         bind("groups.copy", "y", "Copy the group's id"),
     ]
     SHOWS_BOTH = True
+    OPENS_WITH_ONE_RELOAD = True
     SEARCH_HINT = "a judge, an agent, a stage or words of the cause"
     LEGEND = LEGEND
 
@@ -116,8 +116,13 @@ class GroupsScreen(Frame):
         self.set_interval(CHECK_EVERY_S, self._check)
 
     def on_screen_resume(self) -> None:
-        self.board.watch()
-        self._check()
+        # The checks import much, on threads that would share the interpreter with the first paint.
+        self.call_after_refresh(self._watch)
+
+    def _watch(self) -> None:
+        if self.is_active:
+            self.board.watch()
+            self._check()
 
     def on_screen_suspend(self) -> None:
         self.board.stop_watching()
@@ -287,9 +292,13 @@ class GroupsScreen(Frame):
 
     def _ask_to_approve(self, stage: Stage) -> None:
         cases = self._seen.read()
-        approve = Answer("enter", "Approve", lambda: self._decide(cases, Verdict(APPROVED)))
+        approve = widgets.dialogs.Answer(
+            "enter", "Approve", lambda: self._decide(cases, Verdict(APPROVED))
+        )
         title = f"Approve {count(len(cases), 'case')}?"
-        self.app.push_screen(Dialog(title, [line(stage.detail), line(stage.next_step)], [approve]))
+        self.app.push_screen(
+            widgets.dialogs.Dialog(title, [line(stage.detail), line(stage.next_step)], [approve])
+        )
 
     def action_diagnose(self) -> None:
         fix_actions.diagnose(self.context, self.group)
@@ -299,7 +308,7 @@ class GroupsScreen(Frame):
 
     def action_prove(self) -> None:
         self.context.message = None
-        self.app.push_screen(ProofScreen(self.context, self._tracker_of(self.group)))
+        self.app.push_screen(self.context.factory.proof(self.context, self._tracker_of(self.group)))
 
     def action_push(self) -> None:
         settings.confirm_write.ask_to_push(self.context, self.group.agent)

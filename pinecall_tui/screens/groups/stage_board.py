@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
+from pinecall_tui import actions
 from pinecall_tui.actions.groups.stage import stages_of
-from pinecall_tui.actions.groups.stage_check import check_stages, pull_stages
 from pinecall_tui.actions.settings.edit import refresh_cache, why_not_read
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.cases.case import APPROVED, PENDING, Group
 from pinecall_tui.screens.frame.context import AppContext, in_thread
 from pinecall_tui.sync import events
+from pinecall_tui.sync.context import SyncContext
 from pinecall_tui.views.groups.rows import ListedGroup
 
 _PULL, _PULL_EVERY_S = "the groups' stages", 10
@@ -40,7 +40,10 @@ class StageBoard:
         ]
 
     def watch(self) -> None:
-        self._context.keep_fresh(_PULL, partial(pull_stages, self._context.session), _PULL_EVERY_S)
+        self._context.keep_fresh(_PULL, self._pull, _PULL_EVERY_S)
+
+    def _pull(self, sync_context: SyncContext) -> bool:
+        return actions.groups.stage_check.pull_stages(self._context.session, sync_context)
 
     def stop_watching(self) -> None:
         self._context.with_sync(lambda sync: sync.drop(_PULL))
@@ -57,7 +60,7 @@ class StageBoard:
 
     def _check(self) -> bool:
         with suppress(Problem):  # sync reports a store that cannot be written
-            return check_stages(self._context.session)
+            return actions.groups.stage_check.check_stages(self._context.session)
         return False
 
     def once_checked(self, group: Group, then: Callable[[], object]) -> None:

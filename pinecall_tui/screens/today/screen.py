@@ -48,6 +48,7 @@ class TodayScreen(Frame):
     TodayScreen #top, TodayScreen #left { height: 1fr; }
     """
     LEGEND = (*LEGEND, *CHART_LEGEND)
+    OPENS_WITH_ONE_RELOAD = True
 
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)

@@ -4,8 +4,10 @@ A change to a cache table raises CACHE_VERSION. A change to a state table raises
 and adds a step to `migrations.STATE_STEPS`.
 """
 
-from sqlalchemy import Index, MetaData
+from sqlalchemy import Index, MetaData, text
 from sqlmodel import Field, SQLModel
+
+from pinecall_tui.store.schema.conditions import IN_NIGHTLY
 
 
 class CacheTable(SQLModel):
@@ -21,6 +23,7 @@ class CaseRecord(CacheTable, table=True):
     __table_args__ = (
         Index("cases_by_status_and_agent", "status", "agent"),
         Index("cases_by_status_and_judge", "status", "judge", "agent"),
+        Index("cases_in_nightly", "agent", "name", sqlite_where=text(IN_NIGHTLY)),
     )
 
     # The moment of its birth in microseconds, so that every index is in order of age.

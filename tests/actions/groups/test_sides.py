@@ -12,7 +12,7 @@ from pinecall_tui.actions.runs.suite import of_files, project_goldens
 from pinecall_tui.actions.settings import edit, write
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.models.settings.versions import TEAM, YOURS
-from pinecall_tui.project.git_copy import copies_folder
+from pinecall_tui.project.base_copies import copies_folder
 from tests.support.org import ApiError
 from tests.support.repositories import git, new_repository, own_git_settings, snapshot  # noqa: F401
 from tests.support.sessions import session_at

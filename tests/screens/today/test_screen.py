@@ -3,6 +3,7 @@
 import asyncio
 
 from pinecall_tui.screens.calls.call_screen import CallScreen
+from pinecall_tui.screens.today.screen import TodayScreen
 from tests.support import lines
 from tests.support.made_days import make_grounded_fall
 from tests.support.pilot import open_app
@@ -89,3 +90,14 @@ async def test_a_key_without_production_is_told_what_it_cannot_see(shared_org):
         await user.sees("Production left 6 cases", "· This key cannot see production's calls")
         await user.press("enter")
         await user.sees("[1 Cases]", "env:production")
+
+
+async def test_its_first_opening_reads_once_more_only_if_the_store_changed(shared_org, monkeypatch):
+    read_at = []
+    monkeypatch.setattr(
+        TodayScreen, "reload", lambda screen: read_at.append(screen.context.reloads)
+    )
+    async with open_app(shared_org) as user:
+        await user.press("0")
+        await user.sees("[0 Today]")
+        assert read_at and len(read_at) == len(set(read_at))
