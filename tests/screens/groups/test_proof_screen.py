@@ -30,7 +30,7 @@ async def test_a_proof_is_priced_played_read_and_acted_on(org, project, model):
     commit(project)
     async with open_app(org, size=(80, 24)) as user:
         await user.press("2")
-        await user.sees(lines.GROUNDED)
+        await user.sees("grounded · front-desk")
         await user.press("v")
         await user.sees("v starts it", "At most 30 plays of the 1 case on each side")
         assert runs_of(org) == []
@@ -87,7 +87,7 @@ async def test_a_stopped_proof_is_kept_continued_and_goes_out_of_date(org, model
     org.api()("PUT", SETTINGS, {"config": {"knowledge": lines.CURES["grounded"]}})
     async with open_app(org) as user:
         await user.press("2")
-        await user.sees(lines.GROUNDED)
+        await user.sees("grounded · front-desk")
         await user.press("v", "v")
         await user.sees("Could not be proven", "No process is running")
         org.hold(org.admin)
@@ -129,7 +129,7 @@ async def test_advice_names_keys_and_the_options_raise_the_cap(cli, org):
     await asyncio.to_thread(cli, "prove", case["group"], "--max-plays", "1")
     async with open_app(org) as user:
         await user.press("2")
-        await user.sees(lines.GROUNDED)
+        await user.sees("grounded · front-desk")
         await user.press("v")
         await user.sees("Press v to prove it again", "its cap with o.", "At most 1 play of")
         await user.press("o")
