@@ -3,6 +3,7 @@
 import gc
 import os
 import re
+import signal
 from contextlib import closing
 from pathlib import Path
 
@@ -32,6 +33,8 @@ INHERITED = re.compile(
 def pytest_configure(config):
     for name, meaning in scheduling.MARKERS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
+    # A shell's background job ignores SIGINT, and so would every process that a test starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     gc.set_threshold(50_000, 3, 3)  # by default it runs for much of every screen's test
 
 

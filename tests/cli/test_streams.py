@@ -11,7 +11,7 @@ import pytest
 from websockets.sync.client import connect
 
 from pinecall_tui.cli.verbs import WITH_VERDICT, build_full_parser
-from tests.cli.test_main import commands_of
+from tests.cli.test_reference import all_commands, children_of
 
 COMMAND = (sys.executable, "-m", "pinecall_tui")
 BROKEN = {"turns": [{"say": "That is all, thanks."}], "expect": {"says": ["zebra"]}}
@@ -85,8 +85,7 @@ def test_the_mcp_server_says_that_it_cannot_answer():
 
 
 def test_each_command_with_a_verdict_exists():
-    commands = {command.prog.split(" ", 1)[1] for command in commands_of(build_full_parser())}
-    assert set(WITH_VERDICT) <= commands
+    assert set(WITH_VERDICT) <= all_commands(children_of(build_full_parser())).keys()
 
 
 @pytest.mark.parametrize("flags", [[], ["--watch"]])

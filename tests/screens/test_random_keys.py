@@ -61,7 +61,7 @@ async def test_keys_and_clicks_that_outrun_the_screen(org):
         await driver.paint()
         assert [type(screen).__name__ for screen in driver.app.screen_stack] == [
             "JudgesScreen",
-            "Dialog",
+            "HelpDialog",
         ]
 
         answers = []

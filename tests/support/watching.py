@@ -29,8 +29,6 @@ def watching(org, log, *words):
             stdin=subprocess.DEVNULL,
             stdout=written,
             stderr=written,
-            # A shell's background job inherits an ignored SIGINT.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
         )
     try:
         yield await_round

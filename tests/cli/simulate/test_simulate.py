@@ -167,12 +167,7 @@ def test_a_refused_seat_is_one_line_and_the_call_goes_on(simulate, proxy):
 
 @pytest.mark.usefixtures("simulate")
 def test_ctrl_c_ends_the_call(org):
-    # A shell's background job inherits an ignored SIGINT.
-    program = (
-        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "from pinecall_tui.cli.main import run; run()"
-    )
-    command = [sys.executable, "-c", program, "simulate", "--persona", "talks-on"]
+    command = [sys.executable, "-m", "pinecall_tui", "simulate", "--persona", "talks-on"]
     variables = os.environ | {"PINECALL_URL": org.url, "PINECALL_KEY": org.admin}
     with subprocess.Popen(
         command,

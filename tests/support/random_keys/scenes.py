@@ -22,7 +22,7 @@ DAY_S = 86_400
 # What each opens, for an admin with a furnished org, from each screen's first tab and row.
 ROUTES = {
     "1": "CasesScreen",
-    "1 ?": "Dialog",
+    "1 ?": "HelpDialog",
     "1 @": "Picker",
     "1 M": "Dialog",
     "1 ctrl+p": "CommandPalette",
