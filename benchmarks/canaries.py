@@ -12,15 +12,16 @@ OTHERS = [(rate, rate) for rate in (0.5, 0.8, 0.95, 0.99)]
 GAINS = ((0.6, 1), (0.6, 0.9), (0.8, 0.95), (0.9, 0.99))
 LOSSES = ((0.95, 0.5), (0.95, 0.8))
 SIDE_EFFECTS = (0, 0.5, 0.8)
+# Unchanged, and judging a quarter of the calls.
+NOISY = (0.6, 0.6, 0.25)
 
 
 def arrow(rates):
     return f"{rates[0]:.0%} → {rates[1]:.0%}"
 
 
-def calls_row(label, tallies):
-    medians = (tally.median_calls for tally in tallies)
-    return [label, *("over 5,000" if math.isinf(calls) else f"{calls:,.0f}" for calls in medians)]
+def calls_row(label, counts):
+    return [label, *("over 5,000" if math.isinf(calls) else f"{calls:,.0f}" for calls in counts)]
 
 
 def main():
@@ -46,9 +47,17 @@ def main():
     print_table(
         ["Median calls to a verdict", *map(arrow, GAINS + LOSSES)],
         *(
-            calls_row(f"At {share}%", (long([r, *OTHERS], share=share) for r in GAINS + LOSSES))
+            calls_row(
+                f"At {share}%",
+                (long([rates, *OTHERS], share=share).median_calls for rates in GAINS + LOSSES),
+            )
             for share in (10, 50)
         ),
+    )
+    noisy = {share: long([(0.6, 1), NOISY, *OTHERS[1:]], share=share) for share in (10, 50)}
+    print_table(
+        ["60% → 100%, beside a noisy judge", "Median calls", "9 in 10 within"],
+        *(calls_row(f"At {share}%", (t.median_calls, t.most_calls)) for share, t in noisy.items()),
     )
     tempting = [run([(0.6, 1), (0.95, rate), *OTHERS[1:]], calls=5000) for rate in SIDE_EFFECTS]
     print_table(

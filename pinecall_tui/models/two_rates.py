@@ -76,6 +76,15 @@ def growth_needed(
     return None
 
 
+def standard_errors_above(first: Count, second: Count) -> float:
+    """The z of a test of two proportions. It makes no allowance for repeated looks."""
+    if first.rate is None or second.rate is None:
+        return 0
+    pooled = (first.held + second.held) / (first.judged + second.judged)
+    variance = pooled * (1 - pooled) * (1 / first.judged + 1 / second.judged)
+    return (first.rate - second.rate) / math.sqrt(variance) if variance > 0 else 0
+
+
 def interval_of(counted: Count) -> tuple[float, float]:
     return wilson_interval(int(counted.held), int(counted.judged))
 

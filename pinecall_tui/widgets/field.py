@@ -45,6 +45,11 @@ class Field(Input):
         """A key or a paste. Several lines are joined with spaces."""
         self.replace(_on_one_line(text), *self.selection)
 
+    def select_a_number(self) -> None:
+        """Words get added to, but a number gets replaced: 50 typed after 10 is not 1050."""
+        if re.fullmatch(r"-?[\d.]+", self.value):
+            self.select_all()
+
     async def action_submit(self) -> None:
         self.submitted()
 

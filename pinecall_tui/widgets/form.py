@@ -158,6 +158,9 @@ class Form(Dialog):
         for name, typed in self._draft.read().items():
             if field := self._fields.get(name):
                 self._fill(field, typed)
+        for field in self._fields.values():
+            if isinstance(field, Field):
+                field.select_a_number()
         self._has_draft, self._is_filled = bool(self.changes), True
         self.set_focus(self._fields[self._blanks[0].name])
 
@@ -165,6 +168,7 @@ class Form(Dialog):
         field.value = value
         if isinstance(field, Field):
             field.action_end()
+            field.select_a_number()
 
     def on_descendant_focus(self) -> None:
         for field in self._fields.values():

@@ -1,5 +1,6 @@
 """Canaries played with dice, and decided by the code that decides a real one."""
 
+import math
 import random
 import statistics
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ class Tally:
     worse: float
     # To a verdict, on both sides together. A canary that reached none counts as endless.
     median_calls: float
+    # Nine canaries in ten needed no more.
+    most_calls: float
 
 
 def drift_reply(counts, answers=None):
@@ -35,11 +38,15 @@ def drift_reply(counts, answers=None):
 
 
 def simulate(rates, *, canaries, seed=1, **options):
-    """`rates` has each judge's held rate, `(control, candidate)`. The first is the group's."""
+    """`rates` has each judge's held rate, `(control, candidate)`. The first is the group's.
+
+    A third number is the share of the calls that the judge applies to.
+    """
     dice = random.Random(seed)
     ends = [_play(dice, rates, **options) for _ in range(canaries)]
     better, worse = (sum(end == v for end, _ in ends) / canaries for v in (BETTER, WORSE))
-    return Tally(better, worse, statistics.median(calls for _, calls in ends))
+    calls = sorted(calls for _, calls in ends)
+    return Tally(better, worse, statistics.median(calls), calls[math.ceil(0.9 * canaries) - 1])
 
 
 def _play(dice, rates, *, share=10, calls=2000, every=10, has_group=True, then=None, down=0):
@@ -54,6 +61,8 @@ def _play(dice, rates, *, share=10, calls=2000, every=10, has_group=True, then=N
         is_down = side and dice.random() < down
         answers[side] += 0 if is_down else dice.randint(1, 5)
         for sides, rate in zip(counts.values(), rates, strict=True):
+            if rate[2:] and dice.random() >= rate[2]:
+                continue
             sides[side][0] += is_down or dice.random() < rate[side] + rise
             sides[side][1] += 1
         if call % every:

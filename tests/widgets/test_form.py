@@ -133,3 +133,12 @@ async def test_random_editing_of_a_long_field_never_crashes():
             user.burst(*chance.choices(keys, k=3))
             await user.pilot.pause(0)
         await user.sees("Question")
+
+
+async def test_typing_replaces_a_number_and_adds_to_words():
+    blanks = [Blank("share", "Share", "10"), Blank("name", "Name", "v"), Blank("at", "At", "0.9")]
+    async with in_app() as user:
+        saved = await open_form(user, blanks)
+        user.burst("5", "0", "tab", "2", "tab", "1", "enter")
+        await user.until(lambda: saved)
+    assert saved == [{"share": "50", "name": "v2", "at": "1"}]

@@ -19,6 +19,7 @@ from pinecall_tui.models.two_rates import (
     interval_of,
     is_above,
     possible_loss,
+    standard_errors_above,
 )
 from pinecall_tui.models.wire.drift import DriftReply, StageTally
 
@@ -29,10 +30,13 @@ FEWEST_CALLS = 20
 # "Worse" takes more evidence than the group's "better". Without this, a change that cures one
 # judge and ruins another would be promoted just before it was found out.
 LEANS_WORSE, _LEANING = "may be worse", 2.0
-# A judge that is this far below its control may be worse, even while chance could explain it.
+# In standard errors. An unchanged judge is below its control half the time, but this far below
+# only one time in five. To wait for less would hold up good changes for a noisy judge.
+_SUSPICIOUS = 0.84
+# A suspicious drop of this size may be worse, even while chance could explain it.
 _WIDEST_DROP = 0.1
-# A gain shows sooner than a smaller loss does. So "better" waits until a judge that is below its
-# control at all cannot be this far below.
+# A gain shows sooner than a smaller loss does. So "better" waits while a judge is suspiciously
+# below its control, until it cannot be this far below.
 _LOSS_TO_RULE_OUT = 0.15
 
 
@@ -52,9 +56,15 @@ class JudgeCounts(NamedTuple):
         return f"loss of up to {points} on {self.judge} is not ruled out"
 
     @property
+    def suspicious_drop(self) -> float:
+        """How far the candidate is below. 0 for a drop that chance often gives."""
+        if standard_errors_above(self.control, self.candidate) <= _SUSPICIOUS:
+            return 0
+        return (self.control.rate or 0) - (self.candidate.rate or 0)
+
+    @property
     def is_uncleared(self) -> bool:
-        is_below = (self.candidate.rate or 0) < (self.control.rate or 0)
-        return is_below and (self.possible_loss or 0) > _LOSS_TO_RULE_OUT
+        return self.suspicious_drop > 0 and (self.possible_loss or 0) > _LOSS_TO_RULE_OUT
 
 
 class Timing(NamedTuple):
@@ -145,8 +155,7 @@ class Comparison:
         if has_evidence(counts.control, counts.candidate, _LEANING):
             is_worse = is_above(counts.control, counts.candidate, len(self.judges))
             return WORSE if is_worse else LEANS_WORSE
-        old, new = counts.control.rate, counts.candidate.rate
-        if old is not None and new is not None and old - new > _WIDEST_DROP:
+        if counts.suspicious_drop > _WIDEST_DROP:
             return LEANS_WORSE
         is_better = is_above(self._earned(counts), counts.control, self._tests_for_better(counts))
         return BETTER if is_better else NOT_KNOWN

@@ -167,7 +167,7 @@ def ask_to_watch(context: AppContext, seen: ShipStatus) -> None:
 
 def ask_when_deployed(context: AppContext, agent: str, group: Group | None) -> None:
     def moment(values: Values) -> float:
-        if (at := moment_in(values["at"])) is None:
+        if (at := moment_in(values["at"] or "now")) is None:
             raise Problem("Type now, 3h for that long ago, or a time such as 2026-05-01T14:30.")
         return at
 
@@ -181,7 +181,7 @@ def ask_when_deployed(context: AppContext, agent: str, group: Group | None) -> N
     )
     form = Form(
         "Mark the code as deployed",
-        [Blank("at", "When", "now", help="Or 3h for that long ago, or 2026-05-01T14:30.")],
+        [Blank("at", "When", hint="now", help="Or 3h for that long ago, or 2026-05-01T14:30.")],
         lambda values: context.work(
             f"Counting the calls of {agent}",
             partial(mark_deployed, context.session, agent, group, moment(values)),

@@ -27,6 +27,8 @@ def compared(other=STEADY, target="grounded", grounded=CURED, answers=None):
         (compared(((190, 200), (24, 30))), "not known", "other may be worse"),
         (compared(), "better", "A loss of up to 12 points on other is not ruled out."),
         (compared(((190, 200), (27, 30))), "not known", "21 points on other is not ruled out yet"),
+        (compared(((30, 50), (4, 8))), "better", "42 points on other is not ruled out."),
+        (compared(((30, 50), (3, 7))), "not known", "other may be worse"),
         (compared(((1900, 2000), (282, 300))), "better", "up to 5 points on other"),
         (compared(((190, 200), (0, 0))), "not known", "cannot be cleared"),
         (compared(((2, 2), (0, 0))), "better", "other gave no verdict"),
@@ -79,6 +81,10 @@ def test_a_change_that_does_nothing_seldom_gets_a_verdict_in_many_looks():
     rates = [(0.6, 0.6), (0.8, 0.8), (0.95, 0.95)]
     tally = simulate(rates, canaries=60, share=50, calls=300, every=15)
     assert max(tally.better, tally.worse) <= 0.05
+
+
+def test_a_noisy_judge_that_did_not_change_seldom_holds_up_a_cure():
+    assert simulate([(0.6, 1), (0.6, 0.6, 0.25)], canaries=20, calls=600).better >= 0.75
 
 
 def test_a_fix_that_ruins_another_judge_is_never_called_better():
