@@ -114,7 +114,7 @@ async def draw_proof(user):
 async def draw_ship(user):
     await user.press("S")
     await user.sees("Start a canary of front-desk")
-    await user.press("ctrl+u", *"50", "enter")
+    await user.press(*"50", "enter")
     await user.sees("Give this to 50% of the real callers")
     await user.press("y")
     await user.sees("50% of calls get")

@@ -22,8 +22,8 @@ def _wires(store: Store, sql: str, parameters: Sequence[object]) -> list[Any]:
 
 
 def _cases(store: Store, clause: str, *parameters: object) -> list[Case]:
-    wires = _wires(store, f"select body from cases where {clause}", parameters)
-    return [Case.from_wire(wire) for wire in wires]
+    sql = f"select '[' || body || ',' || json_quote(cited) || ']' from cases where {clause}"
+    return [Case.from_wire(wire, cited) for wire, cited in _wires(store, sql, parameters)]
 
 
 def _and_agent(agent: str | None) -> tuple[str, list[object]]:
@@ -202,9 +202,7 @@ def case_names(store: Store, limit: int = 1000) -> list[str]:
 def cases_of_group(store: Store, group_id: str, *other_ids: str, limit: int = -1) -> list[Case]:
     """The waiting first, newest first."""
     clause = f"group_id {_IN} order by status != ?, seq desc limit ?"
-    sql = f"select '[' || body || ',' || json_quote(cited) || ']' from cases where {clause}"
-    rows = _wires(store, sql, [json.dumps([group_id, *other_ids]), PENDING, limit])
-    return [Case.from_wire(wire, cited) for wire, cited in rows]
+    return _cases(store, clause, json.dumps([group_id, *other_ids]), PENDING, limit)
 
 
 def cases_since(store: Store, agent: str, moment: float, *, mentioning: str) -> list[Case]:

@@ -52,7 +52,7 @@ class Case:
     decided_by: str | None
     created_at: float
     wire: CaseRow = field(repr=False)
-    # The tool call or sentence that its first judge cites. Only the cache's lists have it.
+    # The tool call or sentence that its first judge cites. Only the cache has it.
     cited: str | None = field(default=None, compare=False)
 
     @classmethod
@@ -89,6 +89,11 @@ class Case:
     @property
     def what_broke(self) -> str:
         return self.cited or (self.broke[0].reason if self.broke else "") or self.opening_line
+
+    def what_broke_on(self, judge: str | None) -> str:
+        """The cited turn is the first judge's, so any other judge gives its reason."""
+        later = (broke.reason for broke in self.broke[1:] if broke.judge == judge)
+        return next(later, "") or self.what_broke
 
     @property
     def lines(self) -> list[str]:

@@ -133,7 +133,8 @@ class ProofScreen(Frame):
         self.summary.show(self._summary_lines(proof, cases), tracker.state)
         unplayed = [Trial(case.name, case.id, case.id, case) for case in cases]
         self.board.set_title("Plays")
-        self.board.show_rows(board_rows(unplayed, proof), is_running=tracker.is_running)
+        rows = board_rows(unplayed, proof, group.judge)
+        self.board.show_rows(rows, is_running=tracker.is_running)
         self._preview()
 
     def _summary_lines(self, proof: Proof | None, cases: list[Case]) -> list[Line]:

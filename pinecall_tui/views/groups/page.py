@@ -39,21 +39,16 @@ def group_page(
     return paragraphs(where, diagnosis_lines(group), listed, [about])
 
 
-def _what_broke(group: Group, case: Case) -> str:
-    """A case's cited turn is its first judge's, and that may not be this group's."""
-    later = (broke.reason for broke in case.broke[1:] if broke.judge == group.judge)
-    return next(later, "") or case.what_broke
-
-
 def _case_line(group: Group, case: Case, width: int, *, has_come_back: bool) -> Line:
     is_waiting = case.status == PENDING
     notes = ["on the fix"] * has_come_back
     notes += [f"also {judge}" for judge in case.judges if judge != group.judge]
     notes += ["simulated"] * bool(case.persona)
     note = fit(" · ".join([*notes, ago(case.created_at)]), 30).rstrip()
+    what_broke = case.what_broke_on(group.judge)
     status = "waiting" if is_waiting else PAST_TENSE.get(case.status, case.status)
     return line(
-        (fit(_what_broke(group, case), width - 12 - len(note)), "plain" if is_waiting else "muted"),
+        (fit(what_broke, width - 12 - len(note)), "plain" if is_waiting else "muted"),
         (f" {note}", "muted"),
         gutter=[(fit(status, 11), "warn" if is_waiting else "muted")],
     )

@@ -82,17 +82,17 @@ class BoardRow:
         return marks + [_PLAYING] * (self.playing[1] if side == self.playing[0] else 0)
 
 
-def board_rows(cases: Sequence[Trial], proof: Proof | None) -> list[BoardRow]:
-    """`cases` are listed until there is a proof, which has its own."""
+def board_rows(cases: Sequence[Trial], proof: Proof | None, judge: str | None) -> list[BoardRow]:
+    """`cases` are listed until there is a proof, which has its own. `judge` is their group's."""
     if proof is None:
-        return _headed("case", [BoardRow(_name_of(trial), trial) for trial in cases])
+        return _headed("case", [BoardRow(_name_of(trial, judge), trial) for trial in cases])
 
     def row(name: str, trial: Trial, checks: tuple[str, ...], result: Span) -> BoardRow:
         playing = (proof.playing_side, proof.playing.get(trial.digest, 0))
         return BoardRow(name, trial, checks, result, playing)
 
     own = [
-        row(_name_of(trial), trial, trial.judge_checks, _case_result(proof, trial))
+        row(_name_of(trial, judge), trial, trial.judge_checks, _case_result(proof, trial))
         for trial in proof.cases
     ]
     suspects = [
@@ -112,16 +112,15 @@ def _headed(noun: str, rows: list[BoardRow]) -> list[BoardRow]:
     return [BoardRow(count(len(rows), noun).upper()), *rows] if rows else []
 
 
-def _name_of(trial: Trial) -> str:
-    return (trial.case and trial.case.opening_line) or trial.name
+def _name_of(trial: Trial, judge: str | None = None) -> str:
+    return (trial.case and trial.case.what_broke_on(judge)) or trial.name
 
 
 def _suspect_name(suspect: Suspect) -> str:
-    """A caller's long line must leave room for the check."""
+    """Here the check is what broke, so a case goes by its caller's line, cut to leave room."""
     trial = suspect.trial
-    return (
-        f"{cut(_name_of(trial), _MOST_OF_A_LINE) if trial.case else trial.name} · {suspect.check}"
-    )
+    name = cut(trial.case.opening_line, _MOST_OF_A_LINE) if trial.case else trial.name
+    return f"{name} · {suspect.check}"
 
 
 def _case_result(proof: Proof, trial: Trial) -> Span:

@@ -44,7 +44,7 @@ async def test_a_proof_is_priced_played_read_and_acted_on(org, project, model):
         user.app.clear_notifications()
         org.case(lines.SPANISH)
         await user.press("v")
-        await user.sees("✗ ✗ ✗ ✗ ✗ ✓ ✓ ✓ ✓ ✓ proven", "1 case joined the group since")
+        await user.sees("euros.” ✗ ✗ ✗ ✗ ✗ ✓ ✓ ✓ ✓ ✓ proven", "1 case joined the group since")
 
         await user.press("enter")
         await user.sees("Before ✗ broken After ✓ held", "play 1 of 5", "60 euros")
