@@ -201,7 +201,9 @@ def case_names(store: Store, limit: int = 1000) -> list[str]:
 
 def cases_of_group(store: Store, group_id: str, *other_ids: str, limit: int = -1) -> list[Case]:
     """The waiting first, newest first."""
-    clause = f"group_id {_IN} order by status != ?, seq desc limit ?"
+    order = "order by status != ?2, seq desc"
+    # Chosen by their numbers first, so that a large group's bodies are not all read.
+    clause = f"seq in (select seq from cases where group_id {_IN} {order} limit ?3) {order}"
     return _cases(store, clause, json.dumps([group_id, *other_ids]), PENDING, limit)
 
 
