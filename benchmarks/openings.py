@@ -1,6 +1,7 @@
 """The first opening of each main screen in a run of the app, with its data cached."""
 
 import time
+from contextlib import contextmanager
 
 from benchmarks.bench import COMMAND, SMALL, Row, connect, launch
 from pinecall_tui.screens.frame.navigation import MAIN_SCREENS
@@ -28,18 +29,30 @@ def measure_openings(bench):
     inbox = bench.inbox(SMALL)
     inbox.date_whole_list(time.time())
 
-    def open_each(rest_s):
-        metrics = {}
-        with launch([COMMAND, "--agent", "front-desk"], [lines.GROUNDED], inbox.environment) as (
-            app,
-            _,
-        ):
+    @contextmanager
+    def connected():
+        command = [COMMAND, "--agent", "front-desk"]
+        with launch(command, [lines.GROUNDED], inbox.environment) as (app, _):
             connect(app)
-            for screen in OTHER_SCREENS:
-                row = Row(f"First opening of {screen.title}", "launch", TARGET)
-                metrics[row] = time_opening(app, screen)
-                app.drain(rest_s, 3 * rest_s)
-            return metrics | {Row("Memory, with every screen opened", "memory"): app.peak_mib()}
+            yield app
 
-    open_each(rest_s=1.5)  # Each screen has sync fill its part of the cache.
-    bench.beside_floor(lambda: open_each(rest_s=0.5))
+    def open_alone(screen):
+        """In an app of its own, since screens share much of what they import."""
+        with connected() as app:
+            return time_opening(app, screen)
+
+    def open_all():
+        with connected() as app:
+            for screen in OTHER_SCREENS:
+                time_opening(app, screen)
+                app.drain(1.5, 4.5)
+            return app.peak_mib()
+
+    open_all()  # Each screen has sync fill its part of the cache.
+    bench.beside_floor(
+        lambda: {
+            Row(f"First opening of {screen.title}", "launch", TARGET): open_alone(screen)
+            for screen in OTHER_SCREENS
+        }
+    )
+    bench.beside_floor(lambda: {Row("Memory, with every screen opened", "memory"): open_all()})

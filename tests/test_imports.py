@@ -112,3 +112,14 @@ def test_launch_sync_and_first_openings_import_only_what_they_need():
         *("yaml", "pygments", "markdown_it", "project.git", "widgets.dialogs", "widgets.form"),
         *("actions.agents.pool", "actions.runs.suite", "actions.groups.sides"),
     }
+
+
+def test_textual_loads_without_its_select_and_keeps_its_public_types():
+    code = (
+        "import sys\n"
+        "from pinecall_tui.widgets.textual_import import import_textual\n"
+        "import_textual()\n"
+        "print('textual.app' in sys.modules, 'textual.widgets._select' in sys.modules)\n"
+        "from textual.types import SelectType"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True False\n"

@@ -11,6 +11,7 @@ from pinecall_tui.core.credentials import Credentials
 from pinecall_tui.core.errors import NotSignedIn, Problem
 from pinecall_tui.models.identity import PRODUCTION, SANDBOX
 from pinecall_tui.screens.frame.launch_options import LaunchOptions
+from pinecall_tui.widgets.textual_import import import_textual
 
 
 def launch(args: argparse.Namespace) -> int | None:
@@ -36,6 +37,7 @@ def _run(options: LaunchOptions) -> int | None:
         )
     # Importing makes many objects and no garbage: collecting meanwhile only delays the frame.
     gc.disable()
+    import_textual()
     run_app = load("run_app").run_app
     gc.freeze()
     gc.enable()

@@ -21,11 +21,12 @@ class Fact(NamedTuple):
 
 
 def facts_of(store: Store, rows: Iterable[CallRow]) -> defaultdict[str, dict[str, Any]]:
-    """From a call's case where it has one, and from what was asked of the gateway."""
+    """From a call's newest case where it has one, and from what was asked of the gateway."""
     by_id, facts = {row.id: row for row in rows}, defaultdict[str, dict[str, Any]](dict)
     ids = [json.dumps(list(by_id))]
-    of_cases = f"""select distinct source_call, json_extract(body, '$.broke', '$.source_version')
-        from cases where source_call {_IN} and json_valid(body)"""
+    of_cases = f"""select source_call, json_extract(body, '$.broke', '$.source_version')
+        from cases where json_valid(body)
+        and seq in (select max(seq) from cases where source_call {_IN} group by source_call)"""
     for call, picked in store.cache.rows(of_cases, ids):
         broke, version = json.loads(picked)
         # A case keeps the first verdicts, which another judging may have replaced.

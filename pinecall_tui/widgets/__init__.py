@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         rows,
         table,
         text_field,
+        textual_import,
         textual_patches,
         turns,
     )

@@ -7,7 +7,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import ItemGrid
 from textual.content import Content
-from textual.widgets import Button
+from textual.widgets import Static
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,12 @@ class Choice:
     is_available: bool = True
 
 
-class KeyButton(Button, can_focus=False):
+class KeyButton(Static):
+    """Not Textual's Button, whose long stylesheet made a row of them slow to show."""
+
     key = ""
 
-    def on_button_pressed(self, event: Button.Pressed) -> None:
+    def on_click(self, event: events.Click) -> None:
         event.stop()
         self.app.post_message(events.Key(self.key, None))
 
@@ -31,18 +33,18 @@ class Buttons(ItemGrid):
     DEFAULT_CSS = """
     Buttons { height: auto; grid-gutter: 0 1; grid-rows: 1; padding: 0 1; }
     Buttons KeyButton {
-        width: 1fr; text-align: left; content-align: left middle;
-        text-wrap: nowrap; text-overflow: ellipsis; text-style: none !important;
+        width: 1fr; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis;
+        background: $panel; pointer: pointer;
     }
-    Buttons KeyButton.-plain { background: $panel !important; }
-    Buttons KeyButton.-plain:hover { background: $primary 30% !important; }
-    Buttons KeyButton.-unavailable { color: $foreground 45% !important; }
+    Buttons KeyButton:hover { background: $primary 30%; }
+    Buttons KeyButton.-suggested { background: $primary; color: $button-color-foreground; }
+    Buttons KeyButton.-unavailable { color: $foreground 45%; }
     """
 
     def __init__(self, choices: Sequence[Choice], *, width: int) -> None:
         super().__init__(min_column_width=width)
         self._choices = choices
-        self._buttons = [KeyButton(compact=True) for _ in choices]
+        self._buttons = [KeyButton() for _ in choices]
         self._update_buttons()
 
     def compose(self) -> ComposeResult:
@@ -61,9 +63,6 @@ class Buttons(ItemGrid):
             is_highlighted = choice.is_available and not is_suggested
             key = (choice.key_display, "bold $primary" if is_highlighted else "bold")
             label = Content.assemble(key, " ", (choice.label, "bold" if is_suggested else ""))
-            # Textual takes two labels with the same words for equal, and keeps the old colours.
-            button.set_reactive(Button.label, label)
-            button.refresh()
-            button.variant = "primary" if is_suggested else "default"
-            button.set_class(not is_suggested, "-plain")
+            button.update(label, layout=False)
+            button.set_class(is_suggested, "-suggested")
             button.set_class(not choice.is_available, "-unavailable")

@@ -11,6 +11,7 @@ from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Static
 
+from pinecall_tui import widgets
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import one_line
@@ -22,7 +23,6 @@ from pinecall_tui.widgets.drafts import FormDraft
 from pinecall_tui.widgets.field import Field
 from pinecall_tui.widgets.keys import bind
 from pinecall_tui.widgets.page import Page, rows_of
-from pinecall_tui.widgets.text_field import MOST_ROWS, TextField
 
 # By each blank's name.
 Values = dict[str, str]
@@ -47,10 +47,10 @@ class Blank:
     # With these it is picked and not typed: from each value to its label.
     options: Mapping[str, str] | None = None
 
-    def make_field(self) -> Field | TextField | ChoiceField:
+    def make_field(self) -> "Field | widgets.text_field.TextField | ChoiceField":
         if self.options is not None:
             return ChoiceField(self.options, self.value)
-        kind = TextField if self.is_long or "\n" in self.value else Field
+        kind = widgets.text_field.TextField if self.is_long or "\n" in self.value else Field
         return kind(self.value, hint=self.hint)
 
 
@@ -110,7 +110,7 @@ class Form(Dialog):
         lines = lead({blank.name: blank.value for blank in blanks}) if lead else lines
         fields = {blank.name: blank.make_field() for blank in blanks}
         # In a long field, enter starts a new line.
-        has_long = any(isinstance(field, TextField) for field in fields.values())
+        has_long = any(isinstance(field, widgets.text_field.TextField) for field in fields.values())
         answer = Answer(_SUBMIT if has_long else "enter", verb, lambda: then(self.values))
         super().__init__(title, lines, [answer])
         self._blanks, self._fields, self._check = blanks, fields, check
@@ -164,7 +164,9 @@ class Form(Dialog):
         self._has_draft, self._is_filled = bool(self.changes), True
         self.set_focus(self._fields[self._blanks[0].name])
 
-    def _fill(self, field: Field | TextField | ChoiceField, value: str) -> None:
+    def _fill(
+        self, field: "Field | widgets.text_field.TextField | ChoiceField", value: str
+    ) -> None:
         field.value = value
         if isinstance(field, Field):
             field.action_end()
@@ -204,7 +206,7 @@ class Form(Dialog):
         field = self._fields[blank.name]
         if isinstance(field, ChoiceField):
             return f"{blank.help} ← → choose.".strip()
-        if isinstance(field, TextField):
+        if isinstance(field, widgets.text_field.TextField):
             return f"{blank.help} ⏎ starts a new line.".strip()
         return blank.help or ("tab goes to the next field." if len(self._blanks) > 1 else "")
 
@@ -220,9 +222,9 @@ class Form(Dialog):
         self.page.can_focus = shown < lead
         self._scroll.styles.max_height = field_rows = max(room - shown, 2)
         for field in self._fields.values():
-            if isinstance(field, TextField):
+            if isinstance(field, widgets.text_field.TextField):
                 # Taller than the view, it could have its cursor out of sight.
-                field.styles.max_height = min(MOST_ROWS, field_rows - 1)
+                field.styles.max_height = min(widgets.text_field.MOST_ROWS, field_rows - 1)
         self.call_after_refresh(self._scroll_to_focus)
 
     def step(self, rows: int) -> None:

@@ -1,6 +1,7 @@
-"""Every place where we override or patch Textual's internals. Check each at an upgrade."""
+"""Where we override Textual's internals. Check each at an upgrade, and `textual_import` too."""
 
 import contextlib
+import functools
 import re
 import sys
 import threading
@@ -142,6 +143,20 @@ class PatchedApp(App[str], inherit_bindings=False):
         """Textual mounts a new screen later, and the next key must not arrive before that."""
         if not self.screen.is_mounted:
             await AwaitMount(self.screen, [self.screen])
+
+    def delay_update(self, delay: float = 0.05) -> None:
+        """Textual paints nothing for all of this time at each change of screen."""
+        self._begin_batch()
+
+        @functools.cache
+        def end_batch() -> None:
+            self._end_batch()
+            if not self._batch_count:
+                self.screen.refresh()
+
+        # It ends once the new screen has caught up. The timer is for one that closes first.
+        self.call_later(lambda: self.screen.call_later(end_batch))
+        self.set_timer(delay, end_batch)
 
     def set_first_theme(self, name: str) -> None:
         """Before the app runs, so that `refresh_css` has nothing to do at launch."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from pinecall_tui.actions.agents.pool import AgentPool
+from pinecall_tui.actions import agents
 from pinecall_tui.actions.session import Session
 from pinecall_tui.core.errors import Problem, Refused
 from pinecall_tui.models.identity import SANDBOX
@@ -32,7 +32,7 @@ def register_agent(
     if (agent := unregistered_agent(session, refusal)) is None:
         raise refusal
     try:
-        with AgentPool(session, on_start=on_start) as pool:
+        with agents.pool.AgentPool(session, on_start=on_start) as pool:
             # Production knows an agent that the sandbox has seen. This process takes no calls.
             pool.process_for(agent, SANDBOX)
     except Problem as problem:

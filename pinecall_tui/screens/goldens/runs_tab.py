@@ -12,15 +12,12 @@ from pinecall_tui.core.keys import key_name
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.runs.run import AgentProcess, Run
+from pinecall_tui.screens import compare, goldens
 from pinecall_tui.screens.agents.start import with_process
-from pinecall_tui.screens.compare.screen import CompareScreen
 from pinecall_tui.screens.frame.screen import Frame
-from pinecall_tui.screens.goldens.cell_screen import CellScreen
-from pinecall_tui.screens.goldens.diff_screen import show_diff
 from pinecall_tui.screens.goldens.run_list import RunList
 from pinecall_tui.screens.goldens.run_pane import RunPane
 from pinecall_tui.screens.goldens.runner import RunStarter
-from pinecall_tui.screens.goldens.start_dialog import ask_agents, ask_to_play_all, ask_what_to_play
 from pinecall_tui.store.runs import RUN_LIST
 from pinecall_tui.sync import events
 from pinecall_tui.sync.context import SyncContext
@@ -102,7 +99,9 @@ class RunsTab:
 
     def _open_cell(self) -> None:
         if cell := self.pane.cell:
-            self._context.app.push_screen(CellScreen(self._context, self.run, cell))
+            self._context.app.push_screen(
+                goldens.cell_screen.CellScreen(self._context, self.run, cell)
+            )
 
     def why_not(self, action: str) -> str | None:
         run, env = self.list.run, self._screen.env_in_view
@@ -130,14 +129,16 @@ class RunsTab:
 
         def ask(picked: Sequence[str]) -> None:
             if len(picked) > 1:
-                ask_to_play_all(self._context, picked, begin)
+                goldens.start_dialog.ask_to_play_all(self._context, picked, begin)
                 return
             last = self._last_requests.get((picked[0], env), RunRequest(picked[0], env))
-            ask_what_to_play(self._context, last, chosen, to_watch=to_watch)
+            goldens.start_dialog.ask_what_to_play(self._context, last, chosen, to_watch=to_watch)
 
         near = self.list.run.agent if self.list.run else None
         # Production is confirmed one agent at a time.
-        ask_agents(self._context, agents, near, ask, offers_all=not to_watch and env != PRODUCTION)
+        goldens.start_dialog.ask_agents(
+            self._context, agents, near, ask, offers_all=not to_watch and env != PRODUCTION
+        )
 
     def _agents_in_view(self) -> Sequence[str]:
         if self._session.agent:
@@ -172,9 +173,9 @@ class RunsTab:
         context, place = self._context, self.pane.place_in_use
         if place and self.pane.marks.marked:
             read = functools.partial(cell_sides, context.store, self.pane.marks.pair(place))
-            context.app.push_screen(CompareScreen(context, read))
+            context.app.push_screen(compare.screen.CompareScreen(context, read))
         else:
-            show_diff(context, *self.list.runs_to_diff(self.run))
+            goldens.diff_screen.show_diff(context, *self.list.runs_to_diff(self.run))
 
     def copy(self) -> None:
         if cell := self.pane.cell_in_use:

@@ -7,12 +7,12 @@ from pinecall_tui.core.files import real_path
 from pinecall_tui.models.goldens.inventory import SPEC
 from pinecall_tui.models.links import Link, links_of_run
 from pinecall_tui.models.targets import CallTarget, RunTarget
+from pinecall_tui.screens import specs
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
 from pinecall_tui.screens.goldens.runner import RunStarter
 from pinecall_tui.screens.goldens.runs_tab import RunsTab
 from pinecall_tui.screens.goldens.tests_tab import TestsTab
-from pinecall_tui.screens.specs.save_dialog import save_as_golden
 from pinecall_tui.screens.specs.tab import SpecsTab
 from pinecall_tui.views.lines import Span
 from pinecall_tui.views.runs.inventory import LEGEND
@@ -200,7 +200,7 @@ class GoldensScreen(Frame):
 
     def action_save_golden(self) -> None:
         if result := self.specs.result:
-            save_as_golden(self.context, result)
+            specs.save_dialog.save_as_golden(self.context, result)
 
     def action_open_call(self) -> None:
         if (result := self.specs.result) and result.call:

@@ -20,13 +20,11 @@ from pinecall_tui.models.goldens.sources import GoldenFile, NewGolden, Source
 from pinecall_tui.models.links import Link
 from pinecall_tui.models.query import fold
 from pinecall_tui.models.targets import CaseTarget, RunTarget
-from pinecall_tui.screens import editor
+from pinecall_tui.screens import editor, goldens
 from pinecall_tui.screens.agents.start import with_process
 from pinecall_tui.screens.frame.context import AppContext, in_thread
 from pinecall_tui.screens.frame.suspend import lend_terminal
-from pinecall_tui.screens.goldens.cell_screen import CellScreen
 from pinecall_tui.screens.goldens.runner import RunStarter
-from pinecall_tui.screens.goldens.start_dialog import ask_agents
 from pinecall_tui.screens.specs.spec_list import Listed
 from pinecall_tui.screens.specs.tab import SpecsTab
 from pinecall_tui.store.runs import run_by_id
@@ -191,14 +189,16 @@ class TestsTab:
         run = run_by_id(self._context.store, last.run) if last and last.run else None
         if not (run and last and (cell := run.cells.get((test.name, last.model or "")))):
             raise Problem(f"{test.name} has no result yet.")
-        self._context.app.push_screen(CellScreen(self._context, run, cell))
+        self._context.app.push_screen(goldens.cell_screen.CellScreen(self._context, run, cell))
 
     def add(self) -> None:
         def write_for(picked: Sequence[str]) -> None:
             self._open_editor(NewGolden(picked[0]))
 
         near = self.rows.selected.agent if self.rows.selected else None
-        ask_agents(self._context, self._agents, near, write_for, offers_all=False)
+        goldens.start_dialog.ask_agents(
+            self._context, self._agents, near, write_for, offers_all=False
+        )
 
     def edit(self) -> None:
         test = self.test

@@ -17,6 +17,7 @@ from pinecall_tui.models.query import fold, parse_query
 from pinecall_tui.models.series import WentLive
 from pinecall_tui.models.settings.versions import CORNER_PLACES
 from pinecall_tui.models.targets import CasesTarget, JudgeTarget
+from pinecall_tui.screens import judges
 from pinecall_tui.screens.agents.picker import (
     NO_AGENT,
     WHY_NO_AGENT,
@@ -26,8 +27,6 @@ from pinecall_tui.screens.agents.picker import (
 )
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.frame.screen import Frame
-from pinecall_tui.screens.judges.form import JudgeEditor
-from pinecall_tui.screens.judges.learning import JudgeCalls
 from pinecall_tui.screens.settings.refusals import PullRefusals
 from pinecall_tui.store import inbox
 from pinecall_tui.store.calibration import cached_agreements
@@ -101,7 +100,7 @@ class JudgesScreen(Frame):
         self._awaited: str | None = None
         self._refusals = PullRefusals(self.session)
         # By agent and judge; a new judge has no name.
-        self._editors: dict[tuple[str, str], JudgeEditor] = {}
+        self._editors: dict[tuple[str, str], judges.form.JudgeEditor] = {}
 
     def compose_panes(self) -> ComposeResult:
         yield self.rows
@@ -307,8 +306,10 @@ class JudgesScreen(Frame):
         self._ask(f"Delete {name}?", words, Answer("y", "Delete it", delete))
 
     @property
-    def _calls(self) -> JudgeCalls:
-        return JudgeCalls(self.context, self.session_in_view, self.agent, self.judge)
+    def _calls(self) -> "judges.learning.JudgeCalls":
+        return judges.learning.JudgeCalls(
+            self.context, self.session_in_view, self.agent, self.judge
+        )
 
     def action_try(self) -> None:
         self._calls.offer_trial()
@@ -321,7 +322,7 @@ class JudgesScreen(Frame):
             self._calls.show_disagreements(self.record.labelled)
 
     def _write(self, judge: Judge | None) -> None:
-        fresh = JudgeEditor(self.context, self.agent, judge, self._list)
+        fresh = judges.form.JudgeEditor(self.context, self.agent, judge, self._list)
         editor = self._editors.setdefault((self.agent, judge.name if judge else ""), fresh)
         editor.judge, editor.env = judge, self.env_in_view
         editor.ask()

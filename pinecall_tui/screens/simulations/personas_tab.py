@@ -6,10 +6,9 @@ from typing import Any
 from pinecall_tui.actions.simulations import personas
 from pinecall_tui.core.text import ago
 from pinecall_tui.models.personas import PastSimulation, Persona
+from pinecall_tui.screens import simulations
 from pinecall_tui.screens.agents.picker import NO_AGENT, WHY_NO_AGENT
 from pinecall_tui.screens.frame.context import AppContext
-from pinecall_tui.screens.simulations.generate_dialog import ask_to_generate
-from pinecall_tui.screens.simulations.persona_form import PersonaDraft
 from pinecall_tui.store.personas import PERSONAS, by_log, cached_personas, cached_simulations
 from pinecall_tui.views.lines import line, paragraphs
 from pinecall_tui.views.simulations import personas as views
@@ -99,14 +98,18 @@ class PersonasTab:
 
     def add(self) -> None:
         blank = Persona.from_wire({"name": "", "goal": "", "style": ""})
-        PersonaDraft(self._context, self._agent, blank, True, self._saved).ask()
+        simulations.persona_form.PersonaDraft(
+            self._context, self._agent, blank, True, self._saved
+        ).ask()
 
     def edit(self) -> None:
         """The library's cannot be rewritten, so the form starts a copy of one."""
         persona = self._chosen
         if is_copy := persona.is_library:
             persona = Persona.from_wire(persona.wire | {"name": f"our-{persona.name}"})
-        PersonaDraft(self._context, self._agent, persona, is_copy, self._saved).ask()
+        simulations.persona_form.PersonaDraft(
+            self._context, self._agent, persona, is_copy, self._saved
+        ).ask()
 
     def remove(self) -> None:
         context, agent, persona = self._context, self._agent, self._chosen
@@ -135,4 +138,4 @@ class PersonasTab:
         )
 
     def generate(self) -> None:
-        ask_to_generate(self._context, self._agent)
+        simulations.generate_dialog.ask_to_generate(self._context, self._agent)

@@ -11,14 +11,13 @@ from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs.diffs import Side
 from pinecall_tui.models.runs.run import AgentProcess
 from pinecall_tui.models.targets import CaseTarget
-from pinecall_tui.screens import share
+from pinecall_tui.screens import compare, share
 from pinecall_tui.screens.agents.picker import (
     WHY_NO_AGENT,
     ask_for_agent,
     can_choose_agent,
 )
 from pinecall_tui.screens.calls.speaker import sound_of
-from pinecall_tui.screens.compare.screen import CompareScreen
 from pinecall_tui.screens.frame.context import AppContext
 from pinecall_tui.screens.simulations import keys
 from pinecall_tui.screens.simulations.personas_tab import PERSONA_ACTIONS
@@ -131,7 +130,7 @@ class SimulationsScreen(SimulationTabs):
 
     def action_diff(self) -> None:
         pair = self.marks.pair(self._side)
-        self.app.push_screen(CompareScreen(self.context, lambda: pair))
+        self.app.push_screen(compare.screen.CompareScreen(self.context, lambda: pair))
 
     def action_markdown(self) -> None:
         if (side := self._side) and side.call_id:

@@ -1,10 +1,13 @@
 """What a golden demands, in plain words."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from pinecall_tui.core.text import Json, compact, listed
 from pinecall_tui.models.calls.call import CALLER, EVENT, Moment, signature
-from pinecall_tui.models.goldens.checks import GoldenCheck
+
+if TYPE_CHECKING:
+    from pinecall_tui.models.goldens.checks import GoldenCheck
 
 
 def demands_of(golden: Json) -> list[str]:
@@ -20,7 +23,7 @@ def demands(golden: Json) -> str:
     return f"Its checks: {'; '.join(demands_of(golden))}."
 
 
-def check_words(check: GoldenCheck) -> str:
+def check_words(check: "GoldenCheck") -> str:
     if check.field == "grounded":
         return "grounded must hold"
     if check.turn is None:

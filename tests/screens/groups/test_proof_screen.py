@@ -13,9 +13,9 @@ PLAYS_S = 120
 
 def suggested(user):
     [button] = [
-        button for button in user.app.screen.query("KeyButton") if button.variant == "primary"
+        button for button in user.app.screen.query("KeyButton") if button.has_class("-suggested")
     ]
-    return button.label.plain
+    return button.content.plain
 
 
 def runs_of(org):

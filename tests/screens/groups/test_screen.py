@@ -51,9 +51,9 @@ async def test_each_other_kind_of_diagnosis_leads_to_its_step(org, model):
             [suggested] = [
                 button
                 for button in user.app.screen.query("KeyButton")
-                if button.variant == "primary"
+                if button.has_class("-suggested")
             ]
-            assert button in suggested.label.plain
+            assert button in suggested.content.plain
             await user.press("j")
         await user.press("b")
         await user.sees("paste it into your assistant")
