@@ -41,6 +41,12 @@ def test_no_module_imports_itself_through_others():
     """grimp also counts imports inside functions and under TYPE_CHECKING."""
     graph = grimp.build_graph("pinecall_tui", cache_dir=None)
     imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    # Whoever imports a lazy package imports only the modules of it that they name.
+    for package in graph.find_modules_that_directly_import("pinecall_tui.core.lazy"):
+        listed, imports[package] = imports[package] & graph.find_children(package), set()
+        for user in graph.find_modules_that_directly_import(package):
+            source = Path(importlib.util.find_spec(user).origin).read_text(encoding="utf-8")
+            imports[user] |= {name for name in listed if ".".join(name.split(".")[-2:]) in source}
     try:
         graphlib.TopologicalSorter(imports).prepare()
     except graphlib.CycleError as error:

@@ -33,7 +33,7 @@ class Buttons(ItemGrid):
     DEFAULT_CSS = """
     Buttons { height: auto; grid-gutter: 0 1; grid-rows: 1; padding: 0 1; }
     Buttons KeyButton {
-        width: 1fr; padding: 0 1; text-wrap: nowrap; text-overflow: ellipsis;
+        width: 1fr; text-wrap: nowrap; text-overflow: ellipsis;
         background: $panel; pointer: pointer;
     }
     Buttons KeyButton:hover { background: $primary 30%; }

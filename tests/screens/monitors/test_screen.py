@@ -79,7 +79,7 @@ async def test_an_edit_replaces_the_monitor_and_a_refused_one_loses_nothing(org,
         await user.press("e")
         await user.sees("Edit held_rate in sandbox")
         proxy.answer(409, {"detail": "the list is locked"}, method="POST", times=1)
-        user.burst("5", "enter")
+        user.burst(*"0.95", "enter")
         await user.sees("Not saved", "0.95")
         assert thresholds() == [0.9]
         await user.press("enter")
@@ -88,6 +88,6 @@ async def test_an_edit_replaces_the_monitor_and_a_refused_one_loses_nothing(org,
         await user.press("e")
         await user.sees("Edit held_rate in sandbox")
         proxy.answer(409, {"detail": "the list is locked"}, method="DELETE", times=1)
-        user.burst("5", "enter")
+        user.burst("end", "5", "enter")
         await user.sees("the old held_rate may still be there")
         assert sorted(thresholds()) == [0.95, 0.955]
