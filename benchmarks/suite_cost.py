@@ -34,15 +34,16 @@ MOST_PAIRS = 3
 
 
 def time_run(command, inbox):
-    """Its seconds, and those of them that were not the gateway's own playing of the run."""
-    since = time.monotonic()
+    """Its seconds, and those of them that were not the gateway's own playing of its runs."""
+    since = time.time()
     ended = subprocess.run(
         command, cwd=inbox.home, env=inbox.environment, capture_output=True, check=False
     )
-    seconds = time.monotonic() - since
+    seconds = time.time() - since
     assert ended.returncode == 1 and b"Traceback" not in ended.stderr, ended.stderr
-    [run] = inbox.org.api()("GET", "/v1/evals/runs?limit=1")["runs"]
-    return seconds, seconds - (run["finished_at"] - run["started_at"])
+    runs = inbox.org.api()("GET", "/v1/evals/runs")["runs"]
+    played = [run["finished_at"] - run["started_at"] for run in runs if run["started_at"] > since]
+    return seconds, seconds - sum(played)
 
 
 def measure_suite(bench):
@@ -57,5 +58,6 @@ def measure_suite(bench):
         ours, bare = [time_run(command, inbox) for command in (TEST, BARE)[::step]][::step]
         wholes.append((ours[0], bare[0]))
         outsides.append((ours[1], bare[1]))
+    inbox.org.release_all()
     report_pairs(f"`test` on {GOLDENS} goldens (floor: a bare script)", wholes, "s", 1.1)
-    report_pairs("Of that, the time before and after the gateway's run", outsides, "s")
+    report_pairs("Of that, the time outside the gateway's runs", outsides, "s")
