@@ -15,7 +15,7 @@ from pinecall_tui.models.wire.today import AgentWeek
 from pinecall_tui.store import inbox
 from pinecall_tui.store.calls import has_call
 from pinecall_tui.store.monitors import cached_monitors
-from pinecall_tui.store.nightly import cached_nightly, nightly_names
+from pinecall_tui.store.nightly import cached_nightly, nightly_size
 from pinecall_tui.store.series import cached_days, series_key
 from pinecall_tui.store.today import (
     AGENT_WEEK,
@@ -114,7 +114,7 @@ def _pull_named_calls(context: SyncContext, env: str, agent: str, week: AgentWee
 def pull_nightlies(context: SyncContext) -> bool:
     store = context.store
     agents = inbox.known_agents(store)
-    if context.identity.barred_from(SANDBOX) or not any(nightly_names(store, a) for a in agents):
+    if context.identity.barred_from(SANDBOX) or not any(nightly_size(store, a) for a in agents):
         return False
     has_changed = pull_runs(context, SANDBOX)
     nightlies = filter(None, (cached_nightly(store, agent) for agent in agents))

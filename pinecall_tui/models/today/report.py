@@ -132,17 +132,20 @@ def slowest_turns(weeks: dict[str, AgentWeek]) -> list[SlowTurn]:
     return list(by_call.values())[:SLOW_TURNS_SHOWN]
 
 
-def last_nightly(agent: str, names: set[str], newest_first: Sequence[RunSummary]) -> Nightly:
+def last_nightly(
+    agent: str, size: int, names: set[str], newest_first: Sequence[RunSummary]
+) -> Nightly:
     """The gateway does not say which runs were the nightly.
 
     It is the newest that played over half as many of its cases as any recent run did, so that
-    one case played by hand does not pass for it.
+    one case played by hand does not pass for it. `names` has those of its `size` cases that any of
+    the runs played.
     """
     played = [len(names & {golden for golden, _ in run.cells}) for run in newest_first]
     for run, number in zip(newest_first, played, strict=True):
         if 2 * number > max(played):
-            return Nightly(agent, run, number, len(names))
-    return Nightly(agent, None, 0, len(names))
+            return Nightly(agent, run, number, size)
+    return Nightly(agent, None, 0, size)
 
 
 def production_cases(agent: str, cases: Iterable[Case], now: float) -> ProductionCases | None:

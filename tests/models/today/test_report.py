@@ -102,6 +102,6 @@ def test_only_verdicts_that_were_read_make_a_day_quiet():
 def test_a_case_played_by_hand_is_not_the_nightly():
     whole = RunSummary.of(made_run(1, {"a": "held", "b": "broken", "c": "held", "file": "held"}))
     by_hand = RunSummary.of(made_run(2, {"b": "held"}))
-    nightly = last_nightly("desk", {"a", "b", "c"}, [by_hand, whole])
+    nightly = last_nightly("desk", 3, {"a", "b", "c"}, [by_hand, whole])
     assert (nightly.run, nightly.played, nightly.level) == (whole, 3, Level.WARNING)
-    assert last_nightly("desk", {"other"}, [by_hand, whole]).run is None
+    assert last_nightly("desk", 1, set(), [by_hand, whole]).run is None
