@@ -42,12 +42,6 @@ class Trial:
         own = self.judge_checks or play.checks.keys() - {CALL_METRIC}
         return False if any(play.checks.get(check) is False for check in own) else None
 
-    def outcome_of(self, play: ProofPlay) -> Outcome:
-        """In a group's proof, on its judge alone."""
-        if (held := self.held_in(play)) is None:
-            return Outcome.NO_VERDICT if play.is_measured else play.outcome
-        return Outcome.HELD if held else Outcome.BROKEN
-
     @cached_property
     def series(self) -> Series:
         """On what is being proven."""

@@ -71,7 +71,7 @@ def fixed(proof: ProofEvidence) -> Answer:
     if proof.is_fixed == YES:
         return Answer(YES, f"{why}: better beyond chance")
     if proof.is_fixed == NO:
-        share = f"; {proof.min_held:.0%} had to hold" * (proof.min_held < 1)
+        share = f"; {100 * proof.min_held:g}% had to hold" * (proof.min_held < 1)
         better = ": better, but not gone" * is_better
         return Answer(NO, f"{why}, and {proof.rate(BEFORE)} before{better}{share}")
     if unplayed := sum(not trial.series.pairs.total for trial in proof.cases):
@@ -79,7 +79,7 @@ def fixed(proof: ProofEvidence) -> Answer:
     if proof.owed_for_unmeasured:
         return Answer(UNKNOWN, f"{why}; {proof.unmeasured(AFTER)} more could not be measured")
     if _is_below_min_held(proof):
-        return Answer(UNKNOWN, f"{why}; {proof.min_held:.0%} have to hold")
+        return Answer(UNKNOWN, f"{why}; {100 * proof.min_held:g}% have to hold")
     return Answer(UNKNOWN, f"{why}: {'a batch is unfinished' if is_better else 'it could be luck'}")
 
 

@@ -74,6 +74,7 @@ def test_a_close_no_under_min_held_is_not_reopened_by_asking_again():
     proof = ask(unplayed(min_held=0.8, max_plays=4), draw)
     assert (proof.exit_code, proof.pairs.total) == (1, 4)
     assert ask(proof).plays == proof.plays
+    assert proof_words.fixed(replace(proof, min_held=0.995)).why.endswith("99.5% had to hold")
 
 
 def test_a_break_after_with_no_partner_is_a_no():
