@@ -19,7 +19,7 @@ test: gateway
 
 # Every test that needs no gateway and is not slow.
 quick: $(READY)
-	$(PYTEST) -n 2 -m "not gateway and not slow"
+	$(PYTEST) -n $(WORKERS) -m "not gateway and not slow"
 
 # Installed and compiled once, rather than by each worker.
 gateway: $(READY)
