@@ -16,12 +16,12 @@ class JudgeRate:
     # How many days `now` covers: a week, or those since the rate moved.
     days: int = WINDOW_DAYS
     # In points. None unless it moved beyond chance.
-    moved: float | None = None
+    moved: int | None = None
 
 
 def judge_rates(days: Sequence[Day]) -> dict[str, JudgeRate]:
     weekly = {drift.judge: JudgeRate(drift.now, drift.before) for drift in compare_days(days)}
     return weekly | {
-        move.judge: JudgeRate(move.now, move.before, move.days, move.points)
+        move.judge: JudgeRate(move.now, move.before, move.days, move.whole_points)
         for move in find_moves({"": days}, {})
     }

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pinecall_tui.core.days import day_of
+from pinecall_tui.core.text import whole_percent
 from pinecall_tui.models.chance import ERROR_RATE, fisher_p
 from pinecall_tui.models.judges.drift import BASELINE_DAYS, Rate
 from pinecall_tui.models.series import judge_tallies
@@ -49,6 +50,11 @@ class Move:
     @property
     def points(self) -> float:
         return float(self.now.percent - self.before.percent)
+
+    @property
+    def whole_points(self) -> int:
+        """It adds up with the two rates as they are shown."""
+        return whole_percent(self.now.share) - whole_percent(self.before.share)
 
     @property
     def has_fallen(self) -> bool:

@@ -14,7 +14,7 @@ def rate_span(rate: Rate | None) -> Span:
 def moved_span(rate: JudgeRate) -> Span:
     if rate.moved is None:
         return "", "plain"
-    words = f"{abs(rate.moved):.0f} in {rate.days}d"
+    words = f"{abs(rate.moved)} in {rate.days}d"
     return (f"▼{words}", "bad") if rate.moved < 0 else (f"▲{words}", "good")
 
 
@@ -25,7 +25,7 @@ def rate_lines(rate: JudgeRate, where: str) -> list[Line]:
     lines = [labelled("held", now, f" {recent}, in {where}")]
     if rate.before and rate.moved is not None:
         mark, verb = ("▼", "fell") if rate.moved < 0 else ("▲", "rose")
-        words = f"{mark} it {verb} {abs(rate.moved):.0f} points, beyond chance"
+        words = f"{mark} it {verb} {abs(rate.moved)} points, beyond chance"
         lines.append(labelled("before", rate_span(rate.before), ": ", (words, moved_span(rate)[1])))
     elif rate.before:
         change = ": no change beyond chance" if rate.now else ""

@@ -132,8 +132,7 @@ def _named(names: Sequence[str]) -> str:
 
 
 def move_words(move: Move) -> str:
-    points = abs(whole_percent(move.now.share) - whole_percent(move.before.share))
-    return f"{move.judge} {'▼' if move.has_fallen else '▲'}{points}"
+    return f"{move.judge} {'▼' if move.has_fallen else '▲'}{abs(move.whole_points)}"
 
 
 def since_words(move: Move) -> str:

@@ -5,8 +5,10 @@ import random
 import pytest
 
 from pinecall_tui.models.judges.calibration import Comparison, Matrix, Pair
+from pinecall_tui.models.judges.drift import Rate
 from pinecall_tui.models.judges.labels import BATCH, broken_wanted, mix
 from pinecall_tui.models.judges.rates import judge_rates
+from pinecall_tui.models.today.moves import Move
 
 
 @pytest.mark.parametrize(
@@ -54,3 +56,8 @@ def test_a_collapsing_judge_reads_worse_than_a_steady_one():
     fell, steady = rates["collapsing"], rates["steady"]
     assert (fell.now.percent, fell.before.percent, fell.days, fell.moved) == (20, 99, 3, -79)
     assert (steady.now.percent, steady.before.percent, steady.moved) == (85, 85, None)
+
+
+def test_a_move_is_the_difference_of_the_percentages_that_are_shown():
+    move = Move("desk", "consent", Rate(129, 133), Rate(20, 32), "2026-12-26", 6)
+    assert (round(move.points), move.whole_points) == (-34, 62 - 97)
