@@ -4,6 +4,7 @@ import ast
 import graphlib
 import importlib.util
 import pkgutil
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -37,16 +38,24 @@ def names_passed_to(function, folder):
     return sorted(names)
 
 
+def imported_by(module, graph, lazy):
+    """Of a lazy package, the modules that it names: `actions.groups.sides` goes through two."""
+    source = Path(importlib.util.find_spec(module).origin).read_text(encoding="utf-8")
+    aliases = {alias: name for name, alias in re.findall(r"import .*?(\w+) as (\w+)", source)}
+    used = {(aliases.get(a, a), b) for a, b in re.findall(r"\b(\w+)\.(?=(\w+))", source)}
+    found = graph.find_modules_directly_imported_by(module)
+    while packages := found & lazy:
+        children = {child for package in packages for child in graph.find_children(package)}
+        named = {child for child in children if tuple(child.split(".")[-2:]) in used}
+        found = found - packages | named
+    return found
+
+
 def test_no_module_imports_itself_through_others():
     """grimp also counts imports inside functions and under TYPE_CHECKING."""
     graph = grimp.build_graph("pinecall_tui", cache_dir=None)
-    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
-    # Whoever imports a lazy package imports only the modules of it that they name.
-    for package in graph.find_modules_that_directly_import("pinecall_tui.core.lazy"):
-        listed, imports[package] = imports[package] & graph.find_children(package), set()
-        for user in graph.find_modules_that_directly_import(package):
-            source = Path(importlib.util.find_spec(user).origin).read_text(encoding="utf-8")
-            imports[user] |= {name for name in listed if ".".join(name.split(".")[-2:]) in source}
+    lazy = graph.find_modules_that_directly_import("pinecall_tui.core.lazy")
+    imports = {module: imported_by(module, graph, lazy) for module in graph.modules - lazy}
     try:
         graphlib.TopologicalSorter(imports).prepare()
     except graphlib.CycleError as error:
