@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from pinecall_tui.models.calls.call import CallRow
 from pinecall_tui.models.calls.call_lists import JUDGES, VERSION
+from pinecall_tui.store.database import IN_LIST
 from pinecall_tui.store.files import Store
-
-_IN = "in (select value from json_each(?))"
 
 
 class Fact(NamedTuple):
@@ -26,7 +25,7 @@ def facts_of(store: Store, rows: Iterable[CallRow]) -> defaultdict[str, dict[str
     ids = [json.dumps(list(by_id))]
     of_cases = f"""select source_call, json_extract(body, '$.broke', '$.source_version')
         from cases where json_valid(body)
-        and seq in (select max(seq) from cases where source_call {_IN} group by source_call)"""
+        and seq in (select max(seq) from cases where source_call {IN_LIST} group by source_call)"""
     for call, picked in store.cache.rows(of_cases, ids):
         broke, version = json.loads(picked)
         # A case keeps the first verdicts, which another judging may have replaced.
@@ -34,7 +33,7 @@ def facts_of(store: Store, rows: Iterable[CallRow]) -> defaultdict[str, dict[str
             facts[call][JUDGES] = [judgment["judge"] for judgment in broke]
         if version:
             facts[call][VERSION] = version
-    asked = f"select call, name, last_seq, value from call_facts where call {_IN}"
+    asked = f"select call, name, last_seq, value from call_facts where call {IN_LIST}"
     for call, name, last_seq, stored in store.cache.rows(asked, ids):
         value = store.cache.parsed(stored)
         is_current = last_seq >= (by_id[call].wire.get("last_seq") or 0)

@@ -5,6 +5,7 @@ import json
 from pinecall_tui.models.calls.call import Call
 from pinecall_tui.models.cases.case import PENDING
 from pinecall_tui.models.outcome import Outcome
+from pinecall_tui.store.database import IN_LIST
 from pinecall_tui.store.files import Store
 
 
@@ -28,7 +29,7 @@ def has_call(store: Store, call_id: str) -> bool:
 
 
 def cached_among(store: Store, call_ids: list[str]) -> set[str]:
-    sql = "select id from calls where id in (select value from json_each(?))"
+    sql = f"select id from calls where id {IN_LIST}"
     return {call_id for (call_id,) in store.cache.rows(sql, [json.dumps(call_ids)])}
 
 

@@ -15,6 +15,8 @@ from pinecall_tui.core.errors import StoreProblem
 
 T = TypeVar("T")
 BUSY_TIMEOUT_S = 10.0
+# Takes a JSON array as one parameter, so a list of any length fits.
+IN_LIST = "in (select value from json_each(?))"
 _LEFT_DAMAGED = "is damaged, and was left as it is. Move it away to start a new one."
 _FULL = "cannot be written: the disk is full. Free some space, then try again."
 _READ_ONLY = "cannot be written: its folder is read-only. Change that, then try again."

@@ -9,9 +9,9 @@ from pinecall_tui.models.cases.case import PENDING, Case, Group, Headline
 from pinecall_tui.models.cases.listing import Seqs, SortField
 from pinecall_tui.models.query import Query
 from pinecall_tui.store import documents
+from pinecall_tui.store.database import IN_LIST
 from pinecall_tui.store.files import Store
 
-_IN = "in (select value from json_each(?))"
 _ROWS_A_READ = 500
 _HEADLINE = ("name", "agent", "status", "created_at", "broke[0].judge", "broke[0].reason")
 
@@ -51,7 +51,7 @@ def seqs_by(store: Store, field: SortField, status: str, agent: str | None) -> d
 
 
 def sort_keys(store: Store, field: SortField, seqs: Iterable[int]) -> dict[int, str]:
-    sql = f"select seq, {field} from cases where seq {_IN}"
+    sql = f"select seq, {field} from cases where seq {IN_LIST}"
     return dict(store.cache.rows(sql, [json.dumps(list(seqs))]))
 
 
@@ -115,13 +115,13 @@ def search_cases(store: Store, query: Query, agent: str | None = None) -> list[C
 
 def cases_at(store: Store, seqs: Iterable[int]) -> dict[int, Case]:
     sql = "select '[' || seq || ',' || body || ',' || json_quote(cited) || ']' from cases"
-    rows = _wires(store, f"{sql} where seq {_IN}", [json.dumps(list(seqs))])
+    rows = _wires(store, f"{sql} where seq {IN_LIST}", [json.dumps(list(seqs))])
     return {seq: Case.from_wire(wire, cited) for seq, wire, cited in rows}
 
 
 def places_of(store: Store, ids: Iterable[str]) -> dict[str, tuple[int, str, str]]:
     """The seq, status and agent of each of these cases that is cached."""
-    sql = f"select id, seq, status, agent from cases where id {_IN}"
+    sql = f"select id, seq, status, agent from cases where id {IN_LIST}"
     return {row[0]: row[1:] for row in store.cache.rows(sql, [json.dumps(list(ids))])}
 
 
@@ -203,7 +203,7 @@ def cases_of_group(store: Store, group_id: str, *other_ids: str, limit: int = -1
     """The waiting first, newest first."""
     order = "order by status != ?2, seq desc"
     # Chosen by their numbers first, so that a large group's bodies are not all read.
-    clause = f"seq in (select seq from cases where group_id {_IN} {order} limit ?3) {order}"
+    clause = f"seq in (select seq from cases where group_id {IN_LIST} {order} limit ?3) {order}"
     return _cases(store, clause, json.dumps([group_id, *other_ids]), PENDING, limit)
 
 
@@ -240,7 +240,7 @@ def group_by_id(store: Store, group_id: str) -> Group | None:
 def bodies_of(store: Store, ids: Iterable[str]) -> dict[str, str]:
     """Cases as they are stored, for telling which have changed."""
     return dict(
-        store.cache.rows(f"select id, body from cases where id {_IN}", [json.dumps(list(ids))])
+        store.cache.rows(f"select id, body from cases where id {IN_LIST}", [json.dumps(list(ids))])
     )
 
 
@@ -248,7 +248,9 @@ def contains_all(store: Store, cases: Sequence[Case]) -> bool:
     """Whether each of them is cached with the same content."""
     for start in range(0, len(cases), _ROWS_A_READ):
         wanted = {case.id: case.wire for case in cases[start : start + _ROWS_A_READ]}
-        found = _wires(store, f"select body from cases where id {_IN}", [json.dumps(list(wanted))])
+        found = _wires(
+            store, f"select body from cases where id {IN_LIST}", [json.dumps(list(wanted))]
+        )
         if wanted != {wire.get("id"): wire for wire in found}:
             return False
     return True

@@ -7,6 +7,7 @@ from pinecall_tui.models.identity import SANDBOX
 from pinecall_tui.models.today.findings import Nightly
 from pinecall_tui.models.today.report import last_nightly
 from pinecall_tui.store import runs
+from pinecall_tui.store.database import IN_LIST
 from pinecall_tui.store.files import Store
 from pinecall_tui.store.schema.conditions import IN_NIGHTLY
 
@@ -19,7 +20,7 @@ def nightly_size(store: Store, agent: str) -> int:
 
 
 def in_nightly(store: Store, agent: str, names: Iterable[str]) -> set[str]:
-    sql = f"select name {_CASES} and name in (select value from json_each(?))"
+    sql = f"select name {_CASES} and name {IN_LIST}"
     return {name for (name,) in store.cache.rows(sql, [agent, json.dumps(list(names))])}
 
 

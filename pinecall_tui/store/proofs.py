@@ -16,6 +16,7 @@ from pinecall_tui.models.proofs.proof import Proof, ProofSide
 from pinecall_tui.models.proofs.trial import Trial
 from pinecall_tui.models.runs.plays import Play
 from pinecall_tui.store import inbox, runs
+from pinecall_tui.store.database import IN_LIST
 from pinecall_tui.store.files import Store
 
 # A run's plays by call, and its error.
@@ -28,10 +29,7 @@ _KEPT_FIELDS = (
 
 def latest_proof(store: Store, *subject_ids: str) -> Proof | None:
     """The one last asked for, of a case's id or a group's `ids`. It may be out of date."""
-    sql = (
-        "select body from proofs where subject_id in (select value from json_each(?))"
-        " order by asked_at desc limit 1"
-    )
+    sql = f"select body from proofs where subject_id {IN_LIST} order by asked_at desc limit 1"
     return _proof_of(store, store.state.value(sql, [json.dumps(subject_ids)]))
 
 
@@ -74,7 +72,7 @@ def with_kept_plays(store: Store, proof: Proof) -> Proof:
 def _other_tries(store: Store, proof: Proof) -> int:
     sql = (
         "select count(distinct after) from proof_plays where agent = ? and before = ?"
-        " and after != ? and side = ? and golden in (select value from json_each(?))"
+        f" and after != ? and side = ? and golden {IN_LIST}"
     )
     cases = json.dumps([trial.digest for trial in proof.cases])
     return int(store.state.value(sql, [*_sides_of(proof), AFTER, cases]))

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from pinecall_tui.models.cases.case import PENDING
 from pinecall_tui.store import inbox
+from pinecall_tui.store.database import IN_LIST
 from pinecall_tui.store.files import Store
 
 _LOOKED = "last-looked"
@@ -17,7 +18,7 @@ def unseen_ids(store: Store) -> set[str]:
 
 
 def seen_among(store: Store, case_ids: Collection[str]) -> set[str]:
-    sql = "select case_id from seen_cases where case_id in (select value from json_each(?))"
+    sql = f"select case_id from seen_cases where case_id {IN_LIST}"
     return {case_id for (case_id,) in store.state.rows(sql, [json.dumps(list(case_ids))])}
 
 

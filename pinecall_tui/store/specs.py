@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from pinecall_tui.core.text import Json
 from pinecall_tui.models.specs.spec import SpecResult, Tokens, ToolUse, Turn
 from pinecall_tui.store import tombstones
+from pinecall_tui.store.database import IN_LIST
 from pinecall_tui.store.files import Store
 
 # For each environment.
@@ -42,7 +43,7 @@ def save_result(store: Store, result: SpecResult) -> None:
 
 def erase_words(store: Store, calls: Collection[str]) -> None:
     """The outcomes of these calls stay."""
-    sought = "select id, body from spec_results where call in (select value from json_each(?))"
+    sought = f"select id, body from spec_results where call {IN_LIST}"
     if not (rows := store.state.rows(sought, [json.dumps([*calls])])):
         return
     with store.state.transaction() as connection:
@@ -55,7 +56,7 @@ def erase_words(store: Store, calls: Collection[str]) -> None:
 
 
 def remove_forgotten_facts(store: Store, calls: Collection[str]) -> None:
-    sought = "select id, body from spec_results where call in (select value from json_each(?))"
+    sought = f"select id, body from spec_results where call {IN_LIST}"
     facts = tombstones.forgotten_facts(store)
     for row, body in store.state.rows(sought, [json.dumps([*calls])]):
         left = json.dumps(facts.without(store.state.parsed(body), _PROSE))
