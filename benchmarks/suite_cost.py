@@ -58,6 +58,5 @@ def measure_suite(bench):
         ours, bare = [time_run(command, inbox) for command in (TEST, BARE)[::step]][::step]
         wholes.append((ours[0], bare[0]))
         outsides.append((ours[1], bare[1]))
-    inbox.org.release_all()
     report_pairs(f"`test` on {GOLDENS} goldens (floor: a bare script)", wholes, "s", 1.1)
     report_pairs("Of that, the time outside the gateway's runs", outsides, "s")

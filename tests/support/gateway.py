@@ -27,6 +27,8 @@ class Gateway:
         self.home = services.home
         self.environment = services.environment  # has the SDK, for a project's `.venv`
         self.http = httpx.Client(timeout=90, trust_env=False, verify=False)  # plain HTTP only
+        # The agents that its orgs hold, by key, agent and environment.
+        self.apps = {}
         self._services = services
 
     def control(self, action, **arguments):

@@ -31,7 +31,6 @@ class Org:
         created = gateway.control("create_org", slug=self.slug)
         self.id = created["id"]
         self.admin = created["admin"]  # Ana
-        self._apps = {}
 
     @cached_property
     def developer(self):
@@ -71,15 +70,15 @@ class Org:
     def hold(self, key=None, agent="front-desk", env="sandbox"):
         """Run an agent until the test ends, by default as the team or production; its app id."""
         key = key or getattr(self, f"{env}_token")
-        if (key, agent, env) not in self._apps:
-            self._apps[key, agent, env] = self.gateway.control(
+        if (key, agent, env) not in self.gateway.apps:
+            self.gateway.apps[key, agent, env] = self.gateway.control(
                 "hold", key=key, agent=agent, env=env
             )
-        return self._apps[key, agent, env]
+        return self.gateway.apps[key, agent, env]
 
     def release(self, app):
         """Stop the process that `hold` started."""
-        self._apps = {scope: app_id for scope, app_id in self._apps.items() if app_id != app}
+        self.gateway.apps = {at: held for at, held in self.gateway.apps.items() if held != app}
         self.gateway.control("release", app=app)
 
     def take_agents(self):
@@ -87,7 +86,8 @@ class Org:
         self.gateway.control("give_agents", org=self.id)
 
     def release_all(self):
-        self._apps.clear()
+        """Every org's processes, not only this one's."""
+        self.gateway.apps.clear()
         self.gateway.control("clear")
 
     def chat(self, *said, env="production", agent="front-desk", key=None, **query):
