@@ -104,4 +104,4 @@ def test_a_case_played_by_hand_is_not_the_nightly():
     by_hand = RunSummary.of(made_run(2, {"b": "held"}))
     nightly = last_nightly("desk", 3, {"a", "b", "c"}, [by_hand, whole])
     assert (nightly.run, nightly.played, nightly.level) == (whole, 3, Level.WARNING)
-    assert last_nightly("desk", 1, set(), [by_hand, whole]).run is None
+    assert last_nightly("desk", 1, {"other"}, [by_hand, whole]).run is None
