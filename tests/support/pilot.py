@@ -73,6 +73,12 @@ class User:
         return " ".join(re.sub("[│┃─╭╮╰╯]", " ", " ".join(map(" ".join, panes))).split())
 
     @property
+    def suggested(self):
+        """The words on the one button that stands out."""
+        [button] = self.app.screen.query("KeyButton.-suggested")
+        return button.content.plain
+
+    @property
     def cursor_row(self):
         return next((row for row in self.rows if "▌" in row[:3]), "").split("│")[1:2][0]
 

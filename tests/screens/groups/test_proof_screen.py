@@ -11,13 +11,6 @@ SETTINGS = "/v1/agents/front-desk/settings"
 PLAYS_S = 120
 
 
-def suggested(user):
-    [button] = [
-        button for button in user.app.screen.query("KeyButton") if button.has_class("-suggested")
-    ]
-    return button.content.plain
-
-
 def runs_of(org):
     return org.api()("GET", "/v1/evals/runs")["runs"]
 
@@ -60,11 +53,11 @@ async def test_a_proof_is_priced_played_read_and_acted_on(org, project, model):
         assert saved.read_text() == user.app.clipboard
         assert "Proven: `grounded on front-desk`" in user.app.clipboard
 
-        assert suggested(user) == "a Approve"
+        assert user.suggested == "a Approve"
         await user.press("a")
         await user.sees("1 other not proven", "proven, approved")
         await user.has_sent_everything()
-        assert suggested(user) == "P Hand over"
+        assert user.suggested == "P Hand over"
         await user.press("P")
         await user.sees("+ A cleaning costs 60 euros.")
         await user.press("enter")

@@ -48,12 +48,7 @@ async def test_each_other_kind_of_diagnosis_leads_to_its_step(org, model):
         ):
             await user.press("i")
             await user.sees(step)
-            [suggested] = [
-                button
-                for button in user.app.screen.query("KeyButton")
-                if button.has_class("-suggested")
-            ]
-            assert button in suggested.content.plain
+            assert button in user.suggested
             await user.press("j")
         await user.press("b")
         await user.sees("paste it into your assistant")
