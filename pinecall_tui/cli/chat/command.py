@@ -15,6 +15,7 @@ from pinecall_tui.actions.goldens.save import Saved
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.chat.printer import Printer
+from pinecall_tui.cli.chat.prompt import read_line
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import decoded
@@ -139,7 +140,7 @@ def _type(chat: ChatSession, printer: Printer) -> None:
     while True:
         try:
             with printer.prompting() as prompt, redirect_stdout(printer.stream):
-                text = input(prompt).strip()
+                text = read_line(prompt).strip()
         except EOFError:
             printer.clear_prompt()
             break

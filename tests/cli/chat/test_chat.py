@@ -124,6 +124,22 @@ def test_a_chat_that_is_interrupted_leaves_no_case(org, cli, number):
     assert call["score"]["passed"] is False and org.cases() == []
 
 
+def test_ctrl_c_ends_a_chat_even_when_it_does_not_wake_the_prompt(org):
+    # Another thread gets the signal: the same as one that comes while the prompt is being drawn.
+    program = (
+        "import runpy, signal, threading;"
+        "threading.Thread(target=threading.Event().wait, daemon=True).start();"
+        "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT]);"
+        "runpy.run_module('pinecall_tui', run_name='__main__')"
+    )
+    org.hold()
+    argv = ("chat", "--agent", "front-desk")
+    with in_terminal(org.url, org.admin, *argv, python=("-c", program)) as terminal:
+        terminal.wait_for("caller>")
+        terminal.send(signal.SIGINT)
+        assert terminal.wait(10) == 130
+
+
 def test_a_chat_with_a_failed_tool_is_saved_so_that_it_can_hold(
     org, cli, chat, tmp_path, monkeypatch
 ):
