@@ -105,7 +105,7 @@ class ConnectedSeat(Seat):
         self._taps[sid] = track.tap()
         sender = self._down.addTransceiver(self._taps[sid], "sendonly").sender
         sender._stream_id = f"{seat.info.sid}|{sid}"  # how the SDK learns whose track it is
-        await seat.send(track_subscribed=rtc.TrackSubscribed(track_sid=sid))
+        seat.spawn(_tell_publisher(seat, track))
 
     async def _answer(self, offer: Any) -> None:
         if self._up.remoteDescription:
@@ -141,6 +141,12 @@ class ConnectedSeat(Seat):
                 await self.send(pong_resp=pong)
             case "leave":
                 await self.leave(models.CLIENT_INITIATED)
+
+
+async def _tell_publisher(seat: Seat, track: Track) -> None:
+    """An agent is silent until told, and the SDK drops the news while it is still publishing."""
+    await track.is_flowing.wait()
+    await seat.send(track_subscribed=rtc.TrackSubscribed(track_sid=track.info.sid))
 
 
 async def _until_connected(connection: Any) -> None:

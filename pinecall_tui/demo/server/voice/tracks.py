@@ -49,6 +49,7 @@ class Track:
         self.info = models.TrackInfo(
             sid=new_id("TR"), type=models.AUDIO, name=name, source=source, mime_type="audio/opus"
         )
+        self.is_flowing = asyncio.Event()
         self._taps: list[Tap] = []
 
     def tap(self) -> Tap:
@@ -75,6 +76,7 @@ class Track:
             await asyncio.sleep(began + (first + FRAME) / RATE - time.monotonic())
 
     def _push(self, opus: bytes, timestamp: int) -> None:
+        self.is_flowing.set()
         packet = av.Packet(opus)
         packet.pts, packet.time_base = timestamp, TICK
         for tap in self._taps:
