@@ -7,8 +7,10 @@ from functools import partial
 
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway import runs
+from pinecall_tui.gateway.calls import read_call
 from pinecall_tui.models.calls.call import Call
 from pinecall_tui.models.runs.evidence import Evidence
+from pinecall_tui.models.runs.plays import Play
 from pinecall_tui.models.runs.run import LOST_AFTER_S, Run
 from pinecall_tui.models.runs.summary import RunSummary
 from pinecall_tui.models.wire.log import LatencyName
@@ -97,7 +99,7 @@ def with_calls_read(context: SyncContext, run: Run) -> Run:
     """Cache the finished plays' logs and prompts, and give the run its evidence and latencies."""
     partly_read = [call for call, evidence in run.evidence.items() if not evidence.is_whole]
     wanted = [*run.unread_calls, *partly_read]
-    return _with_calls(run, [pull_played_call(context, call, run.env) for call in wanted])
+    return _with_calls(context, run, [pull_played_call(context, call, run.env) for call in wanted])
 
 
 def pull_evidence(context: SyncContext, run: Run, calls: Sequence[str]) -> bool:
@@ -105,7 +107,7 @@ def pull_evidence(context: SyncContext, run: Run, calls: Sequence[str]) -> bool:
     read = [_played_log(context, call, run.env)[0] for call in calls]
     # The run may have moved on while its calls were read.
     now = read and stored.run_by_id(context.store, run.id)
-    return bool(now and run_writes.save_run(context.store, _with_calls(now, read)))
+    return bool(now and run_writes.save_run(context.store, _with_calls(context, now, read)))
 
 
 def pull_listed_evidence(
@@ -127,14 +129,35 @@ def with_unread_calls(store: Store, listed: Iterable[RunSummary]) -> Iterator[Ru
     return filter(None, (stored.run_by_id(store, run_id) for run_id in unread))
 
 
-def _with_calls(run: Run, calls: Sequence[Call]) -> Run:
+def _with_calls(context: SyncContext, run: Run, calls: Sequence[Call]) -> Run:
     if not calls:
         return run
     plays = {play.call: play for cell in run.cells.values() for play in cell.plays}
     evidence = {
-        call.id: Evidence.of(call, play.wire, play.asked)
-        for call in calls
-        if (play := plays.get(call.id))
+        call.id: _evidence_of(context, call, play) for call in calls if (play := plays.get(call.id))
     }
     latencies = {call.id: latencies_of(call) or run.latencies.get(call.id, {}) for call in calls}
     return replace(run, latencies=run.latencies | latencies, evidence=run.evidence | evidence)
+
+
+def _evidence_of(context: SyncContext, call: Call, play: Play) -> Evidence:
+    """The golden's own call is read only when a tool failed, since each read is audited."""
+    evidence = Evidence.of(call, play.wire, play.asked)
+    source_id = play.asked.source_call if play.asked else None
+    if source_id and replace(play, evidence=evidence).tool_failures:
+        source = _source_call(context, source_id)
+        return evidence.without_failures_of(source) if source else evidence
+    return evidence
+
+
+def _source_call(context: SyncContext, call_id: str) -> Call | None:
+    """A golden's file does not say in which environment its call was."""
+    if (cached := cached_call(context.store, call_id)) and not cached.unreadable:
+        return cached
+    for env in context.identity.environments:
+        try:
+            return read_call(context.gateway.in_env(env), call_id)
+        except Refused as refusal:
+            if not is_lasting(refusal):
+                raise
+    return None

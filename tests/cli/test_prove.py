@@ -53,6 +53,33 @@ def test_a_code_fix_is_proven_with_no_run_made_beforehand(cli, org, project, tmp
     assert report.read_text().endswith(f"{REPORT_MARK}\n")
 
 
+def break_the_agenda(project):
+    source = project / "agents/front-desk/agent.py"
+    source.write_text(source.read_text().replace("AGENDA.get(", "AGENDA.got("))
+
+
+def test_a_change_that_only_breaks_a_tool_proves_nothing(cli, org, project):
+    case = org.case(lines.CONSENT)
+    keep_goldens(project)
+    new_repository(project)
+    break_the_agenda(project)
+
+    proof = cli("prove", case["group"], "--json", "--approve")
+    assert (proof.code, proof.json["fixed"]["answer"]) == (2, "unknown")
+    assert "a tool failed (free_slots" in proof.json["interruption"]
+    assert org.cases("pending") == [case]
+
+
+def test_a_tool_that_fails_on_both_sides_does_not_block_a_proof(cli, org, project):
+    case = org.case("Anything on Thursday?", lines.GROUNDED)
+    keep_goldens(project)
+    break_the_agenda(project)
+    new_repository(project)
+    know(org, CURE)
+
+    assert answers(cli("prove", case["group"], "--json")) == ("yes", "yes", "no", 0)
+
+
 def test_a_second_try_does_not_hide_what_the_first_broke(cli, org, project):
     case = org.case()
     keep_goldens(project, "books-after-a-yes")

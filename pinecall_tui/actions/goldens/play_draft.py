@@ -33,7 +33,7 @@ def play_draft(pool: AgentPool, process: AgentProcess, draft: Draft, golden: Jso
     parts = read_agent_parts(session, draft.agent)
     faults = faults_against(playable.golden, parts)
     # As for a saved golden: a tool that has gone since the call may well be the fix.
-    if errors := [f.sentence for f in faults if not (f.may_be_removed and playable.is_from_a_call)]:
+    if errors := [f.sentence for f in faults if not (f.may_be_removed and playable.source_call)]:
         raise Problems(errors)
     plan = Plan(draft.agent, [playable], process, waits=True, purpose=DRAFT)
     with pool.using(process):

@@ -138,8 +138,26 @@ class GatewayPlayer:
             waits=True,
             purpose=PROOF_BEFORE if side == BEFORE else PROOF_AFTER,
             proof=proof.tag,
+            failed_before=self._tools_failed_before(digests) if side == AFTER else {},
         )
         keep(play(self._session, plan, keep, self._stop, self._note, self._note), has_ended=True)
+
+    def _tools_failed_before(self, digests: list[str]) -> dict[str, tuple[str, ...]]:
+        """By golden. A sandbox may lack the record that a real call's tool found."""
+        before = {digest: self.proof.trials[digest].plays_on(BEFORE) for digest in digests}
+        run_ids = {played.run for plays in before.values() for played in plays if played.run}
+        stored = (runs.run_by_id(self._session.store, run_id) for run_id in run_ids)
+        failed: dict[str | None, set[str]] = {
+            call: {tool.code for tool in evidence.failed_tools}
+            for run in filter(None, stored)
+            for call, evidence in run.evidence.items()
+        }
+        return {
+            self._goldens[digest].name: tuple(
+                sorted({tool for played in plays for tool in failed.get(played.call, ())})
+            )
+            for digest, plays in before.items()
+        }
 
     def _plays_in(self, run: Run, side: str, digests: list[str], expected: int) -> _Plays:
         """Those whose logs were asked for, and a "not played" for each that is still missing."""

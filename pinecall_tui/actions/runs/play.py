@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pinecall_tui import gateway, store, sync
@@ -17,7 +17,9 @@ from pinecall_tui.models.goldens.phrases import with_usual_spellings
 from pinecall_tui.models.identity import PRODUCTION
 from pinecall_tui.models.runs.run import (
     DECLARED,
+    PROOF_BEFORE,
     RUNNING,
+    SHRINK,
     AgentProcess,
     ProofTag,
     Run,
@@ -64,6 +66,8 @@ class Plan:
     purpose: str = ""
     proof: ProofTag | None = None
     min_held: float = 1.0
+    # On a proof's after side: by golden, the tools that failed before the change too.
+    failed_before: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 def play(
@@ -146,11 +150,19 @@ def _setup_of(session: Session, plan: Plan, warn: Callable[[str], object]) -> Ru
         team_version=versions.team,
         purpose=plan.purpose,
         proof=plan.proof,
-        asked=tuple(
-            Asked.of(golden.golden, is_typed=not golden.is_from_a_call) for golden in plan.suite
-        ),
+        asked=tuple(_asked_by(golden, plan) for golden in plan.suite),
         min_held=plan.min_held,
     )
+
+
+def _asked_by(golden: Playable, plan: Plan) -> Asked:
+    asked = Asked.of(golden.golden, golden.source_call)
+    if not golden.source_call:
+        return asked
+    # These only look for the fault. Leaving out plays without it would make it seem more common.
+    if plan.purpose in (PROOF_BEFORE, SHRINK):
+        return replace(asked, may_fail=None)
+    return replace(asked, may_fail=plan.failed_before.get(golden.name, ()))
 
 
 class _Follower:

@@ -32,7 +32,7 @@ def check_goldens(session: Session, agent: str, goldens: Sequence[Playable]) -> 
     errors, warnings = [], []
     for golden in goldens:
         for fault in (*faults_in_itself(golden.golden), *faults_against(golden.golden, parts)):
-            if fault.may_be_removed and golden.is_from_a_call:
+            if fault.may_be_removed and golden.source_call:
                 warnings.append(
                     f"{golden.name} is played, though the agent has changed since its call: "
                     f"{fault.problem}."

@@ -38,9 +38,9 @@ class Playable:
         return str(self.golden["name"])
 
     @property
-    def is_from_a_call(self) -> bool:
-        """A case that the gateway made of a call, or a file that was pulled or promoted."""
-        return bool(self.golden.get("promoted_from") or (self.case and self.case.source_call))
+    def source_call(self) -> str | None:
+        """Of a case that the gateway made of a call, or a file that was pulled or promoted."""
+        return self.golden.get("promoted_from") or (self.case.source_call if self.case else None)
 
     @property
     def checks_nothing(self) -> bool:

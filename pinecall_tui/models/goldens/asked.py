@@ -32,14 +32,15 @@ class Asked:
     # A tool that fails after this turn leaves the golden nothing to prove, since from there on it
     # requires no words. None when a failure never does.
     last_required_reply: int | None = None
+    # The call that it was made of. A tool that failed there is part of what it tests.
+    source_call: str | None = None
+    # Other tools whose failure is no cause for doubt. None for all of them.
+    may_fail: tuple[str, ...] | None = ()
 
     @classmethod
-    def of(cls, golden: Json, *, is_typed: bool = True) -> "Asked":
-        """Of a golden as it is sent.
-
-        One made of a call may set a field that has since gone, or be about a tool that failed.
-        """
-        state = (golden.get("state") or {}) if is_typed else {}
+    def of(cls, golden: Json, source_call: str | None = None) -> "Asked":
+        """Of a golden as it is sent. One made of a call may set a field that has since gone."""
+        state = {} if source_call else golden.get("state") or {}
         turns = golden.get("turns") or ()
         checks = dict(_expectations(golden.get("expect") or {}))
         steps = (_steps(number, turn) for number, turn in enumerate(turns, start=1))
@@ -51,15 +52,25 @@ class Asked:
             {metric: found for metric, found in phrases.items() if found != Phrases()},
             tuple(metric for metric, words in checks.items() if words.get("within_ms")),
             tuple(name for name, value in state.items() if value is not None),
-            _last_required_reply(golden) if is_typed else None,
+            _last_required_reply(golden),
+            source_call,
         )
 
     @classmethod
     def from_json(cls, kept: Json) -> "Asked":
         phrases = {metric: Phrases.of(words) for metric, words in kept["phrases"].items()}
         timed, state = tuple(kept["timed"]), tuple(kept.get("state", ()))
-        last = kept.get("last_required_reply")
-        return cls(kept["caller_turns"], tuple(kept["metrics"]), phrases, timed, state, last)
+        may_fail = kept.get("may_fail", ())
+        return cls(
+            kept["caller_turns"],
+            tuple(kept["metrics"]),
+            phrases,
+            timed,
+            state,
+            kept.get("last_required_reply"),
+            kept.get("source_call"),
+            None if may_fail is None else tuple(may_fail),
+        )
 
     def to_json(self) -> Json:
         return {
@@ -69,6 +80,8 @@ class Asked:
             "timed": self.timed,
             "state": self.state,
             "last_required_reply": self.last_required_reply,
+            "source_call": self.source_call,
+            "may_fail": self.may_fail,
         }
 
 

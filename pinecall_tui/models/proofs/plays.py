@@ -87,7 +87,7 @@ def _checks_of(play: Play) -> dict[str, bool | None]:
     log = play.evidence.log if play.evidence else None
     turns = play.asked.caller_turns if play.asked and not was_cut_short else 0
     is_sound = decide([Check(CALL_METRIC, passed=True)], log).outcome == Outcome.HELD
-    if is_sound and log and log.answered_turns >= turns:
+    if is_sound and log and log.answered_turns >= turns and not play.tool_failures:
         return checks
     return {name: False if passed is False else None for name, passed in checks.items()}
 

@@ -47,6 +47,12 @@ class Evidence:
         """Reading the log again would show nothing new."""
         return bool(self.log and self.log.end_reason)
 
+    def without_failures_of(self, source: Call) -> "Evidence":
+        """A golden made of a call may be about a tool that failed in it."""
+        known = {tool.code for tool in _failed_tools(source, -1)}
+        failed = tuple(tool for tool in self.failed_tools if tool.code not in known)
+        return replace(self, failed_tools=failed)
+
     def without_words(self) -> "Evidence":
         """An error's message may quote the caller, and a case's phrases come from a real call."""
         log = self.log and replace(

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from pinecall_tui.models.calls.call_log import LogError
 from pinecall_tui.models.goldens.asked import Asked
 from pinecall_tui.models.outcome import Outcome
 from pinecall_tui.models.runs.evidence import Evidence
@@ -65,9 +66,17 @@ class Play:
             return Verdict(Outcome.NOT_PLAYED, verdict.cause if failed else "it has no call")
         if verdict.outcome == Outcome.UNREAD and evidence.why_unread:
             return Verdict(Outcome.UNREAD, evidence.why_unread)
-        if verdict.outcome == Outcome.HELD and evidence.failed_tools:
-            return Verdict(Outcome.ERROR, _TOOL_FAILED.format(evidence.failed_tools[0]))
+        if verdict.outcome == Outcome.HELD and self.tool_failures:
+            return Verdict(Outcome.ERROR, _TOOL_FAILED.format(self.tool_failures[0]))
         return verdict
+
+    @property
+    def tool_failures(self) -> list[LogError]:
+        """Those that may be why a check passed."""
+        may_fail = self.asked.may_fail if self.asked else ()
+        if self.evidence is None or may_fail is None:
+            return []
+        return [tool for tool in self.evidence.failed_tools if tool.code not in may_fail]
 
     @cached_property
     def scores(self) -> tuple[Score, ...]:

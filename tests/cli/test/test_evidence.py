@@ -91,3 +91,15 @@ def test_we_know_every_type_of_entry_that_the_gateway_writes(gateway):
     [source] = gateway.environment.glob("lib/*/site-packages/pinecall_runtime/wire/events.py")
     registry = source.read_text().partition("\nEVENTS:")[2].partition("\n}")[0]
     assert set(re.findall(r'"([\w.]+)":', registry)) == KNOWN_TYPES
+
+
+def test_a_case_holds_over_a_failed_tool_only_if_it_failed_in_its_call_too(cli, org, project):
+    about_it = org.case(lines.TOOL_FAILS, lines.GROUNDED)
+    other = org.case("Anything on Thursday?", lines.GROUNDED)
+    edit_agent(project, "Be brief,", f"{lines.CURES['grounded']} Be brief,")
+    edit_agent(project, "AGENDA.get(", "AGENDA.got(")
+
+    played = cli("test", "--case", about_it["name"], "--case", other["name"], "--json")
+
+    assert outcomes(played.json) == {about_it["name"]: "held", other["name"]: "call error"}
+    assert played.code == 2

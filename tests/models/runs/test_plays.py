@@ -1,8 +1,11 @@
 """What a tool's failure means for a golden that passed."""
 
+from dataclasses import replace
+
 import pytest
 
 from pinecall_tui.models.goldens.asked import Asked
+from pinecall_tui.models.proofs.plays import AFTER, ProofPlay
 from pinecall_tui.models.runs.evidence import Evidence
 from pinecall_tui.models.runs.plays import Play
 from tests.support.made_logs import conversation, made_call
@@ -14,12 +17,13 @@ REQUIRED = LINE | {"then": [{"reply": {"says": ["Sorry"]}}]}
 FORBIDS = {"turns": [LINE, LINE], "expect": {"not_tools": ["book_visit"]}}
 
 
-def play_of(golden, *results, is_typed=True):
+def play_of(golden, *results, may_fail=()):
     """The tools run in the second turn."""
-    entries, asked = conversation("Sorry.", "Sorry."), Asked.of(golden, is_typed=is_typed)
+    entries = conversation("Sorry.", "Sorry.")
+    asked = Asked.from_json(replace(Asked.of(golden), may_fail=may_fail).to_json())
     entries[4:4] = results
     row = {"scores": [{"metric": metric, "passed": True} for metric in asked.metrics]}
-    evidence = Evidence.of(made_call(*entries), row, Asked.from_json(asked.to_json()))
+    evidence = Evidence.of(made_call(*entries), row, asked)
     return Play("call_1", row, asked, Evidence.from_json(evidence.to_json()))
 
 
@@ -37,9 +41,23 @@ def test_a_golden_holds_over_a_failed_tool_only_if_it_requires_an_answer(changes
     assert play_of(FORBIDS | changes, FAILED).outcome == outcome
 
 
-def test_a_tool_that_works_at_the_second_try_or_fails_in_a_case_is_no_cause():
+def test_a_tool_that_works_at_the_second_try_is_no_cause():
     assert play_of(FORBIDS, FAILED, WORKED).outcome == "held"
-    assert play_of(FORBIDS, FAILED, is_typed=False).outcome == "held"
+
+
+@pytest.mark.parametrize(
+    ("may_fail", "outcome"),
+    [(None, "held"), (("free_slots",), "held"), (("book_visit",), "call error")],
+)
+def test_only_the_tools_that_may_fail_are_no_cause(may_fail, outcome):
+    assert play_of(FORBIDS, FAILED, may_fail=may_fail).outcome == outcome
+
+
+def test_a_proof_takes_no_passed_check_of_a_broken_play_over_a_failed_tool():
+    play = play_of(FORBIDS, FAILED)
+    row = {"scores": [*play.wire["scores"], {"metric": "grounded", "passed": False}]}
+    checks = ProofPlay.of(AFTER, "run_1", replace(play, wire=row)).checks
+    assert checks == {"not_tools": None, "grounded": False}
 
 
 def test_the_tools_error_is_given_until_the_call_is_erased():
