@@ -1,6 +1,8 @@
 """The Judges screen, against the real gateway."""
 
 from pinecall_tui.actions.judges.edit import SHARED, cost_words
+from pinecall_tui.core.days import DAY_S, day_of
+from pinecall_tui.views.chart import short_day
 from tests.support import lines
 from tests.support.pilot import open_app
 
@@ -23,12 +25,13 @@ async def go_to(user, name):
 async def test_a_judge_is_read_switched_and_shown_offline(org, proxy):
     org.hold(env="production")
     case = org.case(lines.GROUNDED)
+    yesterday = short_day(day_of(case["created_at"] - DAY_S))
     async with open_app(org, url=proxy.url, size=(80, 24), env="production") as user:
         await user.sees(case["name"][:8])
         user.burst("6")
         await go_to(user, "grounded")
         await user.sees(
-            "held 0% of 1 in the last 7 days, in production", "100% ┤", "·▲", "30 Dec v1"
+            "held 0% of 1 in the last 7 days, in production", "100% ┤", "·▲", f"{yesterday} v1"
         )
         user.burst("enter")
         await user.sees("judge:grounded agent:front-desk", case["name"][:8])
