@@ -1,8 +1,10 @@
 """What was typed and not saved, kept until it is: on disk, so that it outlives the app."""
 
+from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
 from textual.app import App
+from textual.widget import Widget
 
 from pinecall_tui.store import drafts
 from pinecall_tui.store.files import Store
@@ -10,6 +12,7 @@ from pinecall_tui.store.written_files import Quotes
 
 # By the field's name. Only those that were changed, so that the others follow a colleague's save.
 Typed = dict[str, str]
+_AUTOSAVE_S = 1
 
 # For secrets, for forms that come before signing in, and for when the disk takes nothing.
 _in_memory: WeakKeyDictionary[App[object], dict[str, Typed]] = WeakKeyDictionary()
@@ -40,6 +43,18 @@ class FormDraft:
             self._memory.pop(self._key, None)
         else:
             self._memory[self._key] = typed
+
+    def autosave(self, dialog: Widget, read_typed: Callable[[], Typed]) -> None:
+        """An app that is killed gets no chance to keep it on the way out."""
+        kept = read_typed()
+
+        def keep_changes() -> None:
+            nonlocal kept
+            # Once the dialog is closed, its draft may have been saved and dropped.
+            if dialog in dialog.app.screen_stack and (typed := read_typed()) != kept:
+                self.keep(kept := typed)
+
+        dialog.set_interval(_AUTOSAVE_S, keep_changes)
 
     @property
     def kept_words(self) -> str:

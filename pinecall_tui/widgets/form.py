@@ -162,6 +162,7 @@ class Form(Dialog):
             if isinstance(field, Field):
                 field.select_a_number()
         self._has_draft, self._is_filled = bool(self.changes), True
+        self._draft.autosave(self, lambda: self.changes)
         self.set_focus(self._fields[self._blanks[0].name])
 
     def _fill(

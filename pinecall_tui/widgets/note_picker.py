@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from pinecall_tui.store.written_files import Quotes
 from pinecall_tui.views.lines import Line, Span
 from pinecall_tui.widgets.dialogs import Picker
-from pinecall_tui.widgets.drafts import FormDraft
+from pinecall_tui.widgets.drafts import FormDraft, Typed
 from pinecall_tui.widgets.text_field import TextField
 
 T = TypeVar("T")
@@ -49,20 +49,21 @@ class NotePicker(Picker[T]):
         yield self._field
 
     def focus_first(self) -> None:
+        self._draft.autosave(self, self._typed)
         self.set_focus(self._field)
 
     def drop_draft(self) -> None:
         self._draft.keep({})
 
-    def _keep_draft(self) -> None:
-        self._draft.keep({"note": self.note} if self.note else {})
+    def _typed(self) -> Typed:
+        return {"note": self.note} if self.note else {}
 
     def on_unmount(self) -> None:
         if not self._is_answered:  # the app is closing
-            self._keep_draft()
+            self._draft.keep(self._typed())
 
     def finish(self, then: Callable[[], object]) -> None:
-        self._keep_draft()
+        self._draft.keep(self._typed())
         super().finish(then)
 
     def action_cancel(self) -> None:

@@ -31,6 +31,11 @@ async def open_form(user, blanks=BLANKS, **options):
     return saved
 
 
+def picker(then):
+    asked = {"quotes": Quotes(), "lines": [], "verb": "Dismiss", "note_hint": "Why"}
+    return NotePicker("Which?", [("a", [("a", "plain")])], then, **asked)
+
+
 async def test_a_paste_is_whole_and_no_key_overtakes_it():
     async with in_app() as user:
         saved = await open_form(user)
@@ -94,17 +99,27 @@ async def test_what_was_typed_comes_back_for_its_subject_until_it_is_dropped():
         assert not user.app.screen.changes
 
 
-async def test_a_note_keeps_its_lines_and_outlives_escape():
-    def picker():
-        asked = {"quotes": Quotes(), "lines": [], "verb": "Dismiss", "note_hint": "Why"}
-        return NotePicker("Which?", [("a", [("a", "plain")])], chosen.append, **asked)
+async def test_what_is_typed_reaches_the_disk_while_its_dialog_is_open():
+    def on_disk():
+        drafts = user.app.context.store.data_folder.glob("forms/*.json")
+        return "".join(path.read_text() for path in drafts)
 
+    async with in_app() as user:
+        await open_form(user)
+        await user.press(*"a-field")
+        await user.until(lambda: "a-field" in on_disk())
+        await user.app.push_screen(picker(print))
+        await user.press(*"a-note")
+        await user.until(lambda: "a-note" in on_disk())
+
+
+async def test_a_note_keeps_its_lines_and_outlives_escape():
     chosen = []
     async with in_app() as user:
-        await user.app.push_screen(picker())
+        await user.app.push_screen(picker(chosen.append))
         user.paste("one\rtwo")
         await user.press("escape")
-        await user.app.push_screen(second := picker())
+        await user.app.push_screen(second := picker(chosen.append))
         await user.press("enter")
     assert (chosen, second.note) == (["a"], "one\ntwo")
 
