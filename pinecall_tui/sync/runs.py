@@ -1,7 +1,7 @@
 """Runs, and what their calls were told, from the gateway to the store."""
 
 import statistics
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -99,7 +99,8 @@ def with_calls_read(context: SyncContext, run: Run) -> Run:
     """Cache the finished plays' logs and prompts, and give the run its evidence and latencies."""
     partly_read = [call for call, evidence in run.evidence.items() if not evidence.is_whole]
     wanted = [*run.unread_calls, *partly_read]
-    return _with_calls(context, run, [pull_played_call(context, call, run.env) for call in wanted])
+    read = [pull_played_call(context, call, run.env) for call in wanted]
+    return _with_calls(run, read, partial(_source_call, context))
 
 
 def pull_evidence(context: SyncContext, run: Run, calls: Sequence[str]) -> bool:
@@ -107,7 +108,8 @@ def pull_evidence(context: SyncContext, run: Run, calls: Sequence[str]) -> bool:
     read = [_played_log(context, call, run.env)[0] for call in calls]
     # The run may have moved on while its calls were read.
     now = read and stored.run_by_id(context.store, run.id)
-    return bool(now and run_writes.save_run(context.store, _with_calls(context, now, read)))
+    source_of = partial(_source_call, context)
+    return bool(now and run_writes.save_run(context.store, _with_calls(now, read, source_of)))
 
 
 def pull_listed_evidence(
@@ -129,23 +131,25 @@ def with_unread_calls(store: Store, listed: Iterable[RunSummary]) -> Iterator[Ru
     return filter(None, (stored.run_by_id(store, run_id) for run_id in unread))
 
 
-def _with_calls(context: SyncContext, run: Run, calls: Sequence[Call]) -> Run:
+def _with_calls(run: Run, calls: Sequence[Call], source_of: Callable[[str], Call | None]) -> Run:
     if not calls:
         return run
     plays = {play.call: play for cell in run.cells.values() for play in cell.plays}
     evidence = {
-        call.id: _evidence_of(context, call, play) for call in calls if (play := plays.get(call.id))
+        call.id: _evidence_of(call, play, source_of)
+        for call in calls
+        if (play := plays.get(call.id))
     }
     latencies = {call.id: latencies_of(call) or run.latencies.get(call.id, {}) for call in calls}
     return replace(run, latencies=run.latencies | latencies, evidence=run.evidence | evidence)
 
 
-def _evidence_of(context: SyncContext, call: Call, play: Play) -> Evidence:
+def _evidence_of(call: Call, play: Play, source_of: Callable[[str], Call | None]) -> Evidence:
     """The golden's own call is read only when a tool failed, since each read is audited."""
     evidence = Evidence.of(call, play.wire, play.asked)
     source_id = play.asked.source_call if play.asked else None
     if source_id and replace(play, evidence=evidence).tool_failures:
-        source = _source_call(context, source_id)
+        source = source_of(source_id)
         return evidence.without_failures_of(source) if source else evidence
     return evidence
 

@@ -79,7 +79,7 @@ class Played:
         matrix = {"models": [], "goldens": [], "metrics": [], "failures": [], "runs": self.rows}
         part = self.part | {"calls": self.calls, "matrix": matrix}
         calls = [made_call(*entries, call_id=call) for call, entries in self.logs.items()]
-        return _with_calls(Run("sandbox", (part,), self.setup), calls)
+        return _with_calls(Run("sandbox", (part,), self.setup), calls, source_of=lambda _: None)
 
     def add(self, entry):
         self.log.insert(self.rng.randrange(len(self.log) + 1), entry)
