@@ -134,6 +134,9 @@ class PatchedApp(App[str], inherit_bindings=False):
         """Textual queues keys at the focused widget, so the `a` of a fast `/ab` would approve."""
         if isinstance(event, events.Key) and not event.is_forwarded and await self.route_key(event):
             return
+        # `run_test` removes the screens while the app still takes messages.
+        if isinstance(event, events.Callback | events.Timer) and not self.is_running:
+            return
         if isinstance(event, events.Paste):
             self.route_paste(event.text)
             return

@@ -1,9 +1,10 @@
-"""What a terminal sends, in reads of any size."""
+"""What a terminal sends, in reads of any size, and an app that is closing."""
 
 import pytest
 from textual import events
+from textual.widget import Widget
 
-from pinecall_tui.widgets.textual_patches import TextKeepingParser
+from pinecall_tui.widgets.textual_patches import PatchedApp, TextKeepingParser
 
 PHRASE = "予約をお願いします。" * 30
 
@@ -32,3 +33,17 @@ def test_a_paste_with_colour_codes_is_one_paste_and_no_keys(size):
 def test_a_size_report_with_colons_is_left_alone():
     [resize] = parsed("\x1b[48;24;80:1;480;800t", 4096)
     assert isinstance(resize, events.Resize) and tuple(resize.size) == (80, 24)
+
+
+async def test_no_callback_runs_on_screens_that_are_being_removed():
+    class Pane(Widget):
+        def on_unmount(self):
+            ran.append("unmount")
+            self.app.call_later(ran.append, "late")
+
+    ran, app = [], PatchedApp()
+    async with app.run_test() as pilot:
+        await app.mount(Pane())
+        app.call_later(ran.append, "in time")
+        await pilot.pause()
+    assert ran == ["in time", "unmount"]
