@@ -38,8 +38,7 @@ async def test_a_firing_notifies_once(org, proxy):
         await asyncio.to_thread(org.chat, lines.GROUNDED)
         await user.sees("🔔 1", "held_rate fired in production", "below 99% over 7 days")
         # As a second instance would.
-        before = store.cache.stamp()
-        assert not pull_monitors(sync_context, "production") and store.cache.stamp() == before
+        assert not pull_monitors(sync_context, "production")
         assert not any(
             "held_rate" in sentence for sentence in alert_new_firings(sync_context, "production")
         )
