@@ -15,7 +15,7 @@ from pinecall_tui.actions.goldens.save import Saved
 from pinecall_tui.actions.session import Session
 from pinecall_tui.cli import output
 from pinecall_tui.cli.chat.printer import Printer
-from pinecall_tui.cli.chat.prompt import read_line
+from pinecall_tui.cli.chat.prompt import Prompt
 from pinecall_tui.cli.connect import open_session
 from pinecall_tui.core.errors import Problem
 from pinecall_tui.core.files import decoded
@@ -127,6 +127,7 @@ def _say_all(chat: ChatSession, printer: Printer, lines: list[str]) -> None:
 
 def _type(chat: ChatSession, printer: Printer) -> None:
     """Until Ctrl+D. A call that ends, by a save or by the agent, leaves the prompt open."""
+    prompt = Prompt()
     with suppress(ImportError):
         readline = import_module("readline")  # With it, `input` has arrow keys and a history.
         if chat.opening.next_line:
@@ -139,8 +140,8 @@ def _type(chat: ChatSession, printer: Printer) -> None:
     printer.print_help()
     while True:
         try:
-            with printer.prompting() as prompt, redirect_stdout(printer.stream):
-                text = read_line(prompt).strip()
+            with printer.prompting() as words, redirect_stdout(printer.stream):
+                text = prompt.read_line(words).strip()
         except EOFError:
             printer.clear_prompt()
             break

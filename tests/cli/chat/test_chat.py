@@ -124,19 +124,39 @@ def test_a_chat_that_is_interrupted_leaves_no_case(org, cli, number):
     assert call["score"]["passed"] is False and org.cases() == []
 
 
-def test_ctrl_c_ends_a_chat_even_when_it_does_not_wake_the_prompt(org):
-    # Another thread gets the signal: the same as one that comes while the prompt is being drawn.
+def chat_after(org, setup):
     program = (
-        "import runpy, signal, threading;"
-        "threading.Thread(target=threading.Event().wait, daemon=True).start();"
-        "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT]);"
-        "runpy.run_module('pinecall_tui', run_name='__main__')"
+        f"import runpy, signal, sys\n{setup}\nrunpy.run_module('pinecall_tui', None, '__main__')"
     )
     org.hold()
-    argv = ("chat", "--agent", "front-desk")
-    with in_terminal(org.url, org.admin, *argv, python=("-c", program)) as terminal:
+    return in_terminal(org.url, org.admin, "chat", "--agent", "front-desk", python=("-c", program))
+
+
+def test_ctrl_c_ends_a_chat_even_when_it_does_not_wake_the_prompt(org):
+    # Another thread gets the signal: the same as one that comes while the prompt is being drawn.
+    setup = (
+        "import threading; threading.Thread(target=threading.Event().wait, daemon=True).start();"
+        "signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])"
+    )
+    with chat_after(org, setup) as terminal:
         terminal.wait_for("caller>")
         terminal.send(signal.SIGINT)
+        assert terminal.wait(10) == 130
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_ends_a_chat_even_when_input_swallows_its_exception(org, name):
+    setup = f"""
+from pinecall_tui.cli.streams import _GuardedStream as Stream
+def flush(stream, real=Stream.flush):
+    if sys._getframe(1).f_code.co_name == "read_line":
+        Stream.flush = real
+        signal.raise_signal(signal.{name})
+    real(stream)
+Stream.flush = flush
+"""
+    with chat_after(org, setup) as terminal:
+        terminal.wait_for("Type the caller's lines")
         assert terminal.wait(10) == 130
 
 
