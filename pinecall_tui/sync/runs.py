@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from pinecall_tui.core.errors import Refused
 from pinecall_tui.gateway import runs
@@ -135,6 +135,7 @@ def _with_calls(run: Run, calls: Sequence[Call], source_of: Callable[[str], Call
     if not calls:
         return run
     plays = {play.call: play for cell in run.cells.values() for play in cell.plays}
+    source_of = cache(source_of)  # A golden's repeats and models share one.
     evidence = {
         call.id: _evidence_of(call, play, source_of)
         for call in calls
