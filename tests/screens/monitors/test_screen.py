@@ -9,15 +9,30 @@ from pinecall_tui.sync.monitors import alert_new_firings, pull_monitors
 from tests.cli.test_monitors import stored
 from tests.support import lines
 from tests.support.pilot import open_app
+from tests.support.sessions import session_at
 from tests.support.waiting import until
 
 
-async def test_a_firing_notifies_once(org, proxy):
+def fire_a_monitor(org):
     rule = {"name": "earlier", "metric": "calls", "above": True, "threshold": 0}
     org.api(env="production")("POST", "/v1/monitors", rule)
     org.chat(lines.GROUNDED)
     until(lambda: stored(org, "production")[0]["fired_on"])
 
+
+def test_reading_a_fired_monitor_again_writes_nothing(org):
+    fire_a_monitor(org)
+    session = session_at(org.url, org.admin)
+    session.store.prepare()
+    empty = session.store.cache.stamp()
+    assert pull_monitors(session.sync_context, "production")
+    before = session.store.cache.stamp()
+    assert not pull_monitors(session.sync_context, "production")
+    assert session.store.cache.stamp() == before != empty
+
+
+async def test_a_firing_notifies_once(org, proxy):
+    fire_a_monitor(org)
     async with open_app(org, url=proxy.url, env="production", size=(80, 24)) as user:
         sync_context, store = user.context.session.sync_context, user.context.store
         await user.press("7")
