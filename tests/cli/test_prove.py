@@ -7,6 +7,7 @@ import shutil
 from pinecall_tui.cli import output
 from pinecall_tui.core.text import REPORT_MARK
 from tests.support import lines
+from tests.support.agent_code import edit_agent
 from tests.support.repositories import new_repository, own_git_settings  # noqa: F401
 
 SETTINGS = "/v1/agents/front-desk/settings"
@@ -54,8 +55,7 @@ def test_a_code_fix_is_proven_with_no_run_made_beforehand(cli, org, project, tmp
 
 
 def break_the_agenda(project):
-    source = project / "agents/front-desk/agent.py"
-    source.write_text(source.read_text().replace("AGENDA.get(", "AGENDA.got("))
+    edit_agent(project, "AGENDA.get(", "AGENDA.got(")
 
 
 def test_a_change_that_only_breaks_a_tool_proves_nothing(cli, org, project):

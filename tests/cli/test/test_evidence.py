@@ -7,17 +7,12 @@ from pathlib import Path
 from pinecall_tui.models.calls.call_log import KNOWN_TYPES
 from tests.cli.test.test_goldens import ATTACHED, GOODBYE, junit, outcomes, write_goldens
 from tests.support import lines
+from tests.support.agent_code import edit_agent
 from tests.support.made_runs import BYE, play_suite
 from tests.support.sessions import session_at
 from tests.support.waiting import until
 
 BOOKS = [{"say": "Monday, any time."}]
-
-
-def edit_agent(project, old, new):
-    path = project / "agents/front-desk/agent.py"
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new))
 
 
 def play_files(cli, **goldens):
